@@ -1,0 +1,1 @@
+"""MCP Steward: an MCP server inside Home Assistant."""

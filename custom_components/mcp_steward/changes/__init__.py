@@ -1,0 +1,1 @@
+"""Plans are judged, journalled, approved and applied here."""

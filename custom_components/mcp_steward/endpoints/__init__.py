@@ -1,0 +1,1 @@
+"""The ways in: webhook, LAN port, LLM API and admin commands."""

@@ -1,0 +1,1 @@
+"""Access to Home Assistant, with every use of its non-public internals."""

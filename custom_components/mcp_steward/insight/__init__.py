@@ -1,0 +1,1 @@
+"""Answers that take work: search, the overview, descriptions."""
