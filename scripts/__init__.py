@@ -1,0 +1,1 @@
+"""Development tools: the demo house and what sets it up."""
