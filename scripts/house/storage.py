@@ -94,7 +94,12 @@ def write_people(folder: Path) -> None:
                 "device_trackers": [f"device_tracker.{name}_phone"],
             }
         )
-    auth = {"users": users, "groups": [], "credentials": credentials, "refresh_tokens": []}
+    # Given no groups, Home Assistant would make every user an admin.
+    groups = [
+        {"id": "system-admin", "name": "Administrators"},
+        {"id": "system-users", "name": "Users"},
+    ]
+    auth = {"users": users, "groups": groups, "credentials": credentials, "refresh_tokens": []}
     logins = [{"username": name, "password": hashed} for name in USER_IDS]
     write(folder, "auth", auth)
     write(folder, "auth_provider.homeassistant", {"users": logins})
