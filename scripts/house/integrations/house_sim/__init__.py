@@ -24,6 +24,7 @@ async def async_setup_entry(hass: HomeAssistant, entry: ConfigEntry[Simulation])
     simulation.backdate_silent_entities()
     if first_boot:
         registries.annotate_entities(hass, plan)
+        await registries.settle_exposure(hass)
     probes.register(hass)
     return True
 

@@ -1,8 +1,10 @@
 """Fill the registries as the house's owner would have."""
 
 import asyncio
+from itertools import batched
 from typing import Any
 
+from homeassistant.components.homeassistant.exposed_entities import async_should_expose
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers import (
@@ -14,6 +16,8 @@ from homeassistant.helpers import (
 )
 
 from .const import DOMAIN
+
+_ENTITIES_PER_DISPATCH = 1000
 
 
 async def create_places(hass: HomeAssistant, entry: ConfigEntry, plan: dict[str, Any]) -> None:
@@ -59,6 +63,19 @@ def annotate_entities(hass: HomeAssistant, plan: dict[str, Any]) -> None:
                     labels=set(spec.get("labels", ())),
                     aliases=[er.COMPUTED_NAME, *spec.get("aliases", ())],
                 )
+
+
+async def settle_exposure(hass: HomeAssistant) -> None:
+    """Store each entity's default exposure, as a big house has done bit by bit over the years.
+
+    Assist would do it all within the start event, and pass core's limit on queued events.
+    """
+    entity_ids = list(er.async_get(hass).entities)
+    if len(entity_ids) > _ENTITIES_PER_DISPATCH:
+        for batch in batched(entity_ids, _ENTITIES_PER_DISPATCH, strict=False):
+            for entity_id in batch:
+                async_should_expose(hass, "conversation", entity_id)
+            await asyncio.sleep(0)
 
 
 async def save(hass: HomeAssistant) -> None:
