@@ -1,0 +1,64 @@
+"""Things to ask about, with the right answers, taken from the plan of the house."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import cycle
+from random import Random
+
+from scripts.house.devices import Spec
+
+
+@dataclass(frozen=True)
+class Case:
+    """An entity, the words to find it by, and the state that it has or is to get."""
+
+    entity_id: str = ""
+    query: str = ""
+    state: str = ""
+
+
+class Cases:
+    """Each stream goes through the whole house before it repeats, so no cache is flattered."""
+
+    def __init__(self, plan: Spec, seed: int) -> None:
+        self._rng = Random(seed)
+        self._by_domain = defaultdict(list)
+        for device in plan["devices"]:
+            entity = device["entities"][0]
+            if entity["name"] is None:
+                self._by_domain[entity["domain"]].append((entity, device["name"]))
+
+    def _shuffled(self, *domains: str) -> Iterator[tuple[Spec, str]]:
+        pool = [pair for domain in domains for pair in self._by_domain[domain]]
+        return cycle(self._rng.sample(pool, len(pool)))
+
+    def states(self) -> Iterator[Case]:
+        """Yield entities that no job changes."""
+        for entity, _ in self._shuffled("switch", "binary_sensor"):
+            yield Case(entity["entity_id"], state="on" if entity["attrs"].get("is_on") else "off")
+
+    def switches(self) -> Iterator[Case]:
+        """Yield lights, each with the state that it does not have."""
+        for entity, _ in self._shuffled("light"):
+            is_on = entity["attrs"]["is_on"] = not entity["attrs"].get("is_on")
+            yield Case(entity["entity_id"], state="on" if is_on else "off")
+
+    def names(self) -> Iterator[Case]:
+        """Yield entities with their full names."""
+        for entity, name in self._shuffled("light", "switch", "cover", "climate", "fan"):
+            yield Case(entity["entity_id"], query=name.lower())
+
+    def typos(self) -> Iterator[Case]:
+        """Yield names whose longest word has lost a letter, or has two swapped."""
+        for case in self.names():
+            word = max(case.query.split(), key=len)
+            at = self._rng.randrange(1, len(word) - 1)
+            dropped = word[:at] + word[at + 1 :]
+            swapped = word[:at] + word[at + 1] + word[at] + word[at + 2 :]
+            typo = dropped if swapped == word else self._rng.choice((dropped, swapped))
+            yield Case(case.entity_id, query=case.query.replace(word, typo, 1))
+
+    def whole_house(self) -> Iterator[Case]:
+        """Yield nothing in particular, for a job without arguments."""
+        return cycle([Case()])

@@ -1,0 +1,136 @@
+"""What is timed, how each answer is checked, and the targets. A new job is one more row."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+import json
+from typing import Any
+
+from .cases import Case, Cases
+
+MAX_STALL_MS = 14
+MAX_ADDED_MB = 50
+MAX_CATALOG_BYTES = 24_000
+MIN_THROUGHPUT_RATIO = 10
+CLIENTS = 16
+
+# Peers that are not in this run are scaled by core's search, which took this long beside them.
+_CORE_SEARCH_MS = 30
+_FASTEST_PEER_SEARCH_MS = 26
+_HA_MCP_OVERVIEW_MS = 220
+
+
+@dataclass(frozen=True)
+class Ask:
+    """One server's way of doing a job."""
+
+    tool: str
+    arguments: Callable[[Case], dict[str, Any]]
+    is_right: Callable[[Case, Any], bool]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Job:
+    """A job. `target` gives its limit in ms from core's medians, by job name."""
+
+    name: str
+    cases: Callable[[Cases], Iterator[Case]]
+    ours: Ask
+    core: Ask | None = None
+    target: Callable[[Mapping[str, float]], float]
+    commands: Callable[[Case], list[list[str]]] = lambda _: []
+    """What the devices must receive."""
+    stir: bool = False
+    """Change a state before each call, for a job whose arguments cannot vary."""
+
+
+def _objects(data: Any) -> Iterator[dict[str, Any]]:
+    if isinstance(data, dict):
+        yield data
+        data = list(data.values())
+    if isinstance(data, list):
+        for item in data:
+            yield from _objects(item)
+
+
+def _shows_state(case: Case, data: Any) -> bool:
+    return any(
+        case.entity_id in item.values() and item.get("state") == case.state
+        for item in _objects(data)
+    )
+
+
+def _ranks_first(case: Case, data: Any) -> bool:
+    hits = [item for item in _objects(data) if "." in str(item.get("entity_id", item.get("id")))]
+    return bool(hits) and case.entity_id in hits[0].values()
+
+
+def _is_overview(_case: Case, data: Any) -> bool:
+    text = json.dumps(data).lower().replace("_", " ")
+    return all(floor in text for floor in ("basement", "ground floor", "first floor"))
+
+
+def _light_call(key: str) -> Callable[[Case], dict[str, Any]]:
+    return lambda case: {key: f"light.turn_{case.state}", "target": {"entity_id": case.entity_id}}
+
+
+def _query(case: Case) -> dict[str, Any]:
+    return {"query": case.query}
+
+
+def _scaled(core: Mapping[str, float], peer_ms: float) -> float:
+    return peer_ms * core[SEARCH.name] / _CORE_SEARCH_MS
+
+
+STATE = Job(
+    name="read a state",
+    cases=Cases.states,
+    ours=Ask("ha_get_state", lambda case: {"entity_ids": [case.entity_id]}, _shows_state),
+    # Core's admin API has no tool for states; a template is its quickest way to one.
+    core=Ask(
+        "homeassistant__render_template",
+        lambda case: {"template": f"{{{{ states('{case.entity_id}') }}}}"},
+        lambda case, data: data["result"] == case.state,
+    ),
+    target=lambda core: core[STATE.name] / 2,
+)
+SEARCH = Job(
+    name="search by name",
+    cases=Cases.names,
+    ours=Ask("ha_search", _query, _ranks_first),
+    core=Ask(
+        "search__search", _query, lambda case, data: case.entity_id in data["entity"]["results"]
+    ),
+    target=lambda core: _scaled(core, _FASTEST_PEER_SEARCH_MS) / 10,
+)
+
+JOBS = (
+    STATE,
+    Job(
+        name="switch a light",
+        cases=Cases.switches,
+        ours=Ask("ha_call_service", _light_call("service"), _shows_state),
+        core=Ask(
+            "homeassistant__call_action", _light_call("action"), lambda _, data: data["success"]
+        ),
+        target=lambda core: core["switch a light"],
+        commands=lambda case: [[case.entity_id, f"turn_{case.state}"]],
+    ),
+    SEARCH,
+    # Core matches substrings, so it has no answer to time.
+    Job(
+        name="search with a typo",
+        cases=Cases.typos,
+        ours=Ask("ha_search", _query, _ranks_first),
+        target=lambda core: core[SEARCH.name] / 5,
+    ),
+    Job(
+        name="overview",
+        cases=Cases.whole_house,
+        ours=Ask("ha_get_overview", lambda _: {}, _is_overview),
+        target=lambda core: _scaled(core, _HA_MCP_OVERVIEW_MS) / 20,
+        stir=True,
+    ),
+)
+
+# What each of the concurrent clients does in turn.
+READING_MIX = (STATE, SEARCH)
