@@ -1,0 +1,149 @@
+"""Sends one request at a time to the child, and answers its questions about the home."""
+
+import asyncio
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from homeassistant.core import HomeAssistant
+
+from ...model import limits
+from ...model.errors import Code, StewardError
+from .feed import Feed
+from .lens import Lens
+from .process import Child
+from .tables import TABLES, settings, show_state
+from .wire import portable
+
+IDLE_SECONDS = 300
+# The child times the evaluation itself. This also covers its boot and the copying of the home.
+_PATIENCE_SECONDS = 120
+_VIEWS = 3
+_MEMORY = 384 * 1024 * 1024
+_MEMORY_PER_ENTITY = 12 * 1024
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rendered:
+    """The outcome of a template or a condition."""
+
+    result: Any
+    warnings: list[str]
+    details: list[dict[str, Any]] = field(default_factory=list)
+    """For a condition, each part that was checked: its path, result and the values compared."""
+
+
+@dataclass
+class _View:
+    number: int
+    feeds: dict[str, Feed] = field(
+        default_factory=lambda: {name: Feed(table) for name, table in TABLES.items()}
+    )
+
+
+class Sandbox:
+    """Owns the child process, which starts on first use and ends when idle."""
+
+    def __init__(self, hass: HomeAssistant) -> None:
+        self._hass = hass
+        self._turn = asyncio.Lock()
+        self._child: Child | None = None
+        self._views: dict[Hashable, _View] = {}
+        self._idle: asyncio.Task[None] | None = None
+        self._closed = False
+
+    async def render(self, lens: Lens, template: str, variables: Mapping[str, Any]) -> Rendered:
+        """Render a template."""
+        return Rendered(**await self._call(lens, "render", template, variables))
+
+    async def check(self, lens: Lens, condition: Any, variables: Mapping[str, Any]) -> Rendered:
+        """Evaluate a condition: a mapping, a template, or a list that must all hold."""
+        return Rendered(**await self._call(lens, "check", condition, variables))
+
+    async def vet(self, templates: Sequence[str]) -> list[str | None]:
+        """Return each template's syntax error, or None; refuse any that is costly to compile."""
+        if not templates:
+            return []
+        errors: list[str | None] = await self._call(None, "vet", list(templates))
+        return errors
+
+    async def close(self) -> None:
+        """End the child for good, interrupting a call that is under way."""
+        self._closed = True
+        if self._child:
+            self._child.kill()
+        async with self._turn:
+            if self._idle:
+                self._idle.cancel()
+            await self._stop()
+
+    async def _call(self, lens: Lens | None, operation: str, *arguments: Any) -> Any:
+        # The caller's own input is not scrubbed: a mask would confirm a guessed secret.
+        request = {"operation": operation, "arguments": portable(arguments, lambda value: value)}
+        async with self._turn:
+            if self._idle:
+                self._idle.cancel()
+            try:
+                async with asyncio.timeout(_PATIENCE_SECONDS):
+                    reply = await self._converse(await self._start(), lens, request)
+            except BaseException as err:
+                # A conversation that broke off cannot be taken up again.
+                await self._stop()
+                if isinstance(err, TimeoutError):
+                    raise StewardError(Code.LIMIT, "The sandbox did not answer in time.") from err
+                raise
+            self._idle = asyncio.create_task(self._stop_when_idle())
+        if "error" in reply:
+            raise StewardError(Code(reply["code"]), reply["error"], **reply["details"])
+        return reply["value"]
+
+    async def _start(self) -> Child:
+        if self._child and not self._child.alive:
+            await self._stop()
+        if not self._child and not self._closed:
+            entities = self._hass.states.async_entity_ids_count()
+            self._child = await Child.start(_MEMORY + entities * _MEMORY_PER_ENTITY)
+        if not self._child or self._closed:
+            raise StewardError(Code.UNAVAILABLE, "The sandbox is closed.")
+        return self._child
+
+    async def _converse(
+        self, child: Child, lens: Lens | None, request: dict[str, Any]
+    ) -> dict[str, Any]:
+        request["seconds"] = limits.TEMPLATE_SECONDS
+        if lens is None:
+            await child.send(request)
+            return await child.receive()
+        key = lens.key
+        fresh = key not in self._views
+        view = self._views.pop(key, None) or self._new_view()
+        await child.send(request | {"view": (view.number, fresh, settings(self._hass, lens))})
+        while not (message := await child.receive()).keys().isdisjoint({"table", "state"}):
+            if "table" in message:
+                async for change in view.feeds[message["table"]].changes(self._hass, lens):
+                    await child.send(change)
+                await child.send(None)
+            else:
+                state = self._hass.states.get(message["state"])
+                row = state and show_state(lens, state.entity_id, state)
+                await child.send(portable(row, lens.scrub))
+        # If the rules changed meanwhile, the copy belongs to neither key.
+        if lens.key == key:
+            self._views[key] = view
+        return message
+
+    def _new_view(self) -> _View:
+        if len(self._views) == _VIEWS:
+            del self._views[next(iter(self._views))]
+        return _View(min(set(range(_VIEWS)) - {view.number for view in self._views.values()}))
+
+    async def _stop_when_idle(self) -> None:
+        await asyncio.sleep(IDLE_SECONDS)
+        async with self._turn:
+            await self._stop()
+
+    async def _stop(self) -> None:
+        child, self._child = self._child, None
+        self._views.clear()
+        if child:
+            await child.stop()

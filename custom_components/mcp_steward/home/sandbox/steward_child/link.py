@@ -1,0 +1,57 @@
+"""The child's end of the pipes."""
+
+from collections import namedtuple
+from enum import Flag
+from functools import cache
+import json
+import os
+import pickle
+import sys
+from typing import Any, override
+
+
+class Link:
+    """Talks to the parent, and ends the process once the parent is gone."""
+
+    def __init__(self) -> None:
+        self._output = os.fdopen(os.dup(1), "wb")
+        # A stray print must not pass for a message.
+        os.dup2(2, 1)
+
+    def receive(self) -> Any:
+        """Wait for the parent's next message."""
+        try:
+            return _Unpickler(sys.stdin.buffer).load()
+        except EOFError:
+            os._exit(0)
+
+    def send(self, message: dict[str, Any]) -> None:
+        """Send a message."""
+        self._output.write(json.dumps(message).encode() + b"\n")
+        self._output.flush()
+
+    def ask(self, **question: Any) -> Any:
+        """Send a question and return the first message of the answer."""
+        self.send(question)
+        return self.receive()
+
+
+class _Unpickler(pickle.Unpickler):
+    @override
+    def persistent_load(self, pid: Any) -> Any:
+        """Make a look-alike of a value whose class belongs to an integration."""
+        form, description, value = pid
+        if form == "tuple":
+            return _named_tuple(*description)(*value)
+        kind = _enum(*description)
+        return kind(value) if issubclass(kind, Flag) else kind[value]
+
+
+@cache
+def _enum(base: Any, mixin: type | None, name: str, members: tuple[Any, ...]) -> Any:
+    return base(name, members, type=mixin)
+
+
+@cache
+def _named_tuple(name: str, fields: tuple[str, ...]) -> Any:
+    return namedtuple(name, fields, rename=True)  # noqa: PYI024

@@ -1,0 +1,103 @@
+"""A plain lens, and a sandbox on a loop of its own, as in the integration."""
+
+import asyncio
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from threading import Thread
+
+import pytest
+
+from custom_components.mcp_steward.home.hop import run_on
+from custom_components.mcp_steward.home.sandbox import Sandbox
+from custom_components.mcp_steward.model.errors import StewardError
+
+MASK = "***"
+
+
+@dataclass(frozen=True)
+class PlainLens:
+    hidden: frozenset = frozenset()
+    secrets: frozenset = frozenset()
+
+    @property
+    def key(self):
+        return self
+
+    def sees(self, entity_id):
+        return entity_id not in self.hidden
+
+    sees_device = sees
+
+    def scrub(self, value):
+        if isinstance(value, str):
+            for secret in self.secrets:
+                if secret in value:
+                    value = value.replace(secret, MASK)
+        elif isinstance(value, float) and str(value) in self.secrets:
+            return MASK
+        elif isinstance(value, dict):
+            return {self.scrub(key): self.scrub(item) for key, item in value.items()}
+        elif type(value) in (list, tuple, set):
+            shown = (item for item in value if not isinstance(item, str) or self.sees(item))
+            return type(value)(map(self.scrub, shown))
+        return value
+
+    def scrub_state(self, state):
+        return self.scrub(state.state), self.scrub(state.attributes)
+
+
+EVERYTHING = PlainLens()
+
+
+class Box:
+    def __init__(self, hass, loop):
+        self.hass = hass
+        self.sandbox = Sandbox(hass)
+        self._loop = loop
+
+    @property
+    def pid(self):
+        child = self.sandbox._child
+        return child and child._process.pid
+
+    async def render(self, template, lens=EVERYTHING, **variables):
+        return await run_on(self._loop, self.sandbox.render(lens, template, variables))
+
+    async def value(self, expression, lens=EVERYTHING):
+        return (await self.render("{{ " + expression + " }}", lens)).result
+
+    async def check(self, condition, lens=EVERYTHING, **variables):
+        return await run_on(self._loop, self.sandbox.check(lens, condition, variables))
+
+    async def vet(self, *templates):
+        return await run_on(self._loop, self.sandbox.vet(templates))
+
+    async def close(self):
+        await run_on(self._loop, self.sandbox.close())
+
+
+@asynccontextmanager
+async def open_box(hass):
+    loop = asyncio.new_event_loop()
+    thread = Thread(target=loop.run_forever)
+    thread.start()
+    box = Box(hass, loop)
+    try:
+        yield box
+    finally:
+        await box.close()
+        loop.call_soon_threadsafe(loop.stop)
+        thread.join()
+        loop.close()
+
+
+async def refusal(call, code):
+    with pytest.raises(StewardError) as caught:
+        await call
+    assert caught.value.code == code, caught.value.as_dict()
+    return caught.value
+
+
+async def until(condition):
+    while not condition():  # noqa: ASYNC110
+        await asyncio.sleep(0.01)

@@ -1,0 +1,147 @@
+"""What the lens keeps back, no template gets at."""
+
+from dataclasses import dataclass
+
+import pytest
+
+from homeassistant.helpers import entity_registry as er
+from homeassistant.helpers.template import Template
+
+from .conftest import SECRET
+from .support import MASK, PlainLens, refusal
+
+DISCREET = PlainLens(secrets=frozenset({SECRET}))
+BLIND = PlainLens(hidden=frozenset({"person.ada", "sensor.volts"}))
+
+PLACES = [
+    "states('sensor.leak')",
+    "states.sensor | map('string') | select('search', 'leak') | join",
+    "state_attr('sensor.leak', 'deep').in[0]",
+    "entity_name('sensor.volts')",
+    "device_attr('sensor.draw', 'configuration_url')",
+    "device_attr('sensor.draw', 'identifiers') | sort | string",
+    "device_attr('sensor.draw', 'dict_repr').configuration_url",
+    "label_description('rare')",
+    "config_entry_attr(config_entry_id('sensor.draw'), 'title')",
+    "issue('test', 'worn').data.note",
+    "tools.key()",
+]
+TRANSFORMS = (
+    "[v | reverse, v | base64_encode, v | list, v[1:], v | length, v | md5, "
+    "'hunter' in v, v is search('sword'), v > 'h', v | urlencode]"
+)
+
+
+@pytest.mark.parametrize("place", PLACES)
+async def test_every_transform_works_on_the_masked_text(hass, box, place):
+    prefix = "{% import 'tools.jinja' as tools %}{% set v = " + place + " %}"
+    real = Template(prefix + "{{ v }}", hass).async_render(parse_result=False)
+    assert SECRET in real
+    transforms = "{{ " + TRANSFORMS + " }}"
+
+    # An unrestricted caller first, so that the secret is in the child.
+    await box.render(prefix + transforms)
+    rendered = await box.render(prefix + transforms, DISCREET)
+
+    masked = {"v": real.replace(SECRET, MASK)}
+    assert rendered.result == Template(transforms, hass).async_render(masked)
+
+
+async def test_a_right_guess_is_not_confirmed(box):
+    guess = {"condition": "state", "entity_id": "sensor.leak", "state": SECRET}
+
+    assert (await box.check(guess)).result is True
+    assert (await box.check(guess, DISCREET)).result is False
+    assert (await box.render("{{ v | length }}", DISCREET, v=SECRET)).result == len(SECRET)
+    assert await box.value(f"integration_entities('Hub {SECRET}')", DISCREET) == []
+
+
+async def test_objects_that_the_lens_cannot_look_into_give_nothing_away(hass, box):
+    @dataclass
+    class Login:
+        password: str
+
+    class Address:
+        def __str__(self):
+            return f"at {SECRET}"
+
+    attributes = {"a": Login("other"), "b": Address(), "c": hass.states.get("person.ada")}
+    hass.states.async_set("sensor.objects", "ok", attributes)
+
+    shown = await box.value("states.sensor.objects.attributes", DISCREET)
+
+    assert shown == {"a": "<Login>", "b": f"at {MASK}", "c": "<State>"}
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        "states('person.ada')",
+        "states.person | list | string",
+        "states | count",
+        "states | selectattr('state', 'eq', 'Observatory') | list | count",
+        "state_attr('group.all', 'entity_id')",
+        "expand('group.all') | map(attribute='name') | list",
+        "closest('zone.school', states.person) | string",
+        "area_entities('lab')",
+        "label_entities('rare')",
+        "device_entities(device_id('Strip'))",
+        "device_id('sensor.volts'), area_id('sensor.volts'), config_entry_id('sensor.volts')",
+        "entity_name('sensor.volts')",
+    ],
+)
+async def test_views_alternate_and_the_hidden_stays_hidden(box, expression):
+    full = await box.value(expression)
+    blind = await box.value(expression, BLIND)
+
+    assert blind != full
+    assert not any(word in str(blind) for word in ("ada", "volts", "Volts", "Observatory"))
+    assert await box.value(expression) == full
+    assert await box.value(expression, BLIND) == blind
+
+
+async def test_hidden_looks_the_same_as_absent(box):
+    async def look(entity_id):
+        rendered = await box.render("{{ states(id), entity_name(id) }}", BLIND, id=entity_id)
+        config = {"condition": "state", "entity_id": entity_id, "state": "x"}
+        error = await refusal(box.check(config, BLIND), "invalid")
+        return f"{rendered} {error.as_dict()}".replace(entity_id, "")
+
+    assert await look("sensor.volts") == await look("sensor.never")
+
+
+async def test_an_imported_module_does_not_keep_the_last_callers_data(box):
+    template = "{% import 'tools.jinja' as tools %}{{ tools.seen }}"
+
+    assert (await box.render(template)).result == "Observatory"
+    assert (await box.render(template, BLIND)).result == "unknown"
+
+
+async def test_a_hidden_device_is_gone_but_its_child_keeps_its_area(hass, box):
+    strip = er.async_get(hass).async_get("sensor.draw").device_id
+    lens = PlainLens(hidden=frozenset({strip}))
+
+    assert await box.value(f"device_name('{strip}'), device_id('Strip')", lens) == [None, None]
+    assert strip not in await box.value("area_devices('lab') + label_devices('rare')", lens)
+    assert await box.value("device_attr('switch.outlet', 'parent_device_id')", lens) is None
+    assert await box.value("area_id('switch.outlet')", lens) == "lab"
+
+
+async def test_more_views_than_the_child_keeps(box):
+    ids = await box.value("states.sensor | map(attribute='entity_id') | list")
+
+    for hidden in ids[:5] * 2:
+        lens = PlainLens(hidden=frozenset({hidden}))
+        seen = await box.value("states.sensor | map(attribute='entity_id') | list", lens)
+        assert seen == [entity_id for entity_id in ids if entity_id != hidden]
+
+
+async def test_a_secret_location_is_refused_rather_than_replaced(hass, box):
+    lens = PlainLens(secrets=frozenset({str(float(hass.config.latitude)), "48.1"}))
+
+    assert "latitude" in str(await refusal(box.value("distance(1, 2)", lens), "unavailable"))
+    await refusal(box.check({"condition": "sun.is_up"}, lens), "unavailable")
+    assert await box.value("distance(1, 2, 3, 4)", lens) > 0
+    rendered = await box.render("{{ distance('device_tracker.tag', 1, 2) }}", lens)
+    assert any("masked position" in warning for warning in rendered.warnings)
+    assert await box.value("distance(1, 2)") > 0
