@@ -150,7 +150,7 @@ class Author:
             first, *rest = self.after(item, column, dash=isinstance(data, list))
             lines += [pad + lead + first, *rest]
             if not rest and not first.lstrip().startswith(("|", ">")) and rng.random() < 0.05:
-                lines += rng.choice([[], [""]]) + [pad + "      " + self.comment()]
+                lines += [*rng.choice([[], [""]]), pad + "      " + self.comment()]
         return lines
 
     def after(self, data, column: int, *, dash: bool) -> list[str]:

@@ -62,9 +62,8 @@ def check_edits(seed):
 
 
 def check_lines_outside(document, path, after, context):
-    """Check that the entries before and after the edited one keep their lines."""
+    """Check that all lines beyond the edited entry's direct neighbours are as they were."""
     lines = document.text.splitlines(keepends=True)
-    # The entry just above is spared the check if it holds a block scalar, which may need a mark.
     places = [(other, document.line(other)) for other, _ in generate.paths(document.data) if other]
     own = [row for other, row in places if other[: len(path)] == path]
     if not own or not path:

@@ -1,7 +1,7 @@
 """Where each value stands in a text."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any
@@ -38,7 +38,7 @@ class Node:
     tagged: bool = False
     column: int = 0
     """The column of a block collection's keys or dashes."""
-    entries: list[Entry] | tuple[()] = ()
+    entries: Sequence[Entry] = ()
     inherited: dict[Any, Any] | None = None
     """What a mapping's merge keys bring in."""
     weight: int = 1

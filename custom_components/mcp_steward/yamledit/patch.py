@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import astuple, dataclass, replace
 from hashlib import sha256
+from itertools import pairwise
 from typing import Any
 
 from .align import equal_runs
@@ -154,7 +155,7 @@ def _hunks(old: list[str], new: list[str]) -> list[Hunk]:
         if size > _MOST_CONTEXT or any(map(unique, old[i : i + size]))
     ]
     hunks = []
-    for (i, j, size), (next_i, next_j, next_size) in zip(runs, runs[1:], strict=False):
+    for (i, j, size), (next_i, next_j, next_size) in pairwise(runs):
         start = i + size
         reach = range(1, min(size, _MOST_CONTEXT) + 1)
         pin = next((count for count in reach if unique(old[start - count])), None)

@@ -39,9 +39,13 @@ def same(one: Any, other: Any) -> bool:
             and _odd_keys(one) == _odd_keys(other)
         )
     if isinstance(one, list):
-        return isinstance(other, list) and len(one) == len(other) and all(map(same, one, other))
+        return (
+            isinstance(other, list)
+            and len(one) == len(other)
+            and all(map(same, one, other, strict=True))
+        )
     if isinstance(one, str):
-        return one == other
+        return isinstance(other, str) and one == other
     return fingerprint(one) == fingerprint(other)
 
 
@@ -59,7 +63,7 @@ def fingerprint(value: Any) -> Hashable:
         return (list, *map(fingerprint, value))
     if isinstance(value, Tagged):
         return (Tagged, value.tag, fingerprint(value.value))
-    return (type(value), repr(value))
+    return (type(value).__name__, repr(value))
 
 
 def plain(value: Any, depth: int = 0) -> Any:

@@ -1,0 +1,203 @@
+"""Reading the configuration and planning edits to it, without touching the disk."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from homeassistant.util.yaml import Secrets
+
+from ...model.errors import Code, StewardError
+from ...yamledit import Document, YamlEditError, same
+from .disk import Disk, Version
+from .layout import Layout
+from .objects import LISTED, Located, Problem, id_of
+from .overlay import Overlay
+from .placement import Newcomer
+from .resolver import Resolver
+
+
+@dataclass(frozen=True, slots=True)
+class FileChange:
+    """A file's text before and after. None means that there is no such file."""
+
+    file: str
+    before: str | None
+    after: str | None
+    version: Version | None = field(default=None, repr=False, compare=False)
+    """The new text as already parsed, which spares the cache reading it again."""
+
+
+class Draft:
+    """A view of the files in which later reads see earlier edits. A failed edit leaves no trace."""
+
+    def __init__(self, disk: Disk) -> None:
+        self._files = Overlay(disk)
+        self._secrets = Secrets(disk.root)
+        self._layouts: dict[str, Layout] = {}
+        self._domains: dict[str, None] = {}
+
+    @property
+    def problems(self) -> list[Problem]:
+        """Return what is unreadable or skipped, in the domains that have been looked at."""
+        found = (problem for domain in self._domains for problem in self._layout(domain).problems)
+        return list(dict.fromkeys(found))
+
+    def objects(self, domain: str) -> Sequence[Located]:
+        """Return every object of a domain."""
+        return self._layout(domain).objects
+
+    def find(self, domain: str, key: str) -> list[Located]:
+        """Return the objects with an id or slug. More than one means a duplicate."""
+        return self._layout(domain).find(key)
+
+    def resolve(self, file: str, data: Any) -> Any:
+        """Return a copy of data as Home Assistant would load it from a file, secrets and all."""
+        return Resolver(self._files, self._secrets).resolve(data, (file,))
+
+    def load(self, domain: str) -> list[tuple[Located, Any]]:
+        """Return every object of a domain with its resolved data."""
+        return [(found, self.resolve(found.file, found.data)) for found in self.objects(domain)]
+
+    def update(self, located: Located, data: Any) -> Located:
+        """Give an object new data where it is, and return it as it then stands."""
+        found = self._current(located)
+        self._check(found.domain, found.file, data)
+        with self._atomically(found.file):
+            self._put(found.file, found.document.set(found.path, data))
+            key = id_of(data) if found.domain in LISTED else found.key
+            return self._loaded(found.domain, key, found.file, found.path)
+
+    def remove(self, located: Located) -> None:
+        """Remove an object, with its file if it is all that the file is for."""
+        found = self._current(located)
+        with self._atomically(found.file):
+            if found.holder is None:
+                self._put(found.file, found.document.set(found.path, []))
+                return
+            file, path = found.holder
+            if path:
+                self._put(file, self.document(file).delete(path))
+            elif self._files.is_named_by_include(file):
+                message = f"{file} is also loaded by an !include. Remove that first."
+                raise StewardError(Code.CONFLICT, message, file=file)
+            else:
+                self._put(file, None)
+            if file != found.file and not self._files.is_named_by_include(found.file):
+                self._put(found.file, None)
+
+    def add(self, domain: str, key: str, data: Any, file: str | None = None) -> Located:
+        """Add an object to a file that Home Assistant loads. A listed one gets `key` as its id."""
+        layout = self._layout(domain)
+        if taken := layout.find(key):
+            message = f"The {domain} {key} exists already, in {taken[0].file}."
+            raise StewardError(Code.CONFLICT, message, file=taken[0].file, line=taken[0].line)
+        if domain in LISTED and isinstance(data, dict):
+            data = {"id": key} | data | {"id": key}
+        _check_shape(domain, data)
+        with self._atomically(file):
+            file, document = Newcomer(self._files, layout, key, data).placed(file)
+            self._check(domain, file, data)
+            self._put(file, document)
+            return self._loaded(domain, key, file)
+
+    def read(self, file: str) -> str | None:
+        """Return a file's text, or None if there is no such file."""
+        version = self._files.version(self._files.confined(file))
+        return version.text if version else None
+
+    def document(self, file: str) -> Document:
+        """Return a YAML file. One that does not exist is empty."""
+        version = self._files.version(self._files.confined(file))
+        return version.document if version else Document.parse("")
+
+    def write(self, file: str, text: str | Document | None) -> None:
+        """Replace a whole file, or remove it with None. A YAML file has to parse."""
+        if not isinstance(text, str):
+            self._put(file, text)
+            return
+        version = Version(self._files.confined(file), text)
+        try:
+            text.encode()
+        except UnicodeEncodeError:
+            raise StewardError(Code.INVALID, f"The text for {file} is not valid Unicode.") from None
+        if version.file.lower().endswith((".yaml", ".yml")):
+            _ = version.document
+        self._store(version.file, version)
+
+    def changes(self) -> list[FileChange]:
+        """Return what would have to be committed.
+
+        New files come first and removals last, so that no include dangles between two commits.
+        """
+        changes = []
+        for file, version in self._files.edits.items():
+            original = self._files.original(file)
+            before, after = original.text if original else None, version.text if version else None
+            if before != after:
+                changes.append(FileChange(file, before, after, version))
+        return sorted(changes, key=lambda change: (change.after is None, change.before is not None))
+
+    def _layout(self, domain: str) -> Layout:
+        if domain not in self._layouts:
+            self._layouts[domain] = Layout(self._files, domain)
+            self._domains[domain] = None
+        return self._layouts[domain]
+
+    def _put(self, file: str, document: Document | None) -> None:
+        file = self._files.confined(file)
+        self._store(file, Version(file, document.text, document) if document else None)
+
+    def _store(self, file: str, version: Version | None) -> None:
+        self._files.original(file)
+        self._files.edits[file] = version
+        self._layouts.clear()
+
+    @contextmanager
+    def _atomically(self, file: str | None) -> Iterator[None]:
+        edits = self._files.edits.copy()
+        try:
+            yield
+        except (StewardError, YamlEditError) as err:
+            self._files.edits = edits
+            self._layouts.clear()
+            if isinstance(err, StewardError):
+                raise
+            message = f"{file or 'The file'} cannot be edited: {err}."
+            raise StewardError(Code.INVALID, message, file=file, line=err.line) from err
+
+    def _check(self, domain: str, file: str, data: Any) -> None:
+        _check_shape(domain, data)
+        # One tag that does not resolve would keep the whole configuration from loading.
+        self.resolve(file, data)
+
+    def _current(self, located: Located) -> Located:
+        """Find an object again: edits since it was located may have moved it."""
+        version = self._files.version(located.file)
+        listed_elsewhere = located.holder and located.holder[0] != located.file
+        if version and version.parsed is located.document and not listed_elsewhere:
+            return located
+        found = [
+            o for o in self._layout(located.domain).find(located.key) if o.file == located.file
+        ]
+        if located.key is None or len(found) > 1:
+            equal = [other for other in found if same(other.data, located.data)]
+            found = [other for other in equal if other.data is located.data] or equal
+        if not found:
+            message = f"That {located.domain} is no longer in {located.file} as it was read."
+            raise StewardError(Code.CONFLICT, message, file=located.file)
+        return next((other for other in found if other.path == located.path), found[0])
+
+    def _loaded(self, domain: str, key: str | None, file: str, path: Any = None) -> Located:
+        layout = self._layout(domain)
+        for found in layout.find(key):
+            if found.file == file and path in (None, found.path):
+                return found
+        message = f"Home Assistant would not load this {domain} from {file}."
+        problems = [problem.message for problem in layout.problems]
+        raise StewardError(Code.INVALID, message, file=file, problems=problems[:10])
+
+
+def _check_shape(domain: str, data: Any) -> None:
+    if not isinstance(data, dict) and (data is not None or domain in LISTED):
+        raise StewardError(Code.INVALID, f"The configuration of each {domain} must be a mapping.")

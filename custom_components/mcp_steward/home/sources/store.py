@@ -1,0 +1,29 @@
+"""The long-lived owner of the cache, and the only way to the disk."""
+
+import os
+from pathlib import Path
+
+from .disk import Disk, Version
+from .draft import Draft, FileChange
+from .paths import confined
+
+
+class Sources:
+    """A configuration folder. It may be shared between threads; a draft may not."""
+
+    def __init__(self, config_dir: str | os.PathLike[str]) -> None:
+        self._disk = Disk(Path(os.path.realpath(config_dir)))
+
+    def draft(self) -> Draft:
+        """Begin reading, or planning edits."""
+        return Draft(self._disk)
+
+    def commit(self, change: FileChange) -> None:
+        """Make one change, atomically and durably. Raise CONFLICT if the file has moved on."""
+        file = confined(self._disk.root, change.file)
+        version = change.version
+        if change.after is None:
+            version = None
+        elif version is None or (version.file, version.text) != (file, change.after):
+            version = Version(file, change.after)
+        self._disk.replace(file, change.before, version)
