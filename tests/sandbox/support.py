@@ -94,7 +94,7 @@ async def open_box(hass):
 async def refusal(call, code):
     with pytest.raises(StewardError) as caught:
         await call
-    assert caught.value.code == code, caught.value.as_dict()
+    assert caught.value.code == code, caught.value
     return caught.value
 
 

@@ -105,7 +105,7 @@ async def test_hidden_looks_the_same_as_absent(box):
         rendered = await box.render("{{ states(id), entity_name(id) }}", BLIND, id=entity_id)
         config = {"condition": "state", "entity_id": entity_id, "state": "x"}
         error = await refusal(box.check(config, BLIND), "invalid")
-        return f"{rendered} {error.as_dict()}".replace(entity_id, "")
+        return f"{rendered} {error} {error.details}".replace(entity_id, "")
 
     assert await look("sensor.volts") == await look("sensor.never")
 

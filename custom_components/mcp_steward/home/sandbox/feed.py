@@ -20,36 +20,36 @@ class Feed:
 
     def __init__(self, table: Table) -> None:
         self._table = table
-        self._sent: dict[Any, tuple[Any, int | None]] = {}
-        self._order: list[int] = []
-        self._slots = count()
+        # No object for each row: so many would set off a full collection, which stalls everything.
+        self._stamps: dict[Any, Any] = {}
+        self._slots: dict[Any, int] = {}
+        self._numbers = count()
 
     async def changes(self, hass: HomeAssistant, lens: Lens) -> AsyncIterator[tuple[str, Any]]:
         """Yield the new and changed rows, then the slots in order if those differ."""
         table = self._table
         items = await call_on(hass.loop, table.take, hass)
-        sent = {}
-        order = []
-        rows = {}
+        stamps, slots, rows = {}, {}, {}
         async for key, item in paced(items.items()):
             stamp = table.stamp(item)
-            known = self._sent.get(key)
-            if known is None or known[1] is None or known[0] != stamp:
-                slot = None
-                if (row := table.show(lens, key, item)) is not None:
-                    slot = known[1] if known and known[1] is not None else next(self._slots)
-                    rows[slot] = portable(row, lens.scrub)
-                known = (stamp, slot)
-            sent[key] = known
-            if known[1] is not None:
-                order.append(known[1])
+            slot = self._slots.get(key)
+            if slot is None or not _same(self._stamps[key], stamp):
+                if (row := table.show(lens, key, item)) is None:
+                    continue
+                slot = next(self._numbers) if slot is None else slot
+                rows[slot] = portable(row, lens.scrub)
+            stamps[key], slots[key] = stamp, slot
             if len(rows) == _ROWS_PER_MESSAGE:
                 yield "rows", rows
                 rows = {}
         if rows:
             yield "rows", rows
-        if order != self._order:
+        if (order := list(slots.values())) != list(self._slots.values()):
             # The empty batch says that there is a new order, even if nothing is left in it.
-            async for slots in paced([(), *batched(order, _SLOTS_PER_MESSAGE, strict=False)]):
-                yield "order", slots
-        self._sent, self._order = sent, order
+            async for batch in paced([(), *batched(order, _SLOTS_PER_MESSAGE, strict=False)]):
+                yield "order", batch
+        self._stamps, self._slots = stamps, slots
+
+
+def _same(old: Any, new: Any) -> bool:
+    return old is new or (isinstance(new, tuple | dict) and old == new)

@@ -45,8 +45,8 @@ class Table:
     """Copies references to the items, on Home Assistant's loop."""
     show: Callable[[Lens, Any, Any], Any]
     """Makes the row for a key and its item, or None if it is hidden."""
-    stamp: Callable[[Any], Any] = lambda item: (item,)
-    """Differs once the item has changed. A tuple compares by identity first, which is fast."""
+    stamp: Callable[[Any], Any] = lambda item: item
+    """Is another object once the item has changed, or an unequal one if a tuple or a dict."""
 
 
 def settings(hass: HomeAssistant, lens: Lens) -> dict[str, Any]:
@@ -159,14 +159,13 @@ TABLES = {
     "states": Table(
         lambda hass: hass.states._states_data.copy(),
         show_state,
-        # Reporting the same state again changes it in place.
-        lambda state: (state, state.last_reported),
+        # Every write makes a new one, even a repeated report, which keeps the State.
+        lambda state: state.last_reported,
     ),
     "entities": Table(
         # This index is in order of last update, as the lists of an area or a label are.
         lambda hass: er.async_get(hass).entities._entry_ids.copy(),
         _show_entity,
-        lambda entry: (entry, entry.original_name_unprefixed),
     ),
     "devices": Table(_take_devices, _show_device),
     "device_order": Table(_take_device_order, _show_device_order),
@@ -177,7 +176,7 @@ TABLES = {
     "config_entries": Table(
         lambda hass: {entry.entry_id: entry for entry in hass.config_entries.async_entries()},
         lambda lens, _, entry: _show_fields(lens, entry, _ENTRY_FIELDS),
-        lambda entry: [getattr(entry, name) for name in _ENTRY_FIELDS],
+        lambda entry: tuple(getattr(entry, name) for name in _ENTRY_FIELDS),
     ),
     "sources": Table(
         lambda hass: entity_sources(hass).copy(),
