@@ -1,1 +1,81 @@
 """MCP Steward: an MCP server inside Home Assistant."""
+
+from functools import partial
+from pathlib import Path
+
+import probatio
+
+from homeassistant.const import CONF_NAME
+from homeassistant.core import HassJob, HomeAssistant
+from homeassistant.exceptions import ConfigEntryError, HomeAssistantError
+from homeassistant.helpers import config_validation as cv
+from homeassistant.helpers.storage import STORAGE_DIR
+from homeassistant.helpers.typing import ConfigType
+from homeassistant.loader import async_get_loaded_integration
+
+from .endpoints import admin
+from .endpoints.runtime import Runtime, StewardEntry, async_report
+from .endpoints.webhook import async_get_webhooks
+from .model.caller import Profile
+from .model.const import DATABASE_FILE, DOMAIN
+from .policy.store import PolicyStore
+
+CONFIG_SCHEMA = cv.config_entry_only_config_schema(DOMAIN)
+
+
+async def async_setup(hass: HomeAssistant, _: ConfigType) -> bool:
+    """Register what Home Assistant cannot unregister."""
+    admin.async_register(hass)
+    return True
+
+
+async def async_setup_entry(hass: HomeAssistant, entry: StewardEntry) -> bool:
+    """Load the settings, and start the server in the background."""
+    store = await _async_open_store(hass, entry)
+    runtime = entry.runtime_data = Runtime(
+        hass, store, str(async_get_loaded_integration(hass, DOMAIN).version)
+    )
+    entry.async_on_unload(hass.async_add_shutdown_job(HassJob(runtime.async_stop)))
+    entry.async_create_background_task(hass, runtime.async_start(), f"{DOMAIN} start")
+    return True
+
+
+async def _async_open_store(hass: HomeAssistant, entry: StewardEntry) -> PolicyStore:
+    store = PolicyStore(hass)
+    try:
+        found = await store.async_load()
+    except (HomeAssistantError, probatio.Invalid, KeyError, TypeError) as err:
+        async_report(
+            hass, "cannot_start", f"The stored settings cannot be read ({type(err).__name__})."
+        )
+        raise ConfigEntryError(
+            translation_domain=DOMAIN, translation_key="unreadable_settings"
+        ) from err
+    if entry.data:
+        # The config flow's answers are used once.
+        if not store.clients:
+            await store.async_create_client(entry.data[CONF_NAME], Profile(entry.data["profile"]))
+        hass.config_entries.async_update_entry(entry, data={})
+    elif not found:
+        # The owner's rules are gone with the file, and their absence must not mean "allow".
+        await store.async_update_settings(read_only=True, llm_api=False)
+        async_report(hass, "settings_lost", "")
+    await store.async_mend_users()
+    return store
+
+
+async def async_unload_entry(_: HomeAssistant, entry: StewardEntry) -> bool:
+    """Stop the server."""
+    await entry.runtime_data.async_stop()
+    return True
+
+
+async def async_remove_entry(hass: HomeAssistant, _: StewardEntry) -> None:
+    """Remove the clients, their users, the settings and the journal."""
+    async_get_webhooks(hass).async_sync()
+    store = PolicyStore(hass)
+    await store.async_load()
+    await store.async_remove()
+    for suffix in ("", "-wal", "-shm"):
+        path = Path(hass.config.path(STORAGE_DIR, DATABASE_FILE + suffix))
+        await hass.async_add_executor_job(partial(path.unlink, missing_ok=True))

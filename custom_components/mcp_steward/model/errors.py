@@ -27,10 +27,6 @@ class StewardError(Exception):
         self.code = code
         self.details = {key: value for key, value in details.items() if value}
 
-    def as_dict(self) -> dict[str, Any]:
-        """Return the body of the error reply."""
-        return {"code": self.code, "error": str(self), **self.details}
-
 
 def raise_all(errors: Sequence[StewardError], **details: Any) -> None:
     """Raise the errors as one, so that the caller can mend them all in one try."""

@@ -1,0 +1,57 @@
+"""Who called which tool, written in batches so that no call waits for the disk."""
+
+from collections import deque
+from collections.abc import Callable
+import time
+from typing import Any
+
+from ..model.request import Request
+from ..model.values import encode
+from .database import Database
+
+_BACKLOG = 5000
+_ARGUMENT_BYTES = 500
+_COLUMNS = ("at", "caller", "name", "tool", "arguments", "outcome", "ms", "size")
+
+
+class CallLog:
+    """Holds arguments in redacted form, and of a reply only its size."""
+
+    def __init__(self, database: Database, scrub: Callable[[Any], Any]) -> None:
+        self._database = database
+        self._scrub = scrub
+        self._backlog: deque[tuple[object, ...]] = deque(maxlen=_BACKLOG)
+
+    def add(self, request: Request, outcome: str, seconds: float, size: int) -> None:
+        """Note a finished call."""
+        tool, arguments = self._scrub([request.tool[:200], request.arguments])
+        text = encode(arguments)[:_ARGUMENT_BYTES].decode(errors="ignore")
+        caller = request.caller
+        self._backlog.append(
+            (
+                time.time(),
+                caller.id,
+                caller.name,
+                tool,
+                text,
+                outcome,
+                round(seconds * 1000, 2),
+                size,
+            )
+        )
+
+    def flush(self) -> None:
+        """Write the backlog."""
+        if self._backlog:
+            self._database.write_many(
+                "INSERT INTO calls VALUES (?, ?, ?, ?, ?, ?, ?, ?)", self._backlog
+            )
+            self._backlog.clear()
+
+    def recent(self, count: int) -> list[dict[str, Any]]:
+        """Return the latest calls, newest first."""
+        self.flush()
+        rows = self._database.sql.execute(
+            "SELECT * FROM calls ORDER BY rowid DESC LIMIT ?", (count,)
+        )
+        return [dict(zip(_COLUMNS, row, strict=True)) for row in rows]

@@ -1,0 +1,208 @@
+"""Planning a service call."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from homeassistant.core import callback
+
+from ...graph.aim import script_entity
+from ...graph.hazards import GENERIC, acts_by_data
+from ...graph.predict import predict
+from ...graph.reach import Reach
+from ...graph.steps import Call
+from ...graph.wiring import Wiring
+from ...home.bodies import scene_body
+from ...home.hop import call_on, paced, run_on
+from ...home.services import ServiceInfo, async_service_names
+from ...home.targets import ALL, entity_ids, indirect
+from ...model.caller import Caller
+from ...model.const import DOMAIN, MASK
+from ...model.errors import Code, StewardError, raise_all
+from ...model.near import unknown
+from ...model.plan import Plan
+from ...model.values import ENTITY_ID, encode, present, some, strings
+from ...policy.view import View
+from .fields import misfits
+from .run import Batch, Expectation, async_run
+from .selection import Target, select_entities, service_of
+
+_SHOWN = 25
+_CHECKABLE = ("on", "off", "open", "closed", "locked", "unlocked")
+_TAKE_TEXT = (
+    "input_text",
+    "text",
+    "input_select",
+    "select",
+    "notify",
+    "persistent_notification",
+    "todo",
+    "logbook",
+)
+
+
+async def find_service(view: View, name: str) -> ServiceInfo:
+    """Look up a service. A hidden script's service is hidden with it."""
+    hass = view.mirror.hass
+
+    def visible(service: str) -> bool:
+        script = script_entity(hass, service)
+        return script is None or view.sees(script)
+
+    if (info := ServiceInfo.find(hass, name)) and visible(name):
+        return info
+    raise unknown(
+        "service", name, filter(visible, await call_on(hass.loop, async_service_names, hass))
+    )
+
+
+async def plan_call(  # noqa: PLR0913
+    wiring: Wiring,
+    view: View,
+    caller: Caller,
+    info: ServiceInfo,
+    *,
+    target: Target,
+    exclude: Target,
+    data: Mapping[str, Any],
+) -> Plan:
+    """Check a call against the home and return what it would do."""
+    hass, service = info.hass, str(info)
+    if any(MASK in text for text in strings(data)):
+        raise StewardError(
+            Code.INVALID, f"{MASK} stands for a secret, and cannot be sent as a value."
+        )
+    if info.takes_entities or service in GENERIC:
+        if not target:
+            raise StewardError(
+                Code.INVALID,
+                f"{service} needs a target.",
+                example={"target": {"area_id": ["kitchen"]}},
+            )
+        entities = select_entities(wiring, view, info, target, exclude)
+        batches = _batches(info, entities, data)
+    else:
+        entities, data = _untargeted(view, caller, info, target, data)
+        batches = [Batch(info, data)]
+    _check_named(view, info, data)
+    validated = await call_on(hass.loop, _async_validate, batches)
+
+    reach = Reach(wiring)
+    expected: dict[str, Expectation] = {}
+    errors: list[StewardError] = []
+    for batch, values in zip(batches, validated, strict=True):
+        aimed = batch.data.get("entity_id", ()) if batch.targeted else ()
+        reach.call(Call(str(batch.service), {"entity_id": aimed} if aimed else {}, data))
+        async for entity_id in paced(aimed):
+            if state := hass.states.get(entity_id):
+                errors.extend(misfits(state, values))
+                expected[entity_id] = Expectation(
+                    predict(str(batch.service), values, state.state), values
+                )
+    raise_all(errors)
+    if service in GENERIC:
+        reach.call(Call(service))
+    expected |= _scene_members(wiring, view, service, entities, data)
+
+    names = ", ".join(some(entities, 5))
+    shown = encode(view.scrub(data, guessable=False))[:300].decode(errors="ignore") if data else ""
+    watched = {**dict.fromkeys(entities, Expectation()), **expected}
+    return Plan(
+        summary=" ".join(filter(None, (service, names and f"on {names}", shown))),
+        effects=await reach.effects(),
+        preview=present(entities=some(entities, _SHOWN)),
+        payload=data,
+        run=lambda context: run_on(
+            hass.loop, async_run(hass, batches, watched, view.state_of, context)
+        ),
+    )
+
+
+def _batches(info: ServiceInfo, entities: list[str], data: Mapping[str, Any]) -> list[Batch]:
+    """Send the checked list and not the target, so that nothing unjudged can join it."""
+    groups: dict[str, tuple[ServiceInfo, list[str]]] = {}
+    for entity_id in entities:
+        if service := service_of(info, entity_id):
+            groups.setdefault(str(service), (service, []))[1].append(entity_id)
+    return [
+        Batch(service, {**data, "entity_id": ids}, targeted=True)
+        for service, ids in groups.values()
+    ]
+
+
+def _untargeted(
+    view: View, caller: Caller, info: ServiceInfo, target: Target, data: Mapping[str, Any]
+) -> tuple[list[str], Mapping[str, Any]]:
+    """Handle a service that takes its entities, if any, as plain data."""
+    service = str(info)
+    script = script_entity(info.hass, service)
+    if caller.guest and not (
+        script or service == "scene.apply" or (target and acts_by_data(service))
+    ):
+        raise StewardError(
+            Code.DENIED, "You may only control the entities that are exposed to Assist."
+        )
+    if ALL in target.get("entity_id", ()) or (
+        view.hidden and indirect(view.mirror, target) & view.hidden
+    ):
+        raise StewardError(Code.INVALID, f"{service} needs its entities named one by one.")
+    flat = {key: ids[0] if len(ids) == 1 else list(ids) for key, ids in target.items()}
+    data = {**data, **flat}
+    own = {entry.entry_id for entry in info.hass.config_entries.async_entries(DOMAIN)}
+    if own.intersection(strings(data)):
+        raise StewardError(
+            Code.DENIED, "This integration's own entry is never open to an assistant."
+        )
+    return [script] if script else list(target.get("entity_id", ())), data
+
+
+def _check_named(view: View, info: ServiceInfo, data: Mapping[str, Any]) -> None:
+    """Refuse ids in the data that name nothing, as hidden ones must seem to."""
+    if info.domain in _TAKE_TEXT:
+        return
+    mirror = view.mirror
+    texts = [text for text in strings(data) if "." in text or len(text) == 32]
+    missing = [
+        it
+        for it in entity_ids(mirror, texts)
+        if ENTITY_ID.fullmatch(it)
+        and mirror.by_domain[it.partition(".")[0]]
+        and not view.has(it)
+        and not ServiceInfo.find(info.hass, it)
+    ]
+    raise_all(
+        [
+            unknown("entity", it, mirror.by_domain[it.partition(".")[0]] - view.hidden)
+            for it in missing[:25]
+        ]
+    )
+
+
+@callback
+def _async_validate(batches: list[Batch]) -> list[Mapping[str, Any]]:
+    # One id is enough for the schema, and thousands would hold up Home Assistant.
+    return [
+        batch.service.async_validate(
+            {**batch.data, "entity_id": batch.data["entity_id"][:1]}
+            if batch.targeted
+            else batch.data
+        )
+        for batch in batches
+    ]
+
+
+def _scene_members(
+    wiring: Wiring, view: View, service: str, entities: list[str], data: Mapping[str, Any]
+) -> dict[str, Expectation]:
+    """A scene's own state is only the time that it was last used."""
+    if service == "scene.apply":
+        bodies = [scene_body(data["entities"])]
+    elif service.endswith(".turn_on"):
+        bodies = [wiring.bodies[it] for it in entities if it in wiring.bodies]
+    else:
+        return {}
+    return {
+        entity_id: Expectation(state if state in _CHECKABLE else None)
+        for body in bodies
+        for entity_id, state in body.states.items()
+        if view.has(entity_id)
+    }

@@ -1,0 +1,79 @@
+"""Turning a caller's target into the entities that get the call."""
+
+from collections.abc import Iterator, Mapping, Sequence, Set as AbstractSet
+
+from ...graph.aim import domains_of, excluded_by, flatten_groups
+from ...graph.hazards import GENERIC
+from ...graph.wiring import Wiring
+from ...home.services import ServiceInfo
+from ...home.targets import ALL, indirect
+from ...model.errors import Code, StewardError, raise_all
+from ...policy.view import View
+
+type Target = Mapping[str, Sequence[str]]
+
+
+def service_of(info: ServiceInfo, entity_id: str) -> ServiceInfo | None:
+    """Return the service that would act on this entity."""
+    if str(info) in GENERIC:
+        return ServiceInfo.find(info.hass, f"{entity_id.partition('.')[0]}.{info.name}")
+    return info
+
+
+def select_entities(
+    wiring: Wiring, view: View, info: ServiceInfo, target: Target, exclude: Target
+) -> list[str]:
+    """Return the visible entities of the target that the service can act on."""
+    mirror = wiring.mirror
+
+    def fits(entity_id: str) -> bool:
+        service = service_of(info, entity_id)
+        return (
+            view.has(entity_id)
+            and service is not None
+            and service.accepts(entity_id, mirror.cards[entity_id].platform)
+        )
+
+    named = [it for it in target.get("entity_id", ()) if it != ALL]
+    raise_all(
+        [_misfit(view, info, it) for it in named if not it.startswith("group.") and not fits(it)]
+    )
+    found = flatten_groups(mirror, named) | indirect(mirror, target)
+    if ALL in target.get("entity_id", ()):
+        found |= mirror.by_domain.union(domains_of(mirror, str(info)))
+    unwanted = view.withheld | excluded_by(mirror, exclude) if exclude else view.withheld
+    if unwanted:
+        found = {
+            it for each in found - view.hidden for it in _without(wiring, each, unwanted, set())
+        }
+    if chosen := sorted(filter(fits, found)):
+        return chosen
+    raise StewardError(
+        Code.NOT_FOUND,
+        f"The target holds no entity that {info} can act on.",
+        next="ha_search with `area` or `floor` lists what is there.",
+    )
+
+
+def _misfit(view: View, info: ServiceInfo, entity_id: str) -> StewardError:
+    if view.mirror.cards[entity_id].disabled:
+        return StewardError(Code.UNAVAILABLE, f"{entity_id} is disabled.")
+    return StewardError(
+        Code.INVALID,
+        f"{entity_id} does not support {info}.",
+        next=f"ha_describe with topic '{entity_id}' lists the services that it does.",
+    )
+
+
+def _without(
+    wiring: Wiring, entity_id: str, unwanted: AbstractSet[str], seen: set[str]
+) -> Iterator[str]:
+    """Yield the entity, or its other members if it is a group that would pass the call on."""
+    if entity_id in unwanted or entity_id in seen:
+        return
+    body = wiring.bodies.get(entity_id)
+    members = list(body.members) if body else []
+    kept = [
+        it for member in members for it in _without(wiring, member, unwanted, seen | {entity_id})
+    ]
+    yield from [entity_id] if kept == members else kept

@@ -1,0 +1,215 @@
+"""Judging, journalling and running plans. Nothing changes the home except through here."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack, suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+from homeassistant.core import Context
+from homeassistant.util import dt as dt_util
+
+from ..home.urls import panel_link
+from ..model.errors import Code, StewardError
+from ..model.plan import Plan, Status
+from ..model.replies import Clean
+from ..model.request import Request
+from ..model.values import present, some
+from ..policy.policy import Policy
+from ..policy.view import View
+from .approvals import CALL_SECONDS, EDIT_SECONDS, Approvals
+from .journal import Change, Journal
+from .timeline import reasons_for
+
+PATIENCE_SECONDS = 10.0
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """A request with the means to plan it."""
+
+    request: Request
+    view: View
+    plan: Callable[[], Awaitable[Plan]]
+    takes_turn: bool
+    """Configuration changes are planned and run one at a time, so that none is lost."""
+
+
+class Engine:
+    """Takes a job to its outcome."""
+
+    def __init__(self, policy: Policy, journal: Journal) -> None:
+        self._policy = policy
+        self.journal = journal
+        self.approvals = Approvals(journal)
+        self._turn = asyncio.Lock()
+        self._running: set[asyncio.Task[None]] = set()
+        self._settled: dict[str, asyncio.Event] = {}
+        journal.on_save.append(self._announce)
+
+    async def submit(self, job: Job) -> dict[str, Any]:
+        """Plan a job, then run it, park it or refuse it."""
+        async with AsyncExitStack() as turn:
+            plan = await self._plan(job, turn)
+            if plan.run is None:
+                return {"status": Status.UNCHANGED, **plan.preview}
+            verdict = await self._policy.judge(job.request, plan)
+            if verdict.denials:
+                raise StewardError(
+                    Code.DENIED,
+                    "The owner's policy refuses this. Do not look for another way.",
+                    reasons=reasons_for(job.view, verdict.denials),
+                )
+            if job.request.arguments.get("dry_run"):
+                return present(
+                    status=Status.DRY_RUN,
+                    **plan.preview,
+                    diff=Clean(plan.diff) if plan.diff else None,
+                    needs_approval=reasons_for(job.view, verdict.asks),
+                )
+            change = self._entry(job, plan, verdict.asks)
+            if verdict.asks:
+                return self._park(job, plan, change)
+            self.journal.save(change, durable=job.takes_turn)
+            task = self._start(job, plan, change, turn.pop_all())
+        return await self._outcome(change, task)
+
+    async def _plan(self, job: Job, turn: AsyncExitStack) -> Plan:
+        if job.takes_turn:
+            await turn.enter_async_context(self._turn)
+        return await job.plan()
+
+    def _entry(self, job: Job, plan: Plan, asks: list[str]) -> Change:
+        scrub = self._policy.owner_view.scrub
+        request = job.request
+        return Change(
+            status=Status.RUNNING,
+            caller=request.caller,
+            tool=request.tool,
+            summary=scrub(plan.summary, guessable=False),
+            reason=scrub(request.arguments.get("reason", "")[:1000], guessable=False),
+            diff=plan.diff,
+            asks=scrub(some(asks, 200)),
+            record=plan.record,
+        )
+
+    def _park(self, job: Job, plan: Plan, change: Change) -> dict[str, Any]:
+        change.status, change.fingerprint, change.record = Status.PENDING, plan.fingerprint, None
+        change.arguments = dict(job.request.arguments)
+        change = self.approvals.park(change, EDIT_SECONDS if job.takes_turn else CALL_SECONDS)
+        return present(
+            status=Status.PENDING,
+            change_id=change.id,
+            **plan.preview,
+            needs_approval=reasons_for(job.view, change.asks),
+            link=panel_link(job.view.mirror.hass, f"approvals/{change.id}"),
+            expires=dt_util.utc_from_timestamp(change.expires or 0),
+            next=(
+                "Nothing was done. Tell the user that an admin must approve at the link; "
+                "ha_get_changes gives the outcome."
+            ),
+        )
+
+    async def decide(
+        self,
+        change_id: str,
+        user_id: str,
+        prepare: Callable[[Request], Awaitable[Job]],
+        *,
+        approve: bool,
+    ) -> Change:
+        """Carry out a person's decision. The plan is made again, and runs only if it is the same."""
+        change = self.approvals.take(change_id)
+        change.decided_by = user_id
+        if not approve:
+            self.approvals.close(change, Status.DENIED)
+            return change
+        async with AsyncExitStack() as turn:
+            try:
+                job = await prepare(Request(change.caller, change.tool, change.arguments or {}))
+                plan = await self._plan(job, turn)
+                await self._confirm(job, plan, change)
+            except Exception as err:  # noqa: BLE001
+                change.result = self._failure(err)
+                self.approvals.close(change, Status.VOID)
+                return change
+            change.record = plan.record
+            self.approvals.close(change, Status.RUNNING)
+            task = self._start(job, plan, change, turn.pop_all())
+        await asyncio.wait([task], timeout=PATIENCE_SECONDS)
+        return change
+
+    async def _confirm(self, job: Job, plan: Plan, change: Change) -> None:
+        if plan.run is None or plan.fingerprint != change.fingerprint:
+            raise StewardError(
+                Code.CONFLICT,
+                "The home has changed, so this would no longer do what was shown. Ask again.",
+            )
+        if denials := (await self._policy.judge(job.request, plan)).denials:
+            raise StewardError(Code.DENIED, "The owner's policy now refuses this.", reasons=denials)
+
+    def _start(
+        self, job: Job, plan: Plan, change: Change, turn: AsyncExitStack
+    ) -> asyncio.Task[None]:
+        """Run in a task of its own, which a caller that hangs up does not cancel."""
+        caller = job.request.caller
+
+        async def run() -> None:
+            assert plan.run  # noqa: S101
+            async with turn:
+                try:
+                    outcome = await plan.run(Context(caller.user_id, caller.parent_context_id))
+                    change.status, change.result = outcome.status, job.view.scrub(outcome.details)
+                except Exception as err:  # noqa: BLE001
+                    change.status, change.result = Status.FAILED, self._failure(err, job.view)
+                self.journal.save(change, durable=job.takes_turn)
+
+        task = asyncio.create_task(run())
+        self._running.add(task)
+        task.add_done_callback(self._running.discard)
+        return task
+
+    def _failure(self, err: Exception, view: View | None = None) -> dict[str, Any]:
+        return self._policy.explain(err, view or self._policy.owner_view)
+
+    async def _outcome(self, change: Change, task: asyncio.Task[None]) -> dict[str, Any]:
+        if not task.done():
+            await asyncio.wait([task], timeout=PATIENCE_SECONDS)
+        if not task.done():
+            return {
+                "status": Status.UNKNOWN,
+                "change_id": change.id,
+                "next": (
+                    "Started, and still running. Do not repeat it; follow it with ha_get_changes."
+                ),
+            }
+        task.result()
+        result = {key: Clean(value) for key, value in change.result.items()}
+        if change.status is Status.FAILED:
+            del result["code"], result["error"]
+            raise StewardError(
+                Code(change.result["code"]), change.result["error"], change_id=change.id, **result
+            )
+        return {"status": change.status, "change_id": change.id, **result}
+
+    async def wait(self, change_id: str, seconds: float) -> None:
+        """Wait until a change that waits or runs has its outcome."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await self._settled.setdefault(change_id, asyncio.Event()).wait()
+
+    def _announce(self, change: Change) -> None:
+        if change.status not in (Status.PENDING, Status.RUNNING) and (
+            event := self._settled.pop(change.id, None)
+        ):
+            event.set()
+
+    def recover(self) -> None:
+        """Settle the changes that were running when we last stopped."""
+        for change in self.journal.with_status(Status.RUNNING):
+            result = {"error": "The server stopped before the outcome was known."}
+            self.journal.save(replace(change, status=Status.UNKNOWN, result=result))
+
+    async def finish(self) -> None:
+        """Let a configuration change end, since half of one must not stay behind."""
+        await self._turn.acquire()

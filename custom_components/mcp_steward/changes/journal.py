@@ -1,0 +1,80 @@
+"""Every change, from the request to its outcome."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+import secrets
+import time
+from typing import Any
+
+import orjson
+
+from ..model.caller import Caller, Profile
+from ..model.plan import Status
+from ..model.values import encode
+from .database import Database
+
+
+@dataclass(kw_only=True, slots=True)
+class Change:
+    """One entry of the journal. All but `arguments` and `record` is redacted before it is kept."""
+
+    id: str = field(default_factory=lambda: f"ch_{secrets.token_hex(6)}")
+    at: float = field(default_factory=time.time)
+    status: Status
+    caller: Caller
+    tool: str
+    summary: str
+    reason: str = ""
+    diff: str = ""
+    asks: list[str] = field(default_factory=list)
+    result: dict[str, Any] = field(default_factory=dict)
+    fingerprint: str = ""
+    arguments: dict[str, Any] | None = None
+    """Kept only while the change waits, since they may hold a code."""
+    expires: float | None = None
+    decided_by: str | None = None
+    record: Any = None
+
+
+class Journal:
+    """Changes by id and by time."""
+
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self.on_save: list[Callable[[Change], None]] = []
+
+    def save(self, change: Change, *, durable: bool = False) -> None:
+        """Add or replace a change."""
+        self.database.write(
+            "INSERT INTO changes VALUES (?, ?, ?, ?, ?) "
+            "ON CONFLICT (id) DO UPDATE SET status = excluded.status, body = excluded.body",
+            (change.id, change.at, change.caller.id, change.status.value, encode(change)),
+            durable=durable,
+        )
+        for listener in self.on_save:
+            listener(change)
+
+    def get(self, change_id: str) -> Change | None:
+        """Look up one change."""
+        return next(self._select("WHERE id = ?", change_id), None)
+
+    def with_status(self, status: Status) -> list[Change]:
+        """List changes in one status, oldest first."""
+        return list(self._select("WHERE status = ? ORDER BY at", status.value))
+
+    def newest(self, caller_id: str | None = None) -> Iterator[Change]:
+        """Yield changes, newest first."""
+        if caller_id is None:
+            return self._select("ORDER BY at DESC")
+        return self._select("WHERE caller = ? ORDER BY at DESC", caller_id)
+
+    def count(self, caller_id: str | None = None) -> int:
+        """Count changes."""
+        query = "SELECT count(*) FROM changes WHERE :caller IS NULL OR caller = :caller"
+        return int(self.database.sql.execute(query, {"caller": caller_id}).fetchone()[0])
+
+    def _select(self, clause: str, *values: object) -> Iterator[Change]:
+        for (body,) in self.database.sql.execute(f"SELECT body FROM changes {clause}", values):  # noqa: S608
+            data = orjson.loads(body)
+            caller = Caller(**data["caller"] | {"profile": Profile(data["caller"]["profile"])})
+            yield Change(**data | {"caller": caller, "status": Status(data["status"])})

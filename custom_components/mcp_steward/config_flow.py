@@ -1,0 +1,101 @@
+"""Setting up, and the Configure screen with each client's URL."""
+
+import re
+from typing import Any, override
+
+import probatio
+from yarl import URL
+
+from homeassistant.components import webhook
+from homeassistant.config_entries import (
+    ConfigEntry,
+    ConfigEntryState,
+    ConfigFlow,
+    ConfigFlowResult,
+    OptionsFlow,
+)
+from homeassistant.const import CONF_NAME
+from homeassistant.core import HomeAssistant, callback
+from homeassistant.helpers import config_validation as cv, selector
+
+from .home.urls import base_urls
+from .model.caller import Profile
+from .model.const import DOMAIN, NAME
+from .policy.store import PolicyStore
+
+_PROFILE = selector.SelectSelector(
+    selector.SelectSelectorConfig(options=list(Profile), translation_key="profile")
+)
+_FIRST_CLIENT = probatio.Schema(
+    {
+        probatio.Required(CONF_NAME, default="Assistant"): probatio.All(
+            str, probatio.Length(min=1, max=64)
+        ),
+        probatio.Required("profile", default=Profile.BUILD.value): _PROFILE,
+    }
+)
+_SWITCHES = ("read_only", "ask_always", "local_only", "llm_api", "lan_enabled")
+_PLACES = {"cloud": "Nabu Casa", "external": "External", "local": "Local", "lan": "LAN port"}
+
+
+class StewardConfigFlow(ConfigFlow, domain=DOMAIN):
+    """Asks for the first client."""
+
+    @override
+    async def async_step_user(self, user_input: dict[str, Any] | None = None) -> ConfigFlowResult:
+        """Create the entry."""
+        if user_input is None:
+            return self.async_show_form(step_id="user", data_schema=_FIRST_CLIENT)
+        return self.async_create_entry(
+            title=NAME, data=user_input | {CONF_NAME: user_input[CONF_NAME].strip() or "Assistant"}
+        )
+
+    @staticmethod
+    @callback
+    @override
+    def async_get_options_flow(config_entry: ConfigEntry) -> OptionsFlow:
+        """Return the Configure screen."""
+        return StewardOptionsFlow()
+
+
+class StewardOptionsFlow(OptionsFlow):
+    """Shows the URLs and the main switches, which are kept in our own store."""
+
+    async def async_step_init(self, user_input: dict[str, Any] | None = None) -> ConfigFlowResult:
+        """Show the screen, or save it."""
+        if self.config_entry.state is not ConfigEntryState.LOADED:
+            return self.async_abort(reason="not_loaded")
+        store: PolicyStore = self.config_entry.runtime_data.store
+        if user_input is not None:
+            await store.async_update_settings(**user_input)
+            return self.async_create_entry(data={})
+        fields: dict[str, Any] = dict.fromkeys(_SWITCHES, bool) | {"lan_port": cv.port}
+        schema = {
+            probatio.Required(key, default=getattr(store.settings, key)): it
+            for key, it in fields.items()
+        }
+        return self.async_show_form(
+            step_id="init",
+            data_schema=probatio.Schema(schema),
+            description_placeholders={"urls": _urls(self.hass, store)},
+        )
+
+
+def _urls(hass: HomeAssistant, store: PolicyStore) -> str:
+    bases = base_urls(hass)
+    if store.settings.lan_enabled and "local" in bases:
+        bases["lan"] = str(
+            URL(bases["local"]).with_scheme("http").with_port(store.settings.lan_port)
+        )
+    lines = []
+    for client in store.clients.values():
+        path = webhook.async_generate_path(client.webhook_id)
+        # The screen renders Markdown, and a name must stay text.
+        name = re.sub(r"[^\w ]", lambda found: f"&#{ord(found[0])};", client.name).replace(
+            "_", "&#95;"
+        )
+        lines += ["", f"**{name}** ({client.profile})", ""]
+        lines += [f"- {_PLACES[place]}: `{base}{path}`" for place, base in bases.items()] or [
+            f"- `{path}`"
+        ]
+    return "\n".join(lines)

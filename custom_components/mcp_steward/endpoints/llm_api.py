@@ -1,0 +1,141 @@
+"""The same tools for conversation agents, as two of Home Assistant's LLM APIs."""
+
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import TYPE_CHECKING, Any, override
+
+import orjson
+import probatio
+
+from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
+from homeassistant.exceptions import HomeAssistantError
+from homeassistant.helpers import device_registry as dr, llm
+
+from ..model.arguments import Arg
+from ..model.caller import Caller
+from ..model.const import DOMAIN, NAME
+from ..model.errors import StewardError
+from ..policy.callers import async_identify
+from ..policy.store import PolicyStore
+from ..server.instructions import INSTRUCTIONS
+from ..server.thread import ServerThread
+
+if TYPE_CHECKING:
+    from ..server.app import App
+    from ..tools.base import Tool
+
+_TYPES: dict[str, Any] = {
+    "string": str,
+    "integer": int,
+    "number": float,
+    "boolean": bool,
+    "object": dict,
+}
+
+
+@callback
+def async_register(
+    hass: HomeAssistant, store: PolicyStore, thread: ServerThread
+) -> list[CALLBACK_TYPE]:
+    """Register the compact API and the full one."""
+    apis = ((DOMAIN, NAME, True), (f"{DOMAIN}_full", f"{NAME} (all tools)", False))
+    return [
+        llm.async_register_api(
+            hass, _Api(hass=hass, id=api_id, name=name, store=store, thread=thread, compact=compact)
+        )
+        for api_id, name, compact in apis
+    ]
+
+
+@dataclass(slots=True, kw_only=True)
+class _Api(llm.API):
+    store: PolicyStore
+    thread: ServerThread
+    compact: bool
+
+    async def async_caller(self, llm_context: llm.LLMContext) -> Caller:
+        context = llm_context.context
+        caller = await async_identify(
+            self.hass, self.store, context.user_id if context else None, llm_context.device_id
+        )
+        return replace(
+            caller, compact=self.compact, parent_context_id=context.id if context else None
+        )
+
+    @override
+    async def async_get_api_instance(self, llm_context: llm.LLMContext) -> llm.APIInstance:
+        # Core's MCP server offers every API to anyone who holds a token of Home Assistant's.
+        if llm_context.platform == "mcp_server" and not self.store.settings.llm_republish:
+            return llm.APIInstance(self, "", llm_context, [])
+
+        async def listed(app: App) -> list[Tool]:
+            return app.offer.listed(caller)
+
+        try:
+            caller = await self.async_caller(llm_context)
+            tools = await self.thread.run(listed)
+        except StewardError as err:
+            raise HomeAssistantError(str(err)) from err
+        return llm.APIInstance(
+            self,
+            INSTRUCTIONS + self._whereabouts(llm_context),
+            llm_context,
+            [_Tool(self, it) for it in tools],
+        )
+
+    def _whereabouts(self, llm_context: llm.LLMContext) -> str:
+        device = dr.async_get(self.hass).async_get(llm_context.device_id or "")
+        area_id = dr.async_get_effective_area_id(self.hass, device) if device else None
+        return (
+            f" The user is in the area '{area_id}', which is meant when no room is named."
+            if area_id
+            else ""
+        )
+
+
+class _Tool(llm.Tool):
+    integration = DOMAIN
+
+    def __init__(self, api: _Api, tool: Tool) -> None:
+        self._api = api
+        self.name, self.title, self.description = tool.name, tool.title, tool.description
+        self.parameters = _parameters(tool)
+        self.annotations = llm.ToolAnnotations(
+            read_only=not tool.writes,
+            destructive=tool.writes,
+            idempotent=tool.idempotent,
+            open_world=tool.open_world,
+        )
+
+    @override
+    async def async_call(
+        self, hass: HomeAssistant, tool_input: llm.ToolInput, llm_context: llm.LLMContext
+    ) -> llm.ToolResult:
+        try:
+            caller = await self._api.async_caller(llm_context)
+            reply = await self._api.thread.run(
+                lambda app: app.pipeline.call(caller, self.name, tool_input.tool_args)
+            )
+        except StewardError as err:
+            return llm.ToolResult({"code": err.code, "error": str(err)}, error=True)
+        return llm.ToolResult(orjson.loads(reply.text), error=reply.is_error)
+
+
+@cache
+def _parameters(tool: Tool) -> probatio.Schema:
+    return probatio.Schema(_validator(tool.schema))
+
+
+def _validator(arg: Arg) -> Any:
+    """Express an argument for agents, which turn it back into JSON Schema for their provider."""
+    if arg.fields is not None:
+        return {
+            (probatio.Required if it.required else probatio.Optional)(
+                name, description=it.description or None
+            ): _validator(it)
+            for name, it in arg.fields.items()
+            if it.listed
+        }
+    if arg.items:
+        return [_validator(arg.items)]
+    return probatio.In(arg.choices) if arg.choices else _TYPES[arg.type]

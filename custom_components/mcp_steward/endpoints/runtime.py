@@ -1,0 +1,115 @@
+"""A loaded config entry: the store, the server thread, and the endpoints that follow the settings."""
+
+import asyncio
+import logging
+
+from homeassistant.config_entries import ConfigEntry
+from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
+from homeassistant.helpers import issue_registry as ir
+
+from ..model.const import DOMAIN
+from ..model.errors import Code, StewardError
+from ..policy.store import PolicyStore
+from ..server.thread import ServerThread
+from . import llm_api
+from .lan import LanPort
+from .webhook import async_get_webhooks
+
+_LOGGER = logging.getLogger(__name__)
+
+type StewardEntry = ConfigEntry[Runtime]
+
+
+@callback
+def async_report(hass: HomeAssistant, problem: str, cause: Exception | str | None) -> None:
+    """Raise a Repair that names the cause, or clear it."""
+    if cause is None:
+        ir.async_delete_issue(hass, DOMAIN, problem)
+        return
+    text = cause if isinstance(cause, str) else f"{type(cause).__name__}: {cause}"
+    ir.async_create_issue(
+        hass,
+        DOMAIN,
+        problem,
+        is_fixable=False,
+        severity=ir.IssueSeverity.ERROR,
+        translation_key=problem,
+        translation_placeholders={"cause": text},
+    )
+
+
+@callback
+def async_runtime(hass: HomeAssistant) -> Runtime:
+    """Return the runtime of the one entry."""
+    entries: list[StewardEntry] = hass.config_entries.async_loaded_entries(DOMAIN)
+    if not entries:
+        raise StewardError(Code.UNAVAILABLE, "The integration is not loaded.")
+    return entries[0].runtime_data
+
+
+class Runtime:
+    """Lives on Home Assistant's loop."""
+
+    def __init__(self, hass: HomeAssistant, store: PolicyStore, version: str) -> None:
+        self._hass = hass
+        self.store = store
+        self.thread = ServerThread(hass, store, version)
+        self._lan = LanPort()
+        self._lan_turn = asyncio.Lock()
+        self._llm_apis: list[CALLBACK_TYPE] = []
+        self._open = True
+
+    async def async_start(self) -> None:
+        """Open the endpoints, which hold their requests until the server is up."""
+        webhooks = async_get_webhooks(self._hass)
+        webhooks.backend = self.store, self.thread
+        webhooks.async_sync()
+        self._async_follow_llm()
+        self.store.on_change.append(self._async_follow)
+        try:
+            await self.thread.async_start()
+        except Exception as err:
+            _LOGGER.exception("The server could not start")
+            async_report(self._hass, "cannot_start", err)
+        else:
+            async_report(self._hass, "cannot_start", None)
+            await self._async_follow_lan()
+
+    async def _async_follow(self) -> None:
+        async_get_webhooks(self._hass).async_sync()
+        self._async_follow_llm()
+        await self._async_follow_lan()
+
+    @callback
+    def _async_follow_llm(self) -> None:
+        if not (self._open and self.store.settings.llm_api):
+            while self._llm_apis:
+                self._llm_apis.pop()()
+        elif not self._llm_apis:
+            self._llm_apis = llm_api.async_register(self._hass, self.store, self.thread)
+
+    async def _async_follow_lan(self) -> None:
+        async with self._lan_turn:
+            settings = self.store.settings
+            address = (
+                (settings.lan_host, settings.lan_port)
+                if self._open and settings.lan_enabled
+                else None
+            )
+            try:
+                await self.thread.run(lambda app: self._lan.follow(app, address))
+            except OSError as err:
+                async_report(self._hass, "lan_port", err)
+            except StewardError:
+                return
+            else:
+                async_report(self._hass, "lan_port", None)
+
+    async def async_stop(self, _: object = None) -> None:
+        """Close the endpoints, then the server."""
+        self._open = False
+        self.store.on_change.clear()
+        async_get_webhooks(self._hass).backend = None
+        self._async_follow_llm()
+        await self._async_follow_lan()
+        await self.thread.async_stop()

@@ -1,0 +1,69 @@
+"""What is known about a service apart from the entities it acts on."""
+
+from fnmatch import translate
+from functools import lru_cache
+import re
+
+from ..model.const import DOMAIN
+from ..model.effects import Hazard
+
+
+def _any_of(patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(map(translate, patterns.split())))
+
+
+_HAZARDS = {
+    Hazard.FORBIDDEN: _any_of(f"{DOMAIN}.* auth.*"),
+    Hazard.CAMERA: _any_of("camera.snapshot camera.record camera.play_stream image.snapshot"),
+    Hazard.CODE: _any_of(
+        "shell_command.* python_script.* pyscript.* command_line.reload hassio.addon_stdin "
+        "hassio.app_stdin"
+    ),
+    Hazard.DISRUPTIVE: _any_of(
+        "homeassistant.restart homeassistant.stop homeassistant.set_location update.install "
+        "recorder.purge* recorder.disable hassio.restore_* hassio.host_*"
+    ),
+    # Free text and raw commands can say anything to anything, whatever their target.
+    Hazard.UNRESOLVED: _any_of(
+        "conversation.process ai_task.* assist_satellite.start_conversation mqtt.publish "
+        "zha.* zwave_js.* matter.* knx.* deconz.* modbus.write_* rflink.send_command"
+    ),
+}
+_HARMLESS = _any_of(
+    "notify.* persistent_notification.* *.reload logbook.log system_log.write logger.set_* "
+    "homeassistant.update_entity homeassistant.check_config homeassistant.reload_* "
+    "homeassistant.save_persistent_states frontend.set_theme frontend.reload_themes "
+    "lovelace.reload_resources shopping_list.* recorder.enable recorder.get_statistics "
+    "backup.create backup.create_automatic tts.clear_cache weather.get_forecasts "
+    "calendar.get_events todo.get_items schedule.get_schedule zwave_js.ping zwave_js.refresh_value"
+)
+_WRITES_FILES = _any_of("camera.snapshot camera.record image.snapshot downloader.download_file")
+# These act on the entities in their data and on nothing else.
+_BY_DATA = _any_of("tts.*_say scene.apply scene.create")
+
+GENERIC = frozenset({"homeassistant.turn_on", "homeassistant.turn_off", "homeassistant.toggle"})
+"""These call the service of the same name in each entity's own domain."""
+
+
+@lru_cache(maxsize=1024)
+def is_harmless(service: str) -> bool:
+    """Tell whether the service controls no device, whatever its target and data."""
+    return _HARMLESS.match(service) is not None and hazard_of(service) in (None, Hazard.UNRESOLVED)
+
+
+@lru_cache(maxsize=1024)
+def hazard_of(service: str) -> Hazard | None:
+    """Return the danger that the service has in itself."""
+    if service.endswith(".reload") and service.startswith(("shell_command.", "python_script.")):
+        return None
+    return next((hazard for hazard, names in _HAZARDS.items() if names.match(service)), None)
+
+
+def acts_by_data(service: str) -> bool:
+    """Tell whether a service without a target reaches only the entities in its data."""
+    return _BY_DATA.match(service) is not None
+
+
+def writes_files(service: str, platform: str | None) -> bool:
+    """Tell whether the service writes a file, so that rules on files apply."""
+    return platform == "file" or _WRITES_FILES.match(service) is not None

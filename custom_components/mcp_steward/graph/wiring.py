@@ -1,0 +1,82 @@
+"""The bodies of the home's entities and who watches whom, kept current from the mirror."""
+
+from collections.abc import Callable, Iterator
+
+from homeassistant.helpers import entity_registry as er
+
+from ..home.bodies import Body, live_entity, read_body
+from ..home.cards import Card
+from ..home.mirror import Groups, Mirror, parent_of
+from ..model.effects import ANY
+from ..model.values import digest
+from .watches import Watch, watches
+
+
+class Wiring:
+    """Which entities lead to which."""
+
+    def __init__(self, mirror: Mirror) -> None:
+        self.mirror = mirror
+        self.bodies: dict[str, Body] = {}
+        self.watching = Groups[Watch]()
+        self.version = 0
+        self.on_body: list[Callable[[str], None]] = []
+        self._watches: dict[str, list[Watch]] = {}
+        self._digests: dict[str, str] = {}
+        mirror.on_entity.append(self._read)
+
+    def _read(self, entity_id: str) -> None:
+        old, new = self.bodies.get(entity_id), read_body(self.mirror.hass, entity_id)
+        if new is None and old and self._reloading(entity_id):
+            return
+        if old == new:
+            return
+        self.version += 1
+        self._digests.pop(entity_id, None)
+        for watch in self._watches.pop(entity_id, ()):
+            self.watching.move(watch, watch.keys, ())
+        if new is None:
+            del self.bodies[entity_id]
+        else:
+            self.bodies[entity_id] = new
+            self._watches[entity_id] = list(watches(entity_id, new))
+            for watch in self._watches[entity_id]:
+                self.watching.move(watch, (), watch.keys)
+        for listener in self.on_body:
+            listener(entity_id)
+
+    def _reloading(self, entity_id: str) -> bool:
+        """A wrapper that is unloaded for a moment must not leave its relay unprotected."""
+        card = self.mirror.cards.get(entity_id)
+        return (
+            card is not None
+            and card.domain not in ("automation", "script", "scene")
+            and live_entity(self.mirror.hass, entity_id) is None
+        )
+
+    def digest(self, entity_id: str) -> str:
+        """Identify what the entity's body does."""
+        if (body := self.bodies.get(entity_id)) is None:
+            return ""
+        if entity_id not in self._digests:
+            self._digests[entity_id] = digest([body.actions, body.reads, body.states])
+        return self._digests[entity_id]
+
+    def watchers(self, card: Card) -> set[Watch]:
+        """Return the watches that cover the entity, by its id or by where it is."""
+        return self.watching.union(self._keys(card))
+
+    def _keys(self, card: Card) -> Iterator[str]:
+        yield from (card.entity_id, f"{card.domain}.{ANY}", ANY)
+        if entry := er.async_get(self.mirror.hass).entities.get(card.entity_id):
+            yield entry.id
+        labels = set(card.labels)
+        device = self.mirror.devices.get(card.device_id or "")
+        for holder in (device, self.mirror.devices.get(parent_of(device) or "")):
+            if holder:
+                yield f"device_id:{holder.id}"
+                labels |= holder.labels
+        if area := self.mirror.areas.get(card.area_id or ""):
+            yield from (f"area_id:{area.id}", f"floor_id:{area.floor_id}")
+            labels |= area.labels
+        yield from (f"label_id:{label}" for label in labels)

@@ -1,0 +1,69 @@
+"""What is known about an entity apart from its state."""
+
+from dataclasses import dataclass
+
+from homeassistant.components.homeassistant.const import DATA_EXPOSED_ENTITIES
+from homeassistant.core import HomeAssistant
+from homeassistant.helpers import entity_registry as er
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Card:
+    """An entity's names and places. Replaced whole when any of them changes."""
+
+    entity_id: str
+    domain: str
+    name: str
+    device_class: str | None
+    aliases: tuple[str, ...] = ()
+    platform: str | None = None
+    area_id: str | None = None
+    device_id: str | None = None
+    labels: tuple[str, ...] = ()
+    categories: tuple[str, ...] = ()
+    secondary: bool = False
+    """A setting or a diagnostic, which targeting an area or a device leaves out."""
+    tucked_away: bool = False
+    """Hidden in Home Assistant's own interface, which has nothing to do with our visibility."""
+    disabled: bool = False
+
+
+def read_card(hass: HomeAssistant, entity_id: str) -> Card | None:
+    """Read one entity. Only looks up keys, so it is safe on any thread."""
+    state = hass.states.get(entity_id)
+    entry = er.async_get(hass).entities.get(entity_id)
+    domain = entity_id.partition(".")[0]
+    device_class = state.attributes.get("device_class") if state else None
+    if entry is None:
+        if state is None:
+            return None
+        return Card(
+            entity_id=entity_id,
+            domain=domain,
+            name=str(state.name),
+            device_class=_text(device_class),
+        )
+    return Card(
+        entity_id=entity_id,
+        domain=entry.domain,
+        name=str(state.name) if state else er.async_get_full_entity_name(hass, entry) or entity_id,
+        device_class=_text(device_class or entry.device_class or entry.original_device_class),
+        aliases=tuple(alias for alias in entry.aliases if isinstance(alias, str)),
+        platform=entry.platform,
+        area_id=er.async_get_effective_area_id(hass, entry),
+        device_id=entry.device_id,
+        labels=tuple(sorted(entry.labels)),
+        categories=tuple(entry.categories.values()),
+        secondary=entry.entity_category is not None,
+        tucked_away=entry.hidden_by is not None,
+        disabled=entry.disabled,
+    )
+
+
+def _text(value: object) -> str | None:
+    return str(value) if value else None
+
+
+def is_exposed(hass: HomeAssistant, entity_id: str) -> bool:
+    """Tell whether Assist may use the entity. The public function would store the default."""
+    return hass.data[DATA_EXPOSED_ENTITIES].async_get_should_expose("conversation", entity_id)

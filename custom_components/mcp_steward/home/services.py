@@ -1,0 +1,128 @@
+"""Looking up, validating and describing services."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
+import re
+from typing import Any
+
+import probatio
+
+from homeassistant.core import HomeAssistant, Service, SupportsResponse, callback
+from homeassistant.helpers import config_validation as cv, service as service_helper
+from homeassistant.helpers.template import Template, is_template_string
+
+from ..model.errors import Code, StewardError, raise_all
+from ..model.values import SEQUENCES
+
+_ENTITY_DISPATCHERS = (
+    service_helper.entity_service_call,
+    service_helper.batched_entity_service_call,
+)
+_HARMLESS_TEMPLATE = "{{ 0 }}"
+
+
+@dataclass(frozen=True, slots=True)
+class ServiceInfo:
+    """A registered service. Reading one only looks up keys, so it is safe on any thread."""
+
+    hass: HomeAssistant
+    domain: str
+    name: str
+    handler: Service
+
+    @classmethod
+    def find(cls, hass: HomeAssistant, service: str) -> ServiceInfo | None:
+        """Look up `domain.name`."""
+        domain, _, name = service.partition(".")
+        handler = hass.services.async_services_internal().get(domain, {}).get(name)
+        return cls(hass, domain, name, handler) if handler else None
+
+    def __str__(self) -> str:
+        return f"{self.domain}.{self.name}"
+
+    @property
+    def takes_entities(self) -> bool:
+        """Whether it acts on the entities of a target, and on nothing else."""
+        schema = self.handler.schema
+        return schema is not None and cv.is_entity_service_schema(schema)
+
+    @property
+    def responds(self) -> bool:
+        """Whether it can return data."""
+        return self.handler.supports_response is not SupportsResponse.NONE
+
+    def accepts(self, entity_id: str, platform: str | None) -> bool:
+        """Tell whether the service would act on the entity, which it otherwise skips silently."""
+        job = self.handler.job.target
+        related = self.domain in (entity_id.partition(".")[0], platform)
+        if not (isinstance(job, partial) and job.func in _ENTITY_DISPATCHERS):
+            return related
+        entities = job.args[1]() if callable(job.args[1]) else job.args[1]
+        if (entity := entities.get(entity_id)) is None:
+            # Its integration may be down; it is then reported as unavailable.
+            state = self.hass.states.get(entity_id)
+            return related and state is not None and state.state == "unavailable"
+        classes = job.keywords.get("entity_device_classes")
+        needed = job.keywords.get("required_features")
+        features = entity.supported_features or 0
+        return (classes is None or entity.device_class in classes) and (
+            needed is None or any(features & one == one for one in needed)
+        )
+
+    @callback
+    def async_validate(self, data: Mapping[str, Any]) -> Mapping[str, Any]:
+        """Run the service's own schema, on Home Assistant's loop, and return what it makes."""
+        if (schema := self.handler.schema) is None:
+            return data
+        # Even compiling a caller's template can hold the interpreter, so try a stand-in first.
+        probe = _defused(data)
+        try:
+            if probe != data and _holds_template(schema(probe)):
+                raise StewardError(
+                    Code.INVALID,
+                    f"{self} would run the template in its data. "
+                    "Render it with ha_eval_template and send the result.",
+                )
+            valid = schema(dict(data))
+            # Lights gather their fields under one key.
+            return (
+                {**valid, **valid["params"]}
+                if self.domain == "light" and "params" in valid
+                else valid
+            )
+        except probatio.Invalid as err:
+            faults = err.errors if isinstance(err, probatio.MultipleInvalid) else [err]
+            errors = [
+                StewardError(Code.INVALID, f"{self}: {fault_text(fault)}") for fault in faults
+            ]
+            raise_all(errors, next=f"ha_describe with topic '{self}' lists its fields.")
+            raise
+
+
+def fault_text(fault: object) -> str:
+    """Word a validation error, without the Python names of Home Assistant's constants."""
+    return re.sub(r"<\w+\.\w+: ('[^']*')>", r"\1", str(fault))
+
+
+def _defused(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {_defused(key): _defused(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_defused(item) for item in value]
+    return _HARMLESS_TEMPLATE if isinstance(value, str) and is_template_string(value) else value
+
+
+def _holds_template(value: Any) -> bool:
+    if isinstance(value, Mapping):
+        value = [*value, *value.values()]
+    if isinstance(value, SEQUENCES):
+        return any(map(_holds_template, value))
+    return isinstance(value, Template) and not value.is_static
+
+
+@callback
+def async_service_names(hass: HomeAssistant) -> list[str]:
+    """List every service, on Home Assistant's loop."""
+    services = hass.services.async_services_internal()
+    return sorted(f"{domain}.{name}" for domain, names in services.items() for name in names)

@@ -1,0 +1,121 @@
+"""What goes into the search index: entities, devices and places, in redacted form."""
+
+import asyncio
+from collections.abc import Iterable
+
+from ..home.cards import Card
+from ..home.hop import paced
+from ..home.mirror import Groups, Mirror, device_name, parent_of
+from ..model.near import words
+from ..policy.redaction import Redactor
+from .index import WordIndex
+
+_SENSING = ("sensor", "binary_sensor", "event", "update", "device_tracker")
+_BEHAVIOUR = ("automation", "script", "scene")
+
+
+class Catalog:
+    """Entities are keyed by their id; everything else as `kind:id`."""
+
+    def __init__(self, mirror: Mirror, redactor: Redactor) -> None:
+        self.mirror = mirror
+        self.index = WordIndex()
+        self.by_kind = Groups[str]()
+        self._redactor = redactor
+        self._redactor_version = -1
+        self._places: dict[str, tuple[str, ...]] = {}
+        self._stale: set[str] = set()
+        self._turn = asyncio.Lock()
+        mirror.on_card.append(self._stale.add)
+        mirror.on_device.append(self._device_changed)
+        mirror.on_places.append(self._places_changed)
+
+    def _device_changed(self, device_id: str) -> None:
+        self._stale.update([f"device:{device_id}"], self.mirror.by_device[device_id])
+
+    def _places_changed(self) -> None:
+        mirror = self.mirror
+        places: dict[str, tuple[str, ...]] = {
+            f"label:{key}": (it.name,) for key, it in mirror.labels.items()
+        }
+        places |= {f"floor:{key}": (it.name, *it.aliases) for key, it in mirror.floors.items()}
+        places |= {f"area:{key}": (it.name, *it.aliases) for key, it in mirror.areas.items()}
+        floors: dict[str, tuple[str, ...]] = {
+            f"floor_of:{key}": places.get(f"floor:{it.floor_id}", ())
+            for key, it in mirror.areas.items()
+        }
+        if (new := places | floors) != self._places:
+            self._stale.update(
+                key for key in (*self._places, *new) if not key.startswith("floor_of")
+            )
+            self._places = new
+            self._everything_changed()
+
+    def _everything_changed(self) -> None:
+        self._stale.update(self.mirror.cards, *self.by_kind.sets.values())
+
+    async def refresh(self) -> None:
+        """Catch up with the mirror."""
+        if self._redactor_version != self._redactor.version:
+            self._redactor_version = self._redactor.version
+            self._everything_changed()
+        async with self._turn:
+            async for key in paced(self._stale.copy()):
+                self._stale.discard(key)
+                self._read(key)
+
+    def _read(self, key: str) -> None:
+        kind, _, item_id = key.partition(":")
+        if card := self.mirror.cards.get(key):
+            self._put_entity(card)
+        elif kind == "device" and (device := self.mirror.devices.get(item_id)):
+            parent = self.mirror.devices.get(parent_of(device) or "")
+            area_id = device.area_id or (parent.area_id if parent else None)
+            maker = [getattr(parent or device, name) or "" for name in ("manufacturer", "model")]
+            self._put(key, [device_name(device)], [*self._where(area_id), *maker], 40)
+        elif key in self._places:
+            self._put(
+                key,
+                self._places[key],
+                self._places.get(f"floor_of:{item_id}", ()) if kind == "area" else (),
+                0,
+            )
+        else:
+            self.index.remove(key)
+            self.by_kind.move(key, [kind], ())
+            return
+        if item_id:
+            self.by_kind.move(key, (), [kind])
+
+    def _put_entity(self, card: Card) -> None:
+        device = self.mirror.devices.get(card.device_id or "")
+        around = [
+            *self._where(card.area_id),
+            card.device_class or "",
+            device_name(device) if device else "",
+        ]
+        around += [name for label in card.labels for name in self._places.get(f"label:{label}", ())]
+        lesser = card.secondary or card.tucked_away or card.disabled
+        weight = (
+            50
+            if lesser
+            else 20
+            if card.domain in _BEHAVIOUR
+            else 10
+            if card.domain in _SENSING
+            else 5
+        )
+        self._put(card.entity_id, [card.name, card.entity_id, *card.aliases], around, weight)
+
+    def _where(self, area_id: str | None) -> tuple[str, ...]:
+        return (
+            *self._places.get(f"area:{area_id}", ()),
+            *self._places.get(f"floor_of:{area_id}", ()),
+        )
+
+    def _put(self, key: str, names: Iterable[str], around: Iterable[str], weight: int) -> None:
+        shown = [self._redactor.text(name) for name in names]
+        # The fewer words a name has beside those asked for, the likelier it is the one meant.
+        self.index.put(
+            key, shown, map(self._redactor.text, around), len(words(shown[0])) * 10 + weight
+        )

@@ -1,0 +1,110 @@
+"""Describing services from the running Home Assistant's own descriptions and translations."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from homeassistant.helpers import service as service_helper, translation
+
+from ..graph.aim import script_entity
+from ..home.hop import run_on
+from ..home.services import ServiceInfo
+from ..model.values import present
+from ..policy.view import View
+
+
+async def descriptions(view: View) -> dict[str, Mapping[str, Any]]:
+    """Return the description of each service that the caller can see, by `domain.name`."""
+    hass = view.mirror.hass
+    found = await run_on(hass.loop, service_helper.async_get_all_descriptions(hass))
+    flat = {f"{domain}.{name}": it for domain, names in found.items() for name, it in names.items()}
+    return {
+        name: it
+        for name, it in flat.items()
+        if (script := script_entity(hass, name)) is None or view.sees(script)
+    }
+
+
+async def prose(view: View, category: str, names: list[str]) -> Mapping[str, str]:
+    """Return the English texts of services, triggers or conditions, keyed as `light.turn_on.name`."""
+    hass = view.mirror.hass
+    domains = {name.partition(".")[0] for name in names}
+    texts = await run_on(
+        hass.loop, translation.async_get_translations(hass, "en", category, domains)
+    )
+    return {
+        key.removeprefix("component.").replace(f".{category}.", ".", 1): text
+        for key, text in texts.items()
+    }
+
+
+def summary(name: str, description: Mapping[str, Any], texts: Mapping[str, str]) -> str:
+    """Say in a sentence what it does."""
+    return str(
+        texts.get(f"{name}.description")
+        or description.get("description")
+        or description.get("name")
+        or ""
+    )
+
+
+def fields(
+    name: str, description: Mapping[str, Any], texts: Mapping[str, str]
+) -> tuple[list[str], dict[str, Any]]:
+    """Return one line for each field, and example values for the required ones."""
+    lines, example = [], {}
+    for key, field in _flat(description.get("fields") or {}):
+        shape, sample = _shape(field.get("selector") or {})
+        notes = ", ".join(filter(None, (shape, "required" if field.get("required") else "")))
+        text = texts.get(f"{name}.fields.{key}.description") or field.get("description") or ""
+        lines.append(f"{key}{f' ({notes})' if notes else ''}: {text}".rstrip(": "))
+        if field.get("required"):
+            example[key] = field.get("example", field.get("default", sample))
+    return lines, example
+
+
+def describe_service(
+    view: View, name: str, description: Mapping[str, Any], texts: Mapping[str, str]
+) -> dict[str, Any]:
+    """Return a service's fields and an example call."""
+    info = ServiceInfo.find(view.mirror.hass, name)
+    lines, data = fields(name, description, texts)
+    target = None
+    if "target" in description or (info and info.takes_entities):
+        domain = name.partition(".")[0]
+        target = {
+            "entity_id": [min(view.mirror.by_domain[domain] - view.hidden, default="light.example")]
+        }
+    return present(
+        service=name,
+        description=summary(name, description, texts),
+        fields=lines,
+        returns_data="response" in description or None,
+        example=present(service=name, target=target, data=data),
+    )
+
+
+def _flat(described: Mapping[str, Any]) -> Iterator[tuple[str, Mapping[str, Any]]]:
+    """Fields may stand in sections, which exist only in the frontend."""
+    for key, field in described.items():
+        if field and "fields" in field:
+            yield from _flat(field["fields"])
+        else:
+            yield key, field or {}
+
+
+def _shape(selector: Mapping[str, Any]) -> tuple[str, Any]:
+    kind, options = next(iter(selector.items()), ("", None))
+    options = options or {}
+    if kind == "select":
+        values = [
+            it["value"] if isinstance(it, Mapping) else it for it in options.get("options", ())
+        ]
+        return "|".join(map(str, values[:12])) + ("|..." if len(values) > 12 else ""), next(
+            iter(values), ""
+        )
+    if "min" in options and "max" in options:
+        return (
+            f"{options['min']:g}..{options['max']:g} {options.get('unit_of_measurement') or ''}".rstrip(),
+            options["min"],
+        )
+    return kind, {"boolean": True, "number": 1, "object": {}}.get(kind, f"<{kind or 'value'}>")

@@ -1,0 +1,126 @@
+"""Resolving what a caller wrote to an id. It is an id or an unambiguous name, never a guess."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import chain
+
+from ..home.mirror import device_name
+from ..home.targets import ALL, entity_ids
+from ..model.errors import Code, StewardError, raise_all
+from ..model.near import nearest, words
+from ..model.values import ENTITY_ID
+from ..policy.view import View
+from .catalog import Catalog
+
+
+class Names:
+    """The names that one caller can use."""
+
+    def __init__(self, catalog: Catalog, view: View) -> None:
+        self._catalog = catalog
+        self._view = view
+        self._mirror = view.mirror
+
+    async def entity(self, text: str, domains: Iterable[str] = ()) -> str:
+        """Resolve an entity. The domains, if given, decide among namesakes."""
+        view, cards = self._view, self._mirror.cards
+        if len(ids := entity_ids(self._mirror, text)) == 1 and view.has(ids[0]):
+            return ids[0]
+        await self._catalog.refresh()
+        index = self._catalog.index
+        hits = index.find(text, cards.keys(), view.hidden)
+        wanted = words(text)
+        named = [
+            key
+            for key in (hits.tiers[0] if hits.tiers else ())
+            if any(
+                words(view.scrub(name)) == wanted for name in (cards[key].name, *cards[key].aliases)
+            )
+        ]
+        fitting = [key for key in named if cards[key].domain in domains]
+
+        def near() -> list[str]:
+            found = index.ranked(hits.tiers, 3)
+            if ENTITY_ID.fullmatch(text.lower()):
+                found = (
+                    nearest(
+                        text, self._mirror.by_domain[text.lower().partition(".")[0]] - view.hidden
+                    )
+                    + found
+                )
+            return list(dict.fromkeys(found))[:3]
+
+        return _only("entity", text, fitting or named, near)
+
+    def place(self, kind: str, text: str) -> str:
+        """Resolve an area, a floor, a label or a device."""
+        mirror = self._mirror
+        known: Mapping[str, object] = getattr(mirror, f"{kind}s")
+        if text in known and (kind != "device" or self._view.sees_device(text)):
+            return text
+        if kind == "device":
+            names = {
+                key: [device_name(it)]
+                for key, it in mirror.devices.items()
+                if self._view.sees_device(key)
+            }
+        else:
+            names = {
+                key: [it.name, key, *getattr(it, "aliases", ())]
+                for key, it in getattr(mirror, f"{kind}s").items()
+            }
+        wanted = words(text)
+        named = [
+            key
+            for key, texts in names.items()
+            if wanted and any(words(it) == wanted for it in texts)
+        ]
+        shown = {texts[0].lower(): texts[0] for texts in names.values()}
+        return _only(kind, text, named, lambda: [shown[it] for it in nearest(text, shown)])
+
+    async def target(
+        self, target: Mapping[str, Sequence[str]], domains: Iterable[str]
+    ) -> dict[str, list[str]]:
+        """Resolve a target object, reporting every miss at once."""
+        resolved: dict[str, list[str]] = {}
+        errors: list[StewardError] = []
+        for key, texts in target.items():
+            for text in split_ids(texts) if key == "entity_id" else texts:
+                try:
+                    if key != "entity_id":
+                        found = self.place(key.removesuffix("_id"), text)
+                    else:
+                        found = ALL if text.lower() == ALL else await self.entity(text, domains)
+                    resolved.setdefault(key, []).append(found)
+                except StewardError as err:
+                    errors.append(err)
+                    if len(errors) == 25:
+                        raise_all(errors)
+        raise_all(errors)
+        return resolved
+
+
+def split_ids(texts: Iterable[str]) -> list[str]:
+    """Split `light.a, light.b`, but not a name that has a comma."""
+    split = ([part.strip() for part in text.split(",")] for text in texts)
+    return list(
+        dict.fromkeys(
+            chain.from_iterable(
+                parts
+                if all(ENTITY_ID.fullmatch(part.lower()) for part in parts)
+                else [", ".join(parts)]
+                for parts in split
+            )
+        )
+    )
+
+
+def _only(kind: str, text: str, found: list[str], near: Callable[[], list[str]]) -> str:
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise StewardError(
+            Code.AMBIGUOUS,
+            f"'{text}' names more than one {kind}; use its id.",
+            candidates=sorted(found)[:10],
+        )
+    raise StewardError(Code.NOT_FOUND, f"No {kind} '{text[:200]}'.", did_you_mean=near())

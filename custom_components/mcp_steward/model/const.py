@@ -1,0 +1,8 @@
+"""Names that are part of the public contract."""
+
+DOMAIN = "mcp_steward"
+NAME = "MCP Steward"
+PANEL_PATH = "/mcp-steward"
+MASK = "[redacted]"
+HIDDEN = "[hidden]"
+DATABASE_FILE = f"{DOMAIN}.db"

@@ -1,0 +1,45 @@
+"""What a plan can reach."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+ANY = "*"
+
+
+class Hazard(StrEnum):
+    """A danger that does not depend on which device is reached."""
+
+    UNRESOLVED = "cannot be traced and could reach a protected device"
+    DISRUPTIVE = "interrupts the home or loses data for good"
+    CODE = "adds or runs code"
+    DISCLOSURE = "could disclose a secret or a hidden entity"
+    PROTECTION = "alters what is protected or hidden"
+    CAMERA = "uses a camera"
+    FORBIDDEN = "is never open to an assistant"
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Effect:
+    """One thing that a plan does, directly or through others."""
+
+    action: str
+    """A service such as `lock.unlock`, or words for a change of configuration."""
+    entity_id: str | None = None
+    """`switch.*` stands for a target that only a run would tell."""
+    state: str | None = None
+    """The state that the entity ends in, where that is known."""
+    kind: str | None = None
+    hazard: Hazard | None = None
+    via: tuple[str, ...] = ()
+    """The groups, scripts, scenes and automations on the way, outermost first."""
+    behind: tuple[str, ...] = ()
+    """The wrappers whose own command this is, as a relay's is for the door that it opens."""
+    digest: str = ""
+    """Identifies the body that runs, so that consent to one is not consent to another."""
+
+    def __str__(self) -> str:
+        target = self.entity_id or ""
+        if target.endswith(ANY):
+            target = f"any {target.partition('.')[0]}"
+        text = f"{self.action} on {target}" if target else self.action
+        return f"{text} (through {' > '.join(self.via)})" if self.via else text

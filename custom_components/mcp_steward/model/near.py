@@ -1,0 +1,38 @@
+"""Comparing names as people and models misspell them."""
+
+from collections.abc import Iterable
+import re
+import unicodedata
+
+from rapidfuzz import fuzz, process
+
+from .errors import Code, StewardError
+
+_UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})  # noqa: RUF001
+# These scripts have no spaces, so each character is a word.
+_CJK = r"\u3040-\u30ff\u3400-\u9fff"
+_WORD = re.compile(rf"[{_CJK}]|\d+|[^\W\d_{_CJK}]+")
+
+
+def words(text: str) -> list[str]:
+    """Split text into words without case or accents."""
+    text = text.casefold()
+    if not text.isascii():
+        parts = unicodedata.normalize("NFKD", text).translate(_UNACCENTED)
+        text = "".join(char for char in parts if unicodedata.category(char)[0] != "M")
+    return _WORD.findall(text)
+
+
+def nearest(text: str, names: Iterable[str]) -> list[str]:
+    """Return up to three names that the text may have meant."""
+    hits = process.extract(
+        text[:200].lower(), list(names), scorer=fuzz.ratio, limit=3, score_cutoff=55
+    )
+    return [name for name, score, _ in hits if score > hits[0][1] - 12]
+
+
+def unknown(what: str, text: str, names: Iterable[str]) -> StewardError:
+    """Build the error for a name that is not among the names."""
+    return StewardError(
+        Code.NOT_FOUND, f"No {what} '{text[:200]}'.", did_you_mean=nearest(text, names)
+    )

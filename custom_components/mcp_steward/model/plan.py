@@ -1,0 +1,57 @@
+"""What a write tool returns in place of acting."""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from homeassistant.core import Context
+
+from .effects import Effect
+from .values import digest
+
+
+class Status(StrEnum):
+    """Where a change stands."""
+
+    APPLIED = "applied"
+    UNCHANGED = "unchanged"
+    DRY_RUN = "dry_run"
+    PENDING = "pending_approval"
+    RUNNING = "running"
+    UNKNOWN = "outcome_unknown"
+    FAILED = "failed"
+    DENIED = "denied"
+    EXPIRED = "expired"
+    VOID = "void"
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """What was read back after acting. A failure is a StewardError."""
+
+    status: Status
+    details: Mapping[str, Any]
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Plan:
+    """A checked change that has not happened yet."""
+
+    summary: str
+    effects: Sequence[Effect]
+    run: Callable[[Context], Awaitable[Outcome]] | None
+    """None when there is nothing to do."""
+    preview: Mapping[str, Any] = field(default_factory=dict)
+    """What the caller is told when the plan does not run now."""
+    diff: str = ""
+    payload: Any = None
+    """Whatever else decides what the plan does, such as service data."""
+    record: Any = None
+    """JSON from which the change can be undone, or settled after a crash."""
+
+    @property
+    def fingerprint(self) -> str:
+        """Equal for two plans that do the same, which is what a person approves."""
+        effects = sorted(map(repr, self.effects))
+        return digest([self.summary, self.diff, self.payload, effects], size=16)

@@ -1,0 +1,42 @@
+"""Values with a meaning to the pipeline, which a tool may put in its answer."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True, slots=True)
+class Clean:
+    """Made from data that was already concealed and redacted.
+
+    Masking it again would let a caller find a short secret by listing guesses and seeing which
+    one comes back masked.
+    """
+
+    value: Any
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """The part of a list that starts at the call's cursor."""
+
+    key: str
+    items: Sequence[Any]
+    total: int
+    extra: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Forward:
+    """Asks the pipeline to answer with another tool's call."""
+
+    tool: str
+    arguments: Mapping[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """What the caller receives: compact JSON."""
+
+    text: str
+    is_error: bool = False

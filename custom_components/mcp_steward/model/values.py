@@ -1,0 +1,74 @@
+"""Helpers for untyped JSON and YAML data."""
+
+from collections.abc import Iterator, Mapping
+from datetime import datetime
+import hashlib
+import json
+import re
+from typing import Any
+
+import orjson
+
+from homeassistant.helpers.template import Template
+from homeassistant.util import dt as dt_util
+
+ENTITY_ID = re.compile(r"[a-z0-9_]+\.[a-z0-9_]+")
+SEQUENCES = (list, tuple, set, frozenset)
+
+
+def as_list(value: Any) -> list[Any]:
+    """Read a value that may be absent, one item or several."""
+    if value is None:
+        return []
+    return list(value) if isinstance(value, SEQUENCES) else [value]
+
+
+def strings(value: Any) -> Iterator[str]:
+    """Yield every string in the data: keys, values and the source of templates."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, Template):
+        yield value.template
+    elif isinstance(value, Mapping):
+        for key, item in value.items():
+            yield from strings(key)
+            yield from strings(item)
+    elif isinstance(value, SEQUENCES):
+        for item in value:
+            yield from strings(item)
+
+
+def digest(value: Any, size: int = 6) -> str:
+    """Hash data. The order of keys counts, as it does in a script's variables."""
+    text = json.dumps(value, default=_stable, skipkeys=True)
+    return hashlib.blake2b(text.encode(), digest_size=size).hexdigest()
+
+
+def _stable(value: Any) -> str:
+    return value.template if isinstance(value, Template) else str(value)
+
+
+def encode(value: Any) -> bytes:
+    """Write compact JSON, with times in the home's zone."""
+    options = orjson.OPT_NON_STR_KEYS | orjson.OPT_PASSTHROUGH_DATETIME
+    return orjson.dumps(value, default=_plain, option=options)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, datetime):
+        return dt_util.as_local(value).isoformat(timespec="seconds")
+    if isinstance(value, SEQUENCES):
+        return list(value)
+    if isinstance(value, Mapping):
+        return dict(value)
+    return float(value) if isinstance(value, float) else str(value)
+
+
+def some(items: list[str], most: int) -> list[str]:
+    """Cut a list for display, saying how much is left out."""
+    return items if len(items) <= most else [*items[:most], f"+{len(items) - most} more"]
+
+
+def present(**fields: Any) -> dict[str, Any]:
+    """Build a reply object without its empty fields."""
+    return {key: value for key, value in fields.items() if value not in (None, "", [], {}, ())}

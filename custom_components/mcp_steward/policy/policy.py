@@ -1,0 +1,129 @@
+"""The policy's answers for one caller, cached until the home or the settings change."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import replace
+import logging
+import traceback
+from typing import Any
+
+from ..graph.wiring import Wiring
+from ..home.cards import is_exposed
+from ..home.hop import paced
+from ..model.caller import Caller
+from ..model.effects import Effect
+from ..model.errors import Code, StewardError
+from ..model.plan import Plan
+from ..model.request import Request
+from .protection import Guard, find_protected
+from .redaction import Redactor
+from .rules import live_rules
+from .selection import select
+from .settings import Visibility
+from .store import PolicyStore
+from .verdict import Judge, Verdict
+from .view import View
+
+_LOGGER = logging.getLogger(__name__)
+
+
+class Policy:
+    """What a caller sees, and whether a plan may run."""
+
+    def __init__(self, store: PolicyStore, wiring: Wiring) -> None:
+        self.store = store
+        self._wiring = wiring
+        self._mirror = wiring.mirror
+        self.redactor = Redactor(self._mirror)
+        self.owner_view = View(mirror=self._mirror, redactor=self.redactor)
+        self._views: dict[tuple[Visibility, ...], tuple[int, View]] = {}
+        self._guards: tuple[Hashable, Mapping[str, Guard]] = (None, {})
+
+    async def view(self, caller: Caller) -> View:
+        """Return the home as the caller sees it now."""
+        await self._mirror.refresh()
+        self.redactor.refresh()
+        client = self.store.clients.get(caller.id)
+        own = client.visibility if client else Visibility(exposed_only=caller.guest)
+        limits = tuple(
+            it
+            for it in (self.store.settings.visibility, own)
+            if it.hide or it.allow or it.exposed_only
+        )
+        if not limits:
+            return self.owner_view
+        version = self._mirror.version
+        known_at, view = self._views.get(limits, (None, None))
+        if view is None or known_at != version:
+            view = await self._restrict(limits, view, version)
+            self._views[limits] = version, view
+        return view
+
+    async def _restrict(
+        self, limits: tuple[Visibility, ...], old: View | None, version: int
+    ) -> View:
+        mirror = self._mirror
+        withheld: set[str] = set()
+        for limit in limits:
+            withheld |= select(mirror, limit.hide)
+            if limit.allow:
+                withheld |= mirror.cards.keys() - select(mirror, limit.allow)
+        hidden = withheld
+        if any(limit.exposed_only for limit in limits):
+            hidden = withheld | {
+                it async for it in paced(list(mirror.cards)) if not is_exposed(mirror.hass, it)
+            }
+        keys = set(hidden)
+        only_listed = any(limit.allow or limit.exposed_only for limit in limits)
+        async for device_id in paced(list(mirror.devices)):
+            parts = mirror.by_device.union((device_id, *mirror.child_devices[device_id]))
+            if parts <= hidden and (parts or only_listed):
+                keys.add(f"device:{device_id}")
+        scope = old.scope if old and old.hidden_keys == keys else (limits, version)
+        return replace(
+            self.owner_view, hidden=hidden, withheld=withheld, hidden_keys=keys, scope=scope
+        )
+
+    async def guards(self) -> Mapping[str, Guard]:
+        """Return the protected entities."""
+        chosen = self.store.settings.protected
+        key = (self._mirror.version, self._wiring.version, chosen)
+        if self._guards[0] != key:
+            self._guards = key, await find_protected(self._wiring, chosen)
+        return self._guards[1]
+
+    async def judge(self, request: Request, plan: Plan) -> Verdict:
+        """Decide whether a plan goes ahead, waits for a person or is refused."""
+        settings = self.store.settings
+        fingerprint = plan.fingerprint if any(rule.fingerprint for rule in settings.rules) else None
+        judge = Judge(
+            mirror=self._mirror,
+            caller=request.caller,
+            guards=await self.guards(),
+            rules=live_rules(self._mirror, settings.rules, request, fingerprint),
+            ask_always=settings.ask_always,
+        )
+        return await judge.verdict(plan.effects)
+
+    def check_read(self, request: Request) -> None:
+        """Apply the rules that name a read tool. A read cannot wait, so only a denial counts."""
+        rules = [rule for rule in self.store.settings.rules if rule.tools]
+        effect = Effect(action=request.tool, kind=request.arguments.get("kind"))
+        for live in live_rules(self._mirror, rules, request, None):
+            if live.covers(effect):
+                if live.rule.decision == "deny":
+                    raise StewardError(
+                        Code.DENIED, f"Refused by the owner's rule {live.rule.name}".strip()
+                    )
+                return
+
+    def explain(self, err: Exception, view: View) -> dict[str, Any]:
+        """Turn a failure into a reply. The details of a crash go to the log alone, redacted."""
+        if not isinstance(err, StewardError):
+            _LOGGER.error(
+                "Unexpected failure: %s",
+                self.redactor.text("".join(traceback.format_exception(err))),
+            )
+            err = StewardError(
+                Code.INTERNAL, "An unexpected failure; Home Assistant's log has the details."
+            )
+        return {"code": err.code, **view.scrub({"error": str(err), **err.details})}

@@ -1,0 +1,23 @@
+"""Finding the entities that the owner picked."""
+
+from fnmatch import filter as matching
+
+from ..home.mirror import Mirror
+from ..home.targets import indirect
+from .settings import Selection
+
+
+def select(mirror: Mirror, selection: Selection) -> set[str]:
+    """Return the selected entities. A label counts on the entity, its device or its area."""
+    found = indirect(
+        mirror, {"area_id": selection.areas, "label_id": selection.labels}, everything=True
+    )
+    for pattern in selection.entities:
+        found.update(matching(mirror.cards, pattern) if "*" in pattern else [pattern])
+    if categories := set(selection.categories):
+        found.update(
+            card.entity_id
+            for card in mirror.cards.values()
+            if categories.intersection(card.categories)
+        )
+    return found

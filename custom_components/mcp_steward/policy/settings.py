@@ -1,0 +1,182 @@
+"""The owner's settings and clients, with the schemas that read them from JSON."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+import probatio
+
+from homeassistant.helpers import config_validation as cv
+from homeassistant.util import dt as dt_util
+
+from ..model.caller import Caller, Profile
+
+_TEXTS = probatio.All(cv.ensure_list, [str], probatio.Coerce(tuple))
+_NAME = probatio.All(str, str.strip, probatio.Length(min=1, max=64))
+_PROFILE = probatio.Coerce(Profile)
+
+
+def _moment(value: Any) -> float | None:
+    """Read a timestamp or an ISO time, which is home time if it has no offset."""
+    if value is None or isinstance(value, (int, float)):
+        return value
+    return dt_util.as_utc(cv.datetime(value)).timestamp()
+
+
+def _record[T](cls: type[T], fields: dict[Any, Any]) -> Any:
+    return probatio.All(probatio.Schema(fields), lambda data: cls(**data))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Selection:
+    """Entities by id (with `*` as a wildcard), area, label or category."""
+
+    entities: tuple[str, ...] = ()
+    areas: tuple[str, ...] = ()
+    labels: tuple[str, ...] = ()
+    categories: tuple[str, ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.entities or self.areas or self.labels or self.categories)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Visibility:
+    """Which entities exist for a caller."""
+
+    hide: Selection = Selection()
+    allow: Selection = Selection()
+    """If not empty, all others are hidden."""
+    exposed_only: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rule:
+    """The owner's decision on whatever matches all of its filled fields."""
+
+    decision: str
+    name: str = ""
+    clients: tuple[str, ...] = ()
+    tools: tuple[str, ...] = ()
+    kinds: tuple[str, ...] = ()
+    services: tuple[str, ...] = ()
+    entities: tuple[str, ...] = ()
+    areas: tuple[str, ...] = ()
+    labels: tuple[str, ...] = ()
+    argument: Mapping[str, Any] | None = None
+    fingerprint: str | None = None
+    """Set by "always allow": one plan, down to the bodies that it runs."""
+    until: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """What holds over all clients."""
+
+    read_only: bool = False
+    ask_always: bool = False
+    local_only: bool = False
+    lan_enabled: bool = False
+    lan_host: str = ""
+    """Empty for all interfaces."""
+    lan_port: int = 9584
+    llm_api: bool = True
+    llm_republish: bool = False
+    llm_profiles: Mapping[str, Profile] = field(default_factory=dict)
+    """Raised profiles for LLM API callers, by user id or device id."""
+    disabled_tools: tuple[str, ...] = ()
+    pinned_tools: tuple[str, ...] = ()
+    protected: Selection = Selection()
+    visibility: Visibility = Visibility()
+    rules: tuple[Rule, ...] = ()
+    retention_days: int = 90
+
+
+@dataclass(frozen=True, kw_only=True)
+class Client:
+    """An MCP client with its own credential and Home Assistant user."""
+
+    id: str
+    name: str
+    profile: Profile
+    webhook_id: str
+    user_id: str
+    created: float
+    expires: float | None = None
+    compact: bool = False
+    cameras: bool = False
+    visibility: Visibility = Visibility()
+
+    @property
+    def expired(self) -> bool:
+        """Whether its time is over."""
+        return self.expires is not None and self.expires <= dt_util.utcnow().timestamp()
+
+    def as_caller(self) -> Caller:
+        """Return the identity under which its calls run."""
+        return Caller(
+            id=self.id,
+            name=self.name,
+            profile=self.profile,
+            user_id=self.user_id,
+            cameras=self.cameras,
+            compact=self.compact,
+        )
+
+    def public(self) -> dict[str, Any]:
+        """Return its fields without the credential."""
+        return {key: value for key, value in asdict(self).items() if key != "webhook_id"}
+
+
+_SELECTION = _record(
+    Selection, dict.fromkeys(("entities", "areas", "labels", "categories"), _TEXTS)
+)
+_VISIBILITY = _record(Visibility, {"hide": _SELECTION, "allow": _SELECTION, "exposed_only": bool})
+_ARGUMENT = {
+    probatio.Required("path"): str,
+    "equals": object,
+    "contains": str,
+    "above": probatio.Coerce(float),
+    "below": probatio.Coerce(float),
+}
+_RULE = _record(
+    Rule,
+    {
+        probatio.Required("decision"): probatio.In(("allow", "ask", "deny")),
+        "name": str,
+        **dict.fromkeys(
+            ("clients", "tools", "kinds", "services", "entities", "areas", "labels"), _TEXTS
+        ),
+        "argument": probatio.Maybe(_ARGUMENT),
+        "fingerprint": probatio.Maybe(str),
+        "until": _moment,
+    },
+)
+SETTINGS_FIELDS = probatio.Schema(
+    {
+        **dict.fromkeys(
+            ("read_only", "ask_always", "local_only", "lan_enabled", "llm_api", "llm_republish"),
+            bool,
+        ),
+        "lan_host": str,
+        "lan_port": cv.port,
+        "llm_profiles": {str: _PROFILE},
+        "disabled_tools": _TEXTS,
+        "pinned_tools": _TEXTS,
+        "protected": _SELECTION,
+        "visibility": _VISIBILITY,
+        "rules": probatio.All([_RULE], probatio.Coerce(tuple)),
+        "retention_days": probatio.All(int, probatio.Range(min=1, max=3650)),
+    }
+)
+CLIENT_OPTIONS: dict[Any, Any] = {
+    "name": _NAME,
+    "profile": _PROFILE,
+    "expires": _moment,
+    "compact": bool,
+    "cameras": bool,
+    "visibility": _VISIBILITY,
+}
+STORED_CLIENT = _record(
+    Client, {**CLIENT_OPTIONS, "id": str, "webhook_id": str, "user_id": str, "created": _moment}
+)

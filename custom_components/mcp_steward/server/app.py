@@ -1,0 +1,102 @@
+"""Everything that lives on the server thread, put together and taken apart."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, closing
+from functools import partial
+from itertools import count
+from pathlib import Path
+
+from homeassistant.core import HomeAssistant
+from homeassistant.helpers.storage import STORAGE_DIR
+
+from ..changes.call_log import CallLog
+from ..changes.database import Database
+from ..changes.engine import Engine
+from ..changes.journal import Journal
+from ..graph.wiring import Wiring
+from ..home.hop import call_on
+from ..home.mirror import Mirror
+from ..home.sandbox import Sandbox
+from ..insight.catalog import Catalog
+from ..model.const import DATABASE_FILE
+from ..policy.policy import Policy
+from ..policy.store import PolicyStore
+from ..tools.base import Toolbox
+from .mcp_server import create_server
+from .offer import Offer
+from .pipeline import Pipeline
+from .transport import exchange
+
+_TICK_SECONDS = 2
+_TICKS_PER_SURVEY = 15
+_TICKS_PER_PRUNE = 1800
+
+
+class App:
+    """The parts of a running server. Use them on its loop only."""
+
+    def __init__(
+        self, hass: HomeAssistant, store: PolicyStore, database: Database, version: str
+    ) -> None:
+        self.database = database
+        self.mirror = Mirror(hass)
+        wiring = Wiring(self.mirror)
+        self.policy = Policy(store, wiring)
+        self.engine = Engine(self.policy, Journal(database))
+        self.offer = Offer(store)
+        self.log = CallLog(database, self.policy.owner_view.scrub)
+        self.box = Toolbox(
+            wiring=wiring,
+            catalog=Catalog(self.mirror, self.policy.redactor),
+            engine=self.engine,
+            sandbox=Sandbox(hass),
+            usable=self.offer.usable,
+        )
+        self.pipeline = Pipeline(self.box, self.policy, self.offer, self.log)
+        self.exchange = partial(exchange, create_server(self.pipeline, self.offer, version))
+
+    async def keep_up(self) -> None:
+        """Do between calls what the next call would otherwise have to wait for."""
+        for tick in count():
+            try:
+                await self.mirror.refresh()
+                if tick and tick % _TICKS_PER_SURVEY == 0:
+                    await self.policy.redactor.survey()
+                await self.box.catalog.refresh()
+                self.engine.approvals.waiting()
+                self.log.flush()
+                if tick % _TICKS_PER_PRUNE == 0:
+                    self.database.prune(self.policy.store.settings.retention_days)
+            except Exception as err:  # noqa: BLE001
+                self.policy.explain(err, self.policy.owner_view)
+            await asyncio.sleep(_TICK_SECONDS)
+
+
+@asynccontextmanager
+async def open_app(hass: HomeAssistant, store: PolicyStore, version: str) -> AsyncIterator[App]:
+    """Start the server's parts, and stop them in reverse."""
+    async with AsyncExitStack() as stack:
+        database = Database(Path(hass.config.path(STORAGE_DIR, DATABASE_FILE)))
+        stack.enter_context(closing(database.sql))
+        app = App(hass, store, database, version)
+        stack.callback(app.log.flush)
+        stack.push_async_callback(app.box.sandbox.close)
+        for stop in await call_on(hass.loop, app.mirror.async_listen):
+            stack.push_async_callback(call_on, hass.loop, stop)
+        await app.mirror.refresh()
+        await app.policy.redactor.survey()
+        app.engine.recover()
+        stack.push_async_callback(_cancel_others)
+        stack.push_async_callback(app.engine.finish)
+        upkeep = asyncio.create_task(app.keep_up())
+        stack.callback(upkeep.cancel)
+        yield app
+
+
+async def _cancel_others() -> None:
+    """End the calls in flight while all that they use is still there."""
+    if tasks := asyncio.all_tasks() - {asyncio.current_task()}:
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks)

@@ -1,0 +1,72 @@
+"""Keeping a reply within its cap, with a cursor to the rest."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+import re
+from typing import Any
+
+from ..home.hop import paced
+from ..model import limits
+from ..model.errors import Code, StewardError
+from ..model.replies import Page
+from ..model.values import encode
+
+_ROOM = limits.REPLY_CHARACTERS - 200
+_CURSOR = re.compile(r"(\d{1,9})(?:\+(\d{1,9}))?")
+
+
+@dataclass(frozen=True, slots=True)
+class Cursor:
+    """How many items of a list were read, and how many characters of one too long for a reply."""
+
+    items: int = 0
+    characters: int = 0
+
+    @classmethod
+    def parse(cls, text: str | None) -> Cursor:
+        """Read the `cursor` argument."""
+        if (found := _CURSOR.fullmatch(text or "0")) is None:
+            raise StewardError(Code.INVALID, "That cursor is not one that a reply gave.")
+        return cls(int(found[1]), int(found[2] or 0))
+
+
+async def read_reply(answer: Any, cursor: Cursor, scrub: Callable[[Any], Any]) -> str:
+    """Write an answer as JSON: as many items as fit, and a text that is still too long in parts."""
+    text = encode(
+        await _fill(answer, cursor, scrub) if isinstance(answer, Page) else scrub(answer)
+    ).decode()
+    if len(text) <= limits.REPLY_CHARACTERS:
+        return text
+    # Quoting may double the part's length.
+    end = cursor.characters + _ROOM // 2
+    part: dict[str, Any] = {"json_part": text[cursor.characters : end]}
+    if end < len(text):
+        part |= {"remaining_characters": len(text) - end, "cursor": f"{cursor.items}+{end}"}
+    return encode(part).decode()
+
+
+async def _fill(page: Page, cursor: Cursor, scrub: Callable[[Any], Any]) -> dict[str, Any]:
+    extra = scrub(page.extra)
+    room = _ROOM - len(encode(extra))
+    items: list[Any] = []
+    async for item in paced(page.items):
+        shown = scrub(item)
+        room -= len(encode(shown)) + 1
+        if room < 0 and items:
+            break
+        items.append(shown)
+    reply = {page.key: items, **extra}
+    if (remaining := page.total - cursor.items - len(items)) > 0:
+        reply |= {"remaining": remaining, "cursor": str(cursor.items + len(items))}
+    return reply
+
+
+def whole_reply(reply: dict[str, Any]) -> str:
+    """Write a reply that cannot be asked for again, leaving out its largest parts if need be."""
+    while len(text := encode(reply).decode()) > limits.REPLY_CHARACTERS:
+        largest = max(reply, key=lambda key: len(encode(reply[key])))
+        value = reply[largest]
+        where = "ha_get_changes has all of it" if "change_id" in reply else "too long"
+        start = (value if isinstance(value, str) else encode(value).decode())[: _ROOM // 8]
+        reply = reply | {largest: f"{start}... [cut: {where}]"}
+    return text

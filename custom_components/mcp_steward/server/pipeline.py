@@ -1,0 +1,107 @@
+"""The one path of every tool call, from any endpoint."""
+
+from dataclasses import replace
+import time
+from typing import Any
+
+from ..changes.call_log import CallLog
+from ..changes.engine import Job
+from ..home.hop import run_on
+from ..model import limits
+from ..model.caller import Caller
+from ..model.errors import Code, StewardError
+from ..model.plan import Plan
+from ..model.replies import Forward, Reply
+from ..model.request import Request
+from ..model.values import ENTITY_ID
+from ..policy.callers import async_identify_again
+from ..policy.policy import Policy
+from ..policy.view import View
+from ..tools.base import Call, Tool, Toolbox
+from .coercion import coerce
+from .offer import Offer
+from .paging import Cursor, read_reply, whole_reply
+
+
+class Pipeline:
+    """Coerce, run, conceal, redact, cap, log."""
+
+    def __init__(self, box: Toolbox, policy: Policy, offer: Offer, log: CallLog) -> None:
+        self._box = box
+        self._policy = policy
+        self._offer = offer
+        self._log = log
+        self._in_flight = 0
+
+    async def call(self, caller: Caller, name: str, arguments: Any) -> Reply:
+        """Answer a call. A failure is a reply too."""
+        started = time.perf_counter()
+        request = Request(caller, name, {})
+        view = self._policy.owner_view
+        self._in_flight += 1
+        try:
+            if self._in_flight > limits.CALLS_IN_FLIGHT:
+                raise StewardError(Code.LIMIT, "Too many calls at once. Try again in a moment.")  # noqa: TRY301
+            view = await self._policy.view(caller)
+            answer: str | Forward = Forward(name, arguments)
+            while isinstance(answer, Forward):
+                tool = self._offer.find(caller, answer.tool)
+                request = Request(caller, tool.name, coerce(tool.schema, answer.arguments))
+                answer = await self._run(tool, request, view)
+            reply, outcome = Reply(answer), "ok"
+        except Exception as err:  # noqa: BLE001
+            body = self._policy.explain(err, _quoting(view, arguments))
+            reply, outcome = Reply(whole_reply(body), is_error=True), body["code"]
+        finally:
+            self._in_flight -= 1
+        self._log.add(request, outcome, time.perf_counter() - started, len(reply.text))
+        return reply
+
+    async def _run(self, tool: Tool, request: Request, view: View) -> str | Forward:
+        if tool.writes and not tool.forwards:
+            return whole_reply(
+                view.scrub(await self._box.engine.submit(self._job(tool, request, view)))
+            )
+        self._policy.check_read(request)
+        cursor = Cursor.parse(request.arguments.get("cursor"))
+        call = Call(
+            box=self._box,
+            caller=request.caller,
+            view=view,
+            arguments=request.arguments,
+            offset=cursor.items,
+        )
+        answer = await tool.run(call)
+        return (
+            answer if isinstance(answer, Forward) else await read_reply(answer, cursor, view.scrub)
+        )
+
+    def _job(self, tool: Tool, request: Request, view: View) -> Job:
+        async def plan() -> Plan:
+            # The wait for its turn may have been long enough for the home to change.
+            current = await self._policy.view(request.caller) if tool.takes_turn else view
+            made: Plan = await tool.run(
+                Call(
+                    box=self._box, caller=request.caller, view=current, arguments=request.arguments
+                )
+            )
+            return made
+
+        return Job(request, view, plan, tool.takes_turn)
+
+    async def prepare_again(self, request: Request) -> Job:
+        """Make the job for an approved request, with the rights that its caller has now."""
+        hass = self._box.wiring.mirror.hass
+        caller = await run_on(
+            hass.loop, async_identify_again(hass, self._policy.store, request.caller)
+        )
+        tool = self._offer.find(caller, request.tool)
+        return self._job(tool, replace(request, caller=caller), await self._policy.view(caller))
+
+
+def _quoting(view: View, arguments: Any) -> View:
+    """Let an error quote the ids that the caller sent: a hidden one must read like a missing one."""
+    if not view.hidden:
+        return view
+    sent = ENTITY_ID.findall(repr(arguments).lower())
+    return replace(view, hidden=view.hidden - set(sent))

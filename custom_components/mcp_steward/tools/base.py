@@ -1,0 +1,99 @@
+"""What a tool is, and what it is handed."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from ..changes.engine import Engine
+from ..graph.wiring import Wiring
+from ..home.sandbox import Sandbox
+from ..insight.catalog import Catalog
+from ..insight.names import Names
+from ..model.arguments import Arg
+from ..model.caller import Caller, Profile
+from ..policy.view import View
+
+_WRITE_ARGUMENTS = {
+    "dry_run": Arg("boolean", "Check and preview only"),
+    "reason": Arg("string", "Why, for the owner"),
+}
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Toolbox:
+    """The long-lived parts that tools work with."""
+
+    wiring: Wiring
+    catalog: Catalog
+    engine: Engine
+    sandbox: Sandbox
+    usable: Callable[[Caller], list[Tool]]
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Call:
+    """One call, with its arguments coerced and checked."""
+
+    box: Toolbox
+    caller: Caller
+    view: View
+    arguments: Mapping[str, Any]
+    offset: int = 0
+
+    @property
+    def names(self) -> Names:
+        """Resolves names as this caller may."""
+        return Names(self.box.catalog, self.view)
+
+    @property
+    def window(self) -> slice:
+        """The part of a list that the cursor and the limit ask for."""
+        return slice(self.offset, self.offset + self.arguments["limit"])
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Tool:
+    """One definition serves MCP and the LLM API. A tool that writes returns a Plan."""
+
+    name: str
+    title: str
+    description: str
+    arguments: Mapping[str, Arg]
+    run: Callable[[Call], Awaitable[Any]]
+    profile: Profile = Profile.READ
+    idempotent: bool = True
+    open_world: bool = False
+    for_guests: bool = True
+    takes_turn: bool = False
+    forwards: bool = False
+
+    @property
+    def writes(self) -> bool:
+        """Whether it can change anything."""
+        return self.profile is not Profile.READ
+
+    @cached_property
+    def schema(self) -> Arg:
+        """Its own arguments, and those that all tools of its sort take."""
+        common = (
+            _WRITE_ARGUMENTS
+            if self.writes
+            else {"cursor": Arg("string", listed=bool(self.arguments))}
+        )
+        return Arg("object", fields={**self.arguments, **({} if self.forwards else common)})
+
+    def listing(self) -> dict[str, Any]:
+        """Return its entry in an MCP tool list."""
+        return {
+            "name": self.name,
+            "title": self.title,
+            "description": self.description,
+            "inputSchema": self.schema.json_schema(),
+            "annotations": {
+                "readOnlyHint": not self.writes,
+                "destructiveHint": self.writes,
+                "idempotentHint": self.idempotent,
+                "openWorldHint": self.open_world,
+            },
+        }

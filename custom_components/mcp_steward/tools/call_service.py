@@ -1,0 +1,96 @@
+"""ha_call_service."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from ..changes.calls.plan import find_service, plan_call
+from ..graph.aim import domains_of
+from ..graph.hazards import GENERIC
+from ..home.targets import TARGET_KEYS
+from ..model.arguments import Arg, texts
+from ..model.caller import Profile
+from ..model.plan import Plan
+from ..model.values import as_list
+from .base import Call, Tool
+
+_IDS = {key: texts(aliases=(key.removesuffix("_id"),)) for key in TARGET_KEYS}
+_IDS["entity_id"] = texts(aliases=("entity", "entities", "name"))
+_UNLISTED = {key: replace(arg, listed=False) for key, arg in _IDS.items()}
+_EXCLUDE = Arg("object", "Same keys as target", fields=_IDS, shorthand="entity_id")
+
+
+def _gather(*parts: Mapping[str, Any]) -> dict[str, list[str]]:
+    """Join the ids, wherever among the arguments a model has put them."""
+    found = {
+        key: [str(it) for part in parts for it in as_list(part.get(key)) if str(it).strip()]
+        for key in TARGET_KEYS
+    }
+    return {key: ids for key, ids in found.items() if ids}
+
+
+async def _run(call: Call) -> Plan:
+    arguments = call.arguments
+    name = arguments["service"].lower()
+    if "." not in name and "domain" in arguments:
+        name = f"{arguments['domain'].lower()}.{name}"
+    info = await find_service(call.view, name)
+    data = {key: value for key, value in arguments.get("data", {}).items() if value is not None}
+    targets = [arguments.get("target", {}), arguments]
+    if info.takes_entities or name in GENERIC:
+        # Home Assistant reads a target from the data as well, where it would go unjudged.
+        targets.append({key: data.pop(key) for key in (*TARGET_KEYS, "exclude") if key in data})
+    excludes = [
+        it["exclude"] if isinstance(it["exclude"], Mapping) else {"entity_id": it["exclude"]}
+        for it in targets
+        if "exclude" in it
+    ]
+    domains = domains_of(call.view.mirror, name)
+    return await plan_call(
+        call.box.wiring,
+        call.view,
+        call.caller,
+        info,
+        target=await call.names.target(_gather(*targets), domains),
+        exclude=await call.names.target(_gather(*excludes), domains),
+        data=data,
+    )
+
+
+TOOL = Tool(
+    name="ha_call_service",
+    title="Control devices",
+    description=(
+        "Call a service (action) and read the result back. Locks, alarms, garage doors and "
+        "whatever could reach them return pending_approval: tell the user, and do not retry."
+    ),
+    arguments={
+        "service": Arg(
+            "string",
+            "Such as light.turn_on",
+            required=True,
+            example="light.turn_on",
+            aliases=("action",),
+        ),
+        "target": Arg(
+            "object",
+            "Ids or exact names",
+            fields={**_IDS, "exclude": replace(_EXCLUDE, listed=False)},
+            shorthand="entity_id",
+            example={"area_id": ["kitchen"]},
+        ),
+        "data": Arg(
+            "object",
+            "The service's fields",
+            example={"brightness_pct": 40},
+            aliases=("service_data",),
+        ),
+        "exclude": _EXCLUDE,
+        "domain": Arg("string", listed=False),
+        **_UNLISTED,
+    },
+    run=_run,
+    profile=Profile.CONTROL,
+    idempotent=False,
+    open_world=True,
+)

@@ -1,0 +1,41 @@
+"""ha_eval_template."""
+
+from typing import Any
+
+from ..model.arguments import Arg
+from ..model.errors import Code, StewardError
+from ..model.replies import Clean
+from ..model.values import present
+from .base import Call, Tool
+
+
+async def _run(call: Call) -> Clean:
+    arguments, sandbox = call.arguments, call.box.sandbox
+    if ("template" in arguments) == ("condition" in arguments):
+        raise StewardError(
+            Code.INVALID,
+            "Give either a template or a condition.",
+            example={"template": "{{ states('sun.sun') }}"},
+        )
+    variables = arguments.get("variables", {})
+    if "template" in arguments:
+        rendered = await sandbox.render(call.view, arguments["template"], variables)
+    else:
+        rendered = await sandbox.check(call.view, arguments["condition"], variables)
+    reply: dict[str, Any] = {"result": rendered.result}
+    return Clean(reply | present(details=rendered.details, warnings=rendered.warnings))
+
+
+TOOL = Tool(
+    name="ha_eval_template",
+    title="Evaluate a template",
+    description=(
+        "Render a Jinja template, or test an automation condition, against the home as it is now."
+    ),
+    arguments={
+        "template": Arg("string"),
+        "condition": Arg("object", "As in an automation", shorthand="condition"),
+        "variables": Arg("object"),
+    },
+    run=_run,
+)

@@ -1,0 +1,47 @@
+"""ha_get_changes."""
+
+from itertools import islice
+from typing import Any
+
+from ..changes.timeline import in_full, line, own_only
+from ..model.arguments import Arg, limit
+from ..model.errors import Code, StewardError
+from ..model.plan import Status
+from ..model.replies import Page
+from .base import Call, Tool
+
+
+async def _run(call: Call) -> Page | dict[str, Any]:
+    engine, caller, view = call.box.engine, call.caller, call.view
+    engine.approvals.waiting()
+    if (change_id := call.arguments.get("change_id")) is None:
+        return _timeline(call)
+    change = engine.journal.get(change_id)
+    if change is None or (own_only(caller, view) and change.caller.id != caller.id):
+        raise StewardError(Code.NOT_FOUND, f"No change '{change_id}'.")
+    if change.status in (Status.PENDING, Status.RUNNING) and (
+        seconds := call.arguments.get("wait")
+    ):
+        await engine.wait(change_id, min(seconds, 60))
+        change = engine.journal.get(change_id) or change
+    return in_full(change, caller, view)
+
+
+def _timeline(call: Call) -> Page:
+    journal, caller, view = call.box.engine.journal, call.caller, call.view
+    only = caller.id if own_only(caller, view) else None
+    changes = islice(journal.newest(only), call.window.start, call.window.stop)
+    return Page("changes", [line(it, caller, view) for it in changes], journal.count(only))
+
+
+TOOL = Tool(
+    name="ha_get_changes",
+    title="Changes and approvals",
+    description="The timeline of changes, newest first; or one change's status, result and diff.",
+    arguments={
+        "change_id": Arg("string", aliases=("id",)),
+        "wait": Arg("number", "Seconds to wait for an approval or outcome, up to 60"),
+        "limit": limit(20, 200),
+    },
+    run=_run,
+)
