@@ -78,7 +78,7 @@ def write_house(
     storage.write(folder, "house_sim", plan)
     storage.write_address(folder, port)
     storage.write_people(folder)
-    storage.write_entries(folder)
+    storage.write_entries(folder, len(plan["devices"]))
     storage.write_dashboard(folder, dashboard.generate(family.AREAS, home, faults=options.faults))
 
     for name, content in (files or {}).items():

@@ -147,10 +147,11 @@ class HouseProcess:
                 if not self._websocket:
                     await self._sign_in()
                     self._websocket = await Websocket.connect(self._http, self.url, self.token)
-                if (config := await self.ws("get_config"))["state"] == "RUNNING":
+                if (await self.ws("get_config"))["state"] == "RUNNING":
                     break
             await asyncio.sleep(0.1)
-        if "house_sim" not in config["components"]:
+        hubs = await self.ws("config_entries/get", domain="house_sim")
+        if {hub["state"] for hub in hubs} != {"loaded"}:
             raise BootError(f"the house did not load:\n{self._log_tail()}")
         self.entities = (await self.ws("house_sim/settle"))["entities"]
 

@@ -18,6 +18,9 @@ ADMIN, USER = "alex", "sam"
 USER_IDS = {ADMIN: "a1e0" * 8, USER: "5a30" * 8}
 HOST = "127.0.0.1"
 
+# Home Assistant allows a config entry 10,000 entities, and a device here has up to five.
+_DEVICES_PER_HUB = 2000
+
 
 def write(folder: Path, key: str, data: Any, version: int = 1, minor_version: int = 1) -> None:
     """Write one store."""
@@ -108,23 +111,27 @@ def write_people(folder: Path) -> None:
     write(folder, "onboarding", {"done": ["user", "core_config", "analytics", "integration"]}, 4)
 
 
-def write_entries(folder: Path) -> None:
-    """Add the simulation, and keep the Marketplace from fetching its catalog."""
+def write_entries(folder: Path, devices: int) -> None:
+    """Add the simulation's hubs, and keep the Marketplace from fetching its catalog."""
     entries = [
         {
-            "entry_id": domain,
-            "domain": domain,
-            "title": title,
-            "version": 1,
-            "data": {},
-            "source": "user",
-            "disabled_by": disabled_by,
+            "entry_id": f"house_sim_{number}",
+            "domain": "house_sim",
+            "title": f"Simulated hub {number}",
+            "data": {"devices": [start, start + _DEVICES_PER_HUB]},
         }
-        for domain, title, disabled_by in (
-            ("house_sim", "Simulated house", None),
-            ("marketplace", "Marketplace", "user"),
-        )
+        for number, start in enumerate(range(0, devices, _DEVICES_PER_HUB), 1)
     ]
+    entries.append(
+        {
+            "entry_id": "marketplace",
+            "domain": "marketplace",
+            "title": "Marketplace",
+            "data": {},
+            "disabled_by": "user",
+        }
+    )
+    entries = [{"version": 1, "source": "user", **entry} for entry in entries]
     # The oldest format needs the fewest fields, and Home Assistant migrates it.
     write(folder, "core.config_entries", {"entries": entries})
 

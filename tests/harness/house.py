@@ -7,6 +7,7 @@ from aiohttp import ClientSession
 
 from homeassistant.components.recorder import get_instance
 from homeassistant.config_entries import ConfigEntryState
+from homeassistant.helpers.entity_component import DATA_INSTANCES
 from scripts.house import storage
 from scripts.house.folder import Options, free_port, write_house
 from scripts.house.websocket import Websocket
@@ -87,7 +88,7 @@ class House:
 
     def entity(self, entity_id):
         """Return the object behind a simulated entity, to patch it or to `report` a change."""
-        return self._simulation.entity(entity_id)
+        return self.hass.data[DATA_INSTANCES][entity_id.partition(".")[0]].get_entity(entity_id)
 
     def expect_error(self, pattern):
         """Let the current test log errors that match this regular expression."""
@@ -105,7 +106,7 @@ class House:
         self.hass = await instance.start(self.config_dir, **self._boot_options)
         self.admin = await self.hass.auth.async_get_user(storage.USER_IDS[storage.ADMIN])
         self.user = await self.hass.auth.async_get_user(storage.USER_IDS[storage.USER])
-        self._simulation.calls = self.calls
+        self.hass.data["house_sim.calls"] = self.calls
         for domain, name, device, area, attrs in self._added:
             await self._simulation.add(domain, name, device, area, attrs)
         if "recorder" in self.hass.config.components:

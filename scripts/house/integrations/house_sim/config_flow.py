@@ -6,7 +6,7 @@ from .const import DOMAIN
 
 
 class SimulationFlow(ConfigFlow, domain=DOMAIN):
-    """The one entry is written with the config folder."""
+    """The entries are written with the config folder."""
 
     async def async_step_user(self, _user_input: object = None) -> ConfigFlowResult:
         """Refuse a second house."""

@@ -2,6 +2,9 @@
 
 DOMAIN = "house_sim"
 
+# The key in hass.data of the commands that devices have received.
+CALLS = "house_sim.calls"
+
 PLATFORMS = (
     "alarm_control_panel",
     "binary_sensor",

@@ -2,14 +2,20 @@
 
 from collections.abc import Awaitable, Callable
 from functools import wraps
-from typing import Any
+from typing import Any, NamedTuple
 
 from homeassistant.const import EntityCategory
 from homeassistant.helpers.device_registry import DeviceInfo
 from homeassistant.helpers.entity import Entity
 
-from .const import DOMAIN
-from .simulation import Call, Simulation
+from .const import CALLS, DOMAIN
+
+
+class Call(NamedTuple):
+    """A command that reached a device, such as ("lock.front_door", "unlock")."""
+
+    entity_id: str
+    method: str
 
 
 class SimEntity(Entity):
@@ -18,9 +24,8 @@ class SimEntity(Entity):
     _attr_should_poll = False
     _attr_has_entity_name = True
 
-    def __init__(self, simulation: Simulation, spec: dict[str, Any], device: str | None) -> None:
+    def __init__(self, spec: dict[str, Any], device: str | None) -> None:
         super().__init__()
-        self.simulation = simulation
         self.entity_id = self._attr_unique_id = spec["entity_id"]
         self._attr_name = spec["name"]
         if device:
@@ -56,7 +61,7 @@ class Sets:
 def _command(name: str, changes: Callable[..., dict[str, Any]]) -> Callable[..., Awaitable[None]]:
     @wraps(changes)
     async def receive(self: SimEntity, *args: Any, **kwargs: Any) -> None:
-        self.simulation.calls.append(Call(self.entity_id, name))
+        self.hass.data[CALLS].append(Call(self.entity_id, name))
         self.report(**changes(self, *args, **kwargs))
 
     return receive

@@ -18,7 +18,7 @@ from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import llm
 
 from . import registries
-from .const import DOMAIN
+from .const import CALLS, DOMAIN
 
 type Message = dict[str, Any]
 
@@ -65,7 +65,7 @@ async def _settle(hass: HomeAssistant, connection: ActiveConnection, msg: Messag
 @callback
 def _take_calls(hass: HomeAssistant, connection: ActiveConnection, msg: Message) -> None:
     """Return the commands that devices received since this was last asked."""
-    calls = hass.config_entries.async_entries(DOMAIN)[0].runtime_data.calls
+    calls = hass.data[CALLS]
     connection.send_result(msg["id"], [list(call) for call in calls])
     calls.clear()
 

@@ -1,9 +1,9 @@
-"""The running simulation: its entities, and the commands they have received."""
+"""One hub of the running simulation, and its entities."""
 
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
 import time
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any
 
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant
@@ -11,17 +11,8 @@ from homeassistant.helpers import device_registry as dr, entity_platform, entity
 from homeassistant.util import slugify
 
 from .const import DOMAIN
+from .entity import SimEntity
 from .registries import create_device
-
-if TYPE_CHECKING:
-    from .entity import SimEntity
-
-
-class Call(NamedTuple):
-    """A command that reached a device, such as ("lock.front_door", "unlock")."""
-
-    entity_id: str
-    method: str
 
 
 class Simulation:
@@ -30,7 +21,6 @@ class Simulation:
     def __init__(
         self, hass: HomeAssistant, entry: ConfigEntry, devices: list[dict[str, Any]]
     ) -> None:
-        self.calls: list[Call] = []
         self._hass = hass
         self._entry = entry
         self._platforms: dict[str, tuple[type[SimEntity], entity_platform.EntityPlatform]] = {}
@@ -38,10 +28,6 @@ class Simulation:
         for device in devices:
             for spec in device["entities"]:
                 self._planned[spec["entity_id"].partition(".")[0]].append((spec, device["name"]))
-
-    def entity(self, entity_id: str) -> SimEntity:
-        """Return the object behind a simulated entity."""
-        return self._platforms[entity_id.partition(".")[0]][1].entities[entity_id]
 
     async def set_up_platform(self, cls: type[SimEntity]) -> None:
         """Add the planned entities of the platform that is being set up."""
@@ -51,7 +37,7 @@ class Simulation:
         # In batches, since Home Assistant limits the events queued in one dispatch.
         for start in range(0, len(planned), 500):
             await platform.async_add_entities(
-                [cls(self, spec, device) for spec, device in planned[start : start + 500]]
+                [cls(spec, device) for spec, device in planned[start : start + 500]]
             )
 
     async def add(
@@ -69,7 +55,7 @@ class Simulation:
             "name": name,
             "attrs": {"has_entity_name": False, "unique_id": unique_id, **attrs},
         }
-        entity = cls(self, spec, device)
+        entity = cls(spec, device)
         await platform.async_add_entities([entity])
         if area:
             er.async_get(self._hass).async_update_entity(entity.entity_id, area_id=area)
