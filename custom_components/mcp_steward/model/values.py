@@ -51,7 +51,21 @@ def _stable(value: Any) -> str:
 def encode(value: Any) -> bytes:
     """Write compact JSON, with times in the home's zone."""
     options = orjson.OPT_NON_STR_KEYS | orjson.OPT_PASSTHROUGH_DATETIME
-    return orjson.dumps(value, default=_plain, option=options)
+    try:
+        return orjson.dumps(value, default=_plain, option=options)
+    except orjson.JSONEncodeError:
+        return orjson.dumps(_tamed(value), default=_plain, option=options)
+
+
+def _tamed(value: Any) -> Any:
+    """Turn into text what JSON cannot hold: huge integers, broken text, tuples as keys."""
+    if isinstance(value, Mapping):
+        return {_tamed(str(key)): _tamed(item) for key, item in value.items()}
+    if isinstance(value, SEQUENCES):
+        return [_tamed(item) for item in value]
+    if isinstance(value, str):
+        return value.encode(errors="replace").decode()
+    return str(value) if isinstance(value, int) and value.bit_length() > 63 else value
 
 
 def _plain(value: Any) -> Any:

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Mapping, Set as AbstractSet
 from dataclasses import dataclass
 from datetime import date, time, timedelta
+from enum import Enum
 import re
 from typing import Any
 
@@ -72,8 +73,9 @@ class View:
     def scrub(self, value: Any, *, guessable: bool = True) -> Any:  # noqa: PLR0911
         """Return a copy without secrets or hidden entities."""
         if isinstance(value, str):
-            return self.conceal(self.redactor.text(value, guessable=guessable))
-        if value is None or isinstance(value, (bool, date, time, timedelta)):
+            shown = self.conceal(self.redactor.text(value, guessable=guessable))
+            return value if shown == value else shown
+        if value is None or isinstance(value, (bool, date, time, timedelta, Enum)):
             return value
         if isinstance(value, (int, float)):
             return MASK if guessable and self.redactor.is_secret(value) else value
@@ -85,7 +87,7 @@ class View:
             }
         if isinstance(value, SEQUENCES):
             items = [self.scrub(it, guessable=guessable) for it in value if not self._is_hidden(it)]
-            return items if isinstance(value, list) else tuple(items)
+            return next(kind for kind in SEQUENCES if isinstance(value, kind))(items)
         if isinstance(value, Clean):
             return value.value
         return self.scrub(

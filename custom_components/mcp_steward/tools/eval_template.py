@@ -21,7 +21,10 @@ async def _run(call: Call) -> Clean:
     if "template" in arguments:
         rendered = await sandbox.render(call.view, arguments["template"], variables)
     else:
-        rendered = await sandbox.check(call.view, arguments["condition"], variables)
+        condition = arguments["condition"]
+        # A template or a list arrives under this one key.
+        bare = condition["condition"] if list(condition) == ["condition"] else condition
+        rendered = await sandbox.check(call.view, bare, variables)
     reply: dict[str, Any] = {"result": rendered.result}
     return Clean(reply | present(details=rendered.details, warnings=rendered.warnings))
 
