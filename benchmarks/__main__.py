@@ -21,7 +21,7 @@ from scripts.house.storage import HOST
 from .cases import Cases
 from .jobs import JOBS
 from .measure import CORE, Bench
-from .report import Results, render
+from .report import COMPACT, Results, render
 from .routes import HANDSHAKE, MODERN, HttpRoute, LlmRoute, WrongAnswerError
 
 _MB = 1e6
@@ -87,6 +87,11 @@ async def _measure(house: HouseProcess, bench: Bench, args: argparse.Namespace) 
         results.catalog_bytes[route.name] = (await route.request("tools/list", {})).size
         results.calls_per_second[route.name] = await bench.throughput(route, args.seconds)
         route.close()
+    compact = HttpRoute(
+        COMPACT, await house.create_client("Compact", "build", compact=True), MODERN
+    )
+    results.catalog_bytes[COMPACT] = (await compact.request("tools/list", {})).size
+    compact.close()
     return results
 
 

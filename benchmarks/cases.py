@@ -11,11 +11,12 @@ from scripts.house.devices import Spec
 
 @dataclass(frozen=True)
 class Case:
-    """An entity, the words to find it by, and the state that it has or is to get."""
+    """An entity, the words to find it by and the state that it has or is to get; or a count."""
 
     entity_id: str = ""
     query: str = ""
     state: str = ""
+    count: int = 0
 
 
 class Cases:
@@ -59,6 +60,9 @@ class Cases:
             typo = dropped if swapped == word else self._rng.choice((dropped, swapped))
             yield Case(case.entity_id, query=case.query.replace(word, typo, 1))
 
-    def whole_house(self) -> Iterator[Case]:
-        """Yield nothing in particular, for a job without arguments."""
-        return cycle([Case()])
+    def lights_on(self) -> Iterator[Case]:
+        """Yield how many lights are on by now."""
+        while True:
+            yield Case(
+                count=sum(bool(it["attrs"].get("is_on")) for it, _ in self._by_domain["light"])
+            )

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-import json
 from typing import Any
 
 from .cases import Case, Cases
@@ -10,6 +9,7 @@ from .cases import Case, Cases
 MAX_STALL_MS = 14
 MAX_ADDED_MB = 50
 MAX_CATALOG_BYTES = 24_000
+MAX_COMPACT_CATALOG_BYTES = 5_000
 MIN_THROUGHPUT_RATIO = 10
 CLIENTS = 16
 
@@ -43,30 +43,23 @@ class Job:
     """Change a state before each call, for a job whose arguments cannot vary."""
 
 
-def _objects(data: Any) -> Iterator[dict[str, Any]]:
-    if isinstance(data, dict):
-        yield data
-        data = list(data.values())
-    if isinstance(data, list):
-        for item in data:
-            yield from _objects(item)
-
-
 def _shows_state(case: Case, data: Any) -> bool:
-    return any(
-        case.entity_id in item.values() and item.get("state") == case.state
-        for item in _objects(data)
-    )
+    return [(it["entity_id"], it["state"]) for it in data["states"]] == [
+        (case.entity_id, case.state)
+    ]
+
+
+def _reads_back(case: Case, data: Any) -> bool:
+    return data["status"] == "applied" and data["entities"] == {case.state: [case.entity_id]}
 
 
 def _ranks_first(case: Case, data: Any) -> bool:
-    hits = [item for item in _objects(data) if "." in str(item.get("entity_id", item.get("id")))]
-    return bool(hits) and case.entity_id in hits[0].values()
+    return data["results"][0]["entity_id"] == case.entity_id
 
 
-def _is_overview(_case: Case, data: Any) -> bool:
-    text = json.dumps(data).lower().replace("_", " ")
-    return all(floor in text for floor in ("basement", "ground floor", "first floor"))
+def _counts_lights(case: Case, data: Any) -> bool:
+    lit = data["now"].get("lights_on", [])
+    return (len(lit) if isinstance(lit, list) else lit["count"]) == case.count
 
 
 def _light_call(key: str) -> Callable[[Case], dict[str, Any]]:
@@ -85,7 +78,7 @@ STATE = Job(
     name="read a state",
     cases=Cases.states,
     ours=Ask("ha_get_state", lambda case: {"entity_ids": [case.entity_id]}, _shows_state),
-    # Core's admin API has no tool for states; a template is its quickest way to one.
+    # Core's admin API has no tool for states; it reads one through a template.
     core=Ask(
         "homeassistant__render_template",
         lambda case: {"template": f"{{{{ states('{case.entity_id}') }}}}"},
@@ -108,7 +101,7 @@ JOBS = (
     Job(
         name="switch a light",
         cases=Cases.switches,
-        ours=Ask("ha_call_service", _light_call("service"), _shows_state),
+        ours=Ask("ha_call_service", _light_call("service"), _reads_back),
         core=Ask(
             "homeassistant__call_action", _light_call("action"), lambda _, data: data["success"]
         ),
@@ -125,8 +118,8 @@ JOBS = (
     ),
     Job(
         name="overview",
-        cases=Cases.whole_house,
-        ours=Ask("ha_get_overview", lambda _: {}, _is_overview),
+        cases=Cases.lights_on,
+        ours=Ask("ha_get_overview", lambda _: {}, _counts_lights),
         target=lambda core: _scaled(core, _HA_MCP_OVERVIEW_MS) / 20,
         stir=True,
     ),

@@ -1,6 +1,7 @@
 """Take the measurements, checking every answer."""
 
 import asyncio
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import cycle
 from random import Random
@@ -37,11 +38,12 @@ class Bench:
     async def _ask(self, job: Job, route: Route, case: Case) -> Reply:
         ask = job.core if route.name == CORE else job.ours
         reply = await route.call(ask.tool, arguments := ask.arguments(case))
-        if not ask.is_right(case, reply.data):
-            raise WrongAnswerError(
-                f"{route.name}: {ask.tool} {arguments} for {case} gave {str(reply.data)[:800]}"
-            )
-        return reply
+        with suppress(LookupError, TypeError):
+            if ask.is_right(case, reply.data):
+                return reply
+        raise WrongAnswerError(
+            f"{route.name}: {ask.tool} {arguments} for {case} gave {str(reply.data)[:800]}"
+        )
 
     async def run_once(self, job: Job, route: Route) -> Reply:
         """Do a job, and confirm that the devices got its commands and no others."""

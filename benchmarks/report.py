@@ -6,6 +6,8 @@ from statistics import median, quantiles
 from . import jobs
 from .measure import CORE, Samples
 
+COMPACT = "compact mode"
+
 
 @dataclass
 class Results:
@@ -62,7 +64,7 @@ def _other_rows(results: Results) -> list[list[str]]:
         target = "" if route == CORE else f"{floor:.0f} {_verdict(met=rate >= floor)}"
         rows.append([f"calls a second, {jobs.CLIENTS} clients", route, f"{rate:.0f}", target])
     for route, size in results.catalog_bytes.items():
-        limit = jobs.MAX_CATALOG_BYTES
+        limit = jobs.MAX_COMPACT_CATALOG_BYTES if route == COMPACT else jobs.MAX_CATALOG_BYTES
         target = "" if route == CORE else f"{limit} {_verdict(met=size <= limit)}"
         rows.append(["tool catalog, bytes", route, str(size), target])
     memory = f"{jobs.MAX_ADDED_MB} {_verdict(met=results.added_mb <= jobs.MAX_ADDED_MB)}"

@@ -181,6 +181,16 @@ async def test_only_the_integration_is_forbidden_to_block(bare_house):
         watchdog.check()
 
 
+@pytest.mark.parametrize("era", ["modern", "handshake"])
+async def test_a_client_outlives_a_restart(house, era):
+    client = await house.client("read", era=era)
+    await house.restart()
+
+    reply = await client.call("ha_get_state", entity_ids=["light.kitchen_lamp"])
+    assert reply["states"][0]["area"] == "kitchen"
+    assert "code" in await client.fail("ha_get_state")
+
+
 async def test_a_process_comes_back_from_sigkill(tmp_path):
     write_house(tmp_path, Options(), port=free_port())
     async with HouseProcess(tmp_path, lean=True) as house:

@@ -121,9 +121,9 @@ class HouseProcess:
             raise BootError(f"{domain} was not set up: {step}\n{self._log_tail()}")
         await self.ws("house_sim/settle")
 
-    async def create_client(self, name: str, profile: str) -> str:
+    async def create_client(self, name: str, profile: str, **fields: Any) -> str:
         """Create an MCP client and return its URL."""
-        client = await self.ws("mcp_steward/clients/create", name=name, profile=profile)
+        client = await self.ws("mcp_steward/clients/create", name=name, profile=profile, **fields)
         return self.url + client["path"]
 
     def _prepare(self) -> None:

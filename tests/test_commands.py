@@ -1,0 +1,49 @@
+"""The demo and the benchmark, run as processes. Nothing here depends on how long they take."""
+
+import asyncio
+from contextlib import asynccontextmanager, suppress
+import json
+from pathlib import Path
+import re
+import sys
+
+from benchmarks.jobs import JOBS
+from scripts.house.folder import free_port
+from tests.harness import McpClient
+
+
+@asynccontextmanager
+async def running(module, *arguments):
+    process = await asyncio.create_subprocess_exec(
+        *(sys.executable, "-m", module, *map(str, arguments)),
+        cwd=Path(__file__).parents[1],
+        stdout=asyncio.subprocess.PIPE,
+    )
+    try:
+        yield process
+    finally:
+        with suppress(ProcessLookupError):
+            process.terminate()
+        await process.wait()
+
+
+async def test_the_demo_prints_a_working_url_and_stops_cleanly(tmp_path):
+    async with running("scripts.house", "--dir", tmp_path, "--port", free_port()) as demo:
+        banner = (await demo.stdout.readuntil(b"Ctrl-C")).decode()
+        client = McpClient(None, re.search(r"MCP URL +(\S+)", banner)[1])
+        await client.connect("modern")
+        found = await client.call("ha_search", query="kichen lamp")
+        await client.close()
+
+    assert found["results"][0]["entity_id"] == "light.kitchen_lamp"
+    assert demo.returncode == 0
+
+
+async def test_the_benchmark_gets_right_answers_for_every_job(tmp_path):
+    samples = tmp_path / "samples.json"
+    arguments = ("--entities", 200, "--rounds", 2, "--seconds", 0.1, "--json", samples)
+    async with running("benchmarks", *arguments) as benchmark:
+        await benchmark.communicate()
+
+    assert benchmark.returncode == 0
+    assert list(json.loads(samples.read_text())["jobs"]) == [job.name for job in JOBS]
