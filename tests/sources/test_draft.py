@@ -147,6 +147,12 @@ def test_an_included_item_is_removed_at_its_present_index(folder):
     assert draft.read("configuration.yaml") == "scene:\n- id: c\n"
 
 
+def test_a_scene_is_added_beside_another_platform(folder):
+    draft = folder.fill({"configuration.yaml": "scene:\n  platform: other\n"})
+    draft.add("scene", "a", {})
+    assert draft.read("configuration.yaml") == "scene:\n  - platform: other\n  - id: a\n"
+
+
 def test_duplicates_are_all_found_and_not_added_to(folder):
     draft = folder.fill(
         {

@@ -111,6 +111,10 @@ SETS = [
     ("a:\n  b: 'x'  # 1\n", ("a",), [{"b": "x"}, 2], "a:\n  - b: 'x'  # 1\n  - 2\n"),
     ("a: 1\na: 2\n", ("a",), 3, "a: 1\na: 3\n"),
     ('a: "\\ud83c"\nb: 1\n', ("b",), 2, 'a: "\\ud83c"\nb: 2\n'),
+    ("-\n a: 1\n", (), [{"a": 1}, {"b": 2}], "-\n a: 1\n- b: 2\n"),
+    ("a:\n  # later\n  []\n", ("a",), [1], "a:\n  # later\n  - 1\n"),
+    ("a: {b: }\n", ("a", "c"), 1, "a: {b: , c: 1 }\n"),
+    ("a: [? b]\n", ("a", 0, "c"), 1, "a: [{b: null, c: 1}]\n"),
     # Shared values: only the one that is named changes.
     ("a: &x {k: 1}\nb: *x\n", ("b", "k"), 2, "a: &x {k: 1}\nb:\n  k: 2\n"),
     ("a: &x {k: 1}\nb: *x\n", ("a", "k"), 2, "a: &x {k: 2}\nb:\n  k: 1\n"),
@@ -175,7 +179,8 @@ DEEP_ALIASES = "a0: &a0 []\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}]\n" for n i
     ("text", "line", "cause"),
     [
         ("a: 1\n b: 2\n", 2, "mapping values are not allowed"),
-        ("a:\n\tb: 1\n", 2, "cannot start any token"),
+        ("a:\n\tb: 1\n", 2, "line 2 has a tab"),
+        ("- a:\xa0x\n  b: 1\n", 2, "line 1 has a no-break space"),
         ("a: 1\nb: {{ x }}\n", 2, "template needs quotes"),
         ("a: 1\n---\nb: 2\n", 2, "second document"),
         ("a: 1\nb: \x00\n", 2, "U.0000"),

@@ -80,7 +80,8 @@ class Editor:
 
     def _has_editable_entries(self, node: Node) -> bool:
         # The pair in `[a: 1]` is a mapping without braces, which has no room for another.
-        bare = node.form is Form.FLOW and node.entries and node.entries[0].start == node.start
+        text = self._out.text
+        bare = node.form is Form.FLOW and text.chars[body(text, node)] not in "[{"
         return bool(node.entries) and isinstance(node.value, dict | list) and not bare
 
     def _replace(self, slot: Slot, new: Any) -> None:

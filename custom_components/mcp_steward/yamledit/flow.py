@@ -21,6 +21,8 @@ class Flow:
         like = text.chars[model.start]
         items = [self._out.writer.flow_entry(new.key, new.value, like) for new in hunk.additions]
         gap = text.newline + text.before(model.start) if text.begins_line(model.start) else " "
+        if hunk.first and hunk.stop == len(entries):
+            self._pad(entries[hunk.first - 1])
         if hunk.stop < len(entries):
             self._cut(hunk)
             self._out.put(model.start, model.start, "".join(f"{item},{gap}" for item in items))
@@ -34,6 +36,11 @@ class Flow:
             self._out.put(entries[0].start, model.node.end, f",{gap}".join(items))
         else:
             self._cut(hunk)
+
+    def _pad(self, entry: Entry) -> None:
+        """Keep a comma or bracket from touching the colon of a key without a value."""
+        if entry.node.end == entry.after:
+            self._out.put(entry.node.end, entry.node.end, " ")
 
     def _has_comments(self, first: int) -> bool:
         entries = self._entries[first:]

@@ -6,6 +6,7 @@ without a limit.
 
 from collections.abc import Mapping
 from dataclasses import replace
+import re
 from typing import Any
 
 import yaml
@@ -18,6 +19,7 @@ from .values import MAX_DEPTH, Tagged, YamlEditError
 type Parser = type[yaml.CSafeLoader | yaml.SafeLoader]
 
 _ALIAS_ALLOWANCE = 250_000
+_FALSE_SPACE = re.compile(r"(?:^ *-?|:)([\t\xa0])")
 _FORMS = {"'": Form.QUOTED, '"': Form.QUOTED, "|": Form.TEXT, ">": Form.TEXT}
 
 
@@ -43,7 +45,10 @@ def read(
         cause = err.problem or "invalid YAML"
         if err.context and err.context_mark:
             cause += f" ({err.context} from line {err.context_mark.line + 1})"
-        line = err.problem_mark.line + 1 if err.problem_mark else None
+        line = None
+        if err.problem_mark:
+            line = err.problem_mark.line + 1
+            cause += _unseen_cause(text, err.problem_mark.line)
         raise YamlSyntaxError(cause, line) from None
     except (yaml.YAMLError, UnicodeError) as err:
         found = yaml.reader.Reader.NON_PRINTABLE.search(text.chars)
@@ -51,6 +56,16 @@ def read(
             raise YamlEditError(str(err)) from None
         cause = f"the character U+{ord(found[0]):04X} is not allowed"
         raise YamlEditError(cause, text.breaks(0, found.start()) + 1) from None
+
+
+def _unseen_cause(text: Text, row: int) -> str:
+    """Name a character that looks like a space, on the line of an error or the one above."""
+    first = max(row - 1, 0)
+    for number, line in enumerate(text.lines(0, len(text.chars))[first : row + 1], first + 1):
+        if found := _FALSE_SPACE.search(line):
+            name = "a tab" if found[1] == "\t" else "a no-break space"
+            return f"; line {number} has {name} where YAML needs plain spaces"
+    return ""
 
 
 class _Reader:
@@ -120,7 +135,8 @@ class _Reader:
         try:
             if event.tag:
                 node.tagged = True
-                node.value = construct(resolve(raw) if event.tag == "!" else event.tag, raw)
+                implied = resolve(raw) if event.implicit[0] else CORE + "str"
+                node.value = construct(implied if event.tag == "!" else event.tag, raw)
             elif not event.style and not (key and raw == "="):
                 # Besides the time, this saves memory: repeated words share one string.
                 if raw not in self._seen:
@@ -190,7 +206,7 @@ class _Reader:
         if node.start == node.end:
             # The parser may place an absent value at the token that follows it.
             node.start = node.end = after or (key.end if key else start)
-        elif node.form is Form.BLOCK:
+        elif node.form is Form.BLOCK and (key or node.column > parent.column + 1):
             habit = "dash" if is_list else "list_indent" if type(node.value) is list else "indent"
             self._tree.habits[habit, node.column - parent.column] += 1
         return Entry(start, after, key, node)

@@ -52,7 +52,7 @@ def rewrite(out: Splices, slot: Slot, new: Any, anchor: str | None = None) -> No
     if node.form in (Form.QUOTED, Form.TEXT) and not node.tagged:
         like = text.chars[body(text, node)]
     if entry is None or slot.parent is None:
-        _rewrite_root(out, node, new)
+        _rewrite_lines(out, node, new)
         return
     is_key = node is entry.key
     one_line = not (isinstance(new, dict | list) and new) and not out.writer.is_block_text(new)
@@ -65,6 +65,10 @@ def rewrite(out: Splices, slot: Slot, new: Any, anchor: str | None = None) -> No
         elif entry.key and entry.after is None and not is_key:
             lead = ": "
         out.put(node.start, node.end, lead + (f"&{anchor} " if anchor else "") + written)
+        return
+    if not one_line and not isinstance(new, str) and not anchor and _stands_below(text, node):
+        # Written where the old value stood, so that comments above it stay.
+        _rewrite_lines(out, node, new, text.before(node.start))
         return
     first, *rest = out.writer.value(
         new,
@@ -87,6 +91,11 @@ def _in_flow(slot: Slot) -> bool:
     return slot.parent is not None and slot.parent.form is Form.FLOW
 
 
+def _stands_below(text: Text, node: Node) -> bool:
+    inline = node.form not in (Form.BLOCK, Form.TEXT) and node.start < node.end
+    return inline and text.begins_line(node.start)
+
+
 def _note(text: Text, slot: Slot, after: int) -> str:
     """Return the comments beside a value's key and after its end."""
     node = slot.node
@@ -97,9 +106,10 @@ def _note(text: Text, slot: Slot, after: int) -> str:
     return "".join(note if note[0] in " \t" else f" {note}" for note in notes if "#" in note)
 
 
-def _rewrite_root(out: Splices, node: Node, new: Any) -> None:
+def _rewrite_lines(out: Splices, node: Node, new: Any, indent: str = "") -> None:
+    """Replace the root, or a node that has its lines to itself."""
     text = out.text
-    first, *rest = out.writer.document(new)
+    first, *rest = (line and indent + line for line in out.writer.document(new))
     if node.start == node.end:
         at = node.start if text.begins_line(node.start) else text.next_line(node.start)
         out.put_lines(at, at, [first, *rest])

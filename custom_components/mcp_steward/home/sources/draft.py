@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from homeassistant.util.yaml import Secrets
@@ -64,9 +64,13 @@ class Draft:
         found = self._current(located)
         self._check(found.domain, found.file, data)
         with self._atomically(found.file):
-            self._put(found.file, found.document.set(found.path, data))
+            document = found.document.set(found.path, data)
+            self._put(found.file, document)
             key = id_of(data) if found.domain in LISTED else found.key
-            return self._loaded(found.domain, key, found.file, found.path)
+            if not data or "platform" in data:
+                # Only these can stop being an object, and looking costs a walk over every file.
+                return self._loaded(found.domain, key, found.file, found.path)
+            return replace(found, key=key, data=document.get(found.path), document=document)
 
     def remove(self, located: Located) -> None:
         """Remove an object, with its file if it is all that the file is for."""

@@ -74,7 +74,7 @@ class Layout:
             elif self._in_package and not self._merges_into(key):
                 self._walk.skip(spot, f"{key} in the main configuration is not a mapping")
             elif spot.is_list and self.domain == "script" and not self._in_package:
-                self._list_of_mappings(spot)
+                self._list_of_mappings(key, spot)
             else:
                 self._mapping(spot)
 
@@ -95,6 +95,7 @@ class Layout:
         """Read what should be a list of automations or scenes."""
         if isinstance(spot.value, dict) and spot.value:
             self._item(spot, None, states=states)
+            self._room(spot)
         elif spot.tag == DIR_MERGE_LIST:
             self._room(spot)
             for part in self._walk.merged(spot):
@@ -120,13 +121,12 @@ class Layout:
                 self._list(self._walk.follow(spot.at("states")), states=True)
         elif value:
             self._object(id_of(value), spot, holder)
-            if holder is None:
-                self._room(spot)
 
-    def _list_of_mappings(self, spot: Spot) -> None:
+    def _list_of_mappings(self, key: str, spot: Spot) -> None:
         items = self._items(spot)
         # Packages cannot merge into a list, so the first file in the folder would unload theirs.
-        if (spot.tag and (items or not self.sections.packages)) or not spot.value:
+        merged = any(key in package.entries for package in self.sections.packages)
+        if (spot.tag and (items or not merged)) or not spot.value:
             self._room(spot)
         for item in items:
             self._mapping(self._walk.follow(item))
