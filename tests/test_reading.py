@@ -190,7 +190,7 @@ async def test_describe(client):
     service = await client.call("ha_describe", topic="cover.set_cover_position")
     assert service["fields"][0].startswith("position (0..100 %, required)")
     assert service["example"]["data"] == {"position": 0}
-    assert (await client.call("ha_describe"))["service_domains"]["light"] == 3
+    assert (await client.call("ha_describe", topic="services"))["service_domains"]["light"] == 3
     assert len((await client.call("ha_describe", topic="light"))["services"]) == 3
     supported = (await client.call("ha_describe", topic="cover.garage_door"))["services"]
     assert not any("tilt" in line for line in supported)

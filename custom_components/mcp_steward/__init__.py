@@ -14,8 +14,9 @@ from homeassistant.helpers.typing import ConfigType
 from homeassistant.loader import async_get_loaded_integration
 
 from .endpoints import admin
-from .endpoints.runtime import Runtime, StewardEntry, async_report
+from .endpoints.runtime import Runtime, StewardEntry
 from .endpoints.webhook import async_get_webhooks
+from .home.health import async_report
 from .model.caller import Profile
 from .model.const import DATABASE_FILE, DOMAIN
 from .policy.store import PolicyStore

@@ -53,9 +53,9 @@ class Approvals:
             raise StewardError(Code.CONFLICT, f"That change no longer waits: it is {status}.")
         raise StewardError(Code.NOT_FOUND, f"No change '{change_id}'.")
 
-    def close(self, change: Change, status: Status) -> None:
+    def close(self, change: Change, status: Status, record: object = None) -> None:
         """End the wait, and wipe the arguments that were kept for it."""
         self._waiting.pop(change.id, None)
         change.status, change.arguments, change.expires = status, None, None
-        self._journal.save(change, durable=True)
+        self._journal.save(change, durable=True, record=record)
         self._journal.database.fold()

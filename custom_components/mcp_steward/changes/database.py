@@ -14,7 +14,7 @@ _SCHEMA = f"""
 BEGIN;
 CREATE TABLE changes (
   id TEXT PRIMARY KEY, at REAL NOT NULL, caller TEXT NOT NULL, status TEXT NOT NULL,
-  body BLOB NOT NULL
+  body BLOB NOT NULL, record BLOB
 );
 CREATE INDEX changes_at ON changes (at);
 CREATE TABLE calls (

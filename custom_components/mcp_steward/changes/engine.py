@@ -3,12 +3,13 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from homeassistant.core import Context
 from homeassistant.util import dt as dt_util
 
+from ..home.editors import Editors
 from ..home.urls import panel_link
 from ..model.errors import Code, StewardError
 from ..model.plan import Plan, Status
@@ -38,13 +39,15 @@ class Job:
 class Engine:
     """Takes a job to its outcome."""
 
-    def __init__(self, policy: Policy, journal: Journal) -> None:
+    def __init__(self, policy: Policy, journal: Journal, editors: Editors) -> None:
         self._policy = policy
         self.journal = journal
         self.approvals = Approvals(journal)
+        self._editors = editors
         self._turn = asyncio.Lock()
         self._running: set[asyncio.Task[None]] = set()
         self._settled: dict[str, asyncio.Event] = {}
+        self._interrupted = journal.with_status(Status.RUNNING)
         journal.on_save.append(self._announce)
 
     async def submit(self, job: Job) -> dict[str, Any]:
@@ -70,13 +73,14 @@ class Engine:
             change = self._entry(job, plan, verdict.asks)
             if verdict.asks:
                 return self._park(job, plan, change)
-            self.journal.save(change, durable=job.takes_turn)
+            self.journal.save(change, durable=job.takes_turn, record=plan.record)
             task = self._start(job, plan, change, turn.pop_all())
         return await self._outcome(change, task)
 
     async def _plan(self, job: Job, turn: AsyncExitStack) -> Plan:
         if job.takes_turn:
             await turn.enter_async_context(self._turn)
+            await turn.enter_async_context(self._editors.held())
         return await job.plan()
 
     def _entry(self, job: Job, plan: Plan, asks: list[str]) -> Change:
@@ -90,11 +94,12 @@ class Engine:
             reason=scrub(request.arguments.get("reason", "")[:1000], guessable=False),
             diff=plan.diff,
             asks=scrub(some(asks, 200)),
-            record=plan.record,
+            is_edit=plan.record is not None,
+            undoes=plan.undoes,
         )
 
     def _park(self, job: Job, plan: Plan, change: Change) -> dict[str, Any]:
-        change.status, change.fingerprint, change.record = Status.PENDING, plan.fingerprint, None
+        change.status, change.fingerprint = Status.PENDING, plan.fingerprint
         change.arguments = dict(job.request.arguments)
         change = self.approvals.park(change, EDIT_SECONDS if job.takes_turn else CALL_SECONDS)
         return present(
@@ -102,6 +107,7 @@ class Engine:
             change_id=change.id,
             **plan.preview,
             needs_approval=reasons_for(job.view, change.asks),
+            diff=Clean(plan.diff) if 0 < len(plan.diff) < 2000 else None,
             link=panel_link(job.view.mirror.hass, f"approvals/{change.id}"),
             expires=dt_util.utc_from_timestamp(change.expires or 0),
             next=(
@@ -133,8 +139,7 @@ class Engine:
                 change.result = self._failure(err)
                 self.approvals.close(change, Status.VOID)
                 return change
-            change.record = plan.record
-            self.approvals.close(change, Status.RUNNING)
+            self.approvals.close(change, Status.RUNNING, plan.record)
             task = self._start(job, plan, change, turn.pop_all())
         await asyncio.wait([task], timeout=PATIENCE_SECONDS)
         return change
@@ -156,13 +161,17 @@ class Engine:
 
         async def run() -> None:
             assert plan.run  # noqa: S101
+            record = None
             async with turn:
                 try:
                     outcome = await plan.run(Context(caller.user_id, caller.parent_context_id))
                     change.status, change.result = outcome.status, job.view.scrub(outcome.details)
+                    record = outcome.record
                 except Exception as err:  # noqa: BLE001
                     change.status, change.result = Status.FAILED, self._failure(err, job.view)
-                self.journal.save(change, durable=job.takes_turn)
+                self.journal.save(change, durable=job.takes_turn, record=record)
+                if change.status is Status.APPLIED:
+                    self.journal.mark_undone(change)
 
         task = asyncio.create_task(run())
         self._running.add(task)
@@ -204,11 +213,24 @@ class Engine:
         ):
             event.set()
 
-    def recover(self) -> None:
-        """Settle the changes that were running when we last stopped."""
-        for change in self.journal.with_status(Status.RUNNING):
-            result = {"error": "The server stopped before the outcome was known."}
-            self.journal.save(replace(change, status=Status.UNKNOWN, result=result))
+    async def recover(self, take_back: Callable[[Any], Awaitable[list[str]]]) -> list[str]:
+        """Settle the changes that were running when we last stopped. Returns what is left half made."""
+        left: list[str] = []
+        async with self._turn:
+            for change in self._interrupted:
+                change.status = Status.UNKNOWN
+                change.result = {"error": "The server stopped before the outcome was known."}
+                if change.is_edit:
+                    if remains := await take_back(self.journal.record(change.id)):
+                        change.result["not_restored"] = remains
+                        left += remains
+                    else:
+                        change.status = Status.FAILED
+                        change.result = {
+                            "error": "The server stopped in the middle of it, so it was taken back."
+                        }
+                self.journal.save(change, durable=True)
+        return left
 
     async def finish(self) -> None:
         """Let a configuration change end, since half of one must not stay behind."""

@@ -16,7 +16,7 @@ from .database import Database
 
 @dataclass(kw_only=True, slots=True)
 class Change:
-    """One entry of the journal. All but `arguments` and `record` is redacted before it is kept."""
+    """One entry of the journal. All but `arguments` is redacted before it is kept."""
 
     id: str = field(default_factory=lambda: f"ch_{secrets.token_hex(6)}")
     at: float = field(default_factory=time.time)
@@ -33,7 +33,10 @@ class Change:
     """Kept only while the change waits, since they may hold a code."""
     expires: float | None = None
     decided_by: str | None = None
-    record: Any = None
+    is_edit: bool = False
+    """Whether it changes configuration, and so has a record to be undone from."""
+    undoes: str | None = None
+    undone_by: str | None = None
 
 
 class Journal:
@@ -43,12 +46,13 @@ class Journal:
         self.database = database
         self.on_save: list[Callable[[Change], None]] = []
 
-    def save(self, change: Change, *, durable: bool = False) -> None:
-        """Add or replace a change."""
+    def save(self, change: Change, *, durable: bool = False, record: Any = None) -> None:
+        """Add or replace a change. Without a new record, it keeps the one that it has."""
+        row = (change.id, change.at, change.caller.id, change.status.value, encode(change))
         self.database.write(
-            "INSERT INTO changes VALUES (?, ?, ?, ?, ?) "
-            "ON CONFLICT (id) DO UPDATE SET status = excluded.status, body = excluded.body",
-            (change.id, change.at, change.caller.id, change.status.value, encode(change)),
+            "INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET "
+            "status = excluded.status, body = excluded.body, record = coalesce(excluded.record, record)",
+            (*row, encode(record) if record else None),
             durable=durable,
         )
         for listener in self.on_save:
@@ -57,6 +61,22 @@ class Journal:
     def get(self, change_id: str) -> Change | None:
         """Look up one change."""
         return next(self._select("WHERE id = ?", change_id), None)
+
+    def record(self, change_id: str) -> Any:
+        """Return what was kept to undo an edit."""
+        (record,) = self.database.sql.execute(
+            "SELECT record FROM changes WHERE id = ?", (change_id,)
+        ).fetchone()
+        return orjson.loads(record)
+
+    def mark_undone(self, undo: Change) -> None:
+        """Note what an undo took back. If that was an undo too, what it took back stands again."""
+        by: str | None = undo.id
+        change = undo
+        while change.undoes and (earlier := self.get(change.undoes)):
+            earlier.undone_by = by
+            self.save(earlier)
+            by, change = None if by else earlier.id, earlier
 
     def with_status(self, status: Status) -> list[Change]:
         """List changes in one status, oldest first."""

@@ -5,15 +5,55 @@ from typing import Any
 from homeassistant.util import dt as dt_util
 
 from ..model.caller import Caller
+from ..model.errors import Code, StewardError
+from ..model.plan import Status
 from ..model.replies import Clean
 from ..model.values import present, some
 from ..policy.view import View
-from .journal import Change
+from .journal import Change, Journal
 
 
 def own_only(caller: Caller, view: View) -> bool:
     """Tell whether others' changes are kept from the caller: their free text may name anything."""
     return caller.guest or bool(view.hidden)
+
+
+def known(journal: Journal, caller: Caller, view: View, change_id: str) -> Change:
+    """Look up a change that the caller may know of."""
+    change = journal.get(change_id)
+    if change is None or (own_only(caller, view) and change.caller.id != caller.id):
+        raise StewardError(
+            Code.NOT_FOUND, f"No change '{change_id}'.", next="ha_get_changes lists them."
+        )
+    return change
+
+
+def undoable(journal: Journal, caller: Caller, view: View, change_id: str | None) -> Change:
+    """Return the change to undo: the one named, or the caller's latest edit that still stands."""
+    if change_id is None:
+        for change in journal.newest(caller.id):
+            if (
+                change.is_edit
+                and change.status is Status.APPLIED
+                and not (change.undoes or change.undone_by)
+            ):
+                return change
+        raise StewardError(Code.NOT_FOUND, "You have no edit left to undo.")
+    change = known(journal, caller, view, change_id)
+    if not change.is_edit:
+        raise StewardError(
+            Code.INVALID, "That was a command to devices, not an edit. Send the opposite command."
+        )
+    if change.status is not Status.APPLIED:
+        raise StewardError(
+            Code.INVALID, f"That change is {change.status}, so there is nothing to undo."
+        )
+    if change.undone_by:
+        raise StewardError(
+            Code.CONFLICT,
+            f"That change was undone by {change.undone_by}. Undo that one to redo it.",
+        )
+    return change
 
 
 def line(change: Change, caller: Caller | None, view: View) -> dict[str, Any]:
@@ -31,6 +71,7 @@ def line(change: Change, caller: Caller | None, view: View) -> dict[str, Any]:
         summary=summary,
         status=change.status,
         reason=reason,
+        undone_by=change.undone_by,
     )
 
 

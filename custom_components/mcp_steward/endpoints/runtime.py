@@ -5,8 +5,8 @@ import logging
 
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
-from homeassistant.helpers import issue_registry as ir
 
+from ..home.health import async_report
 from ..model.const import DOMAIN
 from ..model.errors import Code, StewardError
 from ..policy.store import PolicyStore
@@ -18,24 +18,6 @@ from .webhook import async_get_webhooks
 _LOGGER = logging.getLogger(__name__)
 
 type StewardEntry = ConfigEntry[Runtime]
-
-
-@callback
-def async_report(hass: HomeAssistant, problem: str, cause: Exception | str | None) -> None:
-    """Raise a Repair that names the cause, or clear it."""
-    if cause is None:
-        ir.async_delete_issue(hass, DOMAIN, problem)
-        return
-    text = cause if isinstance(cause, str) else f"{type(cause).__name__}: {cause}"
-    ir.async_create_issue(
-        hass,
-        DOMAIN,
-        problem,
-        is_fixable=False,
-        severity=ir.IssueSeverity.ERROR,
-        translation_key=problem,
-        translation_placeholders={"cause": text},
-    )
 
 
 @callback

@@ -1,8 +1,10 @@
-"""What Home Assistant itself knows to be wrong."""
+"""What Home Assistant knows to be wrong, and telling it what is wrong with us."""
 
 from homeassistant.config_entries import ConfigEntryState
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import issue_registry as ir
+
+from ..model.const import DOMAIN
 
 _FAILED = (
     ConfigEntryState.SETUP_ERROR,
@@ -27,3 +29,21 @@ def async_health(hass: HomeAssistant) -> dict[str, list[str]]:
             }
         ),
     }
+
+
+@callback
+def async_report(hass: HomeAssistant, problem: str, cause: Exception | str | None) -> None:
+    """Raise a Repair that names the cause, or clear it."""
+    if cause is None:
+        ir.async_delete_issue(hass, DOMAIN, problem)
+        return
+    text = cause if isinstance(cause, str) else f"{type(cause).__name__}: {cause}"
+    ir.async_create_issue(
+        hass,
+        DOMAIN,
+        problem,
+        is_fixable=False,
+        severity=ir.IssueSeverity.ERROR,
+        translation_key=problem,
+        translation_placeholders={"cause": text},
+    )

@@ -3,11 +3,16 @@
 import asyncio
 from collections.abc import Iterable
 
+from ..graph.library import Library
 from ..home.cards import Card
 from ..home.hop import paced
 from ..home.mirror import Groups, Mirror, device_name, parent_of
 from ..model.near import words
+from ..model.trees import leaves
+from ..model.values import strings
 from ..policy.redaction import Redactor
+from ..policy.shown import redacted
+from ..policy.view import View
 from .index import WordIndex
 
 _SENSING = ("sensor", "binary_sensor", "event", "update", "device_tracker")
@@ -17,9 +22,14 @@ _BEHAVIOUR = ("automation", "script", "scene")
 class Catalog:
     """Entities are keyed by their id; everything else as `kind:id`."""
 
-    def __init__(self, mirror: Mirror, redactor: Redactor) -> None:
+    def __init__(self, mirror: Mirror, redactor: Redactor, library: Library) -> None:
         self.mirror = mirror
         self.index = WordIndex()
+        self.library = library
+        self.bodies = WordIndex()
+        """Keyed as the library is."""
+        self._stale_bodies: set[str] = set()
+        library.on_entry.append(self._stale_bodies.add)
         self.by_kind = Groups[str]()
         self._redactor = redactor
         self._redactor_version = -1
@@ -59,10 +69,25 @@ class Catalog:
         if self._redactor_version != self._redactor.version:
             self._redactor_version = self._redactor.version
             self._everything_changed()
+            self._stale_bodies.update(self.library.entries)
         async with self._turn:
             async for key in paced(self._stale.copy()):
                 self._stale.discard(key)
                 self._read(key)
+            async for key in paced(self._stale_bodies.copy()):
+                self._stale_bodies.discard(key)
+                self._read_body(key)
+
+    def _read_body(self, key: str) -> None:
+        if (entry := self.library.entries.get(key)) is None:
+            self.bodies.remove(key)
+            return
+        shown = redacted(View(mirror=self.mirror, redactor=self._redactor), entry.item.config)
+        texts = [
+            *strings(shown),
+            *(str(leaf) for _, leaf in leaves(shown) if isinstance(leaf, (int, float))),
+        ]
+        self.bodies.put(key, [self._redactor.text(entry.item.name)], [" ".join(texts)], 0)
 
     def _read(self, key: str) -> None:
         kind, _, item_id = key.partition(":")

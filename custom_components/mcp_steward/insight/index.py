@@ -73,13 +73,22 @@ class WordIndex:
         self._named.move(key, old[0], named)
         self._around.move(key, old[1], around)
 
-    def find(self, query: str, within: AbstractSet[str] | None, without: AbstractSet[str]) -> Hits:
+    def find(
+        self,
+        query: str,
+        within: AbstractSet[str] | None,
+        without: AbstractSet[str],
+        *,
+        lenient: bool = True,
+    ) -> Hits:
         """Find the documents that match every word, or failing that all but a few."""
         wanted = list(dict.fromkeys(words(query[:500])))
         wanted = ([word for word in wanted if word not in _FILLERS] or wanted)[:_MOST_WORDS]
         terms = [term for word in wanted if (term := self._term(word, without))]
+        if not lenient and len(terms) < len(wanted):
+            return Hits([], [])
         found = _matching(terms, within) - without if terms else set()
-        if not found and len(terms) > 1:
+        if lenient and not found and len(terms) > 1:
             # One word may be the caller's own, such as "please" or a room that the device is not in.
             options = [
                 (_matching(rest, within) - without, rest)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Set as AbstractSet
 from typing import Any
 
+from ..graph.library import BODY_KINDS
 from ..home.mirror import device_name
 from ..home.targets import indirect
 from ..model.errors import Code, StewardError
@@ -11,42 +12,62 @@ from ..model.replies import Page
 from ..model.values import present, some
 from ..policy.view import View
 from .catalog import Catalog
+from .index import Hits
+from .inside import find_inside, inside_line
 from .names import Names
 from .states import entity_line
 
-KINDS = ("entity", "device", "area", "floor", "label", "automation", "script", "scene")
+KINDS = ("entity", "device", "area", "floor", "label", *BODY_KINDS)
 _PLACES = ("area", "floor", "label")
+_FILTERS = {"domain", *_PLACES, "state", "device_class"}
 
 
-async def search(catalog: Catalog, view: View, arguments: Mapping[str, Any], window: slice) -> Page:
-    """Return ranked hits."""
+async def search(
+    catalog: Catalog, view: View, arguments: Mapping[str, Any], window: slice, *, guest: bool
+) -> Page:
+    """Return ranked hits: those by name, then the objects that have the words inside them."""
     await catalog.refresh()
     within = _scope(catalog, view, arguments)
     query = arguments.get("query", "").strip("* ")
-    ignored: list[str] = []
-    tiers: list[AbstractSet[str]]
     if query:
-        hits = catalog.index.find(query, within, view.hidden_keys)
-        tiers, ignored = hits.tiers, hits.ignored
-        devices = catalog.by_kind["device"]
-        # A device mostly has the name of its entities, and would double the reply.
-        if "kinds" not in arguments and any(rest := [tier - devices for tier in tiers]):
-            tiers = list(rest)
-        if any((exact := query.lower()) in tier for tier in tiers):
-            tiers = [{exact}, *(tier - {exact} for tier in tiers)]
+        hits = _by_name(catalog, view, query, within, devices="kinds" in arguments)
     elif within is not None:
-        tiers = [within - view.hidden_keys]
+        hits = Hits([within - view.hidden_keys], [])
     else:
         raise StewardError(
             Code.INVALID, "Give a query or a filter.", example={"query": "kitchen lamp"}
         )
-    keys = catalog.index.ranked(tiers, window.stop)[window]
-    return Page(
-        "results",
-        [_line(view, key) for key in keys],
-        sum(map(len, tiers)),
-        present(ignored_words=ignored),
-    )
+    inside: list[str] = []
+    if query and not guest:
+        kinds = [it for it in arguments.get("kinds", BODY_KINDS) if it in BODY_KINDS]
+        narrowed = within if _FILTERS.intersection(arguments) else None
+        inside = find_inside(catalog, view, query, kinds, narrowed)
+        if inside and hits.ignored:
+            hits = Hits([], [])
+    entries = catalog.library.entries
+    named = sum(map(len, hits.tiers))
+    inside = [
+        key for key in inside if not any(entries[key].item.entity_id in tier for tier in hits.tiers)
+    ]
+    lines = [_line(view, key) for key in catalog.index.ranked(hits.tiers, window.stop)[window]]
+    lines += [
+        inside_line(view, entries[key], query)
+        for key in inside[max(0, window.start - named) : max(0, window.stop - named)]
+    ]
+    return Page("results", lines, named + len(inside), present(ignored_words=hits.ignored))
+
+
+def _by_name(
+    catalog: Catalog, view: View, query: str, within: AbstractSet[str] | None, *, devices: bool
+) -> Hits:
+    hits = catalog.index.find(query, within, view.hidden_keys)
+    tiers = hits.tiers
+    # A device mostly has the name of its entities, and would double the reply.
+    if not devices and any(rest := [tier - catalog.by_kind["device"] for tier in tiers]):
+        tiers = list(rest)
+    if any((exact := query.lower()) in tier for tier in tiers):
+        tiers = [{exact}, *(tier - {exact} for tier in tiers)]
+    return Hits(tiers, hits.ignored)
 
 
 def _scope(catalog: Catalog, view: View, arguments: Mapping[str, Any]) -> AbstractSet[str] | None:

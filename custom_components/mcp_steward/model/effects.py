@@ -11,6 +11,7 @@ class Hazard(StrEnum):
 
     UNRESOLVED = "cannot be traced and could reach a protected device"
     DISRUPTIVE = "interrupts the home or loses data for good"
+    FINAL = "cannot be undone"
     CODE = "adds or runs code"
     DISCLOSURE = "could disclose a secret or a hidden entity"
     PROTECTION = "alters what is protected or hidden"
@@ -29,6 +30,8 @@ class Effect:
     state: str | None = None
     """The state that the entity ends in, where that is known."""
     kind: str | None = None
+    subject: str | None = None
+    """The entity whose configuration changes, which is not a command to it."""
     hazard: Hazard | None = None
     via: tuple[str, ...] = ()
     """The groups, scripts, scenes and automations on the way, outermost first."""

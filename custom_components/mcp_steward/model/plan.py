@@ -32,6 +32,8 @@ class Outcome:
 
     status: Status
     details: Mapping[str, Any]
+    record: Any = None
+    """Takes the place of the plan's, with what only the run could tell."""
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -47,6 +49,7 @@ class Plan:
     diff: str = ""
     payload: Any = None
     """Whatever else decides what the plan does, such as service data."""
+    undoes: str | None = None
     record: Any = None
     """JSON from which the change can be undone, or settled after a crash."""
 

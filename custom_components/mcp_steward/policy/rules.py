@@ -38,7 +38,7 @@ class LiveRule:
             )
         ):
             return False
-        if self.entities is None or effect.entity_id in self.entities:
+        if self.entities is None or (effect.entity_id or effect.subject) in self.entities:
             return True
         target = effect.entity_id or ""
         return (

@@ -44,7 +44,7 @@ class Judge:
 
     def _objections(self, effect: Effect) -> Iterator[tuple[str, str]]:
         entity_id = effect.entity_id or ""
-        card = self.mirror.cards.get(entity_id)
+        card = self.mirror.cards.get(entity_id or effect.subject or "")
         if effect.hazard is Hazard.FORBIDDEN or (card and card.platform == DOMAIN):
             yield _DENY, Hazard.FORBIDDEN
         elif rule := next(

@@ -6,19 +6,27 @@ from contextlib import AsyncExitStack, asynccontextmanager, closing
 from functools import partial
 from itertools import count
 from pathlib import Path
+from typing import Any
 
-from homeassistant.core import HomeAssistant
+from homeassistant.core import CoreState, HomeAssistant
 from homeassistant.helpers.storage import STORAGE_DIR
 
 from ..changes.call_log import CallLog
 from ..changes.database import Database
+from ..changes.edits.records import Record
+from ..changes.edits.recovery import recover
 from ..changes.engine import Engine
 from ..changes.journal import Journal
+from ..graph.library import Library
 from ..graph.wiring import Wiring
+from ..home.editors import Editors
+from ..home.health import async_report
 from ..home.hop import call_on
 from ..home.mirror import Mirror
 from ..home.sandbox import Sandbox
+from ..home.sources import Sources
 from ..insight.catalog import Catalog
+from ..kinds.base import Workspace
 from ..model.const import DATABASE_FILE
 from ..policy.policy import Policy
 from ..policy.store import PolicyStore
@@ -43,18 +51,42 @@ class App:
         self.mirror = Mirror(hass)
         wiring = Wiring(self.mirror)
         self.policy = Policy(store, wiring)
-        self.engine = Engine(self.policy, Journal(database))
+        self.engine = Engine(self.policy, Journal(database), Editors(hass))
+        library = Library(wiring)
         self.offer = Offer(store)
         self.log = CallLog(database, self.policy.owner_view.scrub)
         self.box = Toolbox(
             wiring=wiring,
-            catalog=Catalog(self.mirror, self.policy.redactor),
+            sources=Sources(hass.config.config_dir),
+            library=library,
+            catalog=Catalog(self.mirror, self.policy.redactor, library),
             engine=self.engine,
             sandbox=Sandbox(hass),
             usable=self.offer.usable,
         )
         self.pipeline = Pipeline(self.box, self.policy, self.offer, self.log)
         self.exchange = partial(exchange, create_server(self.pipeline, self.offer, version))
+
+    def workspace(self) -> Workspace:
+        """Begin reading objects."""
+        return Workspace(self.mirror, self.box.sources)
+
+    async def recover(self) -> None:
+        """Take back what a crash cut short, and raise a Repair for what cannot be."""
+        hass = self.mirror.hass
+
+        async def take_back(record: Any) -> list[str]:
+            # What it touched has to be loaded first.
+            while hass.state is not CoreState.running:  # noqa: ASYNC110
+                await asyncio.sleep(0.05)
+            await self.mirror.refresh()
+            try:
+                return await recover(self.workspace(), Record.from_json(record))
+            except Exception as err:  # noqa: BLE001
+                return [self.policy.explain(err, self.policy.owner_view)["error"]]
+
+        if left := await self.engine.recover(take_back):
+            await call_on(hass.loop, async_report, hass, "half_made", ", ".join(left))
 
     async def keep_up(self) -> None:
         """Do between calls what the next call would otherwise have to wait for."""
@@ -63,6 +95,9 @@ class App:
                 await self.mirror.refresh()
                 if tick and tick % _TICKS_PER_SURVEY == 0:
                     await self.policy.redactor.survey()
+                await self.box.library.refresh(
+                    self.workspace(), thorough=tick % _TICKS_PER_SURVEY == 0
+                )
                 await self.box.catalog.refresh()
                 self.engine.approvals.waiting()
                 self.log.flush()
@@ -82,15 +117,17 @@ async def open_app(hass: HomeAssistant, store: PolicyStore, version: str) -> Asy
         app = App(hass, store, database, version)
         stack.callback(app.log.flush)
         stack.push_async_callback(app.box.sandbox.close)
-        for stop in await call_on(hass.loop, app.mirror.async_listen):
-            stack.push_async_callback(call_on, hass.loop, stop)
+        for listener in (app.mirror, app.box.library):
+            for stop in await call_on(hass.loop, listener.async_listen):
+                stack.push_async_callback(call_on, hass.loop, stop)
         await app.mirror.refresh()
         await app.policy.redactor.survey()
-        app.engine.recover()
         stack.push_async_callback(_cancel_others)
         stack.push_async_callback(app.engine.finish)
         upkeep = asyncio.create_task(app.keep_up())
         stack.callback(upkeep.cancel)
+        recovery = asyncio.create_task(app.recover())
+        stack.callback(recovery.cancel)
         yield app
 
 

@@ -18,7 +18,7 @@ from ..policy.callers import async_identify_again
 from ..policy.policy import Policy
 from ..policy.view import View
 from ..tools.base import Call, Tool, Toolbox
-from .coercion import coerce
+from ..tools.coercion import coerce
 from .offer import Offer
 from .paging import Cursor, read_reply, whole_reply
 
@@ -77,9 +77,11 @@ class Pipeline:
         )
 
     def _job(self, tool: Tool, request: Request, view: View) -> Job:
+        takes_turn = tool.takes_turn(request.arguments)
+
         async def plan() -> Plan:
             # The wait for its turn may have been long enough for the home to change.
-            current = await self._policy.view(request.caller) if tool.takes_turn else view
+            current = await self._policy.view(request.caller) if takes_turn else view
             made: Plan = await tool.run(
                 Call(
                     box=self._box, caller=request.caller, view=current, arguments=request.arguments
@@ -87,7 +89,7 @@ class Pipeline:
             )
             return made
 
-        return Job(request, view, plan, tool.takes_turn)
+        return Job(request, view, plan, takes_turn)
 
     async def prepare_again(self, request: Request) -> Job:
         """Make the job for an approved request, with the rights that its caller has now."""

@@ -1,27 +1,34 @@
 """The tools, one a file, in the order in which clients list them."""
 
 from . import (
+    apply,
     call_service,
     compact,
+    delete,
     describe,
     eval_template,
+    get,
     get_changes,
     get_overview,
     get_state,
+    list_objects,
+    operate,
     search,
+    set_object,
+    undo,
 )
 
-TOOLS = tuple(
-    module.TOOL
-    for module in (
-        get_overview,
-        search,
-        get_state,
-        describe,
-        eval_template,
-        get_changes,
-        call_service,
-    )
+_READING = (
+    get_overview,
+    search,
+    get_state,
+    list_objects,
+    get,
+    describe,
+    eval_template,
+    get_changes,
 )
+_WRITING = (call_service, set_object, delete, apply, undo, operate)
+TOOLS = tuple(module.TOOL for module in (*_READING, *_WRITING))
 COMPACT_TOOLS = compact.TOOLS
 ALWAYS_PINNED = ("ha_search", "ha_get_state", "ha_call_service")

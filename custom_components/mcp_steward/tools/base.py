@@ -5,11 +5,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from ..changes.edits.planner import Planner, Services
 from ..changes.engine import Engine
+from ..graph.library import Library
 from ..graph.wiring import Wiring
 from ..home.sandbox import Sandbox
+from ..home.sources import Sources
 from ..insight.catalog import Catalog
 from ..insight.names import Names
+from ..kinds.base import Workspace
 from ..model.arguments import Arg
 from ..model.caller import Caller, Profile
 from ..policy.view import View
@@ -25,6 +29,8 @@ class Toolbox:
     """The long-lived parts that tools work with."""
 
     wiring: Wiring
+    sources: Sources
+    library: Library
     catalog: Catalog
     engine: Engine
     sandbox: Sandbox
@@ -46,10 +52,28 @@ class Call:
         """Resolves names as this caller may."""
         return Names(self.box.catalog, self.view)
 
+    def workspace(self) -> Workspace:
+        """Begin reading objects."""
+        return Workspace(self.view.mirror, self.box.sources)
+
+    def planner(self) -> Planner:
+        """Begin a change of configuration."""
+        box = self.box
+        return Planner(
+            Services(wiring=box.wiring, library=box.library, sandbox=box.sandbox),
+            self.workspace(),
+            self.view,
+        )
+
     @property
     def window(self) -> slice:
         """The part of a list that the cursor and the limit ask for."""
         return slice(self.offset, self.offset + self.arguments["limit"])
+
+
+def always(_: Mapping[str, Any]) -> bool:
+    """Say that a tool takes a turn whatever its arguments."""
+    return True
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -65,7 +89,7 @@ class Tool:
     idempotent: bool = True
     open_world: bool = False
     for_guests: bool = True
-    takes_turn: bool = False
+    takes_turn: Callable[[Mapping[str, Any]], bool] = lambda _: False
     forwards: bool = False
 
     @property

@@ -3,9 +3,8 @@
 from itertools import islice
 from typing import Any
 
-from ..changes.timeline import in_full, line, own_only
+from ..changes.timeline import in_full, known, line, own_only
 from ..model.arguments import Arg, limit
-from ..model.errors import Code, StewardError
 from ..model.plan import Status
 from ..model.replies import Page
 from .base import Call, Tool
@@ -16,9 +15,7 @@ async def _run(call: Call) -> Page | dict[str, Any]:
     engine.approvals.waiting()
     if (change_id := call.arguments.get("change_id")) is None:
         return _timeline(call)
-    change = engine.journal.get(change_id)
-    if change is None or (own_only(caller, view) and change.caller.id != caller.id):
-        raise StewardError(Code.NOT_FOUND, f"No change '{change_id}'.")
+    change = known(engine.journal, caller, view, change_id)
     if change.status in (Status.PENDING, Status.RUNNING) and (
         seconds := call.arguments.get("wait")
     ):

@@ -7,14 +7,18 @@ from .base import Call, Tool
 
 
 async def _run(call: Call) -> Page:
-    return await search(call.box.catalog, call.view, call.arguments, call.window)
+    if call.box.library.stale:
+        await call.box.library.refresh(call.workspace())
+    return await search(
+        call.box.catalog, call.view, call.arguments, call.window, guest=call.caller.guest
+    )
 
 
 TOOL = Tool(
     name="ha_search",
     title="Search the home",
     description=(
-        "Find entities, devices and areas, best first, with their states. Forgives typos. "
+        "Find entities (with states), devices, areas and text inside configs. Forgives typos. "
         "Filters alone list what matches, such as all lights that are on."
     ),
     arguments={

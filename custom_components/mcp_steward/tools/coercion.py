@@ -6,10 +6,11 @@ from typing import Any
 
 import orjson
 
-from ..model import limits
 from ..model.arguments import Arg
 from ..model.errors import Code, StewardError, raise_all
 from ..model.near import nearest
+from ..model.trees import check_depth
+from ..policy.shown import as_text
 from ..yamledit import Document, YamlEditError
 
 _BOOLEANS = {
@@ -42,23 +43,6 @@ def coerce(schema: Arg, arguments: Any) -> dict[str, Any]:
     return result  # type: ignore[no-any-return]
 
 
-def check_depth(value: Any) -> None:
-    """Refuse data that is nested past the limit."""
-    level = [value]
-    for _ in range(limits.NESTING + 1):
-        level = [
-            it
-            for item in level
-            for it in (
-                item.values() if isinstance(item, dict) else item if isinstance(item, list) else ()
-            )
-            if isinstance(it, (dict, list))
-        ]
-        if not level:
-            return
-    raise StewardError(Code.LIMIT, f"The arguments are nested deeper than {limits.NESTING} levels.")
-
-
 def _blank(value: Any) -> bool:
     return value is None or value == [] or (isinstance(value, str) and not value.strip())
 
@@ -82,7 +66,7 @@ def _decode(text: str) -> Any:
         if len(text) > _MOST_YAML:
             raise ValueError("is not JSON, and too long to be read as YAML") from None
         try:
-            value = Document.parse(text).data
+            value = as_text(Document.parse(text).data)
         except YamlEditError as err:
             raise ValueError(f"is neither JSON nor YAML: {err}") from None
     check_depth(value)

@@ -1,0 +1,1 @@
+"""Changes to configuration: composed, checked, applied as one, and undone."""

@@ -1,0 +1,81 @@
+"""Validating staged edits, and reporting every fault at once."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from ...graph.templates import read_template
+from ...home.sandbox import Sandbox
+from ...kinds import KINDS
+from ...kinds.base import Edit, Workspace
+from ...model.errors import Code, StewardError
+from ...model.faults import Fault, pointer
+from ...model.trees import along
+from ...policy.disclosure import templates_in
+from ...policy.view import View
+from ...yamledit import Tagged
+from .missing import Existence
+
+
+async def vet_templates(sandbox: Sandbox, view: View, edit: Edit) -> None:
+    """Try, in the sandbox, the new templates that could hold up Home Assistant."""
+    new = templates_in(edit.after) - templates_in(edit.before)
+    if heavy := sorted(text for text in new if read_template(text).heavy):
+        await sandbox.vet(heavy)
+    for text in heavy:
+        try:
+            await sandbox.render(view, text, {})
+        except StewardError as err:
+            # Any other failure may come from the variables that only a run has.
+            if err.code is Code.LIMIT:
+                raise StewardError(
+                    Code.LIMIT, f"A template would stall Home Assistant: {err}", template=text[:200]
+                ) from err
+
+
+async def check(
+    workspace: Workspace, existence: Existence, edit: Edit, *, allow_missing: bool
+) -> tuple[list[Fault], list[Fault]]:
+    """Return the faults that the edit brings, and those that are only worth a warning."""
+    kind = KINDS[edit.kind]
+    invalid = [_discreet(edit, it) for it in await kind.check(workspace, edit)]
+    missing = await existence.faults(edit.after) if kind.has_body else []
+    if edit.restoring:
+        return [], invalid + missing
+    known: set[str] = set()
+    if edit.before is not None and (invalid or missing):
+        # Judged in the home as it is, without this change.
+        now = workspace.fresh()
+        old = await existence.without_plan(now).faults(edit.before) if missing else []
+        if invalid and kind.has_body:
+            with suppress(StewardError):
+                old += [
+                    _discreet(edit.reversed(), it) for it in await kind.check(now, edit.reversed())
+                ]
+        known = {it.message for it in old}
+    if allow_missing:
+        known |= {it.message for it in missing}
+    faults = invalid + missing
+    return [it for it in faults if it.message not in known], [
+        it for it in faults if it.message in known
+    ]
+
+
+def _discreet(edit: Edit, fault: Fault) -> Fault:
+    """A validator may quote a value, changed so that redaction would miss it."""
+    tag = next((it for it in along(edit.after, fault.path) if isinstance(it, Tagged)), None)
+    return (
+        replace(fault, message=f"What {tag.tag} {tag.value} stands for is not valid here.")
+        if tag
+        else fault
+    )
+
+
+def as_error(edit: Edit, fault: Fault, *, several: bool) -> StewardError:
+    """Word a fault for the caller."""
+    return StewardError(
+        Code.INVALID,
+        fault.message,
+        object=f"{edit.kind} {edit.id}" if several else None,
+        path=pointer(fault.path),
+        did_you_mean=list(fault.near),
+    )

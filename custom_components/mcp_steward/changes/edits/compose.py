@@ -1,0 +1,159 @@
+"""Making the new config from the old one and a caller's `config` or `patch`."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import Any
+
+import orjson
+
+from ...kinds.base import Intent, Kind
+from ...model import limits
+from ...model.errors import Code, StewardError
+from ...model.faults import pointer
+from ...model.trees import Path, at, rebuilt
+from ...model.values import encode
+from ...yamledit import same
+from .pointers import own_key, resolve
+
+_OPS = ("add", "remove", "replace", "move", "copy", "test")
+_IDENTITIES = ("path", "id")
+_EXAMPLE = [{"op": "replace", "path": "/actions/0/data/brightness_pct", "value": 40}]
+
+
+def compose(kind: Kind, intent: Intent, shown: Any) -> Any:
+    """Return the config that the intent asks for, given the one that the caller is shown."""
+    if intent.config is None and intent.patch is None:
+        raise StewardError(
+            Code.INVALID,
+            "Give a config or a patch.",
+            example={"kind": kind.name, "config": kind.example},
+        )
+    result = shown or {}
+    dropped: list[Path] = []
+    if intent.config is not None:
+        result = _merged(kind, result, intent.config, whole=intent.replace)
+        dropped += _dropped(shown, result, ())
+    if intent.patch is not None:
+        result = _patched(kind, result, intent.patch, dropped)
+    if not isinstance(result, dict):
+        raise StewardError(Code.INVALID, f"The config of a {kind.name} must be an object.")
+    if dropped and intent.if_hash is None:
+        raise StewardError(
+            Code.CONFLICT,
+            f"This would drop items from {pointer(dropped[0])}, perhaps ones that you have not seen.",
+            next="If that is meant, pass the hash from ha_get as if_hash; or remove one item with a patch.",
+        )
+    return result
+
+
+def _merged(
+    kind: Kind, shown: dict[str, Any], config: Mapping[str, Any], *, whole: bool
+) -> dict[str, Any]:
+    # Only a patch or `replace` clears a value, so a model's filler of nulls and blanks loses nothing.
+    absent = (None,) if kind.has_body else (None, "")
+    given = {
+        own_key(shown, key, kind.synonyms): it for key, it in config.items() if it not in absent
+    }
+    return given if whole else shown | given
+
+
+def _dropped(old: Any, new: Any, path: Path) -> Iterator[Path]:
+    """Yield the lists of objects, such as views or actions, that come out with items missing."""
+    if isinstance(old, dict):
+        for key, item in old.items():
+            yield from _dropped(item, new.get(key) if isinstance(new, dict) else None, (*path, key))
+    elif isinstance(old, list) and any(isinstance(item, dict) for item in old) and old != new:
+        new = new if isinstance(new, list) else [new] if isinstance(new, dict) else []
+        if len(new) < len(old) or _identities(old) - _identities(new):
+            yield path
+        elif len(new) == len(old):
+            for index, pair in enumerate(zip(old, new, strict=True)):
+                if pair[0] != pair[1] and pair[0] not in new:
+                    yield from _dropped(*pair, (*path, index))
+
+
+def _identities(items: list[Any]) -> set[str]:
+    return {
+        f"{key}={it[key]}"
+        for it in items
+        if isinstance(it, dict)
+        for key in _IDENTITIES
+        if key in it
+    }
+
+
+def _patched(kind: Kind, config: Any, patch: Any, dropped: list[Path]) -> Any:
+    if len(patch) > limits.STEPS_PER_CHANGE:
+        raise StewardError(Code.LIMIT, f"A patch has at most {limits.STEPS_PER_CHANGE} operations.")
+    holder = [_copy(config)]
+    copied = 0
+    for number, operation in enumerate(patch):
+        try:
+            copied += _operate(kind, holder, operation, dropped)
+        except StewardError as err:
+            raise StewardError(err.code, f"patch[{number}]: {err}", **err.details) from err
+        # Copying a part into itself doubles it each time.
+        if copied > limits.REQUEST_BYTES:
+            raise StewardError(Code.LIMIT, f"A patch copies at most {limits.REQUEST_BYTES} bytes.")
+    return holder[0]
+
+
+def _copy(value: Any) -> Any:
+    return rebuilt(value, lambda _, leaf: leaf)
+
+
+def _operate(
+    kind: Kind, holder: list[Any], operation: Mapping[str, Any], dropped: list[Path]
+) -> int:
+    """Apply one operation of RFC 6902 in place, and return how many bytes it copied."""
+    op = str(operation.get("op")).lower()
+    needs = "from" if op in ("move", "copy") else "path" if op == "remove" else "value"
+    if op not in _OPS or not isinstance(operation.get("path"), str) or needs not in operation:
+        raise StewardError(
+            Code.INVALID,
+            f"It needs an op ({', '.join(_OPS)}), a path and a {needs}.",
+            example=_EXAMPLE,
+        )
+    value = operation.get("value")
+    if needs == "from":
+        source = resolve(holder[0], str(operation["from"]), kind.synonyms)
+        value = _copy(at(holder[0], source))
+        if op == "move":
+            _remove(holder, source)
+    path = resolve(
+        holder[0], operation["path"], kind.synonyms, new=op not in ("remove", "test", "replace")
+    )
+    parent, key = at(holder, (0, *path)[:-1]), (0, *path)[-1]
+    old = at(holder[0], path)
+    if op == "remove":
+        _remove(holder, path)
+    elif op == "test":
+        if not (same(old, value) or old == value):
+            raise StewardError(
+                Code.CONFLICT, f"The test failed: {pointer(path)} has another value."
+            )
+    elif op != "replace" and path and isinstance(parent, list):
+        parent.insert(key, _decoded(value, next(iter(parent), {})))
+    else:
+        parent[key] = _decoded(value, old)
+        if isinstance(old, list) or not path:
+            dropped += _dropped(old, parent[key], path)
+    return len(encode(value)) if op == "copy" else 0
+
+
+def _remove(holder: list[Any], path: Path) -> None:
+    if not path:
+        raise StewardError(Code.INVALID, "The whole object is removed with ha_delete.")
+    del at(holder[0], path[:-1])[path[-1]]
+
+
+def _decoded(value: Any, like: Any) -> Any:
+    """Read an object that was sent as text, where objects stand."""
+    if (
+        isinstance(value, str)
+        and value.lstrip()[:1] in ("{", "[")
+        and isinstance(like, (dict, list))
+    ):
+        with suppress(orjson.JSONDecodeError):
+            return orjson.loads(value)
+    return _copy(value)

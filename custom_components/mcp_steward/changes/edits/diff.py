@@ -1,0 +1,59 @@
+"""Showing an edit as the lines that go and come, under the path where they stand."""
+
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from typing import Any
+
+from ...model.faults import pointer
+from ...model.trees import Path
+from ...model.values import encode
+from ...yamledit import dump, same
+
+_ABSENT: Any = object()
+
+
+def diff(title: str, before: Any, after: Any) -> str:
+    """Compare two redacted configs. None is an object's absence."""
+    old, new = (_ABSENT if side is None else side for side in (before, after))
+    lines, last = [f"=== {title}"], ()
+    for path, sign, value in _changes(old, new, ()):
+        if path != last:
+            lines.append(f"@@ {pointer(path) or '/'}")
+            last = path
+        lines += [f"{sign} {line}" for line in dump(value).splitlines()]
+    return "\n".join(lines)
+
+
+def _changes(old: Any, new: Any, path: Path) -> Iterator[tuple[Path, str, Any]]:
+    if isinstance(old, dict) and isinstance(new, dict):
+        for key in old | new:
+            one, other = old.get(key, _ABSENT), new.get(key, _ABSENT)
+            if isinstance(one, (dict, list)) and type(one) is type(other):
+                yield from (
+                    () if one == other and same(one, other) else _changes(one, other, (*path, key))
+                )
+            elif _ABSENT in (one, other) or not same(one, other):
+                yield from (
+                    (path, sign, {key: it})
+                    for sign, it in (("-", one), ("+", other))
+                    if it is not _ABSENT
+                )
+    elif isinstance(old, list) and isinstance(new, list):
+        yield from _list_changes(old, new, path)
+    else:
+        yield from ((path, sign, it) for sign, it in (("-", old), ("+", new)) if it is not _ABSENT)
+
+
+def _list_changes(old: list[Any], new: list[Any], path: Path) -> Iterator[tuple[Path, str, Any]]:
+    matcher = SequenceMatcher(None, list(map(encode, old)), list(map(encode, new)))
+    for what, start, end, new_start, new_end in matcher.get_opcodes():
+        gone, come = old[start:end], new[new_start:new_end]
+        if what == "equal":
+            continue
+        if len(gone) == len(come) and all(isinstance(it, dict) for it in (*gone, *come)):
+            for index, pair in enumerate(zip(gone, come, strict=True), new_start):
+                yield from _changes(*pair, (*path, index))
+        else:
+            yield from (
+                ((*path, new_start), sign, it) for sign, it in (("-", gone), ("+", come)) if it
+            )

@@ -1,0 +1,96 @@
+"""Working out the edit that one intent asks for."""
+
+from typing import Any
+
+from ...kinds import KINDS
+from ...kinds.base import Edit, Intent, Item, Kind, Workspace
+from ...model.errors import Code, StewardError
+from ...model.trees import check_depth
+from ...model.values import digest, strings
+from ...policy.shown import overwrites_secret, redacted, restored
+from ...policy.view import View
+from .compose import compose
+from .lookup import find
+
+
+async def edit_for(workspace: Workspace, view: View, intent: Intent) -> tuple[Edit, bool]:
+    """Return the edit, and whether it puts a value in the place of a secret."""
+    if intent.exact:
+        require_in_sight(view, intent.exact.before)
+        return intent.exact, False
+    kind = KINDS[intent.kind]
+    if intent.op != "delete" and (intent.id is None or intent.create):
+        return await _creation(kind, workspace, intent), False
+    item = await _existing(kind, workspace, view, intent)
+    require_in_sight(view, item.config)
+    shown = redacted(view, item.config)
+    if intent.if_hash is not None and intent.if_hash != digest(shown):
+        raise StewardError(
+            Code.CONFLICT,
+            f"The {kind.name} '{item.id}' has changed since you read it.",
+            next="Read it again with ha_get, and make your edit on that.",
+        )
+    if intent.op == "delete":
+        return Edit(
+            kind=kind.name, id=item.id, before=item.config, after=None, file=item.file
+        ), False
+    if intent.file not in (None, item.file):
+        raise StewardError(
+            Code.INVALID, f"'{item.id}' is edited where it lives; `file` is for new objects."
+        )
+    sent = compose(kind, intent, shown)
+    check_depth(sent)
+    edit = Edit(
+        kind=kind.name,
+        id=item.id,
+        before=item.config,
+        after=restored(item.config, shown, sent),
+        file=item.file,
+    )
+    return edit, overwrites_secret(shown, sent)
+
+
+async def _existing(kind: Kind, workspace: Workspace, view: View, intent: Intent) -> Item:
+    if intent.id is None:
+        raise StewardError(Code.INVALID, "An id is required.")
+    planned = workspace.planned.get((kind.name, intent.id))
+    if planned is None:
+        try:
+            item = await find(kind, workspace, view, intent.id)
+        except StewardError as err:
+            if err.code is Code.NOT_FOUND and intent.op != "delete":
+                err.details["next"] = "To make a new one, set create or leave out the id."
+            raise
+        if (planned := workspace.planned.get((kind.name, item.id))) is None:
+            return item
+    if planned.after is None:
+        raise StewardError(Code.CONFLICT, f"An earlier step deletes '{planned.id}'.")
+    return Item(id=planned.id, name="", config=planned.after, file=planned.file)
+
+
+async def _creation(kind: Kind, workspace: Workspace, intent: Intent) -> Edit:
+    sent = compose(kind, intent, None)
+    check_depth(sent)
+    # A new object takes the current spelling of a key.
+    sent = {
+        next((new for new, old in kind.synonyms if old == key and new not in sent), key): it
+        for key, it in sent.items()
+    }
+    after = restored(None, None, sent)
+    item_id = intent.id or await kind.new_id(workspace, after)
+    planned = workspace.planned.get((kind.name, item_id))
+    if planned.after is not None if planned else await kind.get(workspace, item_id):
+        raise StewardError(
+            Code.CONFLICT,
+            f"The {kind.name} '{item_id}' exists already.",
+            next="To change it, give its id without create.",
+        )
+    return Edit(kind=kind.name, id=item_id, before=None, after=after, file=intent.file)
+
+
+def require_in_sight(view: View, config: Any) -> None:
+    """Refuse to edit what the caller is shown only in part, since the rest would be lost."""
+    if view.hidden and any(view.conceal(text) != text for text in strings(config)):
+        raise StewardError(
+            Code.DENIED, "The owner has not opened all of this object to this client."
+        )

@@ -1,0 +1,115 @@
+"""Checking that what a config names exists, and that what is deleted is not named."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from homeassistant.helpers import device_registry as dr
+
+from ...graph.aim import script_entity
+from ...graph.library import Library, index_key
+from ...graph.references import Reference, references
+from ...graph.steps import Call, steps
+from ...home.hop import call_on
+from ...home.services import ServiceInfo, async_service_names
+from ...home.targets import entity_ids
+from ...kinds import KINDS
+from ...kinds.base import Edit, Workspace
+from ...model.faults import Fault, pointer
+from ...model.near import nearest
+from ...policy.view import View
+from .lookup import is_visible
+
+_SUGGESTED = 25
+
+
+class Existence:
+    """What there is for a caller once the planned edits are made."""
+
+    def __init__(self, workspace: Workspace, view: View) -> None:
+        self._view = view
+        self._mirror = view.mirror
+        self._planned: dict[str, bool] = {}
+        for edit in workspace.planned.values():
+            for kind, name in KINDS[edit.kind].provides(workspace, edit):
+                self._planned[index_key(kind, name)] = edit.after is not None
+            self._planned |= dict.fromkeys(_created_scenes(edit.after), True)
+
+    def without_plan(self, workspace: Workspace) -> Existence:
+        """Return what there is in another workspace, for the same caller."""
+        return Existence(workspace, self._view)
+
+    def has(self, reference: Reference) -> bool:
+        """Tell whether a reference leads anywhere."""
+        kind, name, hass = reference.kind, reference.id, self._mirror.hass
+        if (planned := self._planned.get(index_key(kind, name))) is not None:
+            return planned
+        if kind in ("service", "maybe") and ServiceInfo.find(hass, name):
+            return self._view.sees(script) if (script := script_entity(hass, name)) else True
+        if kind in ("entity", "maybe"):
+            return all(map(self._view.has, entity_ids(self._mirror, name)))
+        if kind == "device":
+            return dr.async_get(hass).async_get(name) is not None and self._view.sees_device(name)
+        if kind in ("area", "floor", "label"):
+            places = getattr(self._mirror, f"{kind}s")
+            # A template may name a place by its name, and a target may not.
+            by_name = not _last_key(reference).endswith("_id")
+            return name in places or (
+                by_name and any(it.name.casefold() == name.casefold() for it in places.values())
+            )
+        return kind == "blueprint"
+
+    async def faults(self, config: Any) -> list[Fault]:
+        """Return a fault for each thing that the config names and that is not there."""
+        missing = [it for it in references(config) if not self.has(it)]
+        return [
+            Fault(
+                f"No {'entity' if it.kind == 'maybe' else it.kind} '{it.id}'.",
+                it.path,
+                await self._near(it) if number < _SUGGESTED else (),
+            )
+            for number, it in enumerate(missing)
+        ]
+
+    async def _near(self, reference: Reference) -> list[str]:
+        mirror, view = self._mirror, self._view
+        names: Iterable[str]
+        if reference.kind == "service":
+            known = await call_on(mirror.hass.loop, async_service_names, mirror.hass)
+            names = (it for it in known if self.has(Reference("service", it, ())))
+        elif reference.kind in ("entity", "maybe"):
+            names = (
+                mirror.by_domain[reference.id.partition(".")[0]] - view.hidden
+                or mirror.cards.keys() - view.hidden
+            )
+        else:
+            names = () if reference.kind == "device" else getattr(mirror, f"{reference.kind}s")
+        return nearest(
+            reference.id,
+            [*names, *(key for key, there in self._planned.items() if there and ":" not in key)],
+        )
+
+
+def _last_key(reference: Reference) -> str:
+    return next((step for step in reversed(reference.path) if isinstance(step, str)), "")
+
+
+def _created_scenes(config: Any) -> Iterator[str]:
+    """A body may make a scene on the fly, and use it later."""
+    if isinstance(config, dict):
+        for step in steps([config.get(key) for key in ("actions", "action", "sequence")]):
+            if isinstance(step, Call) and step.service == "scene.create":
+                yield f"scene.{step.data.get('scene_id')}"
+
+
+def still_using(library: Library, workspace: Workspace, view: View, edit: Edit) -> list[str]:
+    """Name the objects that would be left naming what the edit deletes."""
+    found: dict[str, None] = {}
+    for kind, name in KINDS[edit.kind].provides(workspace, edit):
+        for entry, places in library.users(kind, name):
+            item = entry.item
+            # One that the same change edits is checked as it will be.
+            if (entry.kind, item.id) not in workspace.planned:
+                where = f" ({item.file}:{item.line})" if item.file and item.line else ""
+                shown = f"{entry.kind} {item.id} at {pointer(places[0].path)}{where}"
+                found[shown if is_visible(view, item) else "something else"] = None
+    return list(found)

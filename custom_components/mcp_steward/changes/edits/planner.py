@@ -1,0 +1,219 @@
+"""Turning intents into one checked plan."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from homeassistant.core import Context
+
+from ...graph.library import Library
+from ...graph.wiring import Wiring
+from ...home.hop import paced
+from ...home.sandbox import Sandbox
+from ...kinds import KINDS
+from ...kinds.base import Edit, Intent, Item, Workspace
+from ...model import limits
+from ...model.effects import Hazard
+from ...model.errors import Code, StewardError, raise_all
+from ...model.faults import pointer
+from ...model.plan import Outcome, Plan, Status
+from ...model.values import digest, present, some
+from ...policy.shown import redacted
+from ...policy.view import View
+from ...yamledit import same
+from .checks import as_error, check, vet_templates
+from .diff import diff
+from .effects import effects_of, verb
+from .intents import edit_for
+from .lookup import hash_of
+from .missing import Existence, still_using
+from .records import FilePatch, Record
+from .transaction import commit
+
+_LISTED = 20
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Services:
+    """The long-lived parts that planning needs."""
+
+    wiring: Wiring
+    library: Library
+    sandbox: Sandbox
+
+
+class Planner:
+    """Plans one change. Each edit sees the ones before it."""
+
+    def __init__(self, services: Services, workspace: Workspace, view: View) -> None:
+        self._services = services
+        self.workspace = workspace
+        self._view = view
+        self._intents: dict[tuple[str, str], Intent] = {}
+        self._guessing: set[tuple[str, str]] = set()
+
+    async def add(self, intents: Sequence[Intent]) -> None:
+        """Stage intents, and raise with the faults of all of them."""
+        if len(intents) > limits.STEPS_PER_CHANGE:
+            raise StewardError(Code.LIMIT, f"A change has at most {limits.STEPS_PER_CHANGE} steps.")
+        errors = []
+        async for number, intent in paced(enumerate(intents)):
+            try:
+                edit, guessing = await edit_for(self.workspace, self._view, intent)
+                await vet_templates(self._services.sandbox, self._view, edit)
+                key = self.note(await KINDS[edit.kind].stage(self.workspace, edit))
+            except StewardError as err:
+                errors.append(
+                    err
+                    if len(intents) == 1
+                    else StewardError(err.code, f"changes[{number}]: {err}", **err.details)
+                )
+                if len(errors) == 25:
+                    break
+            else:
+                self._intents[key] = intent
+                if guessing:
+                    self._guessing.add(key)
+        raise_all(errors)
+
+    def note(self, edit: Edit) -> tuple[str, str]:
+        """Take in a staged edit. Several to one object become one."""
+        key = edit.kind, edit.id
+        if first := self.workspace.planned.get(key):
+            edit = replace(edit, before=first.before, kept=edit.kept or first.kept)
+        self.workspace.planned[key] = edit
+        if edit.before is None and edit.after is None:
+            del self.workspace.planned[key]
+        return key
+
+    async def plan(self, *, atomic: bool = False, undoes: str | None = None) -> Plan:
+        """Check all that is staged. `atomic` refuses a step that cannot be taken back."""
+        workspace, view = self.workspace, self._view
+        asked = list(workspace.planned.values())
+        edits = [
+            it
+            for it in asked
+            if (it.kind, it.id) in self._guessing or not same(it.before, it.after)
+        ]
+        if not edits:
+            known = (
+                {"id": asked[0].id, "hash": hash_of(view, asked[0].after)}
+                if len(asked) == 1
+                else {}
+            )
+            return Plan(summary="", effects=(), run=None, preview=known)
+        warnings = await self._check(edits)
+        effects = await effects_of(self._services.wiring, workspace, view, edits, self._guessing)
+        if (
+            atomic
+            and len(asked) > 1
+            and (final := [it for it in effects if it.hazard is Hazard.FINAL])
+        ):
+            raise StewardError(
+                Code.INVALID,
+                f"'{final[0].action}' cannot be undone, so it cannot be part of a set. Make it alone.",
+            )
+        files = workspace.files.changes()
+        record = Record(edits, [FilePatch.of(it) for it in files])
+        notes = present(undoes=undoes, warnings=some(warnings, _LISTED))
+
+        async def run(context: Context) -> Outcome:
+            try:
+                results = await commit(workspace, record, files, context)
+            finally:
+                self._services.library.stale.update(it.kind for it in edits)
+            details = _listing([_result(view, *it) for it in results[:_LISTED]], len(results))
+            return Outcome(
+                Status.APPLIED,
+                details | notes,
+                replace(record, edits=[edit for edit, _ in results]).as_json(),
+            )
+
+        titles = [f"{verb(it)} {it.kind} {it.id}" for it in edits]
+        diffs = [
+            diff(
+                f"{title} ({it.file})" if it.file else title,
+                redacted(view, it.before),
+                redacted(view, it.after),
+            )
+            async for title, it in paced(zip(titles, edits, strict=True))
+        ]
+        return Plan(
+            summary=("undo: " if undoes else "") + ", ".join(some(titles, 5)),
+            effects=effects,
+            run=run,
+            preview=_listing(
+                [present(kind=it.kind, id=it.id, file=it.file) for it in edits[:_LISTED]],
+                len(edits),
+            )
+            | notes,
+            diff="\n".join(diffs),
+            payload=digest([it.after for it in edits], size=16),
+            record=record.as_json(),
+            undoes=undoes,
+        )
+
+    async def _check(self, edits: Sequence[Edit]) -> list[str]:
+        workspace, library = self.workspace, self._services.library
+        existence = Existence(workspace, self._view)
+        errors: list[StewardError] = []
+        warnings: list[str] = []
+        if any(it.after is None for it in edits):
+            await library.refresh(workspace.fresh(), thorough=True)
+        async for edit in paced(edits):
+            intent = self._intents.get((edit.kind, edit.id)) or Intent(kind=edit.kind)
+            if edit.after is not None:
+                faults, tolerated = await check(
+                    workspace, existence, edit, allow_missing=intent.allow_missing
+                )
+                errors += [as_error(edit, it, several=len(edits) > 1) for it in faults]
+                warnings += [f"{pointer(it.path) or edit.id}: {it.message}" for it in tolerated]
+            elif users := still_using(library, workspace, self._view, edit):
+                if intent.force or edit.restoring:
+                    warnings += [f"{edit.id} is still used by {user}" for user in users]
+                else:
+                    message = (
+                        f"The {edit.kind} '{edit.id}' is still in use. Mend its users first, or "
+                        "set force."
+                    )
+                    errors.append(
+                        StewardError(Code.CONFLICT, message, used_by=some(users, _LISTED))
+                    )
+        raise_all(errors, **_help(edits, errors))
+        return warnings
+
+
+def _help(edits: Sequence[Edit], errors: Iterable[StewardError]) -> dict[str, Any]:
+    """Give the next step: an example for a wrong shape, and the way past a name that is not there yet."""
+    invalid = [str(it) for it in errors if it.code is Code.INVALID]
+    if any(not text.startswith("No ") for text in invalid):
+        return (
+            {"example": KINDS[edits[0].kind].example}
+            if len(edits) == 1 and edits[0].before is None
+            else {}
+        )
+    return (
+        {"next": "Mend the names. If one will exist only later, set allow_missing."}
+        if invalid
+        else {}
+    )
+
+
+def _result(view: View, edit: Edit, item: Item | None) -> dict[str, Any]:
+    if item is None:
+        return {"kind": edit.kind, "id": edit.id, "deleted": True}
+    entity_id = item.entity_id if item.entity_id != item.id else None
+    return present(
+        kind=edit.kind,
+        id=item.id,
+        entity_id=entity_id,
+        hash=hash_of(view, item.config),
+        file=item.file,
+        line=item.line,
+    )
+
+
+def _listing(lines: list[dict[str, Any]], total: int) -> dict[str, Any]:
+    return (
+        lines[0] if total == 1 else present(objects=lines, more_objects=total - len(lines) or None)
+    )

@@ -1,0 +1,100 @@
+"""What the journal keeps of a change, so that it can be undone or settled after a crash."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+from ...home.sources import FileChange
+from ...kinds.base import Edit
+from ...yamledit import Document, Patch, Tagged, dump
+
+
+@dataclass(frozen=True, slots=True)
+class FilePatch:
+    """The change to one file, as hunks."""
+
+    file: str
+    patch: Patch
+    existed: bool
+    exists: bool
+
+    @classmethod
+    def of(cls, change: FileChange) -> FilePatch:
+        """Keep only what differs."""
+        return cls(
+            change.file,
+            Patch.between(change.before or "", change.after or ""),
+            change.before is not None,
+            change.after is not None,
+        )
+
+    def reverted(self, current: str | None) -> FileChange | None:
+        """Return the change that takes this one out of the file as it is now, if there is one."""
+        if (current is not None) != self.exists or (
+            text := self.patch.revert(current or "")
+        ) is None:
+            return None
+        return FileChange(self.file, current, text if self.existed or text else None)
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """It holds configs whole, with any secret that was typed into them."""
+
+    edits: Sequence[Edit]
+    files: Sequence[FilePatch]
+
+    def as_json(self) -> dict[str, Any]:
+        """Return the stored form."""
+        return {
+            "edits": [
+                [it.kind, it.id, _pack(it.before), _pack(it.after), it.file, _pack(it.kept)]
+                for it in self.edits
+            ],
+            "files": [[it.file, it.patch.as_json(), it.existed, it.exists] for it in self.files],
+        }
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Record:
+        """Read the stored form."""
+        edits = [
+            Edit(
+                kind=kind,
+                id=key,
+                before=_unpack(before),
+                after=_unpack(after),
+                file=file,
+                kept=_unpack(kept),
+            )
+            for kind, key, before, after, file, kept in data["edits"]
+        ]
+        files = [
+            FilePatch(file, Patch.from_json(patch), *flags) for file, patch, *flags in data["files"]
+        ]
+        return cls(edits, files)
+
+
+def _pack(value: Any) -> Any:
+    """Write what YAML has and JSON lacks, such as tags, dates and numbers as keys, as YAML."""
+    if isinstance(value, dict):
+        if "$yaml" in value or not all(isinstance(key, str) for key in value):
+            return {"$yaml": dump(value)}
+        return {key: _pack(item) for key, item in value.items()}
+    if isinstance(value, (list, tuple)):
+        return [_pack(item) for item in value]
+    odd_number = isinstance(value, (int, float)) and not abs(value) < 2**63
+    return (
+        {"$yaml": dump([value]), "one": True}
+        if odd_number or isinstance(value, (Tagged, date, bytes))
+        else value
+    )
+
+
+def _unpack(value: Any) -> Any:
+    if isinstance(value, dict):
+        if "$yaml" in value:
+            data = Document.parse(value["$yaml"]).data
+            return data[0] if value.get("one") else data
+        return {key: _unpack(item) for key, item in value.items()}
+    return [_unpack(item) for item in value] if isinstance(value, list) else value

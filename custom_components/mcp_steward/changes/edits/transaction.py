@@ -1,0 +1,107 @@
+"""Making a set of edits, all or none."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby
+from typing import Any
+
+from homeassistant.core import Context
+from homeassistant.exceptions import HomeAssistantError
+
+from ...home.hop import call_on
+from ...home.sources import FileChange
+from ...kinds import KINDS
+from ...kinds.base import Edit, Item, Workspace
+from ...model.errors import Code, StewardError
+from ...model.values import some
+from .records import Record
+
+
+async def commit(
+    workspace: Workspace, record: Record, files: Sequence[FileChange], context: Context
+) -> list[tuple[Edit, Item | None]]:
+    """Write, load and read back. After any failure, put everything back."""
+    written: list[FileChange] = []
+    done: list[Edit] = []
+    try:
+        for change in files:
+            await _write(workspace, change)
+            written.append(change)
+        for edit in record.edits:
+            done.append(edit)
+            done[-1] = await KINDS[edit.kind].apply(workspace, edit, context)
+        await _flush(workspace, done)
+        return await _read_back(workspace, done)
+    except Exception as err:
+        left = await roll_back(
+            workspace, [FileChange(it.file, it.after, it.before) for it in written], done, context
+        )
+        if not isinstance(err, (StewardError, HomeAssistantError, OSError)) and not left:
+            raise
+        # A translated error finds its text only on Home Assistant's loop.
+        cause = await call_on(workspace.hass.loop, str, err)
+        details = err.details if isinstance(err, StewardError) else {}
+        if left:
+            raise StewardError(
+                Code.FAILED, f"{cause} Putting things back failed too.", not_restored=some(left, 10)
+            ) from err
+        code = err.code if isinstance(err, StewardError) else Code.FAILED
+        raise StewardError(code, f"{cause.rstrip('.')}. Nothing was changed.", **details) from err
+
+
+async def _write(workspace: Workspace, change: FileChange) -> None:
+    await asyncio.to_thread(workspace.sources.commit, change)
+
+
+async def _flush(workspace: Workspace, edits: Sequence[Edit]) -> None:
+    for kind, own in groupby(sorted(edits, key=lambda it: it.kind), lambda it: it.kind):
+        await KINDS[kind].flush(workspace, list(own))
+
+
+async def _read_back(workspace: Workspace, edits: Sequence[Edit]) -> list[tuple[Edit, Item | None]]:
+    await workspace.mirror.refresh()
+    now = workspace.fresh()
+    results = []
+    for edit in edits:
+        item = await KINDS[edit.kind].current(now, edit)
+        if (item is None) != (edit.after is None) or (item and not holds(item.config, edit.after)):
+            raise StewardError(
+                Code.FAILED, f"The {edit.kind} '{edit.id}' did not read back as it was written."
+            )
+        # With the defaults that Home Assistant filled in, which an undo compares against.
+        results.append((replace(edit, after=item.config) if item else edit, item))
+    return results
+
+
+def holds(config: Any, wanted: Any) -> bool:
+    """Tell whether a config has all that was wanted, beside any defaults."""
+    if isinstance(config, dict) and isinstance(wanted, dict):
+        return all(holds(config.get(key), item) for key, item in wanted.items())
+    if isinstance(config, list) and isinstance(wanted, list):
+        return len(config) == len(wanted) and all(map(holds, config, wanted, strict=True))
+    return bool(config == wanted) or repr(config) == repr(wanted)
+
+
+async def roll_back(
+    workspace: Workspace, files: Sequence[FileChange], edits: Sequence[Edit], context: Context
+) -> list[str]:
+    """Take edits back, newest first, carrying on past failures. Returns what is left."""
+    left = []
+    for change in reversed(files):
+        try:
+            await _write(workspace, change)
+        except (StewardError, OSError) as err:
+            left.append(f"{change.file}: {err}")
+    now = workspace.fresh()
+    reversals = [edit.reversed() for edit in reversed(edits)]
+    for edit in reversals:
+        try:
+            await KINDS[edit.kind].apply(now, edit, context)
+        except Exception as err:  # noqa: BLE001
+            left.append(f"{edit.kind} {edit.id}: {type(err).__name__}")
+    try:
+        await _flush(now, reversals)
+    except Exception as err:  # noqa: BLE001
+        left.append(f"saving: {type(err).__name__}")
+    return left

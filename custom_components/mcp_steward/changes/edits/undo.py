@@ -1,0 +1,95 @@
+"""Planning the reverse of a change. It is judged, journalled and verified like any other."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ...kinds import KINDS
+from ...kinds.base import Edit, Workspace
+from ...model.errors import Code, StewardError, raise_all
+from ...model.plan import Plan
+from ...policy.shown import redacted
+from ...policy.view import View
+from ...yamledit import same
+from .diff import diff
+from .intents import require_in_sight
+from .planner import Planner
+from .records import Record
+
+
+async def plan_undo(planner: Planner, view: View, change_id: str, record: Record) -> Plan:
+    """Take a change back, keeping whatever else has happened since."""
+    workspace = planner.workspace
+    for edit in record.edits:
+        require_in_sight(view, [edit.before, edit.after])
+    raise_all([error for edit in record.edits if (error := await _conflict(workspace, view, edit))])
+    reversals = [edit.reversed() for edit in reversed(record.edits)]
+    # Staging is what sets aside the things that a redo would need.
+    rehearsal = workspace.fresh()
+    as_text = await _revert_text(workspace, record, reversals)
+    for edit in reversals:
+        if as_text and edit.file:
+            planner.note(await _rehearsed(rehearsal, edit))
+        else:
+            planner.note(await KINDS[edit.kind].stage(workspace, edit))
+    return await planner.plan(undoes=change_id)
+
+
+async def _rehearsed(rehearsal: Workspace, edit: Edit) -> Edit:
+    if edit.after is not None:
+        return edit
+    return replace(edit, kept=(await KINDS[edit.kind].stage(rehearsal, edit)).kept)
+
+
+async def _conflict(workspace: Workspace, view: View, edit: Edit) -> StewardError | None:
+    item = await KINDS[edit.kind].current(workspace, edit)
+    now = item.config if item else None
+    if same(now, edit.after):
+        return None
+    since = diff(f"{edit.kind} {edit.id}", redacted(view, edit.after), redacted(view, now))
+    return StewardError(
+        Code.CONFLICT,
+        f"The {edit.kind} '{edit.id}' was changed since, and an undo would lose that.",
+        diff=since[:4000],
+        next="Undo the later change first, or edit it with ha_set.",
+    )
+
+
+async def _revert_text(workspace: Workspace, record: Record, reversals: Sequence[Edit]) -> bool:
+    """Put the old text back, comments and all, if that gives the old objects and changes no other."""
+    changes = [patch.reverted(workspace.files.read(patch.file)) for patch in record.files]
+    if not changes or None in changes:
+        return False
+    trial = workspace.fresh()
+    try:
+        for change in filter(None, changes):
+            trial.files.write(change.file, change.after)
+        for edit in reversals:
+            item = await KINDS[edit.kind].current(trial, edit) if edit.file else None
+            if edit.file and not same(item.config if item else None, edit.after):
+                return False
+        for name in {edit.kind for edit in reversals if edit.file}:
+            if not await _others_stay(name, workspace, trial, reversals):
+                return False
+    except StewardError:
+        return False
+    workspace.files = trial.files
+    return True
+
+
+async def _others_stay(
+    name: str, now: Workspace, trial: Workspace, reversals: Sequence[Edit]
+) -> bool:
+    """The old lines could redefine an anchor that a later object uses."""
+    own = [
+        config for edit in reversals if edit.kind == name for config in (edit.before, edit.after)
+    ]
+    ids = {edit.id for edit in reversals if edit.kind == name}
+    sides = [
+        [
+            it.config
+            for it in await KINDS[name].items(side)
+            if it.id not in ids and (it.config.get("id") or it.config not in own)
+        ]
+        for side in (now, trial)
+    ]
+    return sides[0] == sides[1]

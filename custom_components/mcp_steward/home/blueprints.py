@@ -1,0 +1,106 @@
+"""Blueprints, with Home Assistant's own models. Runs on its loop."""
+
+import asyncio
+from contextlib import suppress
+from copy import deepcopy
+from importlib import import_module
+from typing import Any
+
+from aiohttp import ClientError
+import probatio
+from yarl import URL
+
+from homeassistant.components.blueprint import (
+    Blueprint,
+    BlueprintInputs,
+    importer,
+)
+from homeassistant.components.blueprint.schemas import BLUEPRINT_INSTANCE_FIELDS, BLUEPRINT_SCHEMA
+from homeassistant.core import HomeAssistant, callback
+from homeassistant.exceptions import HomeAssistantError
+from homeassistant.util.yaml import Input
+
+from ..model.errors import Code, StewardError
+from ..model.near import nearest
+from ..yamledit import Tagged
+from .services import fault_text
+
+_FETCH_SECONDS = 15
+_HOSTS = (
+    "community.home-assistant.io",
+    "www.home-assistant.io",
+    "github.com",
+    "gist.github.com",
+    "raw.githubusercontent.com",
+)
+
+
+def _with_inputs(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _with_inputs(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_with_inputs(item) for item in value]
+    return Input(value.value) if isinstance(value, Tagged) and value.tag == "!input" else value
+
+
+@callback
+def async_parse(domain: str, data: Any) -> Blueprint:
+    """Check a blueprint's own structure."""
+    config = import_module(f"homeassistant.components.{domain}.config")
+    schema = getattr(config, f"{domain.upper()}_BLUEPRINT_SCHEMA", BLUEPRINT_SCHEMA)
+    try:
+        blueprint = Blueprint(_with_inputs(data), expected_domain=domain, schema=schema)
+    except HomeAssistantError as err:
+        raise StewardError(Code.INVALID, fault_text(err)) from err
+    if errors := blueprint.validate():
+        raise StewardError(Code.INVALID, "; ".join(errors))
+    return blueprint
+
+
+@callback
+def async_fill_in(domain: str, data: Any, config: Any) -> dict[str, Any]:
+    """Return the plain configuration that a blueprint and its inputs make."""
+    blueprint = async_parse(domain, data)
+    try:
+        inputs = BlueprintInputs(blueprint, BLUEPRINT_INSTANCE_FIELDS(deepcopy(config)))
+        inputs.validate()
+        return inputs.async_substitute()
+    except (probatio.Invalid, HomeAssistantError) as err:
+        given = (
+            config["use_blueprint"].get("input")
+            if isinstance(config["use_blueprint"], dict)
+            else None
+        )
+        strays = [name for name in given or () if name not in blueprint.inputs]
+        near = [it for name in strays for it in nearest(str(name), blueprint.inputs)]
+        raise StewardError(Code.INVALID, fault_text(err), did_you_mean=near) from err
+
+
+async def async_forget(hass: HomeAssistant, domain: str) -> None:
+    """Make Home Assistant read the domain's blueprints from their files again."""
+    await hass.data["blueprint"][domain].async_reset_cache()
+
+
+async def async_fetch(hass: HomeAssistant, url: str) -> importer.ImportedBlueprint:
+    """Download a blueprint. Only from where they are published: other URLs could be on the LAN."""
+    sources = (
+        importer.fetch_blueprint_from_community_post,
+        importer.fetch_blueprint_from_github_url,
+        importer.fetch_blueprint_from_github_gist_url,
+        importer.fetch_blueprint_from_website_url,
+    )
+    try:
+        if URL(url).scheme == "https" and URL(url).host in _HOSTS:
+            async with asyncio.timeout(_FETCH_SECONDS):
+                for fetch in sources:
+                    with suppress(importer.UnsupportedUrl):
+                        return await fetch(hass, url)
+    except (HomeAssistantError, ClientError, TimeoutError, ValueError, AssertionError) as err:
+        raise StewardError(
+            Code.FAILED, f"The blueprint could not be fetched: {str(err) or type(err).__name__}"
+        ) from err
+    raise StewardError(
+        Code.INVALID,
+        f"Blueprints are imported from https URLs at {', '.join(_HOSTS)}.",
+        next="Send any other with ha_set.",
+    )

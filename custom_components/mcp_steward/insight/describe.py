@@ -1,0 +1,139 @@
+"""Answering a topic: a kind, an operation, a service, a trigger or a condition."""
+
+from collections import Counter
+from collections.abc import Mapping
+import re
+from typing import Any
+
+from homeassistant.helpers import condition, trigger
+
+from ..home.hop import run_on
+from ..home.services import ServiceInfo
+from ..kinds import KINDS, LISTED
+from ..kinds.base import Kind, Operation
+from ..model.arguments import Arg
+from ..model.near import unknown
+from ..model.replies import Clean
+from ..model.values import present
+from ..policy.view import View
+from . import syntax
+from .describe_services import describe_service, descriptions, fields, prose, summary
+
+_PREFIXED = re.compile(r"(kind|service|trigger|condition|action)s?(?:[\s:/.]+(.+))?")
+_SUFFIXED = re.compile(r"(.+?)[\s_]+(service|trigger|condition)s?")
+_SYNTAX = {
+    "trigger": (syntax.TRIGGERS, trigger.async_get_all_descriptions),
+    "condition": (syntax.CONDITIONS, condition.async_get_all_descriptions),
+}
+
+
+async def describe(view: View, topic: str) -> Any:
+    """Describe a topic, which may say what sort it is: `trigger:state`."""
+    sort, name = "", topic.lower()
+    if found := _PREFIXED.fullmatch(name):
+        sort, name = found[1], found[2] or ""
+    elif found := _SUFFIXED.fullmatch(name):
+        name, sort = found.groups()
+    if sort in _SYNTAX:
+        return await _syntax(view, sort, name)
+    if sort == "action" and not name:
+        return Clean(
+            {"steps": syntax.ACTIONS, "every_step_takes": "alias, enabled, continue_on_error"}
+        )
+    if not name and sort != "service":
+        return {
+            "kinds": LISTED,
+            "other_topics": ["services", "triggers", "conditions", "actions", "light.turn_on"],
+        }
+    kind, _, operation = name.partition(".")
+    if sort in ("", "kind") and kind in LISTED:
+        if not operation:
+            return Clean(_kind(KINDS[kind]))
+        if operation in KINDS[kind].operations and not ServiceInfo.find(view.mirror.hass, name):
+            return Clean({"operation": _operation(KINDS[kind].operations[operation])})
+    return await _services(view, name)
+
+
+def _kind(kind: Kind) -> dict[str, Any]:
+    return present(
+        kind=kind.name,
+        description=kind.description,
+        fields=[f"{name}: {text}".rstrip(": ") for name, text in kind.fields.items()],
+        example=kind.example,
+        operations={name: _operation(it) for name, it in kind.operations.items()},
+    )
+
+
+def _operation(operation: Operation) -> str:
+    def field(name: str, arg: Arg) -> str:
+        notes = ", ".join(filter(None, ("required" if arg.required else "", arg.description)))
+        return f"{name} ({notes})" if notes else name
+
+    data = ", ".join(field(*it) for it in (operation.fields or {}).items())
+    return operation.description + (f". data: {data}" if data else "")
+
+
+async def _services(view: View, name: str) -> dict[str, Any]:
+    hass, known = view.mirror.hass, await descriptions(view)
+    if not name:
+        return {"service_domains": Counter(it.partition(".")[0] for it in sorted(known))}
+    if name in known:
+        return describe_service(view, name, known[name], await prose(view, "services", [name]))
+    if view.has(name):
+        platform = view.mirror.cards[name].platform
+        infos = (ServiceInfo.find(hass, it) for it in known)
+        names = [str(it) for it in infos if it and it.takes_entities and it.accepts(name, platform)]
+    elif not (names := [it for it in known if name in it.split(".")]):
+        for sort in _SYNTAX:
+            if name in _SYNTAX[sort][0] or name in await _registered(view, sort):
+                return await _syntax(view, sort, name)
+        raise unknown("topic", name, {*known, *LISTED, *(it.partition(".")[0] for it in known)})
+    return {"services": await _summaries(view, "services", {it: known[it] for it in names})}
+
+
+async def _summaries(view: View, category: str, described: Mapping[str, Any]) -> list[str]:
+    texts = await prose(view, category, list(described))
+    return [
+        f"{name}: {summary(name, it, texts)}".rstrip(": ") for name, it in sorted(described.items())
+    ]
+
+
+async def _registered(view: View, sort: str) -> dict[str, Any]:
+    hass = view.mirror.hass
+    found = await run_on(hass.loop, _SYNTAX[sort][1](hass))
+    return {name: it for name, it in found.items() if it is not None}
+
+
+async def _syntax(view: View, sort: str, name: str) -> dict[str, Any]:
+    general, known = _SYNTAX[sort][0], await _registered(view, sort)
+    by_domain: dict[str, list[str]] = {}
+    for key in sorted(known):
+        by_domain.setdefault(key.partition(".")[0], []).append(key)
+    if not name:
+        return {
+            "general": list(general),
+            "for_a_purpose": list(by_domain),
+            "next": f"Describe one, as '{sort}:state', or a group, as '{sort}:light'.",
+        }
+    reply: dict[str, Any] = {}
+    if name in general:
+        reply = present(example=Clean({sort: name, **general[name][0]}), also=general[name][1])
+    elif name in known:
+        texts = await prose(view, f"{sort}s", [name])
+        lines, options = fields(name, known[name], texts)
+        target = (
+            {"area_id": next(iter(view.mirror.areas), "kitchen")}
+            if "target" in known[name]
+            else None
+        )
+        example = {sort: name} | present(target=target, options=options)
+        return present(
+            description=summary(name, known[name], texts), options=lines, example=example
+        )
+    if name in by_domain:
+        reply[f"{sort}s"] = await _summaries(
+            view, f"{sort}s", {it: known[it] for it in by_domain[name]}
+        )
+    if not reply:
+        raise unknown(sort, name, {*general, *known, *by_domain})
+    return reply

@@ -1,0 +1,219 @@
+"""What a kind of object is. One that fills this in gets diff, policy, undo and search."""
+
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from functools import cached_property
+from typing import Any, ClassVar
+
+from homeassistant.core import Context
+
+from ..home.bodies import Body
+from ..home.mirror import Mirror
+from ..home.sources import Draft, Sources
+from ..model.arguments import Arg
+from ..model.effects import Effect
+from ..model.errors import Code, StewardError
+from ..model.faults import Fault
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Item:
+    """An object as it is now. Nobody changes its `config` in place."""
+
+    id: str
+    name: str
+    config: Any
+    """All that can be written, as JSON-like data; YAML tags are `Tagged`."""
+    entity_id: str | None = None
+    device_id: str | None = None
+    """With `entity_id`, what it is hidden with."""
+    file: str | None = None
+    line: int | None = None
+    facts: Mapping[str, Any] = field(default_factory=dict)
+    """A few things that can only be read, for lists too."""
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Edit:
+    """One object going from one config to another. None is its absence."""
+
+    kind: str
+    id: str
+    before: Any
+    after: Any
+    file: str | None = None
+    kept: Any = None
+    """JSON that a kind sets aside to restore the object whole, such as an area's members."""
+    restoring: bool = False
+    """Part of an undo or a rollback, which must also bring back what was faulty."""
+
+    def reversed(self) -> Edit:
+        """Return the edit that takes this one back."""
+        return replace(self, before=self.after, after=self.before, restoring=True)
+
+
+class Undo(Enum):
+    """How an edit can be taken back."""
+
+    EXACT = auto()
+    NEW_ID = auto()
+    NONE = auto()
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Impact:
+    """What an edit means for the policy, beyond the object itself."""
+
+    bodies: Sequence[tuple[str, Body]] = ()
+    """Bodies, old and new, that it lets run or keeps from running, each with its owner."""
+    hazards: Sequence[Effect] = ()
+    undo: Undo = Undo.EXACT
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Intent:
+    """A caller's wish for one object: the arguments of `ha_set` or `ha_delete`."""
+
+    kind: str
+    op: str = "set"
+    id: str | None = None
+    config: Any = None
+    patch: Sequence[Mapping[str, Any]] | None = None
+    replace: bool = False
+    create: bool = False
+    if_hash: str | None = None
+    allow_missing: bool = False
+    force: bool = False
+    file: str | None = None
+    exact: Edit | None = None
+    """Set by an operation that has worked out the edit itself, from unredacted data."""
+
+
+@dataclass(frozen=True, slots=True)
+class ServiceCall:
+    """An operation that is a service call, judged and read back like any other."""
+
+    service: str
+    entity_id: str | None = None
+    data: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Action:
+    """An operation that is neither an edit nor a service call."""
+
+    run: Callable[[Context], Awaitable[Mapping[str, Any]]]
+    """Acts, and returns what it read back."""
+    impact: Impact = Impact()
+
+
+@dataclass(frozen=True, slots=True)
+class Operation:
+    """Something that `ha_operate` can do to an object, or to the kind as a whole."""
+
+    description: str
+    plan: Callable[
+        [Workspace, Any, Mapping[str, Any]], Awaitable[Sequence[Intent] | ServiceCall | Action]
+    ]
+    """Gets the `Item`, or None without `needs_id`, and the data."""
+    fields: Mapping[str, Arg] | None = field(default_factory=dict)
+    """None passes the data on as it is."""
+    needs_id: bool = True
+    edits: bool = False
+    """Whether it returns intents, and so takes a turn."""
+
+
+class Workspace:
+    """The home as one call or one plan reads it. Kinds are used on our loop."""
+
+    def __init__(self, mirror: Mirror, sources: Sources) -> None:
+        self.mirror = mirror
+        self.hass = mirror.hass
+        self.sources = sources
+        self.planned: dict[tuple[str, str], Edit] = {}
+        """The edits of the change so far, by kind and id."""
+
+    @cached_property
+    def files(self) -> Draft:
+        """The configuration files, with the edits that are staged."""
+        return self.sources.draft()
+
+    def fresh(self) -> Workspace:
+        """Return a workspace that reads the home anew."""
+        return Workspace(self.mirror, self.sources)
+
+
+class Kind:
+    """A kind overrides `items`, and whatever else applies to it."""
+
+    name: ClassVar[str]
+    description: ClassVar[str]
+    """For `ha_describe`: what the id is, and what a model needs to know."""
+    fields: ClassVar[Mapping[str, str]] = {}
+    example: ClassVar[Any] = None
+    """A small config that `ha_set` would accept."""
+    operations: ClassVar[Mapping[str, Operation]] = {}
+    synonyms: ClassVar[Sequence[tuple[str, str]]] = ()
+    """Pairs of top-level keys that mean the same. An object keeps the one that it has."""
+    events: ClassVar[Sequence[str]] = ()
+    """Events after which its objects may have changed."""
+    has_body: ClassVar[bool] = False
+    """Whether its configs are searched and scanned for references, and blanks in them count."""
+    listed: ClassVar[bool] = True
+
+    async def items(self, workspace: Workspace) -> Sequence[Item]:
+        """Return every object."""
+        raise NotImplementedError
+
+    async def get(self, workspace: Workspace, item_id: str) -> Item | None:
+        """Return the object with this id or entity id."""
+        return next(
+            (it for it in await self.items(workspace) if item_id in (it.id, it.entity_id)), None
+        )
+
+    async def current(self, workspace: Workspace, edit: Edit) -> Item | None:
+        """Return the object that an edit is about, as it is now."""
+        return await self.get(workspace, edit.id)
+
+    def problems(self, workspace: Workspace) -> list[str]:  # noqa: ARG002
+        """Say what `items` could not read."""
+        return []
+
+    def outline(self, item: Item) -> Any:  # noqa: ARG002
+        """Return what `ha_get` shows in place of a config that is too large to be of use."""
+        return None
+
+    async def new_id(self, workspace: Workspace, config: Any) -> str:  # noqa: ARG002
+        """Return the id that a new object will get."""
+        raise StewardError(Code.INVALID, f"A new {self.name} needs an id, and create: true.")
+
+    async def stage(self, workspace: Workspace, edit: Edit) -> Edit:  # noqa: ARG002
+        """Complete an edit, and make it in `workspace.files` if the object lives in a file.
+
+        Changes nothing in the home. Raises if the edit cannot be made at all.
+        """
+        return edit
+
+    async def check(self, workspace: Workspace, edit: Edit) -> list[Fault]:  # noqa: ARG002
+        """Return all that is wrong with `edit.after`. Called once all edits are staged."""
+        return []
+
+    async def impact(self, workspace: Workspace, edit: Edit) -> Impact:  # noqa: ARG002
+        """Say what the edit means for the policy."""
+        return Impact()
+
+    def provides(self, workspace: Workspace, edit: Edit) -> Iterable[tuple[str, str]]:  # noqa: ARG002
+        """Yield what others can refer to while the object exists, as `("entity", "script.x")`."""
+        return [(self.name, edit.id)]
+
+    async def apply(self, workspace: Workspace, edit: Edit, context: Context) -> Edit:  # noqa: ARG002
+        """Make the running home match `edit.after`, or raise. Staged files are already written.
+
+        Returns the edit, with the id that Home Assistant gave. A rollback calls this with the
+        reversed edit, whether or not the edit itself got through.
+        """
+        raise StewardError(Code.INVALID, f"A {self.name} cannot be changed.")
+
+    async def flush(self, workspace: Workspace, edits: Sequence[Edit]) -> None:
+        """Make applied edits survive a crash, where Home Assistant would save them late."""

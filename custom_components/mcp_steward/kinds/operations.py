@@ -1,0 +1,52 @@
+"""Operations that several kinds have."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ..model.errors import Code, StewardError
+from .base import Edit, Intent, Item, Operation, ServiceCall, Workspace
+from .yaml_object import YamlObject
+
+
+def entity_of(item: Item) -> str:
+    """Return the entity of an object that has to be loaded for an operation."""
+    if item.entity_id is None:
+        raise StewardError(
+            Code.UNAVAILABLE, f"'{item.id}' is in {item.file} but not loaded; reload first."
+        )
+    return item.entity_id
+
+
+def service(description: str, name: str, *, variables: bool = False) -> Operation:
+    """Declare an operation that calls a service on the object's entity."""
+
+    async def plan(_: Workspace, item: Item, data: Mapping[str, Any]) -> ServiceCall:
+        wrap = variables and data and "variables" not in data and "skip_condition" not in data
+        return ServiceCall(name, entity_of(item), {"variables": data} if wrap else data)
+
+    return Operation(description, plan, fields=None)
+
+
+def reload(domain: str) -> Operation:
+    """Declare the operation that reads a domain's files again."""
+
+    async def plan(*_: Any) -> ServiceCall:
+        return ServiceCall(f"{domain}.reload")
+
+    return Operation("Load what was edited by hand; ha_set loads by itself", plan, needs_id=False)
+
+
+def take_control(kind: type[YamlObject]) -> Operation:
+    """Declare the operation that replaces a blueprint by what it makes."""
+
+    async def plan(workspace: Workspace, item: Item, _: Mapping[str, Any]) -> list[Intent]:
+        if "use_blueprint" not in item.config:
+            raise StewardError(Code.INVALID, f"'{item.id}' does not use a blueprint.")
+        filled = await kind().filled_in(workspace, item.config)
+        own = {key: it for key, it in item.config.items() if key != "use_blueprint"}
+        edit = Edit(
+            kind=kind.name, id=item.id, before=item.config, after=own | filled, file=item.file
+        )
+        return [Intent(kind=kind.name, exact=edit)]
+
+    return Operation("Replace its blueprint by a plain, editable body", plan, edits=True)

@@ -1,0 +1,51 @@
+"""Scripts."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, override
+
+from ..home.bodies import script_body
+from . import operations
+from .base import Edit, Item, Operation, ServiceCall, Workspace
+from .yaml_object import YamlObject
+
+
+class Script(YamlObject):
+    """In scripts.yaml, a package or an included file."""
+
+    name = "script"
+    description = "Its id is its key in the YAML file, and makes the service script.<id>."
+    fields = {
+        "alias": "Its name",
+        "description": "",
+        "icon": "",
+        "sequence": "List of actions",
+        "fields": "Its inputs by name, each with description, required, default and selector",
+        "mode": "single (default), restart, queued or parallel",
+        "variables": "",
+        "use_blueprint": "{path, input}, in place of the sequence",
+    }
+    example = {
+        "alias": "Porch off",
+        "sequence": [{"action": "light.turn_off", "target": {"entity_id": "light.porch_light"}}],
+    }
+    synonyms = (("sequence", "actions"),)
+    keyed_by_id = False
+    read_body = script_body
+
+    @override
+    def provides(self, workspace: Workspace, edit: Edit) -> Iterable[tuple[str, str]]:
+        return [*super().provides(workspace, edit), ("service", f"script.{edit.id}")]
+
+
+async def _plan_run(_: Workspace, item: Item, data: Mapping[str, Any]) -> ServiceCall:
+    return ServiceCall(
+        f"script.{item.id}", data=data["variables"] if list(data) == ["variables"] else data
+    )
+
+
+Script.operations = {
+    "run": Operation("Run it and wait for its end; data holds its fields", _plan_run, fields=None),
+    "stop": operations.service("End its runs", "script.turn_off"),
+    "take_control": operations.take_control(Script),
+    "reload": operations.reload("script"),
+}

@@ -1,0 +1,301 @@
+"""What automations, scripts and scenes share: they live in YAML, and each is one entity."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, ClassVar, override
+
+from homeassistant.core import Context
+from homeassistant.helpers import entity_registry as er
+from homeassistant.util import ensure_unique_string, slugify
+
+from ..home import loading
+from ..home.blueprints import async_fill_in
+from ..home.bodies import Body
+from ..home.hop import call_on, paced, run_on
+from ..home.sources import Located
+from ..home.stores import async_flush
+from ..model import limits
+from ..model.errors import Code, StewardError
+from ..model.faults import Fault
+from ..model.near import nearest
+from ..model.values import encode, present
+from ..yamledit import same
+from .base import Edit, Impact, Item, Kind, Workspace
+from .blueprint_files import blueprint_file, blueprint_paths
+
+_COSMETIC = frozenset({"alias", "name", "icon", "description", "metadata"})
+
+
+class YamlObject(Kind):
+    """Edited where it lives, and loaded alone."""
+
+    has_body = True
+    name_key: ClassVar[str] = "alias"
+    keyed_by_id: ClassVar[bool] = True
+    read_body: ClassVar[Callable[[Mapping[str, Any]], Body]]
+
+    def _item(self, workspace: Workspace, found: Located) -> Item:
+        data = found.data if isinstance(found.data, dict) else {}
+        name = str(data.get(self.name_key) or found.key or "")
+        if found.key is not None:
+            entity_id = loading.entity_of(workspace.hass, self.name, found.key)
+        else:
+            entity_id = self._entity_by_name(workspace, name)
+        state = workspace.hass.states.get(entity_id or "")
+        return Item(
+            id=found.key or entity_id or f"{found.file}:{found.line}",
+            name=name,
+            config=found.data,
+            entity_id=entity_id,
+            file=found.file,
+            line=found.line,
+            facts=present(
+                state=state.state
+                if state and self.name != "scene"
+                else None
+                if state
+                else "not loaded",
+                last_triggered=state.attributes.get("last_triggered") if state else None,
+            ),
+        )
+
+    def _entity_by_name(self, workspace: Workspace, name: str) -> str | None:
+        cards = (
+            workspace.mirror.cards[it]
+            for it in workspace.mirror.by_domain[self.name]
+            - workspace.mirror.by_platform[loading.PLATFORMS[self.name]]
+        )
+        found = [card.entity_id for card in cards if card.name == name and card.platform is None]
+        return found[0] if len(found) == 1 else None
+
+    @override
+    async def items(self, workspace: Workspace) -> Sequence[Item]:
+        return [self._item(workspace, it) async for it in paced(workspace.files.objects(self.name))]
+
+    @override
+    async def get(self, workspace: Workspace, item_id: str) -> Item | None:
+        entry = (
+            er.async_get(workspace.hass).async_get(item_id)
+            if item_id.startswith(f"{self.name}.")
+            else None
+        )
+        found = workspace.files.find(self.name, entry.unique_id if entry else item_id)
+        if len(found) > 1:
+            places = [f"{it.file}:{it.line}" for it in found]
+            raise StewardError(
+                Code.AMBIGUOUS,
+                f"More than one {self.name} has the id '{found[0].key}'; the owner must give each its own.",
+                places=places,
+            )
+        if found:
+            return self._item(workspace, found[0])
+        unkeyed = (
+            self._item(workspace, it) for it in workspace.files.objects(self.name) if it.key is None
+        )
+        return next((it for it in unkeyed if it.id == item_id), None)
+
+    def _key(self, edit: Edit, config: Any) -> str | None:
+        """The id under which Home Assistant knows the object with this config."""
+        if not self.keyed_by_id:
+            return edit.id
+        key = (config if config is not None else edit.before or edit.after).get("id")
+        return None if key is None else str(key)
+
+    def _locate(self, workspace: Workspace, edit: Edit, config: Any) -> Located | None:
+        if (key := self._key(edit, config)) is not None:
+            return next(iter(workspace.files.find(self.name, key)), None)
+        return next(
+            (
+                it
+                for it in workspace.files.objects(self.name)
+                if it.key is None and it.file == edit.file and same(it.data, config)
+            ),
+            None,
+        )
+
+    @override
+    async def current(self, workspace: Workspace, edit: Edit) -> Item | None:
+        found = self._locate(workspace, edit, edit.after) or self._locate(
+            workspace, edit, edit.before
+        )
+        return self._item(workspace, found) if found else None
+
+    @override
+    def problems(self, workspace: Workspace) -> list[str]:
+        return [it.message for it in workspace.files.problems]
+
+    @override
+    async def new_id(self, workspace: Workspace, config: Any) -> str:
+        # Derived from the name, so that an approved plan, made again, comes out the same.
+        if self.keyed_by_id and config.get("id"):
+            return str(config["id"])
+        stem = slugify(str(config.get(self.name_key) or self.name))[:60]
+        for number in range(1, 10_000):
+            key = stem if number == 1 else f"{stem}_{number}"
+            if not workspace.files.find(self.name, key) and not loading.entity_of(
+                workspace.hass, self.name, key
+            ):
+                break
+        return key
+
+    @override
+    async def stage(self, workspace: Workspace, edit: Edit) -> Edit:
+        loading.require(workspace.hass, self.name)
+        files, after = workspace.files, edit.after
+        if after is not None and len(encode(after)) > limits.BODY_BYTES:
+            raise StewardError(Code.LIMIT, f"One {self.name} is at most {limits.BODY_BYTES} bytes.")
+        if edit.before is None:
+            if self.keyed_by_id and "id" not in after and edit.restoring:
+                raise StewardError(
+                    Code.CONFLICT,
+                    f"{edit.file} has changed where this {self.name} stood, and it has no id.",
+                )
+            added = files.add(self.name, edit.id, after, edit.file)
+            return replace(edit, after=added.data, file=added.file)
+        found = self._locate(workspace, edit, edit.before)
+        if found is None:
+            raise StewardError(Code.CONFLICT, f"That {self.name} is no longer in {edit.file}.")
+        if after is None:
+            files.remove(found)
+            return replace(edit, file=found.file)
+        return replace(
+            edit,
+            after=files.update(found, self._with_id(workspace, found, edit)).data,
+            file=found.file,
+        )
+
+    def _with_id(self, workspace: Workspace, found: Located, edit: Edit) -> Any:
+        if not self.keyed_by_id or edit.restoring:
+            return edit.after
+        key = edit.after.get("id")
+        if found.key is None:
+            if key is not None and workspace.files.find(self.name, str(key)):
+                raise StewardError(Code.CONFLICT, f"The id '{key}' is taken.")
+            return edit.after
+        if key is not None and str(key) != found.key:
+            raise StewardError(
+                Code.INVALID,
+                f"The id of a {self.name} stays '{found.key}': its entity and history hang on it.",
+            )
+        return {"id": found.data["id"]} | {
+            name: it for name, it in edit.after.items() if name != "id"
+        }
+
+    async def plain(self, workspace: Workspace, file: str | None, config: Any) -> Any:
+        """Return a config as it would run: tags resolved, and its blueprint filled in."""
+        resolved = workspace.files.resolve(file or "configuration.yaml", config)
+        return (
+            await self.filled_in(workspace, resolved) if "use_blueprint" in resolved else resolved
+        )
+
+    async def filled_in(self, workspace: Workspace, config: Any) -> Any:
+        """Return a config with its blueprint, as it is staged, in place of the inputs."""
+        use = config["use_blueprint"]
+        path = str(use.get("path") if isinstance(use, dict) else use)
+        file = blueprint_file(f"{self.name}/{path}")
+        if workspace.files.read(file) is None:
+            near = nearest(
+                path, (it.partition("/")[2] for it in blueprint_paths(workspace, self.name))
+            )
+            raise StewardError(Code.NOT_FOUND, f"No blueprint '{path}'.", did_you_mean=near)
+        return await call_on(
+            workspace.hass.loop,
+            async_fill_in,
+            self.name,
+            workspace.files.document(file).data,
+            config,
+        )
+
+    @override
+    async def check(self, workspace: Workspace, edit: Edit) -> list[Fault]:
+        hass = workspace.hass
+        try:
+            config = await self.plain(workspace, edit.file, edit.after)
+        except StewardError as err:
+            return [
+                Fault(
+                    str(err),
+                    ("use_blueprint",) if "use_blueprint" in edit.after else (),
+                    err.details.get("did_you_mean", ()),
+                )
+            ]
+        faults = await run_on(hass.loop, loading.async_faults(hass, self.name, edit.id, config))
+        if "use_blueprint" not in edit.after:
+            return faults
+        return [
+            it if it.path and it.path[0] in edit.after else replace(it, path=("use_blueprint",))
+            for it in faults
+        ]
+
+    @override
+    async def impact(self, workspace: Workspace, edit: Edit) -> Impact:
+        sides = [it for it in (edit.before, edit.after) if it is not None]
+        if len(sides) == 2 and same(
+            *({key: it for key, it in side.items() if key not in _COSMETIC} for side in sides)
+        ):
+            return Impact()
+        return Impact(bodies=await self.bodies(workspace, edit, sides))
+
+    async def bodies(
+        self, workspace: Workspace, edit: Edit, configs: Iterable[Any]
+    ) -> list[tuple[str, Body]]:
+        """Return what the configs do when they run."""
+        owner, found = self._entity_id(workspace, edit), []
+        for config in configs:
+            # One that cannot be resolved cannot run either.
+            with suppress(StewardError):
+                found.append(
+                    (owner, type(self).read_body(await self.plain(workspace, edit.file, config)))
+                )
+        return found
+
+    def _entity_id(self, workspace: Workspace, edit: Edit) -> str:
+        """The entity that the object has, or would most likely get."""
+        config = edit.before or edit.after
+        key, name = self._key(edit, config), str(config.get(self.name_key) or "")
+        if key is None:
+            known = self._entity_by_name(workspace, name)
+        else:
+            registry = er.async_get(workspace.hass)
+            removed = registry.deleted_entities.get((self.name, loading.PLATFORMS[self.name], key))
+            known = loading.entity_of(workspace.hass, self.name, key) or (
+                removed.entity_id if removed else None
+            )
+        taken = workspace.mirror.by_domain[self.name]
+        return known or ensure_unique_string(
+            f"{self.name}.{slugify(name) if self.keyed_by_id else key}", taken
+        )
+
+    @override
+    def provides(self, workspace: Workspace, edit: Edit) -> Iterable[tuple[str, str]]:
+        return [("entity", self._entity_id(workspace, edit))]
+
+    @override
+    async def apply(self, workspace: Workspace, edit: Edit, context: Context) -> Edit:
+        hass = workspace.hass
+        config = (
+            None if edit.after is None else workspace.files.resolve(edit.file or "", edit.after)
+        )
+        keys = self._key(edit, edit.before), self._key(edit, edit.after)
+        entity = await run_on(hass.loop, loading.async_load(hass, self.name, keys, config, context))
+        if (
+            entity
+            and not entity.available
+            and not edit.restoring
+            and not await self._was_faulty(workspace, edit)
+        ):
+            raise StewardError(
+                Code.FAILED,
+                f"Home Assistant loaded the {self.name} as unavailable; its log has the cause.",
+            )
+        return edit
+
+    async def _was_faulty(self, workspace: Workspace, edit: Edit) -> bool:
+        return edit.before is not None and bool(await self.check(workspace, edit.reversed()))
+
+    @override
+    async def flush(self, workspace: Workspace, edits: Sequence[Edit]) -> None:
+        # A crash would otherwise leave a removed one behind as an orphan, or give a new one another id.
+        if any(it.before is None or it.after is None for it in edits):
+            await run_on(workspace.hass.loop, async_flush(er.async_get(workspace.hass)._store))  # noqa: SLF001

@@ -1,0 +1,19 @@
+"""What validation finds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True, slots=True)
+class Fault:
+    """One thing that is wrong with an object, and where."""
+
+    message: str
+    path: tuple[Any, ...] = ()
+    near: Sequence[str] = ()
+
+
+def pointer(path: Sequence[Any]) -> str:
+    """Write a path as the JSON Pointer that a patch would use."""
+    return "".join("/" + str(step).replace("~", "~0").replace("/", "~1") for step in path)

@@ -1,0 +1,101 @@
+"""Spotting a config that would hand out a secret or a hidden entity once Home Assistant runs it."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable
+from typing import Any
+
+from homeassistant.helpers.template import is_template_string
+
+from ..graph.references import references
+from ..graph.templates import STATE, TRIGGERING, read_template
+from ..home.hop import paced
+from ..home.targets import entity_ids, indirect
+from ..model.effects import ANY
+from ..model.trees import leaves
+from ..model.values import strings
+from ..yamledit import Tagged
+from .shown import masks, redacted, setting
+from .view import View
+
+
+def templates_in(config: Any) -> set[str]:
+    """Return the templates of a config."""
+    return set(filter(is_template_string, strings(config)))
+
+
+def _tags(config: Any) -> Counter[tuple[Hashable, str]]:
+    return Counter(
+        (setting(config, path), f"{leaf.tag} {leaf.value}")
+        for path, leaf in leaves(config)
+        if isinstance(leaf, Tagged) and leaf.tag != "!input"
+    )
+
+
+async def disclosures(view: View, before: Any, after: Any) -> list[str]:
+    """Say in what ways the new config could disclose more than the old one."""
+    found = [f"adds {tag}" for _, tag in _tags(after) - _tags(before)]
+    new = templates_in(after) - templates_in(before)
+    named = _named(view, after)
+    if view.hidden and not view.hidden.isdisjoint(
+        _named(view, after, places=False) - _named(view, before, places=False)
+    ):
+        found.append("names an entity that is not known to this client")
+    # A secret in a step's own data is out of a template's reach; one in a variable is not.
+    secret_paths = [path for path, _ in masks(redacted(view, after))] if new else []
+    secret_paths += [
+        path
+        for path, leaf in leaves(after)
+        if isinstance(leaf, Tagged) and leaf.tag in ("!secret", "!env_var")
+    ]
+    if new and any(
+        path[0] == "fields"
+        or {"variables", "trigger_variables", "use_blueprint"}.intersection(path)
+        for path in secret_paths
+    ):
+        found.append("adds a template that can read a secret variable")
+    fresh_entities = named - _named(view, before)
+    for text in templates_in(after):
+        for entity, part in read_template(text).reads:
+            if text in new or (entity == TRIGGERING and fresh_entities):
+                candidates = named if entity == TRIGGERING else _covered(view, entity)
+                if await _reveals(view, candidates, part):
+                    found.append(
+                        f"has a template that reads {'any entity' if entity in (ANY, TRIGGERING) else entity}"
+                    )
+    return list(dict.fromkeys(found))
+
+
+def _named(view: View, config: Any, *, places: bool = True) -> set[str]:
+    found: set[str] = set()
+    for it in references(config):
+        if it.kind in ("entity", "maybe"):
+            found.update(entity_ids(view.mirror, it.id))
+        elif (
+            places
+            and it.kind in ("area", "floor", "label", "device")
+            and "actions" not in it.path[:1]
+        ):
+            found |= indirect(view.mirror, {f"{it.kind}_id": it.id})
+    return found
+
+
+def _covered(view: View, entity: str) -> Iterable[str]:
+    if entity == ANY:
+        return list(view.mirror.cards)
+    return (
+        list(view.mirror.by_domain[entity.partition(".")[0]]) if entity.endswith(ANY) else [entity]
+    )
+
+
+async def _reveals(view: View, candidates: Iterable[str], part: str) -> bool:
+    async for entity_id in paced(candidates):
+        if entity_id in view.hidden:
+            return True
+        if (state := view.mirror.hass.states.get(entity_id)) is None:
+            continue
+        if part in (STATE, ANY) and view.state_of(state) != state.state:
+            return True
+        attributes = {key: it for key, it in state.attributes.items() if part in (key, ANY)}
+        if attributes and list(strings(view.scrub(attributes))) != list(strings(attributes)):
+            return True
+    return False

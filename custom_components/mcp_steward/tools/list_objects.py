@@ -1,0 +1,54 @@
+"""ha_list."""
+
+from typing import Any
+
+from ..changes.edits.lookup import is_visible
+from ..home.hop import paced
+from ..kinds import kind_named
+from ..kinds.base import Item
+from ..model.arguments import Arg, limit
+from ..model.near import words
+from ..model.replies import Page
+from ..model.values import encode, present
+from .base import Call, Tool
+from .objects import KIND, KINDS_IN_WORDS
+
+
+def _line(item: Item) -> dict[str, Any]:
+    entity_id = item.entity_id if item.entity_id != item.id else None
+    return present(id=item.id, name=item.name, entity_id=entity_id, **item.facts, file=item.file)
+
+
+async def _run(call: Call) -> Page:
+    kind, workspace, view = kind_named(call.arguments["kind"]), call.workspace(), call.view
+    items = [it for it in await kind.items(workspace) if is_visible(view, it)]
+    if wanted := words(call.arguments.get("filter", "")):
+
+        def matches(item: Item) -> bool:
+            have = words(encode(view.scrub(_line(item))).decode())
+            return all(
+                any(it == word or (len(word) > 2 and it.startswith(word)) for it in have)
+                for word in wanted
+            )
+
+        items = [it async for it in paced(items) if matches(it)]
+    return Page(
+        "objects",
+        [_line(it) for it in items[call.window]],
+        len(items),
+        present(unreadable=kind.problems(workspace)[:10]),
+    )
+
+
+TOOL = Tool(
+    name="ha_list",
+    title="List objects",
+    description=f"List the objects of a kind, one line each. Kinds: {KINDS_IN_WORDS}.",
+    arguments={
+        "kind": KIND,
+        "filter": Arg("string", "Words that the line must have", aliases=("query",)),
+        "limit": limit(50),
+    },
+    run=_run,
+    for_guests=False,
+)

@@ -1,0 +1,86 @@
+"""ha_operate."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from homeassistant.core import Context
+
+from ..changes.calls.plan import find_service, plan_call
+from ..changes.edits.effects import add_impact
+from ..changes.edits.lookup import find
+from ..graph.reach import Reach
+from ..kinds import kind_named
+from ..kinds.base import Action, Operation, ServiceCall
+from ..model.arguments import Arg
+from ..model.caller import Profile
+from ..model.effects import Effect
+from ..model.errors import Code, StewardError
+from ..model.plan import Outcome, Plan, Status
+from .base import Call, Tool
+from .coercion import coerce
+from .objects import ID, KIND
+
+
+def _operation(arguments: Mapping[str, Any]) -> Operation:
+    kind, name = kind_named(arguments["kind"]), arguments["operation"].lower()
+    if name not in kind.operations:
+        raise StewardError(
+            Code.NOT_FOUND,
+            f"A {kind.name} has no operation '{name}'.",
+            operations=list(kind.operations),
+        )
+    return kind.operations[name]
+
+
+async def _run(call: Call) -> Plan:
+    arguments, view, planner = call.arguments, call.view, call.planner()
+    kind, operation = kind_named(arguments["kind"]), _operation(arguments)
+    if operation.needs_id and "id" not in arguments:
+        raise StewardError(Code.INVALID, f"{arguments['operation']} needs an id.")
+    item = (
+        await find(kind, planner.workspace, view, arguments["id"]) if operation.needs_id else None
+    )
+    data = coerce(Arg("object", fields=operation.fields), arguments.get("data"))
+    work = await operation.plan(planner.workspace, item, data)
+    if isinstance(work, ServiceCall):
+        target = {"entity_id": [work.entity_id]} if work.entity_id else {}
+        info = await find_service(view, work.service)
+        return await plan_call(
+            call.box.wiring, view, call.caller, info, target=target, exclude={}, data=work.data
+        )
+    if not isinstance(work, Action):
+        await planner.add(work)
+        return await planner.plan()
+
+    async def run(context: Context) -> Outcome:
+        return Outcome(Status.APPLIED, await work.run(context))
+
+    summary = f"{arguments['operation'].lower()} {kind.name} {item.id if item else ''}".strip()
+    reach = Reach(call.box.wiring)
+    effects = add_impact(
+        reach,
+        Effect(action=summary, kind=kind.name, subject=item.entity_id if item else None),
+        work.impact,
+    )
+    return Plan(summary=summary, effects=effects + await reach.effects(), run=run, payload=data)
+
+
+TOOL = Tool(
+    name="ha_operate",
+    title="Operate an object",
+    description=(
+        "Run an operation of a kind, such as enable, disable, run, stop, reload or import. "
+        "ha_describe with the kind lists them."
+    ),
+    arguments={
+        "kind": KIND,
+        "id": ID,
+        "operation": Arg("string", required=True, example="run", aliases=("action", "op")),
+        "data": Arg("object"),
+    },
+    run=_run,
+    profile=Profile.BUILD,
+    idempotent=False,
+    open_world=True,
+    takes_turn=lambda arguments: _operation(arguments).edits,
+)
