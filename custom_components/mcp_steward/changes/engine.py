@@ -173,7 +173,7 @@ class Engine:
                 if change.status is Status.APPLIED:
                     self.journal.mark_undone(change)
 
-        task = asyncio.create_task(run())
+        task = asyncio.create_task(run(), eager_start=True)
         self._running.add(task)
         task.add_done_callback(self._running.discard)
         return task

@@ -10,7 +10,7 @@ from homeassistant.helpers import condition, trigger
 from ..home.hop import run_on
 from ..home.services import ServiceInfo
 from ..kinds import KINDS, LISTED
-from ..kinds.base import Kind, Operation
+from ..kinds.base import Kind, Operation, Workspace
 from ..model.arguments import Arg
 from ..model.near import unknown
 from ..model.replies import Clean
@@ -20,20 +20,23 @@ from . import syntax
 from .describe_services import describe_service, descriptions, fields, prose, summary
 
 _PREFIXED = re.compile(r"(kind|service|trigger|condition|action)s?(?:[\s:/.]+(.+))?")
-_SUFFIXED = re.compile(r"(.+?)[\s_]+(service|trigger|condition)s?")
+_SUFFIXED = re.compile(r"([\w.]+?)[\s_]+(service|trigger|condition)s?")
 _SYNTAX = {
     "trigger": (syntax.TRIGGERS, trigger.async_get_all_descriptions),
     "condition": (syntax.CONDITIONS, condition.async_get_all_descriptions),
 }
 
 
-async def describe(view: View, topic: str) -> Any:
+async def describe(workspace: Workspace, view: View, topic: str) -> Any:
     """Describe a topic, which may say what sort it is: `trigger:state`."""
+    for kind in KINDS.values():
+        if (answer := await kind.describe(workspace, topic.lower())) is not None:
+            return answer
     sort, name = "", topic.lower()
-    if found := _PREFIXED.fullmatch(name):
-        sort, name = found[1], found[2] or ""
-    elif found := _SUFFIXED.fullmatch(name):
+    if found := _SUFFIXED.fullmatch(name):
         name, sort = found.groups()
+    elif found := _PREFIXED.fullmatch(name):
+        sort, name = found[1], found[2] or ""
     if sort in _SYNTAX:
         return await _syntax(view, sort, name)
     if sort == "action" and not name:
@@ -45,13 +48,19 @@ async def describe(view: View, topic: str) -> Any:
             "kinds": LISTED,
             "other_topics": ["services", "triggers", "conditions", "actions", "light.turn_on"],
         }
+    known = _of_kind(view, name) if sort in ("", "kind") else None
+    return Clean(known) if known else await _services(view, name)
+
+
+def _of_kind(view: View, name: str) -> dict[str, Any] | None:
     kind, _, operation = name.partition(".")
-    if sort in ("", "kind") and kind in LISTED:
-        if not operation:
-            return Clean(_kind(KINDS[kind]))
-        if operation in KINDS[kind].operations and not ServiceInfo.find(view.mirror.hass, name):
-            return Clean({"operation": _operation(KINDS[kind].operations[operation])})
-    return await _services(view, name)
+    if kind not in LISTED:
+        return None
+    if not operation:
+        return _kind(KINDS[kind])
+    if operation in KINDS[kind].operations and not ServiceInfo.find(view.mirror.hass, name):
+        return {"operation": _operation(KINDS[kind].operations[operation])}
+    return None
 
 
 def _kind(kind: Kind) -> dict[str, Any]:

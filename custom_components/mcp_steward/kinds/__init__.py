@@ -1,14 +1,17 @@
 """The kinds of object that can be listed, read and changed, one a file."""
 
 from ..model.near import unknown
+from . import files, household, integrations, looks, recorded, registries
 from .automation import Automation, AutomationSwitch
 from .base import Kind
 from .blueprint import Blueprint
 from .scene import Scene
 from .script import Script
 
+_OWN = (Automation, AutomationSwitch, Script, Scene, Blueprint)
+_GROUPS = (integrations, registries, looks, files, household, recorded)
 KINDS: dict[str, Kind] = {
-    kind.name: kind() for kind in (Automation, AutomationSwitch, Script, Scene, Blueprint)
+    kind.name: kind() for kind in (*_OWN, *(it for group in _GROUPS for it in group.KINDS))
 }
 LISTED = [name for name, kind in KINDS.items() if kind.listed]
 

@@ -69,6 +69,14 @@ class Impact:
     """Bodies, old and new, that it lets run or keeps from running, each with its owner."""
     hazards: Sequence[Effect] = ()
     undo: Undo = Undo.EXACT
+    entities: Sequence[str] = ()
+    """Entities that it redefines, removes or takes in: a zone, a helper, a group's new members."""
+    moved: Mapping[str, Iterable[tuple[str, str]]] = field(default_factory=dict)
+    """Entities with the places that they join or leave, such as `("area", "hall")`."""
+    renamed: Mapping[str, str] = field(default_factory=dict)
+    """Entity ids, old and new."""
+    exposed: Sequence[str] = ()
+    """Entities that it exposes to a voice assistant."""
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -179,6 +187,10 @@ class Kind:
     def problems(self, workspace: Workspace) -> list[str]:  # noqa: ARG002
         """Say what `items` could not read."""
         return []
+
+    async def describe(self, workspace: Workspace, topic: str) -> Any:  # noqa: ARG002
+        """Answer a topic of `ha_describe` that belongs to this kind, such as `card:tile`."""
+        return None
 
     def outline(self, item: Item) -> Any:  # noqa: ARG002
         """Return what `ha_get` shows in place of a config that is too large to be of use."""

@@ -57,6 +57,7 @@ class App:
         self.log = CallLog(database, self.policy.owner_view.scrub)
         self.box = Toolbox(
             wiring=wiring,
+            policy=self.policy,
             sources=Sources(hass.config.config_dir),
             library=library,
             catalog=Catalog(self.mirror, self.policy.redactor, library),

@@ -7,12 +7,15 @@ from . import (
     delete,
     describe,
     eval_template,
+    flows,
     get,
     get_changes,
     get_overview,
     get_state,
     list_objects,
     operate,
+    past,
+    replay,
     search,
     set_object,
     undo,
@@ -29,6 +32,12 @@ _READING = (
     get_changes,
 )
 _WRITING = (call_service, set_object, delete, apply, undo, operate)
-TOOLS = tuple(module.TOOL for module in (*_READING, *_WRITING))
+TOOLS = (
+    *(it.TOOL for it in _READING),
+    *past.TOOLS,
+    *replay.TOOLS,
+    *(it.TOOL for it in _WRITING),
+    *flows.TOOLS,
+)
 COMPACT_TOOLS = compact.TOOLS
 ALWAYS_PINNED = ("ha_search", "ha_get_state", "ha_call_service")

@@ -5,11 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from ..changes.edits.planner import Planner, Services
+from ..changes.edits.effects import Services
+from ..changes.edits.planner import Planner
 from ..changes.engine import Engine
-from ..graph.library import Library
-from ..graph.wiring import Wiring
-from ..home.sandbox import Sandbox
 from ..home.sources import Sources
 from ..insight.catalog import Catalog
 from ..insight.names import Names
@@ -25,15 +23,12 @@ _WRITE_ARGUMENTS = {
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
-class Toolbox:
+class Toolbox(Services):
     """The long-lived parts that tools work with."""
 
-    wiring: Wiring
     sources: Sources
-    library: Library
     catalog: Catalog
     engine: Engine
-    sandbox: Sandbox
     usable: Callable[[Caller], list[Tool]]
 
 
@@ -58,12 +53,7 @@ class Call:
 
     def planner(self) -> Planner:
         """Begin a change of configuration."""
-        box = self.box
-        return Planner(
-            Services(wiring=box.wiring, library=box.library, sandbox=box.sandbox),
-            self.workspace(),
-            self.view,
-        )
+        return Planner(self.box, self.workspace(), self.view)
 
     @property
     def window(self) -> slice:

@@ -8,7 +8,7 @@ from .base import Call, Tool
 
 
 async def _run(call: Call) -> Any:
-    return await describe(call.view, call.arguments.get("topic", ""))
+    return await describe(call.workspace(), call.view, call.arguments.get("topic", ""))
 
 
 TOOL = Tool(

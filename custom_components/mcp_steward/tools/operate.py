@@ -6,9 +6,8 @@ from typing import Any
 from homeassistant.core import Context
 
 from ..changes.calls.plan import find_service, plan_call
-from ..changes.edits.effects import add_impact
+from ..changes.edits.effects import impact_effects
 from ..changes.edits.lookup import find
-from ..graph.reach import Reach
 from ..kinds import kind_named
 from ..kinds.base import Action, Operation, ServiceCall
 from ..model.arguments import Arg
@@ -56,13 +55,9 @@ async def _run(call: Call) -> Plan:
         return Outcome(Status.APPLIED, await work.run(context))
 
     summary = f"{arguments['operation'].lower()} {kind.name} {item.id if item else ''}".strip()
-    reach = Reach(call.box.wiring)
-    effects = add_impact(
-        reach,
-        Effect(action=summary, kind=kind.name, subject=item.entity_id if item else None),
-        work.impact,
-    )
-    return Plan(summary=summary, effects=effects + await reach.effects(), run=run, payload=data)
+    own = Effect(action=summary, kind=kind.name, subject=item.entity_id if item else None)
+    effects = await impact_effects(call.box, planner.workspace, [(own, work.impact)])
+    return Plan(summary=summary, effects=effects, run=run, payload=data)
 
 
 TOOL = Tool(

@@ -1,15 +1,19 @@
 """The effects of edits, for the policy to judge."""
 
 from collections.abc import Container, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
+from ...graph.library import Library
 from ...graph.reach import Reach
 from ...graph.wiring import Wiring
 from ...home.hop import paced
+from ...home.sandbox import Sandbox
 from ...kinds import KINDS
 from ...kinds.base import Edit, Impact, Undo, Workspace
 from ...model.effects import Effect, Hazard
 from ...policy.disclosure import disclosures
+from ...policy.policy import Policy
+from ...policy.regrouping import regroupings
 from ...policy.view import View
 
 
@@ -18,24 +22,47 @@ def verb(edit: Edit) -> str:
     return "create" if edit.before is None else "delete" if edit.after is None else "change"
 
 
-def add_impact(reach: Reach, own: Effect, impact: Impact) -> list[Effect]:
-    """Start the walk for an impact, and return the effects that need none."""
-    for owner, body in impact.bodies:
-        reach.body(owner, body)
-    final = [replace(own, hazard=Hazard.FINAL)] if impact.undo is Undo.NONE else []
-    return [own, *final, *impact.hazards]
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Services:
+    """The long-lived parts that planning needs."""
+
+    wiring: Wiring
+    library: Library
+    sandbox: Sandbox
+    policy: Policy
+
+
+async def impact_effects(
+    services: Services, workspace: Workspace, impacts: Sequence[tuple[Effect, Impact]]
+) -> list[Effect]:
+    """Return all that follows from some acts, each given as its own effect with its impact."""
+    reach = Reach(services.wiring)
+    effects: list[Effect] = []
+    if any(impact.moved or impact.renamed for _, impact in impacts):
+        await services.library.refresh(workspace.fresh())
+    async for own, impact in paced(impacts):
+        for owner, body in impact.bodies:
+            reach.body(owner, body)
+        for entity_id in (*impact.entities, *impact.renamed):
+            reach.changed(entity_id, None)
+        effects += [own, *impact.hazards]
+        if impact.undo is Undo.NONE:
+            effects.append(replace(own, hazard=Hazard.FINAL))
+        for reason in await regroupings(services.policy, services.library, impact):
+            effects.append(replace(own, action=f"{own.action} {reason}", hazard=Hazard.PROTECTION))
+    return effects + await reach.effects()
 
 
 async def effects_of(
-    wiring: Wiring,
+    services: Services,
     workspace: Workspace,
     view: View,
     edits: Sequence[Edit],
     guessing: Container[tuple[str, str]],
 ) -> list[Effect]:
     """Return all that the edits can reach or disclose."""
-    reach = Reach(wiring)
     effects: list[Effect] = []
+    impacts = []
     async for edit in paced(edits):
         kind = KINDS[edit.kind]
         entity_id = next(
@@ -44,8 +71,7 @@ async def effects_of(
         own = Effect(
             action=f"{verb(edit)} {edit.kind} {edit.id}", kind=edit.kind, subject=entity_id
         )
-        impact = await kind.impact(workspace, edit)
-        effects += add_impact(reach, own, impact)
+        impacts.append((own, await kind.impact(workspace, edit)))
         if edit.file:
             effects.append(Effect(action=f"write {edit.file}", kind="file", via=(edit.id,)))
         reasons = ["replaces a secret"] if (edit.kind, edit.id) in guessing else []
@@ -55,4 +81,4 @@ async def effects_of(
             replace(own, action=f"{edit.kind} {edit.id} {it}", hazard=Hazard.DISCLOSURE)
             for it in reasons
         ]
-    return effects + await reach.effects()
+    return effects + await impact_effects(services, workspace, impacts)

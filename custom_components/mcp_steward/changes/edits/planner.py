@@ -1,15 +1,12 @@
 """Turning intents into one checked plan."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from homeassistant.core import Context
 
-from ...graph.library import Library
-from ...graph.wiring import Wiring
 from ...home.hop import paced
-from ...home.sandbox import Sandbox
 from ...kinds import KINDS
 from ...kinds.base import Edit, Intent, Item, Workspace
 from ...model import limits
@@ -23,7 +20,7 @@ from ...policy.view import View
 from ...yamledit import same
 from .checks import as_error, check, vet_templates
 from .diff import diff
-from .effects import effects_of, verb
+from .effects import Services, effects_of, verb
 from .intents import edit_for
 from .lookup import hash_of
 from .missing import Existence, still_using
@@ -31,15 +28,6 @@ from .records import FilePatch, Record
 from .transaction import commit
 
 _LISTED = 20
-
-
-@dataclass(frozen=True, kw_only=True, slots=True)
-class Services:
-    """The long-lived parts that planning needs."""
-
-    wiring: Wiring
-    library: Library
-    sandbox: Sandbox
 
 
 class Planner:
@@ -103,7 +91,7 @@ class Planner:
             )
             return Plan(summary="", effects=(), run=None, preview=known)
         warnings = await self._check(edits)
-        effects = await effects_of(self._services.wiring, workspace, view, edits, self._guessing)
+        effects = await effects_of(self._services, workspace, view, edits, self._guessing)
         if (
             atomic
             and len(asked) > 1

@@ -1,0 +1,5 @@
+"""Integrations and helpers."""
+
+from ..base import Kind
+
+KINDS: tuple[type[Kind], ...] = ()

@@ -1,0 +1,5 @@
+"""Dashboards, their resources, and themes."""
+
+from ..base import Kind
+
+KINDS: tuple[type[Kind], ...] = ()

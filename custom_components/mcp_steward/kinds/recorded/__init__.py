@@ -1,0 +1,5 @@
+"""What the recorder keeps."""
+
+from ..base import Kind
+
+KINDS: tuple[type[Kind], ...] = ()

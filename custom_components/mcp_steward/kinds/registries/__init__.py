@@ -1,0 +1,5 @@
+"""What is in Home Assistant's registries, and the people and places of a home."""
+
+from ..base import Kind
+
+KINDS: tuple[type[Kind], ...] = ()
