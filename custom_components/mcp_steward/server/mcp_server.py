@@ -6,6 +6,7 @@ from mcp import types
 from mcp.server import Server, ServerRequestContext
 
 from ..model.const import DOMAIN, NAME
+from ..tools.base import PROGRESS
 from .instructions import INSTRUCTIONS
 from .offer import Offer
 from .pipeline import Pipeline
@@ -26,7 +27,8 @@ def create_server(pipeline: Pipeline, offer: Offer, version: str) -> Server[Any]
     async def call_tool(
         ctx: ServerRequestContext[Any], params: types.CallToolRequestParams
     ) -> types.CallToolResult:
-        reply = await pipeline.call(ctx.lifespan_context, params.name, params.arguments)
+        with PROGRESS.set(ctx.session.report_progress):
+            reply = await pipeline.call(ctx.lifespan_context, params.name, params.arguments)
         return types.CallToolResult(
             content=[types.TextContent(text=reply.text)], is_error=reply.is_error
         )

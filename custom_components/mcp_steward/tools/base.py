@@ -1,6 +1,7 @@
 """What a tool is, and what it is handed."""
 
 from collections.abc import Awaitable, Callable, Mapping
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -15,6 +16,11 @@ from ..kinds.base import Workspace
 from ..model.arguments import Arg
 from ..model.caller import Caller, Profile
 from ..policy.view import View
+
+type Progress = Callable[[float, float | None, str | None], Awaitable[None]]
+
+PROGRESS: ContextVar[Progress | None] = ContextVar("progress", default=None)
+"""Set by an endpoint that can tell its client how far the current call is."""
 
 _WRITE_ARGUMENTS = {
     "dry_run": Arg("boolean", "Check and preview only"),
@@ -54,6 +60,11 @@ class Call:
     def planner(self) -> Planner:
         """Begin a change of configuration."""
         return Planner(self.box, self.workspace(), self.view)
+
+    async def progress(self, done: float, total: float | None, message: str) -> None:
+        """Say how far the call is, if the client asked and the route can stream. `done` must grow."""
+        if report := PROGRESS.get():
+            await report(done, total, self.view.scrub(message))
 
     @property
     def window(self) -> slice:
