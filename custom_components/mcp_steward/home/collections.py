@@ -1,0 +1,81 @@
+"""Home Assistant's storage collections: helpers, zones, people and tags.
+
+Their own commands choose the id of a new item, and some cannot clear a field. These take the
+same steps with a given id and a whole item. What is named `async_` runs on Home Assistant's loop.
+"""
+
+from copy import deepcopy
+from importlib import import_module
+import inspect
+from typing import Any
+
+import probatio
+
+from homeassistant.core import HomeAssistant, callback
+from homeassistant.helpers import collection, entity_registry as er
+from homeassistant.helpers.validation_errors import validation_errors_as_dicts
+
+from ..model.faults import Fault
+from .services import fault_text
+
+
+def _commands(hass: HomeAssistant, domain: str) -> Any:
+    # Most integrations keep their collection nowhere but in the handlers of its commands.
+    handler, _ = hass.data["websocket_api"][f"{domain}/list"]
+    return inspect.unwrap(handler).__self__
+
+
+def stored(hass: HomeAssistant, domain: str) -> collection.DictStorageCollection:
+    """Return the collection of a loaded integration."""
+    found: collection.DictStorageCollection = _commands(hass, domain).storage_collection
+    return found
+
+
+def faults_of(error: probatio.Invalid, skip: int = 0) -> list[Fault]:
+    """Word a validator's error, leaving out the first steps of each path."""
+    return [
+        Fault(fault_text(it["message"]), tuple(it["path"][skip:]))
+        for it in validation_errors_as_dicts(error)
+    ]
+
+
+async def async_validated(hass: HomeAssistant, domain: str, config: Any) -> dict[str, Any]:
+    """Return a config as it would be stored, or raise `probatio.Invalid`."""
+    data = probatio.Schema(_commands(hass, domain).create_schema)(deepcopy(config))
+    return await stored(hass, domain)._process_create_data(data)  # noqa: SLF001
+
+
+@callback
+def async_yaml_faults(domain: str, key: str, config: Any) -> list[Fault]:
+    """Return what a loaded integration objects to in one entry of its YAML mapping."""
+    try:
+        import_module(f"homeassistant.components.{domain}").CONFIG_SCHEMA(
+            {domain: {key: deepcopy(config)}}
+        )
+    except probatio.Invalid as err:
+        return faults_of(err, skip=2)
+    return []
+
+
+async def async_put(
+    hass: HomeAssistant, domain: str, key: str, data: dict[str, Any] | None, entity_id: str | None
+) -> None:
+    """Store a valid item whole, or remove it for None. A new one gets `entity_id`."""
+    items = stored(hass, domain)
+    if data is None:
+        if key in items.data:
+            await items.async_delete_item(key)
+        return
+    change = collection.CHANGE_UPDATED if key in items.data else collection.CHANGE_ADDED
+    if change == collection.CHANGE_ADDED and entity_id:
+        # The registry brings back the area and labels that a removed entity had.
+        registry = er.async_get(hass)
+        entry = registry.async_get_or_create(
+            domain, domain, key, suggested_object_id=entity_id.partition(".")[2]
+        )
+        if entry.entity_id != entity_id:
+            registry.async_update_entity(entry.entity_id, new_entity_id=entity_id)
+    item = items.data[key] = {"id": key} | data
+    items._async_schedule_save()  # noqa: SLF001
+    digest = items._hash_item(item)  # noqa: SLF001
+    await items.notify_changes([collection.CollectionChange(change, key, item, digest)])

@@ -1,0 +1,206 @@
+"""What helpers, zones and people share: a storage collection, with YAML entries beside it."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, override
+
+import probatio
+
+from homeassistant.core import Context, valid_entity_id
+from homeassistant.helpers import entity_registry as er
+from homeassistant.util import ensure_unique_string, slugify
+
+from ..home import collections, loading
+from ..home.hop import call_on, paced, run_on
+from ..home.sources import Located
+from ..home.stores import async_flush, save
+from ..model.errors import Code, StewardError
+from ..model.faults import Fault
+from .base import Edit, Impact, Item, Kind, Workspace
+
+_COSMETIC = frozenset({"name", "icon", "picture"})
+
+
+class Collection(Kind):
+    """The objects of one integration. Each is one entity, whose id is the object's id.
+
+    A kind subclasses this, or hands each edit to the `Collection(domain)` that it is about.
+    An edit with a `file` is made in YAML, where the integration's entries are keyed by slug.
+    """
+
+    keyed_yaml = True
+    """False where the YAML is a list, which the subclass then has to show by itself."""
+
+    def __init__(self, domain: str | None = None) -> None:
+        self.domain = domain or self.name
+
+    def _stored(self, workspace: Workspace) -> dict[str, Any]:
+        if self.domain not in workspace.hass.config.components:
+            return {}
+        return collections.stored(workspace.hass, self.domain).data
+
+    def _written(self, workspace: Workspace, key: str) -> Located | None:
+        return next(iter(workspace.files.find(self.domain, key)), None) if self.keyed_yaml else None
+
+    def _entity_id(self, workspace: Workspace, key: str) -> str:
+        known = er.async_get(workspace.hass).async_get_entity_id(self.domain, self.domain, key)
+        return known or f"{self.domain}.{key}"
+
+    def _key(self, workspace: Workspace, entity_id: str) -> str:
+        """The id in storage or YAML, which stays when the entity is renamed."""
+        entry = er.async_get(workspace.hass).async_get(entity_id)
+        own = entry and entry.platform == self.domain
+        return entry.unique_id if entry and own else entity_id.partition(".")[2]
+
+    def shown(self, data: dict[str, Any]) -> dict[str, Any]:
+        """Return the config of a stored item."""
+        return {key: it for key, it in data.items() if key != "id" and it not in (None, [])}
+
+    def _item(self, workspace: Workspace, key: str) -> Item | None:
+        found = None
+        if (data := self._stored(workspace).get(key)) is not None:
+            config = self.shown(data)
+        elif found := self._written(workspace, key):
+            config = found.data if isinstance(found.data, dict) else {}
+        else:
+            return None
+        entity_id = self._entity_id(workspace, key)
+        state = workspace.hass.states.get(entity_id)
+        return Item(
+            id=entity_id,
+            name=str(config.get("name") or key),
+            config=config,
+            entity_id=entity_id,
+            file=found.file if found else None,
+            line=found.line if found else None,
+            facts={"state": state.state if state else "not loaded"},
+        )
+
+    @override
+    async def items(self, workspace: Workspace) -> Sequence[Item]:
+        keys = dict.fromkeys(self._stored(workspace).copy())
+        if self.keyed_yaml:
+            keys |= {it.key: None for it in workspace.files.objects(self.domain) if it.key}
+        return [item async for key in paced(keys) if (item := self._item(workspace, key))]
+
+    @override
+    async def get(self, workspace: Workspace, item_id: str) -> Item | None:
+        entity_id = self._qualified(item_id)
+        item = self._item(workspace, self._key(workspace, entity_id))
+        return item if item and item.id == entity_id else None
+
+    def _qualified(self, item_id: str) -> str:
+        return item_id if "." in item_id else f"{self.domain}.{item_id}"
+
+    def _taken(self, workspace: Workspace) -> set[str]:
+        planned = (it.id for it in workspace.planned.values() if it.after is not None)
+        return {*workspace.mirror.by_domain[self.domain], *planned}
+
+    @override
+    async def new_id(self, workspace: Workspace, config: Any) -> str:
+        stem = slugify(str(config.get("name") or self.domain))[:100]
+        return ensure_unique_string(f"{self.domain}.{stem}", self._taken(workspace))
+
+    async def validated(self, workspace: Workspace, config: Any) -> dict[str, Any]:
+        """Return a config as it would be stored, or raise `probatio.Invalid`."""
+        hass = workspace.hass
+        return await run_on(hass.loop, collections.async_validated(hass, self.domain, config))
+
+    def _new_key(self, workspace: Workspace, edit: Edit) -> str:
+        if not valid_entity_id(edit.id) or not edit.id.startswith(f"{self.domain}."):
+            raise StewardError(Code.INVALID, f"The id must look like {self.domain}.my_name.")
+        if edit.id in workspace.mirror.cards and not any(
+            it.id == edit.id and it.after is None for it in workspace.planned.values()
+        ):
+            raise StewardError(Code.CONFLICT, f"The id {edit.id} is taken.")
+        # A renamed entity still holds the key that it was made with.
+        taken = {*self._stored(workspace).copy()}
+        if self.keyed_yaml:
+            taken.update(it.key or "" for it in workspace.files.objects(self.domain))
+        wanted = (edit.kept or {}).get("key") or edit.id.partition(".")[2]
+        return ensure_unique_string(wanted, taken)
+
+    @override
+    async def stage(self, workspace: Workspace, edit: Edit) -> Edit:
+        loading.require(workspace.hass, self.domain)
+        edit = replace(edit, id=self._qualified(edit.id))
+        if edit.before is None:
+            key = self._new_key(workspace, edit)
+        else:
+            earlier = workspace.planned.get((edit.kind, edit.id))
+            key = earlier.kept["key"] if earlier else self._key(workspace, edit.id)
+        edit = replace(edit, kept=(edit.kept or {}) | {"key": key})
+        if edit.file:
+            return self._stage_yaml(workspace, edit, key)
+        if edit.after is not None:
+            # `check` reports the faults, together with those of the other edits.
+            with suppress(probatio.Invalid):
+                return replace(edit, after=self.shown(await self.validated(workspace, edit.after)))
+        return edit
+
+    def _stage_yaml(self, workspace: Workspace, edit: Edit, key: str) -> Edit:
+        if not self.keyed_yaml:
+            raise StewardError(Code.INVALID, f"A {self.domain} is stored; leave out `file`.")
+        if edit.before is None:
+            added = workspace.files.add(self.domain, key, edit.after, edit.file)
+            return replace(edit, file=added.file)
+        if (found := self._written(workspace, key)) is None:
+            raise StewardError(Code.CONFLICT, f"{edit.id} is no longer in {edit.file}.")
+        if edit.after is None:
+            workspace.files.remove(found)
+        else:
+            workspace.files.update(found, edit.after)
+        return edit
+
+    @override
+    async def check(self, workspace: Workspace, edit: Edit) -> list[Fault]:
+        if edit.file:
+            config = workspace.files.resolve(edit.file, edit.after)
+            key = self._key(workspace, edit.id)
+            return await call_on(
+                workspace.hass.loop, collections.async_yaml_faults, self.domain, key, config
+            )
+        try:
+            await self.validated(workspace, edit.after)
+        except probatio.Invalid as err:
+            return collections.faults_of(err)
+        return []
+
+    @override
+    async def impact(self, workspace: Workspace, edit: Edit) -> Impact:
+        before, after = (
+            side and {key: it for key, it in side.items() if key not in _COSMETIC}
+            for side in (edit.before, edit.after)
+        )
+        return Impact() if before == after else Impact(entities=[edit.id])
+
+    @override
+    def provides(self, workspace: Workspace, edit: Edit) -> Iterable[tuple[str, str]]:
+        return [("entity", edit.id)]
+
+    @override
+    async def apply(self, workspace: Workspace, edit: Edit, context: Context) -> Edit:
+        hass, key = workspace.hass, edit.kept["key"]
+        if edit.file:
+            call = hass.services.async_call(self.domain, "reload", blocking=True, context=context)
+            await run_on(hass.loop, call)
+        else:
+            data = None if edit.after is None else await self.validated(workspace, edit.after)
+            await run_on(hass.loop, collections.async_put(hass, self.domain, key, data, edit.id))
+        entity_id = self._entity_id(workspace, key)
+        entry = er.async_get(hass).async_get(entity_id)
+        if edit.after is None:
+            return edit
+        if not (hass.states.get(entity_id) or (entry and entry.disabled) or edit.restoring):
+            raise StewardError(
+                Code.FAILED, f"Home Assistant did not load {entity_id}; its log has the cause."
+            )
+        return replace(edit, id=entity_id)
+
+    @override
+    async def flush(self, workspace: Workspace, edits: Sequence[Edit]) -> None:
+        hass = workspace.hass
+        await run_on(hass.loop, async_flush(collections.stored(hass, self.domain).store))
+        if any(it.before is None or it.after is None for it in edits):
+            await save(hass, er.async_get(hass))
