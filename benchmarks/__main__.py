@@ -103,7 +103,7 @@ async def _run(folder: Path, args: argparse.Namespace) -> Results:
     plan = write_house(folder, options, port=free_port())
     _say("Starting Home Assistant")
     async with HouseProcess(folder) as house:
-        return await _measure(house, Bench(house, Cases(plan, args.seed)), args)
+        return await _measure(house, Bench(house, Cases(plan, args.seed, house.folder)), args)
 
 
 def main() -> str | None:

@@ -4,8 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import cycle
+from pathlib import Path
 from random import Random
 
+import yaml
+
+from scripts.house import storage
 from scripts.house.devices import Spec
 
 
@@ -17,12 +21,18 @@ class Case:
     query: str = ""
     state: str = ""
     count: int = 0
+    key: str = ""
 
 
 class Cases:
     """Each stream goes through the whole house before it repeats, so no cache is flattered."""
 
-    def __init__(self, plan: Spec, seed: int) -> None:
+    def __init__(self, plan: Spec, seed: int, folder: Path) -> None:
+        self._automations = yaml.load((folder / "automations.yaml").read_text(), yaml.CSafeLoader)
+        registry = storage.read(folder, "core.entity_registry")["entities"]
+        self._entity_ids = {
+            it["unique_id"]: it["entity_id"] for it in registry if it["platform"] == "automation"
+        }
         self._rng = Random(seed)
         self._by_domain = defaultdict(list)
         for device in plan["devices"]:
@@ -59,6 +69,12 @@ class Cases:
             swapped = word[:at] + word[at + 1] + word[at] + word[at + 2 :]
             typo = dropped if swapped == word else self._rng.choice((dropped, swapped))
             yield Case(case.entity_id, query=case.query.replace(word, typo, 1))
+
+    def automations(self) -> Iterator[Case]:
+        """Yield automations with their names, and a number that no other case has."""
+        plain = [it for it in self._automations if "triggers" in it]
+        for number, it in enumerate(cycle(self._rng.sample(plain, len(plain)))):
+            yield Case(self._entity_ids[it["id"]], query=it["alias"], count=number, key=it["id"])
 
     def lights_on(self) -> Iterator[Case]:
         """Yield how many lights are on by now."""

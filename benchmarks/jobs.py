@@ -17,6 +17,7 @@ CLIENTS = 16
 _CORE_SEARCH_MS = 30
 _FASTEST_PEER_SEARCH_MS = 26
 _HA_MCP_OVERVIEW_MS = 220
+_HA_MCP_EDIT_MS = 140
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,15 @@ def _counts_lights(case: Case, data: Any) -> bool:
 
 def _light_call(key: str) -> Callable[[Case], dict[str, Any]]:
     return lambda case: {key: f"light.turn_{case.state}", "target": {"entity_id": case.entity_id}}
+
+
+def _has_alias(case: Case, data: Any) -> bool:
+    return data["config"]["alias"] == case.query
+
+
+def _longer_wait(case: Case) -> dict[str, Any]:
+    step = {"op": "add", "path": "/actions/-", "value": {"delay": {"milliseconds": case.count}}}
+    return {"kind": "automation", "id": case.key, "patch": [step]}
 
 
 def _query(case: Case) -> dict[str, Any]:
@@ -122,6 +132,23 @@ JOBS = (
         ours=Ask("ha_get_overview", lambda _: {}, _counts_lights),
         target=lambda core: _scaled(core, _HA_MCP_OVERVIEW_MS) / 20,
         stir=True,
+    ),
+    Job(
+        name="read an automation",
+        cases=Cases.automations,
+        ours=Ask("ha_get", lambda case: {"kind": "automation", "id": case.entity_id}, _has_alias),
+        core=Ask("automation__get_config", lambda case: {"entity_id": case.entity_id}, _has_alias),
+        target=lambda core: core["read an automation"],
+    ),
+    Job(
+        name="edit an automation",
+        cases=Cases.automations,
+        ours=Ask(
+            "ha_set",
+            _longer_wait,
+            lambda case, data: (data["status"], data["entity_id"]) == ("applied", case.entity_id),
+        ),
+        target=lambda core: _scaled(core, _HA_MCP_EDIT_MS) / 3,
     ),
 )
 

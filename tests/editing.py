@@ -25,8 +25,15 @@ def yaml_files(house):
 def running(house):
     """Return what Home Assistant has loaded, by entity."""
     components = house.hass.data[DATA_INSTANCES]
-    found = {it.entity_id: (it.state, it.raw_config) for name in ("automation", "script") for it in components[name].entities}
-    scenes = {it.entity_id: {key: state.state for key, state in it.scene_config.states.items()} for it in components["scene"].entities}
+    found = {
+        it.entity_id: (it.state, it.raw_config)
+        for name in ("automation", "script")
+        for it in components[name].entities
+    }
+    scenes = {
+        it.entity_id: {key: state.state for key, state in it.scene_config.states.items()}
+        for it in components["scene"].entities
+    }
     states = house.hass.states.async_entity_ids(("automation", "script", "scene"))
     return found | scenes | {"states": sorted(states)}
 

@@ -24,7 +24,12 @@ class CallLog:
 
     def add(self, request: Request, outcome: str, seconds: float, size: int) -> None:
         """Note a finished call."""
-        tool, arguments = self._scrub([request.tool[:200], request.arguments])
+        # Only the start is kept, so a large value is not worth redacting.
+        small = {
+            key: it if len(encode(it)) < 8 * _ARGUMENT_BYTES else "..."
+            for key, it in request.arguments.items()
+        }
+        tool, arguments = self._scrub([request.tool[:200], small])
         text = encode(arguments)[:_ARGUMENT_BYTES].decode(errors="ignore")
         caller = request.caller
         self._backlog.append(

@@ -1,21 +1,23 @@
 """The services and entities that one call in a body is aimed at."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 import re
 from typing import Any
 
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers import entity_registry as er
 
+from ..home.bodies import RUN, Body
 from ..home.mirror import Mirror
 from ..home.services import ServiceInfo
 from ..home.targets import ALL, entity_ids, indirect
 from ..model.effects import ANY
 from ..model.values import as_list, strings
 from .hazards import GENERIC
-from .steps import Call, is_dynamic
+from .steps import Call, each_action, is_dynamic
 
-_ITSELF = re.compile(r"\s*\{\{\s*this\.entity_id\s*\}\}\s*")
+_VARIABLE = re.compile(r"\s*\{\{\s*(\w+)\.entity_id\s*\}\}\s*")
 _SCRIPT_SERVICES = ("turn_on", "turn_off", "toggle", "reload")
 
 
@@ -52,11 +54,39 @@ def excluded_by(mirror: Mirror, exclude: Mapping[str, Any]) -> set[str]:
     return flatten_groups(mirror, named) | indirect(mirror, exclude, everything=True)
 
 
-def aimed_at(mirror: Mirror, call: Call, owner: str | None) -> list[str]:
+def known_targets(owner: str, body: Body) -> dict[str, list[str]]:
+    """Return what `this.entity_id` and `trigger.entity_id` can be in an automation."""
+    if not owner.startswith("automation."):
+        return {}
+    known = {"this": [owner]}
+    watched = [it.get("entity_id") if isinstance(it, Mapping) else None for it in body.triggers]
+    if all(watched) and not is_dynamic(watched):
+        known["trigger"] = list(strings(watched))
+    # A variable of the same name takes its place.
+    definitions = [(body.raw or {}).get(key) for key in ("variables", "trigger_variables")]
+    definitions += [
+        it.get(key)
+        for it in each_action(body.actions.get(RUN))
+        for key in ("variables", "response_variable")
+    ]
+    defined = {
+        name for it in definitions for name in (it if isinstance(it, Mapping) else [str(it)])
+    }
+    return {name: ids for name, ids in known.items() if name not in defined}
+
+
+def with_known(call: Call, known: Mapping[str, list[str]]) -> Call:
+    """Put the possible entities in the place of such a template."""
+    texts = list(strings(call.target.get("entity_id")))
+    found = _VARIABLE.fullmatch(texts[0]) if len(texts) == 1 else None
+    if not found or found[1] not in known:
+        return call
+    return replace(call, target={**call.target, "entity_id": known[found[1]]})
+
+
+def aimed_at(mirror: Mirror, call: Call) -> list[str]:
     """Return the entities that the call acts on, with `light.*` for any that a template picks."""
     target = {key: value for key, value in call.target.items() if key != "exclude"}
-    if owner and all(map(_ITSELF.fullmatch, list(strings(target.get("entity_id"))) or [""])):
-        target["entity_id"] = owner
     fixed = {
         key: [it for it in as_list(value) if not is_dynamic(it)] for key, value in target.items()
     }

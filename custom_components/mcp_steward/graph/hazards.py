@@ -1,11 +1,15 @@
 """What is known about a service apart from the entities it acts on."""
 
+from collections.abc import Mapping
 from fnmatch import translate
 from functools import lru_cache
 import re
+from typing import Any
 
 from ..model.const import DOMAIN
 from ..model.effects import Hazard
+from ..model.values import strings
+from .steps import is_dynamic
 
 
 def _any_of(patterns: str) -> re.Pattern[str]:
@@ -34,12 +38,14 @@ _HARMLESS = _any_of(
     "homeassistant.update_entity homeassistant.check_config homeassistant.reload_* "
     "homeassistant.save_persistent_states frontend.set_theme frontend.reload_themes "
     "lovelace.reload_resources shopping_list.* recorder.enable recorder.get_statistics "
-    "backup.create backup.create_automatic tts.clear_cache weather.get_forecasts "
+    "backup.create tts.clear_cache weather.get_forecasts "
     "calendar.get_events todo.get_items schedule.get_schedule zwave_js.ping zwave_js.refresh_value"
 )
 _WRITES_FILES = _any_of("camera.snapshot camera.record image.snapshot downloader.download_file")
 # These act on the entities in their data and on nothing else.
 _BY_DATA = _any_of("tts.*_say scene.apply scene.create")
+
+_RAW_REMOTE = re.compile(r"^b64:|garage|gate|door|lock|alarm|\{[{%]", re.IGNORECASE)
 
 GENERIC = frozenset({"homeassistant.turn_on", "homeassistant.turn_off", "homeassistant.toggle"})
 """These call the service of the same name in each entity's own domain."""
@@ -57,6 +63,20 @@ def hazard_of(service: str) -> Hazard | None:
     if service.endswith(".reload") and service.startswith(("shell_command.", "python_script.")):
         return None
     return next((hazard for hazard, names in _HAZARDS.items() if names.match(service)), None)
+
+
+def hazard_in_data(service: str, data: Mapping[str, Any]) -> Hazard | None:
+    """Return the danger of a service that is ordinary with other data."""
+    if service == "automation.trigger":
+        # A variable named `this` would aim the automation's steps elsewhere.
+        variables = data.get("variables", {})
+        aims = (
+            not isinstance(variables, Mapping) or "this" in variables or is_dynamic(list(variables))
+        )
+        return Hazard.UNRESOLVED if aims else None
+    if service == "remote.send_command" and any(map(_RAW_REMOTE.search, strings(data))):
+        return Hazard.UNRESOLVED
+    return None
 
 
 def acts_by_data(service: str) -> bool:

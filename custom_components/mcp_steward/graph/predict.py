@@ -66,8 +66,9 @@ def predict(service: str, data: Mapping[str, Any], current: str | None = None) -
         levels = [_number(data[key]) for key in _LEVELS if key in data]
         if None in levels or any(str(key).startswith("brightness_step") for key in data):
             return None
-        if 0 in levels:
-            return "off"
+        # Home Assistant rounds a level down to off.
+        if any(level is not None and level < 1 for level in levels):
+            return "off" if 0 in levels else None
     return _FIXED.get(service)
 
 

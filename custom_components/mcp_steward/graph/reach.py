@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from ..home.bodies import RUN, Body, scene_body
+from ..home.bodies import RUN, Body, live_platform, scene_body
 from ..home.hop import paced
 from ..home.services import ServiceInfo
 from ..model.effects import ANY, Effect, Hazard
 from ..model.values import digest
-from .aim import aimed_at, named_in, script_entity, services_named
-from .hazards import GENERIC, acts_by_data, hazard_of, is_harmless, writes_files
+from .aim import aimed_at, known_targets, named_in, script_entity, services_named, with_known
+from .hazards import GENERIC, acts_by_data, hazard_in_data, hazard_of, is_harmless, writes_files
 from .predict import predict, service_for
 from .steps import Call, Fire, is_dynamic, steps
 from .watches import Role, Watch
@@ -71,10 +71,10 @@ class Reach:
     def body(self, owner: str, body: Body, route: Route = DIRECT) -> None:
         """Add all that an automation, a script or a scene does when it runs."""
         route = route.through(owner)
-        self._sequence(body.actions.get(RUN), route)
+        self._sequence(body.actions.get(RUN), route, known_targets(owner, body))
         self._states(body.states, route)
 
-    def _sequence(self, sequence: Any, route: Route) -> None:
+    def _sequence(self, sequence: Any, route: Route, known: Mapping[str, list[str]]) -> None:
         for step in steps(sequence):
             if isinstance(step, Fire):
                 forged = Hazard.UNRESOLVED if step.event_type.startswith(_CORE_EVENTS) else None
@@ -84,7 +84,7 @@ class Reach:
                 self._note(route, "a service that a template picks", hazard=Hazard.UNRESOLVED)
             else:
                 for service in services_named(self._mirror.hass, step.service):
-                    self.call(replace(step, service=service), route)
+                    self.call(replace(with_known(step, known), service=service), route)
 
     def _states(self, states: Mapping[str, str | None], route: Route) -> None:
         for entity_id, state in states.items():
@@ -98,7 +98,7 @@ class Reach:
         if script := script_entity(self._mirror.hass, service):
             self.command(service, script, None, route)
             return
-        targets = aimed_at(self._mirror, call, route.via[-1] if route.via else None)
+        targets = aimed_at(self._mirror, call)
         if is_harmless(service):
             self._harmless(call, targets, route)
             return
@@ -106,8 +106,10 @@ class Reach:
         by_target = service in GENERIC or (
             info.takes_entities if info else bool(self._mirror.by_domain[domain])
         )
-        hazard = hazard_of(service) or (
-            None if by_target or acts_by_data(service) else Hazard.UNRESOLVED
+        hazard = (
+            hazard_of(service)
+            or hazard_in_data(service, data)
+            or (None if by_target or acts_by_data(service) else Hazard.UNRESOLVED)
         )
         if service in ("scene.apply", "scene.create"):
             entities = data.get("entities", {})
@@ -123,7 +125,7 @@ class Reach:
             )
         for entity_id in targets:
             own = f"{entity_id.partition('.')[0]}.{name}" if service in GENERIC else service
-            current = None if route.via else self._state(entity_id)
+            current = None if route.via else self._wiring.steady_state(entity_id)
             self.command(
                 own, entity_id, None if call.open_ended else predict(own, data, current), route
             )
@@ -142,9 +144,27 @@ class Reach:
                 hazard=Hazard.DISRUPTIVE,
                 digest=digest([call.target, call.data]),
             )
-        self._note(route, call.service, kind=kind)
+        subjects: list[str | None] = [*targets] or [None]
+        for subject in subjects:
+            self._note(route, call.service, kind=kind, subject=subject)
+        if call.service.endswith((".reload", ".reload_all")):
+            self._reload(call.service.partition(".")[0], route)
         if "persistent_notification" in call.service:
             self._event("persistent_notification", {}, route)
+
+    def _reload(self, domain: str, route: Route) -> None:
+        """A reload fires an event, and takes derived entities through `unavailable` and back."""
+        for name in ("automation", "scene", "template") if domain == "homeassistant" else (domain,):
+            for event in (f"{name}_reloaded", f"event_{name}_reloaded"):
+                self._event(event, {}, route)
+        for entity_id, body in self._wiring.bodies.items():
+            if body.follows and domain in (
+                "homeassistant",
+                live_platform(self._mirror.hass, entity_id),
+            ):
+                self._once(
+                    ("derived", entity_id), self.changed, entity_id, None, route.through(entity_id)
+                )
 
     def _state(self, entity_id: str) -> str | None:
         state = self._mirror.hass.states.get(entity_id)
@@ -181,7 +201,7 @@ class Reach:
         ):
             self._run(entity_id, route)
         inner = route.through(entity_id, wrapper=True)
-        self._sequence(_scripts_for(body, name), inner)
+        self._sequence(_scripts_for(body, name, state), inner, {})
         for member in body.members:
             own = member.partition(".")[0]
             same = service if own == domain else service_for(own, state)
@@ -212,7 +232,7 @@ class Reach:
         card = self._mirror.cards.get(entity_id)
         if card is None or not self._follow_triggers:
             return
-        before = None if route.via else self._state(entity_id)
+        before = None if route.via else self._wiring.steady_state(entity_id)
         onward = Route((*route.via, entity_id) if route.via[-1:] != (entity_id,) else route.via)
         self._wake(
             (it for it in self._wiring.watchers(card) if it.feels(card, before, state)), onward
@@ -243,15 +263,15 @@ class Reach:
                 self._run(watch.owner, route)
 
 
-def _scripts_for(body: Body, command: str) -> list[Any]:
+def _scripts_for(body: Body, command: str, state: str | None) -> list[Any]:
     """Pick the actions of a template entity that a command can run."""
     scripts = {name: it for name, it in body.actions.items() if name != RUN}
     name = command.removeprefix("alarm_")
     if name not in scripts:
         return list(scripts.values())
     if name == "turn_on":
-        # A light turns on through its brightness or colour action when given one.
-        return [it for key, it in scripts.items() if key != "turn_off"]
+        # A light turns on through its brightness or colour action, and off at brightness 0.
+        return [it for key, it in scripts.items() if key != "turn_off" or state != "on"]
     return [scripts[name]]
 
 

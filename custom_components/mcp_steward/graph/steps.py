@@ -96,6 +96,8 @@ def _names(text: str) -> list[str]:
     text = text.strip().lower()
     if not is_template_string(text):
         return [text]
+    if len(text) > 2000:
+        return [ANY]
     branches = [part.strip() for part in _BLOCK_TAG.split(text) if part.strip()]
     only_branches = all(
         re.match(r"\{%-?\s*(if|elif|else|endif)\b", tag) for tag in _BLOCK_TAG.findall(text)

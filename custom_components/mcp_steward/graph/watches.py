@@ -9,10 +9,11 @@ from typing import Any
 from homeassistant.const import Platform
 from homeassistant.helpers.template import is_template_string
 
-from ..home.bodies import Body
+from ..home.bodies import RUN, Body
 from ..home.cards import Card
 from ..home.targets import TARGET_KEYS
 from ..model.effects import ANY
+from ..model.near import slug
 from ..model.values import ENTITY_ID, as_list, strings
 from .predict import ON_THE_WAY
 from .steps import each_action, is_dynamic
@@ -20,8 +21,9 @@ from .steps import each_action, is_dynamic
 _REGISTRY_ID = re.compile(r"[0-9a-f]{32}")
 _DOTTED = re.compile(r"\bstates\.(\w+)(?:\.(\w+))?")
 _ANY_ENTITY = re.compile(
-    r"\bstates\s*(?:[|\[)]|-?%\}|\bif\b)|_entities\b|['\"]\w+\.\w*['\"]\s*[~+]"
+    r"\bstates\s*(?:[|\[)]|-?%\}|\bif\b)|_entities\b(?!\(['\"][^'\"]*['\"]\))|integration_entities|\{%-?\s*(?:from|import|include)\b|['\"]\w+\.\w*['\"]\s*[~+]"
 )
+_PLACE = re.compile(r"\b(area|floor|label|device)_entities\(['\"]([^'\"]*)['\"]\)")
 _HELPERS = (
     "input_",
     "counter.",
@@ -140,6 +142,11 @@ def mentions(value: Any) -> set[str]:
         keys.update(ENTITY_ID.findall(text.lower()), _REGISTRY_ID.findall(text))
         if is_template_string(text):
             keys.update(f"{domain}.{name or ANY}" for domain, name in _DOTTED.findall(text))
+            keys.update(
+                f"{kind}_id:{it}"
+                for kind, name in _PLACE.findall(text)
+                for it in (name, slug(name))
+            )
             if _ANY_ENTITY.search(text):
                 keys.add(ANY)
     return keys
@@ -156,7 +163,9 @@ def watches(owner: str, body: Body) -> Iterator[Watch]:
         guards.extend(action.get(key) for key in ("if", "conditions", "while", "until"))
         if "condition" in action:
             guards.append(action)
-    if body.triggers and (keys := {key for key in mentions(guards) if key.startswith(_HELPERS)}):
+    if RUN in body.actions and (
+        keys := {key for key in mentions(guards) if key.startswith(_HELPERS)}
+    ):
         yield Watch(owner, Role.GUARD, frozenset(keys))
     if keys := mentions(body.follows):
         yield Watch(owner, Role.SOURCE, frozenset(keys))

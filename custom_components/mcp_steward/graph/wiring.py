@@ -1,6 +1,7 @@
 """The bodies of the home's entities and who watches whom, kept current from the mirror."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+import time
 
 from homeassistant.helpers import entity_registry as er
 
@@ -8,8 +9,11 @@ from ..home.bodies import Body, live_entity, read_body
 from ..home.cards import Card
 from ..home.mirror import Groups, Mirror, parent_of
 from ..model.effects import ANY
+from ..model.near import slug
 from ..model.values import digest
 from .watches import Watch, watches
+
+_UNSETTLED_SECONDS = 60
 
 
 class Wiring:
@@ -23,6 +27,7 @@ class Wiring:
         self.on_body: list[Callable[[str], None]] = []
         self._watches: dict[str, list[Watch]] = {}
         self._digests: dict[str, str] = {}
+        self._unsettled: dict[str, tuple[int, float]] = {}
         mirror.on_entity.append(self._read)
 
     def _read(self, entity_id: str) -> None:
@@ -54,6 +59,26 @@ class Wiring:
             and live_entity(self.mirror.hass, entity_id) is None
         )
 
+    def unsettle(self, entity_ids: Iterable[str]) -> None:
+        """Note that commands are on their way to these entities."""
+        now = time.monotonic()
+        for entity_id in entity_ids:
+            count, until = self._unsettled.get(entity_id, (0, 0))
+            self._unsettled[entity_id] = (count if until > now else 0) + 1, now + _UNSETTLED_SECONDS
+
+    def settle(self, entity_ids: Iterable[str]) -> None:
+        """Note that one command's result has been read back."""
+        for entity_id in entity_ids:
+            count, until = self._unsettled.pop(entity_id, (0, 0))
+            if count > 1:
+                self._unsettled[entity_id] = count - 1, until
+
+    def steady_state(self, entity_id: str) -> str | None:
+        """Return the state that a command would find, or None if another may get there first."""
+        state = self.mirror.hass.states.get(entity_id)
+        moving = self._unsettled.get(entity_id, (0, 0))[1] > time.monotonic()
+        return state.state if state and not moving else None
+
     def digest(self, entity_id: str) -> str:
         """Identify what the entity's body does."""
         if (body := self.bodies.get(entity_id)) is None:
@@ -77,6 +102,14 @@ class Wiring:
                 yield f"device_id:{holder.id}"
                 labels |= holder.labels
         if area := self.mirror.areas.get(card.area_id or ""):
-            yield from (f"area_id:{area.id}", f"floor_id:{area.floor_id}")
+            yield from (
+                f"area_id:{area.id}",
+                f"area_id:{slug(area.name)}",
+                f"floor_id:{area.floor_id}",
+            )
+            if floor := self.mirror.floors.get(area.floor_id or ""):
+                yield f"floor_id:{slug(floor.name)}"
             labels |= area.labels
-        yield from (f"label_id:{label}" for label in labels)
+        # A template may name a place by its name.
+        names = (slug(self.mirror.labels[it].name) for it in labels if it in self.mirror.labels)
+        yield from (f"label_id:{label}" for label in (*labels, *names))

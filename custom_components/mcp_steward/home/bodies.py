@@ -73,10 +73,16 @@ def live_entity(hass: HomeAssistant, entity_id: str) -> Any:
     )
 
 
+def live_platform(hass: HomeAssistant, entity_id: str) -> str | None:
+    """Return the integration behind an entity, which need not be in the registry."""
+    entity = live_entity(hass, entity_id)
+    return entity.platform.platform_name if entity and entity.platform else None
+
+
 def read_body(hass: HomeAssistant, entity_id: str) -> Body | None:
     """Return the entity's body, or None if it is just itself."""
     entity = live_entity(hass, entity_id)
-    platform = entity.platform.platform_name if entity and entity.platform else None
+    platform = live_platform(hass, entity_id)
     try:
         if platform in _READERS:
             return _READERS[platform](entity)
@@ -145,6 +151,11 @@ def _wrapper(attribute: str) -> Callable[[Any], Body]:
     return read
 
 
+def _bayesian(entity: Any) -> Body:
+    observations = entity._observations  # noqa: SLF001
+    return Body(follows=[[it.entity_id, it.value_template] for it in observations])
+
+
 def _universal(entity: Any) -> Body:
     actions = {name: [command] for name, command in entity._cmds.items()}  # noqa: SLF001
     return Body(actions=actions, members=entity._children, follows=entity._children)  # noqa: SLF001
@@ -162,6 +173,7 @@ _READERS: dict[str | None, Callable[[Any], Body]] = {
     "script": lambda entity: script_body(entity.raw_config or {}),
     "template": _template,
     "universal": _universal,
+    "bayesian": _bayesian,
     "switch_as_x": _wrapper("_switch_entity_id"),
     "switch": _wrapper("_switch_entity_id"),
     "generic_thermostat": _wrapper("heater_entity_id"),

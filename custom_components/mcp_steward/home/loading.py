@@ -16,11 +16,10 @@ from homeassistant.core import Context, HomeAssistant
 from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.entity_component import DATA_INSTANCES
-from homeassistant.helpers.validation_errors import validation_errors_as_dicts
 
 from ..model.errors import Code, StewardError
 from ..model.faults import Fault
-from .services import fault_text
+from .services import faults_of
 
 PLATFORMS = {"automation": "automation", "script": "script", "scene": "homeassistant"}
 
@@ -53,10 +52,7 @@ async def async_faults(hass: HomeAssistant, domain: str, key: str, config: Any) 
             await _module(domain, "config").async_validate_config_item(hass, key, deepcopy(config))
     except (probatio.Invalid, HomeAssistantError) as err:
         skip = 2 if domain == "scene" else 0
-        return [
-            Fault(fault_text(it["message"]), tuple(it["path"][skip:]))
-            for it in validation_errors_as_dicts(err)
-        ]
+        return [Fault(it.message, it.path[skip:]) for it in faults_of(err)]
     return []
 
 

@@ -1,6 +1,7 @@
 """Looking up, validating and describing services."""
 
 from collections.abc import Mapping
+from copy import deepcopy
 from dataclasses import dataclass
 from functools import partial
 import re
@@ -9,10 +10,13 @@ from typing import Any
 import probatio
 
 from homeassistant.core import HomeAssistant, Service, SupportsResponse, callback
+from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import config_validation as cv, service as service_helper
 from homeassistant.helpers.template import Template, is_template_string
+from homeassistant.helpers.validation_errors import validation_errors_as_dicts
 
 from ..model.errors import Code, StewardError, raise_all
+from ..model.faults import Fault, pointer
 from ..model.values import SEQUENCES
 
 _ENTITY_DISPATCHERS = (
@@ -81,23 +85,38 @@ class ServiceInfo:
             if probe != data and _holds_template(schema(probe)):
                 raise StewardError(
                     Code.INVALID,
-                    f"{self} would run the template in its data. "
-                    "Render it with ha_eval_template and send the result.",
+                    f"{self} would run the template in its data. Render it with ha_eval_template and send the result.",
                 )
-            valid = schema(dict(data))
-            # Lights gather their fields under one key.
-            return (
-                {**valid, **valid["params"]}
-                if self.domain == "light" and "params" in valid
-                else valid
-            )
+            valid: Mapping[str, Any] = schema(dict(data))
         except probatio.Invalid as err:
-            faults = err.errors if isinstance(err, probatio.MultipleInvalid) else [err]
             errors = [
-                StewardError(Code.INVALID, f"{self}: {fault_text(fault)}") for fault in faults
+                StewardError(Code.INVALID, f"{self}: {it.message}", field=pointer(it.path)[1:])
+                for it in faults_of(err)
             ]
             raise_all(errors, next=f"ha_describe with topic '{self}' lists its fields.")
             raise
+        # Lights gather their fields under one key.
+        return (
+            {**valid, **valid["params"]} if self.domain == "light" and "params" in valid else valid
+        )
+
+    @callback
+    def async_faults(self, data: Mapping[str, Any]) -> list[Fault]:
+        """Return what the schema objects to in data that has no template, on Home Assistant's loop."""
+        try:
+            if self.handler.schema is not None:
+                self.handler.schema(deepcopy(data))
+        except probatio.Invalid as err:
+            return faults_of(err)
+        return []
+
+
+def faults_of(err: probatio.Invalid | HomeAssistantError) -> list[Fault]:
+    """Split a validator's error into its faults, on Home Assistant's loop."""
+    return [
+        Fault(fault_text(it["message"]), tuple(it["path"]))
+        for it in validation_errors_as_dicts(err)
+    ]
 
 
 def fault_text(fault: object) -> str:

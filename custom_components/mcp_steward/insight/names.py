@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain
 
+from ..home.hop import paced
 from ..home.mirror import device_name
 from ..home.targets import ALL, entity_ids
+from ..model import limits
 from ..model.errors import Code, StewardError, raise_all
 from ..model.near import nearest, words
 from ..model.values import ENTITY_ID
@@ -83,8 +85,14 @@ class Names:
         """Resolve a target object, reporting every miss at once."""
         resolved: dict[str, list[str]] = {}
         errors: list[StewardError] = []
+        if sum(map(len, target.values())) > limits.SERVICE_VALUES:
+            raise StewardError(
+                Code.LIMIT, f"A target names at most {limits.SERVICE_VALUES} things."
+            )
         for key, texts in target.items():
-            for text in split_ids(texts) if key == "entity_id" else texts:
+            async for text in paced(
+                split_ids(texts) if key == "entity_id" else dict.fromkeys(texts)
+            ):
                 try:
                     if key != "entity_id":
                         found = self.place(key.removesuffix("_id"), text)

@@ -54,7 +54,12 @@ async def search(
         inside_line(view, entries[key], query)
         for key in inside[max(0, window.start - named) : max(0, window.stop - named)]
     ]
-    return Page("results", lines, named + len(inside), present(ignored_words=hits.ignored))
+    return Page(
+        "results",
+        lines,
+        named + len(inside),
+        {"ignored_words": view.echo(hits.ignored)} if hits.ignored else {},
+    )
 
 
 def _by_name(

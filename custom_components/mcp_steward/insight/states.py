@@ -58,5 +58,7 @@ def entity_in_full(view: View, entity_id: str, wanted: Sequence[str] | None) -> 
     }
     absent = [key for key in wanted or () if key != "all" and key not in attributes]
     return line | present(
-        last_changed=state.last_changed, attributes=attributes, no_such_attributes=absent
+        last_changed=state.last_changed,
+        attributes=attributes,
+        no_such_attributes=view.echo(absent) if absent else None,
     )

@@ -1,6 +1,7 @@
 """Comparing names as people and models misspell them."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 import re
 import unicodedata
 
@@ -21,6 +22,12 @@ def words(text: str) -> list[str]:
         parts = unicodedata.normalize("NFKD", text).translate(_UNACCENTED)
         text = "".join(char for char in parts if unicodedata.category(char)[0] != "M")
     return _WORD.findall(text)
+
+
+@lru_cache(maxsize=1024)
+def slug(name: str) -> str:
+    """Reduce a name to what is left without case, accents and punctuation."""
+    return "_".join(words(name))
 
 
 def nearest(text: str, names: Iterable[str]) -> list[str]:

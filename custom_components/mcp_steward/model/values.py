@@ -12,7 +12,7 @@ import orjson
 from homeassistant.helpers.template import Template
 from homeassistant.util import dt as dt_util
 
-ENTITY_ID = re.compile(r"[a-z0-9_]+\.[a-z0-9_]+")
+ENTITY_ID = re.compile(r"(?<![a-z0-9_])[a-z0-9_]++\.[a-z0-9_]+")
 SEQUENCES = (list, tuple, set, frozenset)
 
 

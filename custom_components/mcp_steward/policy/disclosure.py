@@ -65,6 +65,14 @@ async def disclosures(view: View, before: Any, after: Any) -> list[str]:
     return list(dict.fromkeys(found))
 
 
+async def reads_out_of_sight(view: View, config: Any) -> bool:
+    """Tell whether a template of the config can read a hidden entity or a secret in a state."""
+    for entity, part in {it for text in templates_in(config) for it in read_template(text).reads}:
+        if entity != TRIGGERING and await _reveals(view, _covered(view, entity), part):
+            return True
+    return False
+
+
 def _named(view: View, config: Any, *, places: bool = True) -> set[str]:
     found: set[str] = set()
     for it in references(config):

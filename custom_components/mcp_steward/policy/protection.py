@@ -3,12 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from homeassistant.core import State
+
 from ..graph.reach import Reach
 from ..graph.wiring import Wiring
 from ..home.mirror import Mirror, parent_of
 from ..model.effects import ANY, Effect
 from ..model.near import words
-from .selection import select
+from .selection import with_members
 from .settings import Selection
 
 _DOMAINS = {
@@ -40,16 +42,25 @@ def by_nature(entity_id: str, device_class: str | None) -> str | None:
     if device_class in _ENTRANCES:
         return f"a {device_class} cover"
     named = words(object_id)
-    if device_class in _SHADES or any(word.removesuffix("s") in _SHADES for word in named):
+    entrances = {
+        word
+        for word in _ENTRANCES
+        for it in named
+        if it.removesuffix("s") == word or it.startswith(f"garage{word}")
+    }
+    if any(word.removesuffix("s") in _SHADES for word in named):
         return None
-    entrance = any(
-        word.removesuffix("s") in _ENTRANCES or word.startswith("garage") for word in named
-    )
+    # Many relays call any cover a shutter. Another class is believed, short of a gate or a garage door.
+    if device_class in _SHADES - {"shutter"} and "gate" not in entrances and len(entrances) < 2:
+        return None
+    entrance = entrances or any(word.startswith("garage") for word in named)
     return "a garage, gate or door by its id" if entrance else None
 
 
-def secures(effect: Effect) -> bool:
-    """Tell whether the effect only locks, arms or shuts off."""
+def secures(effect: Effect, now: State | None) -> bool:
+    """Tell whether the effect only locks, arms or shuts off. Arming ends an alarm that is going off."""
+    if now and now.state in ("triggered", "pending"):
+        return False
     domain, state = (effect.entity_id or "").partition(".")[0], effect.state or ""
     return (domain, state) in (("lock", "locked"), ("valve", "closed")) or (
         domain == "alarm_control_panel" and state.startswith("armed_")
@@ -64,7 +75,7 @@ async def find_protected(wiring: Wiring, chosen: Selection) -> Mapping[str, Guar
         for entity_id in mirror.by_domain.union((*_DOMAINS, "cover"))
         if (why := by_nature(entity_id, mirror.cards[entity_id].device_class))
     }
-    for entity_id in select(mirror, chosen):
+    for entity_id in with_members(mirror, chosen):
         guards.setdefault(entity_id, Guard("protected by the owner"))
     roots = sorted(guards)
     for root in roots:
@@ -84,7 +95,12 @@ def _siblings(mirror: Mirror, entity_id: str) -> list[str]:
     family = [card.device_id, *mirror.child_devices[card.device_id]]
     if parent := parent_of(mirror.devices.get(card.device_id)):
         family.append(parent)
-    return [it for it in mirror.by_device.union(family) if mirror.cards[it].domain in _CONTROLS]
+    # The lamp of an opener or of a camera with a siren works neither.
+    return [
+        it
+        for it in mirror.by_device.union(family)
+        if mirror.cards[it].domain in _CONTROLS - {"light"}
+    ]
 
 
 async def _relays(wiring: Wiring, entity_id: str) -> set[str]:

@@ -2,27 +2,21 @@
 
 import asyncio
 from collections.abc import Iterable
-from functools import lru_cache
+from itertools import pairwise
 import re
 
 from ..home.hop import call_on
 from ..home.mirror import Mirror
 from ..home.secrets import SecretFiles, async_stored_values, named_values
 from ..model.const import MASK
+from ..model.secret_names import is_secret_name
 from ..model.values import ENTITY_ID
 
-_SECRET_NAME = re.compile(
-    r"(?:^|_)(?:password|passwd|passphrase|passcode|secret|token|credentials?|psk|pin|pincode|cookie"
-    r"|authorization|bearer|webhook_id|cloudhook_url|apikey|usercode"
-    r"|(?:api|access|private|secret|encryption|network|local|auth|app|client)_key"
-    r"|(?:pin|alarm|access|user|door|lock|entry|arm|disarm|unlock|pass|security|gate|garage)_code)$"
-    r"|^code$"
-)
 _SHAPES = re.compile(
     r"((?:[?&;](?:access_token|token|authSig|api_?key|key|password|pwd|secret)=)|/api/webhook/"
     r"|\bBearer\s+(?=\S{8})|hooks\.nabu\.casa/)[^\s&\"'<>]+"
     r"|(://[^/\s:@]*:)[^/\s]+(?=@)"
-    r"|\bmcp_[0-9a-f]{48}\b|\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,}",
+    r"|\bmcp_[0-9a-f]{48}\b|(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,}",
     re.IGNORECASE,
 )
 _SHORTEST = 4
@@ -31,13 +25,6 @@ _SHORTEST_WEBHOOK = 16
 _COMMON = frozenset(
     {"home", "away", "true", "false", "none", "open", "closed", "auto", "heat", "cool", "idle"}
 )
-
-
-@lru_cache(maxsize=4096)
-def is_secret_name(name: str) -> bool:
-    """Tell whether a field of this name holds a secret."""
-    snake = re.sub(r"(?<=[a-z])(?=[A-Z])|[- ]", "_", name).lower()
-    return _SECRET_NAME.search(snake) is not None
 
 
 class Redactor:
@@ -56,7 +43,7 @@ class Redactor:
         hass = self._mirror.hass
         self._files.watch(await asyncio.to_thread(self._files.discover))
         stored = named_values(await call_on(hass.loop, async_stored_values, hass))
-        self._learn(
+        self.learn(
             value
             for name, value in stored
             if is_secret_name(name)
@@ -66,7 +53,7 @@ class Redactor:
 
     def refresh(self) -> None:
         """Take in edits of the secret files."""
-        self._learn(
+        self.learn(
             value
             for name, value in self._files.changed()
             if is_secret_name(name) or not self._is_public(value)
@@ -81,7 +68,8 @@ class Redactor:
             or word in self._mirror.areas
         )
 
-    def _learn(self, values: Iterable[str]) -> None:
+    def learn(self, values: Iterable[str]) -> None:
+        """Mask these values from now on."""
         if not (new := {value for value in values if len(value) >= _SHORTEST} - self._values):
             return
         self._values |= new
@@ -99,25 +87,33 @@ class Redactor:
         """Tell whether a number or a text is, as a whole, a known secret."""
         return str(value) in self._values
 
-    def text(self, text: str, *, guessable: bool = True) -> str:
-        """Mask what is secret. Without `guessable`, leave short secrets, for a caller's own words."""
+    def text(self, text: str, *, guessable: bool = True, said: str = "") -> str:
+        """Mask what is secret. A short secret stays without `guessable`, or if the caller `said` it."""
         if len(text) < _SHORTEST:
             return text
-        masked = text
-        for value in self._long:
-            if value in masked:
-                masked = masked.replace(value, MASK)
-        for value, pattern in self._short if guessable else ():
-            if value in masked:
-                masked = pattern.sub(MASK, masked)
-        if masked is not text and text not in self._values and self._is_address(text):
-            return text
+        masked = self._values_masked(text, guessable, said)
+        if masked is not text and text not in self._values:
+            # Masking a word of an id would make the id useless.
+            ids = [it for it in ENTITY_ID.finditer(text) if self._is_address(it[0])]
+            edges = [0, *(edge for it in ids for edge in it.span()), len(text)]
+            if ids and not any(value in text and "." in value for value in self._values):
+                parts = [text[start:end] for start, end in pairwise(edges)]
+                masked = "".join(
+                    it if n % 2 else self._values_masked(it, guessable, said)
+                    for n, it in enumerate(parts)
+                )
         return _SHAPES.sub(rf"\1\2{MASK}", masked) if len(masked) > 8 else masked
 
+    def _values_masked(self, text: str, guessable: bool, said: str) -> str:  # noqa: FBT001
+        for value in self._long:
+            if value in text:
+                text = text.replace(value, MASK)
+        for value, pattern in self._short if guessable else ():
+            if value in text and value.lower() not in said:
+                text = pattern.sub(MASK, text)
+        return text
+
     def _is_address(self, text: str) -> bool:
-        """An entity id or a service is how a thing is called, and useless when masked."""
-        if not ENTITY_ID.fullmatch(text):
-            return False
         return text in self._mirror.cards or self._mirror.hass.services.has_service(
             *text.split(".")
         )

@@ -11,7 +11,7 @@ from ..model.caller import Caller
 from ..model.effects import ANY, Effect
 from ..model.request import Request
 from ..model.values import as_list
-from .selection import select
+from .selection import with_members
 from .settings import Rule, Selection
 
 
@@ -69,7 +69,7 @@ def _entities(mirror: Mirror, rule: Rule) -> set[str] | None:
         Selection(areas=rule.areas),
         Selection(labels=rule.labels),
     )
-    found = [select(mirror, part) for part in parts if part]
+    found = [with_members(mirror, part) for part in parts if part]
     return set.intersection(*found) if found else None
 
 

@@ -2,6 +2,7 @@
 
 from fnmatch import filter as matching
 
+from ..graph.aim import flatten_groups
 from ..home.mirror import Mirror
 from ..home.targets import indirect
 from .settings import Selection
@@ -21,3 +22,9 @@ def select(mirror: Mirror, selection: Selection) -> set[str]:
             if categories.intersection(card.categories)
         )
     return found
+
+
+def with_members(mirror: Mirror, selection: Selection) -> set[str]:
+    """Add the members of selected old-style groups: a call reaches those, and never the group."""
+    found = select(mirror, selection)
+    return found | flatten_groups(mirror, found)

@@ -7,7 +7,7 @@ import secrets
 import time
 from typing import Any
 
-from homeassistant.auth.const import GROUP_ID_ADMIN, GROUP_ID_READ_ONLY, GROUP_ID_USER
+from homeassistant.auth.const import GROUP_ID_ADMIN, GROUP_ID_READ_ONLY
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers.storage import Store
 
@@ -18,9 +18,10 @@ from .settings import SETTINGS_FIELDS, STORED_CLIENT, Client, Settings
 
 FORMAT_VERSION = 1
 _RETIRED_KEPT = 100
+# The policy decides what a client may call. Home Assistant would refuse a plain user an approved restart.
 _GROUPS = {
     Profile.READ: GROUP_ID_READ_ONLY,
-    Profile.CONTROL: GROUP_ID_USER,
+    Profile.CONTROL: GROUP_ID_ADMIN,
     Profile.BUILD: GROUP_ID_ADMIN,
 }
 

@@ -57,7 +57,9 @@ class Judge:
             yield _ASK if effect.via else _DENY, "cameras are off for this client"
         elif effect.hazard and effect.hazard is not Hazard.CAMERA:
             yield _ASK, effect.hazard
-        elif not secures(effect) and (why := self._protected(entity_id, effect)):
+        elif not secures(effect, self.mirror.hass.states.get(entity_id)) and (
+            why := self._protected(entity_id, effect)
+        ):
             yield _ASK, why
         elif self.ask_always and not effect.via:
             yield _ASK, "the owner wants to be asked before every change"

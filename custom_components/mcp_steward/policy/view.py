@@ -1,7 +1,7 @@
 """The home as one caller may see it: hidden entities left out, secrets masked."""
 
 from collections.abc import Hashable, Mapping, Set as AbstractSet
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, time, timedelta
 from enum import Enum
 import re
@@ -13,13 +13,21 @@ from homeassistant.helpers import entity_registry as er
 from ..home.mirror import Mirror
 from ..model.const import HIDDEN, MASK
 from ..model.replies import Clean
+from ..model.secret_names import is_secret_name
 from ..model.values import SEQUENCES
-from .redaction import Redactor, is_secret_name
+from .redaction import Redactor
 
 _REFERENCE = re.compile(r"(?<!\w)(?=([a-z0-9_]+\.[a-z0-9_]+|[0-9a-f]{32})\b)", re.IGNORECASE)
 _VARIABLE = re.compile(r"\{\{\s*[a-zA-Z_][\w.]*\s*\}\}")
 _FREE_TEXT = ("input_number", "input_text", "sensor", "text")
 _FIELD_DEFINITION = frozenset({"selector", "description", "required"})
+
+
+def holds_secret(state: State) -> bool:
+    """Tell whether an entity's state is a secret, whatever its value."""
+    return state.domain in _FREE_TEXT and (
+        state.attributes.get("mode") == "password" or is_secret_name(state.object_id)
+    )
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -33,6 +41,8 @@ class View:
     """The part of `hidden` that the owner hid, as opposed to merely not exposing it."""
     hidden_keys: AbstractSet[str] = frozenset()
     """`hidden`, and `device:<id>` for each device that has no visible entity to be known by."""
+    said: str = ""
+    """The caller's own words, which an error may quote. Changing them would confirm a guess."""
     scope: Hashable = None
     """Equal for views that hide the same."""
 
@@ -57,23 +67,21 @@ class View:
 
     def state_of(self, state: State) -> str:
         """Return the state as it may be shown."""
-        holds_secret = state.domain in _FREE_TEXT and (
-            state.attributes.get("mode") == "password" or is_secret_name(state.object_id)
-        )
-        return (
-            MASK
-            if holds_secret and state.state not in ("unknown", "unavailable")
-            else self.scrub(state.state)
-        )
+        masked = holds_secret(state) and state.state not in ("unknown", "unavailable")
+        return MASK if masked else self.scrub(state.state)
 
     def scrub_state(self, state: State) -> tuple[str, dict[str, Any]]:
         """Return the state and the attributes as they may be shown."""
         return self.state_of(state), self.scrub(state.attributes)
 
+    def echo(self, value: Any) -> Clean:
+        """Hand back a caller's own words, so that they read the same whatever they guessed."""
+        return Clean(replace(self, hidden=frozenset()).scrub(value, guessable=False))
+
     def scrub(self, value: Any, *, guessable: bool = True) -> Any:  # noqa: PLR0911
         """Return a copy without secrets or hidden entities."""
         if isinstance(value, str):
-            shown = self.conceal(self.redactor.text(value, guessable=guessable))
+            shown = self.conceal(self.redactor.text(value, guessable=guessable, said=self.said))
             return value if shown == value else shown
         if value is None or isinstance(value, (bool, date, time, timedelta, Enum)):
             return value
@@ -114,10 +122,10 @@ class View:
     def _is_hidden(self, value: Any) -> bool:
         if not self.hidden or not isinstance(value, str):
             return False
-        if len(value) == 32 and "." not in value:
+        if len(value) == 32 and "." not in value and value not in self.said:
             entity_id = er.async_resolve_entity_id(er.async_get(self.mirror.hass), value)
             return entity_id in self.hidden or not self.sees_device(value)
-        return value.lower() in self.hidden
+        return value.lower() in self.hidden and value.lower() not in self.said
 
     def conceal(self, text: str) -> str:
         """Replace the ids of hidden entities in a text."""

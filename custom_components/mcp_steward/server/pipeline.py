@@ -13,7 +13,6 @@ from ..model.errors import Code, StewardError
 from ..model.plan import Plan
 from ..model.replies import Forward, Reply
 from ..model.request import Request
-from ..model.values import ENTITY_ID
 from ..policy.callers import async_identify_again
 from ..policy.policy import Policy
 from ..policy.view import View
@@ -50,7 +49,7 @@ class Pipeline:
                 answer = await self._run(tool, request, view)
             reply, outcome = Reply(answer), "ok"
         except Exception as err:  # noqa: BLE001
-            body = self._policy.explain(err, _quoting(view, arguments))
+            body = self._policy.explain(err, replace(view, said=repr([name, arguments]).lower()))
             reply, outcome = Reply(whole_reply(body), is_error=True), body["code"]
         finally:
             self._in_flight -= 1
@@ -99,11 +98,3 @@ class Pipeline:
         )
         tool = self._offer.find(caller, request.tool)
         return self._job(tool, replace(request, caller=caller), await self._policy.view(caller))
-
-
-def _quoting(view: View, arguments: Any) -> View:
-    """Let an error quote the ids that the caller sent: a hidden one must read like a missing one."""
-    if not view.hidden:
-        return view
-    sent = ENTITY_ID.findall(repr(arguments).lower())
-    return replace(view, hidden=view.hidden - set(sent))

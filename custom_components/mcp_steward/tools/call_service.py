@@ -10,6 +10,7 @@ from ..graph.hazards import GENERIC
 from ..home.targets import TARGET_KEYS
 from ..model.arguments import Arg, texts
 from ..model.caller import Profile
+from ..model.errors import Code, StewardError
 from ..model.plan import Plan
 from ..model.values import as_list
 from .base import Call, Tool
@@ -32,8 +33,12 @@ def _gather(*parts: Mapping[str, Any]) -> dict[str, list[str]]:
 async def _run(call: Call) -> Plan:
     arguments = call.arguments
     name = arguments["service"].lower()
-    if "." not in name and "domain" in arguments:
-        name = f"{arguments['domain'].lower()}.{name}"
+    if domain := arguments.get("domain", "").lower():
+        if name not in GENERIC and name.rpartition(".")[0] not in ("", domain):
+            raise StewardError(
+                Code.INVALID, f"{name} is not in the domain '{domain}'. Give only the service."
+            )
+        name = f"{domain}.{name.rpartition('.')[2]}"
     info = await find_service(call.view, name)
     data = {key: value for key, value in arguments.get("data", {}).items() if value is not None}
     targets = [arguments.get("target", {}), arguments]

@@ -5,7 +5,7 @@ from ..insight.names import split_ids
 from ..insight.states import entity_in_full
 from ..model.arguments import Arg, texts
 from ..model.errors import StewardError, raise_all
-from ..model.replies import Clean, Page
+from ..model.replies import Page
 from ..model.values import present
 from .base import Call, Tool
 
@@ -19,10 +19,7 @@ async def _run(call: Call) -> Page:
             states.append(entity_in_full(call.view, entity_id, call.arguments.get("attributes")))
         except StewardError as err:
             errors.append(err)
-            # A miss quotes the caller, which must read the same for a hidden entity as for none.
-            states.append(
-                {"error": Clean(call.view.redactor.text(str(err), guessable=False)), **err.details}
-            )
+            states.append({"error": call.view.echo(str(err)), **err.details})
     if len(errors) == len(states):
         raise_all(errors)
     return Page("states", states, len(wanted), present(not_found=len(errors) or None))

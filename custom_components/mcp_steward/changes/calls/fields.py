@@ -20,6 +20,8 @@ class Field:
     bounds: tuple[str, str] | None = None
     tolerance: float = 0
     scale: float = 1
+    clamps: bool = False
+    """Among several entities, each takes the nearest value that it can."""
 
 
 _TEMPERATURE = ("min_temp", "max_temp")
@@ -53,6 +55,7 @@ _FIELDS: dict[str, dict[str, Field]] = {
             "color_temp_kelvin",
             bounds=("min_color_temp_kelvin", "max_color_temp_kelvin"),
             tolerance=100,
+            clamps=True,
         ),
         "effect": Field("effect", "effect_list"),
     },
@@ -84,7 +87,7 @@ def _given(state: State, data: Mapping[str, Any]) -> Iterator[tuple[str, Field, 
             yield name, field, data[name]
 
 
-def misfits(state: State, data: Mapping[str, Any]) -> Iterator[StewardError]:
+def misfits(state: State, data: Mapping[str, Any], *, alone: bool) -> Iterator[StewardError]:
     """Yield an error for each validated value that the entity would not take."""
     attributes = state.attributes
     for name, field, value in _given(state, data):
@@ -96,7 +99,12 @@ def misfits(state: State, data: Mapping[str, Any]) -> Iterator[StewardError]:
                 options=list(options)[:50],
             )
         low, high = (attributes.get(key) for key in field.bounds or ("", ""))
-        if low is not None and high is not None and not low <= value <= high:
+        if (
+            low is not None
+            and high is not None
+            and not low <= value <= high
+            and (alone or not field.clamps)
+        ):
             yield StewardError(
                 Code.INVALID, f"{state.entity_id} takes {name} from {low} to {high}, not {value}."
             )
@@ -114,7 +122,9 @@ def readings(state: State, data: Mapping[str, Any]) -> Iterator[tuple[str, Any, 
             continue
         # A fan with three speeds rounds up to the next one.
         tolerance = max(field.tolerance, state.attributes.get("percentage_step") or 0)
+        low, high = (state.attributes.get(key, wanted) for key in field.bounds or ("", ""))
+        nearest = min(max(wanted, low), high) if field.clamps else wanted
         try:
-            yield field.reported, value, abs(float(value) - wanted * field.scale) <= tolerance
+            yield field.reported, value, abs(float(value) - nearest * field.scale) <= tolerance
         except ValueError:
             yield field.reported, value, False

@@ -1,29 +1,36 @@
 """Planning a service call."""
 
 from collections.abc import Mapping
+from dataclasses import replace
+from itertools import islice
 from typing import Any
 
-from homeassistant.core import callback
+from homeassistant.core import Context, callback
 
 from ...graph.aim import script_entity
 from ...graph.hazards import GENERIC, acts_by_data
-from ...graph.predict import predict
 from ...graph.reach import Reach
-from ...graph.steps import Call
+from ...graph.references import references
+from ...graph.steps import Call, is_dynamic
 from ...graph.wiring import Wiring
 from ...home.bodies import scene_body
 from ...home.hop import call_on, paced, run_on
 from ...home.services import ServiceInfo, async_service_names
 from ...home.targets import ALL, entity_ids, indirect
+from ...model import limits
 from ...model.caller import Caller
 from ...model.const import DOMAIN, MASK
+from ...model.effects import Effect
 from ...model.errors import Code, StewardError, raise_all
 from ...model.near import unknown
-from ...model.plan import Plan
-from ...model.values import ENTITY_ID, encode, present, some, strings
-from ...policy.view import View
+from ...model.plan import Outcome, Plan, Status
+from ...model.trees import at, leaves
+from ...model.values import encode, present, some, strings
+from ...policy.disclosure import reads_out_of_sight
+from ...policy.view import View, holds_secret
+from .expectation import Expectation
 from .fields import misfits
-from .run import Batch, Expectation, async_run
+from .run import Batch, async_run
 from .selection import Target, select_entities, service_of
 
 _SHOWN = 25
@@ -67,10 +74,7 @@ async def plan_call(  # noqa: PLR0913
 ) -> Plan:
     """Check a call against the home and return what it would do."""
     hass, service = info.hass, str(info)
-    if any(MASK in text for text in strings(data)):
-        raise StewardError(
-            Code.INVALID, f"{MASK} stands for a secret, and cannot be sent as a value."
-        )
+    _check_data(data)
     if info.takes_entities or service in GENERIC:
         if not target:
             raise StewardError(
@@ -84,7 +88,12 @@ async def plan_call(  # noqa: PLR0913
         entities, data = _untargeted(view, caller, info, target, data)
         batches = [Batch(info, data)]
     _check_named(view, info, data)
-    validated = await call_on(hass.loop, _async_validate, batches)
+    # With a target alone, a schema has nothing to ask of Home Assistant's loop.
+    validated = (
+        await call_on(hass.loop, _async_validate, batches)
+        if data or not target
+        else _async_validate(batches)
+    )
 
     reach = Reach(wiring)
     expected: dict[str, Expectation] = {}
@@ -94,27 +103,68 @@ async def plan_call(  # noqa: PLR0913
         reach.call(Call(str(batch.service), {"entity_id": aimed} if aimed else {}, data))
         async for entity_id in paced(aimed):
             if state := hass.states.get(entity_id):
-                errors.extend(misfits(state, values))
-                expected[entity_id] = Expectation(
-                    predict(str(batch.service), values, state.state), values
-                )
+                errors.extend(misfits(state, values, alone=len(entities) == 1))
+                expected[entity_id] = Expectation.of(str(batch.service), values, state)
     raise_all(errors)
     if service in GENERIC:
         reach.call(Call(service))
     expected |= _scene_members(wiring, view, service, entities, data)
 
+    watched = {**dict.fromkeys(entities, Expectation()), **expected}
+    effects = await reach.effects()
+
+    async def run(context: Context) -> Outcome:
+        wiring.unsettle(it.entity_id for it in effects if it.entity_id)
+        outcome = await run_on(hass.loop, async_run(hass, batches, watched, view.state_of, context))
+        if outcome.status is Status.APPLIED:
+            wiring.settle(watched)
+        if "response" in outcome.details and await _tells_too_much(wiring, view, effects):
+            withheld = "Withheld: the script reads entities that are hidden or hold a secret."
+            return replace(outcome, details={**outcome.details, "response": withheld})
+        return outcome
+
+    # What a toggle does depends on what it finds, so an approval holds for that only.
+    found = (
+        [it.not_states or it.state for it in expected.values()]
+        if service.endswith("toggle")
+        else None
+    )
+    return Plan(
+        summary=_summary(view, service, entities, data),
+        effects=effects,
+        preview=present(entities=some(entities, _SHOWN)),
+        payload=[data, found],
+        run=run,
+    )
+
+
+async def _tells_too_much(wiring: Wiring, view: View, effects: list[Effect]) -> bool:
+    """A script renders its templates on the real home, and a caller's variables may steer them."""
+    scripts = (
+        wiring.bodies.get(it.entity_id or "")
+        for it in effects
+        if (it.entity_id or "").startswith("script.")
+    )
+    return await reads_out_of_sight(view, [body.raw for body in scripts if body])
+
+
+def _check_data(data: Mapping[str, Any]) -> None:
+    if next(islice(leaves(data), limits.SERVICE_VALUES, None), None):
+        raise StewardError(Code.LIMIT, f"Service data has at most {limits.SERVICE_VALUES} values.")
+    if any(MASK in text for text in strings(data)):
+        raise StewardError(
+            Code.INVALID, f"{MASK} stands for a secret, and cannot be sent as a value."
+        )
+
+
+def _summary(view: View, service: str, entities: list[str], data: Mapping[str, Any]) -> str:
+    states = filter(None, map(view.mirror.hass.states.get, entities)) if "value" in data else ()
+    if any(map(holds_secret, states)):
+        view.redactor.learn([str(data["value"])])
+        data = {**data, "value": MASK}
     names = ", ".join(some(entities, 5))
     shown = encode(view.scrub(data, guessable=False))[:300].decode(errors="ignore") if data else ""
-    watched = {**dict.fromkeys(entities, Expectation()), **expected}
-    return Plan(
-        summary=" ".join(filter(None, (service, names and f"on {names}", shown))),
-        effects=await reach.effects(),
-        preview=present(entities=some(entities, _SHOWN)),
-        payload=data,
-        run=lambda context: run_on(
-            hass.loop, async_run(hass, batches, watched, view.state_of, context)
-        ),
-    )
+    return " ".join(filter(None, (service, names and f"on {names}", shown)))
 
 
 def _batches(info: ServiceInfo, entities: list[str], data: Mapping[str, Any]) -> list[Batch]:
@@ -160,14 +210,16 @@ def _check_named(view: View, info: ServiceInfo, data: Mapping[str, Any]) -> None
     if info.domain in _TAKE_TEXT:
         return
     mirror = view.mirror
-    texts = [text for text in strings(data) if "." in text or len(text) == 32]
+    named = {
+        it.id
+        for it in references(data, ("data",))
+        if it.kind in ("entity", "maybe") and not is_dynamic(at(data, it.path[1:]))
+    }
     missing = [
         it
-        for it in entity_ids(mirror, texts)
-        if ENTITY_ID.fullmatch(it)
-        and mirror.by_domain[it.partition(".")[0]]
-        and not view.has(it)
-        and not ServiceInfo.find(info.hass, it)
+        for it in entity_ids(mirror, sorted(named))
+        if not view.has(it)
+        and (script_entity(info.hass, it) or not ServiceInfo.find(info.hass, it))
     ]
     raise_all(
         [

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from homeassistant.const import STATE_UNAVAILABLE
@@ -11,18 +11,17 @@ from homeassistant.core import Context, Event, EventStateChangedData, HomeAssist
 from homeassistant.exceptions import Unauthorized
 from homeassistant.helpers.event import async_track_state_change_event
 
-from ...graph.predict import ON_THE_WAY
 from ...home.runs import async_run_result
 from ...home.services import ServiceInfo
 from ...model.errors import Code, StewardError
 from ...model.plan import Outcome, Status
 from ...model.values import present, some
+from .expectation import Expectation
 from .fields import readings
 
 SETTLE_SECONDS = 2.0
 _SHOWN = 25
 _CHUNK = 64
-_MOVING = ("opening", "closing", "arming")
 _RUNS = ("script", "automation")
 
 
@@ -34,28 +33,6 @@ class Batch:
     data: Mapping[str, Any]
     targeted: bool = False
     """Its entity ids are ours, and may be sent in parts."""
-
-
-@dataclass(frozen=True, slots=True)
-class Expectation:
-    """What an entity should report once it has obeyed."""
-
-    state: str | None = None
-    data: Mapping[str, Any] = field(default_factory=dict)
-
-    def met_by(self, state: State) -> bool:
-        """Tell whether it has obeyed. A door that is on its way there has."""
-        if state.state in _MOVING and (
-            self.state is None or ON_THE_WAY.get(self.state) == state.state
-        ):
-            return True
-        return self.state in (None, state.state) and all(
-            ok for _, _, ok in readings(state, self.data)
-        )
-
-    def checks(self, state: State) -> bool:
-        """Tell whether meeting it proves anything."""
-        return self.state is not None or any(True for _ in readings(state, self.data))
 
 
 type Shown = Callable[[State], str]

@@ -14,6 +14,7 @@ from ...policy.disclosure import templates_in
 from ...policy.view import View
 from ...yamledit import Tagged
 from .missing import Existence
+from .service_data import data_faults
 
 
 async def vet_templates(sandbox: Sandbox, view: View, edit: Edit) -> None:
@@ -37,7 +38,7 @@ async def check(
 ) -> tuple[list[Fault], list[Fault]]:
     """Return the faults that the edit brings, and those that are only worth a warning."""
     kind = KINDS[edit.kind]
-    invalid = [_discreet(edit, it) for it in await kind.check(workspace, edit)]
+    invalid = [_discreet(edit, it) for it in await _invalid(workspace, edit)]
     missing = await existence.faults(edit.after) if kind.has_body else []
     if edit.restoring:
         return [], invalid + missing
@@ -49,7 +50,7 @@ async def check(
         if invalid and kind.has_body:
             with suppress(StewardError):
                 old += [
-                    _discreet(edit.reversed(), it) for it in await kind.check(now, edit.reversed())
+                    _discreet(edit.reversed(), it) for it in await _invalid(now, edit.reversed())
                 ]
         known = {it.message for it in old}
     if allow_missing:
@@ -58,6 +59,12 @@ async def check(
     return [it for it in faults if it.message not in known], [
         it for it in faults if it.message in known
     ]
+
+
+async def _invalid(workspace: Workspace, edit: Edit) -> list[Fault]:
+    kind = KINDS[edit.kind]
+    faults = await kind.check(workspace, edit)
+    return faults + await data_faults(workspace.hass, edit.after) if kind.has_body else faults
 
 
 def _discreet(edit: Edit, fault: Fault) -> Fault:
