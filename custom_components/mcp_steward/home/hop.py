@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterable
+from contextlib import suppress
 import time
 from typing import Any
 
@@ -9,8 +10,40 @@ _SLICE_SECONDS = 0.001
 
 
 async def run_on[T](loop: asyncio.AbstractEventLoop, work: Coroutine[Any, Any, T]) -> T:
-    """Await a coroutine on another loop. Cancelling the wait cancels the work."""
-    return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(work, loop))
+    """Await a coroutine on another loop. Cancelling the wait cancels the work.
+
+    `run_coroutine_threadsafe` would take four more turns of the loops, which is most of a hop.
+    """
+    here = asyncio.get_running_loop()
+    finished: asyncio.Future[asyncio.Task[T]] = here.create_future()
+    started: list[asyncio.Task[T]] = []
+
+    def deliver(task: asyncio.Task[T]) -> None:
+        if not finished.done():
+            finished.set_result(task)
+
+    def report(task: asyncio.Task[T]) -> None:
+        if not task.cancelled():
+            # Marks a failure as seen, in case nobody waits for it any more.
+            task.exception()
+        with suppress(RuntimeError):
+            here.call_soon_threadsafe(deliver, task)
+
+    def start() -> None:
+        started.append(task := asyncio.Task(work, loop=loop, eager_start=True))
+        if task.done():
+            report(task)
+        else:
+            task.add_done_callback(report)
+
+    loop.call_soon_threadsafe(start)
+    try:
+        task = await finished
+    except asyncio.CancelledError:
+        with suppress(RuntimeError):
+            loop.call_soon_threadsafe(lambda: started[0].cancel())
+        raise
+    return task.result()
 
 
 async def call_on[T, *Ts](
