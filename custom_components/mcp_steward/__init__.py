@@ -13,7 +13,7 @@ from homeassistant.helpers.storage import STORAGE_DIR
 from homeassistant.helpers.typing import ConfigType
 from homeassistant.loader import async_get_loaded_integration
 
-from .endpoints import admin
+from .endpoints import admin, oauth
 from .endpoints.runtime import Runtime, StewardEntry
 from .endpoints.webhook import async_get_webhooks
 from .home.health import async_report
@@ -27,6 +27,7 @@ CONFIG_SCHEMA = cv.config_entry_only_config_schema(DOMAIN)
 async def async_setup(hass: HomeAssistant, _: ConfigType) -> bool:
     """Register what Home Assistant cannot unregister."""
     admin.async_register(hass)
+    oauth.async_register(hass)
     return True
 
 

@@ -36,12 +36,15 @@ async def run_on[T](loop: asyncio.AbstractEventLoop, work: Coroutine[Any, Any, T
         else:
             task.add_done_callback(report)
 
+    def cancel() -> None:
+        started[0].cancel()
+
     loop.call_soon_threadsafe(start)
     try:
         task = await finished
     except asyncio.CancelledError:
         with suppress(RuntimeError):
-            loop.call_soon_threadsafe(lambda: started[0].cancel())
+            loop.call_soon_threadsafe(cancel)
         raise
     return task.result()
 
