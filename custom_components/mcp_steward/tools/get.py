@@ -6,20 +6,42 @@ from typing import Any
 from ..changes.edits.lookup import find
 from ..changes.edits.pointers import resolve
 from ..kinds import kind_named
+from ..kinds.reports import Reporting
 from ..model.arguments import Arg
 from ..model.replies import Clean
 from ..model.trees import at
-from ..model.values import digest, present
+from ..model.values import digest, encode, present, some
 from ..policy.shown import redacted
+from ..policy.view import View
 from .base import Call, Tool
 from .objects import ID, KIND
+
+_WHOLE_REPORT_BYTES = 6000
+
+
+def _in_sight(view: View, config: Any) -> Any:
+    return view.scrub(config) if view.hidden else config
+
+
+def _part(name: str, part: Any) -> dict[str, Any]:
+    """Answer with a part of a report, or with the sizes of what is in a large one."""
+    if not isinstance(part, (dict, list)) or len(encode(part)) <= _WHOLE_REPORT_BYTES:
+        return {name: Clean(part)}
+    inside = part.items() if isinstance(part, dict) else enumerate(part)
+    sizes = [f"{key}: {len(encode(it))} bytes" for key, it in inside]
+    return {"outline": Clean(some(sizes, 100)), "next": "Add one of these to the path."}
 
 
 async def _run(call: Call) -> dict[str, Any]:
     kind, view = kind_named(call.arguments["kind"]), call.view
-    item = await find(kind, call.workspace(), view, call.arguments["id"])
+    workspace = call.workspace()
+    item = await find(kind, workspace, view, call.arguments["id"])
+    name, _, rest = call.arguments.get("path", "").lstrip("/").partition("/")
+    if isinstance(kind, Reporting) and name in kind.reports:
+        report = view.scrub(await kind.report(workspace, item, name))
+        return {"id": item.id} | _part(name, at(report, resolve(report, rest)))
     whole = redacted(view, item.config)
-    shown = view.scrub(whole) if view.hidden else whole
+    shown = _in_sight(view, whole)
     reply = present(
         id=item.id,
         entity_id=item.entity_id,
@@ -29,6 +51,8 @@ async def _run(call: Call) -> dict[str, Any]:
         **item.facts,
     )
     if "path" in call.arguments:
+        if item.tree is not None and call.arguments["path"].strip("/") not in ("", "text"):
+            shown = _in_sight(view, redacted(view, item.tree))
         return reply | {
             "config": Clean(at(shown, resolve(shown, call.arguments["path"], kind.synonyms)))
         }

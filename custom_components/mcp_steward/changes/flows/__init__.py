@@ -1,0 +1,1 @@
+"""Running Home Assistant's flows, one judged plan for each call."""

@@ -1,0 +1,50 @@
+"""What a caller is told about a flow that has not ended."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+from urllib.parse import quote
+
+from ...home.flows import Step
+from ...home.forms import Field
+from ...home.urls import base_urls
+from ...policy.view import View
+from .sessions import Flow
+
+
+def _in_sight(view: View, field: Field) -> Field:
+    """Values become part of a line, where a hidden one could no longer be left out."""
+    return replace(
+        field,
+        choices=view.scrub(field.choices),
+        default=view.scrub(field.default),
+        suggested=view.scrub(field.suggested),
+        inner=[_in_sight(view, it) for it in field.inner],
+    )
+
+
+def waiting(view: View, flow: Flow, step: Step, texts: Mapping[str, str]) -> dict[str, Any]:
+    """Show a form or a menu."""
+    shown = replace(step, fields=[_in_sight(view, it) for it in step.fields]).shown(texts)
+    data = "data: {next_step_id}" if step.menu else "data" if step.fields else "data: {} to confirm"
+    return {
+        "flow_id": flow.id,
+        **shown,
+        "next": f"Not finished. Call again with this flow_id and {data}.",
+    }
+
+
+def handed_over(view: View, flow: Flow, needs: str) -> dict[str, Any]:
+    """Send the user to the page where they can do what an assistant may not."""
+    domain = quote(flow.domain, safe="")
+    pages = {
+        "config": f"integrations/dashboard/add?domain={domain}",
+        "discovered": "integrations/dashboard",
+        "repair": "repairs",
+    }
+    base = next(iter(base_urls(view.mirror.hass).values()), "")
+    return {
+        "needs_person": needs,
+        "link": f"{base}/config/{pages.get(flow.sort, f'integrations/integration/{domain}')}",
+        "next": "Not finished. The user does this at the link; never ask them for a secret.",
+    }

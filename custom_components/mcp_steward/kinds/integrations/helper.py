@@ -1,0 +1,139 @@
+"""Helpers of every type, under one kind."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any, override
+
+from homeassistant.core import Context
+from homeassistant.helpers.entity_registry import EVENT_ENTITY_REGISTRY_UPDATED
+
+from ...home import helper_entries
+from ...home.flows import async_texts
+from ...home.forms import lines
+from ...home.hop import run_on
+from ...model.errors import Code, StewardError
+from ...model.faults import Fault
+from ...model.near import nearest, unknown
+from ...model.replies import Clean
+from ..base import Edit, Impact, Item, Kind, Workspace
+from .flow_helpers import SORT_KEYS, TYPE, FlowHelpers
+from .plain_helpers import FIELDS, INITIAL, SECRET_INITIAL, PlainHelpers
+
+_PLAIN = {domain: PlainHelpers(domain) for domain in FIELDS}
+_FLOWS = FlowHelpers()
+_TYPES = (*_PLAIN, *helper_entries.DOMAINS)
+
+
+def _typed(config: Any, known: str | None) -> tuple[str, dict[str, Any]]:
+    """Take the type out of a config. Some helpers have an option `type` of their own."""
+    keys = [TYPE, *(key for key in ("type", "domain", "platform") if config.get(key) in _TYPES)]
+    named = next((config[key] for key in keys if key in config), known)
+    if named not in _TYPES:
+        raise StewardError(
+            Code.INVALID,
+            f"A new helper needs a {TYPE}, one of: {', '.join(_TYPES)}.",
+            did_you_mean=nearest(str(named or ""), _TYPES),
+            example=Helper.example,
+        )
+    rest = {key: it for key, it in config.items() if key not in keys}
+    return named, rest if named in _PLAIN else {TYPE: named, **rest}
+
+
+def _home_of(item_id: str) -> Kind:
+    return _PLAIN.get(item_id.partition(".")[0], _FLOWS)
+
+
+class Helper(Kind):
+    """Hands each object to the code for the place where it lives."""
+
+    name = "helper"
+    description = (
+        "Its id is its entity id. A new one is stored as the user interface would; an input, "
+        "counter, timer or schedule goes into YAML with `file`. The topic helper:<type> gives a "
+        "type's fields."
+    )
+    fields = {TYPE: ", ".join(_TYPES), "name": "A new one's id is made from it"}
+    example = {TYPE: "input_number", "name": "Fan speed", "min": 0, "max": 10}
+    synonyms = ((INITIAL, SECRET_INITIAL),)
+    events = (str(EVENT_ENTITY_REGISTRY_UPDATED),)
+    has_body = True
+
+    @override
+    async def items(self, workspace: Workspace) -> Sequence[Item]:
+        return [it for home in (*_PLAIN.values(), _FLOWS) for it in await home.items(workspace)]
+
+    @override
+    async def get(self, workspace: Workspace, item_id: str) -> Item | None:
+        return await _home_of(item_id).get(workspace, item_id)
+
+    @override
+    def problems(self, workspace: Workspace) -> list[str]:
+        return [it.message for it in workspace.files.problems]
+
+    @override
+    async def new_id(self, workspace: Workspace, config: Any) -> str:
+        named, config = _typed(config, None)
+        return await _PLAIN.get(named, _FLOWS).new_id(workspace, config)
+
+    @override
+    async def stage(self, workspace: Workspace, edit: Edit) -> Edit:
+        if edit.after is None or edit.restoring:
+            return await _home_of(edit.id).stage(workspace, edit)
+        domain = edit.id.partition(".")[0]
+        known = domain if domain in _PLAIN else (edit.before or {}).get(TYPE)
+        named, after = _typed(edit.after, known)
+        if known not in (None, named):
+            raise StewardError(Code.INVALID, f"{edit.id} can only be of the type {known}.")
+        return await _PLAIN.get(named, _FLOWS).stage(workspace, replace(edit, after=after))
+
+    @override
+    async def check(self, workspace: Workspace, edit: Edit) -> list[Fault]:
+        return await _home_of(edit.id).check(workspace, edit)
+
+    @override
+    async def impact(self, workspace: Workspace, edit: Edit) -> Impact:
+        return await _home_of(edit.id).impact(workspace, edit)
+
+    @override
+    def provides(self, workspace: Workspace, edit: Edit) -> Iterable[tuple[str, str]]:
+        return _home_of(edit.id).provides(workspace, edit)
+
+    @override
+    async def apply(self, workspace: Workspace, edit: Edit, context: Context) -> Edit:
+        return await _home_of(edit.id).apply(workspace, edit, context)
+
+    @override
+    async def flush(self, workspace: Workspace, edits: Sequence[Edit]) -> None:
+        for home in dict.fromkeys(_home_of(it.id) for it in edits):
+            await home.flush(workspace, [it for it in edits if _home_of(it.id) is home])
+
+    @override
+    async def describe(self, workspace: Workspace, topic: str) -> Any:
+        if not topic.startswith("helper:"):
+            return None
+        named, _, sort = topic.removeprefix("helper:").strip().replace(":", ".").partition(".")
+        if named in FIELDS:
+            return Clean({TYPE: named, "fields": ["name (required)", "icon", *FIELDS[named]]})
+        if named not in _TYPES:
+            raise unknown("type of helper", named, _TYPES)
+        return Clean({TYPE: named} | await _flow_fields(workspace, named, sort))
+
+
+async def _flow_fields(workspace: Workspace, domain: str, sort: str) -> dict[str, Any]:
+    hass = workspace.hass
+    forms = await run_on(hass.loop, helper_entries.async_forms(hass, domain))
+    texts = await run_on(hass.loop, async_texts(hass, domain, "config"))
+    found: dict[str, Any] = {}
+    if key := SORT_KEYS.get(domain):
+        if sort not in forms:
+            return {key: list(forms), "next": f"The topic helper:{domain}.sensor gives its fields."}
+        forms, found = {sort: forms[sort]}, {key: sort}
+    described = {}
+    for step, fields in forms.items():
+        # A later form repeats, as fixed, what an earlier one asked.
+        asked = [it for it in fields or () if not it.settings.get("read_only")]
+        later = ["Its fields depend on the answers before; ha_run_flow shows them."]
+        described[step] = later if fields is None else lines(asked, texts, f"step.{step}")
+    if len(described) == 1:
+        return found | {"fields": next(iter(described.values()))}
+    return {"fields_by_form": described, "next": "Give those that apply in one config."}

@@ -1,0 +1,112 @@
+"""The helpers that are stored or written in YAML: inputs, counters, timers and schedules."""
+
+from dataclasses import replace
+from typing import Any, override
+
+from homeassistant.core import Context
+
+from ...home import counters
+from ...home.hop import run_on
+from ...model.effects import Effect, Hazard
+from ...model.errors import Code, StewardError
+from ...model.secret_names import is_secret_name
+from ...model.values import present
+from ..base import Edit, Impact, Item, Workspace
+from ..collection import Collection
+
+INITIAL, SECRET_INITIAL = "initial", "initial_secret"
+
+FIELDS = {
+    "input_boolean": ["initial (boolean): At each start; without it the last state comes back"],
+    "input_button": [],
+    "input_datetime": ["has_date, has_time (boolean): At least one must be true", "initial"],
+    "input_number": [
+        "min, max (number, required)",
+        "step (number, default 1)",
+        "mode (slider|box)",
+        "unit_of_measurement",
+        "device_class",
+        "initial (number): Home Assistant forgets it at a restart, unless the helper is in YAML",
+    ],
+    "input_select": ["options (list of texts, required)", "initial"],
+    "input_text": ["min, max (0..255): Length", "mode (text|password)", "pattern", "initial"],
+    "counter": ["initial, step, minimum, maximum (integer)", "restore (boolean, default true)"],
+    "timer": ["duration (H:MM:SS)", "restore (boolean): Keep running through a restart"],
+    "schedule": ["monday ... sunday (list of {from: 'HH:MM:SS', to: 'HH:MM:SS', data})"],
+}
+
+
+def _rekeyed(config: Any, old: str, new: str) -> Any:
+    return config and {new if key == old else key: it for key, it in config.items()}
+
+
+def _holds_secret(entity_id: str, config: Any) -> bool:
+    domain, _, name = entity_id.partition(".")
+    return domain in ("input_text", "input_number") and (
+        is_secret_name(name) or (config or {}).get("mode") == "password"
+    )
+
+
+def _shown(entity_id: str, config: Any) -> Any:
+    """A secret's first value goes by a name that has it masked, as its state is."""
+    return _rekeyed(config, INITIAL, SECRET_INITIAL) if _holds_secret(entity_id, config) else config
+
+
+def _real(edit: Edit) -> Edit:
+    before, after = (_rekeyed(it, SECRET_INITIAL, INITIAL) for it in (edit.before, edit.after))
+    return replace(edit, before=before, after=after)
+
+
+def _unmasks(edit: Edit) -> bool:
+    return (
+        None not in (edit.before, edit.after)
+        and _holds_secret(edit.id, edit.before)
+        and not _holds_secret(edit.id, edit.after)
+    )
+
+
+class PlainHelpers(Collection):
+    """Those of one domain."""
+
+    name = "helper"
+
+    @override
+    def _item(self, workspace: Workspace, key: str) -> Item | None:
+        if (item := super()._item(workspace, key)) is None:
+            return None
+        # Any other state could be a password, and is `ha_get_state`'s to show.
+        absent = None if workspace.hass.states.get(item.id) else "not loaded"
+        return replace(item, config=_shown(item.id, item.config), facts=present(state=absent))
+
+    @override
+    async def stage(self, workspace: Workspace, edit: Edit) -> Edit:
+        if _unmasks(edit) and SECRET_INITIAL in edit.after:
+            raise StewardError(
+                Code.DENIED, f"That would show /{SECRET_INITIAL}. Remove it in the same patch."
+            )
+        staged = await super().stage(workspace, _real(edit))
+        return replace(staged, before=edit.before, after=_shown(staged.id, staged.after))
+
+    @override
+    async def check(self, workspace: Workspace, edit: Edit) -> Any:
+        faults = await super().check(workspace, _real(edit))
+        if SECRET_INITIAL not in edit.after:
+            return faults
+        # The validators quote the value.
+        message = f"{SECRET_INITIAL} does not fit the other fields."
+        return [replace(it, message=message) if INITIAL in str(it).lower() else it for it in faults]
+
+    @override
+    async def impact(self, workspace: Workspace, edit: Edit) -> Impact:
+        shows = Effect(action=f"show the text of {edit.id}", hazard=Hazard.DISCLOSURE)
+        return replace(await super().impact(workspace, edit), hazards=[shows] * _unmasks(edit))
+
+    @override
+    async def apply(self, workspace: Workspace, edit: Edit, context: Context) -> Edit:
+        if self.domain == "counter" and edit.file:
+            hass, config = workspace.hass, workspace.files.resolve(edit.file, edit.after)
+            await run_on(hass.loop, counters.async_load(hass, edit.kept["key"], config))
+            return (
+                replace(edit, id=self._entity_id(workspace, edit.kept["key"])) if config else edit
+            )
+        return replace(edit, id=(await super().apply(workspace, _real(edit), context)).id)
