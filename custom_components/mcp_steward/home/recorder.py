@@ -2,12 +2,21 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Sequence
+from datetime import datetime
+from itertools import pairwise
 from typing import Any
 
 from sqlalchemy import Select, or_, select
 
 from homeassistant.components.recorder import Recorder
-from homeassistant.components.recorder.db_schema import StateAttributes, States, StatesMeta
+from homeassistant.components.recorder.db_schema import (
+    RecorderRuns,
+    StateAttributes,
+    States,
+    StatesMeta,
+)
+from homeassistant.components.recorder.models import process_timestamp
+from homeassistant.components.recorder.tasks import SynchronizeTask
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers.recorder import DATA_INSTANCE, session_scope
 from homeassistant.util.hass_dict import HassKey
@@ -17,21 +26,28 @@ from ..model.errors import Code, StewardError
 from ..model.times import Span
 from .hop import run_on
 
+type Statement = Select[*tuple[Any, ...]]
 type Rows = Sequence[Sequence[Any]]
 
 _TURNS: HassKey[asyncio.Semaphore] = HassKey(f"{DOMAIN}.recorder_turns")
+BEHIND = "The recorder is behind, so the latest changes may be missing."
 _PIECE = 2500
 _COMMIT_SECONDS = 2
-_CHANGED = or_(States.last_changed_ts.is_(None), States.last_changed_ts == States.last_updated_ts)
+CHANGED = or_(States.last_changed_ts.is_(None), States.last_changed_ts == States.last_updated_ts)
+
+
+def has_recorder(hass: HomeAssistant) -> bool:
+    """Tell whether the recorder is running."""
+    return "recorder" in hass.config.components
 
 
 def recorder(hass: HomeAssistant) -> Recorder:
     """Return the recorder, or say that there is none."""
-    instance = hass.data.get(DATA_INSTANCE)
-    if instance is None or "recorder" not in hass.config.components:
+    if not has_recorder(hass):
         raise StewardError(
             Code.UNAVAILABLE, "Home Assistant keeps no history: its recorder is not running."
         )
+    instance = hass.data[DATA_INSTANCE]
     if instance.migration_in_progress:
         raise StewardError(Code.UNAVAILABLE, "The recorder is upgrading its database. Try later.")
     return instance
@@ -52,7 +68,7 @@ async def query[T, *Ts](hass: HomeAssistant, func: Callable[[*Ts], T], *args: *T
     return await run_on(hass.loop, in_turn())
 
 
-async def fetch(hass: HomeAssistant, statement: Select[Any]) -> Rows:
+async def fetch(hass: HomeAssistant, statement: Statement) -> Rows:
     """Return the rows of a statement, which must bound their number."""
 
     def read() -> Rows:
@@ -64,20 +80,28 @@ async def fetch(hass: HomeAssistant, statement: Select[Any]) -> Rows:
 
 async def committed(hass: HomeAssistant, seconds: float = _COMMIT_SECONDS) -> bool:
     """Wait until what has just happened can be read. False if the recorder is too busy."""
+    instance = recorder(hass)
+
+    async def wait() -> None:
+        # The recorder's own wait returns at once while it works on the last task of its queue.
+        done = hass.loop.create_future()
+        instance.queue_task(SynchronizeTask(done))
+        await asyncio.shield(done)
+
     try:
         async with asyncio.timeout(seconds):
-            await run_on(hass.loop, recorder(hass).async_block_till_done())
+            await run_on(hass.loop, wait())
     except TimeoutError:
         return False
     return True
 
 
-def states_of(entity_id: str, *columns: Any, changes_only: bool = True) -> Select[Any]:
+def states_of(entity_id: str, *columns: Any, changes_only: bool = True) -> Statement:
     """Select columns of one entity's recorded states."""
     known = select(StatesMeta.metadata_id).where(StatesMeta.entity_id == entity_id)
     statement = select(*columns).select_from(States)
     statement = statement.where(States.metadata_id == known.scalar_subquery())
-    return statement.where(_CHANGED) if changes_only else statement
+    return statement.where(CHANGED) if changes_only else statement
 
 
 async def state_rows(
@@ -106,3 +130,28 @@ async def state_rows(
         after = whole[-1][0]
     if piece:
         yield piece
+
+
+def is_recorded(hass: HomeAssistant, entity_id: str) -> bool:
+    """Tell whether the recorder's settings let it record the entity."""
+    wanted = recorder(hass).entity_filter
+    return wanted is None or wanted(entity_id)
+
+
+async def first_recorded(hass: HomeAssistant, entity_id: str) -> float | None:
+    """Return the time of the entity's oldest state that is still kept."""
+    time = States.last_updated_ts
+    rows = await fetch(hass, states_of(entity_id, time).order_by(time).limit(1))
+    return rows[0][0] if rows else None
+
+
+async def outages(hass: HomeAssistant, span: Span) -> list[Span]:
+    """Return the stretches between two runs of the recorder, as when Home Assistant was down."""
+    runs = select(RecorderRuns.start, RecorderRuns.end).order_by(RecorderRuns.start.desc())
+    utc: Callable[[datetime], datetime] = process_timestamp
+    between = (
+        Span(max(utc(ended), span.start), min(utc(began), span.end))
+        for (began, _), (_, ended) in pairwise(await fetch(hass, runs.limit(500)))
+        if ended
+    )
+    return [it for it in between if it.seconds > 0]

@@ -84,7 +84,7 @@ def moment(timestamp: float) -> datetime:
 
 def lasting(seconds: float) -> str:
     """Write a duration in its two largest units, such as `3h 20m`."""
-    left, parts = round(seconds), []
+    left, parts = round(seconds), list[str]()
     for unit, size in (("d", 86400), ("h", 3600), ("m", 60), ("s", 1)):
         count, left = divmod(left, size)
         if count or parts:

@@ -1,0 +1,99 @@
+"""The traces that Home Assistant keeps of automations and scripts."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from typing import Any
+
+from homeassistant.core import Context, HomeAssistant, State
+from homeassistant.helpers.template import Template
+
+from ..model.values import SEQUENCES
+from .bodies import live_entity
+from .commands import Command
+from .hop import call_on, paced
+
+_LIST = Command("trace/list")
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Run:
+    """One run, or one change that a trigger looked at and let pass."""
+
+    key: str
+    id: str
+    start: datetime
+    finish: datetime | None
+    outcome: str
+    trigger: str | None
+    error: str | None
+
+
+def trace_id(hass: HomeAssistant, entity_id: str) -> str | None:
+    """Return the id that traces are kept under. An automation without an `id` has none."""
+    entity = live_entity(hass, entity_id)
+    return entity.unique_id if entity else None
+
+
+def load_error(hass: HomeAssistant, entity_id: str) -> str | None:
+    """Return why an automation or a script could not be loaded."""
+    return getattr(live_entity(hass, entity_id), "_validation_error", None)
+
+
+async def runs(hass: HomeAssistant, entity_id: str) -> list[Run]:
+    """Return the kept runs, newest first."""
+    domain = entity_id.partition(".")[0]
+    if (item_id := trace_id(hass, entity_id)) is None:
+        return []
+    found = [
+        Run(
+            key=f"{domain}.{item_id}",
+            id=it["run_id"],
+            start=as_time(it["timestamp"]["start"]),
+            finish=it["timestamp"]["finish"] and as_time(it["timestamp"]["finish"]),
+            outcome=it["script_execution"] or ("error" if it.get("error") else it["state"]),
+            trigger=it.get("trigger"),
+            error=it.get("error"),
+        )
+        async for it in paced(await _LIST(hass, {"domain": domain, "item_id": item_id}))
+    ]
+    return sorted(found, key=lambda it: it.start, reverse=True)
+
+
+async def details(hass: HomeAssistant, run: Run) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+    """Return the config that a run had, and its steps in order. Both are empty if it is gone."""
+
+    def read() -> Mapping[str, Any]:
+        # The command for this would write the whole trace as JSON on Home Assistant's loop.
+        kept = hass.data["trace"][run.key].all_traces()
+        return next((it.as_extended_dict() for it in kept if it.run_id == run.id), {})
+
+    trace = await call_on(hass.loop, read)
+    steps = [plain(it) for same in trace.get("trace", {}).values() async for it in paced(same)]
+    return plain(trace.get("config") or {}), sorted(steps, key=lambda it: as_time(it["timestamp"]))
+
+
+def as_time(value: datetime | str) -> datetime:
+    """Read a trace's time, which is text once it has been saved."""
+    return datetime.fromisoformat(value) if isinstance(value, str) else value
+
+
+def plain(value: Any) -> Any:  # noqa: PLR0911
+    """Turn live objects into plain data. A state keeps only its entity and its value."""
+    if isinstance(value, State):
+        return {"entity_id": value.entity_id, "state": value.state}
+    if isinstance(value, Mapping):
+        if "entity_id" in value and "last_changed" in value and "state" in value:
+            return {"entity_id": value["entity_id"], "state": value["state"]}
+        return {
+            key: plain(it)
+            for key, it in value.items()
+            if not (key == "context" and isinstance(it, (Context, Mapping)))
+        }
+    if isinstance(value, SEQUENCES):
+        return [plain(it) for it in value]
+    if isinstance(value, Template):
+        return value.template
+    if value is None or isinstance(value, (str, int, float, date, time, timedelta)):
+        return value
+    return plain(value.as_dict()) if hasattr(value, "as_dict") else str(value)

@@ -1,0 +1,142 @@
+"""Why an automation or a script did or did not run."""
+
+from collections.abc import Iterator, Mapping
+from datetime import datetime, timedelta
+from typing import Any
+
+from homeassistant.util import dt as dt_util
+
+from ...changes.edits.missing import Existence
+from ...home import happenings, traces
+from ...home.bodies import Body, read_body
+from ...home.recorder import committed, has_recorder, state_rows
+from ...model.faults import pointer
+from ...model.times import Span, moment
+from ...model.values import as_list, present
+from .sight import Sight
+from .traces import Shown, show_run
+from .triggers import trigger_facts
+
+NEAR = timedelta(minutes=15)
+_RECENT = timedelta(hours=24)
+_MOST_TRIGGERS = 10
+_OUTCOMES = {
+    "finished": "It ran to its end.",
+    "running": "It is still running.",
+    "failed_conditions": "It was triggered, but a condition stopped it.",
+    "aborted": "It started, and stopped early.",
+    "error": "It started, and a step raised an error.",
+    "cancelled": "It was stopped midway: turned off, reloaded, or restarted by a newer run.",
+    "failed_single": "It was triggered while still running, and its mode is single.",
+    "failed_max_runs": "It was triggered with its maximum of runs already going.",
+    "not_triggered": "A trigger saw a change, and did not fire.",
+    "disallowed_recursion_detected": "It would have started itself, which its mode forbids.",
+}
+
+
+async def explain_run(
+    sight: Sight, existence: Existence, entity_id: str, callers: list[Any], at: datetime | None
+) -> dict[str, Any]:
+    """Explain the run nearest to a time, or the latest one, or the lack of any."""
+    hass, now = sight.hass, dt_util.utcnow()
+    state, body = hass.states.get(entity_id), read_body(hass, entity_id) or Body()
+    if state is None or state.state == "unavailable":
+        error = traces.load_error(hass, entity_id)
+        if error and (sight.reads_hidden(body.raw) or sight.tells_hidden(error)):
+            error = None
+        answer = "It cannot run: it is disabled, removed or failed to load."
+        return present(id=entity_id, answer=answer, error=error and sight.text(error))
+    span = Span(at - NEAR, min(at + NEAR, now)) if at else Span(now - _RECENT, now)
+    kept = await traces.runs(hass, entity_id)
+    near = [it for it in kept if at is None or span.start <= it.start <= span.end]
+    run = min(near, key=lambda it: abs(it.start - (at or now)), default=None)
+    reply: dict[str, Any] = {}
+    if run:
+        shown = await show_run(sight, run, callers)
+        reply = {"answer": _OUTCOMES.get(run.outcome, run.outcome), **_run_facts(shown)}
+    if run is None or run.start < span.start:
+        quiet = await _no_run(sight, entity_id, body, span, kept)
+        reply = quiet | present(latest_run=reply)
+    if entity_id.startswith("automation.") and state.state == "off":
+        reply["turned_off_since"] = state.last_changed
+        if at is None:
+            reply["answer"] = f"It is turned off. {reply['answer']}"
+    faults = [it for it in await existence.faults(body.raw) if not sight.tells_hidden(it.message)]
+    missing = [
+        present(error=it.message, path=pointer(it.path), did_you_mean=list(it.near))
+        for it in faults[:10]
+    ]
+    if missing:
+        reply["answer"] += f" Its config has a fault: {faults[0].message}"
+    return {"id": entity_id, **reply, **present(missing=missing)}
+
+
+def _run_facts(shown: Shown) -> dict[str, Any]:
+    """Keep the steps that decided: the last one with its parts, or the branches taken."""
+    steps, outcome = shown.steps, shown.head["outcome"]
+    failed = [it for it in steps if "error" in it]
+    if outcome == "finished":
+        deciding = [it for it in steps if "error" in it or _passed_over(it)]
+    elif outcome == "error" and failed:
+        deepest = max(failed[::-1], key=lambda it: it["path"].count("/"))
+        repeats = deepest["error"] == shown.head.get("error")
+        return {
+            "run": present(**shown.head | ({"error": None} if repeats else {})),
+            "steps": [deepest],
+        }
+    elif outcome == "failed_conditions":
+        top = [it["path"] for it in steps if it["path"].count("/") == 1]
+        deciding = [it for it in steps if f"{it['path']}/".startswith(f"{top[-1]}/")] if top else []
+    else:
+        last = steps[-1]["path"].partition("/entity_id")[0] if steps else ""
+        deciding = [it for it in steps if f"{it['path']}/".startswith(f"{last}/")]
+    return present(run=shown.head, steps=deciding[-8:])
+
+
+def _passed_over(step: Mapping[str, Any]) -> bool:
+    result = step.get("result", {})
+    return result.get("result") is False or result.get("enabled") is False or "timeout" in result
+
+
+async def _no_run(
+    sight: Sight, entity_id: str, body: Body, span: Span, kept: list[traces.Run]
+) -> dict[str, Any]:
+    hass = sight.hass
+    reply: dict[str, Any] = {"looked_at": [span.start, span.end]}
+    was_off, recorded = False, has_recorder(hass) and await committed(hass)
+    if recorded:
+        kinds = (happenings.AUTOMATION_RAN, happenings.SCRIPT_RAN)
+        if ran := await anext(happenings.events(hass, span, kinds, [entity_id]), None):
+            return {"answer": "It ran, but that trace is no longer kept.", "at": moment(ran.at)}
+        states = {row[1] async for rows in state_rows(hass, entity_id, span) for row in rows}
+        was_off = states == {"off"}
+    if entity_id.startswith("script."):
+        return {"answer": "No run of it is kept or recorded for that time.", **reply}
+    if was_off:
+        return {"answer": "It was turned off all that time.", **reply}
+    triggers = list(_flat(body.triggers))
+    facts = [
+        await trigger_facts(sight, it, span if recorded else None)
+        for it in triggers[:_MOST_TRIGGERS]
+    ]
+    matched = [it.get("matched") for one in facts for it in one.get("entities", [{}])]
+    whole = len(triggers) <= _MOST_TRIGGERS and not any("more" in it for it in facts)
+    if whole and all(it is False for it in matched):
+        answer = "No trigger fired: the recorded states never met one."
+    elif any(matched):
+        answer = "The states met a trigger, yet no run is recorded or kept."
+    else:
+        answer = "No run is recorded or kept for that time."
+    if not answer.startswith("No trigger") and not any(it.start < span.start for it in kept):
+        answer += " Traces do not reach back before it, so a condition may have stopped it unseen."
+    if traces.trace_id(hass, entity_id) is None:
+        reply["note"] = "It has no id, so Home Assistant keeps no traces of it."
+    return {"answer": answer, **reply, "triggers": facts}
+
+
+def _flat(triggers: Any) -> Iterator[Mapping[str, Any]]:
+    for trigger in as_list(triggers):
+        if isinstance(trigger, Mapping) and "triggers" not in trigger:
+            yield trigger
+        elif isinstance(trigger, (Mapping, list)):
+            yield from _flat(trigger["triggers"] if isinstance(trigger, Mapping) else trigger)

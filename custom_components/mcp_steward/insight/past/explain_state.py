@@ -1,0 +1,92 @@
+"""Why an entity is, or was, as it is."""
+
+from datetime import datetime
+from typing import Any
+
+from homeassistant.core import State
+from homeassistant.util import dt as dt_util
+
+from ...graph.library import Library
+from ...graph.wiring import Wiring
+from ...home import happenings, traces
+from ...home.recorder import BEHIND, committed, is_recorded
+from ...model.times import Span, moment
+from ...model.trees import leaves
+from ...model.values import ENTITY_ID, present
+from .causes import Causes
+from .explain_run import NEAR
+from .sight import NO_VALUE, Sight
+
+_MOST_AUTOMATIONS = 5
+# The last ones are Versatile Thermostat's, whose versions nest them differently.
+_THERMOSTAT = frozenset(
+    {"hvac_action", "preset_mode", "temperature", "current_temperature", "hvac_off_reason"}
+    | {f"{it}_state" for it in ("window", "window_auto", "overpowering", "safety", "security")}
+)
+
+
+async def explain_change(
+    sight: Sight, causes: Causes, entity_id: str, at: datetime | None, state: str | None
+) -> dict[str, Any]:
+    """Trace the change nearest to a time, or the latest one before it, back to its origin."""
+    hass = sight.hass
+    current = await committed(hass)
+    target = (at or dt_util.utcnow()).timestamp()
+    span = Span(moment(0), moment(target) + NEAR)
+    # Searching by value would let a caller test guesses at a secret.
+    exact = state if not sight.masks(entity_id) and sight.view.scrub(state) == state else ""
+    found = None
+    async for change in happenings.changes(hass, span, [entity_id], exact if state else None):
+        if found is None or abs(change.at - target) < abs(found.at - target):
+            found = change
+        if change.at <= target:
+            break
+    note = None if current else BEHIND
+    if found is None:
+        why = "No such change is recorded."
+        if not is_recorded(hass, entity_id):
+            why = "The recorder is set to leave it out, so its changes cannot be traced."
+        return present(entity_id=entity_id, answer=why, note=note)
+    return present(change=causes.change(found), caused_by=await causes.chain(found), note=note)
+
+
+async def automations_on(sight: Sight, library: Library, entity_id: str) -> list[dict[str, Any]]:
+    """List the automations whose actions name the entity, for when a change did not come."""
+    acting = [
+        name
+        for entry, places in library.users("entity", entity_id)
+        if entry.kind == "automation"
+        and (name := entry.item.entity_id)
+        and sight.view.has(name)
+        and any(it.path[0] in ("actions", "action", "use_blueprint") for it in places)
+    ]
+    found = []
+    for name in acting[:_MOST_AUTOMATIONS]:
+        state, run = (
+            sight.hass.states.get(name),
+            next(iter(await traces.runs(sight.hass, name)), None),
+        )
+        found.append(
+            present(
+                id=name,
+                state=state.state if state and state.state != "on" else None,
+                latest_run=run and {"at": run.start, "outcome": run.outcome},
+            )
+        )
+    rest = len(acting) - len(found)
+    return [*found, {"more": rest}] if rest else found
+
+
+def thermostat_report(sight: Sight, wiring: Wiring, state: State) -> dict[str, Any]:
+    """Return what a thermostat itself says now about why it does or does not heat."""
+    report: dict[str, Any] = {}
+    body = wiring.bodies.get(state.entity_id)
+    parts = list(body.wrapped) if body else []
+    for path, value in leaves(sight.view.scrub(state.attributes)):
+        if path[-1] in _THERMOSTAT and value is not None:
+            report.setdefault(path[-1], value)
+        elif "underlying" in str(path) and ENTITY_ID.fullmatch(str(value)):
+            parts.append(value)
+    states = {it: sight.hass.states.get(it) for it in parts if it not in sight.view.hidden}
+    down = [key for key, it in states.items() if it is None or it.state in NO_VALUE]
+    return report | present(unavailable_heaters=down)

@@ -1,0 +1,181 @@
+"""Logs, newest first, with repeats folded. Filters see only what the caller may."""
+
+from collections.abc import AsyncIterator
+from dataclasses import dataclass, replace
+from datetime import datetime
+import re
+from typing import Any
+
+from ...home import logs
+from ...home.hop import paced
+from ...model.const import HIDDEN, MASK
+from ...model.errors import StewardError
+from ...model.times import moment, parse_time
+from ...model.values import present
+from .sight import Sight
+
+LEVELS = ("debug", "info", "warning", "error", "critical")
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+_HEADER = re.compile(
+    r"(\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d[\d.,]*(?: ?[+-]\d\d:?\d\d|Z)?) "
+    r"(DEBUG|INFO|WARNING|ERROR|CRITICAL) \(.*?\) \[([^\]]*)\] ?(.*)"
+)
+_LEVEL = re.compile(r"\b(debug|info|warn|error|critical|fatal)(?:ing)?\b", re.IGNORECASE)
+_AUTHOR = re.compile(r"\.((?:automation|script)\.\w+)$")
+_SYNONYMS = {"warn": "warning", "fatal": "critical"}
+_NUMBER = re.compile(r"(?<![\w.])(?:0x[0-9a-f]+|\d+(?:\.\d+)?)")
+_MEMORY = (
+    "It holds the latest 50 distinct warnings and errors; "
+    "differing messages from one line of code share their times."
+)
+_SHORT, _LONG, _LONGEST_READ = 400, 8000, 50_000
+
+
+@dataclass(kw_only=True, slots=True)
+class Entry:
+    """A message with its traceback. Lines of an app's log may have neither time nor level."""
+
+    text: str
+    level: str | None
+    logger: str = ""
+    last: datetime | None = None
+    first: datetime | None = None
+    count: int = 1
+
+    def absorb(self, older: Entry) -> None:
+        """Count an earlier repeat."""
+        self.count += older.count
+        self.first = older.first
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Filter:
+    """Without a level, warnings and worse pass, and all of an app's or the host's log."""
+
+    level: str | None
+    integration: str
+    query: str
+    start: datetime | None
+
+    def admits(self, entry: Entry) -> bool:
+        """Judge by level and time, which are never secret."""
+        least = self.level or ("warning" if entry.logger else "debug")
+        return LEVELS.index(entry.level or "info") >= LEVELS.index(least) and not (
+            self.start and entry.last and entry.last < self.start
+        )
+
+    def matches(self, entry: Entry) -> bool:
+        """Judge an entry that is already masked by its words."""
+        text = f"{entry.logger} {entry.text}".casefold()
+        return f".{self.integration.lower()}" in f".{entry.logger.lower()}" and all(
+            word in text for word in self.query.casefold().split()
+        )
+
+
+async def read_log(
+    sight: Sight, source: str | None, wanted: Filter
+) -> tuple[list[Entry], dict[str, Any]]:
+    """Return the matching entries, and where they are from."""
+    entries, facts = await _entries(sight, source, wanted)
+    distinct: dict[tuple[Any, ...], Entry] = {}
+    async for entry in paced(entries):
+        if wanted.admits(entry):
+            _fold(distinct, entry, entry.text)
+    folded: dict[tuple[Any, ...], Entry] = {}
+    async for entry in paced(distinct.values()):
+        text = entry.text[:_LONGEST_READ]
+        # Each automation and script has a logger of its own, and its errors quote values.
+        taint = sight.taint(_AUTHOR.findall(entry.logger))
+        text = MASK if taint else text
+        if taint != HIDDEN and not sight.tells_hidden([entry.logger, entry.text[:_LONGEST_READ]]):
+            shown = replace(entry, text=sight.text(text), logger=sight.view.scrub(entry.logger))
+            if wanted.matches(shown):
+                _fold(folded, shown, _NUMBER.sub("", shown.text))
+    if wanted.start and any(it.last is None for it in folded.values()):
+        facts["undated"] = "Lines without a known time are included whatever the start."
+    return list(folded.values()), facts
+
+
+def _fold(into: dict[tuple[Any, ...], Entry], entry: Entry, text: str) -> None:
+    if (newer := into.setdefault((entry.level, entry.logger, text), entry)) is not entry:
+        newer.absorb(entry)
+
+
+def entry_line(entry: Entry, *, full: bool) -> dict[str, Any]:
+    """Write an entry. Unless `full`, only the end of a traceback is shown."""
+    message, marker, traceback = entry.text.partition("\nTraceback (most recent call last):\n")
+    most = _LONG if full else _SHORT
+    lines = [it.strip() for it in traceback.splitlines() if it.strip(" ^~")]
+    return present(
+        at=entry.last,
+        level=entry.level,
+        logger=entry.logger,
+        message=message if len(message) <= most else f"{message[:most]}…",
+        traceback=marker and "\n".join(lines if full else lines[-3:])[-most:],
+        count=entry.count if entry.count > 1 else None,
+        first=entry.first if entry.count > 1 else None,
+    )
+
+
+async def _entries(
+    sight: Sight, source: str | None, wanted: Filter
+) -> tuple[list[Entry], dict[str, Any]]:
+    hass, note = sight.hass, _MEMORY
+    found = None
+    if source in (None, "file"):
+        if found := await logs.file_log(hass):
+            source = "file"
+        elif logs.has_supervisor(hass) and wanted.level in LEVELS[:2]:
+            source = "core"
+        else:
+            source, note = "memory", f"There is no log file, so this is the in-memory log. {note}"
+    if source == "memory":
+        entries = [it for record in await logs.memory_log(hass) for it in _remembered(record)]
+        return entries, {"source": source, "note": note}
+    text, cut = found or await logs.journal(hass, str(source))
+    lines = _COLOUR.sub("", text).splitlines()[cut:]
+    entries = [it async for it in _parsed(lines, own=source in ("file", "core", "supervisor"))]
+    oldest = next((it.first for it in entries if it.first), None)
+    unread = (oldest or "the last lines") if cut else None
+    return entries[::-1], present(source=source, not_read_before=unread)
+
+
+def _remembered(record: dict[str, Any]) -> list[Entry]:
+    """One record counts all that one line of code said, and keeps up to five of its messages."""
+    messages = record["message"]
+    ending = f"\n{record['exception']}" if record["exception"] else ""
+    return [
+        Entry(
+            text=message + (ending if message is messages[0] else ""),
+            level=record["level"].lower() if record["level"].lower() in LEVELS else "warning",
+            logger=record["name"],
+            last=moment(record["timestamp"]),
+            first=moment(record["first_occurred"]),
+            count=record["count"] if len(messages) == 1 else 1,
+        )
+        for message in reversed(messages)
+    ]
+
+
+async def _parsed(lines: list[str], *, own: bool) -> AsyncIterator[Entry]:
+    """In Home Assistant's own format, a line without a header belongs to the one before."""
+    entry: Entry | None = None
+    async for line in paced(lines):
+        if header := _HEADER.match(line):
+            at = _time(header[1])
+            entry = Entry(
+                text=header[4], level=header[2].lower(), logger=header[3], last=at, first=at
+            )
+            yield entry
+        elif entry and len(entry.text) < _LONGEST_READ:
+            entry.text += f"\n{line}"
+        elif not own and line.strip():
+            word = found[1].lower() if (found := _LEVEL.search(line[:120])) else None
+            yield Entry(text=line, level=word and _SYNONYMS.get(word, word))
+
+
+def _time(text: str) -> datetime | None:
+    try:
+        return parse_time(re.sub(r" (?=[+-])", "", text))
+    except StewardError:
+        return None

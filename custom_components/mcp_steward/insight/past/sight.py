@@ -1,0 +1,146 @@
+"""What a caller may see of the past: what is hidden or masked now is so in old data too."""
+
+from collections.abc import Iterable
+from functools import cached_property
+import re
+from typing import Any
+
+from homeassistant.core import State, valid_entity_id
+from homeassistant.helpers.template import is_template_string
+
+from ...graph.watches import mentions
+from ...home.bodies import read_body
+from ...model.const import HIDDEN, MASK
+from ...model.effects import ANY
+from ...model.secret_names import is_secret_name
+from ...model.trees import rebuilt
+from ...model.values import ENTITY_ID, strings
+from ...policy.view import View
+
+NO_VALUE = ("unknown", "unavailable", None)
+_WORD = re.compile(r"\w+")
+_ASSIGNED = re.compile(
+    r"""(?<![\w-])([\w-]{3,40})(["']?\s?[:=]\s?)(?=("[^"]*"|'[^']*'|[^\s,;)}]+))"""
+)
+_INDIRECT = re.compile(r"\b(?:expand|closest)\b")
+
+
+class Sight:
+    """Valid for one call."""
+
+    def __init__(self, view: View) -> None:
+        self.view = view
+        self.hass = view.mirror.hass
+        self._masks: dict[str, bool] = {}
+        self._authors: dict[str, str | None] = {}
+
+    def masks(self, entity_id: str) -> bool:
+        """Tell whether every value of the entity is a secret."""
+        if not valid_entity_id(entity_id):
+            return False
+        if entity_id not in self._masks:
+            now = self.hass.states.get(entity_id)
+            probe = State(entity_id, "on", now.attributes if now else {})
+            self._masks[entity_id] = self.view.state_of(probe) == MASK
+        return self._masks[entity_id]
+
+    def state(self, entity_id: str, state: str | None) -> str | None:
+        """Return an old state as it may be shown."""
+        if state in NO_VALUE:
+            return state
+        return MASK if self.masks(entity_id) else str(self.view.scrub(state))
+
+    def text(self, text: str) -> str:
+        """Mask the secrets in free text, where no field names them but `password=` may."""
+        if any(map(self.masks, ENTITY_ID.findall(text))):
+            return MASK
+        text = str(self.view.scrub(text))
+        for found in reversed(list(_ASSIGNED.finditer(text))):
+            # In prose, `code: 404` is no secret.
+            if is_secret_name(found[1]) and found[0].lower() != "code: ":
+                whole_line = found[1].lower() in ("authorization", "cookie")
+                rest = text[found.end() :]
+                after = "".join(rest.partition("\n")[1:]) if whole_line else text[found.end(3) :]
+                text = text[: found.end()] + MASK + after
+        return text
+
+    def texts(self, data: Any) -> Any:
+        """Mask the secrets in every text of some data, leaving entity ids as they are."""
+        return rebuilt(
+            data,
+            lambda _, it: (
+                self.text(it) if isinstance(it, str) and not ENTITY_ID.fullmatch(it) else it
+            ),
+        )
+
+    def tells_hidden(self, data: Any) -> bool:
+        """Tell whether data has the id or the name of a hidden entity or device."""
+        return bool(self.view.hidden) and any(
+            self.view.conceal(text) != text
+            or any(
+                re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text)
+                for word in set(_WORD.findall(text))
+                for name in self._hidden_names.get(word, ())
+                if name in text
+            )
+            for text in strings(data)
+        )
+
+    def reads_hidden(self, config: Any) -> bool:
+        """Tell whether a config names a hidden entity, or has a template that could find one."""
+        hidden = self.view.hidden
+        return bool(hidden) and (
+            any(self.view.conceal(it) != it for it in strings(config))
+            or any(_INDIRECT.search(it) for it in _templates(config))
+            or not hidden.isdisjoint(self._reached(config))
+        )
+
+    def reads_secret(self, data: Any) -> bool:
+        """Tell whether values in a run of this could be secrets, or be computed from some."""
+        if any(map(self.masks, self._reached(data))):
+            return True
+        if not (templates := _templates(data)):
+            return False
+        reads_attributes = any("attr" in it for it in templates)
+        read = (self.hass.states.get(it) for it in self._reached(templates))
+        values = [[it.state, it.attributes if reads_attributes else None] for it in read if it]
+        return any(MASK in it for it in strings(self.view.scrub([data, values])))
+
+    def taint(self, authors: Iterable[str]) -> str | None:
+        """Return HIDDEN or MASK if what some automations or scripts write may hold such data."""
+        found = set()
+        for author in authors:
+            if author not in self._authors:
+                raw = body.raw if (body := read_body(self.hass, author)) else None
+                hidden = author in self.view.hidden or self.reads_hidden(raw)
+                self._authors[author] = (
+                    HIDDEN if hidden else MASK if self.reads_secret(raw) else None
+                )
+            found.add(self._authors[author])
+        return next((it for it in (HIDDEN, MASK) if it in found), None)
+
+    def _reached(self, data: Any) -> Iterable[str]:
+        mirror = self.view.mirror
+        for key in mentions(data):
+            if key == ANY:
+                yield from mirror.cards
+            elif key.endswith(ANY):
+                yield from mirror.by_domain[key.partition(".")[0]]
+            elif key in mirror.cards:
+                yield key
+
+    @cached_property
+    def _hidden_names(self) -> dict[str, list[str]]:
+        """By their first word. A name that a visible entity has too tells nothing."""
+        cards, hidden = self.view.mirror.cards, self.view.hidden
+        names = {cards[it].name for it in hidden if it in cards}
+        names -= {card.name for key, card in cards.items() if key not in hidden}
+        found: dict[str, list[str]] = {}
+        for name in names:
+            if first := _WORD.search(name):
+                found.setdefault(first[0], []).append(name)
+        return found
+
+
+def _templates(data: Any) -> list[str]:
+    return [it for it in strings(data) if is_template_string(it)]

@@ -1,0 +1,121 @@
+"""A run's path and values, as a caller may see them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from ...graph.library import Library
+from ...home.hop import paced
+from ...home.traces import Run, as_time, details
+from ...model.const import MASK
+from ...model.values import as_list, encode, present
+from .sight import Sight
+
+_LISTS = ("if", "conditions", "while", "until", "and", "or", "not")
+_NESTED = {*_LISTS, "sequence", "parallel", "then", "else", "default", "choose", "repeat"}
+_LONGEST_VALUE = 600
+_ROUTINE = ("running_script", "done", "id", "idx", "alias", "platform", "description")
+WITHHELD = "Its steps involve something that is not open to this client."
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Shown:
+    """A run."""
+
+    head: dict[str, Any]
+    steps: list[dict[str, Any]]
+
+
+def handed_down(library: Library, entity_id: str) -> list[Any]:
+    """Return the configs of all that start a script, whose values may arrive as its variables."""
+    configs, seen, waiting = [], {entity_id}, [entity_id]
+    while waiting:
+        if not (script := waiting.pop()).startswith("script."):
+            continue
+        for entry, _ in library.users("entity", script):
+            if entry.kind in ("automation", "script") and entry.item.entity_id not in seen:
+                configs.append(entry.item.config)
+                seen.add(caller := entry.item.entity_id or entry.item.id)
+                waiting.append(caller)
+    return configs
+
+
+async def show_run(sight: Sight, run: Run, callers: list[Any]) -> Shown:
+    """Describe a run. A value may be computed from anything that the run read, so it is all or none."""
+    config, steps = await details(sight.hass, run)
+    seconds = run.finish and round((run.finish - run.start).total_seconds(), 2)
+    head = present(run_id=run.id, at=run.start, outcome=run.outcome, seconds=seconds or None)
+    if sight.reads_hidden([config, callers]) or any(
+        [sight.tells_hidden(it) async for it in paced([run.trigger, run.error, *steps])]
+    ):
+        return Shown(head=head | {"withheld": WITHHELD}, steps=[])
+    secret = sight.reads_secret([config, callers]) or any(
+        [sight.reads_secret(it.get("changed_variables")) async for it in paced(steps)]
+    )
+    error = run.error and (MASK if secret else sight.text(run.error))
+    head |= present(
+        trigger=run.trigger,
+        error=error,
+        withheld="Its values are masked, as it handles a secret." if secret else None,
+    )
+    shown = [_step(sight, config, it, run, secret=secret) async for it in paced(steps)]
+    return Shown(head=head, steps=shown)
+
+
+def _step(
+    sight: Sight, config: Any, step: Mapping[str, Any], run: Run, *, secret: bool
+) -> dict[str, Any]:
+    def value(data: Any) -> Any:
+        if secret and not isinstance(data, bool):
+            return MASK
+        text = encode(shown := sight.texts(data)).decode()
+        return shown if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}…"
+
+    def values(data: Mapping[str, Any]) -> dict[str, Any]:
+        # Masked by name first, as cutting a value short turns it into text.
+        return {key: value(it) for key, it in sight.view.scrub(data).items()}
+
+    result = _lean(step.get("result", {}))
+    if isinstance(call := result.pop("params", None), dict):
+        result |= present(target=call.get("target"), data=call.get("service_data"))
+    variables = {key: it for key, it in step.get("changed_variables", {}).items() if key != "this"}
+    if isinstance(trigger := variables.get("trigger"), dict):
+        variables["trigger"] = _lean(trigger)
+    error = step.get("error") or "; ".join(step.get("template_errors", ()))
+    after = round((as_time(step["timestamp"]) - run.start).total_seconds())
+    return present(
+        path=step["path"],
+        after_seconds=after or None,
+        step=_outline(sight.view.scrub(config_at(config, step["path"]))),
+        result=values(result),
+        variables=values(present(**{str(key): it for key, it in variables.items()})),
+        error=error and value(error),
+        child_run=step.get("child_id") and "{domain}.{item_id} {run_id}".format(**step["child_id"]),
+    )
+
+
+def _lean(data: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: it for key, it in data.items() if it is not None and key not in _ROUTINE}
+
+
+def _outline(step: Any) -> Any:
+    """Leave out the steps inside a step, which have their own lines."""
+    if not isinstance(step, dict):
+        return step
+    return {key: "…" if key in _NESTED else it for key, it in step.items() if key != "data"}
+
+
+def config_at(config: Any, path: str) -> Any:
+    """Find the step at a trace's path, which names lists and levels that a config may leave out."""
+    node, step, parts = config, None, path.split("/")
+    if "entity_id" in parts or not any(map(str.isdigit, parts)):
+        return None
+    for part in parts:
+        if part.isdigit():
+            items = as_list(node)
+            node = step = items[int(part)] if int(part) < len(items) else None
+        elif isinstance(node, dict):
+            keys = (f"{part}s", part, *(_LISTS[-3:] if part == "conditions" else ()))
+            key = next((it for it in keys if it in node), None)
+            node = node if key is None else as_list(node[key]) if key in _LISTS else node[key]
+    return step if parts[-1].isdigit() else None

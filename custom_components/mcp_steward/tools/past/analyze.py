@@ -1,0 +1,31 @@
+"""ha_analyze."""
+
+from typing import Any
+
+from ...home.recorder import committed
+from ...insight.past.analyses import ANALYSES
+from ...insight.past.sight import Sight
+from ...model.arguments import Arg
+from ..base import Call, Tool
+from .common import END, entities_of, entity_list, span_of, start
+
+
+async def _run(call: Call) -> dict[str, Any]:
+    sight, span = Sight(call.view), span_of(call, "14d")
+    await committed(sight.hass)
+    return await ANALYSES[call.arguments["analysis"]](sight, await entities_of(call), span)
+
+
+TOOL = Tool(
+    name="ha_analyze",
+    title="Analyze the past",
+    description="Habits worth automating, when people are home, or what fills the database.",
+    arguments={
+        "analysis": Arg("string", required=True, example="habits", choices=tuple(ANALYSES)),
+        "entity_ids": entity_list(),
+        "start": start("14d"),
+        "end": END,
+    },
+    run=_run,
+    for_guests=False,
+)

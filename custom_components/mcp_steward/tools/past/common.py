@@ -1,0 +1,71 @@
+"""Arguments that the tools for the past share."""
+
+from typing import Any
+
+from ...home.recorder import first_recorded, has_recorder
+from ...home.statistics import metadata
+from ...insight.names import split_ids
+from ...insight.past.traces import handed_down
+from ...kinds import KINDS
+from ...model.arguments import Arg, texts
+from ...model.errors import Code, StewardError, raise_all
+from ...model.times import Span, parse_span
+from ..base import Call
+
+RUNNABLE = ("automation", "script")
+END = Arg("string", aliases=("end_time", "until", "to"))
+_MOST_ENTITIES = 50
+
+
+def start(default: str = "") -> Arg:
+    """Declare the start of a stretch of time."""
+    words = "ISO, or ago: 6h, 14d" + (f". Default {default}" if default else "")
+    return Arg("string", words, aliases=("start_time", "since", "from"))
+
+
+def entity_list(**options: Any) -> Arg:
+    """Declare a list of entities."""
+    return texts(aliases=("entities", "entity", "id", "ids", "statistic_ids"), **options)
+
+
+def span_of(call: Call, default: str = "24h") -> Span:
+    """Read `start` and `end`."""
+    return parse_span(call.arguments.get("start"), call.arguments.get("end"), default)
+
+
+async def entities_of(call: Call) -> list[str]:
+    """Resolve `entity_ids`. What is gone, or is only a statistic, counts if it has a past."""
+    wanted = split_ids(call.arguments.get("entity_ids", ()))
+    if len(wanted) > _MOST_ENTITIES:
+        raise StewardError(Code.LIMIT, f"Ask for at most {_MOST_ENTITIES} entities at a time.")
+    hass, found, errors = call.view.mirror.hass, [], []
+    for text in wanted:
+        try:
+            found.append(await call.names.entity(text))
+        except StewardError as err:
+            key = text.lower()
+            searchable = call.view.sees(key) and has_recorder(hass) and key.isascii()
+            if searchable and (await first_recorded(hass, key) or await metadata(hass, key)):
+                found.append(key)
+            else:
+                errors.append(err)
+    raise_all(errors)
+    return list(dict.fromkeys(found))
+
+
+async def subject_of(call: Call) -> str:
+    """Resolve `id` to an entity. An automation or a script may be given by its config's id."""
+    text = call.arguments["id"]
+    for kind in () if call.view.has(text) else RUNNABLE:
+        item = await KINDS[kind].get(call.workspace(), text)
+        if item and item.entity_id and call.view.has(item.entity_id):
+            return item.entity_id
+    return await call.names.entity(text, RUNNABLE)
+
+
+async def callers_of(call: Call, entity_id: str) -> list[Any]:
+    """Return the configs whose values may reach a run of the entity."""
+    if not entity_id.startswith("script."):
+        return []
+    await call.box.library.refresh(call.workspace())
+    return handed_down(call.box.library, entity_id)

@@ -1,0 +1,60 @@
+"""ha_explain."""
+
+from typing import Any
+
+from homeassistant.util import dt as dt_util
+
+from ...changes.edits.missing import Existence
+from ...insight.past.causes import Causes
+from ...insight.past.explain_run import explain_run
+from ...insight.past.explain_state import automations_on, explain_change, thermostat_report
+from ...insight.past.sight import Sight
+from ...model.arguments import Arg
+from ...model.errors import Code, StewardError
+from ...model.times import parse_time
+from ...model.values import present
+from ..base import Call, Tool
+from .common import RUNNABLE, callers_of, subject_of
+
+
+async def _run(call: Call) -> dict[str, Any]:
+    sight, box, entity_id = Sight(call.view), call.box, await subject_of(call)
+    at = parse_time(call.arguments["at"]) if "at" in call.arguments else None
+    if at and at > dt_util.utcnow():
+        raise StewardError(Code.INVALID, "That time is in the future.")
+    domain, state = entity_id.partition(".")[0], call.arguments.get("state")
+    if domain in RUNNABLE and state is None:
+        existence, callers = (
+            Existence(call.workspace(), call.view),
+            await callers_of(call, entity_id),
+        )
+        return await explain_run(sight, existence, entity_id, callers, at)
+    reply = await explain_change(sight, Causes(sight, box.policy.store), entity_id, at, state)
+    await box.library.refresh(call.workspace())
+    now = sight.hass.states.get(entity_id)
+    return reply | present(
+        now=now and call.view.state_of(now),
+        reports_now=thermostat_report(sight, box.wiring, now)
+        if now and domain == "climate"
+        else None,
+        automations_on_it=await automations_on(sight, box.library, entity_id),
+    )
+
+
+TOOL = Tool(
+    name="ha_explain",
+    title="Explain why",
+    description=(
+        "For an entity: who or what changed it, back to the origin. For an automation or script: "
+        "why it did or did not run (trigger, condition, missing entity, error)."
+    ),
+    arguments={
+        "id": Arg(
+            "string", required=True, example="light.porch", aliases=("entity_id", "automation_id")
+        ),
+        "at": Arg("string", "ISO, 07:30 or ago: 2h. Default the latest", aliases=("time", "when")),
+        "state": Arg("string", "The change to this state", aliases=("to",)),
+    },
+    run=_run,
+    for_guests=False,
+)
