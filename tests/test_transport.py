@@ -113,6 +113,7 @@ async def test_http_refusals(shared_house):
     assert await status(house, url, Origin="http://rebound.invalid") == 403
     assert await status(house, url, Origin=house.url) == 200
     assert await status(house, url, **{"MCP-Protocol-Version": "2026-07-28"}) == 400
+    assert await status(house, url, [0] * (limits.REQUEST_VALUES + 2)) == 413
     assert await status(house, url, b" " * (limits.REQUEST_BYTES + 1)) == 413
 
 
@@ -144,6 +145,7 @@ async def test_a_cloudhook(house):
     await house.ws("mcp_steward/settings/update", settings={"local_only": True})
     assert (await cloudhook(house, client, READ))["status"] == 403
     assert await status(house, client.url) == 200
+    await house.ws("mcp_steward/settings/update", settings={"local_only": False})
     await house.ws("mcp_steward/clients/revoke", client_id=client.id)
     assert (await cloudhook(house, client, READ))["status"] == 401
 

@@ -19,80 +19,97 @@ from ..model import limits
 from ..model.caller import Caller
 from ..model.errors import StewardError
 from ..policy.settings import Client
+from .oauth.metadata import challenge
+from .requests import get_requests
 
 type Sink = Callable[[bytes], Awaitable[None]]
 type Exchange = Callable[
     [Caller, list[tuple[str, str]], bytes, Sink | None], Awaitable[tuple[int, bytes]]
 ]
 
+RETRY = {"Retry-After": "2"}
 _JSON = "application/json"
 _EVENTS = "text/event-stream"
 # Hosted clients that send their own origin, though they call from a server.
 _CLIENT_ORIGINS = ("claude.ai", "chatgpt.com")
 
 
-def refuse(status: int, message: str, **headers: str) -> web.Response:
-    """Build an error. It is returned, since a raised 401 counts toward banning the address."""
-    body = {"jsonrpc": "2.0", "id": None, "error": {"code": -32000, "message": message}}
-    return web.Response(status=status, body=orjson.dumps(body), content_type=_JSON, headers=headers)
+class Refusal(Exception):  # noqa: N818
+    """An HTTP error. It is returned and not raised to core, which counts a 401 toward a ban."""
+
+    def __init__(self, status: int, message: str, headers: dict[str, str] | None = None) -> None:
+        super().__init__(message)
+        self.status, self.headers = status, headers
+
+    def response(self) -> web.Response:
+        """Word it as JSON-RPC does."""
+        body = {"jsonrpc": "2.0", "id": None, "error": {"code": -32000, "message": str(self)}}
+        return web.Response(
+            status=self.status, body=orjson.dumps(body), content_type=_JSON, headers=self.headers
+        )
 
 
-async def serve(
+def bearer_token(request: web.Request) -> str:
+    """Return the request's bearer token, or an empty text."""
+    scheme, _, token = request.headers.get(hdrs.AUTHORIZATION, "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else ""
+
+
+async def serve(  # noqa: PLR0913
     hass: HomeAssistant,
     client: Client | None,
     request: web.Request,
     exchange: Exchange,
     *,
+    route: str,
     local_only: bool,
 ) -> web.StreamResponse:
     """Answer one request. It may be a cloudhook's stand-in, which has few of a request's parts."""
-    if client is None or client.expired:
-        return refuse(
-            401,
-            "This URL has expired or was revoked. Get a new one from Home Assistant.",
-            **{"WWW-Authenticate": 'Bearer error="invalid_token"'},
-        )
-    if refusal := _check(hass, request, local_only=local_only):
-        return refusal
-    if (body := await _read(request)) is None:
-        return refuse(413, f"A request is at most {limits.REQUEST_BYTES} bytes.")
-    stream = _Stream(request)
-    # The stand-in for a cloudhook cannot stream.
-    can_stream = isinstance(request, web.Request) and _EVENTS in request.headers.get(
-        hdrs.ACCEPT, ""
-    )
+    stream, reason = _Stream(request), ""
     try:
-        status, reply = await exchange(
-            client.as_caller(),
-            list(request.headers.items()),
-            body,
-            stream.send if can_stream else None,
+        caller = _admit(hass, client, request, local_only=local_only)
+        body = await _read(request)
+        can_stream = isinstance(request, web.Request) and _EVENTS in request.headers.get(
+            hdrs.ACCEPT, ""
         )
-    except StewardError as err:
-        return stream.response or refuse(503, str(err), **{"Retry-After": "2"})
-    if stream.response is None:
-        return web.Response(
+        status, reply = await exchange(
+            caller, list(request.headers.items()), body, stream.send if can_stream else None
+        )
+    except (Refusal, StewardError) as err:
+        refusal = err if isinstance(err, Refusal) else Refusal(503, str(err), RETRY)
+        response, reason = refusal.response(), str(err)
+    else:
+        if stream.response is not None:
+            await stream.send(reply)
+        response = web.Response(
             status=status, body=reply or None, content_type=_JSON if reply else None
         )
-    await stream.send(reply)
-    return stream.response
+        reason = orjson.loads(reply)["error"]["message"][:300] if status >= 400 else ""
+    get_requests(hass).add(request, route, client, response.status, reason)
+    return response if stream.response is None else stream.response
 
 
-def _check(hass: HomeAssistant, request: web.Request, *, local_only: bool) -> web.Response | None:
-    if local_only and not _is_local(hass, request):
-        return refuse(403, "This server takes requests from the local network only.")
+def _admit(
+    hass: HomeAssistant, client: Client | None, request: web.Request, *, local_only: bool
+) -> Caller:
+    if local_only and not is_local_request(hass, request):
+        raise Refusal(403, "This server takes requests from the local network only.")
+    if client is None or client.expired:
+        message = "The URL, key or token is missing, has expired or was revoked."
+        raise Refusal(401, message, {"WWW-Authenticate": challenge(request)})
     if (origin := request.headers.get(hdrs.ORIGIN)) and not _is_trusted(hass, origin):
-        return refuse(403, "Requests from this web origin are not accepted.")
+        raise Refusal(403, "Requests from this web origin are not accepted.")
     if request.method != hdrs.METH_POST:
-        return refuse(
+        raise Refusal(
             405,
-            "This is an MCP server. Give its URL to an MCP client, which will POST to it.",
-            Allow="POST",
+            "This is an MCP server, which takes POST requests from an MCP client.",
+            {"Allow": "POST"},
         )
-    return None
+    return client.as_caller()
 
 
-def _is_local(hass: HomeAssistant, request: web.Request) -> bool:
+def is_local_request(hass: HomeAssistant, request: web.Request) -> bool:
+    """Tell whether a request comes from the local network."""
     if not isinstance(request, web.Request) or is_cloud_connection(hass):
         return False
     with suppress(ValueError):
@@ -108,12 +125,15 @@ def _is_trusted(hass: HomeAssistant, origin: str) -> bool:
     return False
 
 
-async def _read(request: web.Request) -> bytes | None:
+async def _read(request: web.Request) -> bytes:
     content, body = request.content, bytearray()
     while chunk := await content.read(1 << 18):
         body += chunk
         if len(body) > limits.REQUEST_BYTES:
-            return None
+            raise Refusal(413, f"A request is at most {limits.REQUEST_BYTES} bytes.")
+    # Parsing holds the interpreter, for a time that follows the number of values.
+    if body.count(b",") > limits.REQUEST_VALUES:
+        raise Refusal(413, f"A request has at most {limits.REQUEST_VALUES} values.")
     return bytes(body)
 
 

@@ -6,14 +6,15 @@ from aiohttp import web
 
 from homeassistant.components.webhook import URL_WEBHOOK_PATH
 
-from .http import serve
+from .http import bearer_token, serve
+from .oauth.metadata import MCP_PATH
 
 if TYPE_CHECKING:
     from ..server.app import App
 
 
 class LanPort:
-    """Takes the same secret paths as the webhook. Use it on the server's loop only."""
+    """Takes the same secret paths as the webhook, and bearer keys. Use it on the server's loop only."""
 
     def __init__(self) -> None:
         self._runner: web.AppRunner | None = None
@@ -32,11 +33,16 @@ class LanPort:
 
         async def handle(request: web.Request) -> web.StreamResponse:
             # It is plain HTTP, so it stays local even if a router forwards the port.
-            client = store.by_webhook(request.match_info["webhook_id"])
-            return await serve(app.mirror.hass, client, request, app.exchange, local_only=True)
+            client = store.by_webhook(request.match_info.get("webhook_id", "")) or store.by_key(
+                bearer_token(request)
+            )
+            return await serve(
+                app.mirror.hass, client, request, app.exchange, route="lan", local_only=True
+            )
 
         site = web.Application()
-        site.router.add_route("*", URL_WEBHOOK_PATH, handle)
+        for path in (URL_WEBHOOK_PATH, MCP_PATH):
+            site.router.add_route("*", path, handle)
         # An access log would hold the secret paths.
         runner = web.AppRunner(
             site, access_log=None, handler_cancellation=True, shutdown_timeout=0.5

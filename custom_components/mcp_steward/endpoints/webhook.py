@@ -11,7 +11,8 @@ from homeassistant.helpers.singleton import singleton
 from ..model.const import DOMAIN, NAME
 from ..policy.store import PolicyStore
 from ..server.thread import ServerThread
-from .http import refuse, serve
+from .http import RETRY, Refusal, bearer_token, serve
+from .oauth.tokens import async_bearer
 
 _LOGGER = logging.getLogger(__name__)
 
@@ -29,7 +30,9 @@ class Webhooks:
         """Register the ids that the store has, and no others."""
         store = self.backend[0] if self.backend else None
         wanted = (
-            {*store.retired, *(it.webhook_id for it in store.clients.values())} if store else set()
+            {*store.retired, *(it.webhook_id for it in store.clients.values())} - {""}
+            if store
+            else set()
         )
         for webhook_id in self._registered - wanted:
             webhook.async_unregister(self._hass, webhook_id)
@@ -46,23 +49,35 @@ class Webhooks:
         self._registered = wanted
 
     async def _handle(
-        self, hass: HomeAssistant, webhook_id: str, request: web.Request
+        self, _: HomeAssistant, webhook_id: str, request: web.Request
     ) -> web.StreamResponse:
+        return await self.async_answer(request, webhook_id)
+
+    async def async_answer(
+        self, request: web.Request, webhook_id: str | None
+    ) -> web.StreamResponse:
+        """Serve the client of a secret URL, or failing that of a bearer token."""
         if self.backend is None:
-            return refuse(503, f"{NAME} is reloading or turned off.", **{"Retry-After": "2"})
-        store, thread = self.backend
+            return Refusal(503, f"{NAME} is reloading or turned off.", RETRY).response()
+        hass, (store, thread) = self._hass, self.backend
         try:
+            client = store.by_webhook(webhook_id or "") or await async_bearer(
+                hass, store, bearer_token(request)
+            )
             return await serve(
                 hass,
-                store.by_webhook(webhook_id),
+                client,
                 request,
                 lambda *parts: thread.run(lambda app: app.exchange(*parts)),
+                route="webhook" if webhook_id else "bearer",
                 local_only=store.settings.local_only,
             )
         except Exception:
             # Core would log the secret id, and answer with an empty 200.
             _LOGGER.exception("A request failed")
-            return refuse(500, "An unexpected failure; Home Assistant's log has the details.")
+            return Refusal(
+                500, "An unexpected failure; Home Assistant's log has the details."
+            ).response()
 
 
 @singleton(f"{DOMAIN}_webhooks")

@@ -1,6 +1,7 @@
 """Limits past which a request is refused."""
 
 REQUEST_BYTES = 4 * 1024 * 1024
+REQUEST_VALUES = 200_000
 NESTING = 64
 TEMPLATE_SECONDS = 3
 BODY_BYTES = 256 * 1024

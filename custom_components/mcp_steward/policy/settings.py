@@ -23,6 +23,13 @@ def _moment(value: Any) -> float | None:
     return dt_util.as_utc(cv.datetime(value)).timestamp()
 
 
+def _folder(value: Any) -> str:
+    folder = cv.string(value).strip().rstrip("/")
+    if any(not part or part.startswith(".") for part in folder.split("/")):
+        raise probatio.Invalid("expected a folder inside the configuration folder, such as esphome")
+    return folder
+
+
 def _record[T](cls: type[T], fields: dict[Any, Any]) -> Any:
     return probatio.All(probatio.Schema(fields), lambda data: cls(**data))
 
@@ -90,6 +97,9 @@ class Settings:
     visibility: Visibility = Visibility()
     rules: tuple[Rule, ...] = ()
     retention_days: int = 90
+    file_roots: tuple[str, ...] = ()
+    """More folders, inside the configuration folder, whose files are open."""
+    git_commits: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -99,6 +109,8 @@ class Client:
     id: str
     name: str
     profile: Profile
+    auth: str = "webhook"
+    """Or `key` or `oauth`, which have no webhook id."""
     webhook_id: str
     user_id: str
     created: float
@@ -158,6 +170,8 @@ SETTINGS_FIELDS = probatio.Schema(
             ("read_only", "ask_always", "local_only", "lan_enabled", "llm_api", "llm_republish"),
             bool,
         ),
+        "git_commits": bool,
+        "file_roots": probatio.All(cv.ensure_list, [_folder], probatio.Coerce(tuple)),
         "lan_host": str,
         "lan_port": cv.port,
         "llm_profiles": {str: _PROFILE},
@@ -178,5 +192,5 @@ CLIENT_OPTIONS: dict[Any, Any] = {
     "visibility": _VISIBILITY,
 }
 STORED_CLIENT = _record(
-    Client, {**CLIENT_OPTIONS, "id": str, "webhook_id": str, "user_id": str, "created": _moment}
+    Client, {**CLIENT_OPTIONS, "id": str, "auth": str, "webhook_id": str, "user_id": str, "created": _moment}
 )

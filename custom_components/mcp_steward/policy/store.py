@@ -1,7 +1,7 @@
 """Keeping settings and clients. Changed on Home Assistant's loop, read from any thread."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Container, Mapping
 from dataclasses import asdict, replace
 import secrets
 import time
@@ -14,6 +14,7 @@ from homeassistant.helpers.storage import Store
 from ..model.caller import Profile
 from ..model.const import DOMAIN, NAME
 from ..model.errors import Code, StewardError
+from .credentials import REFRESH_SECONDS, Credential, Grant, hashed, new_secret
 from .settings import SETTINGS_FIELDS, STORED_CLIENT, Client, Settings
 
 FORMAT_VERSION = 1
@@ -30,13 +31,15 @@ class PolicyStore:
     """Each attribute is replaced whole, so a reader on another thread never sees half a change."""
 
     def __init__(self, hass: HomeAssistant) -> None:
-        self._hass = hass
+        self.hass = hass
         self._store = Store[dict[str, Any]](
             hass, FORMAT_VERSION, DOMAIN, private=True, atomic_writes=True
         )
         self._saving = asyncio.Lock()
         self.settings = Settings()
         self.clients: Mapping[str, Client] = {}
+        self.credentials: Mapping[str, Credential] = {}
+        self.grants: Mapping[str, Grant] = {}
         self.retired: tuple[str, ...] = ()
         """Webhook ids that were revoked. Core would answer them with an empty 200."""
         self.on_change: list[Callable[[], Awaitable[None]]] = []
@@ -48,13 +51,24 @@ class PolicyStore:
         self.settings = Settings(**SETTINGS_FIELDS(data["settings"]))
         self.clients = {client.id: client for client in map(STORED_CLIENT, data["clients"])}
         self.retired = tuple(data["retired"])
+        self.credentials = {
+            key: Credential(**it | {"redirect_uris": tuple(it["redirect_uris"])})
+            for key, it in data["credentials"].items()
+        }
+        self.grants = {it["id"]: Grant(**it) for it in data["grants"]}
         return True
 
     async def _async_save(self) -> None:
         async with self._saving:
             clients = [asdict(client) for client in self.clients.values()]
             await self._store.async_save(
-                {"settings": asdict(self.settings), "clients": clients, "retired": self.retired}
+                {
+                    "settings": asdict(self.settings),
+                    "clients": clients,
+                    "retired": self.retired,
+                    "credentials": {key: asdict(it) for key, it in self.credentials.items()},
+                    "grants": [asdict(it) for it in self.grants.values()],
+                }
             )
         for listener in self.on_change:
             await listener()
@@ -77,10 +91,20 @@ class PolicyStore:
             (
                 it
                 for it in self.clients.values()
-                if secrets.compare_digest(it.webhook_id.encode(), given)
+                if it.webhook_id and secrets.compare_digest(it.webhook_id.encode(), given)
             ),
             None,
         )
+
+    def by_key(self, key: str) -> Client | None:
+        """Find the client that a bearer key belongs to."""
+        wanted = hashed(key)
+        found = (
+            self.clients.get(client_id)
+            for client_id, it in self.credentials.items()
+            if it.secret_hash == wanted
+        )
+        return next((it for it in found if it and it.auth == "key"), None)
 
     async def async_create_client(self, name: str, profile: Profile, **fields: Any) -> Client:
         """Add a client, with a user that has no way to sign in."""
@@ -88,7 +112,7 @@ class PolicyStore:
             id=secrets.token_hex(6),
             name=name,
             profile=profile,
-            webhook_id=_new_webhook_id(),
+            webhook_id=new_secret()[0] if fields.get("auth", "webhook") == "webhook" else "",
             user_id=await self._async_new_user(name, profile),
             created=time.time(),
             **fields,
@@ -98,26 +122,54 @@ class PolicyStore:
     async def async_update_client(self, client_id: str, **fields: Any) -> Client:
         """Change a client, and its user to match."""
         client = await self._async_put(replace(self.client(client_id), **fields))
-        if user := await self._hass.auth.async_get_user(client.user_id):
-            await self._hass.auth.async_update_user(
+        if user := await self.hass.auth.async_get_user(client.user_id):
+            await self.hass.auth.async_update_user(
                 user, name=_user_name(client.name), group_ids=[_GROUPS[client.profile]]
             )
         return client
 
-    async def async_rotate(self, client_id: str) -> Client:
-        """Give a client a new URL. The old one stops working at once."""
+    async def async_rotate(self, client_id: str) -> tuple[Client, str | None]:
+        """End all that opens a client, and give it a new URL, key or secret if it had one."""
         client = self.client(client_id)
         self._retire(client)
-        return await self._async_put(replace(client, webhook_id=_new_webhook_id()))
+        if known := self.credentials.get(client_id):
+            return client, await self.async_new_secret(client_id, known.redirect_uris)
+        return await self._async_put(
+            replace(client, webhook_id=client.webhook_id and new_secret()[0])
+        ), None
+
+    async def async_new_secret(self, client_id: str, redirect_uris: tuple[str, ...]) -> str:
+        """Give a client a bearer key, or a preset OAuth client its secret."""
+        secret, secret_hash = new_secret()
+        self.credentials = {
+            **self.credentials,
+            client_id: Credential(secret_hash=secret_hash, redirect_uris=redirect_uris),
+        }
+        await self._async_save()
+        return secret
+
+    async def async_put_grant(self, grant: Grant) -> None:
+        """Keep a sign-in's new tokens, and forget the sign-ins that have run out."""
+        alive = {
+            key: it for key, it in self.grants.items() if it.issued + REFRESH_SECONDS > time.time()
+        }
+        self.grants = alive | {grant.id: grant}
+        await self._async_save()
+
+    async def async_drop_grants(self, grant_ids: Container[str]) -> None:
+        """End sign-ins."""
+        self.grants = {key: it for key, it in self.grants.items() if key not in grant_ids}
+        await self._async_save()
 
     async def async_revoke(self, client_id: str) -> None:
         """Remove a client and its user."""
         client = self.client(client_id)
         self._retire(client)
         self.clients = {key: it for key, it in self.clients.items() if key != client_id}
+        self.credentials = {key: it for key, it in self.credentials.items() if key != client_id}
         await self._async_save()
-        if user := await self._hass.auth.async_get_user(client.user_id):
-            await self._hass.auth.async_remove_user(user)
+        if user := await self.hass.auth.async_get_user(client.user_id):
+            await self.hass.auth.async_remove_user(user)
 
     async def async_remove(self) -> None:
         """Remove all clients and the store itself."""
@@ -128,12 +180,12 @@ class PolicyStore:
     async def async_mend_users(self) -> None:
         """Replace users that are gone, as when a crash beat Home Assistant's delayed save."""
         for client in list(self.clients.values()):
-            if await self._hass.auth.async_get_user(client.user_id) is None:
+            if await self.hass.auth.async_get_user(client.user_id) is None:
                 user_id = await self._async_new_user(client.name, client.profile)
                 await self._async_put(replace(client, user_id=user_id))
 
     async def _async_new_user(self, name: str, profile: Profile) -> str:
-        user = await self._hass.auth.async_create_system_user(
+        user = await self.hass.auth.async_create_system_user(
             _user_name(name), group_ids=[_GROUPS[profile]]
         )
         return user.id
@@ -144,11 +196,9 @@ class PolicyStore:
         return client
 
     def _retire(self, client: Client) -> None:
-        self.retired = (*self.retired, client.webhook_id)[-_RETIRED_KEPT:]
-
-
-def _new_webhook_id() -> str:
-    return f"mcp_{secrets.token_hex(24)}"
+        self.grants = {key: it for key, it in self.grants.items() if it.client_id != client.id}
+        if client.webhook_id:
+            self.retired = (*self.retired, client.webhook_id)[-_RETIRED_KEPT:]
 
 
 def _user_name(name: str) -> str:

@@ -1,0 +1,43 @@
+"""Bearer keys and OAuth grants. Only hashes are kept, so the stored file opens nothing."""
+
+from dataclasses import dataclass
+import hashlib
+import secrets
+
+ACCESS_SECONDS = 3600
+REFRESH_SECONDS = 90 * 86400
+
+
+def new_secret() -> tuple[str, str]:
+    """Return a secret and its hash. It has the shape of a webhook id, which redaction knows."""
+    secret = f"mcp_{secrets.token_hex(24)}"
+    return secret, hashed(secret)
+
+
+def hashed(secret: str) -> str:
+    """Hash a secret. It is random and long, so it needs no salt."""
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Credential:
+    """The bearer key of a client, or the secret of a preset OAuth client."""
+
+    secret_hash: str
+    redirect_uris: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Grant:
+    """One OAuth sign-in, with its current tokens."""
+
+    id: str
+    client_id: str
+    app_id: str
+    """The OAuth `client_id` that the tokens were given to."""
+    approver_id: str
+    access_hash: str = ""
+    refresh_hash: str = ""
+    spent_hash: str = ""
+    """The code or refresh token that was used last. If it comes again, it was stolen."""
+    issued: float = 0
