@@ -1,8 +1,8 @@
 """Judging, journalling and running plans. Nothing changes the home except through here."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
-from contextlib import AsyncExitStack, suppress
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import AsyncExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,6 +19,7 @@ from ..model.values import present, some
 from ..policy.policy import Policy
 from ..policy.view import View
 from .approvals import CALL_SECONDS, EDIT_SECONDS, Approvals
+from .edits.records import Record
 from .journal import Change, Journal
 from .timeline import reasons_for
 
@@ -46,9 +47,19 @@ class Engine:
         self._editors = editors
         self._turn = asyncio.Lock()
         self._running: set[asyncio.Task[None]] = set()
+        self._acting = 0
         self._settled: dict[str, asyncio.Event] = {}
         self._interrupted = journal.with_status(Status.RUNNING)
         journal.on_save.append(self._announce)
+        self.after_edit: list[Callable[[Change, Record], Awaitable[dict[str, Any]]]] = []
+        """Run in an applied edit's turn. What they return is added to its result."""
+        self.edits_begun = 0
+        self.is_editing = False
+
+    @property
+    def is_acting(self) -> bool:
+        """Whether a change of any sort is running."""
+        return self._acting > 0
 
     async def submit(self, job: Job) -> dict[str, Any]:
         """Plan a job, then run it, park it or refuse it."""
@@ -163,6 +174,7 @@ class Engine:
             assert plan.run  # noqa: S101
             record = None
             async with turn:
+                turn.enter_context(self._busy(editing=change.is_edit))
                 try:
                     outcome = await plan.run(Context(caller.user_id, caller.parent_context_id))
                     change.status, change.result = outcome.status, job.view.scrub(outcome.details)
@@ -172,11 +184,34 @@ class Engine:
                 self.journal.save(change, durable=job.takes_turn, record=record)
                 if change.status is Status.APPLIED:
                     self.journal.mark_undone(change)
+                    if change.is_edit and (kept := record or plan.record):
+                        await self._follow_up(change, Record.from_json(kept), job.view)
 
         task = asyncio.create_task(run(), eager_start=True)
         self._running.add(task)
         task.add_done_callback(self._running.discard)
         return task
+
+    @contextmanager
+    def _busy(self, *, editing: bool) -> Iterator[None]:
+        self._acting += 1
+        self.edits_begun += editing
+        self.is_editing |= editing
+        try:
+            yield
+        finally:
+            self._acting -= 1
+            self.is_editing &= not editing
+
+    async def _follow_up(self, change: Change, record: Record, view: View) -> None:
+        """The change is made and on record by now, whatever happens here."""
+        for step in self.after_edit:
+            try:
+                if more := await step(change, record):
+                    change.result |= view.scrub(more)
+                    self.journal.save(change)
+            except Exception as err:  # noqa: BLE001
+                self._failure(err)
 
     def _failure(self, err: Exception, view: View | None = None) -> dict[str, Any]:
         return self._policy.explain(err, view or self._policy.owner_view)

@@ -1,6 +1,6 @@
 """What a kind of object is. One that fills this in gets diff, policy, undo and search."""
 
-from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence, Set as AbstractSet
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property
@@ -32,6 +32,8 @@ class Item:
     line: int | None = None
     facts: Mapping[str, Any] = field(default_factory=dict)
     """A few things that can only be read, for lists too."""
+    tree: Any = None
+    """What a path leads into, where that is not `config`: the data of a YAML file's text."""
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -139,6 +141,8 @@ class Workspace:
         self.mirror = mirror
         self.hass = mirror.hass
         self.sources = sources
+        self.hidden: AbstractSet[str] = frozenset()
+        """The entities that the caller cannot see. A fresh workspace has no caller."""
         self.planned: dict[tuple[str, str], Edit] = {}
         """The edits of the change so far, by kind and id."""
 

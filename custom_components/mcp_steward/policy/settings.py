@@ -93,6 +93,11 @@ class Settings:
     """Raised profiles for LLM API callers, by user id or device id."""
     disabled_tools: tuple[str, ...] = ()
     pinned_tools: tuple[str, ...] = ()
+    voiceless_tools: tuple[str, ...] = ()
+    """Withheld from conversation agents."""
+    instructions: str = ""
+    phones: tuple[str, ...] = ()
+    """The companion app's notify services that hear of a waiting change."""
     protected: Selection = Selection()
     visibility: Visibility = Visibility()
     rules: tuple[Rule, ...] = ()
@@ -177,6 +182,9 @@ SETTINGS_FIELDS = probatio.Schema(
         "llm_profiles": {str: _PROFILE},
         "disabled_tools": _TEXTS,
         "pinned_tools": _TEXTS,
+        "voiceless_tools": _TEXTS,
+        "instructions": probatio.All(str, probatio.Length(max=4000)),
+        "phones": probatio.All([probatio.Match(r"mobile_app_\w+\Z")], probatio.Coerce(tuple)),
         "protected": _SELECTION,
         "visibility": _VISIBILITY,
         "rules": probatio.All([_RULE], probatio.Coerce(tuple)),
@@ -192,5 +200,13 @@ CLIENT_OPTIONS: dict[Any, Any] = {
     "visibility": _VISIBILITY,
 }
 STORED_CLIENT = _record(
-    Client, {**CLIENT_OPTIONS, "id": str, "auth": str, "webhook_id": str, "user_id": str, "created": _moment}
+    Client,
+    {
+        **CLIENT_OPTIONS,
+        "id": str,
+        "auth": str,
+        "webhook_id": str,
+        "user_id": str,
+        "created": _moment,
+    },
 )

@@ -12,11 +12,13 @@ from homeassistant.core import CoreState, HomeAssistant
 from homeassistant.helpers.storage import STORAGE_DIR
 
 from ..changes.call_log import CallLog
+from ..changes.commits import commit_files
 from ..changes.database import Database
 from ..changes.edits.records import Record
 from ..changes.edits.recovery import recover
 from ..changes.engine import Engine
 from ..changes.journal import Journal
+from ..changes.outside.observer import Observer
 from ..graph.library import Library
 from ..graph.wiring import Wiring
 from ..home.editors import Editors
@@ -25,6 +27,7 @@ from ..home.hop import call_on
 from ..home.mirror import Mirror
 from ..home.sandbox import Sandbox
 from ..home.sources import Sources
+from ..home.sources.access import Access
 from ..insight.catalog import Catalog
 from ..kinds.base import Workspace
 from ..model.const import DATABASE_FILE
@@ -55,10 +58,16 @@ class App:
         library = Library(wiring)
         self.offer = Offer(store)
         self.log = CallLog(database, self.policy.owner_view.scrub)
+        access = Access(
+            roots=lambda: store.settings.file_roots, git=lambda: store.settings.git_commits
+        )
+        sources = Sources(hass.config.config_dir, access)
+        self.observer = Observer(self.engine, self.policy, self.workspace)
+        self.engine.after_edit += [self.observer.absorb, partial(commit_files, sources)]
         self.box = Toolbox(
             wiring=wiring,
             policy=self.policy,
-            sources=Sources(hass.config.config_dir),
+            sources=sources,
             library=library,
             catalog=Catalog(self.mirror, self.policy.redactor, library),
             engine=self.engine,
@@ -100,6 +109,7 @@ class App:
                     self.workspace(), thorough=tick % _TICKS_PER_SURVEY == 0
                 )
                 await self.box.catalog.refresh()
+                await self.observer.look(thorough=tick % _TICKS_PER_SURVEY == 0)
                 self.engine.approvals.waiting()
                 self.log.flush()
                 if tick % _TICKS_PER_PRUNE == 0:
@@ -118,7 +128,7 @@ async def open_app(hass: HomeAssistant, store: PolicyStore, version: str) -> Asy
         app = App(hass, store, database, version)
         stack.callback(app.log.flush)
         stack.push_async_callback(app.box.sandbox.close)
-        for listener in (app.mirror, app.box.library):
+        for listener in (app.mirror, app.box.library, app.observer):
             for stop in await call_on(hass.loop, listener.async_listen):
                 stack.push_async_callback(call_on, hass.loop, stop)
         await app.mirror.refresh()

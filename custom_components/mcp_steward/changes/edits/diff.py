@@ -4,16 +4,35 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import Any
 
+from ...kinds.base import Edit
+from ...kinds.files.texts import TEXT, text_diff
 from ...model.faults import pointer
 from ...model.trees import Path
 from ...model.values import encode
+from ...policy.shown import redacted
+from ...policy.view import View
 from ...yamledit import dump, same
+from .effects import verb
 
 _ABSENT: Any = object()
 
 
+def title_of(edit: Edit) -> str:
+    """Say in a few words what an edit does."""
+    return f"{verb(edit)} {edit.kind} {edit.id}"
+
+
+def edit_diff(view: View, edit: Edit) -> str:
+    """Show an edit, redacted."""
+    title = title_of(edit) + (f" ({edit.file})" if edit.file not in (None, edit.id) else "")
+    return diff(title, redacted(view, edit.before), redacted(view, edit.after))
+
+
 def diff(title: str, before: Any, after: Any) -> str:
     """Compare two redacted configs. None is an object's absence."""
+    if all(side is None or _is_text(side) for side in (before, after)):
+        texts = (side[TEXT] if side else "" for side in (before, after))
+        return "\n".join([f"=== {title}", *text_diff(*texts)])
     old, new = (_ABSENT if side is None else side for side in (before, after))
     lines, last = [f"=== {title}"], ()
     for path, sign, value in _changes(old, new, ()):
@@ -22,6 +41,10 @@ def diff(title: str, before: Any, after: Any) -> str:
             last = path
         lines += [f"{sign} {line}" for line in dump(value).splitlines()]
     return "\n".join(lines)
+
+
+def _is_text(config: Any) -> bool:
+    return isinstance(config, dict) and list(config) == [TEXT] and isinstance(config[TEXT], str)
 
 
 def _changes(old: Any, new: Any, path: Path) -> Iterator[tuple[Path, str, Any]]:

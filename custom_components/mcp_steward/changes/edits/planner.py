@@ -9,18 +9,19 @@ from homeassistant.core import Context
 from ...home.hop import paced
 from ...kinds import KINDS
 from ...kinds.base import Edit, Intent, Item, Workspace
+from ...kinds.files.file import File
 from ...model import limits
-from ...model.effects import Hazard
+from ...model.effects import Effect, Hazard
 from ...model.errors import Code, StewardError, raise_all
 from ...model.faults import pointer
 from ...model.plan import Outcome, Plan, Status
 from ...model.values import digest, present, some
-from ...policy.shown import redacted
 from ...policy.view import View
 from ...yamledit import same
 from .checks import as_error, check, vet_templates
-from .diff import diff
-from .effects import Services, effects_of, verb
+from .diff import edit_diff, title_of
+from .effects import Services, effects_of, impact_effects
+from .files import Contents, contents_of, file_edit
 from .intents import edit_for
 from .lookup import hash_of
 from .missing import Existence, still_using
@@ -47,7 +48,8 @@ class Planner:
         errors = []
         async for number, intent in paced(enumerate(intents)):
             try:
-                edit, guessing = await edit_for(self.workspace, self._view, intent)
+                work_out = file_edit if intent.kind == File.name else edit_for
+                edit, guessing = await work_out(self.workspace, self._view, intent)
                 await vet_templates(self._services.sandbox, self._view, edit)
                 key = self.note(await KINDS[edit.kind].stage(self.workspace, edit))
             except StewardError as err:
@@ -81,7 +83,10 @@ class Planner:
         edits = [
             it
             for it in asked
-            if (it.kind, it.id) in self._guessing or not same(it.before, it.after)
+            if (it.kind, it.id) in self._guessing
+            or not same(it.before, it.after)
+            # Its masked text is the same when an undo puts a secret back.
+            or (it.kind == File.name and it.restoring)
         ]
         if not edits:
             known = (
@@ -90,8 +95,13 @@ class Planner:
                 else {}
             )
             return Plan(summary="", effects=(), run=None, preview=known)
-        warnings = await self._check(edits)
-        effects = await effects_of(self._services, workspace, view, edits, self._guessing)
+        contents = await self._contents(edits)
+        judged = [*edits, *contents.edits]
+        warnings = await self._check(judged)
+        effects = await effects_of(self._services, workspace, view, judged, self._guessing)
+        if contents.parts or contents.impact.hazards:
+            own = Effect(action="edit the configuration", kind=File.name)
+            effects += await impact_effects(self._services, workspace, [(own, contents.impact)])
         if (
             atomic
             and len(asked) > 1
@@ -103,13 +113,13 @@ class Planner:
             )
         files = workspace.files.changes()
         record = Record(edits, [FilePatch.of(it) for it in files])
-        notes = present(undoes=undoes, warnings=some(warnings, _LISTED))
+        notes = present(undoes=undoes, warnings=some(warnings, _LISTED), **contents.notes)
 
         async def run(context: Context) -> Outcome:
             try:
                 results = await commit(workspace, record, files, context)
             finally:
-                self._services.library.stale.update(it.kind for it in edits)
+                self._services.library.stale.update(it.kind for it in judged)
             details = _listing([_result(view, *it) for it in results[:_LISTED]], len(results))
             return Outcome(
                 Status.APPLIED,
@@ -117,15 +127,8 @@ class Planner:
                 replace(record, edits=[edit for edit, _ in results]).as_json(),
             )
 
-        titles = [f"{verb(it)} {it.kind} {it.id}" for it in edits]
-        diffs = [
-            diff(
-                f"{title} ({it.file})" if it.file else title,
-                redacted(view, it.before),
-                redacted(view, it.after),
-            )
-            async for title, it in paced(zip(titles, edits, strict=True))
-        ]
+        titles = list(map(title_of, edits))
+        diffs = [edit_diff(view, it) async for it in paced(edits)]
         return Plan(
             summary=("undo: " if undoes else "") + ", ".join(some(titles, 5)),
             effects=effects,
@@ -140,6 +143,18 @@ class Planner:
             record=record.as_json(),
             undoes=undoes,
         )
+
+    async def _contents(self, edits: Sequence[Edit]) -> Contents:
+        """Take in the objects that change with a file, as if each had been asked for."""
+        contents = await contents_of(self.workspace, self._view, edits)
+        for edit in (*contents.edits, *contents.parts):
+            await vet_templates(self._services.sandbox, self._view, edit)
+        asked = next((it for it in self._intents.values() if it.kind == File.name), None)
+        for edit in contents.edits:
+            key = self.note(edit)
+            if asked:
+                self._intents[key] = asked
+        return contents
 
     async def _check(self, edits: Sequence[Edit]) -> list[str]:
         workspace, library = self.workspace, self._services.library

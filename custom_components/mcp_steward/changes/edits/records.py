@@ -29,8 +29,10 @@ class FilePatch:
             change.after is not None,
         )
 
-    def reverted(self, current: str | None) -> FileChange | None:
+    def reverted(self, current: str | None, *, exactly: bool = False) -> FileChange | None:
         """Return the change that takes this one out of the file as it is now, if there is one."""
+        if exactly and Patch.between(current or "", "").before != self.patch.after:
+            return None
         if (current is not None) != self.exists or (
             text := self.patch.revert(current or "")
         ) is None:
@@ -49,7 +51,7 @@ class Record:
         """Return the stored form."""
         return {
             "edits": [
-                [it.kind, it.id, _pack(it.before), _pack(it.after), it.file, _pack(it.kept)]
+                [it.kind, it.id, pack(it.before), pack(it.after), it.file, pack(it.kept)]
                 for it in self.edits
             ],
             "files": [[it.file, it.patch.as_json(), it.existed, it.exists] for it in self.files],
@@ -62,10 +64,10 @@ class Record:
             Edit(
                 kind=kind,
                 id=key,
-                before=_unpack(before),
-                after=_unpack(after),
+                before=unpack(before),
+                after=unpack(after),
                 file=file,
-                kept=_unpack(kept),
+                kept=unpack(kept),
             )
             for kind, key, before, after, file, kept in data["edits"]
         ]
@@ -75,14 +77,14 @@ class Record:
         return cls(edits, files)
 
 
-def _pack(value: Any) -> Any:
+def pack(value: Any) -> Any:
     """Write what YAML has and JSON lacks, such as tags, dates and numbers as keys, as YAML."""
     if isinstance(value, dict):
         if "$yaml" in value or not all(isinstance(key, str) for key in value):
             return {"$yaml": dump(value)}
-        return {key: _pack(item) for key, item in value.items()}
+        return {key: pack(item) for key, item in value.items()}
     if isinstance(value, (list, tuple)):
-        return [_pack(item) for item in value]
+        return [pack(item) for item in value]
     odd_number = isinstance(value, (int, float)) and not abs(value) < 2**63
     return (
         {"$yaml": dump([value]), "one": True}
@@ -91,10 +93,11 @@ def _pack(value: Any) -> Any:
     )
 
 
-def _unpack(value: Any) -> Any:
+def unpack(value: Any) -> Any:
+    """Read what `pack` wrote."""
     if isinstance(value, dict):
         if "$yaml" in value:
             data = Document.parse(value["$yaml"]).data
             return data[0] if value.get("one") else data
-        return {key: _unpack(item) for key, item in value.items()}
-    return [_unpack(item) for item in value] if isinstance(value, list) else value
+        return {key: unpack(item) for key, item in value.items()}
+    return [unpack(item) for item in value] if isinstance(value, list) else value

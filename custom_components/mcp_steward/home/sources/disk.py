@@ -11,6 +11,7 @@ from typing import Any
 
 from ...model.errors import Code, StewardError
 from ...yamledit import Document, YamlEditError
+from .access import is_yaml
 
 _COARSEST_TICK_NS = 2_100_000_000
 """Two writes this close together can leave the same times on a file."""
@@ -71,7 +72,8 @@ class Disk:
         if version is None or version.text != text:
             version = Version(file, text)
         settled = now - max(stamp[:2]) > _COARSEST_TICK_NS
-        self._cache[file] = (stamp if settled else None, version)
+        if is_yaml(file):
+            self._cache[file] = (stamp if settled else None, version)
         return version
 
     def replace(self, file: str, before: str | None, after: Version | None) -> None:
@@ -85,7 +87,8 @@ class Disk:
                 self._cache.pop(file, None)
             else:
                 self._write(file, before, after.text)
-                self._cache[file] = (None, after)
+                if is_yaml(file):
+                    self._cache[file] = (None, after)
         except OSError as err:
             message = f"{file} cannot be written: {err.strerror}."
             raise StewardError(Code.FAILED, message, file=file) from err

@@ -2,17 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from homeassistant.util.yaml import Secrets
 
 from ...model.errors import Code, StewardError
-from ...yamledit import Document, YamlEditError, same
+from ...yamledit import Document, Tagged, YamlEditError, same
+from .access import is_yaml
 from .disk import Disk, Version
+from .keys import KeyChange, Keys, compared, expanded, keys
 from .layout import Layout
 from .objects import LISTED, Located, Problem, id_of
-from .overlay import Overlay
+from .overlay import CONFIGURATION, Overlay
 from .placement import Newcomer
 from .resolver import Resolver
 
@@ -36,6 +39,7 @@ class Draft:
         self._secrets = Secrets(disk.root)
         self._layouts: dict[str, Layout] = {}
         self._domains: dict[str, None] = {}
+        self._key_changes: list[KeyChange] | None = None
 
     @property
     def problems(self) -> list[Problem]:
@@ -125,9 +129,42 @@ class Draft:
             text.encode()
         except UnicodeEncodeError:
             raise StewardError(Code.INVALID, f"The text for {file} is not valid Unicode.") from None
-        if version.file.lower().endswith((".yaml", ".yml")):
+        if is_yaml(version.file):
             _ = version.document
         self._store(version.file, version)
+
+    def version(self, file: str) -> Version | None:
+        """Return a file whose path is trusted."""
+        return self._files.version(file)
+
+    def unedited(self) -> Draft:
+        """Return the files as this draft first read them."""
+        other = copy(self)
+        other._files, other._layouts = self._files.unedited(), {}  # noqa: SLF001
+        other._key_changes = None  # noqa: SLF001
+        return other
+
+    def loaded(self) -> set[str]:
+        """Return the files that make up the configuration."""
+        return {CONFIGURATION}.union(*(files for _, files in self._files.includes()))
+
+    def targets(self, file: str, tag: Tagged) -> list[str]:
+        """Return the files that an include in a file would load, held to a caller's limits."""
+        return self._files.targets(file, tag, trusted=False)
+
+    def expanded(self, file: str, data: Any) -> Any:
+        """Return data with its includes filled in, and its other tags as they are."""
+        return expanded(self._files, file, data)
+
+    def keys(self) -> Keys:
+        """Return the top-level keys of the configuration and of its packages."""
+        return keys(self._files)
+
+    def key_changes(self) -> list[KeyChange]:
+        """Return the keys that the edits change, through whichever file."""
+        if self._key_changes is None:
+            self._key_changes = compared(self.unedited().keys(), self.keys())
+        return self._key_changes
 
     def changes(self) -> list[FileChange]:
         """Return what would have to be committed.
@@ -155,6 +192,7 @@ class Draft:
     def _store(self, file: str, version: Version | None) -> None:
         self._files.original(file)
         self._files.edits[file] = version
+        self._key_changes = None
         self._layouts.clear()
 
     @contextmanager
@@ -164,6 +202,7 @@ class Draft:
             yield
         except (StewardError, YamlEditError) as err:
             self._files.edits = edits
+            self._key_changes = None
             self._layouts.clear()
             if isinstance(err, StewardError):
                 raise

@@ -1,6 +1,7 @@
 """The files as a draft sees them: each read once, with planned edits laid over them."""
 
 from collections.abc import Iterator
+from copy import copy
 from typing import Any
 
 from ...model.errors import Code, StewardError
@@ -16,6 +17,7 @@ DIR_MERGE_LIST = "!include_dir_merge_list"
 DIR_NAMED = "!include_dir_named"
 DIR_MERGE_NAMED = "!include_dir_merge_named"
 FOLDER_TAGS = (DIR_LIST, DIR_MERGE_LIST, DIR_NAMED, DIR_MERGE_NAMED)
+INCLUDE_TAGS = (INCLUDE, *FOLDER_TAGS)
 
 
 class Overlay:
@@ -79,19 +81,32 @@ class Overlay:
 
     def is_named_by_include(self, wanted: str) -> bool:
         """Tell whether a file that Home Assistant loads has an `!include` of this one."""
+        return any(tag.tag == INCLUDE and wanted in files for tag, files in self.includes())
+
+    def includes(self) -> Iterator[tuple[Tagged, list[str]]]:
+        """Yield each include that Home Assistant would meet, with the files that it loads."""
         queue, seen = [CONFIGURATION], {CONFIGURATION}
         for file in queue:
-            version = self.version(file)
-            if version is None or INCLUDE not in version.text:
+            try:
+                version = self.version(file)
+                data = version.document.data if version and INCLUDE in version.text else None
+                found = [
+                    (tag, self.targets(file, tag, trusted=True))
+                    for tag in tags_in(data)
+                    if tag.tag in INCLUDE_TAGS
+                ]
+            except StewardError:
                 continue
-            for tag in tags_in(version.document.data):
-                if tag.tag == INCLUDE or tag.tag in FOLDER_TAGS:
-                    files = self.targets(file, tag, trusted=True)
-                    if tag.tag == INCLUDE and wanted in files:
-                        return True
-                    queue += [other for other in files if other not in seen]
-                    seen.update(files)
-        return False
+            for tag, files in found:
+                yield tag, files
+                queue += [other for other in files if other not in seen]
+                seen.update(files)
+
+    def unedited(self) -> Overlay:
+        """Return the files as they were first read, also once the edits are on the disk."""
+        other = copy(self)
+        other.edits = {}
+        return other
 
     def _members(self, folder: str) -> list[str]:
         if folder not in self._listings:

@@ -16,6 +16,7 @@ class Section:
 
     spot: Spot
     entries: dict[Any, Spot]
+    name: str | None = None
 
 
 @dataclass(slots=True)
@@ -74,7 +75,7 @@ def _package(walk: Includes, name: str, spot: Spot) -> Section | None:
         if value.value is not None and not _is_collection(value):
             walk.skip(spot, f"{key} in the package {name} is neither a list nor a mapping")
             return None
-    return Section(spot, entries)
+    return Section(spot, entries, name)
 
 
 def _is_collection(spot: Spot) -> bool:

@@ -10,16 +10,16 @@ from homeassistant.util.yaml import Input, Secrets
 from ...model.errors import Code, StewardError
 from ...model.limits import NESTING
 from ...yamledit import Tagged
-from .overlay import DIR_LIST, DIR_MERGE_LIST, DIR_NAMED, FOLDER_TAGS, INCLUDE, Overlay
+from .overlay import DIR_LIST, DIR_MERGE_LIST, DIR_NAMED, INCLUDE, INCLUDE_TAGS, Overlay
 from .paths import stem
 
 _MOST_INCLUDES = 20_000
 
 
 class Resolver:
-    """Resolves one value, read from or meant for one file."""
+    """Resolves one value, read from or meant for one file. Without secrets, only includes."""
 
-    def __init__(self, files: Overlay, secrets: Secrets) -> None:
+    def __init__(self, files: Overlay, secrets: Secrets | None) -> None:
         self._files = files
         self._secrets = secrets
         self._includes = 0
@@ -46,10 +46,12 @@ class Resolver:
         return resolved
 
     def _tagged(self, tag: Tagged, chain: tuple[str, ...], depth: int) -> Any:
+        if self._secrets is None:
+            return self._include(tag, chain, depth) if tag.tag in INCLUDE_TAGS else tag
         if not isinstance(tag.value, str) or not tag.value.strip():
             raise _fault(chain, f"{tag.tag} needs a name after it")
         if tag.tag == "!secret":
-            return self.resolve(self._secret(tag.value, chain), chain, depth)
+            return self.resolve(self._secret(self._secrets, tag.value, chain), chain, depth)
         if tag.tag == "!env_var":
             name, *default = tag.value.split()
             if name not in os.environ and not default:
@@ -57,13 +59,13 @@ class Resolver:
             return os.environ.get(name, " ".join(default))
         if tag.tag == "!input":
             return Input(tag.value)
-        if tag.tag == INCLUDE or tag.tag in FOLDER_TAGS:
+        if tag.tag in INCLUDE_TAGS:
             return self._include(tag, chain, depth)
         raise _fault(chain, f"Home Assistant does not know the tag {tag.tag}")
 
-    def _secret(self, name: str, chain: tuple[str, ...]) -> Any:
+    def _secret(self, secrets: Secrets, name: str, chain: tuple[str, ...]) -> Any:
         try:
-            return self._secrets.get(f"{self._files.root}/{chain[-1]}", name)
+            return secrets.get(f"{self._files.root}/{chain[-1]}", name)
         except YAMLException as err:
             # The loader's own words may quote a line of secrets.yaml.
             missing = str(err) == f"Secret {name} not defined"
@@ -74,7 +76,7 @@ class Resolver:
 
     def _include(self, tag: Tagged, chain: tuple[str, ...], depth: int) -> Any:
         loaded: list[tuple[str, Any]] = []
-        for file in self._files.targets(chain[-1], tag, trusted=False):
+        for file in self._files.targets(chain[-1], tag, trusted=self._secrets is None):
             self._includes += 1
             if file in chain:
                 raise _fault(chain, f"{file} includes itself")

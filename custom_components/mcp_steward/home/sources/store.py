@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from .access import Access
 from .disk import Disk, Version
 from .draft import Draft, FileChange
 from .paths import confined
@@ -11,8 +12,10 @@ from .paths import confined
 class Sources:
     """A configuration folder. It may be shared between threads; a draft may not."""
 
-    def __init__(self, config_dir: str | os.PathLike[str]) -> None:
-        self._disk = Disk(Path(os.path.realpath(config_dir)))
+    def __init__(self, config_dir: str | os.PathLike[str], access: Access | None = None) -> None:
+        self.root = Path(os.path.realpath(config_dir))
+        self.access = access or Access()
+        self._disk = Disk(self.root)
 
     def draft(self) -> Draft:
         """Begin reading, or planning edits."""

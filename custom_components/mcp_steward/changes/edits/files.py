@@ -1,0 +1,165 @@
+"""Planning edits of files, which hold other objects and have secrets in the middle of their text."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from ...home.sources.access import is_yaml
+from ...kinds import KINDS
+from ...kinds.base import Edit, Impact, Intent, Workspace
+from ...kinds.files.checking import require_confined, require_loadable, skipped
+from ...kinds.files.contents import how_to_load, implied_edits
+from ...kinds.files.file import File, writable
+from ...kinds.files.judging import OBJECTS, keys_impact
+from ...kinds.files.texts import TEXT, data_of, masked_data, read
+from ...model.effects import Effect, Hazard
+from ...model.errors import Code, StewardError, raise_all
+from ...model.trees import check_depth
+from ...model.values import digest
+from ...policy.disclosure import disclosures
+from ...policy.shown import overwrites_secret, redacted, restored
+from ...policy.view import View
+from ...yamledit import YamlEditError
+from .compose import compose
+from .intents import require_in_sight
+from .masks import unmasked
+
+_FILE = KINDS[File.name]
+_BOM = "\ufeff"
+
+
+async def file_edit(workspace: Workspace, view: View, intent: Intent) -> tuple[Edit, bool]:
+    """Return the edit, and whether it puts a value in the place of a secret."""
+    if (path := intent.id or intent.file) is None:
+        raise StewardError(Code.INVALID, "A file needs its path as the id, and create: true.")
+    file = writable(workspace, path)
+    item = await _FILE.get(workspace, file)
+    if item is None and (intent.op == "delete" or not (intent.create or intent.id is None)):
+        raise StewardError(
+            Code.NOT_FOUND, f"No file '{file}'.", next="ha_list lists them; create makes one."
+        )
+    if item and (intent.create or intent.id is None):
+        raise StewardError(
+            Code.CONFLICT, f"{file} exists already.", next="To change it, leave out create."
+        )
+    before = item.config if item else None
+    require_in_sight(view, before)
+    if item and intent.if_hash not in (None, digest(redacted(view, before))):
+        raise StewardError(
+            Code.CONFLICT,
+            f"{file} has changed since you read it.",
+            next="Read it again with ha_get, and make your edit on that.",
+        )
+    edit = Edit(kind=File.name, id=file, before=before, after=None, file=file)
+    if intent.op == "delete":
+        return edit, False
+    if is_yaml(file) and not _is_whole(intent):
+        text, guessing = _by_keys(workspace, view, file, intent)
+    else:
+        text, guessing = _whole(view, file, intent, before, read(workspace, file) or "")
+    return replace(edit, after={}, kept=text), guessing
+
+
+def _is_whole(intent: Intent) -> bool:
+    if intent.config is not None:
+        return isinstance(intent.config.get(TEXT), str)
+    return any(it.get("path") == f"/{TEXT}" for it in intent.patch or ())
+
+
+def _whole(view: View, file: str, intent: Intent, before: Any, old: str) -> tuple[str, bool]:
+    shown = redacted(view, before)
+    sent = compose(_FILE, intent, shown)
+    if (intent.config or {}).get(TEXT) == "":
+        sent = sent | {TEXT: ""}
+    if list(sent) != [TEXT] or not isinstance(text := sent[TEXT], str):
+        raise StewardError(
+            Code.INVALID, f"Give the whole of {file} as text alone.", example=_FILE.example
+        )
+    if sent == shown:
+        return old, False
+    # A model writes neither of these, and the whole file would differ without them.
+    if "\r\n" in old and "\r" not in text:
+        text = text.replace("\n", "\r\n")
+    if old.startswith(_BOM) and not text.startswith(_BOM):
+        text = _BOM + text
+    return unmasked(view, file, old, text)
+
+
+def _by_keys(workspace: Workspace, view: View, file: str, intent: Intent) -> tuple[str, bool]:
+    document = workspace.files.document(file)
+    data = document.data
+    shown = redacted(view, masked_data(file, data))
+    if isinstance(data, list):
+        if intent.config is not None:
+            raise StewardError(Code.INVALID, f"{file} is a list. Give a patch, or all of its text.")
+        sent = compose(_FILE, _within_list(intent), {"list": shown}).get("list")
+    else:
+        sent = compose(_FILE, intent, shown if isinstance(shown, dict) else None)
+    check_depth(sent)
+    try:
+        text = document.set((), restored(data, shown, sent)).text
+    except YamlEditError as err:
+        raise StewardError(Code.INVALID, f"{file} cannot be edited: {err}.") from err
+    return text, overwrites_secret(shown, sent)
+
+
+def _within_list(intent: Intent) -> Intent:
+    """Point a patch at a list that is held in a mapping, as `compose` needs."""
+    patch = [
+        {
+            key: f"/list/{it.lstrip('/')}".rstrip("/")
+            if key in ("path", "from") and isinstance(it, str)
+            else it
+            for key, it in operation.items()
+        }
+        for operation in intent.patch or ()
+    ]
+    return replace(intent, patch=patch if intent.patch is not None else None)
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Contents:
+    """What the edits of files in one change amount to."""
+
+    edits: Sequence[Edit] = ()
+    """Of the objects inside. They are checked and judged like any other, but not loaded."""
+    parts: Sequence[Edit] = ()
+    """Of the other keys, and of the YAML files that are not part of the configuration."""
+    impact: Impact = field(default_factory=Impact)
+    notes: dict[str, Any] = field(default_factory=dict)
+
+
+async def contents_of(workspace: Workspace, view: View, edits: Sequence[Edit]) -> Contents:
+    """Look inside the files that are edited as files. Raises if they would not load."""
+    if not (own := [it for it in edits if it.kind == File.name]):
+        return Contents()
+    files, restoring = [it.id for it in own], own[0].restoring
+    new, old = workspace.files, workspace.files.unedited()
+    for file in () if restoring else files:
+        require_confined(workspace, file)
+    require_loadable(workspace)
+    if not restoring:
+        raise_all([StewardError(Code.INVALID, it) for it in skipped(workspace)])
+    inner = [
+        replace(it, restoring=restoring)
+        for it in implied_edits(workspace, files)
+        if (it.kind, it.id) not in workspace.planned
+    ]
+    sides = [(it.key, it.before, it.after) for it in new.key_changes() if it.domain not in OBJECTS]
+    apart = set(files) - new.loaded() - {it.file for it in inner}
+    sides += [(it, data_of(old, it), data_of(new, it)) for it in sorted(apart)]
+    parts = [
+        Edit(kind=File.name, id=key, before={key: was}, after={key: now}) for key, was, now in sides
+    ]
+    impact = keys_impact(workspace)
+    revealing = [
+        Effect(action=f"{part.id} {reason}", kind=File.name, hazard=Hazard.DISCLOSURE)
+        for part in (() if restoring else parts)
+        for reason in await disclosures(view, part.before, part.after)
+    ]
+    return Contents(
+        edits=inner,
+        parts=parts,
+        impact=replace(impact, hazards=[*impact.hazards, *revealing]),
+        notes=how_to_load(workspace, files),
+    )

@@ -1,0 +1,108 @@
+"""Putting the secrets back into a text that a caller sends with masks in it."""
+
+from collections import Counter
+from collections.abc import Hashable
+from contextlib import suppress
+from difflib import SequenceMatcher
+import re
+from typing import Any
+
+from ...home.sources.access import is_yaml
+from ...home.sources.masking import mask_named
+from ...model.const import MASK
+from ...model.errors import Code, StewardError
+from ...model.trees import leaves
+from ...model.values import strings
+from ...policy.shown import redacted, setting
+from ...policy.view import View
+from ...yamledit import Document, YamlEditError
+
+_STAND_IN = re.compile(r"kept0secret\d+x")
+_RULE = f"{MASK} keeps a secret only in its own line, unchanged and in its place"
+
+
+def unmasked(view: View, file: str, before: str, sent: str) -> tuple[str, bool]:
+    """Return the real text, and whether something else now stands where a secret stood."""
+    real, new = before.splitlines(keepends=True), sent.splitlines(keepends=True)
+    named = mask_named(file, before).splitlines()
+    shown = [view.redactor.text(line) for line in named]
+    bare = sent.splitlines()
+    secret = {index for index, line in enumerate(before.splitlines()) if line != shown[index]}
+    origins, replaced = _origins(shown, bare, real, secret)
+    probe = list(bare)
+    for number, line in enumerate(bare):
+        if (index := origins.get(number)) is not None:
+            new[number] = real[index].splitlines()[0] + new[number][len(line) :]
+            probe[number] = _marked(line, index)
+        elif MASK in line and line not in (it for at, it in enumerate(shown) if at not in secret):
+            raise StewardError(Code.INVALID, f"{_RULE}.", line=number + 1)
+    if origins:
+        old = [_marked(line, index) for index, line in enumerate(shown)]
+        _require_in_place(view, file, "\n".join([*old, ""]), "\n".join([*probe, ""]))
+    return "".join(new), replaced
+
+
+def _marked(line: str, index: int) -> str:
+    return line.replace(MASK, f"kept0secret{index}x")
+
+
+def _origins(
+    shown: list[str], sent: list[str], real: list[str], secret: set[int]
+) -> tuple[dict[int, int], bool]:
+    """Match sent lines to the secret lines that they stand for, where there is no doubt."""
+    if not secret:
+        return {}, False
+    values: dict[str, set[str]] = {}
+    for index in secret:
+        values.setdefault(shown[index], set()).add(real[index].strip())
+    counts = Counter(shown)
+    origins: dict[int, int] = {}
+    overwritten: set[int] = set()
+    for what, start, end, to, _ in SequenceMatcher(None, shown, sent, autojunk=False).get_opcodes():
+        own = secret.intersection(range(start, end))
+        if what == "equal":
+            anchored = len(shown) == len(sent) and start == to
+            anchored |= any(counts[line] == 1 for line in shown[start:end])
+            origins |= {to + it - start: it for it in own if anchored}
+        elif what == "replace":
+            overwritten |= own
+    sure = {shown[it]: it for it in secret if len(values[shown[it]]) == 1}
+    origins = {number: sure[line] for number, line in enumerate(sent) if line in sure} | origins
+    lost = secret - set(origins.values())
+    # A guess sent in another place, with the masked line removed, is a guess all the same.
+    heads = tuple(head for it in lost if (head := shown[it].partition(MASK)[0].strip()))
+    moved = any(it.strip().startswith(heads) and MASK not in it for it in set(sent) - set(shown))
+    return origins, moved or not lost.isdisjoint(overwritten)
+
+
+def _require_in_place(view: View, file: str, old: str, new: str) -> None:
+    """An unchanged line can still come to mean something else, as through an alias.
+
+    Stand-ins take the place of the values, so the answer does not depend on any secret.
+    """
+    bared = _showing(mask_named(file, new)) - _showing(mask_named(file, old))
+    if is_yaml(file) and (data := _data(new)) is not None:
+        if (was := _data(old)) is not None:
+            bared |= _places(data) - _places(was)
+        else:
+            bared |= _showing(redacted(view, data)) - _showing(mask_named(file, old))
+    if bared:
+        raise StewardError(Code.INVALID, f"{_RULE}: this would move one to another setting.")
+
+
+def _data(text: str) -> Any:
+    with suppress(YamlEditError):
+        return Document.parse(text).data or {}
+    return None
+
+
+def _showing(value: Any) -> set[Hashable]:
+    return {found for text in strings(value) for found in _STAND_IN.findall(text)}
+
+
+def _places(data: Any) -> set[Hashable]:
+    return {
+        (setting(data, path), found)
+        for path, leaf in leaves(data)
+        for found in _STAND_IN.findall(f"{path} {leaf}")
+    }

@@ -1,0 +1,1 @@
+"""Recording what people change in Home Assistant's own editors and in the files."""

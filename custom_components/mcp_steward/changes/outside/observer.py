@@ -1,0 +1,146 @@
+"""Finding the edits that were not made through us."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+import time
+from typing import Any
+
+from homeassistant.core import CALLBACK_TYPE, CoreState, callback
+
+from ...home.hop import run_on
+from ...home.sources import FileChange
+from ...kinds import KINDS
+from ...kinds.base import Edit, Workspace
+from ...kinds.files.file import File
+from ...model.errors import StewardError
+from ...policy.policy import Policy
+from ..edits.records import Record
+from ..engine import Engine
+from ..journal import Change
+from .entries import entries, file_record
+from .memory import Seen, Texts, absorb, edits_between, renames, seen, seen_again
+from .signs import BROUGHT, OURS, WATCHED, Signs
+
+_LARGEST_POLLED = 2000
+
+
+class Observer:
+    """Compares each kind with how it was last seen, after its events or when a file has changed."""
+
+    def __init__(self, engine: Engine, policy: Policy, workspace: Callable[[], Workspace]) -> None:
+        self._engine = engine
+        self._policy = policy
+        self._workspace = workspace
+        self._signs = Signs()
+        self._known: dict[str, Seen] = {}
+        self._texts = Texts()
+        self._holders: set[str] = set()
+        """The files in which objects live."""
+
+    @callback
+    def async_listen(self) -> list[CALLBACK_TYPE]:
+        """Start noting events. Runs on Home Assistant's loop."""
+        return self._signs.async_listen(self._workspace().hass, self._engine)
+
+    async def look(self, *, thorough: bool = False) -> None:
+        """Record what has changed. `thorough` also reads the kinds that gave no sign."""
+        workspace, edits_so_far = self._workspace(), self._engine.edits_begun
+        if workspace.hass.state is not CoreState.running or self._engine.is_editing:
+            return
+        began, since = time.time(), self._texts.since
+        texts, files = self._texts.look(workspace, self._holders)
+        signs = self._signs.take()
+        await workspace.mirror.refresh()
+        now = await self._read(workspace, signs, everything=thorough or bool(files))
+        found = renames(workspace, self._known.get("entity", {}), now.get("entity", {}), signs)
+        for name, new in now.items():
+            found += await edits_between(name, self._known.get(name, new), new)
+        if (self._engine.edits_begun, self._texts.since) != (edits_so_far, since):
+            # Half of a change of ours may have been read, or another look was quicker.
+            self._signs.put_back(signs)
+            return
+        self._known |= now
+        holders = {it[0] for new in now.values() for it in new.values() if isinstance(it, tuple)}
+        if not holders <= self._holders:
+            self._holders |= holders
+            texts, files = self._texts.look(workspace, self._holders)
+        self._texts.known, self._texts.since = texts, began
+        await self._record(workspace, files if since else [], found, signs)
+
+    async def _read(
+        self, workspace: Workspace, signs: Signs, *, everything: bool
+    ) -> dict[str, Seen]:
+        now = {}
+        for name in WATCHED:
+            kind, known = KINDS[name], self._known.get(name)
+            with suppress(StewardError):
+                if known is not None and name in BROUGHT:
+                    own = [(key, old) for (of, key), old in signs.objects.items() if of == name]
+                    if ids := {it for pair in own for it in pair if it}:
+                        now[name] = await seen_again(workspace, kind, known, ids)
+                elif (
+                    known is None
+                    or name in signs.kinds
+                    or (everything and len(known) <= _LARGEST_POLLED)
+                ):
+                    now[name] = await seen(await kind.items(workspace))
+        return now
+
+    async def absorb(self, change: Change, record: Record) -> dict[str, Any]:
+        """Take in a change of our own, so that it is not found as somebody else's."""
+        workspace = self._workspace()
+        earlier = [
+            found
+            for edit in record.edits
+            if edit.kind in self._known and (found := absorb(self._known[edit.kind], edit))
+        ]
+        files = self._texts.absorb(workspace, record.files)
+        # Objects change with a file that is edited as a file.
+        if any(it.kind == File.name for it in record.edits):
+            for name in WATCHED:
+                self._signs.kinds.setdefault(name, None)
+        await self._record(workspace, files, earlier, self._signs, before=change.at)
+        return {}
+
+    async def _record(
+        self,
+        workspace: Workspace,
+        files: Sequence[FileChange],
+        edits: Sequence[Edit],
+        signs: Signs,
+        *,
+        before: float | None = None,
+    ) -> None:
+        hass, policy = workspace.hass, self._policy
+        for record, user_id, unknown in _batches(workspace, files, edits, signs):
+            if user_id and any(it.user_id == user_id for it in policy.store.clients.values()):
+                continue
+            user = await run_on(hass.loop, hass.auth.async_get_user(user_id)) if user_id else None
+            policy.redactor.refresh()
+            name = user.name if user and user.name else unknown
+            for entry, part in entries(policy.owner_view, record, user_id, name):
+                entry.at = entry.at if before is None else before - 0.001
+                self._engine.journal.save(entry, record=part.as_json())
+
+
+def _batches(
+    workspace: Workspace, files: Sequence[FileChange], edits: Sequence[Edit], signs: Signs
+) -> list[tuple[Record, str | None, str]]:
+    """Group edits by file, and the rest by user. Each comes with a name for want of a user."""
+    batches = []
+    for change in files:
+        inside = [it for it in edits if it.file == change.file]
+        if record := file_record(workspace, change, inside):
+            user_id = next(
+                (signs.editors[it.kind] for it in inside if it.kind in signs.editors), None
+            )
+            batches.append((record, user_id, "Someone, in the files"))
+    stored: dict[str | None, list[Edit]] = {}
+    for edit in edits:
+        who = signs.kinds.get(edit.kind)
+        by_itself = edit.kind in BROUGHT and (not who or None in (edit.before, edit.after))
+        if not (edit.file or by_itself or who == OURS):
+            stored.setdefault(who, []).append(edit)
+    return batches + [
+        (Record(it, []), who, "Someone, in Home Assistant") for who, it in stored.items()
+    ]

@@ -1,0 +1,196 @@
+"""What an edit of a file means: by its keys for the configuration, else by its place and type."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+import re
+from typing import Any
+
+from homeassistant.helpers import entity_registry as er
+from homeassistant.util import slugify
+
+from ...home.bodies import RUN, Body
+from ...home.sources.access import is_under, is_yaml
+from ...home.sources.keys import KeyChange
+from ...home.sources.overlay import tags_in
+from ...model.const import DOMAIN
+from ...model.effects import Effect, Hazard
+from ...model.values import as_list, strings
+from ...yamledit import same
+from ..base import Impact, Workspace
+from .texts import data_of
+
+OBJECTS = ("automation", "script", "scene")
+"""Judged as edits of their own kinds."""
+HELPERS = (
+    *(f"input_{it}" for it in ("boolean", "button", "datetime", "number", "select", "text")),
+    *("counter", "timer", "schedule", "group"),
+)
+PLAIN = (*HELPERS, "zone", "template", "sun", "logbook", "history", "utility_meter")
+_SENSOR_PLATFORMS = frozenset(
+    {"derivative", "filter", "history_stats", "integration", "min_max", "statistics"}
+    | {"threshold", "time_date", "tod", "trend"}
+)
+_CODE = (
+    "shell_command",
+    "command_line",
+    "python_script",
+    "rest_command",
+    "pyscript",
+    "panel_custom",
+)
+_SETTINGS = ("homeassistant", "http", "frontend", "lovelace")
+_GUARDED = ("lock", "cover", "alarm_control_panel", "valve", "siren")
+_NOT_ACTIONS = ("attributes", "variables", "trigger", "triggers", "condition", "conditions")
+_INERT = (".txt", ".md", ".csv", ".json", ".css")
+_OFF_LIMITS = re.compile(rf"\.storage|secrets\.yaml|custom_components/{DOMAIN}", re.IGNORECASE)
+_SCRIPTED = re.compile(r"\[\[\[|\$\{|javascript:|<script|<iframe", re.IGNORECASE)
+
+
+def _effect(action: str, hazard: Hazard) -> Effect:
+    return Effect(action=action, kind="file", hazard=hazard)
+
+
+def differing(before: Any, after: Any) -> list[Any]:
+    """Return the keys of two mappings under which they differ."""
+    old, new = (it if isinstance(it, dict) else {} for it in (before, after))
+    return [
+        key
+        for key in old | new
+        if (key in old) != (key in new) or not same(old.get(key), new.get(key))
+    ]
+
+
+def _blocks(change: KeyChange) -> list[Any]:
+    """Return the items of a list that go or come."""
+    old, new = as_list(change.before), as_list(change.after)
+    return [it for it in old if it not in new] + [it for it in new if it not in old]
+
+
+def is_plain(change: KeyChange) -> bool:
+    """Tell whether a key is known to add no code and to open nothing."""
+    if change.domain in ("sensor", "binary_sensor"):
+        return all(
+            isinstance(it, dict) and str(it.get("platform")) in _SENSOR_PLATFORMS
+            for it in _blocks(change)
+        )
+    if change.domain == "scene":
+        return not any(isinstance(it, dict) and "platform" in it for it in _blocks(change))
+    return change.domain in (*PLAIN, *OBJECTS)
+
+
+def is_themes(change: KeyChange) -> bool:
+    """Tell whether only the themes in the themes' own files change."""
+    sides = change.before, change.after
+    return change.key == "frontend" and differing(*sides) == ["themes"] and None not in sides
+
+
+def _key_hazard(change: KeyChange) -> Hazard | None:
+    inner = differing(change.before, change.after)
+    if change.domain == DOMAIN or (
+        change.domain == "homeassistant" and any(str(it).startswith("auth_") for it in inner)
+    ):
+        return Hazard.FORBIDDEN
+    if is_plain(change) or is_themes(change):
+        return None
+    if any(map(_OFF_LIMITS.search, set(strings(change.after)) - set(strings(change.before)))):
+        return Hazard.FORBIDDEN
+    if change.domain in _CODE:
+        return Hazard.CODE
+    return Hazard.PROTECTION if change.domain in _SETTINGS else Hazard.UNRESOLVED
+
+
+def keys_impact(workspace: Workspace) -> Impact:
+    """Judge each key of the configuration that the staged edits change."""
+    hazards: list[Effect] = []
+    bodies: list[tuple[str, Body]] = []
+    entities: list[str] = []
+    for change in workspace.files.key_changes():
+        action = f"change the key {change.key}"
+        if hazard := _key_hazard(change):
+            hazards.append(_effect(action, hazard))
+        elif change.domain == "template":
+            if any(_get(it, "use_blueprint") for it in _blocks(change)):
+                hazards.append(_effect(action, Hazard.UNRESOLVED))
+            for domain, config in _templates(change):
+                owner = _template_entity(workspace, domain, config)
+                entities.append(owner)
+                bodies.append((owner, _template_body(workspace, change.file, config)))
+                if domain in _GUARDED:
+                    hazards.append(_effect(f"redefine {owner}", Hazard.PROTECTION))
+        else:
+            entities += _redefined(change)
+    return Impact(hazards=hazards, bodies=bodies, entities=entities)
+
+
+def _redefined(change: KeyChange) -> Iterator[str]:
+    """Yield the helpers and zones that differ, and the members of such groups."""
+    if change.domain == "zone":
+        yield from (f"zone.{slugify(str(_get(it, 'name')))}" for it in _blocks(change))
+    for slug in differing(change.before, change.after) if change.domain in HELPERS else ():
+        yield f"{change.domain}.{slug}"
+        if change.domain == "group":
+            yield from strings([_get(it, slug) for it in (change.before, change.after)])
+
+
+def _get(value: Any, key: Any) -> Any:
+    return value.get(key) if isinstance(value, dict) else None
+
+
+def _templates(change: KeyChange) -> list[tuple[str, dict[str, Any]]]:
+    """Return the template entities that differ, each with the triggers and actions of its block."""
+    old, new = (list(_template_entities(it)) for it in (change.before, change.after))
+    return [it for it in old if it not in new] + [it for it in new if it not in old]
+
+
+def _template_entities(blocks: Any) -> Iterator[tuple[str, dict[str, Any]]]:
+    for block in as_list(blocks):
+        if isinstance(block, dict):
+            shared = {f"block {key}": block.get(key) for key in ("action", "actions")}
+            shared["variables"] = [block.get(key) for key in _NOT_ACTIONS]
+            configs = [
+                (str(domain), config)
+                for domain, listed in block.items()
+                if domain not in (*_NOT_ACTIONS, "action", "actions")
+                for config in as_list(listed)
+                if isinstance(config, dict)
+            ]
+            for domain, config in configs or [("template", {})]:
+                yield (
+                    domain,
+                    config | shared | {"attributes": [config.get(it) for it in _NOT_ACTIONS]},
+                )
+
+
+def _template_entity(workspace: Workspace, domain: str, config: Mapping[str, Any]) -> str:
+    registry = er.async_get(workspace.hass)
+    known = registry.async_get_entity_id(domain, "template", str(config.get("unique_id")))
+    return known or str(
+        config.get("default_entity_id") or f"{domain}.{slugify(str(config.get('name', '')))}"
+    )
+
+
+def _template_body(workspace: Workspace, file: str, config: Mapping[str, Any]) -> Body:
+    """Take whatever has the shape of actions for actions, since each domain has its own keys."""
+    sequences = [it for key, it in config.items() if key not in _NOT_ACTIONS]
+    return Body(actions={RUN: workspace.files.resolve(file, sequences)})
+
+
+def file_hazards(workspace: Workspace, file: str) -> Iterator[Effect]:
+    """Judge what a file is apart from the keys that it adds to the configuration."""
+    new, old = workspace.files, workspace.files.unedited()
+    before, after = data_of(old, file), data_of(new, file)
+    tags = [Counter(f"{it.tag} {it.value}" for it in tags_in(side)) for side in (before, after)]
+    for tag in tags[1] - tags[0]:
+        if not tag.startswith("!input "):
+            yield _effect(f"{file} adds {tag}", Hazard.DISCLOSURE)
+    action = f"write {file}"
+    if is_under(file, "dashboards", "themes") or file == "ui-lovelace.yaml":
+        added = set(strings(after)) - set(strings(before))
+        if not is_yaml(file) or any(map(_SCRIPTED.search, added)):
+            yield _effect(action, Hazard.CODE)
+    elif is_yaml(file):
+        is_blueprint = is_under(file, "blueprints/automation", "blueprints/script")
+        if not (is_blueprint or file in new.loaded() or file in old.loaded()):
+            yield _effect(action, Hazard.UNRESOLVED)
+    elif not (is_under(file, "www") and file.lower().endswith(_INERT)):
+        yield _effect(action, Hazard.CODE)

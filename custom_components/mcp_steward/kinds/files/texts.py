@@ -1,0 +1,93 @@
+"""Opening a file for a caller, and comparing two texts."""
+
+from difflib import unified_diff
+from itertools import islice
+from typing import Any
+
+from ...home.sources import Draft
+from ...home.sources.access import is_yaml, opened
+from ...home.sources.masking import mask_named
+from ...model.errors import Code, StewardError
+from ...model.trees import rebuilt
+from ..base import Workspace
+
+TEXT = "text"
+MOST_BYTES = 1024 * 1024
+
+
+class Configuration:
+    """The files that Home Assistant loads, looked up only if a path needs it.
+
+    A staged include opens no file that is there already, or one change could read any file.
+    """
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._loaded: set[str] | None = None
+
+    def __contains__(self, file: object) -> bool:
+        files = self._workspace.files
+        if self._loaded is None:
+            root = self._workspace.sources.root
+            new = {it for it in files.loaded() if not (root / it).exists()}
+            self._loaded = files.unedited().loaded() | new
+        return file in self._loaded
+
+    def open(self, file: str) -> str:
+        """Return a caller's path in its usual form, or refuse it."""
+        sources = self._workspace.sources
+        named = opened(sources.root, file, sources.access.roots(), self)
+        # Free text can describe a hidden entity in ways that no filter would catch.
+        if self._workspace.hidden and is_yaml(named):
+            raise StewardError(
+                Code.DENIED, "YAML files are closed to this client. Use the objects' own kinds."
+            )
+        return named
+
+    def is_open(self, file: str) -> bool:
+        """Tell whether a caller may name the file."""
+        try:
+            self.open(file)
+        except StewardError:
+            return False
+        return True
+
+
+def read(workspace: Workspace, file: str) -> str | None:
+    """Return the text of an opened file."""
+    path = workspace.sources.root / file
+    try:
+        size = path.stat().st_size
+    except OSError:
+        size = 0
+    if size > MOST_BYTES:
+        raise StewardError(Code.LIMIT, f"{file} has {size} bytes; the most is {MOST_BYTES}.")
+    text = workspace.files.read(file)
+    if text and "\0" in text:
+        raise StewardError(Code.INVALID, f"{file} is not a text file.")
+    return text
+
+
+def config_of(file: str, text: str | None) -> dict[str, str] | None:
+    """Return a text as the config of its file."""
+    return None if text is None else {TEXT: mask_named(file, text)}
+
+
+def data_of(files: Draft, file: str) -> Any:
+    """Return what a YAML file holds. None for any other file, and for one that does not parse."""
+    try:
+        return files.document(file).data if is_yaml(file) else None
+    except StewardError:
+        return None
+
+
+def masked_data(file: str, data: Any) -> Any:
+    """Return data with each of its texts masked as the file's text is."""
+    return rebuilt(data, lambda _, it: mask_named(file, it) if isinstance(it, str) else it)
+
+
+def text_diff(before: str, after: str) -> list[str]:
+    """Return the lines that go and come, with two lines around them."""
+    return list(
+        islice(unified_diff(before.splitlines(), after.splitlines(), n=2, lineterm=""), 2, None)
+    )
