@@ -31,6 +31,11 @@ def stored(hass: HomeAssistant, domain: str) -> collection.DictStorageCollection
     return found
 
 
+def items(hass: HomeAssistant, domain: str) -> dict[str, Any]:
+    """Return what an integration has stored, by id. One that is not loaded has nothing."""
+    return stored(hass, domain).data if domain in hass.config.components else {}
+
+
 def faults_of(error: probatio.Invalid, skip: int = 0) -> list[Fault]:
     """Word a validator's error, leaving out the first steps of each path."""
     return [
@@ -61,12 +66,12 @@ async def async_put(
     hass: HomeAssistant, domain: str, key: str, data: dict[str, Any] | None, entity_id: str | None
 ) -> None:
     """Store a valid item whole, or remove it for None. A new one gets `entity_id`."""
-    items = stored(hass, domain)
+    own = stored(hass, domain)
     if data is None:
-        if key in items.data:
-            await items.async_delete_item(key)
+        if key in own.data:
+            await own.async_delete_item(key)
         return
-    change = collection.CHANGE_UPDATED if key in items.data else collection.CHANGE_ADDED
+    change = collection.CHANGE_UPDATED if key in own.data else collection.CHANGE_ADDED
     if change == collection.CHANGE_ADDED and entity_id:
         # The registry brings back the area and labels that a removed entity had.
         registry = er.async_get(hass)
@@ -75,7 +80,7 @@ async def async_put(
         )
         if entry.entity_id != entity_id:
             registry.async_update_entity(entry.entity_id, new_entity_id=entity_id)
-    item = items.data[key] = {"id": key} | data
-    items._async_schedule_save()  # noqa: SLF001
-    digest = items._hash_item(item)  # noqa: SLF001
-    await items.notify_changes([collection.CollectionChange(change, key, item, digest)])
+    item = own.data[key] = {"id": key} | data
+    own._async_schedule_save()  # noqa: SLF001
+    digest = own._hash_item(item)  # noqa: SLF001
+    await own.notify_changes([collection.CollectionChange(change, key, item, digest)])

@@ -141,6 +141,7 @@ Automation.operations = {
         variables=True,
     ),
     "stop": Operation("End its runs, and leave it on", _plan_stop),
+    "category": operations.category("automation"),
     "take_control": operations.take_control(Automation),
     "reload": operations.reload("automation"),
 }

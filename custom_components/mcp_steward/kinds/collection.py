@@ -29,6 +29,7 @@ class Collection(Kind):
     An edit with a `file` is made in YAML, where the integration's entries are keyed by slug.
     """
 
+    has_storage = True
     keyed_yaml = True
     """False where the YAML is a list, which the subclass then has to show by itself."""
 
@@ -36,9 +37,7 @@ class Collection(Kind):
         self.domain = domain or self.name
 
     def _stored(self, workspace: Workspace) -> dict[str, Any]:
-        if self.domain not in workspace.hass.config.components:
-            return {}
-        return collections.stored(workspace.hass, self.domain).data
+        return collections.items(workspace.hass, self.domain) if self.has_storage else {}
 
     def _written(self, workspace: Workspace, key: str) -> Located | None:
         return next(iter(workspace.files.find(self.domain, key)), None) if self.keyed_yaml else None
@@ -57,12 +56,16 @@ class Collection(Kind):
         """Return the config of a stored item."""
         return {key: it for key, it in data.items() if key != "id" and it not in (None, [])}
 
+    def written(self, data: Any) -> dict[str, Any]:
+        """Return the config of an entry in YAML."""
+        return data if isinstance(data, dict) else {}
+
     def _item(self, workspace: Workspace, key: str) -> Item | None:
         found = None
         if (data := self._stored(workspace).get(key)) is not None:
             config = self.shown(data)
         elif found := self._written(workspace, key):
-            config = found.data if isinstance(found.data, dict) else {}
+            config = self.written(found.data)
         else:
             return None
         entity_id = self._entity_id(workspace, key)
@@ -131,7 +134,7 @@ class Collection(Kind):
             earlier = workspace.planned.get((edit.kind, edit.id))
             key = earlier.kept["key"] if earlier else self._key(workspace, edit.id)
         edit = replace(edit, kept=(edit.kept or {}) | {"key": key})
-        if edit.file:
+        if edit.file or not self.has_storage:
             return self._stage_yaml(workspace, edit, key)
         if edit.after is not None:
             # `check` reports the faults, together with those of the other edits.

@@ -3,6 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
+from homeassistant.helpers import entity_registry as er
+
+from ..model.arguments import Arg
 from ..model.errors import Code, StewardError
 from .base import Edit, Intent, Item, Operation, ServiceCall, Workspace
 from .yaml_object import YamlObject
@@ -34,6 +37,31 @@ def reload(domain: str) -> Operation:
         return ServiceCall(f"{domain}.reload")
 
     return Operation("Load what was edited by hand; ha_set loads by itself", plan, needs_id=False)
+
+
+def category(scope: str) -> Operation:
+    """Declare the operation that files the object under a category."""
+
+    async def plan(workspace: Workspace, item: Item, data: Mapping[str, Any]) -> list[Intent]:
+        entry = er.async_get(workspace.hass).async_get(entity_of(item))
+        categories = (entry.categories if entry else {}) | {scope: data.get("category")}
+        return [Intent(kind="entity", id=item.entity_id, config={"categories": categories})]
+
+    return Operation(
+        "File it under a category, or under none if that is left out",
+        plan,
+        fields={"category": Arg("string", "Its id or name", aliases=("category_id", "name"))},
+        edits=True,
+    )
+
+
+def switch(*, on: bool) -> Operation:
+    """Declare the operation that enables or disables the object's entity."""
+
+    async def plan(_: Workspace, item: Item, __: Mapping[str, Any]) -> list[Intent]:
+        return [Intent(kind="entity", id=entity_of(item), config={"disabled": not on})]
+
+    return Operation("Enable its entity" if on else "Disable its entity", plan, edits=True)
 
 
 def take_control(kind: type[YamlObject]) -> Operation:

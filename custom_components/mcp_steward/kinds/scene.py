@@ -33,5 +33,8 @@ class Scene(YamlObject):
     read_body = _body
     operations = {
         "run": operations.service("Activate it; data may have transition", "scene.turn_on"),
+        "enable": operations.switch(on=True),
+        "disable": operations.switch(on=False),
+        "category": operations.category("scene"),
         "reload": operations.reload("scene"),
     }

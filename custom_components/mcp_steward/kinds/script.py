@@ -46,6 +46,9 @@ async def _plan_run(_: Workspace, item: Item, data: Mapping[str, Any]) -> Servic
 Script.operations = {
     "run": Operation("Run it and wait for its end; data holds its fields", _plan_run, fields=None),
     "stop": operations.service("End its runs", "script.turn_off"),
+    "enable": operations.switch(on=True),
+    "disable": operations.switch(on=False),
+    "category": operations.category("script"),
     "take_control": operations.take_control(Script),
     "reload": operations.reload("script"),
 }

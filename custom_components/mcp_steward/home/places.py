@@ -1,0 +1,103 @@
+"""Areas, floors, labels and categories, and who is in them.
+
+Their registries choose the id of a new entry, so one that has to come back under its old id is
+put in directly. What is named `async_` runs on Home Assistant's loop.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+from homeassistant.core import HomeAssistant, callback
+from homeassistant.helpers import (
+    area_registry as ar,
+    category_registry as cr,
+    device_registry as dr,
+    entity_registry as er,
+    floor_registry as fr,
+    label_registry as lr,
+)
+
+_MODULES: Mapping[str, Any] = {
+    "area": ar,
+    "floor": fr,
+    "label": lr,
+    "category": cr,
+    "device": dr,
+    "entity": er,
+}
+_ENTRIES = {"area": ar.AreaEntry, "floor": fr.FloorEntry, "label": lr.LabelEntry}
+ORDERED = ("area", "floor")
+
+
+def registry(hass: HomeAssistant, kind: str) -> Any:
+    """Return the registry of a kind."""
+    return _MODULES[kind].async_get(hass)
+
+
+def entries(hass: HomeAssistant, kind: str) -> dict[str, Any]:
+    """Return a copy of all places of a kind, by id. Safe on any thread."""
+    if kind != "category":
+        return dict(getattr(registry(hass, kind), f"{kind}s").data.copy())
+    scopes = cr.async_get(hass).categories.copy().values()
+    return {key: it for scope in scopes for key, it in scope.copy().items()}
+
+
+def entry(hass: HomeAssistant, kind: str, key: str) -> Any:
+    """Return one entry of any registry, or None. Safe on any thread."""
+    if kind == "device":
+        return dr.async_get(hass).async_get(key, include_composite_devices=False)
+    if kind == "entity":
+        return er.async_get(hass).entities.get(key)
+    if kind == "category":
+        return cr.async_get(hass).categories.get(scope_of(hass, key) or "", {}).get(key)
+    return getattr(registry(hass, kind), f"{kind}s").get(key)
+
+
+def scope_of(hass: HomeAssistant, category_id: str) -> str | None:
+    """Return the list that a category belongs to, such as `automation`."""
+    scopes = cr.async_get(hass).categories.copy()
+    return next((scope for scope, own in scopes.items() if category_id in own), None)
+
+
+@callback
+def async_create(
+    hass: HomeAssistant, kind: str, key: str, fields: dict[str, Any], position: int | None
+) -> None:
+    """Add a place under a given id, and at a position in the owner's order."""
+    places, event = registry(hass, kind), {"action": "create", f"{kind}_id": key}
+    if kind == "category":
+        scope = event["scope"] = fields.pop("scope")
+        places.categories.setdefault(scope, {})[key] = cr.CategoryEntry(category_id=key, **fields)
+    else:
+        own_id = {"id" if kind == "area" else f"{kind}_id": key}
+        getattr(places, f"{kind}s")[key] = _ENTRIES[kind](**own_id, **fields)
+    places.async_schedule_save()
+    hass.bus.async_fire(f"{kind}_registry_updated", event)
+    if position is not None:
+        *order, _ = entries(hass, kind)
+        places.async_reorder([*order[:position], key, *order[position:]])
+
+
+@callback
+def async_update(hass: HomeAssistant, kind: str, key: str, fields: Mapping[str, Any]) -> None:
+    """Change some fields of an entry in any registry."""
+    own = registry(hass, kind)
+    if kind == "entity":
+        own.async_update_entity(key, **fields)
+    elif kind == "device" and isinstance(own.async_get(key), dr.ChildDeviceEntry):
+        own.async_update_child_device(key, **fields)
+    elif kind == "device":
+        own.async_update_device(key, **fields)
+    elif kind == "category":
+        own.async_update(scope=scope_of(hass, key), category_id=key, **fields)
+    else:
+        own.async_update(key, **fields)
+
+
+@callback
+def async_delete(hass: HomeAssistant, kind: str, key: str) -> None:
+    """Remove a place."""
+    if kind == "category":
+        registry(hass, kind).async_delete(scope=scope_of(hass, key), category_id=key)
+    else:
+        registry(hass, kind).async_delete(key)

@@ -1,0 +1,241 @@
+"""The settings of entities."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any, override
+
+import probatio
+
+from homeassistant.core import Context
+from homeassistant.helpers import config_validation as cv, entity_registry as er
+
+from ...home import entities, places
+from ...home.bodies import Body
+from ...home.hop import call_on, paced
+from ...home.loading import PLATFORMS
+from ...home.stores import save
+from ...model.const import DOMAIN
+from ...model.errors import Code, StewardError
+from ...model.faults import Fault
+from ...model.values import present
+from ..automation import Automation
+from ..base import Edit, Impact, Intent, Item, Workspace
+from ..scene import Scene
+from ..script import Script
+from ..yaml_object import YamlObject
+from . import membership
+from .entity_rules import entity_faults, require_free, require_orphan
+from .fields import AREA, ICON, LABELS, TEXT, TEXT_SET, TEXTS, Field, Registered, changed
+from .places import SCOPES
+
+_WRITTEN = {kind.name: kind() for kind in (Automation, Script, Scene)}
+_MEANING = frozenset({"device_class", "disabled", "unit", "options"})
+
+
+def renaming(item: Item, entity_id: str) -> Intent:
+    """Return the intent that gives an entity another id. Only this puts the id in `before`."""
+    before, after = (item.config | {"entity_id": it} for it in (item.id, entity_id))
+    return Intent(
+        kind=Entity.name, exact=Edit(kind=Entity.name, id=item.id, before=before, after=after)
+    )
+
+
+class Entity(Registered):
+    """What the entity registry holds, and voice exposure."""
+
+    name = "entity"
+    description = (
+        "An entity's settings; ha_get_state has its state, and ha_refactor changes its id. One "
+        "that is enabled again may take 30 s to return, or a restart if it was not set up in the "
+        "UI. Only one that its integration no longer provides can be deleted."
+    )
+    settings = {
+        "name": Field(TEXT, "In place of the one that its integration gives"),
+        "icon": ICON,
+        "area_id": replace(AREA, help="An area's id or name, in place of its device's"),
+        "labels": LABELS,
+        "categories": Field(
+            probatio.Schema({probatio.In(SCOPES): probatio.Any(None, str)}),
+            f"A category's id or name by scope: {', '.join(SCOPES)}",
+            "category",
+        ),
+        "aliases": Field(TEXTS, "Other names, for voice assistants"),
+        "hidden": Field(cv.boolean, "Left off dashboards, and out of an area's or device's target"),
+        "disabled": Field(cv.boolean),
+        "device_class": Field(TEXT, "What it is shown as"),
+        "unit": Field(TEXT, "What a sensor or a number is converted to"),
+        "precision": Field(
+            probatio.All(probatio.Coerce(int), probatio.Range(0, 6)), "A sensor's decimals"
+        ),
+        "options": Field(
+            probatio.Schema({str: probatio.Any(str, int, float, bool)}),
+            "Others of its domain, such as a weather's temperature_unit or a calendar's color",
+        ),
+        "exposed_to": Field(
+            probatio.All(TEXT_SET, [probatio.In(entities.ASSISTANTS)]),
+            f"All that may use it, of {', '.join(entities.ASSISTANTS)} (which is Assist)",
+        ),
+    }
+    synonyms = (
+        ("area_id", "area"),
+        ("unit", "unit_of_measurement"),
+        ("precision", "display_precision"),
+    )
+    example = {"name": "Reading lamp", "icon": "mdi:lamp", "labels": ["night_lights"]}
+
+    @override
+    async def items(self, workspace: Workspace) -> Sequence[Item]:
+        ids = sorted(workspace.mirror.cards)
+        return [item async for it in paced(ids) if (item := await self.get(workspace, it))]
+
+    @override
+    async def get(self, workspace: Workspace, item_id: str) -> Item | None:
+        hass = workspace.hass
+        entry, state = places.entry(hass, "entity", item_id), hass.states.get(item_id)
+        if (card := workspace.mirror.cards.get(item_id)) is None or not (entry or state):
+            return None
+        return Item(
+            id=item_id,
+            name=card.name,
+            config=self.shown(entities.settings(hass, item_id)),
+            entity_id=item_id,
+            facts=present(
+                platform=card.platform,
+                area=card.area_id,
+                device=card.device_id,
+                disabled_by=entry and entry.disabled_by,
+            ),
+        )
+
+    def _present_id(self, workspace: Workspace, edit: Edit) -> str:
+        """A renamed entity is known by its id in the registry, which stays."""
+        entry = er.async_get(workspace.hass).async_get((edit.kept or {}).get("entry", edit.id))
+        return entry.entity_id if entry else edit.id
+
+    @override
+    async def current(self, workspace: Workspace, edit: Edit) -> Item | None:
+        item = await self.get(workspace, self._present_id(workspace, edit))
+        if item and "entity_id" in (edit.before or {}):
+            return replace(item, config=item.config | {"entity_id": item.id})
+        return item
+
+    @override
+    async def new_id(self, workspace: Workspace, config: Any) -> str:
+        raise _not_made_here()
+
+    @override
+    async def stage(self, workspace: Workspace, edit: Edit) -> Edit:
+        if edit.before is None:
+            if not edit.restoring:
+                raise _not_made_here()
+            require_free(workspace, edit.id, edit.id)
+            return edit
+        entity_id = self._present_id(workspace, edit)
+        entry = places.entry(workspace.hass, "entity", entity_id)
+        if entry and entry.platform == DOMAIN:
+            raise StewardError(Code.DENIED, "This integration's own entities cannot be changed.")
+        if edit.after is None:
+            require_orphan(workspace, entity_id)
+            return replace(edit, kept={"origin": entities.origin(entry)})
+        after, kept = dict(edit.after), {}
+        if "entity_id" in edit.before:
+            require_free(workspace, entity_id, after["entity_id"])
+            kept["entry"] = entry.id
+        elif {after.pop(it, edit.id) for it in ("entity_id", "new_entity_id", "id")} != {edit.id}:
+            raise StewardError(
+                Code.INVALID,
+                "An entity's id is changed with ha_refactor, which also mends all that uses it.",
+            )
+        if entry and entry.disabled_by in entities.FOLLOWING and after.get("disabled") is False:
+            what = "device" if entry.disabled_by == "device" else "integration"
+            raise StewardError(
+                Code.INVALID, f"{entity_id} is disabled with its {what}; enable that."
+            )
+        for flag in ("hidden", "disabled"):
+            if getattr(entry, f"{flag}_by", None) == "integration":
+                kept[flag] = "integration"
+        edit = replace(edit, after=after, kept=kept | (edit.kept or {}) or None)
+        return await super().stage(workspace, edit)
+
+    @override
+    async def check(self, workspace: Workspace, edit: Edit) -> list[Fault]:
+        faults = await super().check(workspace, edit)
+        if edit.before is None:
+            return faults
+        found = entity_faults(workspace, self._present_id(workspace, edit), edit)
+        return faults + [it for it in found if all(it.path != other.path for other in faults)]
+
+    async def _written(
+        self, workspace: Workspace, entity_id: str
+    ) -> tuple[YamlObject, Edit] | None:
+        """The automation, script or scene behind an entity, as an edit that loads it."""
+        entry = places.entry(workspace.hass, "entity", entity_id)
+        if entry is None or PLATFORMS.get(entry.domain) != entry.platform:
+            return None
+        kind = _WRITTEN[entry.domain]
+        if (item := await kind.get(workspace, entity_id)) is None:
+            return None
+        return kind, Edit(
+            kind=kind.name, id=item.id, before=item.config, after=item.config, file=item.file
+        )
+
+    @override
+    async def impact(self, workspace: Workspace, edit: Edit) -> Impact:
+        entity_id, fields = self._present_id(workspace, edit), changed(edit)
+        before, after = edit.before or {}, edit.after or {}
+        bodies: list[tuple[str, Body]] = []
+        if "disabled" in fields and (written := await self._written(workspace, entity_id)):
+            kind, load = written
+            bodies = await kind.bodies(workspace, load, [load.after])
+        # Once it is no longer hidden, a command to its area or its device reaches it.
+        targeted = "hidden" in fields and "sensor" not in entity_id.partition(".")[0]
+        redefined = fields & _MEANING or targeted or None in (edit.before, edit.after)
+        regrouped = fields.intersection(membership.FIELDS.values())
+        exposed = {*after.get("exposed_to", ())} - {*before.get("exposed_to", ())}
+        return Impact(
+            bodies=bodies,
+            entities=[entity_id] if redefined else (),
+            moved=await membership.moves(workspace, [(self.name, edit.id)]) if regrouped else {},
+            renamed={entity_id: after["entity_id"]} if "entity_id" in fields else {},
+            exposed=[entity_id] if exposed and edit.before is not None else (),
+        )
+
+    @override
+    def provides(self, workspace: Workspace, edit: Edit) -> Iterable[tuple[str, str]]:
+        return [("entity", (edit.after or {}).get("entity_id", edit.id))]
+
+    @override
+    async def apply(self, workspace: Workspace, edit: Edit, context: Context) -> Edit:
+        hass, kept, fields = workspace.hass, edit.kept or {}, changed(edit)
+        entity_id = self._present_id(workspace, edit)
+        if edit.after is None:
+            await call_on(hass.loop, er.async_get(hass).async_remove, entity_id)
+            return edit
+        try:
+            if edit.before is None:
+                await call_on(hass.loop, entities.async_restore, hass, entity_id, kept["origin"])
+            if "entity_id" in fields:
+                new = {"new_entity_id": edit.after["entity_id"]}
+                await call_on(hass.loop, places.async_update, hass, self.name, entity_id, new)
+                entity_id = edit.after["entity_id"]
+            await call_on(
+                hass.loop, entities.async_configure, hass, entity_id, edit.after, fields, kept
+            )
+        except ValueError as err:
+            raise StewardError(Code.INVALID, f"{entity_id}: {err}") from err
+        enabled = "disabled" in fields and "disabled" not in edit.after
+        # Home Assistant would not load it again before the next reload.
+        if enabled and (written := await self._written(workspace, entity_id)):
+            await written[0].apply(workspace, written[1], context)
+        return edit
+
+    @override
+    async def flush(self, workspace: Workspace, edits: Sequence[Edit]) -> None:
+        hass = workspace.hass
+        await save(hass, er.async_get(hass), entities.exposure(hass))
+
+
+def _not_made_here() -> StewardError:
+    return StewardError(
+        Code.INVALID, "Entities come from integrations. To make one of your own, create a helper."
+    )

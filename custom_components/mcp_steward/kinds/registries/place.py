@@ -1,0 +1,137 @@
+"""What areas, floors, labels and categories share: a unique name, and members to give back."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, ClassVar, override
+
+from homeassistant.core import Context, HomeAssistant, callback
+from homeassistant.helpers.normalized_name_base_registry import normalize_name
+from homeassistant.util import ensure_unique_string, slugify
+
+from ...home import places
+from ...home.hop import call_on
+from ...home.stores import save
+from ...model.errors import Code, StewardError
+from ...model.values import present
+from ..base import Edit, Impact, Item, Workspace
+from . import membership
+from .fields import Registered, changed, place_names
+
+_SETS = ("aliases", "labels")
+
+
+class Place(Registered):
+    """Deleting one takes its members out of it, and an undo puts them back."""
+
+    required: ClassVar[tuple[str, ...]] = ("name",)
+
+    def _item(self, hass: HomeAssistant, key: str, entry: Any) -> Item:
+        values = {
+            name: places.scope_of(hass, key) if name == "scope" else getattr(entry, name)
+            for name in self.settings
+        }
+        config = self.shown(values | {it: sorted(values[it]) for it in _SETS if it in values})
+        facts = present(**{it: config.get(it) for it in ("floor_id", "level", "scope")})
+        return Item(id=key, name=entry.name, config=config, facts=facts)
+
+    @override
+    async def items(self, workspace: Workspace) -> Sequence[Item]:
+        hass = workspace.hass
+        return [self._item(hass, *it) for it in places.entries(hass, self.name).items()]
+
+    @override
+    async def get(self, workspace: Workspace, item_id: str) -> Item | None:
+        entry = places.entry(workspace.hass, self.name, item_id)
+        return self._item(workspace.hass, item_id, entry) if entry else None
+
+    @override
+    async def new_id(self, workspace: Workspace, config: Any) -> str:
+        stem = slugify(f"{config.get('scope', '')} {config.get('name', self.name)}")[:100]
+        taken = {*places.entries(workspace.hass, self.name), *place_names(workspace, self.name)}
+        return ensure_unique_string(stem, taken)
+
+    @override
+    async def stage(self, workspace: Workspace, edit: Edit) -> Edit:
+        if edit.after is None:
+            order = list(places.entries(workspace.hass, self.name))
+            placed = self.name in places.ORDERED and edit.id in order
+            kept = {
+                "members": membership.members(workspace, self.name, edit.id),
+                "position": order.index(edit.id) if placed else None,
+            }
+            return replace(edit, kept=kept)
+        if edit.before is None and not edit.restoring and edit.id != slugify(edit.id):
+            raise StewardError(Code.INVALID, f"An id looks like '{slugify(edit.id)}'.")
+        edit = await super().stage(workspace, edit)
+        name = normalize_name(str(edit.after.get("name")))
+        for key, other in place_names(workspace, self.name, edit.after.get("scope")).items():
+            if key != edit.id and normalize_name(other) == name:
+                raise StewardError(Code.CONFLICT, f"The {self.name} '{key}' has that name already.")
+        return edit
+
+    @override
+    async def impact(self, workspace: Workspace, edit: Edit) -> Impact:
+        own = self.name, edit.id
+        if edit.before is not None and edit.after is not None:
+            regroups = changed(edit) & {"floor_id", "labels"}
+            return Impact(moved=await membership.moves(workspace, [own] if regroups else []))
+        holders = [(kind, it) for kind, ids in membership.kept_members(edit).items() for it in ids]
+        if edit.after is not None:
+            return Impact(moved=await membership.moves(workspace, holders, restored=edit))
+        # The policy may name one that has no members yet.
+        return Impact(moved=await membership.moves(workspace, holders) | {" ".join(own): [own]})
+
+    def _values(self, config: Mapping[str, Any]) -> dict[str, Any]:
+        return {
+            key: set(config.get(key, ())) if key in _SETS else config.get(key)
+            for key in self.settings
+        }
+
+    @override
+    async def apply(self, workspace: Workspace, edit: Edit, context: Context) -> Edit:
+        hass, own = workspace.hass, (self.name, edit.id)
+        exists = places.entry(hass, *own) is not None
+        if edit.after is None:
+            if exists:
+                # One at a time: Home Assistant would let go of them all in one long step.
+                await self._regroup(hass, edit, joining=False)
+                await call_on(hass.loop, places.async_delete, hass, *own)
+            return edit
+        values = self._values(edit.after)
+        if exists:
+            fields = {key: values[key] for key in changed(edit) - {"scope"}}
+            await call_on(hass.loop, places.async_update, hass, *own, fields)
+        else:
+            position = (edit.kept or {}).get("position")
+            await call_on(hass.loop, places.async_create, hass, *own, values, position)
+        if edit.before is None:
+            await self._regroup(hass, edit, joining=True)
+        return edit
+
+    async def _regroup(self, hass: HomeAssistant, edit: Edit, *, joining: bool) -> None:
+        field, scope = membership.FIELDS[self.name], (edit.before or edit.after).get("scope")
+
+        @callback
+        def move(kind: str, key: str) -> None:
+            if (entry := places.entry(hass, kind, key)) is None:
+                return
+            old = getattr(entry, field)
+            if field == "labels":
+                new: Any = old | {edit.id} if joining else old - {edit.id}
+            elif field == "categories":
+                others = {name: it for name, it in old.items() if it != edit.id}
+                new = {scope: edit.id} | others if joining else others
+            else:
+                # One that has found another place meanwhile stays there.
+                new = (old or edit.id) if joining else None if old == edit.id else old
+            places.async_update(hass, kind, key, {field: new})
+
+        for kind, ids in membership.kept_members(edit).items():
+            for key in ids:
+                await call_on(hass.loop, move, kind, key)
+
+    @override
+    async def flush(self, workspace: Workspace, edits: Sequence[Edit]) -> None:
+        hass = workspace.hass
+        touched = [kind for it in edits for kind, ids in membership.kept_members(it).items() if ids]
+        await save(hass, *(places.registry(hass, it) for it in {self.name, *touched}))
