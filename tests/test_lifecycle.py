@@ -5,6 +5,7 @@ import sqlite3
 import threading
 
 import psutil
+import pytest
 
 from custom_components.mcp_steward import backup
 from homeassistant.config_entries import ConfigEntryState
@@ -151,6 +152,7 @@ async def test_stored_files_are_private_and_open_again(house):
     }
     await house.restart()
     assert await house.ws("mcp_steward/settings/get") == saved
+    clients[-1]["last_seen"] = pytest.approx(clients[-1]["last_seen"], abs=60)
     assert await house.ws("mcp_steward/clients/list") == clients
     assert await (await house.connect(client.url)).call("ha_get_changes") == changes
     assert (await house.ws("mcp_steward/calls/list"))[-1]["tool"] == "ha_call_service"

@@ -53,6 +53,11 @@ class CallLog:
             )
             self._backlog.clear()
 
+    def last_calls(self) -> dict[str, float]:
+        """Return when each caller last called a tool."""
+        self.flush()
+        return dict(self._database.sql.execute("SELECT caller, max(at) FROM calls GROUP BY caller"))
+
     def recent(self, count: int) -> list[dict[str, Any]]:
         """Return the latest calls, newest first."""
         self.flush()

@@ -6,6 +6,7 @@ from ..model.near import unknown
 from ..policy.store import PolicyStore
 from ..tools import ALWAYS_PINNED, COMPACT_TOOLS, TOOLS
 from ..tools.base import Tool
+from .instructions import instructions
 
 _BY_NAME = {tool.name: tool for tool in (*TOOLS, *COMPACT_TOOLS)}
 
@@ -16,8 +17,18 @@ class Offer:
     def __init__(self, store: PolicyStore) -> None:
         self._store = store
 
+    @property
+    def instructions(self) -> str:
+        """What a model is told before its first call."""
+        return instructions(self._store.settings)
+
     def _refusal(self, caller: Caller, tool: Tool) -> str | None:
         settings = self._store.settings
+        # An owner who has stopped the assistants must still be able to undo what they did.
+        if caller.id.startswith("panel:"):
+            return None
+        if tool.name in settings.voiceless_tools and caller.id.startswith(("user:", "device:")):
+            return f"The owner does not offer {tool.name} to conversation agents."
         if tool.name in settings.disabled_tools:
             return f"The owner has turned {tool.name} off."
         if tool.writes and settings.read_only:

@@ -3,6 +3,7 @@
 from . import (
     apply,
     call_service,
+    checkup,
     compact,
     delete,
     describe,
@@ -15,6 +16,7 @@ from . import (
     list_objects,
     operate,
     past,
+    relations,
     replay,
     search,
     set_object,
@@ -36,6 +38,8 @@ TOOLS = (
     *(it.TOOL for it in _READING),
     *past.TOOLS,
     *replay.TOOLS,
+    *checkup.TOOLS,
+    *relations.TOOLS,
     *(it.TOOL for it in _WRITING),
     *flows.TOOLS,
 )

@@ -1,6 +1,7 @@
 """Commands for clients."""
 
-from typing import Any
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
 
 import probatio
 
@@ -14,6 +15,9 @@ from ..oauth.metadata import MCP_PATH
 from ..requests import get_requests
 from ..runtime import Runtime
 from .base import command
+
+if TYPE_CHECKING:
+    from ...server.app import App
 
 _CLIENT_ID = {probatio.Required("client_id"): str}
 _NEW_CLIENT = {
@@ -50,7 +54,13 @@ async def _create_client(runtime: Runtime, fields: dict[str, Any], _: str) -> An
 
 @command("clients/list", {})
 async def _list_clients(runtime: Runtime, _fields: dict[str, Any], _: str) -> Any:
-    seen = get_requests(runtime.store.hass).last_seen
+    async def logged(app: App) -> dict[str, float]:
+        return app.log.last_calls()
+
+    seen = dict(get_requests(runtime.store.hass).last_seen)
+    # The owner must be able to revoke a client while the server is down.
+    with suppress(StewardError):
+        seen = await runtime.thread.run(logged) | seen
     return [
         it.public() | _address(it) | {"last_seen": seen.get(it.id)}
         for it in runtime.store.clients.values()

@@ -1,0 +1,5 @@
+"""The tool that looks for what is wrong."""
+
+from ..base import Tool
+
+TOOLS: tuple[Tool, ...] = ()

@@ -1,0 +1,5 @@
+"""Tools for what refers to what."""
+
+from ..base import Tool
+
+TOOLS: tuple[Tool, ...] = ()
