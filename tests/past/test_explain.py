@@ -163,6 +163,17 @@ async def test_the_logbook_pages(client):
     assert first["remaining"] == len(whole) - 5
 
 
+async def test_a_long_logbook_loses_and_repeats_nothing(demo, client):
+    await live(demo, "sensor.chatter", [(900 - it * 0.7, f"word {it}") for it in range(1101)])
+    seen, page = [], {"cursor": "0"}
+    while cursor := page.get("cursor"):
+        page = await client.call(
+            "ha_get_logbook", entity_ids="sensor.chatter", limit=500, cursor=cursor
+        )
+        seen += [it["to"] for it in page["entries"]]
+    assert seen == [f"word {it}" for it in range(1100, 0, -1)]
+
+
 async def test_the_newest_five_of_many_traces_and_one_without_an_old_state(demo, client):
     for number in range(30):
         demo.hass.states.async_set("sensor.newcomer", str(number))

@@ -129,18 +129,19 @@ async def operate(house, client, operation, key=None, **data):
     reply = await client.call(
         "ha_operate", kind="statistic", id=key, operation=operation, data=data
     )
-    assert (await approve(house, reply))["status"] == "applied"
+    outcome = await approve(house, reply)
+    assert outcome["status"] == "applied", outcome
 
 
 async def test_a_meter_is_corrected_converted_and_cleared_with_approval(demo, client):
-    await add_statistic(demo, "grid:solar", hours_ago(6), [1, 900, 1, 1], meter=True)
-    await operate(demo, client, "correct", "grid:solar", at=hours_ago(5).isoformat(), change=2)
-    assert await stored(demo, "grid:solar", "sum") == [1, 3, 4, 5]
-    await operate(demo, client, "convert", "grid:solar", unit="Wh")
-    assert await stored(demo, "grid:solar", "sum") == [1000, 3000, 4000, 5000]
+    await add_statistic(demo, "sensor.solar", hours_ago(6), [1, 900, 1, 1], meter=True)
+    await operate(demo, client, "correct", "sensor.solar", at=hours_ago(5).isoformat(), change=2)
+    assert await stored(demo, "sensor.solar", "sum") == [1, 3, 4, 5]
+    await operate(demo, client, "convert", "sensor.solar", unit="Wh")
+    assert await stored(demo, "sensor.solar", "sum") == [1000, 3000, 4000, 5000]
     span = {"start": hours_ago(6).isoformat(), "end": hours_ago(4).isoformat()}
-    await operate(demo, client, "clear", "grid:solar", **span)
-    assert await stored(demo, "grid:solar", "sum") == [4000, 5000]
+    await operate(demo, client, "clear", "sensor.solar", **span)
+    assert await stored(demo, "sensor.solar", "sum") == [4000, 5000]
 
 
 async def test_a_spike_in_a_mean(demo, client):

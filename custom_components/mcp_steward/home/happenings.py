@@ -7,7 +7,7 @@ from types import SimpleNamespace
 from typing import Any
 
 import orjson
-from sqlalchemy import or_, select
+from sqlalchemy import bindparam, or_, select
 from sqlalchemy.orm import aliased
 
 from homeassistant.components.recorder.db_schema import (
@@ -25,6 +25,7 @@ from .recorder import CHANGED, Statement, fetch
 
 AUTOMATION_RAN, SCRIPT_RAN = "automation_triggered", "script_started"
 _PIECE = 500
+_FIRST_STEP = 6 * 3600.0
 _PER_CONTEXT = 2000
 _WHEN = attrgetter("at")
 
@@ -97,12 +98,18 @@ async def _read(hass: HomeAssistant, statement: Statement) -> list[Happening]:
 async def _backwards(
     hass: HomeAssistant, statement: Statement, time: Any, span: Span
 ) -> AsyncIterator[Happening]:
-    statement = statement.where(time >= span.start.timestamp()).order_by(time.desc()).limit(_PIECE)
-    before, full = span.end.timestamp(), True
-    while full and (piece := await _read(hass, statement.where(time < before))):
-        if full := len(piece) == _PIECE:
+    statement = statement.order_by(time.desc()).limit(_PIECE)
+    start, before, step = span.start.timestamp(), span.end.timestamp(), _FIRST_STEP
+    while before > start:
+        # The database may sort all that a query covers, so each covers about one piece.
+        floor = max(start, before - step)
+        piece = await _read(hass, statement.where(time >= floor, time < before))
+        if len(piece) == _PIECE:
+            # Rows of one instant stay together, so that the next piece can end before a time.
             piece = [it for it in piece if it.at != piece[-1].at] or piece
-        before = piece[-1].at
+            floor = piece[-1].at
+        step = max(1, (before - floor) * min(16, _PIECE / (len(piece) + 1)))
+        before = floor
         async for happening in paced(piece):
             yield happening
 
@@ -111,7 +118,9 @@ def changes(
     hass: HomeAssistant, span: Span, entity_ids: Collection[str], state: str | None = None
 ) -> AsyncIterator[Happening]:
     """Yield the entities' changes of state, newest first."""
-    statement = _changes().where(StatesMeta.entity_id.in_(entity_ids))
+    # Written out, as a large home has more entities than a statement may have parameters.
+    ids: Any = bindparam("ids", list(entity_ids), expanding=True, literal_execute=True)
+    statement = _changes().where(StatesMeta.entity_id.in_(ids))
     if state is not None:
         statement = statement.where(States.state == state)
     return _backwards(hass, statement, States.last_updated_ts, span)

@@ -93,6 +93,8 @@ async def _correct(workspace: Workspace, item: Item, data: Mapping[str, Any]) ->
 async def _convert(workspace: Workspace, item: Item, data: Mapping[str, Any]) -> Action:
     hass, old, new = workspace.hass, item.config["unit"], data["unit"]
     meta = (await metadata(hass, item.id))[item.id]
+    if meta["source"] != "recorder":
+        raise StewardError(Code.INVALID, f"Only {meta['source']} can convert its own statistics.")
     if old == new or not can_convert_units(meta["unit_class"], old, new):
         raise StewardError(
             Code.INVALID,
