@@ -1,5 +1,6 @@
 """Registry edits: names for ids, what an undo gives back, and what survives a crash."""
 
+import asyncio
 import json
 from types import SimpleNamespace
 from unittest.mock import AsyncMock, patch
@@ -235,7 +236,7 @@ async def test_an_exact_edit_renames_with_history_and_exposure(tmp_path):
         found = await recorder.async_add_executor_job(changes, house.hass, 20, entity_id)
         return [it.state for it in found.get(entity_id, ())]
 
-    old, new = "sensor.shed_temperature", "sensor.hut_temperature"
+    old, new = "sensor.outdoor_temperature", "sensor.hut_temperature"
     operations = {"rename": Operation("", plan, fields=None, edits=True)}
     async with boot(tmp_path, recorder=True) as house:
         house.editor = await house.client()
@@ -288,8 +289,8 @@ async def test_a_change_survives_a_kill_right_after_its_reply(tmp_path):
         await house.add_integration("mcp_steward")
         url = await house.create_client("Editor", "build")
         # Home Assistant saves a new config entry a moment late.
-        await house.stop()
-        await house.start()
+        while "mcp_steward" not in (folder / ".storage/core.config_entries").read_text():  # noqa: ASYNC110
+            await asyncio.sleep(0.1)
         reply = await call(http, url, "ha_apply", changes=steps)
         await house.kill()
         await house.start()

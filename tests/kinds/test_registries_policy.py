@@ -18,7 +18,10 @@ FLOOR_SCRIPT = """
 script:
   open_cellar:
     sequence: [{action: lock.unlock, target: {floor_id: basement}}]
+  open_up:
+    sequence: [{action: lock.unlock, target: {entity_id: lock.front_door}}]
 group:
+  lamps: [light.garage_light, light.porch_light]
   locks: lock.front_door
 """
 
@@ -43,7 +46,10 @@ async def home(tmp_path_factory):
         await house.client("read", visibility={"hide": hide})
         await house.client("read", visibility={"allow": {"labels": ["guests"]}})
         protected = {"labels": ["energy"], "areas": ["workshop"]}
-        await house.ws("mcp_steward/settings/update", settings={"protected": protected})
+        rules = [{"decision": "deny", "entities": ["group.lamps"], "services": ["light.turn_off"]}]
+        await house.ws(
+            "mcp_steward/settings/update", settings={"protected": protected, "rules": rules}
+        )
         house.editor = await house.client()
         house.limited = await house.client(visibility={"hide": hide})
         yield house
@@ -61,9 +67,9 @@ WAITING = {
     "device class": change("entity", "cover.side", device_class="blind"),
     "disabling a lock": change("entity", "lock.front_door", disabled=True),
     "disabling its device": change("device", "Front Door", disabled=True),
-    "disabling a script that unlocks": change("entity", "script.open_cellar", disabled=True),
+    "disabling a script that unlocks": change("entity", "script.open_up", disabled=True),
     "a lock back in its area's target": change("entity", "lock.front_door", hidden=False),
-    "a lock's code": change("entity", "lock.front_door", options={"default_code": "9876"}),
+    "a lock's code": change("entity", "lock.front_door", code="9876"),
     "exposing": change("entity", "sensor.coffee_maker_power", exposed_to=["conversation"]),
     "exposing, unregistered": change("entity", "sun.sun", exposed_to=["cloud.alexa"]),
     "a protected label": change("entity", "switch.coffee_maker", labels=[]),
@@ -90,6 +96,7 @@ WAITING = {
         "group", "upstairs", entities=["light.bedroom_ceiling", "group.locks"]
     ),
     "a hidden entity into a group": change("group", None, name="Spy", entities=["fan.bedroom_fan"]),
+    "out of a group that a rule names": change("group", "lamps", entities=["light.porch_light"]),
     "unlinking a user": {
         "kind": "person",
         "id": "person.alex",
@@ -108,7 +115,6 @@ ORDINARY = {
     "an ordinary move": change("device", "Kitchen Lamp", area_id="garden"),
     "an ordinary class": change("entity", "cover.living_room_blind", device_class="shade"),
     "an ordinary disabling": change("entity", "sensor.shed_humidity", disabled=True),
-    "unexposing": change("entity", "light.kitchen_ceiling", exposed_to=[]),
     "a hidden area's name": change("area", "bedroom", name="Sleep", floor_id="ground_floor"),
     "a hidden label's color": change("label", "private", color="red"),
     "deleting an ordinary label": delete("label", "night_lights"),
@@ -128,7 +134,14 @@ async def test_it_goes_ahead(home, case):
     assert (await home.editor.call("ha_undo"))["status"] == "applied"
 
 
-async def test_two_steps_that_unhide_only_together(home):
+async def test_unexposing_goes_ahead_and_its_undo_waits(home):
+    step = change("entity", "light.kitchen_ceiling", exposed_to=[])
+    assert (await home.editor.call("ha_apply", changes=[step]))["status"] == "applied"
+    assert (await home.editor.call("ha_undo"))["status"] == "pending_approval"
+    assert not async_should_expose(home.hass, "conversation", step["id"])
+
+
+async def test_two_steps_that_regroup_only_together(home):
     sensor = await home.add("sensor", "Both", device="Both", area="garden")
     registry = er.async_get(home.hass)
     registry.async_update_entity(sensor.entity_id, name="Mine", area_id="garden")

@@ -20,7 +20,8 @@ ASSISTANTS = KNOWN_ASSISTANTS
 FOLLOWING = (er.RegistryEntryDisabler.DEVICE, er.RegistryEntryDisabler.CONFIG_ENTRY)
 """Disabled only for as long as its device or its integration is."""
 
-_OPTIONS = {"unit": "unit_of_measurement", "precision": "display_precision"}
+OPTIONS = {"unit": "unit_of_measurement", "precision": "display_precision", "code": "default_code"}
+"""The options of a domain that are fields of their own."""
 _ORIGIN = (
     "platform",
     "unique_id",
@@ -70,7 +71,7 @@ def settings(hass: HomeAssistant, entity_id: str) -> dict[str, Any]:
         "hidden": entry.hidden,
         "disabled": entry.disabled and entry.disabled_by not in FOLLOWING,
         "device_class": entry.device_class,
-        **{field: options.pop(option, None) for field, option in _OPTIONS.items()},
+        **{field: options.pop(option, None) for field, option in OPTIONS.items()},
         "options": options,
     }
 
@@ -84,7 +85,7 @@ def async_configure(
     if entry := registry.entities.get(entity_id):
         # Assist stops knowing the entity by its own name if the marker for that is left out.
         own_name = [er.COMPUTED_NAME] * (er.COMPUTED_NAME in entry.aliases or not entry.aliases)
-        values = {
+        values: dict[str, Any] = {
             **{key: config.get(key) for key in ("name", "icon", "area_id", "device_class")},
             "labels": set(config.get("labels", ())),
             "categories": dict(config.get("categories", {})),
@@ -98,11 +99,11 @@ def async_configure(
             if flag in changed:
                 fields[f"{flag}_by"] = who(by.get(flag, "user")) if config.get(flag) else None
         registry.async_update_entity(entity_id, **fields)
-        if changed & {"options", *_OPTIONS}:
-            old = entry.options.get(entry.domain, {})
+        if changed & {"options", *OPTIONS}:
+            old: Mapping[str, Any] = entry.options.get(entry.domain, {})
             options = {key: it for key, it in old.items() if not _is_chosen(key)}
             options |= config.get("options", {})
-            options |= {it: config[field] for field, it in _OPTIONS.items() if field in config}
+            options |= {it: config[field] for field, it in OPTIONS.items() if field in config}
             registry.async_update_entity_options(entity_id, entry.domain, options or None)
     # Exposure that nobody has set follows the device class and the hidden flag. It must not drift.
     for assistant in {*_exposed_to(hass, entity_id)} ^ {*config.get("exposed_to", ())}:

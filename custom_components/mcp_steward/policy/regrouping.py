@@ -1,24 +1,29 @@
 """Spotting edits that would change what is protected or hidden without touching the settings."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 
 from ..graph.library import Library
 from ..kinds.base import Impact
 from .policy import Policy
-from .selection import select
-from .settings import Selection
+from .selection import select, with_members
+from .settings import Selection, Visibility
+
+
+def _visibilities(policy: Policy) -> list[Visibility]:
+    store = policy.store
+    return [store.settings.visibility, *(it.visibility for it in store.clients.values())]
 
 
 def _selections(policy: Policy) -> Iterator[Selection]:
-    settings = policy.store.settings
-    yield settings.protected
-    for visibility in (
-        settings.visibility,
-        *(it.visibility for it in policy.store.clients.values()),
-    ):
+    yield policy.store.settings.protected
+    for visibility in _visibilities(policy):
         yield from (visibility.hide, visibility.allow)
-    for rule in settings.rules:
+    yield from _ruled(policy)
+
+
+def _ruled(policy: Policy) -> Iterator[Selection]:
+    for rule in policy.store.settings.rules:
         yield Selection(entities=rule.entities, areas=rule.areas, labels=rule.labels)
 
 
@@ -53,13 +58,16 @@ async def regroupings(policy: Policy, library: Library, impact: Impact) -> list[
         elif library.naming[new]:
             found.append(f"gives {old} an id that is already acted on")
     if impact.entities:
-        mirror = policy.owner_view.mirror
-        visibilities = (
-            policy.store.settings.visibility,
-            *(it.visibility for it in policy.store.clients.values()),
-        )
-        hidden = set[str]().union(*(select(mirror, it.hide) for it in visibilities if it.hide))
-        found += [
-            f"changes or takes in {it}, which is hidden" for it in impact.entities if it in hidden
-        ]
+        found += _taken_in(policy, impact.entities)
     return list(dict.fromkeys(found))
+
+
+def _taken_in(policy: Policy, entities: Sequence[str]) -> list[str]:
+    mirror = policy.owner_view.mirror
+    hidden = set[str]().union(*(select(mirror, it.hide) for it in _visibilities(policy) if it.hide))
+    found = [f"changes or takes in {it}, which is hidden" for it in entities if it in hidden]
+    # A rule that names a group holds for whatever is in it.
+    if any(it.startswith("group.") for it in entities):
+        ruled = set[str]().union(*(with_members(mirror, it) for it in _ruled(policy)))
+        found += [f"regroups {it}, which a rule covers" for it in entities if it in ruled]
+    return found

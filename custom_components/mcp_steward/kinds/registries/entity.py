@@ -29,7 +29,7 @@ from .fields import AREA, ICON, LABELS, TEXT, TEXT_SET, TEXTS, Field, Registered
 from .places import SCOPES
 
 _WRITTEN = {kind.name: kind() for kind in (Automation, Script, Scene)}
-_MEANING = frozenset({"device_class", "disabled", "unit", "options"})
+_MEANING = frozenset({"device_class", "disabled", "unit", "code", "options"})
 
 
 def renaming(item: Item, entity_id: str) -> Intent:
@@ -67,6 +67,7 @@ class Entity(Registered):
         "precision": Field(
             probatio.All(probatio.Coerce(int), probatio.Range(0, 6)), "A sensor's decimals"
         ),
+        "code": Field(TEXT, "The default code of a lock or an alarm panel"),
         "options": Field(
             probatio.Schema({str: probatio.Any(str, int, float, bool)}),
             "Others of its domain, such as a weather's temperature_unit or a calendar's color",

@@ -14,7 +14,7 @@ from homeassistant.const import ATTR_RESTORED
 from homeassistant.core import valid_entity_id
 from homeassistant.helpers import entity_registry as er
 
-from ...home import places
+from ...home import entities, places
 from ...model.errors import Code, StewardError
 from ...model.faults import Fault
 from ...model.near import nearest
@@ -60,13 +60,15 @@ def _faults(entry: er.RegistryEntry, config: Any, fields: set[str]) -> Iterator[
             yield Fault(message, ("device_class",), nearest(wanted, known))
     if "precision" in given and entry.domain != "sensor":
         yield Fault("Only a sensor has a precision.", ("precision",))
+    if "code" in given and entry.domain not in ("lock", "alarm_control_panel"):
+        yield Fault("Only a lock or an alarm panel has a code.", ("code",))
     if "unit" in given and config["unit"] not in (units := _units(entry)):
         choice = f"only to {', '.join(units)}" if units else "to no other unit"
         yield Fault(f"{entry.entity_id} converts {choice}.", ("unit",))
     if "options" in given and isinstance(config["options"], dict):
-        for key in config["options"]:
-            if key in ("unit_of_measurement", "display_precision") or key.startswith("suggested_"):
-                yield Fault(f"Set unit or precision in place of {key}.", ("options",))
+        for field, option in entities.OPTIONS.items():
+            if {option, f"suggested_{option}"} & config["options"].keys():
+                yield Fault(f"Set {field} in place of this option.", ("options",))
 
 
 def _units(entry: er.RegistryEntry) -> list[str]:

@@ -7,6 +7,7 @@ from ...home import places
 from ...home.hop import paced
 from ...home.mirror import parent_of
 from ..base import Edit, Workspace
+from .fields import ids_in
 
 type Ref = tuple[str, str]
 """A kind and an id."""
@@ -16,10 +17,7 @@ FIELDS = {"area": "area_id", "floor": "floor_id", "label": "labels", "category":
 
 
 def _named(kind: str, value: Any) -> Iterator[Ref]:
-    ids = (
-        value.values() if isinstance(value, dict) else [value] if isinstance(value, str) else value
-    )
-    return ((kind, it) for it in ids or ())
+    return ((kind, it) for it in ids_in(value))
 
 
 def members(workspace: Workspace, kind: str, key: str) -> dict[str, list[str]]:
@@ -51,7 +49,9 @@ def entities_in(workspace: Workspace, kind: str, key: str) -> list[str]:
 class _Layout:
     """The home with some edits made. Two edits can move an entity that neither moves alone."""
 
-    def __init__(self, workspace: Workspace, edits: Mapping[Ref, Edit], restored: Edit | None):
+    def __init__(
+        self, workspace: Workspace, edits: Mapping[Ref, Edit], restored: Edit | None
+    ) -> None:
         self._hass = workspace.hass
         self._edits = edits
         self._restored = restored

@@ -26,7 +26,7 @@ class Place(Registered):
     required: ClassVar[tuple[str, ...]] = ("name",)
 
     def _item(self, hass: HomeAssistant, key: str, entry: Any) -> Item:
-        values = {
+        values: dict[str, Any] = {
             name: places.scope_of(hass, key) if name == "scope" else getattr(entry, name)
             for name in self.settings
         }
