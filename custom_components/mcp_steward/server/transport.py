@@ -4,7 +4,9 @@ The SDK's own transport needs ASGI and, for handshake-era clients, builds a sess
 request. This hands the message straight to its `serve_one`, and keeps its checks.
 """
 
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -26,6 +28,8 @@ from ..model.caller import Caller
 type Notify = Callable[[bytes], Awaitable[None]]
 
 _TRANSPORT = TransportContext(kind="streamable-http", can_send_request=False)
+_CANCELLED = -32800
+_running: dict[asyncio.Timeout, tuple[Caller, types.RequestId]] = {}
 
 
 @dataclass(slots=True)
@@ -78,6 +82,8 @@ async def exchange(
         message = _parse(body)
         if "id" not in message or ("method" not in message and not modern):
             _reject(inbound.unsupported_protocol_version_rejection(version) if modern else None)
+            if message.get("method") == "notifications/cancelled":
+                _cancel(caller, message.get("params"))
             return 202, b""
         request = _request(message)
         request_id = request.id
@@ -87,14 +93,15 @@ async def exchange(
             else Connection.from_envelope(version, None, None)
         )
         context = _Exchange(request.id, progress_token_from_params(request.params), sink)
-        result = await serve_one(
-            server,
-            context,
-            request.method,
-            request.params,
-            connection=connection,
-            lifespan_state=caller,
-        )
+        async with _cancellable(caller, request.id):
+            result = await serve_one(
+                server,
+                context,
+                request.method,
+                request.params,
+                connection=connection,
+                lifespan_state=caller,
+            )
     except Exception as err:  # noqa: BLE001
         error = modern_error_data(err)
         # Handshake-era clients read an error only from a 200, unless the message itself is bad.
@@ -111,6 +118,30 @@ async def exchange(
             }
         )
     return 200, orjson.dumps({"jsonrpc": "2.0", "id": request_id, "result": result})
+
+
+@asynccontextmanager
+async def _cancellable(caller: Caller, request_id: types.RequestId) -> AsyncIterator[None]:
+    """A modern client cancels by hanging up, but a handshake-era one sends a notification."""
+    scope = asyncio.timeout(None)
+    _running[scope] = caller, request_id
+    try:
+        async with scope:
+            yield
+    except TimeoutError:
+        if not scope.expired():
+            raise
+        raise MCPError(_CANCELLED, "Cancelled. If this was a write, check its outcome.") from None
+    finally:
+        del _running[scope]
+
+
+def _cancel(caller: Caller, params: Any) -> None:
+    request_id = params.get("requestId") if isinstance(params, dict) else None
+    found = [scope for scope, it in _running.items() if it == (caller, request_id)]
+    # Two programs that share a URL can use the same id, and neither may cancel for the other.
+    if len(found) == 1 and not found[0].expired():
+        found[0].reschedule(0)
 
 
 def _parse(body: bytes) -> dict[str, Any]:
