@@ -8,6 +8,7 @@ from homeassistant.core import HomeAssistant
 
 from ..hop import call_on, paced
 from .lens import Lens
+from .process import Child
 from .tables import Table
 from .wire import portable
 
@@ -25,7 +26,13 @@ class Feed:
         self._slots: dict[Any, int] = {}
         self._numbers = count()
 
-    async def changes(self, hass: HomeAssistant, lens: Lens) -> AsyncIterator[tuple[str, Any]]:
+    async def send(self, child: Child, hass: HomeAssistant, lens: Lens) -> None:
+        """Answer the child's question for this table."""
+        async for change in self._changes(hass, lens):
+            await child.send(change)
+        await child.send(None)
+
+    async def _changes(self, hass: HomeAssistant, lens: Lens) -> AsyncIterator[tuple[str, Any]]:
         """Yield the new and changed rows, then the slots in order if those differ."""
         table = self._table
         items = await call_on(hass.loop, table.take, hass)

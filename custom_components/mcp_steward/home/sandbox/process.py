@@ -27,11 +27,11 @@ class Child:
         self._output = cast("asyncio.StreamReader", process.stdout)
 
     @classmethod
-    async def start(cls, memory: int) -> Self:
+    async def start(cls, memory: int, program: str = "steward_child") -> Self:
         """Start a child that may use this many bytes."""
         try:
             process = await asyncio.create_subprocess_exec(
-                *(sys.executable, "-B", "-P", "-m", "steward_child", str(memory)),
+                *(sys.executable, "-B", "-P", "-m", program, str(memory)),
                 stdin=asyncio.subprocess.PIPE,
                 stdout=asyncio.subprocess.PIPE,
                 env=_environment(),
@@ -75,6 +75,13 @@ class Child:
         # An unread pipe would keep the wait from ending.
         await self._output.read()
         await self._process.wait()
+
+
+def outcome(reply: dict[str, Any]) -> Any:
+    """Return the value in a child's last message, or raise the error in it."""
+    if "error" in reply:
+        raise StewardError(Code(reply["code"]), reply["error"], **reply["details"])
+    return reply["value"]
 
 
 def _environment() -> dict[str, str]:

@@ -11,7 +11,8 @@ from ...model import limits
 from ...model.errors import Code, StewardError
 from .feed import Feed
 from .lens import Lens
-from .process import Child
+from .process import Child, outcome
+from .replays import Replays
 from .tables import TABLES, settings, show_state
 from .wire import portable
 
@@ -51,6 +52,7 @@ class Sandbox:
         self._views: dict[Hashable, _View] = {}
         self._idle: asyncio.Task[None] | None = None
         self._closed = False
+        self.replays = Replays(hass, self._memory)
 
     async def render(self, lens: Lens, template: str, variables: Mapping[str, Any]) -> Rendered:
         """Render a template."""
@@ -93,16 +95,16 @@ class Sandbox:
                     raise StewardError(Code.LIMIT, "The sandbox did not answer in time.") from err
                 raise
             self._idle = asyncio.create_task(self._stop_when_idle())
-        if "error" in reply:
-            raise StewardError(Code(reply["code"]), reply["error"], **reply["details"])
-        return reply["value"]
+        return outcome(reply)
+
+    def _memory(self) -> int:
+        return _MEMORY + self._hass.states.async_entity_ids_count() * _MEMORY_PER_ENTITY
 
     async def _start(self) -> Child:
         if self._child and not self._child.alive:
             await self._stop()
         if not self._child and not self._closed:
-            entities = self._hass.states.async_entity_ids_count()
-            self._child = await Child.start(_MEMORY + entities * _MEMORY_PER_ENTITY)
+            self._child = await Child.start(self._memory())
         if not self._child or self._closed:
             raise StewardError(Code.UNAVAILABLE, "The sandbox is closed.")
         return self._child
@@ -120,9 +122,7 @@ class Sandbox:
         await child.send(request | {"view": (view.number, fresh, settings(self._hass, lens))})
         while not (message := await child.receive()).keys().isdisjoint({"table", "state"}):
             if "table" in message:
-                async for change in view.feeds[message["table"]].changes(self._hass, lens):
-                    await child.send(change)
-                await child.send(None)
+                await view.feeds[message["table"]].send(child, self._hass, lens)
             else:
                 state = self._hass.states.get(message["state"])
                 row = state and show_state(lens, state.entity_id, state)

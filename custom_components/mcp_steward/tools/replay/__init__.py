@@ -1,5 +1,5 @@
 """The tool that replays history through an automation."""
 
-from ..base import Tool
+from . import backtest
 
-TOOLS: tuple[Tool, ...] = ()
+TOOLS = (backtest.TOOL,)

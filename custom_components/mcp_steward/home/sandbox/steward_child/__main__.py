@@ -13,7 +13,7 @@ from homeassistant.core import HomeAssistant
 
 from . import conditions, templates
 from .boot import boot, configure
-from .guard import Refusal, cap_memory, deadline
+from .guard import cap_memory, deadline
 from .link import Link
 from .replica import Replica
 from .report import Warnings, jsonable
@@ -51,17 +51,8 @@ async def _serve() -> None:
     cap_memory(int(sys.argv[1]))
     while True:
         request = link.receive()
-        try:
-            # A task of its own, so that a condition's trace ends with the request.
-            link.send(
-                {"value": await asyncio.create_task(_answer(hass, replica, warnings, request))}
-            )
-        except Refusal as err:
-            link.send({"code": err.code, "error": str(err), "details": err.details})
-        except Exception as err:  # noqa: BLE001
-            # A condition can fail in any way on values that its schema lets through.
-            error = f"{type(err).__name__}: {str(err)[:2000]}"
-            link.send({"code": "invalid", "error": error, "details": {}})
+        # A task of its own, so that a condition's trace ends with the request.
+        await link.reply(asyncio.create_task(_answer(hass, replica, warnings, request)))
 
 
 if __name__ == "__main__":

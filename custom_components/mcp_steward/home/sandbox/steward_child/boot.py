@@ -12,13 +12,13 @@ from homeassistant.util.unit_system import get_unit_system
 
 from .guard import Refusal
 
-_PLACE = ("latitude", "longitude", "elevation")
+PLACE = ("latitude", "longitude", "elevation")
 
 
 class _Config(Config):
     def __getattr__(self, name: str) -> Any:
         """Refuse to compute with a coordinate that the parent kept back."""
-        if name in _PLACE:
+        if name in PLACE:
             raise Refusal("unavailable", f"This needs the home's {name}, which is kept secret.")
         raise AttributeError(name)
 
@@ -38,7 +38,7 @@ async def boot() -> HomeAssistant:
 async def configure(hass: HomeAssistant, settings: dict[str, Any]) -> None:
     """Take on the parent's core settings."""
     config = hass.config
-    for name in _PLACE:
+    for name in PLACE:
         vars(config).pop(name, None)
     vars(config).update(settings["place"])
     if config.time_zone != settings["time_zone"]:

@@ -1,6 +1,6 @@
 """Evaluating conditions, and refusing those that need more than the replica holds."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 from typing import Any
 
@@ -16,9 +16,11 @@ from .guard import Refusal, deadline
 from .replica import Replica
 
 _BUILT_IN = {"and", "not", "or", "numeric_state", "state", "template", "time", "trigger"}
-# Conditions of these integrations read only states, registries and the sky.
 _PURE_TYPES = {"entity", "helper", "system"}
 _PURE_DOMAINS = {"moon", "sun"}
+
+
+type Parts = dict[str, dict[str, Any]]
 
 
 async def check(
@@ -29,13 +31,7 @@ async def check(
         config = {"condition": "and", "conditions": config}
     steps = trace.trace_get()
     try:
-        config = cv.CONDITION_SCHEMA(config)
-        parts = dict(_walk(config))
-        with deadline(0):
-            for part in parts.values():
-                await _import_platform(hass, replica, part)
-        config = await condition.async_validate_condition_config(hass, config)
-        checker = await condition.async_from_config(hass, config)
+        checker, parts = await prepare(hass, replica, config)
         try:
             # A disabled condition gives None, which lets an automation go on.
             held = checker.async_check(variables=variables) is not False
@@ -43,7 +39,30 @@ async def check(
             checker.async_unload()
     except (probatio.Invalid, HomeAssistantError) as err:
         raise Refusal("invalid", str(err)[:2000]) from err
-    return held, [_detail(parts, step.as_dict()) for path in steps.values() for step in path]
+    return held, details(parts, steps)
+
+
+async def prepare(
+    hass: HomeAssistant, replica: Replica, config: Any
+) -> tuple[condition.ConditionChecker, Parts]:
+    """Return a condition's checker, and its parts by their path in a trace."""
+    config = cv.CONDITION_SCHEMA(config)
+    parts = dict(_walk(config))
+    with deadline(0):
+        for part in parts.values():
+            await _import_platform(hass, replica, part)
+    config = await condition.async_validate_condition_config(hass, config)
+    return await condition.async_from_config(hass, config), parts
+
+
+def details(parts: Parts, steps: Mapping[str, Iterable[Any]]) -> list[dict[str, Any]]:
+    """Return the outcome of each part in a trace."""
+    return [_detail(parts, step.as_dict()) for path in steps.values() for step in path]
+
+
+def is_pure(integration: loader.Integration) -> bool:
+    """Tell whether an integration is of the sort that reads only states, registries and the sky."""
+    return integration.integration_type in _PURE_TYPES or integration.domain in _PURE_DOMAINS
 
 
 def _walk(config: dict[str, Any], path: str = "") -> Iterator[tuple[str, dict[str, Any]]]:
@@ -69,7 +88,7 @@ async def _import_platform(hass: HomeAssistant, replica: Replica, config: dict[s
     else:
         if not integration.platforms_exists([platform]):
             return
-        if integration.integration_type in _PURE_TYPES or domain in _PURE_DOMAINS:
+        if is_pure(integration):
             await integration.async_get_platform(platform)
             return
     raise Refusal(
@@ -79,7 +98,7 @@ async def _import_platform(hass: HomeAssistant, replica: Replica, config: dict[s
     )
 
 
-def _detail(parts: dict[str, dict[str, Any]], step: dict[str, Any]) -> dict[str, Any]:
+def _detail(parts: Parts, step: dict[str, Any]) -> dict[str, Any]:
     detail = {"path": step["path"]}
     owner, found, index = step["path"].partition("entity_id/")
     if part := parts.get(owner.rstrip("/")):

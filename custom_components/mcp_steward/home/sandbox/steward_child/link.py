@@ -1,13 +1,16 @@
 """The child's end of the pipes."""
 
 from collections import namedtuple
+from collections.abc import Awaitable
 from enum import Flag
 from functools import cache
 import json
 import os
 import pickle
 import sys
-from typing import Any, override
+from typing import Any, NoReturn, override
+
+from .guard import Refusal
 
 
 class Link:
@@ -34,6 +37,24 @@ class Link:
         """Send a question and return the first message of the answer."""
         self.send(question)
         return self.receive()
+
+    async def reply(self, work: Awaitable[Any]) -> None:
+        """Send the outcome of a request."""
+        try:
+            self.send({"value": await work})
+        except Refusal as err:
+            self._refuse(err)
+        except Exception as err:  # noqa: BLE001
+            # A condition can fail in any way on values that its schema lets through.
+            self._refuse(Refusal("invalid", f"{type(err).__name__}: {str(err)[:2000]}"))
+
+    def give_up(self, refusal: Refusal) -> NoReturn:
+        """Refuse the request and end the process."""
+        self._refuse(refusal)
+        os._exit(0)
+
+    def _refuse(self, refusal: Refusal) -> None:
+        self.send({"code": refusal.code, "error": str(refusal), "details": refusal.details})
 
 
 class _Unpickler(pickle.Unpickler):

@@ -1,0 +1,111 @@
+"""What an entity's states were, as far as that is known and a caller may see it."""
+
+from collections.abc import AsyncIterator
+from functools import lru_cache
+from typing import Any
+
+import orjson
+
+from homeassistant.components.recorder.const import ALL_DOMAIN_EXCLUDE_ATTRS
+from homeassistant.components.recorder.db_schema import States
+from homeassistant.const import MATCH_ALL
+from homeassistant.core import HomeAssistant, State
+from homeassistant.helpers import entity_registry as er
+
+from ...model.const import MASK
+from ...model.errors import Code, StewardError
+from ...model.times import Span
+from ..hop import paced
+from ..recorder import committed, fetch, is_recorded, state_rows, states_of
+from .lens import Lens
+from .wire import portable
+
+ROWS = 500_000
+_ROWS_PER_MESSAGE = 500
+# Left out by the recorder because they are settings, so today's value stands in for them.
+_SETTINGS = ALL_DOMAIN_EXCLUDE_ATTRS | {
+    "device_trackers", "editable", "entity_id", "group_entities", "has_date", "has_time", "id",
+    "max", "min", "mode", "options", "pattern", "step",
+}  # fmt: skip
+
+
+class Past:
+    """Reads for one backtest."""
+
+    def __init__(self, hass: HomeAssistant, lens: Lens) -> None:
+        self._hass = hass
+        self._lens = lens
+        self._rows = 0
+        self._caught_up = False
+
+    async def of(self, entity_id: str, span: Span) -> AsyncIterator[Any]:
+        """Yield the facts about an entity's record, then lists of `(time, state, attributes)`."""
+        hass, lens = self._hass, self._lens
+        if not lens.sees(entity_id) or (live := hass.states.get(entity_id)) is None:
+            yield {"gap": "missing"}
+            return
+        value, attributes = lens.scrub_state(live)
+        attributes = portable(attributes, lens.scrub)
+        if value == MASK:
+            yield {"gap": "secret"}
+        # The recorder purges even the last row of an entity that has not changed for long.
+        elif live.last_updated <= span.start or not self._is_recorded(entity_id):
+            yield {"gap": "unrecorded", "changed": live.last_changed_timestamp}
+            yield [(live.last_updated_timestamp, value, attributes)]
+        else:
+            self._caught_up = self._caught_up or await committed(hass)
+            unrecorded = _unrecorded(live)
+            entry = er.async_get(hass).async_get(entity_id)
+            fixed = _SETTINGS.union(entry.capabilities or () if entry else ())
+            yield {
+                "gap": "late",
+                "changed": await self._last_change(entity_id, span),
+                "unrecorded": unrecorded - fixed,
+            }
+            kept = {name: attributes[name] for name in unrecorded & fixed & attributes.keys()}
+            async for rows in self._recorded(live, kept, span):
+                yield rows
+
+    def _is_recorded(self, entity_id: str) -> bool:
+        return "recorder" in self._hass.config.components and is_recorded(self._hass, entity_id)
+
+    async def _last_change(self, entity_id: str, span: Span) -> float | None:
+        time = States.last_updated_ts
+        before = states_of(entity_id, time).where(time <= span.start.timestamp())
+        rows = await fetch(self._hass, before.order_by(time.desc()).limit(1))
+        return rows[0][0] if rows else None
+
+    async def _recorded(self, live: State, kept: dict[str, Any], span: Span) -> AsyncIterator[Any]:
+        lens = self._lens
+
+        @lru_cache(maxsize=256)
+        def attributes_of(text: str | None) -> Any:
+            return kept | lens.scrub(orjson.loads(text or "{}"))
+
+        @lru_cache(maxsize=4096)
+        def value_of(value: str, *, password: bool) -> str:
+            mode = {"mode": "password"} if password else {}
+            return lens.scrub_state(State(live.entity_id, value, mode, context=live.context))[0]
+
+        async for piece in state_rows(self._hass, live.entity_id, span, attributes=True):
+            self._rows += len(piece)
+            if self._rows > ROWS:
+                raise StewardError(
+                    Code.LIMIT, f"A backtest replays at most {ROWS} states. Try a shorter period."
+                )
+            rows = []
+            async for time, value, text in paced(piece):
+                attributes = attributes_of(text)
+                password = attributes.get("mode") == "password"
+                shown = None if value is None else value_of(value, password=password)
+                rows.append((time, shown, attributes))
+                if len(rows) == _ROWS_PER_MESSAGE:
+                    yield rows
+                    rows = []
+            if rows:
+                yield rows
+
+
+def _unrecorded(state: State) -> set[str]:
+    names = set(state.state_info["unrecorded_attributes"] if state.state_info else ())
+    return ALL_DOMAIN_EXCLUDE_ATTRS | names | set(state.attributes if MATCH_ALL in names else ())

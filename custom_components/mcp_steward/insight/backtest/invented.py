@@ -1,0 +1,73 @@
+"""States that a caller makes up, which replace the whole record of their entities."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+import re
+from typing import Any
+
+from homeassistant.core import valid_entity_id
+
+from ...model.errors import Code, StewardError, raise_all
+from ...model.times import Span, parse_time
+from ...model.values import some
+from ...policy.view import View
+
+_FROM_NOW = re.compile(r"now|today|yesterday|tomorrow|ago", re.IGNORECASE)
+# Long enough before any run-up for every `for` to be satisfied.
+_ALWAYS_SECONDS = 366 * 86400
+
+
+@dataclass(slots=True)
+class Invented:
+    """Rows of `(entity id, time, state, attributes)`, oldest first."""
+
+    rows: list[tuple[str, float, str, dict[str, Any]]] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def entity_ids(self) -> set[str]:
+        """The entities that they are of."""
+        return {row[0] for row in self.rows}
+
+
+def invent(view: View, span: Span, states: Sequence[Mapping[str, Any]]) -> Invented:
+    """Read the caller's states. Attributes carry over, beginning with those the entity has now."""
+    always = span.start.timestamp() - _ALWAYS_SECONDS
+    timed, errors = [], []
+    for index, given in enumerate(states):
+        try:
+            if not valid_entity_id(given["entity_id"].lower()):
+                raise StewardError(Code.INVALID, f"'{given['entity_id'][:99]}' is no entity id.")  # noqa: TRY301
+            timed.append((_when(given["at"], span).timestamp() if "at" in given else always, given))
+        except StewardError as err:
+            errors.append(StewardError(err.code, str(err), path=f"/states/{index}"))
+    raise_all(errors)
+    made, assumed, strangers = Invented(), [], []
+    latest: dict[str, dict[str, Any]] = {}
+    for time, given in sorted(timed, key=lambda pair: pair[0]):
+        entity_id = given["entity_id"].lower()
+        if entity_id not in latest:
+            live = view.mirror.hass.states.get(entity_id) if view.has(entity_id) else None
+            value, latest[entity_id] = view.scrub_state(live) if live else ("unknown", {})
+            if live is None:
+                strangers.append(entity_id)
+            if time != always:
+                made.rows.insert(0, (entity_id, always, value, latest[entity_id]))
+                assumed.append(f"{entity_id} as '{value}'")
+        latest[entity_id] = latest[entity_id] | given.get("attributes", {})
+        made.rows.append((entity_id, time, given["state"], latest[entity_id]))
+    if strangers:
+        made.notes.append(f"Invented, but not in the home: {', '.join(some(strangers, 5))}.")
+    if assumed:
+        made.notes.append(
+            f"Began with {', '.join(some(assumed, 5))}. A state without 'at' sets another beginning."
+        )
+    return made
+
+
+def _when(text: str, span: Span) -> datetime:
+    at = parse_time(text, None if _FROM_NOW.search(text) else span.start, ahead=True)
+    if not span.start <= at < span.end:
+        raise StewardError(Code.INVALID, f"'{text}' is not between start and end.")
+    return at
