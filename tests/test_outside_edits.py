@@ -3,7 +3,7 @@
 import pytest
 
 from homeassistant.helpers import area_registry as ar, entity_registry as er
-from tests.editing import automation, replace, script, yaml_files
+from tests.editing import approve, automation, replace, script, yaml_files
 from tests.harness import boot
 
 HAND = "# Mine\nscript:\n  nap:\n    sequence: [{delay: 1}]\ncounter:\n  naps: {step: 1}\n"
@@ -26,7 +26,8 @@ class Timeline:
         return new
 
     async def undo(self, entry):
-        assert (await self.client.call("ha_undo", id=entry["change_id"]))["status"] == "applied"
+        reply = await self.client.call("ha_undo", id=entry["change_id"])
+        assert reply["status"] == "applied", reply.get("needs_approval")
         assert await self.news() == []
 
 
@@ -151,7 +152,9 @@ async def test_a_renamed_entity(house, timeline):
     )
     (entry,) = await timeline.news()
     assert "+ entity_id: light.other" in entry["diff"]
-    await timeline.undo(entry)
+    # Automations still name the old id, so giving it back waits for a person.
+    await approve(house, await timeline.client.call("ha_undo", id=entry["change_id"]))
+    assert await timeline.news() == []
     assert house.hass.states.get("light.kitchen_lamp")
 
 

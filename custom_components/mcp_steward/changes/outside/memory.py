@@ -1,6 +1,7 @@
 """The home as it was last seen, and the edits that lead from there to how it is now."""
 
 from collections.abc import Iterable, Sequence
+import time
 from typing import Any
 
 import orjson
@@ -89,6 +90,12 @@ def absorb(known: Seen, edit: Edit) -> Edit | None:
     if same(last, edit.before):
         return None
     return Edit(kind=edit.kind, id=edit.id, before=last, after=edit.before, file=file or edit.file)
+
+
+def is_being_saved(workspace: Workspace, change: FileChange) -> bool:
+    """Tell whether a file was emptied just now, as many editors do before they write."""
+    path = workspace.sources.root / change.file
+    return change.after == "" and abs(time.time() - path.stat().st_ctime) < 1
 
 
 class Texts:

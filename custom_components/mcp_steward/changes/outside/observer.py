@@ -1,5 +1,6 @@
 """Finding the edits that were not made through us."""
 
+import asyncio
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 import time
@@ -18,7 +19,7 @@ from ..edits.records import Record
 from ..engine import Engine
 from ..journal import Change
 from .entries import entries, file_record
-from .memory import Seen, Texts, absorb, edits_between, renames, seen, seen_again
+from .memory import Seen, Texts, absorb, edits_between, is_being_saved, renames, seen, seen_again
 from .signs import BROUGHT, OURS, WATCHED, Signs
 
 _LARGEST_POLLED = 2000
@@ -31,6 +32,7 @@ class Observer:
         self._engine = engine
         self._policy = policy
         self._workspace = workspace
+        self._turn = asyncio.Lock()
         self._signs = Signs()
         self._known: dict[str, Seen] = {}
         self._texts = Texts()
@@ -44,19 +46,26 @@ class Observer:
 
     async def look(self, *, thorough: bool = False) -> None:
         """Record what has changed. `thorough` also reads the kinds that gave no sign."""
+        async with self._turn:
+            await self._look(thorough=thorough)
+
+    async def _look(self, *, thorough: bool) -> None:
         workspace, edits_so_far = self._workspace(), self._engine.edits_begun
         if workspace.hass.state is not CoreState.running or self._engine.is_editing:
             return
         began, since = time.time(), self._texts.since
         texts, files = self._texts.look(workspace, self._holders)
+        if any(is_being_saved(workspace, it) for it in files):
+            return
         signs = self._signs.take()
         await workspace.mirror.refresh()
         now = await self._read(workspace, signs, everything=thorough or bool(files))
         found = renames(workspace, self._known.get("entity", {}), now.get("entity", {}), signs)
         for name, new in now.items():
             found += await edits_between(name, self._known.get(name, new), new)
-        if (self._engine.edits_begun, self._texts.since) != (edits_so_far, since):
-            # Half of a change of ours may have been read, or another look was quicker.
+        if self._engine.edits_begun != edits_so_far:
+            # Half of a change of ours may have been read. A first reading is too dear to drop.
+            self._known = now | self._known
             self._signs.put_back(signs)
             return
         self._known |= now
