@@ -55,7 +55,9 @@ class Call:
 
     def workspace(self) -> Workspace:
         """Begin reading objects."""
-        return Workspace(self.view.mirror, self.box.sources)
+        workspace = Workspace(self.view.mirror, self.box.sources)
+        workspace.hidden = self.view.hidden
+        return workspace
 
     def planner(self) -> Planner:
         """Begin a change of configuration."""
