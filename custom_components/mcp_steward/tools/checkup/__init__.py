@@ -1,5 +1,6 @@
 """The tool that looks for what is wrong."""
 
 from ..base import Tool
+from . import audit
 
-TOOLS: tuple[Tool, ...] = ()
+TOOLS: tuple[Tool, ...] = (audit.TOOL,)

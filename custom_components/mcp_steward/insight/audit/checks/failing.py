@@ -1,0 +1,102 @@
+"""Automations and scripts whose runs have failed, or whose next run will."""
+
+from collections.abc import AsyncIterator, Iterator
+import re
+
+from ....changes.edits.service_data import data_faults
+from ....graph.watches import mentions
+from ....home import traces
+from ....home.bodies import RUN
+from ....home.hop import paced
+from ....model.trees import leaves
+from ....model.values import strings
+from ..finding import Finding, Severity
+from ..parts import conditions_of, is_switched_off
+from ..survey import Check, Routine, Survey
+
+_STATE = r"""states\(\s*['"](\w+\.\w+)['"]\s*\)"""
+_NO_DEFAULT = re.compile(
+    rf"{_STATE}\s*\|\s*(?:float|int)\b(?!\s*\(\s*[^\s)])|\b(?:float|int)\(\s*{_STATE}\s*\)"
+)
+_GUARDED = re.compile(r"has_value|is_number|unavailable|unknown")
+
+
+async def _run(survey: Survey) -> AsyncIterator[Finding]:
+    async for routine in paced(survey.routines):
+        raw, is_open = routine.body.raw, survey.draft or survey.is_open(routine.body.raw)
+        state = None if survey.draft else survey.state(routine.entity_id)
+        if state and state.domain == "automation" and state.state == "off":
+            continue
+        foreseen = list(_conversions(survey, routine))
+        # As written, since a validator may quote a secret in a form that is not recognised.
+        config = routine.entry.item.config
+        foreseen += [
+            Finding(
+                Severity.ERROR,
+                routine.place(it.path),
+                f"Its service will refuse this: {it.message}",
+            )
+            for it in (await data_faults(survey.hass, config) if is_open else ())
+            if not is_switched_off(raw, it.path)
+        ]
+        for finding in foreseen:
+            yield finding
+        ran = state and state.attributes.get("last_triggered")
+        if ran and not foreseen and (failed := await _from_traces(survey, routine)):
+            yield failed
+
+
+def _conversions(survey: Survey, routine: Routine) -> Iterator[Finding]:
+    raw = routine.body.raw
+    for path, leaf in leaves(raw):
+        if not isinstance(leaf, str) or "states(" not in leaf or "description" in path:
+            continue
+        for entity_id in sorted({"".join(it) for it in _NO_DEFAULT.findall(leaf)}):
+            state = survey.state(entity_id)
+            if (
+                state
+                and state.state in ("unavailable", "unknown")
+                and not is_switched_off(raw, path)
+                and not _is_guarded(routine, entity_id)
+            ):
+                yield Finding(
+                    Severity.ERROR,
+                    routine.place(path),
+                    f"It fails if it runs now: a template makes a number of {entity_id}, which is "
+                    f"{state.state}. Give float or int a default, or test has_value first.",
+                )
+
+
+def _is_guarded(routine: Routine, entity_id: str) -> bool:
+    """A trigger or a condition on the entity keeps the run from meeting it without a value."""
+    body = routine.body
+    tests = [
+        leaf
+        for path, leaf in leaves([body.triggers, conditions_of(routine), body.actions.get(RUN)])
+        if "entity_id" in path[-2:] and "target" not in path
+    ]
+    return entity_id in mentions(tests) or any(map(_GUARDED.search, strings(body.raw)))
+
+
+async def _from_traces(survey: Survey, routine: Routine) -> Finding | None:
+    if traces.trace_id(survey.hass, routine.entity_id) is None:
+        survey.gaps.append(f"{routine.entity_id} has no id, so its runs are not kept.")
+        return None
+    kept = await traces.runs(survey.hass, routine.entity_id)
+    runs = [it for it in kept if it.outcome in ("error", "finished")]
+    failed = [it for it in runs if it.outcome == "error"]
+    # One failure that later runs did not repeat is no fault of the routine.
+    if not failed or (failed[0] is not runs[0] and len(failed) == 1):
+        return None
+    config, _ = await traces.details(survey.hass, failed[0])
+    if config != traces.plain(routine.body.raw):
+        return None
+    cause = failed[0].error if survey.is_open([config, failed[0].error]) else "see its trace"
+    return Finding(
+        Severity.ERROR if failed[0] is runs[0] else Severity.WARNING,
+        routine.place(),
+        f"{len(failed)} of its last {len(runs)} runs failed (run_id {failed[0].id}): {cause}",
+    )
+
+
+CHECK = Check("failing", _run, for_drafts=True)

@@ -1,0 +1,102 @@
+"""Automations that set each other, or themselves, off without end.
+
+Two that keep a pair of lights alike come to rest, as setting a state again changes nothing. So a
+cycle counts only if each entity on it is sent to more than one state.
+"""
+
+from collections import Counter
+from collections.abc import AsyncIterator, Iterator, Mapping
+from typing import Any
+
+from ....graph.watches import Role, Watch, watches
+from ....home.hop import paced
+from ....home.mirror import Groups
+from ....model.values import some
+from ..finding import Finding, Severity
+from ..parts import TOGGLE, conditions_of, outcomes, platform_of
+from ..survey import Check, Routine, Survey
+
+type Change = tuple[str, str]
+type Link = tuple[Change, Routine, Change]
+
+_OPPOSITE = {"on": "off", "off": "on"}
+_SWITCHED = ("turned_on", "turned_off", "changed_states")
+
+
+async def _run(survey: Survey) -> AsyncIterator[Finding]:
+    links = await _endless(await _links(survey))
+    touching = Groups[Link]()
+    async for link in paced(links):
+        touching.move(link, (), (link[0][0], link[2][0]))
+    seen: set[str] = set()
+    for start in sorted(touching.sets):
+        entities, routines = [] if start in seen else [start], set[Routine]()
+        seen.add(start)
+        async for name in paced(entities):
+            for cause, routine, result in touching[name]:
+                routines.add(routine)
+                entities += (new := {cause[0], result[0]} - seen)
+                seen |= new
+        ordered = sorted(routines, key=lambda it: (it.entry is not survey.draft, it.entity_id))
+        if ordered and survey.draft in (None, ordered[0].entry):
+            others = ", ".join(some([it.entity_id for it in ordered[1:]], 4))
+            yield Finding(
+                Severity.WARNING,
+                ordered[0].place(),
+                f"{f'It and {others} set each other' if others else 'It sets itself'} off through "
+                f"{', '.join(some(sorted(entities), 4))}, and no condition or wait ends that.",
+            )
+
+
+async def _links(survey: Survey) -> list[Link]:
+    results: dict[str, tuple[Routine, list[Change]]] = {}
+    drafted = Groups[Watch]()
+    async for routine in paced(survey.automations):
+        if not conditions_of(routine):
+            results[routine.entity_id] = routine, list(_changes(outcomes(survey, routine)))
+        if routine.entry is survey.draft:
+            for watch in watches(routine.entity_id, routine.body):
+                drafted.move(watch, (), watch.keys)
+    wiring, links = survey.services.wiring, list[Link]()
+    async for change in paced({it for _, changes in results.values() for it in changes}):
+        name, state = change
+        card = survey.mirror.cards.get(name)
+        for watch in drafted[name] | (wiring.watchers(card) if card else wiring.watching[name]):
+            if (
+                watch.role is Role.TRIGGER
+                and watch.owner in results
+                and _is_prompt(watch.trigger or {})
+                and (card is None or watch.feels(card, _OPPOSITE.get(state), state))
+            ):
+                routine, changes = results[watch.owner]
+                links += [(change, routine, it) for it in changes]
+    return links
+
+
+def _changes(ends: Mapping[str, str]) -> Iterator[Change]:
+    for name, end in ends.items():
+        yield from ((name, it) for it in (_OPPOSITE if end == TOGGLE else [end]))
+
+
+def _is_prompt(trigger: Mapping[str, Any]) -> bool:
+    """Tell whether a trigger is sure to fire at once. One that waits makes a deliberate cycle."""
+    sort = platform_of(trigger)
+    if {"for", "attribute", "event_data", "context"} & {*trigger, *(trigger.get("options") or ())}:
+        return False
+    return sort in ("state", "event") or str(trigger.get("type", sort)).endswith(_SWITCHED)
+
+
+async def _endless(links: list[Link]) -> list[Link]:
+    """Drop the links that lead nowhere, or to a state that is never left, until none is left to drop."""
+    while True:
+        causes = {it[0] async for it in paced(links)}
+        passed = causes & {it[2] async for it in paced(links)}
+        states = Counter(name for name, _ in passed)
+        alive = {it for it in passed if states[it[0]] > 1 or it[0].startswith("event:")}
+        kept = [it async for it in paced(links) if it[0] in alive and it[2] in alive]
+        if len(kept) == len(links):
+            return kept
+        links = kept
+
+
+CHECK = Check("loop", _run, for_drafts=True)

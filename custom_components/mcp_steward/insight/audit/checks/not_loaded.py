@@ -1,0 +1,47 @@
+"""Automations, scripts and scenes that are written down, but that Home Assistant does not run."""
+
+from collections.abc import AsyncIterator
+
+from ....graph.library import Entry
+from ....home.hop import paced
+from ....home.loading import PLATFORMS
+from ....home.traces import load_error
+from ..finding import Finding, Place, Severity
+from ..survey import Check, Survey
+
+
+async def _run(survey: Survey) -> AsyncIterator[Finding]:
+    async for entry in paced(survey.entries):
+        if entry.kind in PLATFORMS and (finding := _fault(survey, entry)):
+            yield finding
+    for problem in survey.workspace.files.problems:
+        if problem.fatal:
+            message = f"Home Assistant could not start with this: {problem.message}"
+            yield Finding(Severity.ERROR, Place("file", problem.file), message)
+
+
+def _fault(survey: Survey, entry: Entry) -> Finding | None:
+    item, place = entry.item, Place.of(entry)
+    if len(twins := survey.workspace.files.find(entry.kind, item.id)) > 1:
+        places = ", ".join(f"{it.file}:{it.line}" for it in twins[:5])
+        return Finding(Severity.ERROR, place, f"Only one with this id is loaded, of: {places}.")
+    card, state = survey.mirror.cards.get(item.entity_id or ""), survey.state(item.entity_id or "")
+    if card and card.disabled:
+        return None
+    if state is None or state.attributes.get("restored"):
+        # Without an id, an object that is loaded cannot always be matched to its entity.
+        if not twins:
+            return None
+        return Finding(
+            Severity.WARNING,
+            place,
+            "It is in the file, but not loaded. Reload; if that fails, the log has the cause.",
+            f"# {entry.kind}s are not loaded.",
+        )
+    if state.state != "unavailable":
+        return None
+    cause = load_error(survey.hass, state.entity_id) if survey.is_open(item.config) else None
+    return Finding(Severity.ERROR, place, f"It failed to load: {cause or 'the log has the cause.'}")
+
+
+CHECK = Check("not_loaded", _run)

@@ -1,0 +1,114 @@
+"""Entities, devices, areas, floors, labels and services that are named and do not exist."""
+
+from collections.abc import AsyncIterator, Sequence
+from functools import partial
+import re
+
+from homeassistant.helpers import entity_registry as er
+
+from ....changes.edits.missing import Existence
+from ....graph.library import Entry, index_key
+from ....graph.references import Reference
+from ....graph.steps import Call, is_dynamic, steps
+from ....home.hop import paced
+from ....model.trees import at
+from ..finding import Advice, Finding, Place, Severity
+from ..fixes import is_slip, patched
+from ..parts import is_switched_off
+from ..survey import Check, Survey
+
+_MAKERS = {"scene.create": "scene_id", "group.set": "object_id"}
+_PATTERN = re.compile(r"\b(?:match|search|startswith|replace|regex_\w+|contains)\b|['\"] +in\b")
+_HARMLESS = frozenset({"exclude", "include", "filter"})
+
+
+async def _run(survey: Survey) -> AsyncIterator[Finding]:
+    # Calling a hidden entity unknown in a saved object would point at it.
+    view = survey.view if survey.draft else survey.services.policy.owner_view
+    existence, made = Existence(survey.workspace, view), await _made_on_the_fly(survey)
+    async for entry in paced(survey.entries):
+        missing: dict[str, list[Reference]] = {}
+        async for it in paced(entry.references):
+            if not existence.has(it) and it.id not in made and _counts(survey, entry, it):
+                missing.setdefault(index_key(it.kind, it.id), []).append(it)
+        for mentions in missing.values():
+            first = mentions[0]
+            what = f"{'entity' if first.kind == 'maybe' else first.kind} '{first.id}'"
+            yield Finding(
+                _severity(entry, first),
+                Place.of(entry, first.path),
+                f"There is no {what}.",
+                f"# objects name the unknown {what}.",
+                partial(_advice, survey, entry, mentions),
+            )
+
+
+async def _made_on_the_fly(survey: Survey) -> set[str]:
+    """Return the scenes and groups that exist only after some run."""
+    library = survey.services.library
+    makers = (library.entries[it].item.entity_id for it in library.naming.union(_MAKERS))
+    bodies = [survey.services.wiring.bodies.get(it or "") for it in makers]
+    bodies += [it.body for it in survey.routines if survey.draft]
+    return {
+        f"{step.service.partition('.')[0]}.{step.data.get(_MAKERS[step.service])}"
+        async for body in paced(filter(None, bodies))
+        for step in steps(list(body.actions.values()))
+        if isinstance(step, Call) and step.service in _MAKERS
+    }
+
+
+def _counts(survey: Survey, entry: Entry, it: Reference) -> bool:
+    config = entry.item.config
+    # Custom cards have placeholders such as this.entity_id.
+    if is_switched_off(config, it.path) or it.id.startswith(("this.", "config.")):
+        return False
+    if it.kind == "maybe" and _PATTERN.search(str(at(config, it.path))):
+        return False
+    if entry.kind == "blueprint":
+        return it.path[0] != "blueprint" and bool(entry.item.facts.get("used_by"))
+    if entry.kind == "file":
+        readers = [watch.owner for watch in survey.services.wiring.watching[it.id]]
+        # Many integrations have a device_id of their own.
+        return (
+            (it.kind != "device" or "target" in it.path)
+            and "default_entity_id" not in it.path
+            and (not readers or any(map(survey.view.has, readers)))
+        )
+    return entry.kind not in ("snapshot", "theme")
+
+
+def _severity(entry: Entry, it: Reference) -> Severity:
+    if entry.kind == "blueprint" or not _HARMLESS.isdisjoint(it.path):
+        return Severity.INFO
+    sure = it.kind != "maybe" or it.path[0] == "use_blueprint"
+    dormant = entry.kind == "automation" and entry.item.facts.get("state") == "off"
+    return (
+        Severity.ERROR if sure and not dormant and entry.kind != "dashboard" else Severity.WARNING
+    )
+
+
+async def _advice(survey: Survey, entry: Entry, mentions: Sequence[Reference]) -> Advice:
+    name = mentions[0].id
+    near = await Existence(survey.workspace, survey.view)._near(mentions[0])  # noqa: SLF001
+    if not is_slip(name, near) or await _once_existed(survey, name):
+        return Advice(near=near)
+    whole = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)", re.IGNORECASE)
+    quoted = re.compile(rf"(?<=['\"]){re.escape(name)}(?=['\"])")
+    values, keys = {}, {}
+    for it in mentions:
+        text = at(entry.item.config, it.path)
+        if it.path[-1] == name:
+            keys[it.path] = near[0]
+        else:
+            # In a template, the bare name of an area could be a variable or a word.
+            pattern = quoted if "." not in name and is_dynamic(text) else whole
+            values[it.path] = pattern.sub(near[0], text)
+    return Advice(patched(survey, entry, values, keys), near)
+
+
+async def _once_existed(survey: Survey, entity_id: str) -> bool:
+    removed = list(er.async_get(survey.hass).deleted_entities.values())
+    return any([it.entity_id == entity_id async for it in paced(removed)])
+
+
+CHECK = Check("unknown_reference", _run, for_drafts=True)
