@@ -17,7 +17,7 @@ from ..model.const import DOMAIN, NAME
 from ..model.errors import StewardError
 from ..policy.callers import async_identify
 from ..policy.store import PolicyStore
-from ..server.instructions import INSTRUCTIONS
+from ..server.instructions import instructions
 from ..server.thread import ServerThread
 
 if TYPE_CHECKING:
@@ -78,7 +78,7 @@ class _Api(llm.API):
             raise HomeAssistantError(str(err)) from err
         return llm.APIInstance(
             self,
-            INSTRUCTIONS + self._whereabouts(llm_context),
+            instructions(self.store.settings) + self._whereabouts(llm_context),
             llm_context,
             [_Tool(self, it) for it in tools],
         )

@@ -79,9 +79,10 @@ class Reach:
             if isinstance(step, Fire):
                 forged = Hazard.UNRESOLVED if step.event_type.startswith(_CORE_EVENTS) else None
                 self._note(route, f"event {step.event_type}", kind="event", hazard=forged)
-                self._event(step.event_type, step.data, route)
+                self.event(step.event_type, step.data, route)
             elif step.service == ANY:
-                self._note(route, "a service that a template picks", hazard=Hazard.UNRESOLVED)
+                what = "a templated service without a fixed domain (as in notify.{{ name }})"
+                self._note(route, what, hazard=Hazard.UNRESOLVED)
             else:
                 for service in services_named(self._mirror.hass, step.service):
                     self.call(replace(with_known(step, known), service=service), route)
@@ -94,7 +95,7 @@ class Reach:
         """Add a service call."""
         service, data = call.service, call.data
         domain, _, name = service.partition(".")
-        self._event("call_service", {"domain": domain, "service": name}, route)
+        self.event("call_service", {"domain": domain, "service": name}, route)
         if script := script_entity(self._mirror.hass, service):
             self.command(service, script, None, route)
             return
@@ -150,13 +151,13 @@ class Reach:
         if call.service.endswith((".reload", ".reload_all")):
             self._reload(call.service.partition(".")[0], route)
         if "persistent_notification" in call.service:
-            self._event("persistent_notification", {}, route)
+            self.event("persistent_notification", {}, route)
 
     def _reload(self, domain: str, route: Route) -> None:
         """A reload fires an event, and takes derived entities through `unavailable` and back."""
         for name in ("automation", "scene", "template") if domain == "homeassistant" else (domain,):
             for event in (f"{name}_reloaded", f"event_{name}_reloaded"):
-                self._event(event, {}, route)
+                self.event(event, {}, route)
         for entity_id, body in self._wiring.bodies.items():
             if body.follows and domain in (
                 "homeassistant",
@@ -218,7 +219,7 @@ class Reach:
                 "script_started" if entity_id.startswith("script.") else "automation_triggered"
             )
             if not entity_id.startswith("scene."):
-                self._event(started, {"entity_id": entity_id}, route.through(entity_id))
+                self.event(started, {"entity_id": entity_id}, route.through(entity_id))
             self.changed(
                 entity_id,
                 self._state(entity_id) if entity_id.startswith("automation.") else None,
@@ -237,12 +238,13 @@ class Reach:
         self._wake(
             (it for it in self._wiring.watchers(card) if it.feels(card, before, state)), onward
         )
-        self._event("state_changed", {"entity_id": entity_id}, onward)
+        self.event("state_changed", {"entity_id": entity_id}, onward)
         if card.domain == "timer":
             for event in ("started", "restarted", "paused", "cancelled", "finished", "changed"):
-                self._event(f"timer.{event}", {"entity_id": entity_id}, onward)
+                self.event(f"timer.{event}", {"entity_id": entity_id}, onward)
 
-    def _event(self, event_type: str, data: Mapping[str, Any], route: Route) -> None:
+    def event(self, event_type: str, data: Mapping[str, Any], route: Route) -> None:
+        """Add what follows when an event fires."""
         if self._follow_triggers:
             # Device triggers listen to such as `zha_event`, and tag triggers to `tag_scanned`.
             names = (event_type, ANY, event_type.rpartition("_")[0], event_type.partition(".")[0])

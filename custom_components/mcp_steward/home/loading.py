@@ -4,8 +4,12 @@ A reload service reads and validates the whole configuration again, which takes 
 milliseconds in a large home. These call the steps inside it, for one object.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from copy import deepcopy
+from dataclasses import dataclass
 from importlib import import_module
+import logging
 from types import SimpleNamespace
 from typing import Any
 
@@ -76,73 +80,83 @@ def loaded(hass: HomeAssistant, domain: str, key: str | None) -> list[Any]:
     ]
 
 
-async def async_load(
-    hass: HomeAssistant,
-    domain: str,
-    keys: tuple[str | None, str | None],
-    config: Any,
-    context: Context,
-) -> Any:
-    """Make the running object match the config, or remove it for None, and return its entity.
+@dataclass(frozen=True, slots=True)
+class Version:
+    """An object's id, if it has one, and its config with tags resolved. None is its absence."""
 
-    `keys` are its ids before and after. None is returned too if the owner disabled the entity.
+    key: str | None
+    config: Any
+
+
+async def async_load(
+    hass: HomeAssistant, domain: str, old: Version, new: Version, context: Context
+) -> tuple[Any, list[str]]:
+    """Make the running object match the new version.
+
+    Returns its entity, which is None if it is gone or disabled, and why any trigger did not attach.
     """
-    old_key, key = keys
-    if domain == "scene":
-        wanted = await _async_load_scene(hass, keys, config)
-    else:
-        wanted = await _async_load_body(hass, domain, keys, config, context)
-    if domain != "script":
-        hass.bus.async_fire(f"{domain}_reloaded", context=context)
     registry = er.async_get(hass)
     if (
-        old_key is not None
-        and (config is None or key != old_key)
-        and (gone := entity_of(hass, domain, old_key))
+        old.key is not None
+        and (new.config is None or new.key != old.key)
+        and (gone := entity_of(hass, domain, old.key))
     ):
-        # The registry keeps its area, labels and id aside, and brings them back for an undo.
+        # First, so that its entity id is free. The registry keeps its area and labels for an undo.
+        for entity in loaded(hass, domain, old.key):
+            await entity.async_remove()
         registry.async_remove(gone)
-    if config is None:
-        return None
-    for entity in loaded(hass, domain, key):
-        if (_summary(entity.scene_config) if domain == "scene" else entity.raw_config) == wanted:
-            return entity
+    with _errors_of(domain) as errors:
+        load = _async_load_scene if domain == "scene" else _async_load_body
+        wanted = await load(hass, domain, old, new)
+    if domain != "script":
+        hass.bus.async_fire(f"{domain}_reloaded", context=context)
+    if new.config is None:
+        return None, []
+    for entity in loaded(hass, domain, new.key):
+        if _content(entity) == wanted:
+            return entity, errors
     if (
-        key is not None
-        and (entry := registry.async_get(entity_of(hass, domain, key) or ""))
+        new.key is not None
+        and (entry := registry.async_get(entity_of(hass, domain, new.key) or ""))
         and entry.disabled
     ):
-        return None
+        return None, []
     raise StewardError(
         Code.FAILED, f"Home Assistant did not load the {domain}; its log has the cause."
     )
 
 
-async def _async_load_body(
-    hass: HomeAssistant,
-    domain: str,
-    keys: tuple[str | None, str | None],
-    config: Any,
-    context: Context,
-) -> Any:
-    old_key, key = keys
-    if config is not None and "use_blueprint" in config:
-        await _module(domain, "helpers").async_get_blueprints(hass).async_reset_cache()
-    found = {} if config is None else {key: config}
-    raw = list(found.values()) if domain == "automation" else found
-    # This form keeps an invalid object, as an unavailable entity, which an undo may need.
-    valid = await _module(domain, "config").async_validate_config(hass, {domain: deepcopy(raw)})
-    if old_key is None or key is None:
-        # Without an id, only Home Assistant's own matching of all of them can tell which it is.
-        await hass.services.async_call(domain, "reload", blocking=True, context=context)
-    else:
-        component = hass.data[DATA_INSTANCES][domain]
-        just_this = SimpleNamespace(
-            entities=loaded(hass, domain, old_key), async_add_entities=component.async_add_entities
-        )
-        await _module(domain, "util").async_process_config(hass, valid, just_this)
-    blocks = valid[domain] if domain == "automation" else valid[domain].values()
-    return next((block.raw_config for block in blocks), None)
+@contextmanager
+def _errors_of(domain: str) -> Iterator[list[str]]:
+    """Home Assistant only logs a trigger that fails to attach, and shows the automation as on."""
+    errors: list[str] = []
+
+    class Collector(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            if record.funcName == "_log_callback":
+                errors.append(
+                    f"{record.getMessage()}: {record.exc_info[1]}"
+                    if record.exc_info
+                    else record.getMessage()
+                )
+
+    logger, collector = (
+        logging.getLogger(f"homeassistant.components.{domain}"),
+        Collector(logging.ERROR),
+    )
+    logger.addHandler(collector)
+    try:
+        yield errors
+    finally:
+        logger.removeHandler(collector)
+
+
+def _content(entity: Any) -> Any:
+    return (
+        _summary(entity.scene_config)
+        if isinstance(entity, scenes.HomeAssistantScene)
+        else entity.raw_config
+    )
 
 
 def _summary(scene: scenes.SceneConfig) -> Any:
@@ -153,21 +167,70 @@ def _summary(scene: scenes.SceneConfig) -> Any:
     )
 
 
-async def _async_load_scene(
-    hass: HomeAssistant, keys: tuple[str | None, str | None], config: Any
-) -> Any:
-    platform = hass.data[scenes.DATA_PLATFORM]
-    wanted = None if config is None else _scene(deepcopy(config))
-    if None in keys:
-        # The reload drops the scenes that `scene.create` made, which automations may be holding.
-        made = [it.scene_config for it in platform.entities.values() if it.from_service]
-        await hass.services.async_call("scene", "reload", blocking=True)
-        await platform.async_add_entities(
-            [scenes.HomeAssistantScene(hass, it, from_service=True) for it in made]
-        )
-    else:
-        for entity in loaded(hass, "scene", keys[0]):
-            await entity.async_remove()
-        if wanted:
-            await platform.async_add_entities([scenes.HomeAssistantScene(hass, wanted)])
-    return _summary(wanted) if wanted else None
+async def _async_validated(hass: HomeAssistant, domain: str, version: Version) -> Any:
+    """Validate as a reload does, which keeps an invalid object as an unavailable entity."""
+    if version.config is None:
+        return None
+    if domain == "scene":
+        return _scene(deepcopy(version.config))
+    if "use_blueprint" in version.config:
+        await _module(domain, "helpers").async_get_blueprints(hass).async_reset_cache()
+    config = deepcopy(version.config)
+    raw = [config] if domain == "automation" else {version.key: config}
+    valid = (await _module(domain, "config").async_validate_config(hass, {domain: raw}))[domain]
+    return next(iter(valid if domain == "automation" else valid.values()), None)
+
+
+async def _async_running(hass: HomeAssistant, domain: str, version: Version) -> list[Any]:
+    """Find a version's entity. One without an id is known by its name, or else by its content."""
+    found = loaded(hass, domain, version.key)
+    if version.key is not None:
+        return found
+    if version.config is None:
+        return []
+    name = version.config.get("name" if domain == "scene" else "alias")
+    named = [it for it in found if it.name == str(name)] if name else []
+    if len(named) == 1:
+        return named
+    valid = await _async_validated(hass, domain, version)
+    content = _summary(valid) if domain == "scene" else getattr(valid, "raw_config", None)
+    return [it for it in named or found if _content(it) == content][:1]
+
+
+async def _async_replaced(
+    hass: HomeAssistant, domain: str, old: Version, new: Version
+) -> list[Any]:
+    """A rollback may find either version running."""
+    return await _async_running(hass, domain, old) or await _async_running(hass, domain, new)
+
+
+async def _async_load_body(hass: HomeAssistant, domain: str, old: Version, new: Version) -> Any:
+    entities, block = (
+        await _async_replaced(hass, domain, old, new),
+        await _async_validated(hass, domain, new),
+    )
+    if domain == "automation" and block is not None and entities and entities[0].available:
+        entity = entities[0]
+        # An edit must not switch it on or off, nor name one that has no alias by its place in a list of one.
+        if entity.raw_config.get("initial_state") == new.config.get("initial_state"):
+            block["initial_state"] = entity.is_on
+        if "alias" not in entity.raw_config:
+            block.setdefault("alias", entity.name)
+    blocks = {} if block is None else {new.key: block}
+    component = hass.data[DATA_INSTANCES][domain]
+    just_this = SimpleNamespace(entities=entities, async_add_entities=component.async_add_entities)
+    config = {domain: list(blocks.values()) if domain == "automation" else blocks}
+    await _module(domain, "util").async_process_config(hass, config, just_this)
+    return None if block is None else block.raw_config
+
+
+async def _async_load_scene(hass: HomeAssistant, domain: str, old: Version, new: Version) -> Any:
+    wanted = await _async_validated(hass, domain, new)
+    for entity in await _async_replaced(hass, domain, old, new):
+        await entity.async_remove()
+    if wanted is None:
+        return None
+    await hass.data[scenes.DATA_PLATFORM].async_add_entities(
+        [scenes.HomeAssistantScene(hass, wanted)]
+    )
+    return _summary(wanted)

@@ -10,6 +10,7 @@ from homeassistant.util import dt as dt_util
 
 from ..home.health import async_health
 from ..home.hop import call_on
+from ..kinds.household.note import overview_notes
 from ..model.values import encode, present
 from ..policy.view import View
 
@@ -79,6 +80,8 @@ async def overview(view: View, *, guest: bool) -> dict[str, Any]:
         "temperature_unit": hass.config.units.temperature_unit,
         "entities": domains.total(),
     }
+    if not guest:
+        head |= await overview_notes(hass)
     firsts = {name: heapq.nsmallest(5, ids) for name, ids in (active | wrong).items()}
 
     def section(sets: dict[str, Any], examples: int) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """The kinds of object that can be listed, read and changed, one a file."""
 
 from ..model.near import unknown
-from . import files, household, integrations, looks, recorded, registries
+from . import extensions, files, household, integrations, looks, recorded, registries, system
 from .automation import Automation, AutomationSwitch
 from .base import Kind
 from .blueprint import Blueprint
@@ -9,7 +9,7 @@ from .scene import Scene
 from .script import Script
 
 _OWN = (Automation, AutomationSwitch, Script, Scene, Blueprint)
-_GROUPS = (integrations, registries, looks, files, household, recorded)
+_GROUPS = (integrations, registries, looks, files, household, recorded, system, extensions)
 KINDS: dict[str, Kind] = {
     kind.name: kind() for kind in (*_OWN, *(it for group in _GROUPS for it in group.KINDS))
 }

@@ -12,8 +12,9 @@ from ..home.hop import call_on, paced, run_on
 from ..model.arguments import Arg
 from ..model.errors import Code, StewardError
 from ..model.faults import Fault
+from ..model.trees import along, leaves, rebuilt
 from ..model.values import present, some
-from ..yamledit import Document, YamlEditError, same
+from ..yamledit import Document, Tagged, YamlEditError, same
 from .automation import Automation
 from .base import Edit, Impact, Intent, Item, Kind, Operation, Workspace
 from .blueprint_files import DOMAINS, blueprint_file, blueprint_paths
@@ -157,7 +158,7 @@ class Blueprint(Kind):
             await call_on(workspace.hass.loop, blueprints.async_parse, domain, edit.after)
         except StewardError as err:
             return [Fault(str(err))]
-        return [
+        return await _own_faults(workspace, domain, edit.after) + [
             Fault(f"It would break the {domain} '{user.id}': {fault.message}")
             for user in _users(workspace, edit.id)
             for fault in await _USERS[domain].check(workspace, user)
@@ -187,6 +188,20 @@ class Blueprint(Kind):
                 workspace, replace(user, restoring=edit.restoring), context
             )
         return edit
+
+
+async def _own_faults(workspace: Workspace, domain: str, config: dict[str, Any]) -> list[Fault]:
+    """Validate the parts of the body that no input has a say in."""
+    body = {key: it for key, it in config.items() if key != "blueprint"}
+    blank = rebuilt(body, lambda _, leaf: None if isinstance(leaf, Tagged) else leaf)
+    faults = await run_on(
+        workspace.hass.loop, loading.async_faults(workspace.hass, domain, "blueprint", blank)
+    )
+    return [
+        it
+        for it in faults
+        if not any(isinstance(leaf, Tagged) for _, leaf in leaves(list(along(body, it.path))[-1]))
+    ]
 
 
 def _behaviour(config: Mapping[str, Any]) -> dict[str, Any]:

@@ -14,16 +14,17 @@ from ..home.blueprints import async_fill_in
 from ..home.bodies import Body
 from ..home.hop import call_on, paced, run_on
 from ..home.sources import Located
-from ..home.stores import async_flush
+from ..home.stores import save
 from ..model import limits
 from ..model.errors import Code, StewardError
 from ..model.faults import Fault
 from ..model.near import nearest
-from ..model.values import encode, present
+from ..model.values import ENTITY_ID, encode, present, strings
 from ..yamledit import same
 from .base import Edit, Impact, Item, Kind, Workspace
 from .blueprint_files import blueprint_file, blueprint_paths
 
+_TRIGGERS = ("triggers", "trigger", "use_blueprint")
 _COSMETIC = frozenset({"alias", "name", "icon", "description", "metadata"})
 
 
@@ -221,6 +222,7 @@ class YamlObject(Kind):
                 )
             ]
         faults = await run_on(hass.loop, loading.async_faults(hass, self.name, edit.id, config))
+        faults += self._stranded(workspace, edit)
         if "use_blueprint" not in edit.after:
             return faults
         return [
@@ -228,11 +230,40 @@ class YamlObject(Kind):
             for it in faults
         ]
 
+    def _stranded(self, workspace: Workspace, edit: Edit) -> list[Fault]:
+        """Without an id, an object's entity id follows its name."""
+        old_name = (
+            edit.before.get(self.name_key)
+            if edit.before and self._key(edit, edit.before) is None
+            else None
+        )
+        if old_name is None or slugify(str(old_name)) == slugify(
+            str(edit.after.get(self.name_key))
+        ):
+            return []
+        entity_id = self._entity_id(workspace, edit)
+        for domain in loading.PLATFORMS:
+            for user in workspace.files.objects(domain):
+                if any(entity_id in ENTITY_ID.findall(text) for text in strings(user.data)):
+                    message = (
+                        f"Renaming it changes {entity_id}, which {user.file}:{user.line} uses. "
+                        "Give it an id first."
+                    )
+                    return [Fault(message, (self.name_key,))]
+        return []
+
     @override
     async def impact(self, workspace: Workspace, edit: Edit) -> Impact:
         sides = [it for it in (edit.before, edit.after) if it is not None]
-        if len(sides) == 2 and same(
-            *({key: it for key, it in side.items() if key not in _COSMETIC} for side in sides)
+        # Loading it again ends a run that is under way, whatever was changed.
+        state = workspace.hass.states.get(self._entity_id(workspace, edit))
+        running = state is not None and state.attributes.get("current")
+        if (
+            not running
+            and len(sides) == 2
+            and same(
+                *({key: it for key, it in side.items() if key not in _COSMETIC} for side in sides)
+            )
         ):
             return Impact()
         return Impact(bodies=await self.bodies(workspace, edit, sides))
@@ -274,22 +305,30 @@ class YamlObject(Kind):
     @override
     async def apply(self, workspace: Workspace, edit: Edit, context: Context) -> Edit:
         hass = workspace.hass
-        config = (
-            None if edit.after is None else workspace.files.resolve(edit.file or "", edit.after)
+        old, new = (self._version(workspace, edit, it) for it in (edit.before, edit.after))
+        entity, errors = await run_on(
+            hass.loop, loading.async_load(hass, self.name, old, new, context)
         )
-        keys = self._key(edit, edit.before), self._key(edit, edit.after)
-        entity = await run_on(hass.loop, loading.async_load(hass, self.name, keys, config, context))
-        if (
-            entity
-            and not entity.available
-            and not edit.restoring
-            and not await self._was_faulty(workspace, edit)
-        ):
+        if edit.restoring or entity is None:
+            return edit
+        if not entity.available and not await self._was_faulty(workspace, edit):
             raise StewardError(
                 Code.FAILED,
                 f"Home Assistant loaded the {self.name} as unavailable; its log has the cause.",
             )
+        # A trigger whose integration is down should not block an edit of something else.
+        if errors and any(
+            old.config is None or old.config.get(key) != new.config.get(key) for key in _TRIGGERS
+        ):
+            raise StewardError(Code.FAILED, f"It would never fire. {errors[0]}")
         return edit
+
+    def _version(self, workspace: Workspace, edit: Edit, config: Any) -> loading.Version:
+        key = self._key(edit, config)
+        # The old config is needed only to recognise it, and may name a secret that is gone.
+        with suppress(*(() if config is edit.after else (StewardError,))):
+            config = workspace.files.resolve(edit.file or "", config)
+        return loading.Version(key, config)
 
     async def _was_faulty(self, workspace: Workspace, edit: Edit) -> bool:
         return edit.before is not None and bool(await self.check(workspace, edit.reversed()))
@@ -298,4 +337,4 @@ class YamlObject(Kind):
     async def flush(self, workspace: Workspace, edits: Sequence[Edit]) -> None:
         # A crash would otherwise leave a removed one behind as an orphan, or give a new one another id.
         if any(it.before is None or it.after is None for it in edits):
-            await run_on(workspace.hass.loop, async_flush(er.async_get(workspace.hass)._store))  # noqa: SLF001
+            await save(workspace.hass, er.async_get(workspace.hass))

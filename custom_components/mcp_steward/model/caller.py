@@ -33,3 +33,8 @@ class Caller:
     """Sees only what is exposed to Assist, and no configuration."""
     cameras: bool = False
     compact: bool = False
+
+    @property
+    def in_panel(self) -> bool:
+        """Whether it is an administrator at work in the panel."""
+        return self.id.startswith("panel:")

@@ -42,6 +42,8 @@ async def async_identify(
 
 async def async_identify_again(hass: HomeAssistant, store: PolicyStore, caller: Caller) -> Caller:
     """Return a caller from the journal with the rights that it has now. On HA's loop."""
+    if caller.in_panel:
+        return caller
     if ":" not in caller.id and caller.id not in store.clients:
         raise StewardError(Code.DENIED, "The client that asked has been revoked.")
     if ":" in caller.id and not store.settings.llm_api:

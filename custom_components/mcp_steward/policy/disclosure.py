@@ -11,16 +11,38 @@ from ..graph.templates import STATE, TRIGGERING, read_template
 from ..home.hop import paced
 from ..home.targets import entity_ids, indirect
 from ..model.effects import ANY
-from ..model.trees import leaves
+from ..model.trees import Path, leaves
 from ..model.values import strings
 from ..yamledit import Tagged
-from .shown import masks, redacted, setting
+from .shown import VARIABLES, masks, redacted, setting
 from .view import View
 
 
 def templates_in(config: Any) -> set[str]:
     """Return the templates of a config."""
     return set(filter(is_template_string, strings(config)))
+
+
+def secret_paths(view: View, config: Any) -> list[Path]:
+    """Return the places of a config that hold a secret, typed in or as a tag."""
+    tagged = [
+        path
+        for path, leaf in leaves(config)
+        if isinstance(leaf, Tagged) and leaf.tag in ("!secret", "!env_var")
+    ]
+    return tagged + [path for path, _ in masks(redacted(view, config))]
+
+
+def _overhears(config: Any) -> bool:
+    """Tell whether templates get the data of events that tell of the whole home."""
+    types = (str(leaf) for path, leaf in leaves(config) if "event_type" in path[-2:])
+    return any(
+        it.startswith(("state_", "call_service", ANY)) or is_template_string(it) for it in types
+    ) and any(
+        entity == TRIGGERING
+        for text in templates_in(config)
+        for entity, _ in read_template(text).reads
+    )
 
 
 def _tags(config: Any) -> Counter[tuple[Hashable, str]]:
@@ -31,8 +53,13 @@ def _tags(config: Any) -> Counter[tuple[Hashable, str]]:
     )
 
 
-async def disclosures(view: View, before: Any, after: Any) -> list[str]:
-    """Say in what ways the new config could disclose more than the old one."""
+async def disclosures(
+    view: View, before: Any, after: Any, *, handed_secret: bool = False
+) -> list[str]:
+    """Say in what ways the new config could disclose more than the old one.
+
+    `handed_secret` is for a script or a blueprint that one of its users gives a secret to.
+    """
     found = [f"adds {tag}" for _, tag in _tags(after) - _tags(before)]
     new = templates_in(after) - templates_in(before)
     named = _named(view, after)
@@ -41,18 +68,12 @@ async def disclosures(view: View, before: Any, after: Any) -> list[str]:
     ):
         found.append("names an entity that is not known to this client")
     # A secret in a step's own data is out of a template's reach; one in a variable is not.
-    secret_paths = [path for path, _ in masks(redacted(view, after))] if new else []
-    secret_paths += [
-        path
-        for path, leaf in leaves(after)
-        if isinstance(leaf, Tagged) and leaf.tag in ("!secret", "!env_var")
-    ]
-    if new and any(
-        path[0] == "fields"
-        or {"variables", "trigger_variables", "use_blueprint"}.intersection(path)
-        for path in secret_paths
+    if new and (
+        handed_secret or any(VARIABLES.intersection(path) for path in secret_paths(view, after))
     ):
         found.append("adds a template that can read a secret variable")
+    if _overhears(after) and (new or not _overhears(before)):
+        found.append("has a template that reads every state change or service call")
     fresh_entities = named - _named(view, before)
     for text in templates_in(after):
         for entity, part in read_template(text).reads:

@@ -49,7 +49,7 @@ class Policy:
             for it in (self.store.settings.visibility, own)
             if it.hide or it.allow or it.exposed_only
         )
-        if not limits:
+        if caller.in_panel or not limits:
             return self.owner_view
         version = self._mirror.version
         known_at, view = self._views.get(limits, (None, None))

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
+from datetime import date
 import re
 from typing import Any
 
@@ -9,9 +10,13 @@ from ..model.const import MASK
 from ..model.errors import Code, StewardError, raise_all
 from ..model.faults import pointer
 from ..model.trees import Path, along, at, leaves, rebuilt
+from ..model.values import encode
 from ..yamledit import Tagged
 from .view import View
 
+VARIABLES = frozenset({"variables", "trigger_variables", "fields", "for_each", "use_blueprint"})
+"""Keys under which a value is within reach of the body's templates."""
+_NOT_STEPS = VARIABLES | {"data", "event_data"}
 _TAG = re.compile(r"(!(?:secret|env_var|input|include\w*)) +(\S.*)")
 
 
@@ -36,7 +41,7 @@ def setting(config: Any, path: Path) -> Hashable:
     service, start = None, 0
     for depth, node in enumerate(along(config, path[:-1])):
         name = node.get("action", node.get("service")) if isinstance(node, dict) else None
-        if isinstance(name, str) and "data" not in path[:depth]:
+        if isinstance(name, str) and _NOT_STEPS.isdisjoint(path[:depth]):
             service, start = name, depth
     return service, tuple(step for step in path[start:] if not isinstance(step, int))
 
@@ -70,6 +75,34 @@ def restored(before: Any, shown: Any, sent: Any) -> Any:
     message = f"{MASK} keeps a secret only where it was shown, unchanged."
     raise_all([StewardError(Code.INVALID, message, path=pointer(path)) for path in strays])
     return result
+
+
+def retyped(shown: Any, sent: Any) -> Any:
+    """Give back their types to the keys and dates that JSON could carry only as text."""
+    known: dict[tuple[Any, Any], Any] = {}
+
+    def collect(value: Any, parent: Any) -> None:
+        if isinstance(value, date):
+            known[parent, str(value)] = known[parent, encode(value).decode().strip('"')] = value
+        for key, item in value.items() if isinstance(value, dict) else ():
+            if not isinstance(key, str):
+                known[parent, encode(key).decode().strip('"')] = key
+            collect(item, key)
+        for item in value if isinstance(value, list) else ():
+            collect(item, parent)
+
+    def convert(value: Any, parent: Any) -> Any:
+        if isinstance(value, dict):
+            return {
+                (own := known.get((parent, key), key)): convert(item, own)
+                for key, item in value.items()
+            }
+        if isinstance(value, list):
+            return [convert(item, parent) for item in value]
+        return known.get((parent, value), value) if isinstance(value, str) else value
+
+    collect(shown, None)
+    return convert(sent, None) if known else sent
 
 
 def overwrites_secret(shown: Any, sent: Any) -> bool:

@@ -8,6 +8,7 @@ from . import (
     delete,
     describe,
     eval_template,
+    extend,
     flows,
     get,
     get_changes,
@@ -16,6 +17,7 @@ from . import (
     list_objects,
     operate,
     past,
+    pictures,
     relations,
     replay,
     search,
@@ -40,8 +42,10 @@ TOOLS = (
     *replay.TOOLS,
     *checkup.TOOLS,
     *relations.TOOLS,
+    *pictures.TOOLS,
     *(it.TOOL for it in _WRITING),
     *flows.TOOLS,
+    *extend.TOOLS,
 )
 COMPACT_TOOLS = compact.TOOLS
 ALWAYS_PINNED = ("ha_search", "ha_get_state", "ha_call_service")

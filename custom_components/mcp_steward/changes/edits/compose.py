@@ -16,6 +16,7 @@ from ...yamledit import same
 from .pointers import own_key, resolve
 
 _OPS = ("add", "remove", "replace", "move", "copy", "test")
+_LISTS = ("triggers", "trigger", "conditions", "condition", "actions", "action", "sequence")
 _IDENTITIES = ("path", "id")
 _EXAMPLE = [{"op": "replace", "path": "/actions/0/data/brightness_pct", "value": 40}]
 
@@ -115,6 +116,7 @@ def _operate(
             example=_EXAMPLE,
         )
     value = operation.get("value")
+    _as_list_if_indexed(kind, holder[0], operation["path"])
     if needs == "from":
         source = resolve(holder[0], str(operation["from"]), kind.synonyms)
         value = _copy(at(holder[0], source))
@@ -139,6 +141,15 @@ def _operate(
         if isinstance(old, list) or not path:
             dropped += _dropped(old, parent[key], path)
     return len(encode(value)) if op == "copy" else 0
+
+
+def _as_list_if_indexed(kind: Kind, config: Any, path: str) -> None:
+    """One trigger or action may stand without its list, which a path into the list brings back."""
+    key, step, *_ = (*path.strip("/").split("/"), "", "")
+    if isinstance(config, dict) and (step == "-" or step.isdecimal()) and key in _LISTS:
+        key = own_key(config, key, kind.synonyms)
+        if isinstance(config.get(key), (dict, str)):
+            config[key] = [config[key]]
 
 
 def _remove(holder: list[Any], path: Path) -> None:

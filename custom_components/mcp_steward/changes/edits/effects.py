@@ -4,16 +4,18 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 
 from ...graph.library import Library
-from ...graph.reach import Reach
+from ...graph.reach import DIRECT, Reach
 from ...graph.wiring import Wiring
 from ...home.hop import paced
 from ...home.sandbox import Sandbox
 from ...kinds import KINDS
 from ...kinds.base import Edit, Impact, Undo, Workspace
 from ...model.effects import Effect, Hazard
-from ...policy.disclosure import disclosures
+from ...model.trees import Path
+from ...policy.disclosure import disclosures, secret_paths, templates_in
 from ...policy.policy import Policy
 from ...policy.regrouping import regroupings
+from ...policy.shown import VARIABLES
 from ...policy.view import View
 
 
@@ -45,12 +47,38 @@ async def impact_effects(
             reach.body(owner, body)
         for entity_id in (*impact.entities, *impact.renamed):
             reach.changed(entity_id, None)
+        for event in KINDS[own.kind].events if own.kind in KINDS else ():
+            reach.event(event, {}, DIRECT)
         effects += [own, *impact.hazards]
         if impact.undo is Undo.NONE:
             effects.append(replace(own, hazard=Hazard.FINAL))
         for reason in await regroupings(services.policy, services.library, impact):
             effects.append(replace(own, action=f"{own.action} {reason}", hazard=Hazard.PROTECTION))
     return effects + await reach.effects()
+
+
+async def _is_handed_secret(
+    services: Services, workspace: Workspace, view: View, edit: Edit
+) -> bool:
+    """Tell whether a user of a script or a blueprint passes it a secret that a new template could read."""
+    if edit.kind not in ("script", "blueprint") or templates_in(edit.after) <= templates_in(
+        edit.before
+    ):
+        return False
+    await services.library.refresh(workspace.fresh(), thorough=True)
+    for name in KINDS[edit.kind].provides(workspace, edit):
+        for entry, places in services.library.users(*name):
+            steps = {_step_of(it.path) for it in places}
+            for path in secret_paths(view, entry.item.config):
+                if VARIABLES.intersection(path) or any(path[: len(step)] == step for step in steps):
+                    return True
+    return False
+
+
+def _step_of(path: Path) -> Path:
+    return path[
+        : max((n + 1 for n, key in enumerate(path[:-1]) if isinstance(key, int)), default=1)
+    ]
 
 
 async def effects_of(
@@ -76,7 +104,12 @@ async def effects_of(
             effects.append(Effect(action=f"write {edit.file}", kind="file", via=(edit.id,)))
         reasons = ["replaces a secret"] if (edit.kind, edit.id) in guessing else []
         if edit.after is not None and kind.has_body and not edit.restoring:
-            reasons += await disclosures(view, edit.before, edit.after)
+            reasons += await disclosures(
+                view,
+                edit.before,
+                edit.after,
+                handed_secret=await _is_handed_secret(services, workspace, view, edit),
+            )
         effects += [
             replace(own, action=f"{edit.kind} {edit.id} {it}", hazard=Hazard.DISCLOSURE)
             for it in reasons

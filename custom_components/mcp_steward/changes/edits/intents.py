@@ -7,7 +7,7 @@ from ...kinds.base import Edit, Intent, Item, Kind, Workspace
 from ...model.errors import Code, StewardError
 from ...model.trees import check_depth
 from ...model.values import digest, strings
-from ...policy.shown import overwrites_secret, redacted, restored
+from ...policy.shown import overwrites_secret, redacted, restored, retyped
 from ...policy.view import View
 from .compose import compose
 from .lookup import find
@@ -38,7 +38,7 @@ async def edit_for(workspace: Workspace, view: View, intent: Intent) -> tuple[Ed
         raise StewardError(
             Code.INVALID, f"'{item.id}' is edited where it lives; `file` is for new objects."
         )
-    sent = compose(kind, intent, shown)
+    sent = retyped(shown, compose(kind, intent, shown))
     check_depth(sent)
     edit = Edit(
         kind=kind.name,

@@ -7,6 +7,7 @@ from ...kinds import KINDS
 from ...kinds.base import Edit, Workspace
 from ...model.errors import Code, StewardError, raise_all
 from ...model.plan import Plan
+from ...model.trees import at
 from ...policy.shown import redacted
 from ...policy.view import View
 from ...yamledit import same
@@ -88,7 +89,7 @@ async def _others_stay(
         [
             it.config
             for it in await KINDS[name].items(side)
-            if it.id not in ids and (it.config.get("id") or it.config not in own)
+            if it.id not in ids and (at(it.config, ("id",)) or it.config not in own)
         ]
         for side in (now, trial)
     ]
