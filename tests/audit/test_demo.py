@@ -7,7 +7,6 @@ from tests.harness import boot
 
 async def test_one_call_finds_every_planted_fault(shared_house):
     reply = await (await shared_house.client("read")).call("ha_audit")
-    print(json.dumps(reply))
     assert [(it["severity"], it["check"], it["id"]) for it in reply["findings"]] == [
         ("error", "unknown_reference", "pantry_light"),
         ("error", "failing", "dinner_bell"),
@@ -22,7 +21,7 @@ async def test_one_call_finds_every_planted_fault(shared_house):
     assert "light.pantry_celing" in lines[typo["line"] - 1]
     assert typo["path"] == "/actions/0/target/entity_id"
     assert "switch.christmas_tree" in card["message"]
-    assert "fix" not in card
+    assert card.keys().isdisjoint({"fix", "did_you_mean"})
 
 
 async def test_a_clean_house_has_no_finding(tmp_path):
@@ -32,6 +31,5 @@ async def test_a_clean_house_has_no_finding(tmp_path):
         assert reply["findings"] == []
         assert list(reply["incomplete"]) == ["stale"]
         tidy = await client.call("ha_audit", checks="all")
-        print(json.dumps(tidy))
         assert list(tidy["counts"]) == ["info"]
         assert list(tidy["incomplete"]) == ["stale"]

@@ -107,8 +107,8 @@ class Report:
         if item.file and (place.path or line is None):
             document, start = files.document(item.file), ()
             if place.kind in ("automation", "script", "scene"):
-                found = (it for it in files.objects(place.kind) if it.data is item.config)
-                start = next((it.path for it in found), ())
+                found = files.find(place.kind, item.id) or files.objects(place.kind)
+                start = next((it.path for it in found if it.data is item.config), ())
             if start or line is None:
                 # An include ends the path in this file.
                 path = (*start, *place.path)

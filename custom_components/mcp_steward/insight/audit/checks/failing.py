@@ -91,11 +91,12 @@ async def _from_traces(survey: Survey, routine: Routine) -> Finding | None:
     config, _ = await traces.details(survey.hass, failed[0])
     if config != traces.plain(routine.body.raw):
         return None
+    which = f"{len(failed)} of its last {len(runs)} runs" if len(failed) > 1 else "Its last run"
     cause = failed[0].error if survey.is_open([config, failed[0].error]) else "see its trace"
     return Finding(
         Severity.ERROR if failed[0] is runs[0] else Severity.WARNING,
         routine.place(),
-        f"{len(failed)} of its last {len(runs)} runs failed (run_id {failed[0].id}): {cause}",
+        f"{which} failed (run_id {failed[0].id}): {cause}",
     )
 
 

@@ -24,21 +24,10 @@ _SWITCHED = ("turned_on", "turned_off", "changed_states")
 
 
 async def _run(survey: Survey) -> AsyncIterator[Finding]:
-    links = await _endless(await _links(survey))
-    touching = Groups[Link]()
-    async for link in paced(links):
-        touching.move(link, (), (link[0][0], link[2][0]))
-    seen: set[str] = set()
-    for start in sorted(touching.sets):
-        entities, routines = [] if start in seen else [start], set[Routine]()
-        seen.add(start)
-        async for name in paced(entities):
-            for cause, routine, result in touching[name]:
-                routines.add(routine)
-                entities += (new := {cause[0], result[0]} - seen)
-                seen |= new
+    async for links in _endless(await _links(survey)):
+        entities, routines = {it[0][0] for it in links}, {it[1] for it in links}
         ordered = sorted(routines, key=lambda it: (it.entry is not survey.draft, it.entity_id))
-        if ordered and survey.draft in (None, ordered[0].entry):
+        if survey.draft in (None, ordered[0].entry):
             others = ", ".join(some([it.entity_id for it in ordered[1:]], 4))
             yield Finding(
                 Severity.WARNING,
@@ -86,17 +75,33 @@ def _is_prompt(trigger: Mapping[str, Any]) -> bool:
     return sort in ("state", "event") or str(trigger.get("type", sort)).endswith(_SWITCHED)
 
 
-async def _endless(links: list[Link]) -> list[Link]:
-    """Drop the links that lead nowhere, or to a state that is never left, until none is left to drop."""
-    while True:
-        causes = {it[0] async for it in paced(links)}
-        passed = causes & {it[2] async for it in paced(links)}
+async def _endless(links: list[Link]) -> AsyncIterator[list[Link]]:
+    """Yield the cycles: what is left without links that lead nowhere, or to a state never left."""
+    pending = await _apart(links)
+    async for part in paced(pending):
+        passed = {it[0] for it in part} & {it[2] for it in part}
         states = Counter(name for name, _ in passed)
         alive = {it for it in passed if states[it[0]] > 1 or it[0].startswith("event:")}
-        kept = [it async for it in paced(links) if it[0] in alive and it[2] in alive]
-        if len(kept) == len(links):
-            return kept
-        links = kept
+        kept = [it async for it in paced(part) if it[0] in alive and it[2] in alive]
+        if len(kept) == len(part):
+            yield part
+        else:
+            pending += await _apart(kept)
+
+
+async def _apart(links: list[Link]) -> list[list[Link]]:
+    """Split links into the sets that hang together."""
+    touching: dict[Change, list[Link]] = {}
+    async for link in paced(links):
+        for change in (link[0], link[2]):
+            touching.setdefault(change, []).append(link)
+    parts = []
+    while touching:
+        part = touching.popitem()[1]
+        async for cause, _, result in paced(part):
+            part += (*touching.pop(cause, ()), *touching.pop(result, ()))
+        parts.append(list(dict.fromkeys(part)))
+    return parts
 
 
 CHECK = Check("loop", _run, for_drafts=True)

@@ -1,15 +1,20 @@
 """Entities that are registered, but that nothing provides any more."""
 
 from collections.abc import AsyncIterator
+from datetime import timedelta
 from functools import partial
 
 from homeassistant.core import CoreState
 from homeassistant.helpers import entity_registry as er
+from homeassistant.util import dt as dt_util
 
 from ..finding import Finding, Place, Severity
 from ..fixes import changing
 from ..survey import Check, Survey
 from .unavailable import failed_entry
+
+# One that was just enabled returns when its integration reloads.
+_GRACE = timedelta(minutes=2)
 
 
 async def _run(survey: Survey) -> AsyncIterator[Finding]:
@@ -22,7 +27,7 @@ async def _run(survey: Survey) -> AsyncIterator[Finding]:
         state, known = survey.state(card.entity_id), registry.async_get(card.entity_id)
         if not (state and known and state.attributes.get("restored")):
             continue
-        if failed_entry(survey, card.entity_id):
+        if failed_entry(survey, card.entity_id) or dt_util.utcnow() - known.modified_at < _GRACE:
             continue
         used = survey.is_used(card.entity_id) or survey.is_used(known.id)
         # An integration may bring back an entity of a device that sleeps, or of a file that is mended.

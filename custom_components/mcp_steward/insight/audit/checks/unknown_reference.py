@@ -11,6 +11,7 @@ from ....graph.library import Entry, index_key
 from ....graph.references import Reference
 from ....graph.steps import Call, is_dynamic, steps
 from ....home.hop import paced
+from ....model.near import nearest
 from ....model.trees import at
 from ..finding import Advice, Finding, Place, Severity
 from ..fixes import is_slip, patched
@@ -26,6 +27,8 @@ async def _run(survey: Survey) -> AsyncIterator[Finding]:
     # Calling a hidden entity unknown in a saved object would point at it.
     view = survey.view if survey.draft else survey.services.policy.owner_view
     existence, made = Existence(survey.workspace, view), await _made_on_the_fly(survey)
+    deleted = list(er.async_get(survey.hass).deleted_entities.values())
+    removed = {it.entity_id async for it in paced(deleted)}
     async for entry in paced(survey.entries):
         missing: dict[str, list[Reference]] = {}
         async for it in paced(entry.references):
@@ -39,7 +42,7 @@ async def _run(survey: Survey) -> AsyncIterator[Finding]:
                 Place.of(entry, first.path),
                 f"There is no {what}.",
                 f"# objects name the unknown {what}.",
-                partial(_advice, survey, entry, mentions),
+                partial(_advice, survey, entry, mentions, once_real=first.id in removed),
             )
 
 
@@ -87,10 +90,15 @@ def _severity(entry: Entry, it: Reference) -> Severity:
     )
 
 
-async def _advice(survey: Survey, entry: Entry, mentions: Sequence[Reference]) -> Advice:
+async def _advice(
+    survey: Survey, entry: Entry, mentions: Sequence[Reference], *, once_real: bool
+) -> Advice:
     name = mentions[0].id
     near = await Existence(survey.workspace, survey.view)._near(mentions[0])  # noqa: SLF001
-    if not is_slip(name, near) or await _once_existed(survey, name):
+    # A shared domain alone makes any two ids look alike.
+    stem = name.rpartition(".")[2]
+    near = [it for it in near if nearest(stem, [it.rpartition(".")[2]])]
+    if once_real or not is_slip(name, near):
         return Advice(near=near)
     whole = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)", re.IGNORECASE)
     quoted = re.compile(rf"(?<=['\"]){re.escape(name)}(?=['\"])")
@@ -104,11 +112,6 @@ async def _advice(survey: Survey, entry: Entry, mentions: Sequence[Reference]) -
             pattern = quoted if "." not in name and is_dynamic(text) else whole
             values[it.path] = pattern.sub(near[0], text)
     return Advice(patched(survey, entry, values, keys), near)
-
-
-async def _once_existed(survey: Survey, entity_id: str) -> bool:
-    removed = list(er.async_get(survey.hass).deleted_entities.values())
-    return any([it.entity_id == entity_id async for it in paced(removed)])
 
 
 CHECK = Check("unknown_reference", _run, for_drafts=True)
