@@ -105,3 +105,37 @@ async def test_hidden_entities_leave_no_trace(tmp_path):
         assert await draft("lock.front_door") == (await draft("lock.front_doer")).replace(
             "doer", "door"
         )
+
+
+async def test_yaml_outside_any_object_is_mended_in_its_own_line(tmp_path):
+    package = """\
+template:
+  # For the tablet.
+  - sensor:
+      - name: Outside
+        state: "{{ states('sensor.outdoor_temprature') }}"
+"""
+    async with boot(tmp_path, faults=False, files={"packages/more.yaml": package}) as house:
+        client = await house.client()
+        (found,) = await findings(client, "unknown_reference")
+        assert (await client.call("ha_apply", changes=found["fix"]))["status"] == "applied"
+        written = (house.config_dir / "packages/more.yaml").read_text()
+        assert written == package.replace("temprature", "temperature")
+        assert await findings(client, "unknown_reference") == []
+
+
+async def test_a_secret_is_not_quoted(tmp_path):
+    package = """\
+automation:
+  - id: knock
+    triggers: [{trigger: state, entity_id: sun.sun, to: !secret knock}]
+    actions: [{action: light.turn_on, data: {brightness_pct: !secret knock}}]
+"""
+    files = {"packages/more.yaml": package, "secrets.yaml": "alarm_code: '1'\nknock: Opensesame42"}
+    async with boot(tmp_path, faults=False, files=files) as house:
+        client = await house.client("read")
+        seen = await text(client, "ha_audit", checks="all")
+        assert "never_fires" in seen
+        config = rule("new", do("light.turn_on", "!secret knock"))
+        seen += await text(client, "ha_audit", kind="automation", config=config)
+        assert "opensesame" not in seen.lower()

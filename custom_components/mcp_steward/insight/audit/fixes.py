@@ -45,7 +45,7 @@ def patched(
 ) -> list[Step]:
     """Give paths new values or new keys. Tests, unlike a hash, let fixes of one object add up."""
     config = entry.item.config
-    if entry is survey.draft or entry.kind == "file" or not survey.is_open(config):
+    if entry is survey.draft or not survey.is_open(config):
         return []
     if (
         entry.kind in ("automation", "scene")
