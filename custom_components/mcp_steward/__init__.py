@@ -5,7 +5,7 @@ from pathlib import Path
 
 import probatio
 
-from homeassistant.const import CONF_NAME
+from homeassistant.const import CONF_NAME, Platform
 from homeassistant.core import HassJob, HomeAssistant
 from homeassistant.exceptions import ConfigEntryError, HomeAssistantError
 from homeassistant.helpers import config_validation as cv
@@ -13,7 +13,7 @@ from homeassistant.helpers.storage import STORAGE_DIR
 from homeassistant.helpers.typing import ConfigType
 from homeassistant.loader import async_get_loaded_integration
 
-from .endpoints import admin, oauth
+from .endpoints import admin, oauth, panel
 from .endpoints.runtime import Runtime, StewardEntry
 from .endpoints.webhook import async_get_webhooks
 from .home.health import async_report
@@ -22,21 +22,24 @@ from .model.const import DATABASE_FILE, DOMAIN
 from .policy.store import PolicyStore
 
 CONFIG_SCHEMA = cv.config_entry_only_config_schema(DOMAIN)
+_PLATFORMS = (Platform.SENSOR, Platform.SWITCH)
 
 
 async def async_setup(hass: HomeAssistant, _: ConfigType) -> bool:
     """Register what Home Assistant cannot unregister."""
     admin.async_register(hass)
     oauth.async_register(hass)
+    await panel.async_serve(hass)
     return True
 
 
 async def async_setup_entry(hass: HomeAssistant, entry: StewardEntry) -> bool:
     """Load the settings, and start the server in the background."""
     store = await _async_open_store(hass, entry)
-    runtime = entry.runtime_data = Runtime(
-        hass, store, str(async_get_loaded_integration(hass, DOMAIN).version)
-    )
+    version = str(async_get_loaded_integration(hass, DOMAIN).version)
+    runtime = entry.runtime_data = Runtime(hass, store, version)
+    await panel.async_show(hass, version)
+    await hass.config_entries.async_forward_entry_setups(entry, _PLATFORMS)
     entry.async_on_unload(hass.async_add_shutdown_job(HassJob(runtime.async_stop)))
     entry.async_create_background_task(hass, runtime.async_start(), f"{DOMAIN} start")
     return True
@@ -66,14 +69,17 @@ async def _async_open_store(hass: HomeAssistant, entry: StewardEntry) -> PolicyS
     return store
 
 
-async def async_unload_entry(_: HomeAssistant, entry: StewardEntry) -> bool:
+async def async_unload_entry(hass: HomeAssistant, entry: StewardEntry) -> bool:
     """Stop the server."""
     await entry.runtime_data.async_stop()
-    return True
+    if entry.disabled_by:
+        panel.async_hide(hass)
+    return await hass.config_entries.async_unload_platforms(entry, _PLATFORMS)
 
 
 async def async_remove_entry(hass: HomeAssistant, _: StewardEntry) -> None:
     """Remove the clients, their users, the settings and the journal."""
+    panel.async_hide(hass)
     async_get_webhooks(hass).async_sync()
     store = PolicyStore(hass)
     await store.async_load()

@@ -4,7 +4,6 @@ import re
 from typing import Any, override
 
 import probatio
-from yarl import URL
 
 from homeassistant.components import webhook
 from homeassistant.config_entries import (
@@ -18,7 +17,7 @@ from homeassistant.const import CONF_NAME
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import config_validation as cv, selector
 
-from .home.urls import base_urls
+from .endpoints.connection import addresses
 from .model.caller import Profile
 from .model.const import DOMAIN, NAME
 from .policy.store import PolicyStore
@@ -82,13 +81,11 @@ class StewardOptionsFlow(OptionsFlow):
 
 
 def _urls(hass: HomeAssistant, store: PolicyStore) -> str:
-    bases = base_urls(hass)
-    if store.settings.lan_enabled and "local" in bases:
-        bases["lan"] = str(
-            URL(bases["local"]).with_scheme("http").with_port(store.settings.lan_port)
-        )
+    bases = addresses(hass, store.settings)
     lines = []
     for client in store.clients.values():
+        if not client.webhook_id:
+            continue
         path = webhook.async_generate_path(client.webhook_id)
         # The screen renders Markdown, and a name must stay text.
         name = re.sub(r"[^\w ]", lambda found: f"&#{ord(found[0])};", client.name).replace(

@@ -1,8 +1,9 @@
 """Declaring a websocket command for administrators."""
 
 from collections.abc import Awaitable, Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+import orjson
 import probatio
 
 from homeassistant.components.websocket_api import (
@@ -16,9 +17,14 @@ from homeassistant.exceptions import Unauthorized
 
 from ...model.const import DOMAIN
 from ...model.errors import StewardError
+from ...model.values import encode
 from ..runtime import Runtime, async_runtime
 
+if TYPE_CHECKING:
+    from ...server.app import App
+
 type Handler = Callable[[Runtime, dict[str, Any], str], Awaitable[Any]]
+type Work = Callable[[App, dict[str, Any]], Awaitable[Any]]
 
 COMMANDS: list[Any] = []
 
@@ -37,7 +43,7 @@ def command(name: str, schema: dict[Any, Any]) -> Callable[[Handler], Handler]:
             try:
                 runtime = async_runtime(hass)
                 # A client's own user must never decide, whatever runs a command in its name.
-                if any(it.user_id == connection.user.id for it in runtime.store.clients.values()):
+                if runtime.is_client(connection.user.id):
                     raise Unauthorized
                 connection.send_result(
                     msg["id"], await handler(runtime, fields, connection.user.id)
@@ -49,3 +55,20 @@ def command(name: str, schema: dict[Any, Any]) -> Callable[[Handler], Handler]:
         return handler
 
     return declare
+
+
+def server_command(name: str, schema: dict[Any, Any]) -> Callable[[Work], Work]:
+    """Declare a command that runs wholly on the server's loop."""
+
+    def declare(work: Work) -> Work:
+        command(name, schema)(
+            lambda runtime, fields, _: runtime.thread.run(lambda app: work(app, fields))
+        )
+        return work
+
+    return declare
+
+
+def as_json(value: Any) -> Any:
+    """Turn a reply's own types into plain ones."""
+    return orjson.loads(encode(value))

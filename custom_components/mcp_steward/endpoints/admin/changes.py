@@ -1,16 +1,15 @@
-"""Commands for changes and the call log."""
+"""Commands that show and decide changes."""
 
 from typing import TYPE_CHECKING, Any
 
-import orjson
 import probatio
 
 from ...changes.timeline import in_full
+from ...model.errors import Code, StewardError
 from ...model.plan import Status
-from ...model.values import encode
 from ...policy.settings import Rule
 from ..runtime import Runtime
-from .base import command
+from .base import as_json, command, server_command
 
 if TYPE_CHECKING:
     from ...changes.journal import Change
@@ -19,15 +18,23 @@ if TYPE_CHECKING:
 
 def _shown(app: App, change: Change) -> Any:
     view = app.policy.owner_view
-    return orjson.loads(encode(view.scrub(in_full(change, None, view) | {"asks": change.asks})))
+    shown = in_full(change, None, view) | {"asks": change.asks, "is_edit": change.is_edit}
+    if change.arguments and not change.diff:
+        # With no diff, only these say which values are sent.
+        shown["arguments"] = {key: it for key, it in change.arguments.items() if key != "reason"}
+    return as_json(view.scrub(shown))
 
 
-@command("changes/waiting", {})
-async def _waiting(runtime: Runtime, _fields: dict[str, Any], _: str) -> Any:
-    async def work(app: App) -> Any:
-        return [_shown(app, change) for change in app.engine.approvals.waiting()]
+@server_command("changes/waiting", {})
+async def _waiting(app: App, _: dict[str, Any]) -> Any:
+    return [_shown(app, change) for change in app.engine.approvals.waiting()]
 
-    return await runtime.thread.run(work)
+
+@server_command("changes/get", {probatio.Required("change_id"): str})
+async def _get(app: App, fields: dict[str, Any]) -> Any:
+    if (change := app.engine.journal.get(fields["change_id"])) is None:
+        raise StewardError(Code.NOT_FOUND, f"No change '{fields['change_id']}'.")
+    return _shown(app, change)
 
 
 @command(
@@ -52,14 +59,3 @@ async def _decide(runtime: Runtime, fields: dict[str, Any], user_id: str) -> Any
         rules = runtime.store.settings.rules
         await runtime.store.async_update_settings(rules=(*rules, rule))
     return shown
-
-
-@command(
-    "calls/list",
-    {probatio.Optional("limit", default=100): probatio.All(int, probatio.Range(1, 1000))},
-)
-async def _list_calls(runtime: Runtime, fields: dict[str, Any], _: str) -> Any:
-    async def work(app: App) -> Any:
-        return app.log.recent(fields["limit"])
-
-    return await runtime.thread.run(work)

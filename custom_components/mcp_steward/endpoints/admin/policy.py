@@ -1,0 +1,78 @@
+"""Commands that show what the policy covers, and what it would decide."""
+
+from typing import TYPE_CHECKING, Any
+
+import probatio
+
+from ...home.cards import Card
+from ...home.hop import paced
+from ...model.errors import Code, StewardError
+from ...model.near import words
+from ...model.request import Request
+from ...policy.selection import select
+from .base import as_json, server_command
+
+if TYPE_CHECKING:
+    from ...server.app import App
+
+_MOST_SUGGESTIONS = 12
+_SWITCHING = frozenset({"button", "input_boolean", "input_button", "switch"})
+_RISKY_WORDS = frozenset(
+    {"alarm", "boiler", "buzzer", "door", "freezer", "garage", "gate", "heater", "oven", "pump"}
+    | {"router", "sauna", "server", "stove", "unlock"}
+)
+_PERSONAL = frozenset({"camera", "device_tracker", "person"})
+
+
+def _looks_risky(card: Card) -> bool:
+    if card.domain not in _SWITCHING or card.secondary:
+        return card.domain == "water_heater"
+    return not _RISKY_WORDS.isdisjoint(words(f"{card.entity_id} {card.name}"))
+
+
+@server_command("policy/coverage", {})
+async def _coverage(app: App, _: dict[str, Any]) -> Any:
+    from ...kinds import KINDS  # noqa: PLC0415
+
+    await app.mirror.refresh()
+    guards = await app.policy.guards()
+    hidden = select(app.mirror, app.policy.store.settings.visibility.hide)
+    protect, hide = [], []
+    async for card in paced([it for it in app.mirror.cards.values() if not it.disabled]):
+        if card.entity_id not in guards and _looks_risky(card):
+            protect.append(card.entity_id)
+        if card.entity_id not in hidden and card.domain in _PERSONAL:
+            hide.append(card.entity_id)
+    return {
+        "protected": {entity_id: guards[entity_id].why for entity_id in sorted(guards)},
+        "kinds": sorted(KINDS),
+        "suggested": {
+            "protect": sorted(protect)[:_MOST_SUGGESTIONS],
+            "hide": sorted(hide)[:_MOST_SUGGESTIONS],
+        },
+    }
+
+
+@server_command(
+    "policy/try",
+    {
+        probatio.Required("client_id"): str,
+        probatio.Required("tool"): str,
+        probatio.Required("arguments"): probatio.Any(dict, str),
+    },
+)
+async def _try(app: App, fields: dict[str, Any]) -> Any:
+    """A dry run with a client's rights. It is kept out of the call log: that client made no call."""
+    from ...tools.coercion import coerce  # noqa: PLC0415
+
+    caller = app.policy.store.client(fields["client_id"]).as_caller()
+    view = await app.policy.view(caller)
+    try:
+        tool = app.offer.find(caller, fields["tool"])
+        if not tool.writes or tool.forwards:
+            raise StewardError(Code.INVALID, f"{tool.name} has no dry run.")  # noqa: TRY301
+        arguments = {**coerce(tool.schema, fields["arguments"]), "dry_run": True}
+        job = await app.pipeline.prepare_again(Request(caller, tool.name, arguments))
+        return as_json(view.scrub(await app.engine.submit(job)))
+    except StewardError as err:
+        return as_json(app.policy.explain(err, view))

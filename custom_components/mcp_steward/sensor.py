@@ -1,0 +1,32 @@
+"""The number of changes that wait for a person."""
+
+from typing import override
+
+from homeassistant.components.sensor import SensorEntity
+from homeassistant.const import EntityCategory
+from homeassistant.core import HomeAssistant
+from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
+
+from .endpoints.entity import StewardEntity
+from .endpoints.runtime import StewardEntry
+
+PARALLEL_UPDATES = 0
+
+
+async def async_setup_entry(
+    _: HomeAssistant, entry: StewardEntry, async_add_entities: AddConfigEntryEntitiesCallback
+) -> None:
+    """Add the sensor."""
+    async_add_entities([WaitingApprovals(entry, "waiting_approvals", "changes")])
+
+
+class WaitingApprovals(StewardEntity, SensorEntity):
+    """Counts them."""
+
+    _attr_entity_category = EntityCategory.DIAGNOSTIC
+
+    @property
+    @override
+    def native_value(self) -> int:
+        """The count."""
+        return len(self._runtime.announcer.waiting)

@@ -1,0 +1,124 @@
+/** The element that Home Assistant mounts: the toolbar, the tabs and the current page. */
+
+import { html, LitElement, nothing, type PropertyValues } from "lit";
+import { customElement, property, state } from "lit/decorators.js";
+import { followLocale, t } from "./i18n";
+import "./pages/approvals";
+import "./pages/authorize";
+import "./pages/connect";
+import "./pages/health";
+import "./pages/policy";
+import "./pages/settings";
+import "./pages/timeline";
+import "./pages/tools";
+import { alert, icon } from "./parts/controls";
+import { command, fire, ROOT, session } from "./session";
+import { styles } from "./styles";
+import type { Hass, Settings } from "./types";
+
+const TABS = ["connect", "approvals", "timeline", "health", "tools", "policy", "settings"] as const;
+const PAGES = [...TABS, "authorize"] as const;
+const SETTLE_MS = 100;
+
+@customElement("mcp-steward-panel")
+export class StewardPanel extends LitElement {
+  static styles = styles;
+
+  @property({ type: Boolean }) narrow = false;
+  @property({ attribute: false }) route = { path: "" };
+  @state() private waiting = 0;
+  @state() private readOnly = false;
+  private subscription?: Promise<() => Promise<void>>;
+  private settling?: number;
+  private page?: HTMLElement;
+
+  set hass(hass: Hass) {
+    const old: Hass | undefined = session.hass;
+    session.hass = hass;
+    if (old?.locale !== hass.locale || old.language !== hass.language) {
+      followLocale(hass);
+      this.requestUpdate();
+    }
+    if (old?.dockedSidebar !== hass.dockedSidebar) this.requestUpdate();
+  }
+
+  connectedCallback(): void {
+    super.connectedCallback();
+    this.subscription = session.hass.connection.subscribeMessage(this.hear, {
+      type: "mcp_steward/subscribe",
+    });
+    void this.count();
+  }
+
+  disconnectedCallback(): void {
+    super.disconnectedCallback();
+    // A lost connection has ended the subscription already.
+    this.subscription?.then((stop) => stop()).catch(() => {});
+  }
+
+  /** A burst of changes makes one reload. */
+  private hear = (): void => {
+    this.settling ??= window.setTimeout(() => {
+      this.settling = undefined;
+      fire(session.events, "news");
+      void this.count();
+    }, SETTLE_MS);
+  };
+
+  private async count(): Promise<void> {
+    // The page reports a server that is down.
+    const [waiting, settings] = await Promise.allSettled([
+      command<unknown[]>("changes/waiting"),
+      command<Settings>("settings/get"),
+    ]);
+    this.waiting = waiting.status === "fulfilled" ? waiting.value.length : 0;
+    this.readOnly = settings.status === "fulfilled" && settings.value.read_only;
+  }
+
+  protected updated(changed: PropertyValues): void {
+    if (!changed.has("route")) return;
+    const tab = this.renderRoot.querySelector("[aria-current=page]");
+    tab?.scrollIntoView({ inline: "center", block: "nearest" });
+  }
+
+  /** A new address or language gets a new page, which loads its own data. */
+  private pageFor(name: string, subject: string) {
+    const id = [name, subject, session.hass.language].join("/");
+    if (this.page?.dataset.id !== id) {
+      this.page = Object.assign(document.createElement(`steward-${name}`), { subject });
+      this.page.dataset.id = id;
+    }
+    return this.page;
+  }
+
+  protected render() {
+    const [, wanted, subject = ""] = this.route.path.split("/");
+    const current = PAGES.find((it) => it === wanted) ?? "connect";
+    const needsMenu = this.narrow || session.hass.dockedSidebar === "always_hidden";
+    const menu = html`<button
+      class="icon"
+      aria-label=${t("menu")}
+      @click=${() => fire(this, "hass-toggle-menu")}
+    >
+      ${icon("menu")}
+    </button>`;
+    const tabs = TABS.map(
+      (tab) =>
+        html`<a href="${ROOT}/${tab}" aria-current=${tab === current ? "page" : "false"}>
+          ${t(`tab.${tab}`)}
+          ${tab === "approvals" && this.waiting ? html`<b class="count">${this.waiting}</b>` : nothing}
+        </a>`,
+    );
+    return html`<header>
+        <div class="title">
+          ${needsMenu ? menu : nothing}
+          <h1>MCP Steward</h1>
+        </div>
+        <nav aria-label="MCP Steward">${tabs}</nav>
+      </header>
+      <main>
+        ${this.readOnly ? alert("warning", t("read_only_now")) : nothing}
+        ${this.pageFor(current, subject)}
+      </main>`;
+  }
+}
