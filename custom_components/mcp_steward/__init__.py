@@ -17,6 +17,7 @@ from .endpoints import admin, oauth, panel
 from .endpoints.runtime import Runtime, StewardEntry
 from .endpoints.webhook import async_get_webhooks
 from .home.health import async_report
+from .home.shelves import async_remove_shelves
 from .model.caller import Profile
 from .model.const import DATABASE_FILE, DOMAIN
 from .policy.store import PolicyStore
@@ -84,6 +85,7 @@ async def async_remove_entry(hass: HomeAssistant, _: StewardEntry) -> None:
     store = PolicyStore(hass)
     await store.async_load()
     await store.async_remove()
+    await async_remove_shelves(hass)
     for suffix in ("", "-wal", "-shm"):
         path = Path(hass.config.path(STORAGE_DIR, DATABASE_FILE + suffix))
         await hass.async_add_executor_job(partial(path.unlink, missing_ok=True))

@@ -3,30 +3,36 @@
 from ..model.caller import Caller
 from ..model.errors import Code, StewardError
 from ..model.near import unknown
+from ..model.values import encode
 from ..policy.store import PolicyStore
 from ..tools import ALWAYS_PINNED, COMPACT_TOOLS, TOOLS
 from ..tools.base import Tool
+from .borrowing import Borrowing
 from .instructions import instructions
 
 _BY_NAME = {tool.name: tool for tool in (*TOOLS, *COMPACT_TOOLS)}
+_MOST_BORROWED = 40
+_BORROWED_BYTES = 24 * 1024
 
 
 class Offer:
     """Follows the settings as they change."""
 
-    def __init__(self, store: PolicyStore) -> None:
+    def __init__(self, store: PolicyStore, borrowing: Borrowing) -> None:
         self._store = store
+        self._borrowing = borrowing
 
     @property
     def instructions(self) -> str:
         """What a model is told before its first call."""
         return instructions(self._store.settings)
 
-    def _refusal(self, caller: Caller, tool: Tool) -> str | None:
-        settings = self._store.settings
+    def _refusal(self, caller: Caller, tool: Tool) -> str | None:  # noqa: PLR0911
         # An owner who has stopped the assistants must still be able to undo what they did.
-        if caller.id.startswith("panel:"):
-            return None
+        return None if caller.in_panel else self._assistants_refusal(caller, tool)
+
+    def _assistants_refusal(self, caller: Caller, tool: Tool) -> str | None:
+        settings = self._store.settings
         if tool.name in settings.voiceless_tools and caller.id.startswith(("user:", "device:")):
             return f"The owner does not offer {tool.name} to conversation agents."
         if tool.name in settings.disabled_tools:
@@ -37,26 +43,43 @@ class Offer:
             return f"{tool.name} needs the {tool.profile} profile; you have {caller.profile}."
         if caller.guest and not tool.for_guests:
             return f"{tool.name} is for administrators."
+        if tool.runs_code and not caller.code:
+            return "Code mode is off until the owner turns it on for a client, and within code."
         return None
 
     def usable(self, caller: Caller) -> list[Tool]:
         """List the tools that the caller may use, directly or through compact mode."""
-        return [tool for tool in TOOLS if not self._refusal(caller, tool)]
+        tools = (*TOOLS, *self._borrowing.tools(caller))
+        return [tool for tool in tools if not self._refusal(caller, tool)]
 
     def listed(self, caller: Caller) -> list[Tool]:
         """List the tools that the caller is shown."""
         tools = self.usable(caller)
-        if not caller.compact:
-            return tools
         pinned = (*ALWAYS_PINNED, *self._store.settings.pinned_tools)
-        return [it for it in tools if it.name in pinned] + [
-            it for it in COMPACT_TOOLS if not self._refusal(caller, it)
-        ]
+        wanted = [it for it in tools if it.name in pinned] if caller.compact else tools
+        borrowed = [it for it in wanted if it.name not in _BY_NAME]
+        shown = [it for it in wanted if it.name in _BY_NAME] + _fitting(borrowed, pinned)
+        if caller.compact or len(shown) < len(tools):
+            shown += [it for it in COMPACT_TOOLS if not self._refusal(caller, it)]
+        return shown
 
     def find(self, caller: Caller, name: str) -> Tool:
         """Return a tool for a call, or say why not."""
-        if (tool := _BY_NAME.get(name)) is None:
+        tool = _BY_NAME.get(name) or next(
+            (it for it in self._borrowing.tools(caller) if it.name == name), None
+        )
+        if tool is None:
             raise unknown("tool", name, (it.name for it in self.listed(caller)))
         if refusal := self._refusal(caller, tool):
             raise StewardError(Code.DENIED, refusal)
         return tool
+
+
+def _fitting(tools: list[Tool], pinned: tuple[str, ...]) -> list[Tool]:
+    """Choose the borrowed tools that a list has room for. The compact tools reach the others."""
+    chosen, room = [], _BORROWED_BYTES
+    for tool in sorted(tools, key=lambda it: it.name not in pinned)[:_MOST_BORROWED]:
+        if (size := len(encode(tool.listing()))) <= room:
+            chosen.append(tool)
+            room -= size
+    return chosen

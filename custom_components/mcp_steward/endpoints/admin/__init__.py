@@ -3,7 +3,18 @@
 from homeassistant.components import websocket_api
 from homeassistant.core import HomeAssistant, callback
 
-from . import changes, clients, connection, consent, live, policy, settings, timeline, tools  # noqa: F401  # Importing declares their commands.
+from . import (
+    changes,
+    clients,
+    connection,
+    consent,
+    live,
+    policy,
+    settings,
+    timeline,
+    tool_sources,
+    tools,
+)  # noqa: F401  # Importing declares their commands.
 from .base import COMMANDS
 
 

@@ -18,7 +18,12 @@ if TYPE_CHECKING:
 
 def _shown(app: App, change: Change) -> Any:
     view = app.policy.owner_view
-    shown = in_full(change, None, view) | {"asks": change.asks, "is_edit": change.is_edit}
+    shown = in_full(change, None, view) | {
+        "asks": change.asks,
+        "can_undo": change.is_edit
+        and not (change.is_final or change.undone_by)
+        and change.status is Status.APPLIED,
+    }
     if change.arguments and not change.diff:
         # With no diff, only these say which values are sent.
         shown["arguments"] = {key: it for key, it in change.arguments.items() if key != "reason"}
