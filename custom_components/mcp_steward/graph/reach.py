@@ -15,6 +15,7 @@ from .aim import aimed_at, known_targets, named_in, script_entity, services_name
 from .hazards import GENERIC, acts_by_data, hazard_in_data, hazard_of, is_harmless, writes_files
 from .predict import predict, service_for
 from .steps import Call, Fire, is_dynamic, steps
+from .tuning import hazard_in_step
 from .watches import Role, Watch
 from .wiring import Wiring
 
@@ -110,6 +111,7 @@ class Reach:
         hazard = (
             hazard_of(service)
             or hazard_in_data(service, data)
+            or hazard_in_step(self._mirror.hass, call, targets)
             or (None if by_target or acts_by_data(service) else Hazard.UNRESOLVED)
         )
         if service in ("scene.apply", "scene.create"):

@@ -6,6 +6,7 @@ from typing import Any
 
 from homeassistant.core import State
 
+from ...graph.tuning import TPI, current
 from ...model.errors import Code, StewardError
 
 _STATE = "state"
@@ -22,6 +23,8 @@ class Field:
     scale: float = 1
     clamps: bool = False
     """Among several entities, each takes the nearest value that it can."""
+    nested: bool = False
+    """Reported deep in the attributes, and not at all while the entity reloads to take it."""
 
 
 _TEMPERATURE = ("min_temp", "max_temp")
@@ -33,6 +36,7 @@ _FIELDS: dict[str, dict[str, Field]] = {
         "humidity": Field("humidity", bounds=("min_humidity", "max_humidity"), tolerance=1),
         "hvac_mode": Field(_STATE, "hvac_modes"),
         **{name: Field(name, f"{name}s") for name in ("fan_mode", "preset_mode", "swing_mode")},
+        **{name: Field(name, tolerance=1e-6, nested=True) for name in TPI},
     },
     "cover": {
         "position": Field("current_position", tolerance=3),
@@ -114,6 +118,8 @@ def readings(state: State, data: Mapping[str, Any]) -> Iterator[tuple[str, Any, 
     """Yield each attribute that the data set, its value now, and whether that is what was asked."""
     for _, field, wanted in _given(state, data):
         value = state.state if field.reported == _STATE else state.attributes.get(field.reported)
+        if field.nested and (value := current(state, field.reported)) is None:
+            yield field.reported, "not reported", False
         if value is None:
             # A plain on/off light among dimmers has no brightness to report.
             continue
