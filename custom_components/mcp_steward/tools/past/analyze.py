@@ -19,7 +19,10 @@ async def _run(call: Call) -> dict[str, Any]:
 TOOL = Tool(
     name="ha_analyze",
     title="Analyze the past",
-    description="Habits worth automating, when people are home, or what fills the database.",
+    description=(
+        "Habits worth automating, when people are home, what fills the database, or an estimate of "
+        "a room's heating and TPI coefficients (entity_ids: its thermostat)."
+    ),
     arguments={
         "analysis": Arg("string", required=True, example="habits", choices=tuple(ANALYSES)),
         "entity_ids": entity_list(),

@@ -5,7 +5,7 @@ from typing import Any
 
 from ....model.times import Span
 from ..sight import Sight
-from . import database, habits, presence
+from . import database, habits, heating, presence
 
 type Analysis = Callable[[Sight, list[str], Span], Awaitable[dict[str, Any]]]
 """Gets the entities that the caller chose, if any."""
@@ -13,5 +13,6 @@ type Analysis = Callable[[Sight, list[str], Span], Awaitable[dict[str, Any]]]
 ANALYSES: dict[str, Analysis] = {
     "habits": habits.analyze,
     "presence": presence.analyze,
+    "heating": heating.analyze,
     "database": database.analyze,
 }
