@@ -188,7 +188,16 @@ async def test_the_newest_five_of_many_traces_and_one_without_an_old_state(demo,
 
 
 async def test_a_thermostat_speaks_for_itself(demo, client):
-    attributes = {"window_manager": {"window_state": "on"}, "underlying_entities": ["switch.gone"]}
+    attributes = {
+        "specific_states": {"messages": ["hvac_off_window_detection"], "is_locked": False},
+        "window_manager": {"window_state": "on", "window_auto_state": "unavailable"},
+        "vtherm_over_switch": {"underlying_entities": ["switch.gone"]},
+        "underlying_valves": {"number.valve": {"percent_open": 12.5}},
+    }
     await live(demo, "climate.den", [(9, "heat"), (5, "off")], **attributes)
     reply = await client.call("ha_explain", id="climate.den")
-    assert reply["reports_now"] == {"window_state": "on", "unavailable_heaters": ["switch.gone"]}
+    assert reply["reports_now"] == {
+        "messages": ["hvac_off_window_detection"],
+        "window_state": "on",
+        "unavailable_heaters": ["switch.gone"],
+    }

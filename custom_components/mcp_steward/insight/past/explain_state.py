@@ -18,11 +18,20 @@ from .explain_run import NEAR
 from .sight import NO_VALUE, Sight
 
 _MOST_AUTOMATIONS = 5
-# The last ones are Versatile Thermostat's, whose versions nest them differently.
-_THERMOSTAT = frozenset(
-    {"hvac_action", "preset_mode", "temperature", "current_temperature", "hvac_off_reason"}
-    | {f"{it}_state" for it in ("window", "window_auto", "overpowering", "safety", "security")}
+_THERMOSTAT = ("hvac_action", "preset_mode", "temperature", "current_temperature")
+# Versatile Thermostat's, which it nests by feature.
+_REASONS = frozenset(
+    {
+        "hvac_off_reason",
+        "hvac_mode_reason",
+        "is_window_bypass",
+        "is_auto_stop_detected",
+        "is_locked",
+    }
+    | {f"{it}_state" for it in ("window", "window_auto", "overpowering", "safety")}
+    | {"heating_failure_state"}
 )
+_HEATERS = frozenset({"underlying_entities", "underlyings_valve_regulation"})
 
 
 async def explain_change(
@@ -79,13 +88,17 @@ async def automations_on(sight: Sight, library: Library, entity_id: str) -> list
 
 def thermostat_report(sight: Sight, wiring: Wiring, state: State) -> dict[str, Any]:
     """Return what a thermostat itself says now about why it does or does not heat."""
-    report: dict[str, Any] = {}
+    attributes = sight.view.scrub(state.attributes)
+    report = present(**{it: attributes.get(it) for it in _THERMOSTAT})
     body = wiring.bodies.get(state.entity_id)
     parts = list(body.wrapped) if body else []
-    for path, value in leaves(sight.view.scrub(state.attributes)):
-        if path[-1] in _THERMOSTAT and value is not None:
+    for path, value in leaves(attributes):
+        # A feature that is not set up reports `unavailable`, which is no fault.
+        if path[-1] in _REASONS and value and value not in NO_VALUE:
             report.setdefault(path[-1], value)
-        elif "underlying" in str(path) and ENTITY_ID.fullmatch(str(value)):
+        elif path[:2] == ("specific_states", "messages") and value:
+            report.setdefault("messages", []).append(value)
+        elif _HEATERS.intersection(path) and ENTITY_ID.fullmatch(str(value)):
             parts.append(value)
     states = {it: sight.hass.states.get(it) for it in parts if it not in sight.view.hidden}
     down = [key for key, it in states.items() if it is None or it.state in NO_VALUE]
