@@ -1,7 +1,7 @@
 """The same tools for conversation agents, as two of Home Assistant's LLM APIs."""
 
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, override
 
 import orjson
@@ -121,7 +121,7 @@ class _Tool(llm.Tool):
         return llm.ToolResult(orjson.loads(reply.text), error=reply.is_error)
 
 
-@cache
+@lru_cache(maxsize=128)
 def _parameters(tool: Tool) -> probatio.Schema:
     return probatio.Schema(_validator(tool.schema))
 

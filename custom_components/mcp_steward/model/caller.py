@@ -32,6 +32,7 @@ class Caller:
     guest: bool = False
     """Sees only what is exposed to Assist, and no configuration."""
     cameras: bool = False
+    code: bool = False
     compact: bool = False
 
     @property

@@ -56,6 +56,21 @@ class Visibility:
     """If not empty, all others are hidden."""
     exposed_only: bool = False
 
+    @property
+    def hides(self) -> bool:
+        """Whether it can hide anything."""
+        return bool(self.hide or self.allow or self.exposed_only)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ToolSource:
+    """How far the tools of another integration are open."""
+
+    access: str = "read"
+    """Or `none`, or `control`, which adds those that may write."""
+    read_tools: tuple[str, ...] = ()
+    """Read-only on the owner's word, though the source does not mark them so."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class Rule:
@@ -95,6 +110,7 @@ class Settings:
     pinned_tools: tuple[str, ...] = ()
     voiceless_tools: tuple[str, ...] = ()
     """Withheld from conversation agents."""
+    tool_sources: Mapping[str, ToolSource] = field(default_factory=dict)
     instructions: str = ""
     phones: tuple[str, ...] = ()
     """The companion app's notify services that hear of a waiting change."""
@@ -105,6 +121,8 @@ class Settings:
     file_roots: tuple[str, ...] = ()
     """More folders, inside the configuration folder, whose files are open."""
     git_commits: bool = False
+    audit_hours: int = 0
+    """Between scheduled audits, or 0 for none."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -122,6 +140,7 @@ class Client:
     expires: float | None = None
     compact: bool = False
     cameras: bool = False
+    code: bool = False
     visibility: Visibility = Visibility()
 
     @property
@@ -137,6 +156,7 @@ class Client:
             profile=self.profile,
             user_id=self.user_id,
             cameras=self.cameras,
+            code=self.code,
             compact=self.compact,
         )
 
@@ -149,6 +169,9 @@ _SELECTION = _record(
     Selection, dict.fromkeys(("entities", "areas", "labels", "categories"), _TEXTS)
 )
 _VISIBILITY = _record(Visibility, {"hide": _SELECTION, "allow": _SELECTION, "exposed_only": bool})
+_TOOL_SOURCE = _record(
+    ToolSource, {"access": probatio.In(("none", "read", "control")), "read_tools": _TEXTS}
+)
 _ARGUMENT = {
     probatio.Required("path"): str,
     "equals": object,
@@ -183,7 +206,9 @@ SETTINGS_FIELDS = probatio.Schema(
         "disabled_tools": _TEXTS,
         "pinned_tools": _TEXTS,
         "voiceless_tools": _TEXTS,
-        "instructions": probatio.All(str, probatio.Length(max=4000)),
+        "tool_sources": {str: _TOOL_SOURCE},
+        "instructions": probatio.All(str, probatio.Length(max=1000)),
+        "audit_hours": probatio.All(int, probatio.Range(min=0, max=720)),
         "phones": probatio.All([probatio.Match(r"mobile_app_\w+\Z")], probatio.Coerce(tuple)),
         "protected": _SELECTION,
         "visibility": _VISIBILITY,
@@ -197,6 +222,7 @@ CLIENT_OPTIONS: dict[Any, Any] = {
     "expires": _moment,
     "compact": bool,
     "cameras": bool,
+    "code": bool,
     "visibility": _VISIBILITY,
 }
 STORED_CLIENT = _record(

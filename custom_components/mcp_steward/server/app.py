@@ -24,6 +24,7 @@ from ..graph.wiring import Wiring
 from ..home.editors import Editors
 from ..home.health import async_report
 from ..home.hop import call_on
+from ..home.interpreter import Interpreter
 from ..home.mirror import Mirror
 from ..home.sandbox import Sandbox
 from ..home.sources import Sources
@@ -34,6 +35,7 @@ from ..model.const import DATABASE_FILE
 from ..policy.policy import Policy
 from ..policy.store import PolicyStore
 from ..tools.base import Toolbox
+from .borrowing import Borrowing
 from .mcp_server import create_server
 from .offer import Offer
 from .pipeline import Pipeline
@@ -56,7 +58,8 @@ class App:
         self.policy = Policy(store, wiring)
         self.engine = Engine(self.policy, Journal(database), Editors(hass))
         library = Library(wiring)
-        self.offer = Offer(store)
+        self.borrowing = Borrowing(hass, self.policy)
+        self.offer = Offer(store, self.borrowing)
         self.log = CallLog(database, self.policy.owner_view.scrub)
         access = Access(
             roots=lambda: store.settings.file_roots, git=lambda: store.settings.git_commits
@@ -72,9 +75,11 @@ class App:
             catalog=Catalog(self.mirror, self.policy.redactor, library),
             engine=self.engine,
             sandbox=Sandbox(hass),
+            interpreter=Interpreter(hass),
             usable=self.offer.usable,
+            call=lambda *call: self.pipeline.call(*call),  # noqa: PLW0108  # It needs this box first.
         )
-        self.pipeline = Pipeline(self.box, self.policy, self.offer, self.log)
+        self.pipeline: Pipeline = Pipeline(self.box, self.policy, self.offer, self.log)
         self.exchange = partial(exchange, create_server(self.pipeline, self.offer, version))
 
     def workspace(self) -> Workspace:
@@ -110,6 +115,8 @@ class App:
                 )
                 await self.box.catalog.refresh()
                 await self.observer.look(thorough=tick % _TICKS_PER_SURVEY == 0)
+                if any(it.code for it in self.policy.store.clients.values()):
+                    self.box.interpreter.prepare()
                 self.engine.approvals.waiting()
                 self.log.flush()
                 if tick % _TICKS_PER_PRUNE == 0:
@@ -137,6 +144,8 @@ async def open_app(hass: HomeAssistant, store: PolicyStore, version: str) -> Asy
         stack.push_async_callback(app.engine.finish)
         upkeep = asyncio.create_task(app.keep_up())
         stack.callback(upkeep.cancel)
+        borrowing = asyncio.create_task(app.borrowing.keep_up())
+        stack.callback(borrowing.cancel)
         recovery = asyncio.create_task(app.recover())
         stack.callback(recovery.cancel)
         yield app

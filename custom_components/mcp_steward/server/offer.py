@@ -27,11 +27,11 @@ class Offer:
         """What a model is told before its first call."""
         return instructions(self._store.settings)
 
-    def _refusal(self, caller: Caller, tool: Tool) -> str | None:  # noqa: PLR0911
+    def _refusal(self, caller: Caller, tool: Tool) -> str | None:
         # An owner who has stopped the assistants must still be able to undo what they did.
         return None if caller.in_panel else self._assistants_refusal(caller, tool)
 
-    def _assistants_refusal(self, caller: Caller, tool: Tool) -> str | None:
+    def _assistants_refusal(self, caller: Caller, tool: Tool) -> str | None:  # noqa: PLR0911
         settings = self._store.settings
         if tool.name in settings.voiceless_tools and caller.id.startswith(("user:", "device:")):
             return f"The owner does not offer {tool.name} to conversation agents."

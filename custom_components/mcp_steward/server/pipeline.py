@@ -1,5 +1,6 @@
 """The one path of every tool call, from any endpoint."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 import time
 from typing import Any
@@ -17,7 +18,6 @@ from ..policy.callers import async_identify_again
 from ..policy.policy import Policy
 from ..policy.view import View
 from ..tools.base import Call, Tool, Toolbox
-from ..tools.coercion import coerce
 from .offer import Offer
 from .paging import Cursor, read_reply, whole_reply
 
@@ -32,8 +32,10 @@ class Pipeline:
         self._log = log
         self._in_flight = 0
 
-    async def call(self, caller: Caller, name: str, arguments: Any) -> Reply:
-        """Answer a call. A failure is a reply too."""
+    async def call(
+        self, caller: Caller, name: str, arguments: Any, imposed: Mapping[str, Any] | None = None
+    ) -> Reply:
+        """Answer a call. A failure is a reply too. A write cannot override what is `imposed`."""
         started = time.perf_counter()
         request = Request(caller, name, {})
         view = self._policy.owner_view
@@ -45,7 +47,10 @@ class Pipeline:
             answer: str | Forward = Forward(name, arguments)
             while isinstance(answer, Forward):
                 tool = self._offer.find(caller, answer.tool)
-                request = Request(caller, tool.name, coerce(tool.schema, answer.arguments))
+                accepted = tool.accept(answer.arguments)
+                if imposed and tool.writes:
+                    accepted |= imposed
+                request = Request(caller, tool.name, accepted)
                 answer = await self._run(tool, request, view)
             reply, outcome = Reply(answer), "ok"
         except Exception as err:  # noqa: BLE001
@@ -71,9 +76,11 @@ class Pipeline:
             offset=cursor.items,
         )
         answer = await tool.run(call)
-        return (
-            answer if isinstance(answer, Forward) else await read_reply(answer, cursor, view.scrub)
-        )
+        if isinstance(answer, Forward):
+            return answer
+        if tool.writes:
+            return whole_reply(view.scrub(answer))
+        return await read_reply(answer, cursor, view.scrub)
 
     def _job(self, tool: Tool, request: Request, view: View) -> Job:
         takes_turn = tool.takes_turn(request.arguments)

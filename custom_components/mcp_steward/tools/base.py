@@ -9,20 +9,23 @@ from typing import Any
 from ..changes.edits.effects import Services
 from ..changes.edits.planner import Planner
 from ..changes.engine import Engine
+from ..home.interpreter import Interpreter
 from ..home.sources import Sources
 from ..insight.catalog import Catalog
 from ..insight.names import Names
 from ..kinds.base import Workspace
 from ..model.arguments import Arg
 from ..model.caller import Caller, Profile
+from ..model.replies import Reply
 from ..policy.view import View
+from .coercion import coerce
 
 type Progress = Callable[[float, float | None, str | None], Awaitable[None]]
 
 PROGRESS: ContextVar[Progress | None] = ContextVar("progress", default=None)
 """Set by an endpoint that can tell its client how far the current call is."""
 
-_WRITE_ARGUMENTS = {
+WRITE_ARGUMENTS = {
     "dry_run": Arg("boolean", "Check and preview only"),
     "reason": Arg("string", "Why, for the owner"),
 }
@@ -35,7 +38,10 @@ class Toolbox(Services):
     sources: Sources
     catalog: Catalog
     engine: Engine
+    interpreter: Interpreter
     usable: Callable[[Caller], list[Tool]]
+    call: Callable[[Caller, str, Any, Mapping[str, Any]], Awaitable[Reply]]
+    """The pipeline, for a tool that calls others."""
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -94,6 +100,8 @@ class Tool:
     for_guests: bool = True
     takes_turn: Callable[[Mapping[str, Any]], bool] = lambda _: False
     forwards: bool = False
+    """It has no plan of its own: the calls that it passes on are judged."""
+    runs_code: bool = False
 
     @property
     def writes(self) -> bool:
@@ -104,11 +112,15 @@ class Tool:
     def schema(self) -> Arg:
         """Its own arguments, and those that all tools of its sort take."""
         common = (
-            _WRITE_ARGUMENTS
+            WRITE_ARGUMENTS
             if self.writes
             else {"cursor": Arg("string", listed=bool(self.arguments))}
         )
         return Arg("object", fields={**self.arguments, **({} if self.forwards else common)})
+
+    def accept(self, arguments: Any) -> dict[str, Any]:
+        """Return a call's arguments in their declared types, or raise with every fault."""
+        return coerce(self.schema, arguments)
 
     def listing(self) -> dict[str, Any]:
         """Return its entry in an MCP tool list."""

@@ -8,9 +8,11 @@ from ..model.caller import Profile
 from ..model.errors import Code, StewardError
 from ..model.near import unknown, words
 from ..model.replies import Clean, Forward
+from ..model.values import present
 from .base import Call, Tool
 
 _SHOWN = 3
+_NAMED = 80
 
 
 async def _search(call: Call) -> Clean:
@@ -26,10 +28,12 @@ async def _search(call: Call) -> Clean:
         return sum(3 * (word in name) + (word in text) for word in wanted)
 
     best = sorted(filter(score, tools), key=score, reverse=True)[:_SHOWN]
+    others = [tool for tool in tools if tool not in best]
     return Clean(
         {
             "tools": [_entry(tool) for tool in best],
-            "others": {tool.name: tool.title for tool in tools if tool not in best},
+            "others": {tool.name: tool.title for tool in others[:_NAMED]},
+            **present(more_to_search=len(others[_NAMED:]) or None),
         }
     )
 

@@ -3,7 +3,7 @@
 from homeassistant.components import websocket_api
 from homeassistant.core import HomeAssistant, callback
 
-from . import (
+from . import (  # noqa: F401  # Importing declares their commands.
     changes,
     clients,
     connection,
@@ -14,7 +14,7 @@ from . import (
     timeline,
     tool_sources,
     tools,
-)  # noqa: F401  # Importing declares their commands.
+)
 from .base import COMMANDS
 
 

@@ -7,6 +7,7 @@ from .energy import Energy
 from .note import Note
 from .pipeline import Pipeline, PreferredPipeline
 from .snapshot import Snapshot
+from .snippet import Snippet
 from .todo_item import Todo
 
 KINDS: tuple[type[Kind], ...] = (
@@ -18,4 +19,5 @@ KINDS: tuple[type[Kind], ...] = (
     CoreConfig,
     Snapshot,
     Note,
+    Snippet,
 )

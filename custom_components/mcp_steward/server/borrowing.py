@@ -1,0 +1,163 @@
+"""The tools of other integrations, kept ready so that no list waits for a source."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Hashable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+import re
+import time
+from typing import Any
+
+from homeassistant.core import CoreState, HomeAssistant
+
+from ..home.hop import call_on, paced, run_on
+from ..home.lenders import LIST_SECONDS, Lender, Lenders, Loan
+from ..model.caller import Caller, Profile
+from ..model.trees import rebuilt
+from ..model.values import digest
+from ..policy.policy import Policy
+from ..policy.settings import ToolSource
+from ..tools.base import Tool
+from ..tools.extend.borrowed import borrow
+
+_TICK_SECONDS = 2
+_FRESH_SECONDS = 60
+_NAME_CHARACTERS = 41
+"""With the prefix that Home Assistant gives a merged API, the 64 that providers allow."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Stock:
+    lender: Lender
+    loans: list[Loan] = field(default_factory=list)
+    error: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class _Entry:
+    source: str
+    loan: Loan
+    reading: Tool
+    writing: Tool
+
+
+class Borrowing:
+    """Use it on our loop."""
+
+    def __init__(self, hass: HomeAssistant, policy: Policy) -> None:
+        self._hass = hass
+        self._policy = policy
+        self._lenders = Lenders(hass)
+        self._stocks: list[_Stock] = []
+        self._entries: list[_Entry] = []
+        self._turn = asyncio.Lock()
+
+    async def keep_up(self) -> None:
+        """Look again when a source comes or goes, and now and then for changes within one."""
+        seen: Hashable = None
+        due = 0.0
+        while True:
+            try:
+                sign = await call_on(self._hass.loop, self._lenders.async_sign)
+                if self._hass.state is CoreState.running and (
+                    sign != seen or time.monotonic() > due
+                ):
+                    seen, due = sign, time.monotonic() + _FRESH_SECONDS
+                    await self.refresh()
+            except Exception as err:  # noqa: BLE001
+                self._policy.explain(err, self._policy.owner_view)
+            await asyncio.sleep(_TICK_SECONDS)
+
+    async def refresh(self) -> None:
+        """Ask all sources at once."""
+        async with self._turn:
+            lenders = await run_on(self._hass.loop, self._lenders.async_find())
+            stocks = await asyncio.gather(*map(self._take_stock, lenders))
+            pairs = [(it.lender, loan) for it in stocks for loan in it.loans]
+            wanted = Counter(_name(*pair) for pair in pairs)
+            entries = []
+            async for lender, loan in paced(pairs):
+                # A tool that describes itself wrongly must not take the others with it.
+                with suppress(AttributeError, TypeError):
+                    entries.append(self._entry(lender, loan, wanted))
+            self._stocks, self._entries = stocks, entries
+
+    async def _take_stock(self, lender: Lender) -> _Stock:
+        try:
+            return _Stock(lender, await run_on(self._hass.loop, lender.async_loans()))
+        except TimeoutError:
+            return _Stock(lender, error=f"No answer in {LIST_SECONDS} s.")
+        except Exception as err:  # noqa: BLE001
+            return _Stock(lender, error=f"{type(err).__name__}: {err}"[:300])
+
+    def _entry(self, lender: Lender, loan: Loan, wanted: Counter[str]) -> _Entry:
+        name = _name(lender, loan)
+        # Neither of two rivals keeps the name, or one could inherit a rule made for the other.
+        if wanted[name] > 1 or len(name) > _NAME_CHARACTERS:
+            name = f"{name[: _NAME_CHARACTERS - 9]}_{digest([lender.id, loan.name], size=4)}"
+        scrub = self._policy.owner_view.scrub
+        loan = replace(
+            loan,
+            title=scrub(loan.title),
+            description=scrub(loan.description),
+            schema=rebuilt(loan.schema, lambda _, it: scrub(it, guessable=False)),
+        )
+        lender = replace(lender, name=scrub(lender.name))
+        reading, writing = (borrow(name, lender, loan, writes=it) for it in (False, True))
+        return _Entry(lender.id, loan, reading, writing)
+
+    def _setting(self, source: str) -> ToolSource:
+        return self._policy.store.settings.tool_sources.get(source, ToolSource())
+
+    def _offered(self, entry: _Entry) -> Tool | None:
+        setting = self._setting(entry.source)
+        if setting.access == "none":
+            return None
+        if entry.loan.annotations.read_only or entry.loan.name in setting.read_tools:
+            return entry.reading
+        return entry.writing if setting.access == "control" else None
+
+    def tools(self, caller: Caller) -> list[Tool]:
+        """List what the owner opens to a caller. Such a tool cannot keep an entity hidden."""
+        store = self._policy.store
+        client = store.clients.get(caller.id)
+        if caller.guest or store.settings.visibility.hides or (client and client.visibility.hides):
+            return []
+        return [
+            tool
+            for it in self._entries
+            if (caller.profile is Profile.BUILD or not it.loan.for_admins)
+            and (tool := self._offered(it))
+        ]
+
+    def describe(self) -> list[dict[str, Any]]:
+        """List every source with all its tools, for the owner."""
+        scrub = self._policy.owner_view.scrub
+        return [
+            {
+                "id": (source := stock.lender.id),
+                "name": scrub(stock.lender.name),
+                "access": self._setting(source).access,
+                "error": scrub(stock.error),
+                "tools": [self._describe(it) for it in self._entries if it.source == source],
+            }
+            for stock in self._stocks
+        ]
+
+    def _describe(self, entry: _Entry) -> dict[str, Any]:
+        tool = self._offered(entry)
+        return {
+            "name": entry.loan.name,
+            "offered_as": entry.reading.name,
+            "title": entry.reading.title,
+            "description": entry.loan.description[:1000],
+            "read_only": entry.loan.annotations.read_only,
+            "offered": tool.profile if tool else None,
+        }
+
+
+def _name(lender: Lender, loan: Loan) -> str:
+    """A Python name too, for code mode, and never one of ours."""
+    own = loan.name if "__" in loan.name else f"{lender.id.removeprefix('api:')}__{loan.name}"
+    return "ext_" + re.sub(r"[^a-z0-9_]", "_", own.lower())
