@@ -54,4 +54,4 @@ def hazard_in_step(hass: HomeAssistant, call: Call, targets: list[str]) -> Hazar
         for entity_id in targets
         if entity_id.startswith(f"{domain}.")
     )
-    return None if small else Hazard.DISRUPTIVE
+    return None if small else Hazard.LARGE_STEP

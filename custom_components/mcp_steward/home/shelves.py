@@ -48,9 +48,10 @@ class Shelf:
 
 NOTES = Shelf("notes")
 SNAPSHOTS = Shelf("snapshots")
+SNIPPETS = Shelf("snippets")
 
 
 async def async_remove_shelves(hass: HomeAssistant) -> None:
-    """Remove the notes and the snapshots, for when the integration is removed."""
-    for shelf in (NOTES, SNAPSHOTS):
+    """Remove every shelf, for when the integration is removed."""
+    for shelf in (NOTES, SNAPSHOTS, SNIPPETS):
         await shelf.async_remove(hass)

@@ -4,6 +4,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 ANY = "*"
+ANY_SERVICE = "a templated service without a fixed domain (as in notify.{{ name }})"
+INSTALL = "update.install"
+RESTORE = "backup.restore"
+"""There is no such service, but the owner's rules can name it as one."""
 
 
 class Hazard(StrEnum):
@@ -12,9 +16,11 @@ class Hazard(StrEnum):
     UNRESOLVED = "cannot be traced and could reach a protected device"
     DISRUPTIVE = "interrupts the home or loses data for good"
     FINAL = "cannot be undone"
+    LARGE_STEP = "changes a controller's tuning by a large or unknown step"
     CODE = "adds or runs code"
     DISCLOSURE = "could disclose a secret or a hidden entity"
     PROTECTION = "alters what is protected or hidden"
+    SYSTEM = "can update Core, the OS or the Supervisor, which always waits for a person"
     CAMERA = "uses a camera"
     FORBIDDEN = "is never open to an assistant"
 

@@ -5,12 +5,10 @@ from typing import Any, override
 import probatio
 
 from ...home.interpreter import SOURCE_CHARACTERS
-from ...home.shelves import Shelf
+from ...home.shelves import SNIPPETS
 from ...model.values import present
 from ..base import Item
 from .shelved import Shelved
-
-SNIPPETS = Shelf("snippets")
 
 
 def _text(most: int) -> Any:
