@@ -18,6 +18,8 @@ from typing import Any, Self
 
 from aiohttp import ClientError, ClientSession
 
+from homeassistant.const import RESTART_EXIT_CODE
+
 from . import storage
 from .folder import HERE, SIMULATION, STEWARD
 from .websocket import Websocket
@@ -60,6 +62,11 @@ class HouseProcess:
 
     async def start(self) -> None:
         """Start Home Assistant, and return once it runs and the house is saved to disk."""
+        # Having restored a backup, it exits before it runs, and asks to be started once more.
+        while not await self._launch():
+            await self.kill()
+
+    async def _launch(self) -> bool:
         self._prepare()
         # With the repository on its path, Python would overlook the folder's custom_components.
         env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
@@ -77,7 +84,7 @@ class HouseProcess:
         self._http = ClientSession(raise_for_status=True)
         try:
             async with asyncio.timeout(_BOOT_SECONDS):
-                await self._wait_until_running()
+                return await self._wait_until_running()
         except BaseException:
             await self.kill()
             raise
@@ -139,8 +146,10 @@ class HouseProcess:
                 link.unlink(missing_ok=True)
                 link.symlink_to(source)
 
-    async def _wait_until_running(self) -> None:
+    async def _wait_until_running(self) -> bool:
         while True:
+            if self._process.returncode == RESTART_EXIT_CODE:
+                return False
             if self._process.returncode is not None:
                 raise BootError(f"Home Assistant exited:\n{self._log_tail()}")
             with suppress(ClientError, ConnectionError):
@@ -154,6 +163,7 @@ class HouseProcess:
         if {hub["state"] for hub in hubs} != {"loaded"}:
             raise BootError(f"the house did not load:\n{self._log_tail()}")
         self.entities = (await self.ws("house_sim/settle"))["entities"]
+        return True
 
     async def _sign_in(self) -> None:
         client = {"client_id": f"{self.url}/"}

@@ -11,6 +11,7 @@ from homeassistant.util import dt as dt_util
 
 from ..home.editors import Editors
 from ..home.urls import panel_link
+from ..model.effects import Hazard
 from ..model.errors import Code, StewardError
 from ..model.plan import Plan, Status
 from ..model.replies import Clean
@@ -20,6 +21,7 @@ from ..policy.policy import Policy
 from ..policy.view import View
 from .approvals import CALL_SECONDS, EDIT_SECONDS, Approvals
 from .edits.records import Record
+from .jobs import aftermath, as_job
 from .journal import Change, Journal
 from .timeline import reasons_for
 
@@ -45,8 +47,11 @@ class Engine:
         self.journal = journal
         self.approvals = Approvals(journal)
         self._editors = editors
+        self._hass = policy.owner_view.mirror.hass
         self._turn = asyncio.Lock()
         self._running: set[asyncio.Task[None]] = set()
+        self._progress: dict[str, Callable[[], Any]] = {}
+        self._finishing = False
         self._acting = 0
         self._settled: dict[str, asyncio.Event] = {}
         self._interrupted = journal.with_status(Status.RUNNING)
@@ -84,15 +89,25 @@ class Engine:
             change = self._entry(job, plan, verdict.asks)
             if verdict.asks:
                 return self._park(job, plan, change)
-            self.journal.save(change, durable=job.takes_turn, record=plan.record)
+            if job.takes_turn or plan.record or plan.awaits or self._finishing:
+                self.journal.save(change, durable=True, record=plan.record)
+            else:
+                self.journal.defer(change)
             task = self._start(job, plan, change, turn.pop_all())
+        if plan.stops_us:
+            return {
+                "status": Status.UNKNOWN,
+                "change_id": change.id,
+                **plan.preview,
+                "next": "Home Assistant is restarting. Once it is back, ha_get_changes tells.",
+            }
         return await self._outcome(change, task)
 
     async def _plan(self, job: Job, turn: AsyncExitStack) -> Plan:
         if job.takes_turn:
             await turn.enter_async_context(self._turn)
             await turn.enter_async_context(self._editors.held())
-        return await job.plan()
+        return as_job(self._hass, await job.plan())
 
     def _entry(self, job: Job, plan: Plan, asks: list[str]) -> Change:
         scrub = self._policy.owner_view.scrub
@@ -106,6 +121,8 @@ class Engine:
             diff=plan.diff,
             asks=scrub(some(asks, 200)),
             is_edit=plan.record is not None,
+            is_final=any(it.hazard is Hazard.FINAL for it in plan.effects),
+            awaits=plan.awaits,
             undoes=plan.undoes,
         )
 
@@ -150,9 +167,11 @@ class Engine:
                 change.result = self._failure(err)
                 self.approvals.close(change, Status.VOID)
                 return change
+            change.awaits = plan.awaits
             self.approvals.close(change, Status.RUNNING, plan.record)
             task = self._start(job, plan, change, turn.pop_all())
-        await asyncio.wait([task], timeout=PATIENCE_SECONDS)
+        if not plan.stops_us:
+            await asyncio.wait([task], timeout=PATIENCE_SECONDS)
         return change
 
     async def _confirm(self, job: Job, plan: Plan, change: Change) -> None:
@@ -175,13 +194,17 @@ class Engine:
             record = None
             async with turn:
                 turn.enter_context(self._busy(editing=change.is_edit))
+                if plan.progress:
+                    self._progress[change.id] = plan.progress
+                    turn.callback(self._progress.pop, change.id)
                 try:
                     outcome = await plan.run(Context(caller.user_id, caller.parent_context_id))
                     change.status, change.result = outcome.status, job.view.scrub(outcome.details)
                     record = outcome.record
                 except Exception as err:  # noqa: BLE001
                     change.status, change.result = Status.FAILED, self._failure(err, job.view)
-                self.journal.save(change, durable=job.takes_turn, record=record)
+                if record or not self.journal.is_deferred(change):
+                    self.journal.save(change, durable=job.takes_turn, record=record)
                 if change.status is Status.APPLIED:
                     self.journal.mark_undone(change)
                     if change.is_edit and (kept := record or plan.record):
@@ -223,6 +246,7 @@ class Engine:
             return {
                 "status": Status.UNKNOWN,
                 "change_id": change.id,
+                **self.progress(change.id),
                 "next": (
                     "Started, and still running. Do not repeat it; follow it with ha_get_changes."
                 ),
@@ -235,6 +259,11 @@ class Engine:
                 Code(change.result["code"]), change.result["error"], change_id=change.id, **result
             )
         return {"status": change.status, "change_id": change.id, **result}
+
+    def progress(self, change_id: str) -> dict[str, Any]:
+        """Say how far a running change is, if it can tell."""
+        tell = self._progress.get(change_id)
+        return present(progress=tell()) if tell else {}
 
     async def wait(self, change_id: str, seconds: float) -> None:
         """Wait until a change that waits or runs has its outcome."""
@@ -255,6 +284,8 @@ class Engine:
             for change in self._interrupted:
                 change.status = Status.UNKNOWN
                 change.result = {"error": "The server stopped before the outcome was known."}
+                if change.awaits:
+                    continue
                 if change.is_edit:
                     if remains := await take_back(self.journal.record(change.id)):
                         change.result["not_restored"] = remains
@@ -265,8 +296,16 @@ class Engine:
                             "error": "The server stopped in the middle of it, so it was taken back."
                         }
                 self.journal.save(change, durable=True)
+        for change in self._interrupted:
+            if change.awaits:
+                if outcome := await aftermath(self._hass, change.awaits):
+                    change.status = outcome.status
+                    change.result = self._policy.owner_view.scrub(outcome.details)
+                self.journal.save(change, durable=True)
         return left
 
     async def finish(self) -> None:
         """Let a configuration change end, since half of one must not stay behind."""
+        self._finishing = True
+        self.journal.flush()
         await self._turn.acquire()

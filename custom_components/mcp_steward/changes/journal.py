@@ -1,6 +1,7 @@
 """Every change, from the request to its outcome."""
 
-from collections.abc import Callable, Iterator
+import asyncio
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 import secrets
 import time
@@ -12,6 +13,8 @@ from ..model.caller import Caller, Profile
 from ..model.plan import Status
 from ..model.values import encode
 from .database import Database
+
+_DEFER_SECONDS = 0.005
 
 
 @dataclass(kw_only=True, slots=True)
@@ -35,6 +38,10 @@ class Change:
     decided_by: str | None = None
     is_edit: bool = False
     """Whether it changes configuration, and so has a record to be undone from."""
+    is_final: bool = False
+    """Whether it cannot be undone, even if it is an edit."""
+    awaits: Mapping[str, Any] | None = None
+    """See `Plan.awaits`."""
     undoes: str | None = None
     undone_by: str | None = None
 
@@ -45,9 +52,32 @@ class Journal:
     def __init__(self, database: Database) -> None:
         self.database = database
         self.on_save: list[Callable[[Change], None]] = []
+        self._deferred: dict[str, Change] = {}
+
+    def defer(self, change: Change) -> None:
+        """Add a change in a moment, as it is by then, so that a quick one is written only once."""
+        self._deferred[change.id] = change
+        asyncio.get_running_loop().call_later(_DEFER_SECONDS, self._catch_up, change.id)
+
+    def is_deferred(self, change: Change) -> bool:
+        """Tell whether the change is still to be written."""
+        return change.id in self._deferred
+
+    def flush(self) -> None:
+        """Write what is deferred. Reads and writes begin so, which keeps changes seen and in order."""
+        for change_id in list(self._deferred):
+            self._catch_up(change_id)
+
+    def _catch_up(self, change_id: str) -> None:
+        if change := self._deferred.pop(change_id, None):
+            self._write(change, durable=False, record=None)
 
     def save(self, change: Change, *, durable: bool = False, record: Any = None) -> None:
         """Add or replace a change. Without a new record, it keeps the one that it has."""
+        self.flush()
+        self._write(change, durable=durable, record=record)
+
+    def _write(self, change: Change, *, durable: bool, record: Any) -> None:
         row = (change.id, change.at, change.caller.id, change.status.value, encode(change))
         self.database.write(
             "INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET "
@@ -90,10 +120,12 @@ class Journal:
 
     def count(self, caller_id: str | None = None) -> int:
         """Count changes."""
+        self.flush()
         query = "SELECT count(*) FROM changes WHERE :caller IS NULL OR caller = :caller"
         return int(self.database.sql.execute(query, {"caller": caller_id}).fetchone()[0])
 
     def _select(self, clause: str, *values: object) -> Iterator[Change]:
+        self.flush()
         for (body,) in self.database.sql.execute(f"SELECT body FROM changes {clause}", values):  # noqa: S608
             data = orjson.loads(body)
             caller = Caller(**data["caller"] | {"profile": Profile(data["caller"]["profile"])})

@@ -37,13 +37,9 @@ def undoable(journal: Journal, caller: Caller, view: View, change_id: str | None
                 and change.status is Status.APPLIED
                 and not (change.undoes or change.undone_by)
             ):
-                return change
+                return _reversible(change)
         raise StewardError(Code.NOT_FOUND, "You have no edit left to undo.")
-    change = known(journal, caller, view, change_id)
-    if not change.is_edit:
-        raise StewardError(
-            Code.INVALID, "That was a command to devices, not an edit. Send the opposite command."
-        )
+    change = _reversible(known(journal, caller, view, change_id))
     if change.status is not Status.APPLIED:
         raise StewardError(
             Code.INVALID, f"That change is {change.status}, so there is nothing to undo."
@@ -52,6 +48,17 @@ def undoable(journal: Journal, caller: Caller, view: View, change_id: str | None
         raise StewardError(
             Code.CONFLICT,
             f"That change was undone by {change.undone_by}. Undo that one to redo it.",
+        )
+    return change
+
+
+def _reversible(change: Change) -> Change:
+    if change.is_final or not change.is_edit:
+        raise StewardError(
+            Code.INVALID,
+            f"{change.id} cannot be undone: only edits can, unless they erased something for good. "
+            "If it has an opposite, do that.",
+            next="To undo an earlier edit, give its change_id.",
         )
     return change
 

@@ -6,8 +6,10 @@ from functools import lru_cache
 import re
 from typing import Any
 
+from ..home.mirror import Mirror
+from ..home.updates import is_system_update
 from ..model.const import DOMAIN
-from ..model.effects import Hazard
+from ..model.effects import ANY, ANY_SERVICE, INSTALL, Effect, Hazard
 from ..model.values import strings
 from .steps import is_dynamic
 
@@ -44,6 +46,14 @@ _HARMLESS = _any_of(
 _WRITES_FILES = _any_of("camera.snapshot camera.record image.snapshot downloader.download_file")
 # These act on the entities in their data and on nothing else.
 _BY_DATA = _any_of("tts.*_say scene.apply scene.create")
+_KINDS = {
+    "update": _any_of("update.*"),
+    "backup": _any_of("backup.* hassio.backup_* hassio.restore_*"),
+    "system": _any_of(
+        "homeassistant.restart homeassistant.stop homeassistant.reload_all "
+        "homeassistant.reload_core_config hassio.host_*"
+    ),
+}
 
 _RAW_REMOTE = re.compile(r"^b64:|garage|gate|door|lock|alarm|\{[{%]", re.IGNORECASE)
 
@@ -63,6 +73,22 @@ def hazard_of(service: str) -> Hazard | None:
     if service.endswith(".reload") and service.startswith(("shell_command.", "python_script.")):
         return None
     return next((hazard for hazard, names in _HAZARDS.items() if names.match(service)), None)
+
+
+@lru_cache(maxsize=1024)
+def kind_of(service: str) -> str | None:
+    """Return the kind whose operation the service is, so that rules on that kind apply."""
+    return next((kind for kind, names in _KINDS.items() if names.match(service)), None)
+
+
+def updates_system(mirror: Mirror, effect: Effect) -> bool:
+    """Tell whether the effect installs Core, the OS or the Supervisor, or could turn out to."""
+    if effect.action not in (INSTALL, ANY_SERVICE):
+        return effect.hazard is Hazard.SYSTEM
+    target = effect.entity_id or ""
+    is_open = effect.action == ANY_SERVICE or target.endswith(ANY)
+    candidates = mirror.by_domain["update"] if is_open else (target,)
+    return any(is_system_update(mirror.hass, it) for it in candidates)
 
 
 def hazard_in_data(service: str, data: Mapping[str, Any]) -> Hazard | None:

@@ -15,6 +15,7 @@ from ..model.arguments import Arg
 from ..model.effects import Effect
 from ..model.errors import Code, StewardError
 from ..model.faults import Fault
+from ..model.plan import Outcome
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -113,9 +114,13 @@ class ServiceCall:
 class Action:
     """An operation that is neither an edit nor a service call."""
 
-    run: Callable[[Context], Awaitable[Mapping[str, Any]]]
-    """Acts, and returns what it read back."""
+    run: Callable[[Context], Awaitable[Mapping[str, Any] | Outcome]]
+    """Acts, and returns what it read back; an `Outcome` where that is less than applied."""
     impact: Impact = Impact()
+    progress: Callable[[], Any] | None = None
+    """Says at once how far a long run is, for `ha_get_changes`."""
+    preview: Mapping[str, Any] = field(default_factory=dict)
+    """What the caller is told when it does not run now."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -52,6 +52,12 @@ class Plan:
     undoes: str | None = None
     record: Any = None
     """JSON from which the change can be undone, or settled after a crash."""
+    progress: Callable[[], Any] | None = None
+    """Says at once how far the run is."""
+    awaits: Mapping[str, Any] | None = None
+    """JSON from which the next start can tell the outcome, should the run be cut short."""
+    stops_us: bool = False
+    """Whether it ends this server, so that nobody can wait for it."""
 
     @property
     def fingerprint(self) -> str:

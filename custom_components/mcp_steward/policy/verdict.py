@@ -1,8 +1,9 @@
 """Judging a plan by its effects."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from ..graph.hazards import kind_of, updates_system
 from ..home.hop import paced
 from ..home.mirror import Mirror
 from ..model.caller import Caller
@@ -35,14 +36,19 @@ class Judge:
     async def verdict(self, effects: Sequence[Effect]) -> Verdict:
         """Judge each effect. The strictest decision holds for the plan."""
         reasons: dict[str, dict[str, None]] = {_ASK: {}, _DENY: {}}
+        always: dict[str, None] = {}
         async for effect in paced(effects):
+            if updates_system(self.mirror, effect):
+                always[f"{effect}: {Hazard.SYSTEM}"] = None
             for decision, why in self._objections(effect):
                 reasons[decision][f"{effect}: {why}"] = None
         # "Always allow" answers the question that was asked. It lifts no denial.
         consented = any(it.rule.fingerprint for it in self.rules)
-        return Verdict([] if consented else list(reasons[_ASK]), list(reasons[_DENY]))
+        return Verdict(list(always if consented else always | reasons[_ASK]), list(reasons[_DENY]))
 
     def _objections(self, effect: Effect) -> Iterator[tuple[str, str]]:
+        if effect.kind is None and (kind := kind_of(effect.action)):
+            effect = replace(effect, kind=kind)
         entity_id = effect.entity_id or ""
         card = self.mirror.cards.get(entity_id or effect.subject or "")
         if effect.hazard is Hazard.FORBIDDEN or (card and card.platform == DOMAIN):

@@ -21,7 +21,7 @@ async def _run(call: Call) -> Page | dict[str, Any]:
     ):
         await engine.wait(change_id, min(seconds, 60))
         change = engine.journal.get(change_id) or change
-    return in_full(change, caller, view)
+    return in_full(change, caller, view) | engine.progress(change_id)
 
 
 def _timeline(call: Call) -> Page:
@@ -34,7 +34,9 @@ def _timeline(call: Call) -> Page:
 TOOL = Tool(
     name="ha_get_changes",
     title="Changes and approvals",
-    description="The timeline of changes, newest first; or one change's status, result and diff.",
+    description=(
+        "The timeline of changes, newest first; or one change's status, progress, result and diff."
+    ),
     arguments={
         "change_id": Arg("string", aliases=("id",)),
         "wait": Arg("number", "Seconds to wait for an approval or outcome, up to 60"),

@@ -52,20 +52,28 @@ async def _run(call: Call) -> Plan:
         return await planner.plan()
 
     async def run(context: Context) -> Outcome:
-        return Outcome(Status.APPLIED, await work.run(context))
+        done = await work.run(context)
+        return done if isinstance(done, Outcome) else Outcome(Status.APPLIED, done)
 
     summary = f"{arguments['operation'].lower()} {kind.name} {item.id if item else ''}".strip()
     own = Effect(action=summary, kind=kind.name, subject=item.entity_id if item else None)
     effects = await impact_effects(call.box, planner.workspace, [(own, work.impact)])
-    return Plan(summary=summary, effects=effects, run=run, payload=data)
+    return Plan(
+        summary=summary,
+        effects=effects,
+        run=run,
+        payload=data,
+        preview=work.preview,
+        progress=work.progress,
+    )
 
 
 TOOL = Tool(
     name="ha_operate",
     title="Operate an object",
     description=(
-        "Run an operation of a kind, such as enable, disable, run, stop, reload or import. "
-        "ha_describe with the kind lists them."
+        "Run an operation of a kind, such as enable, run, reload, restart, install, fire or "
+        "create (a backup). ha_describe with the kind lists them."
     ),
     arguments={
         "kind": KIND,

@@ -1,0 +1,35 @@
+"""Home Assistant's own check of the whole configuration, the one that a restart must pass."""
+
+import re
+
+from homeassistant.core import HomeAssistant
+from homeassistant.helpers.check_config import CheckConfigError, async_check_ha_config_file
+
+from ...home.hop import run_on
+from ...model.errors import Code, StewardError
+from ...model.values import some
+
+# The value that was refused may be a password; the file and the line are enough.
+_REFUSED_VALUE = re.compile(r", got .*")
+
+
+def _texts(hass: HomeAssistant, faults: list[CheckConfigError]) -> list[str]:
+    folder = f"{hass.config.config_dir}/"
+    return some([_REFUSED_VALUE.sub("", it.message).replace(folder, "") for it in faults], 20)
+
+
+async def check_config(hass: HomeAssistant) -> tuple[list[str], list[str]]:
+    """Return the errors, which prevent a restart, and the warnings."""
+    result = await run_on(hass.loop, async_check_ha_config_file(hass))
+    return _texts(hass, result.errors), _texts(hass, result.warnings)
+
+
+async def require_valid_config(hass: HomeAssistant) -> None:
+    """Refuse before a person is asked to approve what Home Assistant would not do."""
+    errors, _ = await check_config(hass)
+    if errors:
+        raise StewardError(
+            Code.INVALID,
+            "The configuration check failed, so Home Assistant cannot restart. Nothing was done.",
+            errors=errors,
+        )

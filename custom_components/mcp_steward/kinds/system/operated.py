@@ -1,0 +1,29 @@
+"""What the kinds share whose objects are operated, never edited."""
+
+from ...model.errors import Code, StewardError
+from ..base import Edit, Kind, Workspace
+
+
+def require(workspace: Workspace, domain: str) -> None:
+    """Say in one line that a kind's integration is absent."""
+    if domain not in workspace.hass.config.components:
+        raise StewardError(Code.UNAVAILABLE, f"The {domain} integration is not loaded.")
+
+
+class Operated(Kind):
+    """Points `ha_set` and `ha_delete` to the operations."""
+
+    def _not_editable(self) -> StewardError:
+        return StewardError(
+            Code.INVALID,
+            f"The kind {self.name} takes no such edit. Use ha_operate.",
+            operations=list(self.operations),
+        )
+
+    async def new_id(self, workspace: Workspace, config: object) -> str:  # noqa: ARG002
+        """Refuse."""
+        raise self._not_editable()
+
+    async def stage(self, workspace: Workspace, edit: Edit) -> Edit:  # noqa: ARG002
+        """Refuse."""
+        raise self._not_editable()

@@ -1,0 +1,110 @@
+"""Home Assistant itself."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
+
+from homeassistant.components.system_health import get_info
+from homeassistant.const import __version__ as ha_version
+from homeassistant.core import HomeAssistant
+
+from ...home.backups import last_restore
+from ...home.health import async_health
+from ...home.hop import call_on, run_on
+from ...model.arguments import Arg
+from ...model.values import present
+from ..base import Item, Operation, ServiceCall, Workspace
+from ..reports import Reporting
+from .bug_report import bug_report
+from .checking import check_config, require_valid_config
+from .operated import Operated
+
+_HEALTH_SECONDS = 15
+_RELOADS = {
+    "all": "homeassistant.reload_all",
+    "core": "homeassistant.reload_core_config",
+    "homeassistant": "homeassistant.reload_core_config",
+    "custom_templates": "homeassistant.reload_custom_templates",
+    "themes": "frontend.reload_themes",
+}
+
+
+async def _integrations_health(hass: HomeAssistant) -> Any:
+    if "system_health" not in hass.config.components:
+        return "The system_health integration is not loaded."
+    try:
+        # Some integrations ask their servers.
+        async with asyncio.timeout(_HEALTH_SECONDS):
+            return await run_on(hass.loop, get_info(hass))
+    except TimeoutError:
+        return f"They did not all answer within {_HEALTH_SECONDS} seconds."
+
+
+async def _health(hass: HomeAssistant) -> dict[str, Any]:
+    restore = last_restore(hass)
+    return present(
+        state=hass.state.value.lower(),
+        **await call_on(hass.loop, async_health, hass),
+        last_restore=restore and restore.state,
+        integrations=await _integrations_health(hass),
+    )
+
+
+async def _config_check(hass: HomeAssistant) -> dict[str, Any]:
+    errors, warnings = await check_config(hass)
+    return present(valid=not errors, errors=errors, warnings=warnings)
+
+
+async def _reload(_: Workspace, __: None, data: Mapping[str, Any]) -> ServiceCall:
+    domain = data["domain"].lower()
+    return ServiceCall(_RELOADS.get(domain, f"{domain}.reload"))
+
+
+async def _restart(workspace: Workspace, *_: Any) -> ServiceCall:
+    await require_valid_config(workspace.hass)
+    return ServiceCall("homeassistant.restart")
+
+
+_REPORTS = {"health": _health, "config_check": _config_check, "bug_report": bug_report}
+
+
+class System(Operated, Reporting):
+    """There is one, and any id means it."""
+
+    name = "system"
+    description = (
+        "Home Assistant itself; the id is core. ha_get reads these paths: health, config_check, "
+        "bug_report (a draft about this server, safe to post)."
+    )
+    reports = tuple(_REPORTS)
+    operations: ClassVar[Mapping[str, Operation]] = {
+        "reload": Operation(
+            "Load the YAML again, without a restart",
+            _reload,
+            {
+                "domain": Arg(
+                    "string", "such as template, themes or core; default all", default="all"
+                )
+            },
+            needs_id=False,
+        ),
+        "restart": Operation(
+            "Restart if the configuration check passes; ha_get_changes tells once it is back",
+            _restart,
+            needs_id=False,
+        ),
+    }
+
+    async def items(self, workspace: Workspace) -> Sequence[Item]:
+        """Return the one system."""
+        hass = workspace.hass
+        facts = {"version": ha_version, "state": hass.state.value.lower(), "paths": self.reports}
+        return [Item(id="core", name="Home Assistant", config={}, facts=facts)]
+
+    async def get(self, workspace: Workspace, item_id: str) -> Item | None:  # noqa: ARG002
+        """Return the one system."""
+        return (await self.items(workspace))[0]
+
+    async def report(self, workspace: Workspace, item: Item, name: str) -> Any:  # noqa: ARG002
+        """Make a report."""
+        return await _REPORTS[name](workspace.hass)
