@@ -206,6 +206,7 @@ async def test_a_slow_call_is_followed_to_its_end(house, monkeypatch):
 
     async def install(*_, **__):
         await release.wait()
+        firmware.report(installed_version=firmware.latest_version)
 
     firmware.async_install.side_effect = install
     rules = [{"decision": "allow", "services": "update.install"}]

@@ -9,7 +9,7 @@ from typing import Any
 from ..home.bodies import RUN, Body, live_platform, scene_body
 from ..home.hop import paced
 from ..home.services import ServiceInfo
-from ..model.effects import ANY, Effect, Hazard
+from ..model.effects import ANY, ANY_SERVICE, Effect, Hazard
 from ..model.values import digest
 from .aim import aimed_at, known_targets, named_in, script_entity, services_named, with_known
 from .hazards import GENERIC, acts_by_data, hazard_in_data, hazard_of, is_harmless, writes_files
@@ -82,8 +82,7 @@ class Reach:
                 self._note(route, f"event {step.event_type}", kind="event", hazard=forged)
                 self.event(step.event_type, step.data, route)
             elif step.service == ANY:
-                what = "a templated service without a fixed domain (as in notify.{{ name }})"
-                self._note(route, what, hazard=Hazard.UNRESOLVED)
+                self._note(route, ANY_SERVICE, hazard=Hazard.UNRESOLVED)
             else:
                 for service in services_named(self._mirror.hass, step.service):
                     self.call(replace(with_known(step, known), service=service), route)
