@@ -1,4 +1,4 @@
-"""Answering a topic: a kind, an operation, a service, a trigger or a condition."""
+"""Answering a topic: a kind, an operation, a service, a trigger, a condition or a guide."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -18,9 +18,10 @@ from ..model.values import present
 from ..policy.view import View
 from . import syntax
 from .describe_services import describe_service, descriptions, fields, prose, summary
+from .guides import GUIDES, guide, guide_for
 
-_PREFIXED = re.compile(r"(kind|service|trigger|condition|action)s?(?:[\s:/.]+(.+))?")
-_SUFFIXED = re.compile(r"([\w.]+?)[\s_]+(service|trigger|condition)s?")
+_PREFIXED = re.compile(r"(kind|service|trigger|condition|action|guide)s?(?:[\s:/.]+(.+))?")
+_SUFFIXED = re.compile(r"([\w.]+?)[\s_]+(service|trigger|condition|guide)s?")
 _SYNTAX = {
     "trigger": (syntax.TRIGGERS, trigger.async_get_all_descriptions),
     "condition": (syntax.CONDITIONS, condition.async_get_all_descriptions),
@@ -39,6 +40,8 @@ async def describe(workspace: Workspace, view: View, topic: str) -> Any:
         sort, name = found[1], found[2] or ""
     if sort in _SYNTAX:
         return await _syntax(view, sort, name)
+    if sort == "guide" or (not sort and name in GUIDES):
+        return _guide(name)
     if sort == "action" and not name:
         return Clean(
             {"steps": syntax.ACTIONS, "every_step_takes": "alias, enabled, continue_on_error"}
@@ -47,9 +50,18 @@ async def describe(workspace: Workspace, view: View, topic: str) -> Any:
         return {
             "kinds": LISTED,
             "other_topics": ["services", "triggers", "conditions", "actions", "light.turn_on"],
+            "guides": [f"guide:{it}" for it in GUIDES],
         }
     known = _of_kind(view, name) if sort in ("", "kind") else None
     return Clean(known) if known else await _services(view, name)
+
+
+def _guide(topic: str) -> Clean:
+    if not topic:
+        return Clean({f"guide:{it}": guide(it).summary for it in GUIDES})
+    if name := guide_for(topic):
+        return Clean({"guide": guide(name).text})
+    raise unknown("guide", topic, GUIDES)
 
 
 def _of_kind(view: View, name: str) -> dict[str, Any] | None:
@@ -70,6 +82,7 @@ def _kind(kind: Kind) -> dict[str, Any]:
         fields=[f"{name}: {text}".rstrip(": ") for name, text in kind.fields.items()],
         example=kind.example,
         operations={name: _operation(it) for name, it in kind.operations.items()},
+        see_also=f"guide:{topic}" if (topic := guide_for(kind.name)) else None,
     )
 
 

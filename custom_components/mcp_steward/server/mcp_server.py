@@ -7,13 +7,18 @@ from mcp.server import Server, ServerRequestContext
 
 from ..model.const import DOMAIN, NAME
 from ..tools.base import PROGRESS
-from .instructions import INSTRUCTIONS
+from . import resources
 from .offer import Offer
 from .pipeline import Pipeline
+from .prompts import Prompts
 
 
 def create_server(pipeline: Pipeline, offer: Offer, version: str) -> Server[Any]:
     """Build the SDK's server. Each request's caller arrives as its lifespan context."""
+
+    class Instructed(Server[Any]):
+        # The SDK reads this for each client that connects, so the owner's edits apply at once.
+        instructions = property(lambda _: offer.instructions, lambda *_: None)
 
     async def list_tools(
         ctx: ServerRequestContext[Any], _: types.PaginatedRequestParams | None
@@ -33,13 +38,19 @@ def create_server(pipeline: Pipeline, offer: Offer, version: str) -> Server[Any]
             content=[types.TextContent(text=reply.text)], is_error=reply.is_error
         )
 
-    server = Server[Any](
+    prompts = Prompts(pipeline, offer)
+    server = Instructed(
         DOMAIN,
         title=NAME,
         version=version,
-        instructions=INSTRUCTIONS,
         on_list_tools=list_tools,
         on_call_tool=call_tool,
+        on_list_resources=resources.list_resources,
+        on_list_resource_templates=resources.list_resource_templates,
+        on_read_resource=resources.read_resource,
+        on_list_prompts=prompts.listing,
+        on_get_prompt=prompts.get,
+        on_completion=prompts.complete,
     )
     # The default traces each request for OpenTelemetry, which nothing in Home Assistant reads.
     server.middleware.clear()
