@@ -43,6 +43,8 @@ _HARMLESS = _any_of(
     "backup.create tts.clear_cache weather.get_forecasts "
     "calendar.get_events todo.get_items schedule.get_schedule zwave_js.ping zwave_js.refresh_value"
 )
+# Our own, which only read, and only what every client may see.
+_REPORTS = (f"{DOMAIN}.audit", f"{DOMAIN}.brief")
 _WRITES_FILES = _any_of("camera.snapshot camera.record image.snapshot downloader.download_file")
 # These act on the entities in their data and on nothing else.
 _BY_DATA = _any_of("tts.*_say scene.apply scene.create")
@@ -64,6 +66,8 @@ GENERIC = frozenset({"homeassistant.turn_on", "homeassistant.turn_off", "homeass
 @lru_cache(maxsize=1024)
 def is_harmless(service: str) -> bool:
     """Tell whether the service controls no device, whatever its target and data."""
+    if service in _REPORTS:
+        return True
     return _HARMLESS.match(service) is not None and hazard_of(service) in (None, Hazard.UNRESOLVED)
 
 
