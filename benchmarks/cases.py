@@ -11,6 +11,7 @@ import yaml
 
 from scripts.house import storage
 from scripts.house.devices import Spec
+from scripts.house.history import PEAK_ENTITY
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class Cases:
         self._entity_ids = {
             it["unique_id"]: it["entity_id"] for it in registry if it["platform"] == "automation"
         }
+        self._peak_time = plan["peak_time"]
         self._rng = Random(seed)
         self._by_domain = defaultdict(list)
         for device in plan["devices"]:
@@ -75,6 +77,20 @@ class Cases:
         plain = [it for it in self._automations if "triggers" in it]
         for number, it in enumerate(cycle(self._rng.sample(plain, len(plain)))):
             yield Case(self._entity_ids[it["id"]], query=it["alias"], count=number, key=it["id"])
+
+    def used_lights(self) -> Iterator[Case]:
+        """Yield lights, each with the id of an automation that switches it."""
+        pairs = [
+            Case(light, key=it["id"])
+            for it in self._automations
+            for step in it.get("actions", ())
+            if str(light := step.get("target", {}).get("entity_id")).startswith("light.")
+        ]
+        return cycle(pairs)
+
+    def peaks(self) -> Iterator[Case]:
+        """Yield the sensor that has two weeks of readings, with the time of their peak."""
+        return cycle([Case(PEAK_ENTITY, key=self._peak_time)])
 
     def lights_on(self) -> Iterator[Case]:
         """Yield how many lights are on by now."""

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from scripts.house.history import PEAK_VALUE
+
 from .cases import Case, Cases
 
 MAX_STALL_MS = 14
@@ -18,6 +20,8 @@ _CORE_SEARCH_MS = 30
 _FASTEST_PEER_SEARCH_MS = 26
 _HA_MCP_OVERVIEW_MS = 220
 _HA_MCP_EDIT_MS = 140
+_HA_MCP_REFERENCES_MS = 56
+_HA_MCP_HISTORY_MS = 60
 
 
 @dataclass(frozen=True)
@@ -61,6 +65,14 @@ def _ranks_first(case: Case, data: Any) -> bool:
 def _counts_lights(case: Case, data: Any) -> bool:
     lit = data["now"].get("lights_on", [])
     return (len(lit) if isinstance(lit, list) else lit["count"]) == case.count
+
+
+def _names_user(case: Case, data: Any) -> bool:
+    return any(it["id"] == case.key and it["line"] and "via" not in it for it in data["used_by"])
+
+
+def _finds_peak(case: Case, data: Any) -> bool:
+    return data["entities"][0]["max"] == {"value": PEAK_VALUE, "at": case.key}
 
 
 def _light_call(key: str) -> Callable[[Case], dict[str, Any]]:
@@ -127,11 +139,27 @@ JOBS = (
         target=lambda core: core[SEARCH.name] / 5,
     ),
     Job(
+        name="where is it used",
+        cases=Cases.used_lights,
+        ours=Ask("ha_find_references", lambda case: {"id": case.entity_id}, _names_user),
+        target=lambda core: _scaled(core, _HA_MCP_REFERENCES_MS) / 20,
+    ),
+    Job(
         name="overview",
         cases=Cases.lights_on,
         ours=Ask("ha_get_overview", lambda _: {}, _counts_lights),
         target=lambda core: _scaled(core, _HA_MCP_OVERVIEW_MS) / 20,
         stir=True,
+    ),
+    Job(
+        name="14-day peak",
+        cases=Cases.peaks,
+        ours=Ask(
+            "ha_get_history",
+            lambda case: {"entity_ids": [case.entity_id], "start": "14d"},
+            _finds_peak,
+        ),
+        target=lambda core: _scaled(core, _HA_MCP_HISTORY_MS) / 2,
     ),
     Job(
         name="read an automation",

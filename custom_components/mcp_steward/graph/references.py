@@ -29,11 +29,11 @@ ENTITY_DOMAINS = frozenset(
     | {f"input_{name}" for name in ("boolean", "button", "datetime", "number", "select", "text")}
 )
 _REGISTRY_ID = re.compile(r"[0-9a-f]{32}")
-_ENTITY_KEYS = frozenset({"entity_id", "entity", "entities", "scene", "snapshot_entities"})
-_SERVICE_KEYS = frozenset({"action", "service", "perform_action"})
+ENTITY_KEYS = frozenset({"entity_id", "entity", "entities", "scene", "snapshot_entities"})
+SERVICE_KEYS = frozenset({"action", "service", "perform_action"})
 _PLACE_KEYS = {f"{name}_id": name for name in ("area", "floor", "label")}
 # Free text, or dotted names of other things, such as `light.turned_on` or `image.jpg`.
-_OTHER_KEYS = frozenset(
+OTHER_KEYS = frozenset(
     {"alias", "description", "name", "title", "message", "note", "example", "id", "value", "option"}
     | {
         "trigger",
@@ -88,13 +88,13 @@ def _in_template(text: str) -> Iterator[tuple[str, str]]:
 
 def _in_text(text: str, key: Any, path: Path) -> Iterator[tuple[str, str]]:
     lower = text.strip().lower()
-    if key in _ENTITY_KEYS:
+    if key in ENTITY_KEYS:
         parts = (part.strip() for part in lower.split(","))
         yield from (
             ("entity", it) for it in parts if ENTITY_ID.fullmatch(it) or _REGISTRY_ID.fullmatch(it)
         )
     elif (
-        key in _SERVICE_KEYS
+        key in SERVICE_KEYS
         and ENTITY_ID.fullmatch(lower)
         and not {"data", "event_data"}.intersection(path[-2:])
     ):
@@ -108,7 +108,7 @@ def _in_text(text: str, key: Any, path: Path) -> Iterator[tuple[str, str]]:
     elif path == ("use_blueprint", "path"):
         yield "blueprint", text
     elif (
-        key not in _OTHER_KEYS
+        key not in OTHER_KEYS
         and ENTITY_ID.fullmatch(text)
         and text.partition(".")[0] in ENTITY_DOMAINS
     ):

@@ -6,7 +6,9 @@ from typing import Any
 from homeassistant.helpers import device_registry as dr
 
 from ...graph.aim import script_entity
-from ...graph.library import Library, index_key
+from ...graph.library import Entry, Library, index_key
+from ...graph.lines import written_at
+from ...graph.outskirts import FILE, Files
 from ...graph.references import Reference, references
 from ...graph.steps import Call, steps
 from ...home.hop import call_on
@@ -14,6 +16,7 @@ from ...home.services import ServiceInfo, async_service_names
 from ...home.targets import entity_ids
 from ...kinds import KINDS
 from ...kinds.base import Edit, Workspace
+from ...kinds.files.file import File
 from ...model.faults import Fault, pointer
 from ...model.near import nearest
 from ...policy.view import View
@@ -101,15 +104,27 @@ def _created_scenes(config: Any) -> Iterator[str]:
                 yield f"scene.{step.data.get('scene_id')}"
 
 
+def is_open(view: View, entry: Entry) -> bool:
+    """Tell whether the caller may know of a user. YAML files are closed to some."""
+    return is_visible(view, entry.item) and not (entry.kind == FILE and view.hidden)
+
+
+def kind_of(entry: Entry) -> str:
+    """Return the kind under which a caller reads an entry."""
+    return File.name if entry.kind == FILE else entry.kind
+
+
 def still_using(library: Library, workspace: Workspace, view: View, edit: Edit) -> list[str]:
-    """Name the objects that would be left naming what the edit deletes."""
+    """Name the objects that would be left naming what the edit deletes. Needs a thorough refresh."""
     found: dict[str, None] = {}
+    files = library.files or Files(workspace)
     for kind, name in KINDS[edit.kind].provides(workspace, edit):
         for entry, places in library.users(kind, name):
             item = entry.item
             # One that the same change edits is checked as it will be.
-            if (entry.kind, item.id) not in workspace.planned:
-                where = f" ({item.file}:{item.line})" if item.file and item.line else ""
-                shown = f"{entry.kind} {item.id} at {pointer(places[0].path)}{where}"
-                found[shown if is_visible(view, item) else "something else"] = None
+            if (kind_of(entry), item.id) not in workspace.planned:
+                file, line = written_at(files, entry, places[0])
+                where = f" ({file}:{line})" if file and line else ""
+                shown = f"{kind_of(entry)} {item.id} at {pointer(places[0].path) or '/'}{where}"
+                found[shown if is_open(view, entry) else "something else"] = None
     return list(found)

@@ -1,5 +1,5 @@
 """Tools for what refers to what."""
 
-from ..base import Tool
+from . import find_references, refactor
 
-TOOLS: tuple[Tool, ...] = ()
+TOOLS = (find_references.TOOL, refactor.TOOL)

@@ -1,0 +1,71 @@
+"""Putting other ids in the place of some, wherever a config means them."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..model.trees import Path
+from .mentions import Sense, in_text, is_list_of_ids
+from .references import references
+
+
+@dataclass(frozen=True, slots=True)
+class Swap:
+    """What is left alone comes back as the same object."""
+
+    entities: Mapping[str, str]
+    opaque: Mapping[str, str] = field(default_factory=dict)
+    """Ids of devices and of registry entries, which nothing else looks like."""
+    adapt: Callable[[Path, dict[Any, Any], dict[Any, Any]], dict[Any, Any]] | None = None
+    """Has the last word on each mapping that changes, given the old one and the new."""
+
+    def __call__(self, value: Any, path: Path = ()) -> Any:
+        """Return the value with the ids swapped."""
+        if isinstance(value, dict):
+            new: Any = self._mapping(value, path)
+            if self.adapt and new != value:
+                new = self.adapt(path, value, new)
+        elif isinstance(value, list):
+            new = _once(value, [self(it, (*path, index)) for index, it in enumerate(value)])
+        elif isinstance(value, str):
+            new = self._text(value, path)
+        else:
+            return value
+        return value if new == value else new
+
+    def _mapping(self, value: dict[Any, Any], path: Path) -> dict[Any, Any]:
+        return {
+            self.entities.get(key, key): self(item, (*path, key))
+            for key, item in value.items()
+            if key not in self.entities or self.entities[key] not in value
+        }
+
+    def _text(self, text: str, path: Path) -> str:
+        new = text
+        for it in reversed(in_text(text, path)):
+            if it.sense is Sense.ENTITY and it.id in self.entities:
+                domain, _, name = self.entities[it.id].partition(".")
+                start, end = it.name
+                if it.attribute and name[0].isdigit():
+                    start, name = start - 1, f"['{name}']"
+                new = new[: it.domain[0]] + domain + new[it.domain[1] : start] + name + new[end:]
+        for old in self.opaque:
+            new = new.replace(old, self.opaque[old])
+        if new != text and "," in text and is_list_of_ids(text):
+            return ",".join(_once(text.split(","), new.split(","))).strip()
+        return new
+
+
+def _once(old: list[Any], new: list[Any]) -> list[Any]:
+    """Leave out a member that has become one which the list has already."""
+    there = {_member(it) for it, now in zip(old, new, strict=True) if it == now} - {None}
+    return [now for it, now in zip(old, new, strict=True) if it == now or _member(now) not in there]
+
+
+def _member(item: Any) -> str | None:
+    """An id, or a card's row that says no more than that."""
+    if isinstance(item, dict) and list(item) == ["entity"]:
+        item = item["entity"]
+    if not isinstance(item, str) or "{" in item:
+        return None
+    return item.strip().lower() if any(references(item, key="entity_id")) else None

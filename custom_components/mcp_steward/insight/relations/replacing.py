@@ -1,0 +1,114 @@
+"""What a replacement takes beyond swapping ids: pairing entities, and steps tied to a domain."""
+
+from collections.abc import Hashable, Mapping
+from typing import Any
+
+from homeassistant.helpers import entity_registry as er
+from homeassistant.util import slugify
+
+from ...graph.references import SERVICE_KEYS, references
+from ...graph.swap import Swap
+from ...model.trees import Path
+from ...policy.view import View
+
+
+def paired(view: View, old: str, new: str) -> dict[str, str]:
+    """Match the entities of two devices, by the closest likeness that leaves no choice."""
+    mirror = view.mirror
+    registry = er.async_get(mirror.hass).entities
+    sides = [
+        [registry[it] for it in sorted(mirror.by_device[at] - view.hidden)] for at in (old, new)
+    ]
+    pairs: dict[str, str] = {}
+    for depth in (5, 4, 3):
+        left: dict[Hashable, list[str]] = {}
+        right: dict[Hashable, list[str]] = {}
+        for groups, side in zip((left, right), sides, strict=True):
+            for it in side:
+                if it.entity_id not in pairs and it.entity_id not in pairs.values():
+                    groups.setdefault(_likeness(it)[:depth], []).append(it.entity_id)
+        for mark, ids in left.items():
+            if len(ids) == len(right.get(mark, ())) == 1:
+                pairs[ids[0]] = right[mark][0]
+    return pairs
+
+
+def _likeness(entry: er.RegistryEntry) -> tuple[Hashable, ...]:
+    kind = entry.domain, entry.entity_category, entry.original_device_class
+    return *kind, entry.translation_key, entry.original_name
+
+
+class Replacement:
+    """Swaps entities or devices for others, and leaves alone each part that would then not work."""
+
+    def __init__(self, view: View, entities: Mapping[str, str], devices: Mapping[str, str]) -> None:
+        self._hass = view.mirror.hass
+        self._registry = registry = er.async_get(self._hass)
+        self._entities = entities
+        self.held: list[tuple[Path, str]] = []
+        """The parts that were left alone, each with the reason."""
+        ids = {
+            entry.id: other.id if (other := registry.async_get(new)) else new
+            for old, new in entities.items()
+            if (entry := registry.async_get(old))
+        }
+        self.swap = Swap(entities, ids | dict(devices), self._adapt)
+
+    def _adapt(self, path: Path, old: dict[Any, Any], new: dict[Any, Any]) -> dict[Any, Any]:
+        if self._defines_replacement(path, old):
+            result: dict[Any, Any] | str = "it defines the replacement, which would read itself"
+        elif isinstance(old.get("device_id"), str) and "domain" in old and "entity_id" in old:
+            result = self._device_step(old, new)
+        else:
+            result = self._call(old, new)
+        if isinstance(result, str):
+            self.held.append((path, result))
+            return old
+        return result
+
+    def _defines_replacement(self, path: Path, config: dict[Any, Any]) -> bool:
+        """Entities of a YAML platform have no object of their own to be told by."""
+        for new in self._entities.values():
+            domain, _, name = new.partition(".")
+            entry = self._registry.async_get(new)
+            if entry and str(config.get("unique_id")) == entry.unique_id:
+                return True
+            if (domain in path or "platform" in config) and slugify(
+                str(config.get("name"))
+            ) == name:
+                return True
+        return False
+
+    def _device_step(self, old: dict[Any, Any], new: dict[Any, Any]) -> dict[Any, Any] | str:
+        """A device's trigger, condition or action names an entity, its device and its domain."""
+        if old["entity_id"] == new["entity_id"]:
+            return "its entity has no counterpart on the new device"
+        entry = self._registry.async_get(str(new["entity_id"]))
+        if entry is None or entry.device_id is None:
+            return "a device's step needs an entity that belongs to a device"
+        if entry.domain != old["domain"]:
+            return f"a device's step for a {old['domain']} does not fit a {entry.domain}"
+        return new | {"device_id": entry.device_id}
+
+    def _call(self, old: dict[Any, Any], new: dict[Any, Any]) -> dict[Any, Any] | str:
+        """`light.turn_on` passes over a switch in silence."""
+        key = next((it for it in SERVICE_KEYS if isinstance(old.get(it), str)), None)
+        domain, _, service = old[key].partition(".") if key else ("", "", "")
+        aimed = {it: old[it] for it in ("target", "entity_id", "data") if it in old}
+        targets = {
+            er.async_resolve_entity_id(self._registry, it.id) or it.id
+            for it in references(aimed)
+            if it.path[0] != "data" or it.path[1:2] == ("entity_id",)
+        }
+        moved = {
+            self._entities[it].partition(".")[0]
+            for it in targets
+            if it in self._entities and it.startswith(f"{domain}.")
+        } - {domain}
+        if not moved:
+            return new
+        other = moved.pop()
+        extra = isinstance(data := old.get("data"), dict) and data.keys() - {"entity_id"}
+        if len(targets) > 1 or extra or not self._hass.services.has_service(other, service):
+            return f"{domain}.{service}, as it is called here, does not work on a {other}"
+        return new | {key: f"{other}.{service}"}

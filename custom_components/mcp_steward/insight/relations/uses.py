@@ -1,0 +1,178 @@
+"""What uses a thing, and what it uses, as one caller may know it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from homeassistant.helpers import entity_registry as er
+
+from ...changes.edits.missing import Existence, is_open, kind_of
+from ...graph.aim import script_entity
+from ...graph.library import Entry, Library, index_key
+from ...graph.lines import written_at
+from ...graph.mentions import Sense
+from ...graph.outskirts import Files
+from ...graph.references import Reference
+from ...home.mirror import parent_of
+from ...home.services import ServiceInfo
+from ...home.targets import indirect
+from ...model.faults import pointer
+from ...model.trees import at
+from ...model.values import present, some
+from ...policy.view import View
+
+_ANY_DOMAIN = "homeassistant"
+_DOUBTS = {Sense.TEXT: "only in a text", Sense.BUILT: "builds or matches an id that may be this"}
+
+
+@dataclass(frozen=True, slots=True)
+class Use:
+    """One place in one object."""
+
+    entry: Entry
+    reference: Reference
+    via: str | None = None
+
+    @property
+    def doubt(self) -> str | None:
+        """Why it may be no use at all."""
+        return next((text for it, text in _DOUBTS.items() if it == self.reference.kind), None)
+
+
+@dataclass(frozen=True, slots=True)
+class Uses:
+    """Answers from a library that has caught up."""
+
+    library: Library
+    files: Files
+    view: View
+
+    def skipped(self) -> list[str]:
+        """Say what was not looked through."""
+        if self.view.hidden:
+            unread = ["Some configuration could not be read."] if self.library.skipped else []
+            return ["YAML outside objects is closed to this client.", *unread]
+        return some(self.library.skipped, 10)
+
+    def _naming(self, keys: set[str], via: str | None = None) -> list[Use]:
+        return [
+            Use(entry, it, via)
+            for entry, places in self.library.naming_any(keys)
+            if is_open(self.view, entry)
+            for it in places
+        ]
+
+    def direct(self, kind: str, name: str) -> list[Use]:
+        """Return the places that name a thing."""
+        return self._naming(self.library.keys_of(kind, name))
+
+    def doubtful(self, entity_id: str) -> list[Use]:
+        """Return the texts that hold an id, and the templates that could arrive at it."""
+        keys = {index_key(it, entity_id) for it in _DOUBTS}
+        return [it for it in self._naming(keys) if entity_id.startswith(it.reference.id)]
+
+    def of(self, kind: str, name: str) -> list[Use]:
+        """Return all users: direct ones, indirect ones, and last the doubtful."""
+        found = self.direct(kind, name)
+        if kind == "entity":
+            return [*found, *self._through_holders(name), *self.doubtful(name)]
+        if kind == "device":
+            mirror = self.view.mirror
+            for entity_id in sorted(mirror.by_device[name] - self.view.hidden):
+                found += self._naming(self.library.keys_of("entity", entity_id), entity_id)
+        return found
+
+    def _through_holders(self, entity_id: str) -> Iterator[Use]:
+        mirror = self.view.mirror
+        for kind, name in self._holders(entity_id):
+            uses = self._naming(self.library.keys_of(kind, name), f"{kind} {name}")
+            uses = [it for it in uses if _may_reach(it, entity_id)]
+            if uses and entity_id in indirect(mirror, {f"{kind}_id": name}):
+                yield from uses
+        groups = [entity_id]
+        for member in groups:
+            for use in self.direct("entity", member):
+                group = use.entry.item.entity_id
+                if group and group not in groups and _is_group(use.entry):
+                    groups.append(group)
+                    yield from self._naming(self.library.keys_of("entity", group), group)
+
+    def _holders(self, entity_id: str) -> Iterator[tuple[str, str]]:
+        mirror = self.view.mirror
+        if (card := mirror.cards.get(entity_id)) is None:
+            return
+        labels, device = set(card.labels), mirror.devices.get(card.device_id or "")
+        for holder in filter(None, (device, mirror.devices.get(parent_of(device) or ""))):
+            yield "device", holder.id
+            labels |= holder.labels
+        if area := mirror.areas.get(card.area_id or ""):
+            yield "area", area.id
+            labels |= area.labels
+            if area.floor_id:
+                yield "floor", area.floor_id
+        yield from (("label", it) for it in sorted(labels))
+
+    def place(self, use: Use) -> dict[str, Any]:
+        """Say where in its object a use is."""
+        file, line = written_at(self.files, use.entry, use.reference)
+        return present(path=pointer(use.reference.path), file=file, line=line)
+
+    def user(self, use: Use) -> dict[str, Any]:
+        """Describe the object that uses something."""
+        item = use.entry.item
+        return present(
+            kind=kind_of(use.entry),
+            id=item.id,
+            name=item.name,
+            **self.place(use),
+            via=use.via,
+            doubt=use.doubt,
+        )
+
+    def within(self, entry: Entry) -> list[Use]:
+        """Return what an object names."""
+        sure = (it for it in entry.mentions if it.kind == Sense.ENTITY)
+        return [
+            Use(entry, it)
+            for it in (*entry.references, *sure)
+            if not self._is_hidden(self._meant(it))
+        ]
+
+    def _meant(self, reference: Reference) -> Reference:
+        hass, kind, name = self.view.mirror.hass, reference.kind, reference.id
+        if kind == "maybe":
+            kind = (
+                "service" if ServiceInfo.find(hass, name) and not self.view.has(name) else "entity"
+            )
+        if kind == "entity":
+            name = er.async_resolve_entity_id(er.async_get(hass), name) or name
+        return Reference(kind, name, reference.path)
+
+    def _is_hidden(self, it: Reference) -> bool:
+        if it.kind == "device":
+            return not self.view.sees_device(it.id)
+        return (script_entity(self.view.mirror.hass, it.id) or it.id) in self.view.hidden
+
+    def used(self, use: Use, existence: Existence) -> dict[str, Any]:
+        """Describe the thing that is used."""
+        it = self._meant(use.reference)
+        missing = None if existence.has(it) else True
+        return present(kind=it.kind, id=it.id, **self.place(use), missing=missing)
+
+
+def _is_group(entry: Entry) -> bool:
+    return entry.kind == "group" or at(entry.item.config, ("helper_type",)) == "group"
+
+
+def _may_reach(use: Use, entity_id: str) -> bool:
+    """`light.turn_off` on an area is no use of its sensors, nor is a step on one of its entities."""
+    config, path = use.entry.item.config, use.reference.path
+    for depth in range(len(path) - 1, max(len(path) - 4, -1), -1):
+        if not isinstance(step := at(config, path[:depth]), dict):
+            continue
+        if "domain" in step and "device_id" in step:
+            return False
+        service = step.get("perform_action") or step.get("action") or step.get("service")
+        if isinstance(service, str) and "{" not in service:
+            return service.partition(".")[0] in (_ANY_DOMAIN, entity_id.partition(".")[0])
+    return True
