@@ -23,4 +23,7 @@ jobs:
       - uses: astral-sh/setup-uv@v7
         with:
           cache-dependency-glob: pyproject.toml
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 24
       - run: .ci/run

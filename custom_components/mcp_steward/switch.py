@@ -1,17 +1,23 @@
 """The switch that makes the server read-only."""
 
+import logging
 from typing import Any, override
 
+from homeassistant.components.automation import entities_in_automation
+from homeassistant.components.script import entities_in_script
 from homeassistant.components.switch import SwitchEntity
 from homeassistant.const import EntityCategory
-from homeassistant.core import HomeAssistant
+from homeassistant.core import Context, HomeAssistant
 from homeassistant.exceptions import Unauthorized
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
 from .endpoints.entity import StewardEntity
 from .endpoints.runtime import StewardEntry
 
+_LOGGER = logging.getLogger(__name__)
+
 PARALLEL_UPDATES = 0
+_NAMED_IN = {"automation": entities_in_automation, "script": entities_in_script}
 
 
 async def async_setup_entry(
@@ -22,7 +28,7 @@ async def async_setup_entry(
 
 
 class ReadOnly(StewardEntity, SwitchEntity):
-    """Anyone may stop the assistants. Only an administrator or an automation lets them go on."""
+    """Anyone may stop the assistants. Only an administrator, or an automation of theirs, ends that."""
 
     _attr_entity_category = EntityCategory.CONFIG
 
@@ -35,13 +41,28 @@ class ReadOnly(StewardEntity, SwitchEntity):
     @override
     async def async_turn_on(self, **_: Any) -> None:
         """Refuse every write from now on."""
-        await self._runtime.store.async_update_settings(read_only=True)
+        if not self._runtime.is_client((self._context and self._context.user_id) or ""):
+            await self._runtime.store.async_update_settings(read_only=True)
 
     @override
     async def async_turn_off(self, **_: Any) -> None:
         """Take writes again."""
-        if self.is_on and (context := self._context) and context.user_id:
+        if self.is_on and self._context and await self._async_may_end(self._context):
+            await self._runtime.store.async_update_settings(read_only=False)
+
+    async def _async_may_end(self, context: Context) -> bool:
+        if context.user_id and not self._runtime.is_client(context.user_id):
             user = await self.hass.auth.async_get_user(context.user_id)
-            if not (user and user.is_admin) or self._runtime.is_client(context.user_id):
+            if not (user and user.is_admin):
                 raise Unauthorized(context=context, entity_id=self.entity_id)
-        await self._runtime.store.async_update_settings(read_only=False)
+            return True
+        # An assistant can write an automation that reaches us by a template, but none that names us.
+        if not context.user_id and any(
+            state.context.id == context.id and self.entity_id in named(self.hass, state.entity_id)
+            for domain, named in _NAMED_IN.items()
+            for state in self.hass.states.async_all(domain)
+        ):
+            return True
+        # An error would stop a script that only meant to turn off all switches.
+        _LOGGER.warning("Read-only stays on: what turned it off does not name %s", self.entity_id)
+        return False

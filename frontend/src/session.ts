@@ -28,5 +28,8 @@ export function navigate(path: string): void {
 export const entityName = (entityId: string): string =>
   session.hass.states[entityId]?.attributes.friendly_name ?? entityId;
 
+/** The frontend fetches them once for each language. */
+export const loadServiceNames = () => session.hass.loadBackendTranslation("services");
+
 export const messageOf = (error: unknown): string =>
   (error as { message?: string }).message ?? String(error);

@@ -358,13 +358,14 @@ const content = css`
     fill: currentColor;
   }
   .axis {
+    margin-top: 4px;
     display: flex;
     justify-content: space-between;
   }
-  .tool {
+  .wrap {
     flex-wrap: wrap;
   }
-  .tool > .grow {
+  .wrap > .grow {
     flex-basis: 200px;
   }
   .switches {

@@ -70,6 +70,9 @@ export interface Settings {
   git_commits: boolean;
   instructions: string;
   phones: string[];
+  audit_hours: number;
+  screenshot_url: string;
+  tool_sources: Record<string, { access: string; read_tools: string[] }>;
 }
 
 /** How to connect. A key or a secret is there only right after it was made. */
@@ -89,6 +92,7 @@ export interface Client extends Access {
   last_seen: number | null;
   compact: boolean;
   cameras: boolean;
+  code: boolean;
   visibility: Visibility;
 }
 
@@ -122,6 +126,7 @@ export interface Change extends Outcome {
   asks?: string[];
   arguments?: object;
   expires?: string;
-  is_edit: boolean;
+  is_edit?: boolean;
+  can_undo?: boolean;
   undone_by?: string;
 }

@@ -5,9 +5,9 @@ import { customElement } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
 import { relative, t } from "../i18n";
 import { Page } from "../page";
-import { details, status } from "../parts/change";
+import { details, headline, status } from "../parts/change";
 import { button, card, hint, icon } from "../parts/controls";
-import { command, ROOT, session } from "../session";
+import { command, loadServiceNames, ROOT } from "../session";
 import type { Change } from "../types";
 
 @customElement("steward-approvals")
@@ -18,7 +18,7 @@ export class Approvals extends Page<Change[]> {
 
   protected async load() {
     const get = (change_id: string) => command<Change>("changes/get", { change_id });
-    await session.hass.loadBackendTranslation("services");
+    await loadServiceNames();
     if (this.subject) return [await get(this.subject)];
     const waiting = await command<Change[]>("changes/waiting");
     const open = [...this.seen.values()].filter((it) =>
@@ -47,7 +47,7 @@ export class Approvals extends Page<Change[]> {
         ${hint(`${t("expires", { when: relative(change.expires!) })}. ${t("approvals.always_about")}`)}`;
     return card(
       t("approvals.asks", { name: change.by }),
-      html`<p class="lead">${change.summary}</p>
+      html`<p class="lead">${headline(change)}</p>
         ${details(change)} ${change.status === "pending_approval" ? choices() : nothing}`,
       html`<span role="status">${status(change)}</span>`,
     );

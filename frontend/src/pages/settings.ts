@@ -61,7 +61,7 @@ export class SettingsView extends SettingsPage<Data> {
     return toggle(t(`settings.${key}`), t(`settings.${key}_about`), this.data!.settings[key], set);
   }
 
-  private count(key: KeysOf<number>) {
+  private count(key: "lan_port" | "retention_days") {
     const set = (text: string) => this.save({ [key]: Number(text) });
     return field(t(`settings.${key}`), input(String(this.data!.settings[key]), set, "number"));
   }
@@ -102,7 +102,7 @@ export class SettingsView extends SettingsPage<Data> {
     };
     const instructions = html`<textarea
       rows="4"
-      maxlength="4000"
+      maxlength="1000"
       .value=${settings.instructions}
       @change=${instruct}
     ></textarea>`;
@@ -121,6 +121,14 @@ export class SettingsView extends SettingsPage<Data> {
         t("settings.file_roots_about"),
       ),
     ])}
+    ${card(
+      t("settings.screenshots"),
+      field(
+        "URL",
+        input(settings.screenshot_url, (screenshot_url) => this.save({ screenshot_url }), "url"),
+        t("settings.screenshots_about"),
+      ),
+    )}
     ${card(t("settings.guidance"), [
       field(t("settings.instructions"), instructions, t("settings.instructions_about")),
       html`<h3>${t("notes.title")}</h3>

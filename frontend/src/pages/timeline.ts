@@ -4,7 +4,7 @@ import { html, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { moment, named, number, t } from "../i18n";
 import { Page } from "../page";
-import { details, status } from "../parts/change";
+import { details, headline, status } from "../parts/change";
 import { chart, type Hour } from "../parts/chart";
 import {
   badge,
@@ -19,7 +19,7 @@ import {
   select,
 } from "../parts/controls";
 import { preview, type Write } from "../parts/preview";
-import { command, navigate } from "../session";
+import { command, loadServiceNames, navigate } from "../session";
 import type { Change } from "../types";
 
 interface Call {
@@ -55,7 +55,8 @@ export class Timeline extends Page<Data> {
   @state() private undoing?: Write;
   protected follows = "everything" as const;
 
-  protected load() {
+  protected async load() {
+    await loadServiceNames();
     return Promise.all([
       command<Data[0]>("calls/activity"),
       // The one extra tells whether there is another page.
@@ -78,7 +79,7 @@ export class Timeline extends Page<Data> {
       <button class="row" @click=${open}>
         ${icon(change.is_edit ? "file-edit-outline" : "gesture-tap-button")}
         <span class="grow">
-          ${change.summary}
+          ${headline(change)}
           <small
             >${[moment(change.at), change.by, change.reason].filter(Boolean).join(" · ")}</small
           >
@@ -132,11 +133,10 @@ export class Timeline extends Page<Data> {
       this.undoing = { ...write, title: t("timeline.undo_title"), confirm: t("timeline.undo") };
       this.opened = undefined;
     };
-    const canUndo = change.is_edit && change.status === "applied" && !change.undone_by;
     return dialog(
-      change.summary,
+      headline(change),
       html`${status(change)} ${details(change)}
-      ${canUndo ? html`<div class="actions">${button(t("timeline.undo"), undo, "filled")}</div>` : nothing}`,
+      ${change.can_undo ? html`<div class="actions">${button(t("timeline.undo"), undo, "filled")}</div>` : nothing}`,
       () => (this.opened = undefined),
     );
   }

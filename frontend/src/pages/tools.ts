@@ -5,6 +5,7 @@ import { customElement } from "lit/decorators.js";
 import { number, t } from "../i18n";
 import { SettingsPage } from "../page";
 import { card, hint, switchBox, toggled } from "../parts/controls";
+import "../parts/sources";
 import { command } from "../session";
 import type { Rule, Settings, Tool } from "../types";
 
@@ -50,7 +51,7 @@ export class Tools extends SettingsPage<Data> {
     const list = (key: `${"disabled" | "pinned" | "voiceless"}_tools`, listed: boolean) =>
       this.save({ [key]: toggled(settings[key], name, listed) });
     const asks = settings.rules.some((it) => asksFor(name, it));
-    return html`<li class="row tool">
+    return html`<li class="row wrap">
       <span class="grow" title=${description}
         >${title}<small><code>${name}</code></small></span
       >
@@ -75,6 +76,7 @@ export class Tools extends SettingsPage<Data> {
       html`<div class="figures">${size("full")}${size("compact")}</div>
         ${hint(t("tools.about"))}`,
     )}
-    ${card(t("tools.writing"), group(false))} ${card(t("tools.reading"), group(true))}`;
+    ${card(t("tools.writing"), group(false))} ${card(t("tools.reading"), group(true))}
+    ${card(t("sources.title"), html`<steward-sources></steward-sources>`)}`;
   }
 }

@@ -33,6 +33,14 @@ function serviceName(action: string): string {
   return session.hass.localize(`component.${domain}.services.${service}.name`) || action;
 }
 
+/** A summary in the home's own names. That of a call reads `service on a, b`. */
+export function headline({ summary }: Change): string {
+  const [, action, targets] = /^(\w+\.\w+) on (.+)$/s.exec(summary) ?? [];
+  if (!action) return summary.replace(/^[a-z](?=\w* )/, (letter) => letter.toUpperCase());
+  const names = targets.replace(/\w+\.\w+/g, entityName);
+  return action === targets ? names : `${names}: ${serviceName(action)}`;
+}
+
 function objection(text: string) {
   const [, action, target, route, why] = OBJECTION.exec(text) ?? [];
   if (!action) return html`<li class="row">${text}</li>`;

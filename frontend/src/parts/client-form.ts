@@ -28,6 +28,7 @@ const NEW = {
   expires: null as number | null,
   compact: false,
   cameras: false,
+  code: false,
   visibility: { hide: NOTHING, allow: NOTHING, exposed_only: false } as Client["visibility"],
 };
 
@@ -49,7 +50,7 @@ export class ClientForm extends Page<Places> {
     auth: Auth;
     access: Access;
   }) => unknown;
-  @state() private draft = NEW;
+  @state() private changes: Partial<typeof NEW> = {};
   @state() private auth: Auth = "webhook";
   @state() private doubt?: "rotate" | "revoke";
   @state() private refusal = "";
@@ -57,13 +58,15 @@ export class ClientForm extends Page<Places> {
   protected follows = "nothing" as const;
 
   protected load() {
-    const { name, profile, expires, compact, cameras, visibility } = this.client ?? NEW;
-    this.draft = { name, profile, expires, compact, cameras, visibility };
     return loadPlaces();
   }
 
+  private get draft() {
+    return { ...(this.client ?? NEW), ...this.changes };
+  }
+
   private set<K extends keyof typeof NEW>(key: K) {
-    return (value: (typeof NEW)[K]) => (this.draft = { ...this.draft, [key]: value });
+    return (value: (typeof NEW)[K]) => (this.changes = { ...this.changes, [key]: value });
   }
 
   private send(verb: "create" | "update" | "rotate" | "revoke", fields: object = {}) {
@@ -81,10 +84,11 @@ export class ClientForm extends Page<Places> {
   }
 
   private submit() {
-    if (this.client) return this.send("update", this.draft);
+    if (this.client) return this.send("update", this.changes);
     const redirect_uris = this.auth === "oauth" ? this.redirects.match(/\S+/g) : undefined;
     return this.send("create", {
-      ...this.draft,
+      profile: NEW.profile,
+      ...this.changes,
       auth: this.auth,
       ...(redirect_uris && { redirect_uris }),
     });
@@ -119,6 +123,7 @@ export class ClientForm extends Page<Places> {
       ${field(t("client.expires"), timeInput(draft.expires, this.set("expires")))}
       ${toggle(t("client.compact"), t("client.compact_about"), draft.compact, this.set("compact"))}
       ${toggle(t("client.cameras"), t("client.cameras_about"), draft.cameras, this.set("cameras"))}
+      ${draft.profile === "read" ? nothing : toggle(t("client.code"), t("client.code_about"), !!draft.code, this.set("code"))}
       <details>
         <summary>${t("policy.hidden")}</summary>
         ${visibility(places, draft.visibility, this.set("visibility"))}

@@ -50,7 +50,12 @@ export const card = (title: string, content: unknown, action: unknown = nothing)
 export const button = (label: string, click: () => unknown, look = "", disabled = false) =>
   html`<button type="button" class=${look} ?disabled=${disabled} @click=${click}>${label}</button>`;
 
-export const iconButton = (name: string, label: string, click: () => unknown, disabled = false) =>
+export const iconButton = (
+  name: string,
+  label: string,
+  click: (event: Event) => unknown,
+  disabled = false,
+) =>
   html`<button
     type="button"
     class="icon"
@@ -89,7 +94,12 @@ export const field = (label: string, control: unknown, about?: string) =>
   </div>`;
 
 export const input = (value: string, set: (value: string) => unknown, type = "text") =>
-  html`<input type=${type} .value=${value} @change=${(event: Event) => set(valueOf(event))} />`;
+  html`<input
+    type=${type}
+    step="any"
+    .value=${value}
+    @change=${(event: Event) => set(valueOf(event))}
+  />`;
 
 export const nameInput = (value: string, set: (value: string) => unknown) =>
   html`<input
@@ -132,12 +142,15 @@ function open(element?: Element): void {
   queueMicrotask(() => element?.isConnected && (element as HTMLDialogElement).showModal());
 }
 
+/** Closing it natively hands the focus back to whatever opened it. */
+const dismiss = (event: Event) => (event.target as Element).closest("dialog")!.close();
+
 /** Open for as long as it is rendered. */
 export const dialog = (title: string, content: unknown, close: () => unknown) =>
   html`<dialog ${ref(open)} aria-label=${title} @close=${close}>
     <div class="head">
       <h2>${title}</h2>
-      ${iconButton("close", t("close"), close)}
+      ${iconButton("close", t("close"), dismiss)}
     </div>
     ${content}
   </dialog>`;

@@ -65,7 +65,14 @@ export class RuleForm extends Part {
       this.edit({ argument: Object.keys(next).length ? next : null });
     };
     const box = (key: "path" | (typeof TESTS)[number]) =>
-      field(t(`rule.${key}`), input(String(argument[key] ?? ""), set(key)));
+      field(
+        t(`rule.${key}`),
+        input(
+          String(argument[key] ?? ""),
+          set(key),
+          ["above", "below"].includes(key) ? "number" : "text",
+        ),
+      );
     return html`<details ?open=${!!this.rule.argument}>
       <summary>${t("rule.argument")}</summary>
       ${box("path")}
@@ -100,7 +107,11 @@ export class RuleForm extends Part {
       </div>
       ${this.argument()}
       ${isBare && draft.decision === "allow" ? alert("warning", t("rule.too_wide")) : nothing}
-      <div class="actions"><button class="filled">${t("save")}</button></div>
+      <div class="actions">
+        <button class="filled" ?disabled=${!!draft.argument && !draft.argument.path}>
+          ${t("save")}
+        </button>
+      </div>
     </form>`;
   }
 }

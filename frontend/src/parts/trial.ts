@@ -4,7 +4,7 @@ import { html, nothing } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { t } from "../i18n";
 import { Part } from "../page";
-import { command, session } from "../session";
+import { command, loadServiceNames, session } from "../session";
 import type { Outcome } from "../types";
 import { forecast } from "./change";
 import { alert, type Choice, field, select, submitting, valueOf } from "./controls";
@@ -31,7 +31,7 @@ export class Trial extends Part {
 
   private run = () =>
     this.act(async () => {
-      await session.hass.loadBackendTranslation("services");
+      await loadServiceNames();
       this.outcome = await command<Outcome>("policy/try", this.asked);
     });
 
