@@ -16,7 +16,7 @@ TOOL = Tool(
     title="Describe",
     description=(
         "Fields and an example of a kind ('automation'), a service ('light.turn_on'), 'trigger:state', "
-        "'condition:time' or 'actions'; or the services of an entity or of 'service:light'."
+        "'condition:time', 'actions' or 'guides'; or the services of an entity or of 'service:light'."
     ),
     arguments={"topic": Arg("string", aliases=("service", "domain", "name", "kind"))},
     run=_run,

@@ -8,6 +8,7 @@ from homeassistant.helpers import entity_registry as er
 from ....graph.library import Entry, index_key
 from ....home import entities
 from ....home.hop import paced
+from ....model.const import DOMAIN
 from ..finding import Finding, Place, Severity
 from ..fixes import changing
 from ..survey import Check, Survey
@@ -25,9 +26,11 @@ async def _run(survey: Survey) -> AsyncIterator[Finding]:
             # No fix: a generated dashboard or an outside system may use it unseen.
             message = "No configuration names this helper, and no voice assistant has it."
             yield Finding(Severity.INFO, place, message, "# helpers seem unused.")
-        # Home Assistant brings its own examples.
+        # Home Assistant brings its own examples, and so do we.
         elif (
-            entry.kind == "blueprint" and "/homeassistant/" not in place.id and not entry.item.facts
+            entry.kind == "blueprint"
+            and place.id.split("/")[1] not in ("homeassistant", DOMAIN)
+            and not entry.item.facts
         ):
             remove = partial(changing, survey, place, None)
             yield Finding(
