@@ -68,6 +68,9 @@ class Observer:
             self._known = now | self._known
             self._signs.put_back(signs)
             return
+        # A save made during the reading was read too, and its sign says by whom.
+        for taken, late in ((signs.kinds, self._signs.kinds), (signs.editors, self._signs.editors)):
+            taken.update({name: who for name, who in late.copy().items() if not taken.get(name)})
         self._known |= now
         holders = {it[0] for new in now.values() for it in new.values() if isinstance(it, tuple)}
         if not holders <= self._holders:
