@@ -11,8 +11,8 @@ from typing import Any
 
 import probatio
 
-from homeassistant.core import HomeAssistant, callback
-from homeassistant.helpers import collection, entity_registry as er
+from homeassistant.core import HomeAssistant, State, callback
+from homeassistant.helpers import collection, entity_registry as er, restore_state
 from homeassistant.helpers.validation_errors import validation_errors_as_dicts
 
 from ..model.faults import Fault
@@ -34,6 +34,22 @@ def stored(hass: HomeAssistant, domain: str) -> collection.DictStorageCollection
 def items(hass: HomeAssistant, domain: str) -> dict[str, Any]:
     """Return what an integration has stored, by id. One that is not loaded has nothing."""
     return stored(hass, domain).data if domain in hass.config.components else {}
+
+
+def entity_id_of(hass: HomeAssistant, domain: str, key: str) -> str:
+    """Return the entity of an item, which may have been renamed."""
+    return er.async_get(hass).async_get_entity_id(domain, domain, key) or f"{domain}.{key}"
+
+
+def last_states(hass: HomeAssistant, entity_id: str, key: str) -> list[State]:
+    """Return the states that a new item with this entity id and key could take over."""
+    domain, kept = entity_id.partition(".")[0], restore_state.async_get(hass)
+    registry = er.async_get(hass)
+    entries = registry.async_get(entity_id), registry.deleted_entities.get((domain, domain, key))
+    found = [kept.last_states_by_entity_id.get(entity_id)]
+    found += [kept.last_states_by_entity_registry_id.get(it.id) for it in entries if it]
+    live = hass.states.get(entity_id)
+    return [it.state for it in found if it] + ([live] if live else [])
 
 
 def faults_of(error: probatio.Invalid, skip: int = 0) -> list[Fault]:

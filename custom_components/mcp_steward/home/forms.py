@@ -40,10 +40,11 @@ def fields_of(schema: probatio.Schema | None) -> list[Field]:
     if schema is None:
         return []
     listed: Any = probatio.to_field_list(schema, custom_serializer=cv.custom_serializer)
-    return [_field(it) for it in listed]
+    return [field_of(it) for it in listed]
 
 
-def _field(raw: Mapping[str, Any]) -> Field:
+def field_of(raw: Mapping[str, Any]) -> Field:
+    """Read a field as the frontend gets it: a name, and a selector or a type."""
     kind, settings = next(iter(raw.get("selector", {}).items()), (raw.get("type", "text"), raw))
     settings, name = settings or {}, str(raw["name"])
     options = settings.get("options") or ()
@@ -58,7 +59,7 @@ def _field(raw: Mapping[str, Any]) -> Field:
         suggested=(raw.get("description") or {}).get("suggested_value"),
         settings=settings,
         choices=dict(pairs),
-        inner=[_field(it) for it in raw["schema"]] if kind == "expandable" else (),
+        inner=[field_of(it) for it in raw["schema"]] if kind == "expandable" else (),
     )
 
 
@@ -169,7 +170,7 @@ def _notes(field: Field) -> Iterator[str]:
     if field.secret:
         yield "secret, entered only in Home Assistant"
         return
-    yield _shape(field)
+    yield shape(field)
     if field.settings.get("multiple") or field.kind == "multi_select":
         yield "list"
     if field.settings.get("read_only"):
@@ -182,7 +183,8 @@ def _notes(field: Field) -> Iterator[str]:
         yield "required"
 
 
-def _shape(field: Field) -> str:
+def shape(field: Field) -> str:
+    """Say in a few characters what a field takes."""
     settings = field.settings
     if field.choices:
         names = [

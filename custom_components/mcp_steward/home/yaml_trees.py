@@ -22,7 +22,7 @@ class Trees:
 
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
-        self._files = draft._files  # noqa: SLF001
+        self._files = draft.overlay
         self.walk = Includes(self._files)
 
     def open(self, file: str) -> Spot:

@@ -6,6 +6,7 @@ from typing import Any
 from homeassistant.helpers import service as service_helper, translation
 
 from ..graph.aim import script_entity
+from ..home.forms import field_of, shape
 from ..home.hop import run_on
 from ..home.services import ServiceInfo
 from ..model.values import present
@@ -53,8 +54,8 @@ def fields(
     """Return one line for each field, and example values for the required ones."""
     lines, example = [], {}
     for key, field in _flat(description.get("fields") or {}):
-        shape, sample = _shape(field.get("selector") or {})
-        notes = ", ".join(filter(None, (shape, "required" if field.get("required") else "")))
+        takes, sample = _shape_and_sample(key, field.get("selector") or {})
+        notes = ", ".join(filter(None, (takes, "required" if field.get("required") else "")))
         text = texts.get(f"{name}.fields.{key}.description") or field.get("description") or ""
         lines.append(f"{key}{f' ({notes})' if notes else ''}: {text}".rstrip(": "))
         if field.get("required"):
@@ -92,19 +93,10 @@ def _flat(described: Mapping[str, Any]) -> Iterator[tuple[str, Mapping[str, Any]
             yield key, field or {}
 
 
-def _shape(selector: Mapping[str, Any]) -> tuple[str, Any]:
-    kind, options = next(iter(selector.items()), ("", None))
-    options = options or {}
-    if kind == "select":
-        values = [
-            it["value"] if isinstance(it, Mapping) else it for it in options.get("options", ())
-        ]
-        return "|".join(map(str, values[:12])) + ("|..." if len(values) > 12 else ""), next(
-            iter(values), ""
-        )
-    if "min" in options and "max" in options:
-        return (
-            f"{options['min']:g}..{options['max']:g} {options.get('unit_of_measurement') or ''}".rstrip(),
-            options["min"],
-        )
-    return kind, {"boolean": True, "number": 1, "object": {}}.get(kind, f"<{kind or 'value'}>")
+def _shape_and_sample(key: str, selector: Mapping[str, Any]) -> tuple[str, Any]:
+    if not selector:
+        return "", "<value>"
+    field = field_of({"name": key, "selector": selector})
+    samples = {"boolean": True, "number": 1, "object": {}}
+    sample = field.settings.get("min", samples.get(field.kind, f"<{field.kind}>"))
+    return shape(field), next(iter(field.choices), sample)

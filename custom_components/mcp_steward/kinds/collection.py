@@ -22,6 +22,15 @@ from .base import Edit, Impact, Item, Kind, Workspace
 _COSMETIC = frozenset({"name", "icon", "picture"})
 
 
+def redefines(edit: Edit) -> bool:
+    """Tell whether more changes than how it looks."""
+    before, after = (
+        side and {key: it for key, it in side.items() if key not in _COSMETIC}
+        for side in (edit.before, edit.after)
+    )
+    return bool(before != after)
+
+
 class Collection(Kind):
     """The objects of one integration. Each is one entity, whose id is the object's id.
 
@@ -43,14 +52,17 @@ class Collection(Kind):
         return next(iter(workspace.files.find(self.domain, key)), None) if self.keyed_yaml else None
 
     def _entity_id(self, workspace: Workspace, key: str) -> str:
-        known = er.async_get(workspace.hass).async_get_entity_id(self.domain, self.domain, key)
-        return known or f"{self.domain}.{key}"
+        return collections.entity_id_of(workspace.hass, self.domain, key)
 
     def _key(self, workspace: Workspace, entity_id: str) -> str:
         """The id in storage or YAML, which stays when the entity is renamed."""
         entry = er.async_get(workspace.hass).async_get(entity_id)
         own = entry and entry.platform == self.domain
         return entry.unique_id if entry and own else entity_id.partition(".")[2]
+
+    def _key_of(self, workspace: Workspace, edit: Edit) -> str:
+        """An edit that a person made, or that goes with a file's text, was never staged."""
+        return str((edit.kept or {}).get("key") or self._key(workspace, edit.id))
 
     def shown(self, data: dict[str, Any]) -> dict[str, Any]:
         """Return the config of a stored item."""
@@ -113,9 +125,15 @@ class Collection(Kind):
     def _new_key(self, workspace: Workspace, edit: Edit) -> str:
         if not valid_entity_id(edit.id) or not edit.id.startswith(f"{self.domain}."):
             raise StewardError(Code.INVALID, f"The id must look like {self.domain}.my_name.")
-        if edit.id in workspace.mirror.cards and not any(
-            it.id == edit.id and it.after is None for it in workspace.planned.values()
-        ):
+        if (deleted := workspace.planned.get((edit.kind, edit.id))) and deleted.after is None:
+            # The two steps become one edit, which has one home.
+            if self.has_storage and bool(deleted.file) != bool(edit.file):
+                raise StewardError(
+                    Code.INVALID,
+                    f"Moving {edit.id} into or out of YAML takes two changes: delete, then create.",
+                )
+            return self._key_of(workspace, deleted)
+        if edit.id in workspace.mirror.cards:
             raise StewardError(Code.CONFLICT, f"The id {edit.id} is taken.")
         # A renamed entity still holds the key that it was made with.
         taken = {*self._stored(workspace).copy()}
@@ -132,7 +150,7 @@ class Collection(Kind):
             key = self._new_key(workspace, edit)
         else:
             earlier = workspace.planned.get((edit.kind, edit.id))
-            key = earlier.kept["key"] if earlier else self._key(workspace, edit.id)
+            key = self._key_of(workspace, earlier) if earlier else self._key(workspace, edit.id)
         edit = replace(edit, kept=(edit.kept or {}) | {"key": key})
         if edit.file or not self.has_storage:
             return self._stage_yaml(workspace, edit, key)
@@ -172,11 +190,7 @@ class Collection(Kind):
 
     @override
     async def impact(self, workspace: Workspace, edit: Edit) -> Impact:
-        before, after = (
-            side and {key: it for key, it in side.items() if key not in _COSMETIC}
-            for side in (edit.before, edit.after)
-        )
-        return Impact() if before == after else Impact(entities=[edit.id])
+        return Impact(entities=[edit.id] if redefines(edit) else ())
 
     @override
     def provides(self, workspace: Workspace, edit: Edit) -> Iterable[tuple[str, str]]:
@@ -184,7 +198,7 @@ class Collection(Kind):
 
     @override
     async def apply(self, workspace: Workspace, edit: Edit, context: Context) -> Edit:
-        hass, key = workspace.hass, edit.kept["key"]
+        hass, key = workspace.hass, self._key_of(workspace, edit)
         if edit.file:
             call = hass.services.async_call(self.domain, "reload", blocking=True, context=context)
             await run_on(hass.loop, call)

@@ -15,12 +15,12 @@ from ..model.trees import Path, leaves
 from ..model.values import strings
 from ..yamledit import Tagged
 from .shown import VARIABLES, masks, redacted, setting
-from .view import View
+from .view import View, holds_secret
 
 
 def templates_in(config: Any) -> set[str]:
     """Return the templates of a config."""
-    return set(filter(is_template_string, strings(config)))
+    return set(filter(is_template_string, set(strings(config))))
 
 
 def secret_paths(view: View, config: Any) -> list[Path]:
@@ -60,9 +60,9 @@ async def disclosures(
 
     `handed_secret` is for a script or a blueprint that one of its users gives a secret to.
     """
-    found = [f"adds {tag}" for _, tag in _tags(after) - _tags(before)]
-    new = templates_in(after) - templates_in(before)
-    named = _named(view, after)
+    tags, templates = _tags(after), templates_in(after)
+    found = [f"adds {tag}" for _, tag in (tags and tags - _tags(before))]
+    new = templates and templates - templates_in(before)
     if view.hidden and not view.hidden.isdisjoint(
         _named(view, after, places=False) - _named(view, before, places=False)
     ):
@@ -72,10 +72,12 @@ async def disclosures(
         handed_secret or any(VARIABLES.intersection(path) for path in secret_paths(view, after))
     ):
         found.append("adds a template that can read a secret variable")
-    if _overhears(after) and (new or not _overhears(before)):
+    if templates and _overhears(after) and (new or not _overhears(before)):
         found.append("has a template that reads every state change or service call")
-    fresh_entities = named - _named(view, before)
-    for text in templates_in(after):
+    follows = any(it == TRIGGERING for text in templates for it, _ in read_template(text).reads)
+    named = _named(view, after) if follows else set()
+    fresh_entities = named and named - _named(view, before)
+    for text in templates:
         for entity, part in read_template(text).reads:
             if text in new or (entity == TRIGGERING and fresh_entities):
                 candidates = named if entity == TRIGGERING else _covered(view, entity)
@@ -84,6 +86,18 @@ async def disclosures(
                         f"has a template that reads {'any entity' if entity in (ANY, TRIGGERING) else entity}"
                     )
     return list(dict.fromkeys(found))
+
+
+def derivations(view: View, before: Any, after: Any) -> list[str]:
+    """Say which secret states a helper newly names. A maximum of one, say, is that secret."""
+    old, new = (
+        {it for text in set(strings(side)) for it in entity_ids(view.mirror, text)}
+        for side in (before, after)
+    )
+    states = map(view.mirror.hass.states.get, sorted(new - old))
+    return [
+        f"is made from the secret in {it.entity_id}" for it in states if it and holds_secret(it)
+    ]
 
 
 async def reads_out_of_sight(view: View, config: Any) -> bool:

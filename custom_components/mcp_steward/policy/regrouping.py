@@ -1,10 +1,11 @@
 """Spotting edits that would change what is protected or hidden without touching the settings."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 
 from ..graph.library import Library
 from ..kinds.base import Impact
+from ..model.secret_names import is_secret_name
 from .policy import Policy
 from .selection import select, with_members
 from .settings import Selection, Visibility
@@ -15,7 +16,8 @@ def _visibilities(policy: Policy) -> list[Visibility]:
     return [store.settings.visibility, *(it.visibility for it in store.clients.values())]
 
 
-def _selections(policy: Policy) -> Iterator[Selection]:
+def named_selections(policy: Policy) -> Iterator[Selection]:
+    """Yield every selection of entities that the owner's policy holds."""
     yield policy.store.settings.protected
     for visibility in _visibilities(policy):
         yield from (visibility.hide, visibility.allow)
@@ -33,7 +35,7 @@ async def regroupings(policy: Policy, library: Library, impact: Impact) -> list[
     if not (impact.entities or impact.moved or impact.renamed):
         return found
     guards = await policy.guards()
-    selections = [it for it in _selections(policy) if it]
+    selections = [it for it in named_selections(policy) if it]
     named = {
         (kind, name)
         for it in selections
@@ -52,14 +54,22 @@ async def regroupings(policy: Policy, library: Library, impact: Impact) -> list[
         if it in guards
     ]
     patterns = [pattern for it in selections for pattern in it.entities]
-    for old, new in impact.renamed.items():
-        if any(fnmatchcase(old, it) != fnmatchcase(new, it) for it in patterns):
-            found.append(f"renames {old}, which the owner's policy names")
-        elif library.naming[new]:
-            found.append(f"gives {old} an id that is already acted on")
+    found += _renamings(library, patterns, impact.renamed)
     if impact.entities:
         found += _taken_in(policy, impact.entities)
     return list(dict.fromkeys(found))
+
+
+def _renamings(
+    library: Library, patterns: Sequence[str], renamed: Mapping[str, str]
+) -> Iterator[str]:
+    for old, new in renamed.items():
+        if any(fnmatchcase(old, it) != fnmatchcase(new, it) for it in patterns):
+            yield f"renames {old}, which the owner's policy names"
+        elif is_secret_name(old.partition(".")[2]) and not is_secret_name(new.partition(".")[2]):
+            yield f"renames {old}, whose id keeps its state masked"
+        elif library.naming[new]:
+            yield f"gives {old} an id that is already acted on"
 
 
 def _taken_in(policy: Policy, entities: Sequence[str]) -> list[str]:

@@ -6,6 +6,7 @@ from datetime import date
 import re
 from typing import Any
 
+from ..home.hop import paced
 from ..model.const import MASK
 from ..model.errors import Code, StewardError, raise_all
 from ..model.faults import pointer
@@ -30,6 +31,15 @@ def as_text(config: Any) -> Any:
 def redacted(view: View, config: Any) -> Any:
     """Return a config with its secrets masked. Its shape is kept, so nothing is concealed."""
     return replace(view, hidden=frozenset()).scrub(as_text(config))
+
+
+async def redacted_in_steps(view: View, config: Any) -> Any:
+    """Return the same, a dashboard's views one at a time, so that Home Assistant runs between."""
+    if isinstance(views := at(config, ("views",)), list):
+        shown = redacted(view, config | {"views": []})
+        if "views" in shown:
+            return shown | {"views": [redacted(view, it) async for it in paced(views)]}
+    return redacted(view, config)
 
 
 def setting(config: Any, path: Path) -> Hashable:

@@ -11,7 +11,7 @@ from ..model.arguments import Arg
 from ..model.replies import Clean
 from ..model.trees import at
 from ..model.values import digest, encode, present, some
-from ..policy.shown import redacted
+from ..policy.shown import redacted, redacted_in_steps
 from ..policy.view import View
 from .base import Call, Tool
 from .objects import ID, KIND
@@ -40,10 +40,13 @@ async def _run(call: Call) -> dict[str, Any]:
     if isinstance(kind, Reporting) and name in kind.reports:
         report = view.scrub(await kind.report(workspace, item, name))
         return {"id": item.id} | _part(name, at(report, resolve(report, rest)))
-    whole = redacted(view, item.config)
+    whole = await redacted_in_steps(view, item.config)
     shown = _in_sight(view, whole)
     reply = present(
         id=item.id,
+        name=None
+        if item.name == item.id or item.name in item.config.values()
+        else item.name or None,
         entity_id=item.entity_id,
         hash=Clean(digest(whole)),
         file=item.file,

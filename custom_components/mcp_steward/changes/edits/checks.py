@@ -19,7 +19,8 @@ from .service_data import data_faults
 
 async def vet_templates(sandbox: Sandbox, view: View, edit: Edit) -> None:
     """Try, in the sandbox, the new templates that could hold up Home Assistant."""
-    new = templates_in(edit.after) - templates_in(edit.before)
+    new = templates_in(edit.after)
+    new = new and new - templates_in(edit.before)
     if heavy := sorted(text for text in new if read_template(text).heavy):
         await sandbox.vet(heavy)
     for text in heavy:

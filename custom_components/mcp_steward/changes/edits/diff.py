@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from difflib import SequenceMatcher
+from itertools import count
 from typing import Any
 
 from ...kinds.base import Edit
@@ -25,7 +26,24 @@ def title_of(edit: Edit) -> str:
 def edit_diff(view: View, edit: Edit) -> str:
     """Show an edit, redacted."""
     title = title_of(edit) + (f" ({edit.file})" if edit.file not in (None, edit.id) else "")
-    return diff(title, redacted(view, edit.before), redacted(view, edit.after))
+    before, after = _abridged(edit.before, edit.after)
+    return diff(title, redacted(view, before), redacted(view, after))
+
+
+def _abridged(before: Any, after: Any) -> tuple[Any, Any]:
+    """Put stand-ins for the items that stay in their place, so that 99 views need no redacting."""
+    if not (isinstance(before, dict) and isinstance(after, dict)):
+        return before, after
+    before, after = dict(before), dict(after)
+    for key in before.keys() & after.keys():
+        if isinstance(before[key], list) and isinstance(after[key], list):
+            before[key], after[key] = old, new = list(before[key]), list(after[key])
+            left = min(len(old), len(new))
+            for places in (count(), count(-1, -1)):
+                while left and same(old[place := next(places)], new[place]):
+                    old[place] = new[place] = [place]
+                    left -= 1
+    return before, after
 
 
 def diff(title: str, before: Any, after: Any) -> str:

@@ -12,11 +12,12 @@ from ...kinds import KINDS
 from ...kinds.base import Edit, Impact, Undo, Workspace
 from ...model.effects import Effect, Hazard
 from ...model.trees import Path
-from ...policy.disclosure import disclosures, secret_paths, templates_in
+from ...policy.disclosure import derivations, disclosures, secret_paths, templates_in
 from ...policy.policy import Policy
 from ...policy.regrouping import regroupings
 from ...policy.shown import VARIABLES
 from ...policy.view import View
+from .renames import carried_along, with_rename
 
 
 def verb(edit: Edit) -> str:
@@ -45,15 +46,16 @@ async def impact_effects(
     async for own, impact in paced(impacts):
         for owner, body in impact.bodies:
             reach.body(owner, body)
-        for entity_id in (*impact.entities, *impact.renamed):
+        for entity_id in impact.entities:
             reach.changed(entity_id, None)
-        for event in KINDS[own.kind].events if own.kind in KINDS else ():
-            reach.event(event, {}, DIRECT)
         effects += [own, *impact.hazards]
         if impact.undo is Undo.NONE:
             effects.append(replace(own, hazard=Hazard.FINAL))
         for reason in await regroupings(services.policy, services.library, impact):
             effects.append(replace(own, action=f"{own.action} {reason}", hazard=Hazard.PROTECTION))
+    for kind in dict.fromkeys(own.kind for own, _ in impacts):
+        for event in KINDS[kind].events if kind in KINDS else ():
+            reach.event(event, {}, DIRECT)
     return effects + await reach.effects()
 
 
@@ -91,6 +93,7 @@ async def effects_of(
     """Return all that the edits can reach or disclose."""
     effects: list[Effect] = []
     impacts = []
+    carried = await carried_along(edits)
     async for edit in paced(edits):
         kind = KINDS[edit.kind]
         entity_id = next(
@@ -99,17 +102,22 @@ async def effects_of(
         own = Effect(
             action=f"{verb(edit)} {edit.kind} {edit.id}", kind=edit.kind, subject=entity_id
         )
-        impacts.append((own, await kind.impact(workspace, edit)))
+        follows = (edit.kind, edit.id) in carried
+        impact = Impact() if follows else await kind.impact(workspace, edit)
+        impact = await with_rename(services.wiring, services.library, workspace, impact)
+        impacts.append((own, impact))
         if edit.file:
             effects.append(Effect(action=f"write {edit.file}", kind="file", via=(edit.id,)))
         reasons = ["replaces a secret"] if (edit.kind, edit.id) in guessing else []
-        if edit.after is not None and kind.has_body and not edit.restoring:
+        if edit.after is not None and kind.has_body and not (edit.restoring or follows):
             reasons += await disclosures(
                 view,
                 edit.before,
                 edit.after,
                 handed_secret=await _is_handed_secret(services, workspace, view, edit),
             )
+            if edit.kind == "helper":
+                reasons += derivations(view, edit.before, edit.after)
         effects += [
             replace(own, action=f"{edit.kind} {edit.id} {it}", hazard=Hazard.DISCLOSURE)
             for it in reasons

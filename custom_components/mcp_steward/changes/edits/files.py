@@ -11,20 +11,23 @@ from ...kinds.files.checking import require_confined, require_loadable, skipped
 from ...kinds.files.contents import how_to_load, implied_edits
 from ...kinds.files.file import File, writable
 from ...kinds.files.judging import OBJECTS, keys_impact
-from ...kinds.files.texts import TEXT, data_of, masked_data, read
+from ...kinds.files.texts import TEXT, config_of, data_of, masked_data, read
+from ...model.const import MASK
 from ...model.effects import Effect, Hazard
 from ...model.errors import Code, StewardError, raise_all
-from ...model.trees import check_depth
+from ...model.faults import pointer
+from ...model.trees import at, check_depth
 from ...model.values import digest
-from ...policy.disclosure import disclosures
-from ...policy.shown import overwrites_secret, redacted, restored
+from ...policy.disclosure import derivations, disclosures
+from ...policy.shown import masks, overwrites_secret, redacted, restored
 from ...policy.view import View
-from ...yamledit import YamlEditError
+from ...yamledit import YamlEditError, same
 from .compose import compose
 from .intents import require_in_sight
 from .masks import unmasked
 
 _FILE = KINDS[File.name]
+_DERIVING = ("sensor", "binary_sensor", "utility_meter")
 _BOM = "\ufeff"
 
 
@@ -96,8 +99,13 @@ def _by_keys(workspace: Workspace, view: View, file: str, intent: Intent) -> tup
     else:
         sent = compose(_FILE, intent, shown if isinstance(shown, dict) else None)
     check_depth(sent)
+    real = restored(data, shown, sent)
+    will_show = redacted(view, masked_data(file, real))
+    if bared := [path for path, _ in masks(sent) if MASK not in str(at(will_show, path))]:
+        message = f"That would show {pointer(bared[0])}. Remove it in the same patch."
+        raise StewardError(Code.DENIED, message)
     try:
-        text = document.set((), restored(data, shown, sent)).text
+        text = document.set((), real).text
     except YamlEditError as err:
         raise StewardError(Code.INVALID, f"{file} cannot be edited: {err}.") from err
     return text, overwrites_secret(shown, sent)
@@ -117,6 +125,15 @@ def _within_list(intent: Intent) -> Intent:
     return replace(intent, patch=patch if intent.patch is not None else None)
 
 
+def spanning(workspace: Workspace, edit: Edit) -> Edit:
+    """Give a file's edit the texts before and after the whole change, whose objects may be in it."""
+    if edit.kind != File.name:
+        return edit
+    sides = workspace.files.unedited(), workspace.files
+    before, after = (config_of(edit.id, it.read(edit.id)) for it in sides)
+    return replace(edit, before=before, after=after)
+
+
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Contents:
     """What the edits of files in one change amount to."""
@@ -129,7 +146,15 @@ class Contents:
     notes: dict[str, Any] = field(default_factory=dict)
 
 
-async def contents_of(workspace: Workspace, view: View, edits: Sequence[Edit]) -> Contents:
+def _is_planned(workspace: Workspace, implied: Edit) -> bool:
+    """A step for the object sees the file as edited, so it may be only a part of what changes."""
+    step = workspace.planned.get((implied.kind, implied.id))
+    return bool(step and same([step.before, step.after], [implied.before, implied.after]))
+
+
+async def contents_of(
+    workspace: Workspace, view: View, edits: Sequence[Edit], *, anew: bool
+) -> Contents:
     """Look inside the files that are edited as files. Raises if they would not load."""
     if not (own := [it for it in edits if it.kind == File.name]):
         return Contents()
@@ -143,7 +168,7 @@ async def contents_of(workspace: Workspace, view: View, edits: Sequence[Edit]) -
     inner = [
         replace(it, restoring=restoring)
         for it in implied_edits(workspace, files)
-        if (it.kind, it.id) not in workspace.planned
+        if not _is_planned(workspace, it)
     ]
     sides = [(it.key, it.before, it.after) for it in new.key_changes() if it.domain not in OBJECTS]
     apart = set(files) - new.loaded() - {it.file for it in inner}
@@ -154,8 +179,9 @@ async def contents_of(workspace: Workspace, view: View, edits: Sequence[Edit]) -
     impact = keys_impact(workspace)
     revealing = [
         Effect(action=f"{part.id} {reason}", kind=File.name, hazard=Hazard.DISCLOSURE)
-        for part in (() if restoring else parts)
+        for part in (() if restoring and not anew else parts)
         for reason in await disclosures(view, part.before, part.after)
+        + (derivations(view, part.before, part.after) if part.id.startswith(_DERIVING) else [])
     ]
     return Contents(
         edits=inner,

@@ -7,7 +7,7 @@ from ...kinds.base import Edit, Intent, Item, Kind, Workspace
 from ...model.errors import Code, StewardError
 from ...model.trees import check_depth
 from ...model.values import digest, strings
-from ...policy.shown import overwrites_secret, redacted, restored, retyped
+from ...policy.shown import overwrites_secret, redacted_in_steps, restored, retyped
 from ...policy.view import View
 from .compose import compose
 from .lookup import find
@@ -23,7 +23,7 @@ async def edit_for(workspace: Workspace, view: View, intent: Intent) -> tuple[Ed
         return await _creation(kind, workspace, intent), False
     item = await _existing(kind, workspace, view, intent)
     require_in_sight(view, item.config)
-    shown = redacted(view, item.config)
+    shown = await redacted_in_steps(view, item.config)
     if intent.if_hash is not None and intent.if_hash != digest(shown):
         raise StewardError(
             Code.CONFLICT,
@@ -59,13 +59,24 @@ async def _existing(kind: Kind, workspace: Workspace, view: View, intent: Intent
             item = await find(kind, workspace, view, intent.id)
         except StewardError as err:
             if err.code is Code.NOT_FOUND and intent.op != "delete":
-                err.details["next"] = "To make a new one, set create or leave out the id."
+                err.details["next"] = _next_for_missing(kind, workspace, intent.id)
             raise
         if (planned := workspace.planned.get((kind.name, item.id))) is None:
             return item
     if planned.after is None:
         raise StewardError(Code.CONFLICT, f"An earlier step deletes '{planned.id}'.")
     return Item(id=planned.id, name="", config=planned.after, file=planned.file)
+
+
+def _next_for_missing(kind: Kind, workspace: Workspace, item_id: str) -> str:
+    if kind.name != "entity":
+        return "To make a new one, set create or leave out the id."
+    for edit in workspace.planned.values():
+        if ("entity", item_id) in KINDS[edit.kind].provides(workspace, edit):
+            return (
+                "It exists only once this change is made. Set its area or labels in a second one."
+            )
+    return "ha_search finds an entity by its name."
 
 
 async def _creation(kind: Kind, workspace: Workspace, intent: Intent) -> Edit:

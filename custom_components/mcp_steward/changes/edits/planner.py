@@ -16,19 +16,21 @@ from ...model.errors import Code, StewardError, raise_all
 from ...model.faults import pointer
 from ...model.plan import Outcome, Plan, Status
 from ...model.values import digest, present, some
+from ...policy.shown import redacted_in_steps
 from ...policy.view import View
 from ...yamledit import same
 from .checks import as_error, check, vet_templates
 from .diff import edit_diff, title_of
 from .effects import Services, effects_of, impact_effects
-from .files import Contents, contents_of, file_edit
+from .files import Contents, contents_of, file_edit, spanning
 from .intents import edit_for
 from .lookup import hash_of
 from .missing import Existence, still_using
 from .records import FilePatch, Record
+from .renames import renames_first
 from .transaction import commit
 
-_LISTED = 20
+_LISTED = 10
 
 
 class Planner:
@@ -40,6 +42,8 @@ class Planner:
         self._view = view
         self._intents: dict[tuple[str, str], Intent] = {}
         self._guessing: set[tuple[str, str]] = set()
+        self.anew = False
+        """Whether what an undo brings back is judged as if the caller had written it."""
 
     async def add(self, intents: Sequence[Intent]) -> None:
         """Stage intents, and raise with the faults of all of them."""
@@ -79,7 +83,7 @@ class Planner:
     async def plan(self, *, atomic: bool = False, undoes: str | None = None) -> Plan:
         """Check all that is staged. `atomic` refuses a step that cannot be taken back."""
         workspace, view = self.workspace, self._view
-        asked = list(workspace.planned.values())
+        asked = [spanning(workspace, it) for it in workspace.planned.values()]
         edits = [
             it
             for it in asked
@@ -95,10 +99,12 @@ class Planner:
                 else {}
             )
             return Plan(summary="", effects=(), run=None, preview=known)
+        edits = renames_first(edits)
         contents = await self._contents(edits)
         judged = [*edits, *contents.edits]
         warnings = await self._check(judged)
-        effects = await effects_of(self._services, workspace, view, judged, self._guessing)
+        new = [replace(it, restoring=False) for it in judged] if self.anew else judged
+        effects = await effects_of(self._services, workspace, view, new, self._guessing)
         if contents.parts or contents.impact.hazards:
             own = Effect(action="edit the configuration", kind=File.name)
             effects += await impact_effects(self._services, workspace, [(own, contents.impact)])
@@ -120,7 +126,7 @@ class Planner:
                 results = await commit(workspace, record, files, context)
             finally:
                 self._services.library.stale.update(it.kind for it in judged)
-            details = _listing([_result(view, *it) for it in results[:_LISTED]], len(results))
+            details = _listing([await _result(view, *it) for it in results[:_LISTED]], len(results))
             return Outcome(
                 Status.APPLIED,
                 details | notes,
@@ -146,7 +152,7 @@ class Planner:
 
     async def _contents(self, edits: Sequence[Edit]) -> Contents:
         """Take in the objects that change with a file, as if each had been asked for."""
-        contents = await contents_of(self.workspace, self._view, edits)
+        contents = await contents_of(self.workspace, self._view, edits, anew=self.anew)
         for edit in (*contents.edits, *contents.parts):
             await vet_templates(self._services.sandbox, self._view, edit)
         asked = next((it for it in self._intents.values() if it.kind == File.name), None)
@@ -202,7 +208,7 @@ def _help(edits: Sequence[Edit], errors: Iterable[StewardError]) -> dict[str, An
     )
 
 
-def _result(view: View, edit: Edit, item: Item | None) -> dict[str, Any]:
+async def _result(view: View, edit: Edit, item: Item | None) -> dict[str, Any]:
     if item is None:
         return {"kind": edit.kind, "id": edit.id, "deleted": True}
     entity_id = item.entity_id if item.entity_id != item.id else None
@@ -210,7 +216,7 @@ def _result(view: View, edit: Edit, item: Item | None) -> dict[str, Any]:
         kind=edit.kind,
         id=item.id,
         entity_id=entity_id,
-        hash=hash_of(view, item.config),
+        hash=digest(await redacted_in_steps(view, item.config)),
         file=item.file,
         line=item.line,
     )

@@ -16,6 +16,7 @@ from ...kinds.base import Edit, Item, Workspace
 from ...model.errors import Code, StewardError
 from ...model.values import some
 from .records import Record
+from .renames import renames_first
 
 
 async def commit(
@@ -65,7 +66,7 @@ async def _read_back(workspace: Workspace, edits: Sequence[Edit]) -> list[tuple[
     results = []
     for edit in edits:
         item = await KINDS[edit.kind].current(now, edit)
-        if (item is None) != (edit.after is None) or (item and not holds(item.config, edit.after)):
+        if (item is None) != (edit.after is None) or (item and not _is_made(item.config, edit)):
             raise StewardError(
                 Code.FAILED, f"The {edit.kind} '{edit.id}' did not read back as it was written."
             )
@@ -74,13 +75,23 @@ async def _read_back(workspace: Workspace, edits: Sequence[Edit]) -> list[tuple[
     return results
 
 
+def _is_made(config: Any, edit: Edit) -> bool:
+    """A field that was cleared may get a default, but must not keep its value."""
+    cleared = (key for key in edit.before or () if key not in edit.after)
+    return holds(config, edit.after) and not any(
+        key in config and config[key] == edit.before[key] for key in cleared
+    )
+
+
 def holds(config: Any, wanted: Any) -> bool:
     """Tell whether a config has all that was wanted, beside any defaults."""
+    if config == wanted:
+        return True
     if isinstance(config, dict) and isinstance(wanted, dict):
         return all(holds(config.get(key), item) for key, item in wanted.items())
     if isinstance(config, list) and isinstance(wanted, list):
         return len(config) == len(wanted) and all(map(holds, config, wanted, strict=True))
-    return bool(config == wanted) or repr(config) == repr(wanted)
+    return repr(config) == repr(wanted)
 
 
 async def roll_back(
@@ -94,7 +105,7 @@ async def roll_back(
         except (StewardError, OSError) as err:
             left.append(f"{change.file}: {err}")
     now = workspace.fresh()
-    reversals = [edit.reversed() for edit in reversed(edits)]
+    reversals = renames_first([edit.reversed() for edit in reversed(edits)])
     for edit in reversals:
         try:
             await KINDS[edit.kind].apply(now, edit, context)

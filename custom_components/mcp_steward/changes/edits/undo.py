@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ...kinds import KINDS
 from ...kinds.base import Edit, Workspace
+from ...kinds.files.file import File
 from ...model.errors import Code, StewardError, raise_all
 from ...model.plan import Plan
 from ...model.trees import at
@@ -16,10 +17,15 @@ from .intents import require_in_sight
 from .planner import Planner
 from .records import Record
 
+OUTSIDE = "out_"
+"""What the id of a change begins with if it was not made through us."""
+
 
 async def plan_undo(planner: Planner, view: View, change_id: str, record: Record) -> Plan:
     """Take a change back, keeping whatever else has happened since."""
     workspace = planner.workspace
+    # A person may have removed a script or a template for the very reason that it would wait.
+    planner.anew = change_id.startswith(OUTSIDE)
     for edit in record.edits:
         require_in_sight(view, [edit.before, edit.after])
     raise_all([error for edit in record.edits if (error := await _conflict(workspace, view, edit))])
@@ -85,11 +91,15 @@ async def _others_stay(
         config for edit in reversals if edit.kind == name for config in (edit.before, edit.after)
     ]
     ids = {edit.id for edit in reversals if edit.kind == name}
+    # All that changes in a file that goes back as a whole is judged as its contents.
+    whole = {edit.id for edit in reversals if edit.kind == File.name}
     sides = [
         [
             it.config
             for it in await KINDS[name].items(side)
-            if it.id not in ids and (at(it.config, ("id",)) or it.config not in own)
+            if it.id not in ids
+            and it.file not in whole
+            and (at(it.config, ("id",)) or it.config not in own)
         ]
         for side in (now, trial)
     ]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+import secrets
 from typing import Any
 
 from ...home.sources import FileChange
@@ -17,6 +18,7 @@ from ...policy.view import View
 from ...yamledit import Document, YamlEditError, same
 from ..edits.diff import edit_diff, title_of
 from ..edits.records import FilePatch, Record
+from ..edits.undo import OUTSIDE
 from ..journal import Change
 
 _SHOWN = 50
@@ -68,6 +70,7 @@ def entries(
         if len(edits) > _SHOWN:
             diffs.append(f"+{len(edits) - _SHOWN} more")
         change = Change(
+            id=OUTSIDE + secrets.token_hex(6),
             status=Status.APPLIED,
             caller=caller,
             tool="",

@@ -72,6 +72,7 @@ class Observer:
         for taken, late in ((signs.kinds, self._signs.kinds), (signs.editors, self._signs.editors)):
             taken.update({name: who for name, who in late.copy().items() if not taken.get(name)})
         self._known |= now
+        self._signs.credit(signs)
         holders = {it[0] for new in now.values() for it in new.values() if isinstance(it, tuple)}
         if not holders <= self._holders:
             self._holders |= holders

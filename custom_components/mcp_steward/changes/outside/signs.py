@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from homeassistant.const import EVENT_CALL_SERVICE, EVENT_CORE_CONFIG_UPDATE
+from homeassistant.const import EVENT_CALL_SERVICE
 from homeassistant.core import CALLBACK_TYPE, Event, HomeAssistant, callback
 from homeassistant.helpers.entity_registry import EVENT_ENTITY_REGISTRY_UPDATED
 
@@ -15,15 +15,11 @@ from ..engine import Engine
 BROUGHT = ("entity", "device")
 """Integrations add, remove and update these by the thousand. Only a person's edit of one counts."""
 OURS = "ours"
-_MORE_EVENTS: dict[str, tuple[str, ...]] = {
-    **{it: (f"{it}_registry_updated",) for it in (*BROUGHT, "area", "floor", "label", "category")},
-    **dict.fromkeys(("tag", "pipeline", "dashboard_resource"), ()),
-    "core_config": (str(EVENT_CORE_CONFIG_UPDATE),),
-}
+_SILENT = ("tag", "pipeline", "dashboard_resource")
 WATCHED = {
-    name: {*kind.events, *_MORE_EVENTS.get(name, ())}
+    name: kind.events
     for name, kind in KINDS.items()
-    if (kind.events or kind.has_body or name in _MORE_EVENTS) and type(kind).apply is not Kind.apply
+    if (kind.events or kind.has_body or name in _SILENT) and type(kind).apply is not Kind.apply
 }
 """The kinds that people can edit, with the events that tell of it."""
 
@@ -43,6 +39,11 @@ class Signs:
         """Hand over what is noted. Key by key, since Home Assistant may be adding more."""
         parts: tuple[dict[Any, str | None], ...] = (self.kinds, self.editors, self.objects)
         return Signs(*({key: part.pop(key) for key in part.copy()} for part in parts))
+
+    def credit(self, taken: Signs) -> None:
+        """Add the users noted since `taken` was, as a look may have read their edits already."""
+        for own, earlier in ((self.kinds, taken.kinds), (self.editors, taken.editors)):
+            earlier.update({name: earlier.get(name) or who for name, who in own.copy().items()})
 
     def put_back(self, taken: Signs) -> None:
         """Keep signs for the next look."""

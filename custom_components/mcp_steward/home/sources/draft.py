@@ -42,6 +42,11 @@ class Draft:
         self._key_changes: list[KeyChange] | None = None
 
     @property
+    def overlay(self) -> Overlay:
+        """The files, for following their includes. Writes go through the draft."""
+        return self._files
+
+    @property
     def problems(self) -> list[Problem]:
         """Return what is unreadable or skipped, in the domains that have been looked at."""
         found = (problem for domain in self._domains for problem in self._layout(domain).problems)

@@ -22,6 +22,7 @@ _INDENT = re.compile(r"[ \t#]*")
 _DASHES = re.compile(r"[ \t#]*(?:- +)*")
 _ENTRY = re.compile(r"[ \t#]*(?:- +)*(?:[\w-]+:(?:[ \t]+|$))?")
 _PEM = re.compile(r"-----(BEGIN|END) [A-Z ]*PRIVATE KEY")
+_PASSWORD_MODE = re.compile(r"""\bmode["']?[ \t]*:[ \t]*["']?password\b""")
 _SOURCE = (".py", ".js", ".mjs", ".ts", ".html", ".jinja")
 
 
@@ -33,7 +34,8 @@ def mask_named(file: str, text: str) -> str:
 def _lines(text: str, *, is_source: bool) -> Iterator[str]:
     under: tuple[int, str] | None = None
     in_key = False
-    for whole in text.splitlines(keepends=True):
+    passwords = _password_lines(text)
+    for number, whole in enumerate(text.splitlines(keepends=True)):
         line = whole.splitlines()[0]
         end = whole[len(line) :]
         if edges := _PEM.findall(line):
@@ -43,8 +45,29 @@ def _lines(text: str, *, is_source: bool) -> Iterator[str]:
         elif under and _continues(line, *under):
             line = _from(line, _end(_INDENT if under[1] else _ENTRY, line))
         else:
-            line, under = _masked(line, is_source=is_source)
+            line, under = _masked(line, is_source=is_source, is_password=number in passwords)
         yield line + end
+
+
+def _password_lines(text: str) -> set[int]:
+    """Number the lines of the blocks with `mode: password`, whose `initial` is a password."""
+    found: set[int] = set()
+    lines = text.splitlines() if "password" in text else []
+    for number, line in enumerate(lines):
+        if number not in found and (mode := _PASSWORD_MODE.search(line)):
+            found.add(number)
+            # In braces, the block begins in this line, and what follows of it is deeper.
+            in_braces = "{" in line[: mode.start()]
+            column = _end(_INDENT, line) + in_braces
+            for others in (range(number + 1, len(lines)), range(0 if in_braces else number)[::-1]):
+                for other in others:
+                    bare = lines[other].strip()
+                    ends = bare[:1] not in ("", "#") and _end(_INDENT, lines[other]) < column
+                    if not ends or (other < number and "{" in bare):
+                        found.add(other)
+                    if ends:
+                        break
+    return found
 
 
 def _end(pattern: re.Pattern[str], line: str, start: int = 0) -> int:
@@ -67,12 +90,13 @@ def _continues(line: str, column: int, value: str) -> bool:
     return indent > column or (indent == column and not value and line.startswith("- ", indent))
 
 
-def _masked(line: str, *, is_source: bool) -> tuple[str, tuple[int, str] | None]:
+def _masked(line: str, *, is_source: bool, is_password: bool) -> tuple[str, tuple[int, str] | None]:
     """Return the line, and the column and value of a secret that later lines may go on with."""
     parts, done, under = [], 0, None
     brace = line.find("{")
     for name in _NAME.finditer(line):
-        if name.start() < done or not is_secret_name(name[1]):
+        is_secret = is_secret_name(name[1]) or (is_password and name[1] == "initial")
+        if name.start() < done or not is_secret:
             continue
         start = _end(_PROPERTIES, line, name.end())
         stop = _end(_QUOTED, line, start)

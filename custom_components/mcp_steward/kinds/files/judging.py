@@ -9,6 +9,7 @@ from homeassistant.helpers import entity_registry as er
 from homeassistant.util import slugify
 
 from ...home.bodies import RUN, Body
+from ...home.collections import entity_id_of
 from ...home.sources.access import is_under, is_yaml
 from ...home.sources.keys import KeyChange
 from ...home.sources.overlay import tags_in
@@ -16,7 +17,11 @@ from ...model.const import DOMAIN
 from ...model.effects import Effect, Hazard
 from ...model.values import as_list, strings
 from ...yamledit import same
-from ..base import Impact, Workspace
+from ..base import Edit, Impact, Workspace
+from ..collection import Collection, redefines
+from ..looks.scripts import adds_script
+from ..passwords import unmasking
+from ..registries.group import Group, regrouped
 from .texts import data_of
 
 OBJECTS = ("automation", "script", "scene")
@@ -43,7 +48,6 @@ _GUARDED = ("lock", "cover", "alarm_control_panel", "valve", "siren")
 _NOT_ACTIONS = ("attributes", "variables", "trigger", "triggers", "condition", "conditions")
 _INERT = (".txt", ".md", ".csv", ".json", ".css")
 _OFF_LIMITS = re.compile(rf"\.storage|secrets\.yaml|custom_components/{DOMAIN}", re.IGNORECASE)
-_SCRIPTED = re.compile(r"\[\[\[|\$\{|javascript:|<script|<iframe", re.IGNORECASE)
 
 
 def _effect(action: str, hazard: Hazard) -> Effect:
@@ -115,21 +119,34 @@ def keys_impact(workspace: Workspace) -> Impact:
                 owner = _template_entity(workspace, domain, config)
                 entities.append(owner)
                 bodies.append((owner, _template_body(workspace, change.file, config)))
-                if domain in _GUARDED:
-                    hazards.append(_effect(f"redefine {owner}", Hazard.PROTECTION))
-        else:
-            entities += _redefined(change)
+                hazards += _template_hazards(domain, owner)
+        elif change.domain == "zone":
+            entities += (f"zone.{slugify(str(_get(it, 'name')))}" for it in _blocks(change))
+        elif change.domain in HELPERS:
+            for key, edit in _helper_edits(workspace, change):
+                hazards += unmasking(workspace, edit, key)
+                entities += [edit.id] if redefines(edit) else []
+                entities += regrouped(workspace, edit) if change.domain == Group.name else []
     return Impact(hazards=hazards, bodies=bodies, entities=entities)
 
 
-def _redefined(change: KeyChange) -> Iterator[str]:
-    """Yield the helpers and zones that differ, and the members of such groups."""
-    if change.domain == "zone":
-        yield from (f"zone.{slugify(str(_get(it, 'name')))}" for it in _blocks(change))
-    for slug in differing(change.before, change.after) if change.domain in HELPERS else ():
-        yield f"{change.domain}.{slug}"
-        if change.domain == "group":
-            yield from strings([_get(it, slug) for it in (change.before, change.after)])
+def _template_hazards(domain: str, owner: str) -> Iterator[Effect]:
+    if domain in _GUARDED:
+        yield _effect(f"redefine {owner}", Hazard.PROTECTION)
+    elif domain == "image":
+        yield _effect(f"let {owner} fetch from an address", Hazard.DISCLOSURE)
+
+
+def _helper_edits(workspace: Workspace, change: KeyChange) -> Iterator[tuple[str, Edit]]:
+    """Yield the helpers or groups that differ, as their own kind would see them, by key."""
+    home = Group() if change.domain == Group.name else Collection(change.domain)
+    for key in differing(change.before, change.after):
+        before, after = (
+            home.written(side[key]) if isinstance(side, dict) and key in side else None
+            for side in (change.before, change.after)
+        )
+        entity_id = entity_id_of(workspace.hass, change.domain, str(key))
+        yield str(key), Edit(kind="", id=entity_id, before=before, after=after, file=change.file)
 
 
 def _get(value: Any, key: Any) -> Any:
@@ -185,8 +202,7 @@ def file_hazards(workspace: Workspace, file: str) -> Iterator[Effect]:
             yield _effect(f"{file} adds {tag}", Hazard.DISCLOSURE)
     action = f"write {file}"
     if is_under(file, "dashboards", "themes") or file == "ui-lovelace.yaml":
-        added = set(strings(after)) - set(strings(before))
-        if not is_yaml(file) or any(map(_SCRIPTED.search, added)):
+        if not is_yaml(file) or adds_script(before, after):
             yield _effect(action, Hazard.CODE)
     elif is_yaml(file):
         is_blueprint = is_under(file, "blueprints/automation", "blueprints/script")

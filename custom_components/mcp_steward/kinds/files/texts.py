@@ -7,8 +7,9 @@ from typing import Any
 from ...home.sources import Draft
 from ...home.sources.access import is_yaml, opened
 from ...home.sources.masking import mask_named
+from ...model.const import MASK
 from ...model.errors import Code, StewardError
-from ...model.trees import rebuilt
+from ...model.trees import Path, at, rebuilt
 from ..base import Workspace
 
 TEXT = "text"
@@ -83,7 +84,14 @@ def data_of(files: Draft, file: str) -> Any:
 
 def masked_data(file: str, data: Any) -> Any:
     """Return data with each of its texts masked as the file's text is."""
-    return rebuilt(data, lambda _, it: mask_named(file, it) if isinstance(it, str) else it)
+
+    def masked(path: Path, leaf: Any) -> Any:
+        is_typed = isinstance(leaf, (str, int, float))
+        if is_typed and path[-1:] == ("initial",) and at(data, (*path[:-1], "mode")) == "password":
+            return MASK
+        return mask_named(file, leaf) if isinstance(leaf, str) else leaf
+
+    return rebuilt(data, masked)
 
 
 def text_diff(before: str, after: str) -> list[str]:

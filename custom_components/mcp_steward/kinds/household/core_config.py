@@ -36,6 +36,7 @@ class CoreConfig(Kind):
     """There is one."""
 
     name = "core_config"
+    events = ("core_config_updated",)
     description = (
         "The home's name, place, units and addresses; the id is 'home'. Moving the home zone or "
         "changing a URL waits for a person."

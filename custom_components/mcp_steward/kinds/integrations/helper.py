@@ -50,7 +50,7 @@ class Helper(Kind):
     description = (
         "Its id is its entity id. A new one is stored as the user interface would; an input, "
         "counter, timer or schedule goes into YAML with `file`. The topic helper:<type> gives a "
-        "type's fields."
+        "type's fields. Its area and labels are set on its entity, once it exists."
     )
     fields = {TYPE: ", ".join(_TYPES), "name": "A new one's id is made from it"}
     example = {TYPE: "input_number", "name": "Fan speed", "min": 0, "max": 10}

@@ -7,12 +7,11 @@ from homeassistant.core import Context
 
 from ...home import counters
 from ...home.hop import run_on
-from ...model.effects import Effect, Hazard
 from ...model.errors import Code, StewardError
-from ...model.secret_names import is_secret_name
 from ...model.values import present
 from ..base import Edit, Impact, Item, Workspace
 from ..collection import Collection
+from ..passwords import holds_secret, unmasking
 
 INITIAL, SECRET_INITIAL = "initial", "initial_secret"
 
@@ -40,29 +39,14 @@ def _rekeyed(config: Any, old: str, new: str) -> Any:
     return config and {new if key == old else key: it for key, it in config.items()}
 
 
-def _holds_secret(entity_id: str, config: Any) -> bool:
-    domain, _, name = entity_id.partition(".")
-    return domain in ("input_text", "input_number") and (
-        is_secret_name(name) or (config or {}).get("mode") == "password"
-    )
-
-
 def _shown(entity_id: str, config: Any) -> Any:
     """A secret's first value goes by a name that has it masked, as its state is."""
-    return _rekeyed(config, INITIAL, SECRET_INITIAL) if _holds_secret(entity_id, config) else config
+    return _rekeyed(config, INITIAL, SECRET_INITIAL) if holds_secret(entity_id, config) else config
 
 
 def _real(edit: Edit) -> Edit:
     before, after = (_rekeyed(it, SECRET_INITIAL, INITIAL) for it in (edit.before, edit.after))
     return replace(edit, before=before, after=after)
-
-
-def _unmasks(edit: Edit) -> bool:
-    return (
-        None not in (edit.before, edit.after)
-        and _holds_secret(edit.id, edit.before)
-        and not _holds_secret(edit.id, edit.after)
-    )
 
 
 class PlainHelpers(Collection):
@@ -80,7 +64,8 @@ class PlainHelpers(Collection):
 
     @override
     async def stage(self, workspace: Workspace, edit: Edit) -> Edit:
-        if _unmasks(edit) and SECRET_INITIAL in edit.after:
+        masked = all(SECRET_INITIAL in (it or ()) for it in (edit.before, edit.after))
+        if masked and not holds_secret(edit.id, edit.after):
             raise StewardError(
                 Code.DENIED, f"That would show /{SECRET_INITIAL}. Remove it in the same patch."
             )
@@ -98,15 +83,14 @@ class PlainHelpers(Collection):
 
     @override
     async def impact(self, workspace: Workspace, edit: Edit) -> Impact:
-        shows = Effect(action=f"show the text of {edit.id}", hazard=Hazard.DISCLOSURE)
-        return replace(await super().impact(workspace, edit), hazards=[shows] * _unmasks(edit))
+        shows = unmasking(workspace, edit, self._key_of(workspace, edit))
+        return replace(await super().impact(workspace, edit), hazards=shows)
 
     @override
     async def apply(self, workspace: Workspace, edit: Edit, context: Context) -> Edit:
         if self.domain == "counter" and edit.file:
             hass, config = workspace.hass, workspace.files.resolve(edit.file, edit.after)
-            await run_on(hass.loop, counters.async_load(hass, edit.kept["key"], config))
-            return (
-                replace(edit, id=self._entity_id(workspace, edit.kept["key"])) if config else edit
-            )
+            key = self._key_of(workspace, edit)
+            await run_on(hass.loop, counters.async_load(hass, key, config))
+            return replace(edit, id=self._entity_id(workspace, key)) if config else edit
         return replace(edit, id=(await super().apply(workspace, _real(edit), context)).id)

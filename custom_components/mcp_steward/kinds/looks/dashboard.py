@@ -23,19 +23,18 @@ from ...home.yaml_trees import Trees
 from ...model.effects import Effect, Hazard
 from ...model.errors import Code, StewardError
 from ...model.faults import Fault
-from ...model.values import encode, present, strings
+from ...model.values import encode, present
 from ...yamledit import same
 from ..base import Edit, Impact, Intent, Item, Kind, Operation, Workspace
 from ..preference import Preference
 from ..shapes import normalised, schema_faults, tag_faults
 from .cards import describe_card, describe_cards
 from .layout import layout_faults, outline_of
+from .scripts import adds_script
 
 _OUTLINE_FROM = 6000
 _SCHEMA = probatio.Schema(DASHBOARD_BASE_CREATE_FIELDS, extra=probatio.ALLOW_EXTRA)
 _CARD_TOPIC = re.compile(r"cards?[\s:/]+(.+)|([\w-]+) card")
-# The ways in which custom cards and links take JavaScript.
-_SCRIPT = re.compile(r"\[\[\[|\$\{|^\s*javascript:|<script\b", re.IGNORECASE)
 # A body may have a title of its own, beside the one in the sidebar.
 _SHOWN_AS = {key: f"page_{key}" for key in SETTINGS}
 _STORED_AS = {shown: key for key, shown in _SHOWN_AS.items()}
@@ -182,8 +181,7 @@ class Dashboard(Kind):
     @override
     async def impact(self, workspace: Workspace, edit: Edit) -> Impact:
         # A tap action is a person's own act, so it is no effect of the edit.
-        new = set(strings(edit.after)) - set(strings(edit.before))
-        if edit.restoring or not any(map(_SCRIPT.search, new)):
+        if edit.restoring or not adds_script(edit.before, edit.after):
             return Impact()
         action = f"put JavaScript in dashboard {edit.id}"
         return Impact(hazards=[Effect(action=action, kind=self.name, hazard=Hazard.CODE)])

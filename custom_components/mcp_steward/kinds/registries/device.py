@@ -27,6 +27,7 @@ class Device(Registered):
     """What the device registry holds."""
 
     name = "device"
+    events = ("device_registry_updated",)
     description = (
         "A device's settings. Its entities follow its area, unless they have their own. Deleting "
         "one needs its integration's support, and cannot be undone."

@@ -44,6 +44,7 @@ class Entity(Registered):
     """What the entity registry holds, and voice exposure."""
 
     name = "entity"
+    events = ("entity_registry_updated",)
     description = (
         "An entity's settings; ha_get_state has its state, and ha_refactor changes its id. One "
         "that is enabled again may take 30 s to return, or a restart if it was not set up in the "

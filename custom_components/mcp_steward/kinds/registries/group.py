@@ -36,20 +36,18 @@ class Group(Collection):
     @override
     async def impact(self, workspace: Workspace, edit: Edit) -> Impact:
         impact = await super().impact(workspace, edit)
-        old, new = (
-            set(
-                entity_ids(
-                    workspace.mirror,
-                    workspace.files.resolve(edit.file or "", it or {}).get("entities"),
-                )
-            )
-            for it in (edit.before, edit.after)
-        )
-        return replace(impact, entities=[*impact.entities, *_with_members(workspace, old ^ new)])
+        return replace(impact, entities=[*impact.entities, *regrouped(workspace, edit)])
 
     @override
     async def flush(self, workspace: Workspace, edits: Sequence[Edit]) -> None:
         """The file is all that there is."""
+
+
+def regrouped(workspace: Workspace, edit: Edit) -> list[str]:
+    """Return the entities that join or leave a group."""
+    sides = (workspace.files.resolve(edit.file or "", it or {}) for it in (edit.before, edit.after))
+    old, new = (set(entity_ids(workspace.mirror, it.get("entities"))) for it in sides)
+    return _with_members(workspace, old ^ new)
 
 
 def _with_members(workspace: Workspace, ids: Iterable[str]) -> list[str]:

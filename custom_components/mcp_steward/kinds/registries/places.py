@@ -21,6 +21,7 @@ class Area(Place):
     """A room."""
 
     name = "area"
+    events = ("area_registry_updated",)
     description = "A room. To put a device or an entity in it, set area_id on that."
     settings = {
         "name": NAME,
@@ -52,6 +53,7 @@ class Floor(Place):
     """A level of the home."""
 
     name = "floor"
+    events = ("floor_registry_updated",)
     description = "A group of areas. To put an area on it, set floor_id on the area."
     settings = {
         "name": NAME,
@@ -66,6 +68,7 @@ class Label(Place):
     """A mark on entities, devices and areas."""
 
     name = "label"
+    events = ("label_registry_updated",)
     description = "To put it on an entity, a device or an area, set labels on that."
     settings = {
         "name": NAME,
@@ -87,6 +90,7 @@ class Category(Place):
     """A heading in one of Home Assistant's lists."""
 
     name = "category"
+    events = ("category_registry_updated",)
     description = (
         "A heading in one of Home Assistant's lists. To file something under it, use the operation "
         "'category' of an automation, script or scene, or set categories on the entity."
