@@ -92,6 +92,11 @@ async def house(tmp_path):
         says("{{ state_attr('camera.driveway', 'access_token') | reverse }}"),
         says("{{ state_attr('came' ~ 'ra.driveway', 'entity' ~ '_picture') }}"),
         says("{{ states.camera | list }}"),
+        says("{{ states | map(attribute='attributes.access_token') | list }}"),
+        says(
+            "{{ states.camera | selectattr('attributes.access_token', 'lt', 'm') | list | count }}"
+        ),
+        says("{{ states.camera | map('string') | list }}"),
         says("{{ ['camera.driveway'] | map('state_attr', 'access_token') | list }}"),
         says("{% set f = states %}{{ f.camera.driveway }}"),
         says("{{ states('input_text.gate_code') | int + 1 }}"),

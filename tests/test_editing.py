@@ -368,7 +368,7 @@ async def test_deleting_what_is_in_use(house):
     client = await house.client()
     error = await client.fail("ha_delete", kind="scene", id="movie_night")
     assert error["used_by"] == [
-        "script movie_time at /sequence/0/target/entity_id (scripts.yaml:1)"
+        "script movie_time at /sequence/0/target/entity_id (scripts.yaml:6)"
     ]
     steps = [
         {"op": "delete", "kind": kind, "id": key}

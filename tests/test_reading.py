@@ -20,6 +20,8 @@ async def client(shared_house):
     shared_house.hass.states.async_set("light.a2", "on", {"friendly_name": "客厅灯"})
     shared_house.hass.states.async_set("light.a3", "on", {"friendly_name": "Свет в спальне"})
     shared_house.hass.states.async_set("light.a4", "on", {"friendly_name": "Küchendeckenleuchte"})
+    shared_house.hass.states.async_set("light.a5", "on", {"friendly_name": "Store Lamp"})
+    shared_house.hass.states.async_set("light.a6", "on", {"friendly_name": "Street Sign"})
     return await shared_house.client("read")
 
 
@@ -39,6 +41,8 @@ async def client(shared_house):
         ("front door", "lock.front_door"),
         ("sensor.kitchen_humidity", "sensor.kitchen_humidity"),
         ("lounge", "living_room"),
+        ("kitchen batt", "sensor.pantry_door_battery"),
+        ("stre lamp", "light.a5"),
     ],
 )
 async def test_search_finds(client, query, first):

@@ -37,6 +37,8 @@ _PLACE_READERS = {
     for place in ("area", "floor", "label", "device")
     for what in ("entities", "devices", "areas")
 }
+_SIEVES = frozenset({"selectattr", "rejectattr", "sort", "unique", "reverse", "list"})
+_ENDINGS = frozenset({"count", "length", "map"})
 _HEAVY = (nodes.Pow, nodes.For, nodes.Macro)
 _FOLDED = (nodes.Mul, nodes.Mod, nodes.Filter, nodes.Test)
 
@@ -100,7 +102,10 @@ def _chain(node: nodes.Node) -> list[str] | None:
 def _reads(node: nodes.Node) -> Iterator[tuple[str, str]]:
     children = list(node.iter_child_nodes())
     name, arguments = _invocation(node) or ("", [])
-    if name in _READERS:
+    if sifted := _sifted(node):
+        yield from sifted[0]
+        children = sifted[1]
+    elif name in _READERS:
         entity = (_text(arguments[0]) or ANY).lower() if arguments else ANY
         if name in _OBJECT_READERS:
             # They hand out whole states, of members that only a run would tell.
@@ -123,6 +128,39 @@ def _reads(node: nodes.Node) -> Iterator[tuple[str, str]]:
         yield ANY, STATE if text in _STATE_READERS else ANY
     for child in children:
         yield from _reads(child)
+
+
+def _sifted(node: nodes.Node) -> tuple[list[tuple[str, str]], list[nodes.Node]] | None:
+    """Read states that are filtered and then counted or mapped, which shows only the parts named."""
+    if not (isinstance(node, nodes.Filter) and node.name in _ENDINGS):
+        return None
+    parts, others = {STATE}, list[nodes.Node]()
+    source: nodes.Node | None = node
+    while isinstance(source, nodes.Filter) and source.name in (
+        _ENDINGS if source is node else _SIEVES
+    ):
+        named = [it.value for it in source.kwargs if it.key == "attribute"]
+        named += source.args[:1] if source.name.endswith("attr") else []
+        texts = [_text(it) for it in named]
+        by_position = source.args and not source.name.endswith("attr")
+        if (
+            None in texts
+            or by_position
+            or source.dyn_args
+            or source.dyn_kwargs
+            or (source.name == "map" and not named)
+        ):
+            return None
+        parts.update(_part(str(text).split(".")) for text in texts)
+        others += [*source.args, *source.kwargs]
+        source = source.node
+    name, arguments = (_invocation(source) if source else None) or ("", [])
+    chain = _chain(source) if source else None
+    if name == "expand":
+        return [(ANY, part) for part in parts], [*others, *arguments]
+    if chain and chain[0] == "states" and len(chain) <= 2 and ANY not in chain:
+        return [(entity, part) for entity, _ in _chain_reads(chain) for part in parts], others
+    return None
 
 
 def _chain_reads(parts: list[str]) -> Iterator[tuple[str, str]]:

@@ -134,7 +134,8 @@ class WordIndex:
             partial = present(
                 it for it in self._vocabulary if word in it and (inside or it.startswith(word))
             )
-        if not (best or partial) and len(word) >= 4 and not word.isdigit():
+        alike = []
+        if not best and len(word) >= 4 and not word.isdigit():
             near = process.extract(
                 word,
                 self._vocabulary,
@@ -143,16 +144,18 @@ class WordIndex:
                 limit=None,
             )
             distances = {it: distance for it, distance, _ in near}
-            partial = present(distances)
-            best = [it for it in partial if distances[it] == distances[partial[0]]]
-        if not (matched := {*best, *partial}):
+            alike = present(distances)
+            # A typo may happen to start another word, which then comes first but not alone.
+            if not partial:
+                partial, best = alike, [it for it in alike if distances[it] == distances[alike[0]]]
+        if not (matched := {*best, *partial, *alike}):
             return None
-        named = [self._named[it] for it in matched]
+        anywhere = [index[it] for it in matched for index in (self._named, self._around)]
         return _Term(
             word,
             [self._named[it] for it in best],
-            named,
-            named + [self._around[it] for it in matched],
+            [self._named[it] for it in {*best, *partial}],
+            anywhere,
         )
 
 

@@ -5,10 +5,11 @@ from . import extensions, files, household, integrations, looks, recorded, regis
 from .automation import Automation, AutomationSwitch
 from .base import Kind
 from .blueprint import Blueprint
+from .passage import Passage
 from .scene import Scene
 from .script import Script
 
-_OWN = (Automation, AutomationSwitch, Script, Scene, Blueprint)
+_OWN = (Automation, AutomationSwitch, Script, Scene, Blueprint, Passage)
 _GROUPS = (integrations, registries, looks, files, household, recorded, system, extensions)
 KINDS: dict[str, Kind] = {
     kind.name: kind() for kind in (*_OWN, *(it for group in _GROUPS for it in group.KINDS))

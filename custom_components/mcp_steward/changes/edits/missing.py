@@ -1,6 +1,7 @@
 """Checking that what a config names exists, and that what is deleted is not named."""
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import Any
 
 from homeassistant.helpers import device_registry as dr
@@ -29,13 +30,20 @@ class Existence:
     """What there is for a caller once the planned edits are made."""
 
     def __init__(self, workspace: Workspace, view: View) -> None:
+        self._workspace = workspace
         self._view = view
         self._mirror = view.mirror
         self._planned: dict[str, bool] = {}
         for edit in workspace.planned.values():
             for kind, name in KINDS[edit.kind].provides(workspace, edit):
                 self._planned[index_key(kind, name)] = edit.after is not None
-            self._planned |= dict.fromkeys(_created_scenes(edit.after), True)
+
+    @cached_property
+    def _made_scenes(self) -> set[str]:
+        files = self._workspace.files
+        configs = [it.data for domain in ("automation", "script") for it in files.objects(domain)]
+        configs += [edit.after for edit in self._workspace.planned.values()]
+        return {scene for config in configs for scene in _created_scenes(config)}
 
     def without_plan(self, workspace: Workspace) -> Existence:
         """Return what there is in another workspace, for the same caller."""
@@ -49,7 +57,9 @@ class Existence:
         if kind in ("service", "maybe") and ServiceInfo.find(hass, name):
             return self._view.sees(script) if (script := script_entity(hass, name)) else True
         if kind in ("entity", "maybe"):
-            return all(map(self._view.has, entity_ids(self._mirror, name)))
+            return all(map(self._view.has, entity_ids(self._mirror, name))) or (
+                name.startswith("scene.") and name in self._made_scenes
+            )
         if kind == "device":
             return dr.async_get(hass).async_get(name) is not None and self._view.sees_device(name)
         if kind in ("area", "floor", "label"):
@@ -68,12 +78,13 @@ class Existence:
             Fault(
                 f"No {'entity' if it.kind == 'maybe' else it.kind} '{it.id}'.",
                 it.path,
-                await self._near(it) if number < _SUGGESTED else (),
+                await self.near(it) if number < _SUGGESTED else (),
             )
             for number, it in enumerate(missing)
         ]
 
-    async def _near(self, reference: Reference) -> list[str]:
+    async def near(self, reference: Reference) -> list[str]:
+        """Return the names that a missing one may have meant."""
         mirror, view = self._mirror, self._view
         names: Iterable[str]
         if reference.kind == "service":

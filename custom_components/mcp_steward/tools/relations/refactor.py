@@ -28,7 +28,7 @@ from ...model.caller import Profile
 from ...model.errors import Code, StewardError
 from ...model.plan import Outcome, Plan
 from ...model.values import present, some
-from ...policy.regrouping import _selections
+from ...policy.regrouping import named_selections
 from ..base import Call, Tool, always
 from .find_references import current_uses
 
@@ -85,7 +85,7 @@ async def _replace(
 
 
 def _policy_note(call: Call, entity_ids: Iterable[str]) -> dict[str, str]:
-    patterns = {it for own in _selections(call.box.policy) for it in own.entities if it != "*"}
+    patterns = {it for own in named_selections(call.box.policy) for it in own.entities if it != "*"}
     if any(fnmatchcase(it, pattern) for it in entity_ids for pattern in patterns):
         return {"policy": "The owner's policy goes by the old id, and only the owner can edit it."}
     return {}

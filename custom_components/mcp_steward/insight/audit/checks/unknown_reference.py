@@ -94,7 +94,7 @@ async def _advice(
     survey: Survey, entry: Entry, mentions: Sequence[Reference], *, once_real: bool
 ) -> Advice:
     name = mentions[0].id
-    near = await Existence(survey.workspace, survey.view)._near(mentions[0])  # noqa: SLF001
+    near = await Existence(survey.workspace, survey.view).near(mentions[0])
     # A shared domain alone makes any two ids look alike.
     stem = name.rpartition(".")[2]
     near = [it for it in near if nearest(stem, [it.rpartition(".")[2]])]
