@@ -20,7 +20,7 @@ jobs:
       - name: Check that the tag is the manifest's version
         run: test "${TAG#v}" = "$(jq -r .version custom_components/mcp_steward/manifest.json)"
       - name: Zip the integration, with its files at the root
-        run: git archive --output mcp_steward.zip HEAD:custom_components/mcp_steward
+        run: scripts/release-zip mcp_steward.zip
       - name: Attach the zip to the release
         run: gh release upload "$TAG" mcp_steward.zip --clobber
         env:

@@ -5,8 +5,6 @@ from functools import lru_cache
 import re
 import unicodedata
 
-from rapidfuzz import fuzz, process
-
 from .errors import Code, StewardError
 
 _UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})  # noqa: RUF001
@@ -32,6 +30,9 @@ def slug(name: str) -> str:
 
 def nearest(text: str, names: Iterable[str]) -> list[str]:
     """Return up to three names that the text may have meant."""
+    # Home Assistant imports this module at start-up; the server's thread loads the library.
+    from rapidfuzz import fuzz, process  # noqa: PLC0415
+
     hits = process.extract(
         text[:200].lower(), list(names), scorer=fuzz.ratio, limit=3, score_cutoff=55
     )
