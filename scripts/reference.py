@@ -1,0 +1,130 @@
+"""Write docs/tools.md from the definitions of the tools and kinds."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+import json
+from pathlib import Path
+import re
+
+from custom_components.mcp_steward.kinds import KINDS, LISTED
+from custom_components.mcp_steward.kinds.base import Kind, Operation
+from custom_components.mcp_steward.model.arguments import Arg
+from custom_components.mcp_steward.tools import COMPACT_TOOLS, TOOLS
+from custom_components.mcp_steward.tools.base import WRITE_ARGUMENTS, Tool
+
+PAGE = Path(__file__).parents[1] / "docs/tools.md"
+
+_INTRODUCTION = """\
+# Tools and kinds
+
+`scripts/reference` writes this page from the definitions, so the descriptions are those that a model
+reads. A client sees the tools of its [profile](safety.md#profiles). "Guests" are voice satellites and
+users who are not administrators; see [Voice](voice.md).
+
+A long reply of a read tool carries a cursor: send it as `cursor` for the rest. A write tool also takes
+`dry_run`, to check and preview only, and `reason`, which the owner sees."""
+_COMPACT = """\
+## Compact mode
+
+A compact client is listed these beside a few pinned tools, and reaches all others through them."""
+_KINDS = """\
+## Kinds
+
+`ha_list`, `ha_get`, `ha_set`, `ha_delete`, `ha_apply` and `ha_operate` take one of these as `kind`.
+[Kinds](kinds.md) has their limits."""
+
+
+def _text(text: str) -> str:
+    """Keep a description, such as `<calendar>/<date>` or `group.*`, from being read as markup."""
+    return re.sub(r"[\\*<\[|]|(?<![^\W_])_", r"\\\g<0>", " ".join(text.split()))
+
+
+def _table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = [f"| {' | '.join(row)} |" for row in rows]
+    return "\n".join([f"| {' | '.join(heads)} |", "|---" * len(heads) + "|", *lines] * bool(lines))
+
+
+def _flattened(fields: Mapping[str, Arg], prefix: str = "") -> Iterator[tuple[str, Arg]]:
+    for name, arg in fields.items():
+        if arg.listed:
+            yield prefix + name, arg
+            inner, step = (arg.items, "[].") if arg.items else (arg, ".")
+            yield from _flattened(inner.fields or {}, prefix + name + step)
+
+
+def _type(arg: Arg) -> str:
+    name = f"list of {arg.items.type}s" if arg.items else arg.type
+    return f"{name}, required" if arg.required else name
+
+
+def _notes(arg: Arg) -> str:
+    notes = [_text(arg.description).rstrip(".")]
+    if choices := (arg.items or arg).choices:
+        notes.append("One of " + ", ".join(f"`{it}`" for it in choices))
+    if arg.bounds:
+        notes.append(f"From {arg.bounds[0]:,} to {arg.bounds[1]:,}")
+    if arg.default is not None:
+        notes.append(f"Default `{json.dumps(arg.default)}`")
+    return " ".join(f"{it}." for it in notes if it)
+
+
+def _tool(tool: Tool) -> list[str]:
+    own = {name: it for name, it in tool.arguments.items() if name not in WRITE_ARGUMENTS}
+    rows = ((f"`{name}`", _type(it), _notes(it)) for name, it in _flattened(own))
+    return [
+        f"### {tool.name}",
+        _text(tool.description),
+        _table(("Argument", "Type", "Notes"), rows),
+    ]
+
+
+def _data(operation: Operation) -> str:
+    if operation.fields is None:
+        return "any"
+    return "<br>".join(
+        f"`{name}` ({_type(it)}) {_notes(it)}".rstrip() for name, it in _flattened(operation.fields)
+    )
+
+
+def _kind(kind: Kind) -> list[str]:
+    fields = ((f"`{name}`", _text(text)) for name, text in kind.fields.items())
+    operations = (
+        (f"`{name}`", _text(it.description), "yes" if it.needs_id else "no", _data(it))
+        for name, it in kind.operations.items()
+    )
+    example = json.dumps(kind.example, ensure_ascii=False)
+    return [
+        f"### {kind.name}",
+        _text(kind.description),
+        _table(("Field", "Notes"), fields),
+        f"```json\n{example}\n```" if kind.example else "",
+        _table(("Operation", "Does", "Needs `id`", "`data`"), operations),
+    ]
+
+
+def render() -> str:
+    """Return the page."""
+    index = (
+        (
+            f"[`{it.name}`](#{it.name})",
+            _text(it.title),
+            f"`{it.profile}`",
+            "yes" if it.for_guests and it.profile != "build" else "no",
+        )
+        for it in TOOLS
+    )
+    blocks = [
+        _INTRODUCTION,
+        "## Tools",
+        _table(("Tool", "Job", "Profile", "Guests"), index),
+        *(block for it in TOOLS for block in _tool(it)),
+        _COMPACT,
+        *(block for it in COMPACT_TOOLS for block in _tool(it)),
+        _KINDS,
+        ", ".join(f"[`{name}`](#{name})" for name in LISTED),
+        *(block for name in LISTED for block in _kind(KINDS[name])),
+    ]
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+if __name__ == "__main__":
+    PAGE.write_text(render(), "utf-8")
