@@ -14,7 +14,7 @@ from homeassistant.helpers import device_registry as dr, llm
 from ..model.arguments import Arg
 from ..model.caller import Caller
 from ..model.const import DOMAIN, NAME
-from ..model.errors import StewardError
+from ..model.errors import Code, StewardError
 from ..policy.callers import async_identify
 from ..policy.store import PolicyStore
 from ..server.instructions import instructions
@@ -118,6 +118,9 @@ class _Tool(llm.Tool):
             )
         except StewardError as err:
             return llm.ToolResult({"code": err.code, "error": str(err)}, error=True)
+        if reply.image:
+            refusal = "A picture cannot be sent this way, only to an MCP client."
+            return llm.ToolResult({"code": Code.UNAVAILABLE, "error": refusal}, error=True)
         return llm.ToolResult(orjson.loads(reply.text), error=reply.is_error)
 
 

@@ -35,8 +35,17 @@ class Forward:
 
 
 @dataclass(frozen=True, slots=True)
+class Picture:
+    """A JPEG, with a few words about it. Only the words can be redacted."""
+
+    jpeg: bytes
+    about: Mapping[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
 class Reply:
-    """What the caller receives: compact JSON."""
+    """What the caller receives: compact JSON, and perhaps a JPEG."""
 
     text: str
     is_error: bool = False
+    image: bytes | None = None

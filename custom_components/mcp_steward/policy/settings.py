@@ -121,6 +121,8 @@ class Settings:
     file_roots: tuple[str, ...] = ()
     """More folders, inside the configuration folder, whose files are open."""
     git_commits: bool = False
+    screenshot_url: str = ""
+    """A service that answers as the Puppet app does. Empty for that app itself."""
     audit_hours: int = 0
     """Between scheduled audits, or 0 for none."""
 
@@ -199,6 +201,7 @@ SETTINGS_FIELDS = probatio.Schema(
             bool,
         ),
         "git_commits": bool,
+        "screenshot_url": probatio.Any("", cv.url),
         "file_roots": probatio.All(cv.ensure_list, [_folder], probatio.Coerce(tuple)),
         "lan_host": str,
         "lan_port": cv.port,

@@ -1,5 +1,6 @@
 """Our tools behind the MCP SDK's request handling."""
 
+from base64 import b64encode
 from typing import Any
 
 from mcp import types
@@ -34,9 +35,11 @@ def create_server(pipeline: Pipeline, offer: Offer, version: str) -> Server[Any]
     ) -> types.CallToolResult:
         with PROGRESS.set(ctx.session.report_progress):
             reply = await pipeline.call(ctx.lifespan_context, params.name, params.arguments)
-        return types.CallToolResult(
-            content=[types.TextContent(text=reply.text)], is_error=reply.is_error
-        )
+        content: list[types.ContentBlock] = [types.TextContent(text=reply.text)]
+        if reply.image:
+            data = b64encode(reply.image).decode()
+            content.append(types.ImageContent(data=data, mime_type="image/jpeg"))
+        return types.CallToolResult(content=content, is_error=reply.is_error)
 
     prompts = Prompts(pipeline, offer)
     server = Instructed(

@@ -41,6 +41,8 @@ class Offer:
             return "The owner has made the server read-only."
         if not caller.profile.includes(tool.profile):
             return f"{tool.name} needs the {tool.profile} profile; you have {caller.profile}."
+        if tool.needs_cameras and not caller.cameras:
+            return f"{tool.name} is only for an MCP client whose cameras the owner has turned on."
         if caller.guest and not tool.for_guests:
             return f"{tool.name} is for administrators."
         if tool.runs_code and not caller.code:

@@ -1,5 +1,6 @@
 """The one path of every tool call, from any endpoint."""
 
+import asyncio
 from collections.abc import Mapping
 from dataclasses import replace
 import time
@@ -12,7 +13,7 @@ from ..model import limits
 from ..model.caller import Caller
 from ..model.errors import Code, StewardError
 from ..model.plan import Plan
-from ..model.replies import Forward, Reply
+from ..model.replies import Forward, Picture, Reply
 from ..model.request import Request
 from ..policy.callers import async_identify_again
 from ..policy.policy import Policy
@@ -44,7 +45,7 @@ class Pipeline:
             if self._in_flight > limits.CALLS_IN_FLIGHT:
                 raise StewardError(Code.LIMIT, "Too many calls at once. Try again in a moment.")  # noqa: TRY301
             view = await self._policy.view(caller)
-            answer: str | Forward = Forward(name, arguments)
+            answer: str | Reply | Forward = Forward(name, arguments)
             while isinstance(answer, Forward):
                 tool = self._offer.find(caller, answer.tool)
                 accepted = tool.accept(answer.arguments)
@@ -52,16 +53,19 @@ class Pipeline:
                     accepted |= imposed
                 request = Request(caller, tool.name, accepted)
                 answer = await self._run(tool, request, view)
-            reply, outcome = Reply(answer), "ok"
+            reply, outcome = answer if isinstance(answer, Reply) else Reply(answer), "ok"
         except Exception as err:  # noqa: BLE001
             body = self._policy.explain(err, replace(view, said=repr([name, arguments]).lower()))
             reply, outcome = Reply(whole_reply(body), is_error=True), body["code"]
+        except asyncio.CancelledError:
+            self._log.add(request, "cancelled", time.perf_counter() - started, 0)
+            raise
         finally:
             self._in_flight -= 1
         self._log.add(request, outcome, time.perf_counter() - started, len(reply.text))
         return reply
 
-    async def _run(self, tool: Tool, request: Request, view: View) -> str | Forward:
+    async def _run(self, tool: Tool, request: Request, view: View) -> str | Reply | Forward:
         if tool.writes and not tool.forwards:
             return whole_reply(
                 view.scrub(await self._box.engine.submit(self._job(tool, request, view)))
@@ -80,6 +84,8 @@ class Pipeline:
             return answer
         if tool.writes:
             return whole_reply(view.scrub(answer))
+        if isinstance(answer, Picture):
+            return Reply(whole_reply(view.scrub(answer.about)), image=answer.jpeg)
         return await read_reply(answer, cursor, view.scrub)
 
     def _job(self, tool: Tool, request: Request, view: View) -> Job:

@@ -98,6 +98,7 @@ class Tool:
     idempotent: bool = True
     open_world: bool = False
     for_guests: bool = True
+    needs_cameras: bool = False
     takes_turn: Callable[[Mapping[str, Any]], bool] = lambda _: False
     forwards: bool = False
     """It has no plan of its own: the calls that it passes on are judged."""

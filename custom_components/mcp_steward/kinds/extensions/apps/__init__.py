@@ -1,0 +1,1 @@
+"""Apps, which a Supervisor runs beside Home Assistant."""

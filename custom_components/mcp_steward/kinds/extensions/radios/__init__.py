@@ -1,0 +1,1 @@
+"""Zigbee, Z-Wave, Matter, Thread and KNX, as tables over their integrations' own commands."""

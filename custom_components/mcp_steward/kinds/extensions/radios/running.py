@@ -1,0 +1,86 @@
+"""Carrying out a row, and finding out what came of it."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Any
+
+from homeassistant.core import Context, HomeAssistant
+from homeassistant.helpers import device_registry as dr
+
+from ....home.hop import call_on
+from ....model.errors import Code, StewardError
+from ....model.plan import Outcome, Status
+from .rows import Row, Values
+
+ANSWER_SECONDS = 300
+SETTLE_SECONDS = 5.0
+_POLL_SECONDS = 0.25
+
+
+async def send(
+    hass: HomeAssistant, row: Row, values: Values, context: Context | None = None
+) -> Any:
+    """Return the command's own result."""
+    assert not isinstance(row.send, str)  # noqa: S101
+    try:
+        async with asyncio.timeout(ANSWER_SECONDS):
+            return await row.send(hass, row.filled(values), context)
+    except TimeoutError as err:
+        raise StewardError(
+            Code.UNAVAILABLE, "The radio has not answered. It may still do so."
+        ) from err
+
+
+async def _soon[T](look: Callable[[], Awaitable[T]], seconds: float) -> T | None:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            while not (found := await look()):  # noqa: ASYNC110
+                await asyncio.sleep(_POLL_SECONDS)
+            return found
+    return None
+
+
+async def _device_ids(hass: HomeAssistant, entry_id: str) -> set[str]:
+    found = await call_on(
+        hass.loop, dr.async_entries_for_config_entry, dr.async_get(hass), entry_id
+    )
+    return {it.id for it in found}
+
+
+async def _await_devices(
+    hass: HomeAssistant, row: Row, values: Values, before: set[str], context: Context
+) -> Outcome:
+    async def moved() -> set[str]:
+        now = await _device_ids(hass, values["entry_id"])
+        return now - before if row.devices > 0 else before - now
+
+    verb = "joined" if row.devices > 0 else "left"
+    try:
+        found = await _soon(moved, values["seconds"] if row.close else SETTLE_SECONDS)
+    finally:
+        if row.close:
+            await send(hass, row.close, values, context)
+    if found:
+        return Outcome(Status.APPLIED, {verb: sorted(found)})
+    closed = " The network is closed again." if row.close else ""
+    note = f"No device has {verb} so far.{closed} One that was midway may yet; see ha_list."
+    return Outcome(Status.UNKNOWN, {"next": note})
+
+
+async def carry_out(hass: HomeAssistant, row: Row, values: Values, context: Context) -> Outcome:
+    """Act. Only what the radio confirms is applied."""
+    before = await _device_ids(hass, values["entry_id"])
+    result = await send(hass, row, values, context)
+    shown = row.show(result)
+    if not row.accepted(result, values):
+        raise StewardError(Code.FAILED, "The radio did not do it.", **shown)
+    if row.devices:
+        return await _await_devices(hass, row, values, before, context)
+
+    async def confirmed() -> bool:
+        return bool(row.check and row.check[1](await send(hass, row.check[0], values), values))
+
+    if await _soon(confirmed, SETTLE_SECONDS) if row.check else not row.unconfirmed:
+        return Outcome(Status.APPLIED, shown)
+    return Outcome(Status.UNKNOWN, {**shown, "next": row.unconfirmed})

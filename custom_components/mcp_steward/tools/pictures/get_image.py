@@ -1,0 +1,103 @@
+"""ha_get_image."""
+
+import asyncio
+from importlib import import_module
+import re
+from typing import Any
+
+from ...changes.edits.lookup import find
+from ...home.pictures import frame, screenshot
+from ...kinds import KINDS
+from ...kinds.base import Item
+from ...model.arguments import Arg
+from ...model.errors import Code, StewardError
+from ...model.near import unknown
+from ...model.replies import Picture
+from ..base import Call, Tool
+
+_DOMAINS = ("camera", "image")
+_SCREENS = {"phone": (390, 844), "tablet": (820, 1180), "desktop": (1440, 900)}
+_FRAME_PIXELS = 1024
+_STEP = re.compile(r"[\w-]+")
+
+
+async def _picture(data: bytes, longest: int, **about: Any) -> Picture:
+    def work() -> Picture:
+        # Pillow is loaded by the first picture, not with the server.
+        jpeg, (width, height) = import_module(f"{__package__}.scaling").scaled(data, longest)
+        return Picture(jpeg, {**about, "width": width, "height": height})
+
+    return await asyncio.to_thread(work)
+
+
+def _view(board: Item, wanted: str) -> str:
+    views = board.config.get("views")
+    if not isinstance(views, list):
+        # A strategy makes its views in the browser.
+        return wanted
+    paths = [str(it["path"]) for it in views if isinstance(it, dict) and "path" in it]
+    if wanted not in (*paths, *map(str, range(len(views) or 1))):
+        raise unknown("view", wanted, paths)
+    return wanted
+
+
+async def _dashboard(call: Call, board: Item, view: str) -> Picture:
+    if call.view.hidden:
+        raise StewardError(Code.DENIED, "The owner has not opened screenshots to this client.")
+    page = [board.id, _view(board, view or "0")]
+    # The service is signed in, and would show any page of Home Assistant's.
+    if not all(map(_STEP.fullmatch, page)):
+        raise StewardError(Code.INVALID, "Name that view by its number.")
+    width, height = _SCREENS[call.arguments.get("screen", "desktop")]
+    query = {"viewport": f"{width}x{height}"}
+    service = call.box.policy.store.settings.screenshot_url
+    data = await screenshot(call.view.mirror.hass, service, page, query)
+    longest = call.arguments.get("pixels", max(width, height))
+    return await _picture(data, longest, dashboard="/".join(page))
+
+
+async def _entity(call: Call, entity_id: str) -> Picture:
+    if entity_id.partition(".")[0] not in _DOMAINS:
+        raise StewardError(Code.INVALID, f"{entity_id} is neither a camera nor an image.")
+    data = await frame(call.view.mirror.hass, entity_id)
+    return await _picture(data, call.arguments.get("pixels", _FRAME_PIXELS), entity_id=entity_id)
+
+
+async def _run(call: Call) -> Picture:
+    text = call.arguments["id"]
+    name, slash, view = text.strip("/").partition("/")
+    miss = None
+    if not slash and "screen" not in call.arguments:
+        try:
+            entity_id = await call.names.entity(text, _DOMAINS)
+        except StewardError as err:
+            miss = err
+        else:
+            if entity_id == text or entity_id.partition(".")[0] in _DOMAINS:
+                return await _entity(call, entity_id)
+    try:
+        board = await find(KINDS["dashboard"], call.workspace(), call.view, name)
+    except StewardError as err:
+        raise (miss or err) from None
+    return await _dashboard(call, board, view)
+
+
+TOOL = Tool(
+    name="ha_get_image",
+    title="See a camera or a dashboard",
+    description="A camera's or image entity's current picture, or a screenshot of a dashboard.",
+    arguments={
+        "id": Arg(
+            "string",
+            "An entity, or dashboard[/view]",
+            required=True,
+            example="camera.driveway",
+            aliases=("entity_id", "dashboard"),
+        ),
+        "screen": Arg("string", "For a dashboard", choices=tuple(_SCREENS), aliases=("size",)),
+        "pixels": Arg("integer", "Longest side", bounds=(64, 2048), aliases=("width",)),
+    },
+    run=_run,
+    for_guests=False,
+    needs_cameras=True,
+)

@@ -1,0 +1,153 @@
+"""Camera frames, and screenshots from a stand-in that answers as the Puppet app does."""
+
+from base64 import b64decode
+from io import BytesIO
+import json
+from unittest.mock import AsyncMock
+
+from aiohttp import web
+from PIL import Image
+import pytest
+
+from custom_components.mcp_steward.home import pictures
+from homeassistant.components.image import DATA_COMPONENT, ImageEntity
+from homeassistant.core import Context
+from homeassistant.helpers import llm
+from homeassistant.setup import async_setup_component
+from tests.harness import CommandError
+from tests.kinds.stand_ins import serve
+from tests.kinds.stand_ins.supervisor import add_supervisor, running
+
+CAMERA = "camera.driveway"
+
+
+def drawn(size, kind="PNG", mode="RGB", **options):
+    Image.new(mode, size).save(data := BytesIO(), kind, **options)
+    return data.getvalue()
+
+
+async def see(client, tool="ha_get_image", **arguments):
+    result = await client.raw(tool, **arguments)
+    assert not result.is_error, result.content[0].text
+    words, picture = result.content
+    image = Image.open(BytesIO(b64decode(picture.data)))
+    assert picture.mime_type == Image.MIME[image.format]
+    about = json.loads(words.text)
+    assert (about["width"], about["height"]) == image.size
+    return image
+
+
+async def set_url(house, url):
+    await house.ws("mcp_steward/settings/update", settings={"screenshot_url": url})
+
+
+@pytest.fixture(scope="module")
+async def client(shared_house):
+    builder = await shared_house.client()
+    views = [{"path": "lights", "cards": []}, {"path": "../config", "cards": []}]
+    config = {"title": "Upstairs", "views": views}
+    await builder.call("ha_set", kind="dashboard", id="up-stairs", create=True, config=config)
+    return await shared_house.client("read", cameras=True)
+
+
+@pytest.fixture
+async def puppet(shared_house):
+    pages = []
+
+    async def handle(request):
+        pages.append(request.path)
+        return web.Response(body=drawn([*map(int, request.query["viewport"].split("x"))]))
+
+    yield await serve(shared_house, handle), pages
+    await set_url(shared_house, "")
+
+
+async def test_a_frame_is_scaled_down_and_never_up(client):
+    assert (await see(client, id=CAMERA)).size == (1024, 576)
+    assert (await see(client, id="Driveway", pixels=320)).size == (320, 180)
+    forwarded = {"name": "ha_get_image", "arguments": {"id": CAMERA, "pixels": 2048}}
+    assert (await see(client, "ha_call_read_tool", **forwarded)).size == (1280, 720)
+    assert (await client.fail("ha_get_image", id="light.kitchen_lamp"))["code"] == "invalid"
+    assert (await client.fail("ha_get_image", id="camera.drivway"))["did_you_mean"][0] == CAMERA
+
+
+async def test_an_image_entity(shared_house, client):
+    hass = shared_house.hass
+    assert await async_setup_component(hass, "image", {})
+    entity = ImageEntity(hass)
+    entity.entity_id = "image.map"
+    entity.async_image = AsyncMock(return_value=drawn((2000, 1000), mode="RGBA"))
+    await hass.data[DATA_COMPONENT].async_add_entities([entity])
+    image = await see(client, id="image.map")
+    assert (image.size, image.getpixel((5, 5))) == ((1024, 512), (255, 255, 255))
+
+
+async def test_what_a_camera_may_send(shared_house, client, monkeypatch):
+    exif = Image.Exif()
+    exif.update({0x0112: 6, 0x010E: "taken at home"})
+    sends = AsyncMock(return_value=drawn((200, 100), "JPEG", exif=exif))
+    monkeypatch.setattr(shared_house.entity(CAMERA), "async_camera_image", sends)
+    image = await see(client, id=CAMERA)
+    assert (image.size, dict(image.getexif())) == ((100, 200), {})
+    for sends.return_value, code in (
+        (None, "unavailable"),
+        (b"<svg/>", "failed"),
+        (drawn((200, 100), "JPEG")[:300], "failed"),
+        (drawn((7000, 7000), mode="1"), "limit"),
+    ):
+        assert (await client.fail("ha_get_image", id=CAMERA))["code"] == code
+
+
+async def test_only_with_the_switch(shared_house):
+    plain = await shared_house.client()
+    assert "ha_get_image" not in [it.name for it in (await plain.session.list_tools()).tools]
+    assert (await plain.fail("ha_get_image", id=CAMERA))["code"] == "denied"
+
+
+async def test_a_client_with_something_hidden(shared_house, client, puppet):
+    await set_url(shared_house, str(puppet[0]))
+    limited = await shared_house.client(cameras=True, visibility={"hide": {"entities": [CAMERA]}})
+    assert (await limited.fail("ha_get_image", id=CAMERA))["code"] == "not_found"
+    assert (await limited.fail("ha_get_image", id="up-stairs"))["code"] == "denied"
+    assert not puppet[1]
+
+
+async def test_screenshots_of_dashboards_and_nothing_else(shared_house, client, puppet):
+    url, pages = puppet
+    assert "Puppet" in (await client.fail("ha_get_image", id="up-stairs"))["error"]
+    with pytest.raises(CommandError):
+        await set_url(shared_house, "not an address")
+    await set_url(shared_house, str(url))
+    assert (await see(client, id="Upstairs")).size == (1440, 900)
+    assert (await see(client, id="up-stairs/lights", screen="phone")).size == (390, 844)
+    assert (await see(client, id="/up-stairs/1", screen="tablet")).size == (820, 1180)
+    for page in (
+        "config/users",
+        "mcp-steward",
+        "up-stairs/../config",
+        "up-stairs/7",
+        "up-stairs?x",
+    ):
+        await client.fail("ha_get_image", id=page)
+    assert pages == ["/up-stairs/0", "/up-stairs/lights", "/up-stairs/1"]
+
+
+async def test_the_puppet_app_is_found(shared_house, client, puppet, monkeypatch):
+    supervisor = await add_supervisor(shared_house)
+    supervisor.apps["0f1cc410_puppet"] = running("0f1cc410_puppet", "Puppet")
+    monkeypatch.setattr(pictures, "PUPPET_PORT", puppet[0].port)
+    try:
+        assert (await see(client, id="up-stairs", pixels=720)).size == (720, 450)
+    finally:
+        shared_house.hass.config.components.remove("hassio")
+
+
+async def test_the_llm_api_refuses_plainly(shared_house, client):
+    hass = shared_house.hass
+    user = next(it for it in await hass.auth.async_get_users() if "Client 2" in (it.name or ""))
+    context = llm.LLMContext("test", Context(user.id), "en", "conversation", None)
+    api = await llm.async_get_api(hass, "mcp_steward_full", context)
+    tool = next(it for it in api.tools if it.name == "ha_get_image")
+    result = await tool.async_call(hass, llm.ToolInput(tool.name, {"id": CAMERA}), context)
+    assert result.error
+    assert "only to an MCP client" in str(result)
