@@ -76,7 +76,8 @@ export class StewardPanel extends LitElement {
   }
 
   protected updated(changed: PropertyValues): void {
-    if (!changed.has("route")) return;
+    if (!changed.has("route") || changed.get("route")?.path === this.route.path) return;
+    this.scrollIntoView();
     const tab = this.renderRoot.querySelector("[aria-current=page]");
     tab?.scrollIntoView({ inline: "center", block: "nearest" });
   }

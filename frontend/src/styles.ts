@@ -87,6 +87,15 @@ const frame = css`
     main {
       padding: 8px 8px 24px;
     }
+    /* The fade says that there are more tabs. */
+    nav {
+      margin: 0 -12px;
+      padding-inline: 8px 20px;
+      mask: linear-gradient(90deg, transparent, #000 16px, #000 90%, transparent);
+    }
+    nav a {
+      padding: 0 11px;
+    }
   }
 `;
 
@@ -203,6 +212,9 @@ const content = css`
     display: grid;
     grid-template-columns: repeat(auto-fit, minmax(max(220px, 40%), 1fr));
     gap: 0 12px;
+  }
+  .grid > .field {
+    margin: 6px 0;
   }
   .tight {
     grid-template-columns: repeat(auto-fit, minmax(max(120px, 20%), 1fr));
@@ -438,7 +450,7 @@ const controls = css`
   }
   .field {
     min-width: 0;
-    margin: 8px 0;
+    margin: 12px 0;
   }
   .field label > span {
     display: block;

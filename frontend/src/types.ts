@@ -101,6 +101,8 @@ export interface Tool {
   title: string;
   description: string;
   profile: Profile;
+  /** Whether it makes a plan of its own, which can wait or be tried. */
+  plans: boolean;
   always_pinned: boolean;
 }
 

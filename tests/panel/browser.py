@@ -71,6 +71,7 @@ class Panel:
     async def loaded(self, name):
         await self.main.locator(f"steward-{name} > :is(.card, .large)").first.wait_for()
         await expect(self.main.locator("p.empty[role=status]")).to_have_count(0)
+        assert await self.main.get_by_role("alert").all_inner_texts() == []
 
     async def press(self, name, within=None):
         await (within or self.main).get_by_role("button", name=name, exact=True).click()

@@ -51,7 +51,7 @@ ${O("close",o("close"),vn)}
 ${t}
 </dialog>`;var He="/mcp-steward",S={hass:void 0,events:new EventTarget},b=(n,t={})=>S.hass.callWS({...t,type:`mcp_steward/${n}`}),pe=(n,t)=>b("tools/call",{tool:n,arguments:t});function ye(n,t,e={}){n.dispatchEvent(new CustomEvent(t,{detail:e,bubbles:!0,composed:!0}))}function we(n){history.pushState(null,"",`${He}/${n}`),ye(window,"location-changed")}var B=n=>S.hass.states[n]?.attributes.friendly_name??n,_e=()=>S.hass.loadBackendTranslation("services"),$e=n=>n.message??String(n);var D=class extends V{constructor(){super(...arguments);this.busy=!1}createRenderRoot(){return this}toast(e){ye(this,"hass-notification",{message:e})}async act(e){if(!this.busy){this.busy=!0;try{return await e()}catch(s){this.toast($e(s));return}finally{this.busy=!1}}}};p([w()],D.prototype,"busy",2);var yn=5e3,P=class extends D{constructor(){super(...arguments);this.subject="";this.failure="";this.follows="news";this.loads=0;this.refresh=async()=>{let e=++this.loads;try{let s=await this.load();e===this.loads&&([this.data,this.failure]=[s,""])}catch(s){e===this.loads&&(this.failure=$e(s))}}}connectedCallback(){super.connectedCallback(),this.follows!=="nothing"&&S.events.addEventListener("news",this.refresh),this.timer=window.setInterval(()=>{(this.follows==="everything"||this.failure&&this.follows==="news")&&!document.hidden&&this.refresh()},yn),this.refresh()}disconnectedCallback(){super.disconnectedCallback(),S.events.removeEventListener("news",this.refresh),clearInterval(this.timer)}render(){let e=this.failure?d:l`<p class="empty" role="status">${o("loading")}</p>`;return l`${this.failure?A("error",this.failure):d}
 ${this.data===void 0?e:this.view(this.data)}`}};p([k()],P.prototype,"subject",2),p([w()],P.prototype,"data",2),p([w()],P.prototype,"failure",2);var H=class extends P{async save(t){this.data={...this.data,settings:{...this.data.settings,...t}};try{return await b("settings/update",{settings:t}),!0}catch(e){return this.toast($e(e)),await this.refresh(),!1}}};var wn={applied:"success",pending_approval:"warning",outcome_unknown:"warning",running:"info",failed:"error",denied:"error"},_n={"+":"added","-":"removed","@":"place","=":"object"},$n=/^(.+?)(?: on (\w+\.\w+|any \w+))?(?: \(through (.+?)\))?: (.+)$/s,Ie=({status:n,undone_by:t})=>t?j("plain",o("status.undone")):j(wn[n]??"plain",R("status",n)),Ss=n=>n?Ut(n.split(`
-`).map(t=>l`<div class=${_n[t[0]]??""}>${t}</div>`)):d;function Ts(n){let[t,e]=n.split(".");return S.hass.localize(`component.${t}.services.${e}.name`)||n}function Ue({summary:n}){let[,t,e]=/^(\w+\.\w+) on (.+)$/s.exec(n)??[];if(!t)return n.replace(/^[a-z](?=\w* )/,i=>i.toUpperCase());let s=e.replace(/\w+\.\w+/g,B);return t===e?s:`${s}: ${Ts(t)}`}function kn(n){let[,t,e,s,i]=$n.exec(n)??[];if(!t)return l`<li class="row">${n}</li>`;let a=s?.split(" > ").map(B).join(" → ");return l`<li class="row">
+`).map(t=>l`<div class=${_n[t[0]]??""}>${t}</div>`)):d;function Ts(n){let[t,e]=n.split(".");return S.hass.localize(`component.${t}.services.${e}.name`)||n}function Ue({summary:n}){let[,t,e,s=""]=/^(\w+\.\w+) on (.+?)( \{.*)?$/s.exec(n)??[];if(!t)return n.replace(/^[a-z](?=\w* )/,a=>a.toUpperCase());let i=e.replace(/\w+\.\w+/g,B);return(t===e?i:`${i}: ${Ts(t)}`)+s}function kn(n){let[,t,e,s,i]=$n.exec(n)??[];if(!t)return l`<li class="row">${n}</li>`;let a=s?.split(" > ").map(r=>`“${B(r)}”`).join(" → ");return l`<li class="row">
 ${q("shield-alert-outline")}
 <span class="grow">
 <b>${e?`${B(e)}: `:""}${Ts(t)}</b>
@@ -248,7 +248,7 @@ ${o("trial.run")}
 </div>
 </form>
 ${s?[this.verdict(s),ut(s)]:d}`}};p([k({attribute:!1})],ge.prototype,"clients",2),p([k({attribute:!1})],ge.prototype,"tools",2),p([w()],ge.prototype,"outcome",2),ge=p([y("steward-trial")],ge);var On={allow:"success",ask:"warning",deny:"error"},yt=n=>[n,n];function Hs(n,t,e){let s=a=>e({...t,entities:M(t.entities,a,!0)}),i=n.map(a=>x(`+ ${B(a)}`,()=>s(a),"chip"));return n.length?l`<h3>${o("policy.suggested")}</h3>
-<div class="chips">${i}</div>`:d}var We=class extends H{async load(){let[t,e,s,{tools:i},a]=await Promise.all([b("settings/get"),b("policy/coverage"),b("clients/list"),b("tools/list"),mt()]),r={...a,clients:s.map(c=>[c.client_id,c.name]),tools:i.map(c=>yt(c.name)),kinds:e.kinds.map(yt),services:Object.entries(S.hass.services).flatMap(([c,g])=>["*",...Object.keys(g)].map(m=>yt(`${c}.${m}`)))},u=i.filter(c=>c.profile!=="read").map(c=>yt(c.name));return{settings:t,coverage:e,places:a,choices:r,writing:u}}protectedCard({settings:t,coverage:e,places:s}){let i=r=>this.save({protected:r}),a=Object.entries(e.protected).map(([r,u])=>l`<li class="row">
+<div class="chips">${i}</div>`:d}var We=class extends H{async load(){let[t,e,s,{tools:i},a]=await Promise.all([b("settings/get"),b("policy/coverage"),b("clients/list"),b("tools/list"),mt()]),r={...a,clients:s.map(c=>[c.client_id,c.name]),tools:i.map(c=>yt(c.name)),kinds:e.kinds.map(yt),services:Object.entries(S.hass.services).flatMap(([c,g])=>["*",...Object.keys(g)].map(m=>yt(`${c}.${m}`)))},u=i.filter(c=>c.plans).map(c=>yt(c.name));return{settings:t,coverage:e,places:a,choices:r,writing:u}}protectedCard({settings:t,coverage:e,places:s}){let i=r=>this.save({protected:r}),a=Object.entries(e.protected).map(([r,u])=>l`<li class="row">
 <span class="grow">${B(r)}<small>${r} · ${u}</small></span>
 </li>`);return $(o("policy.protected"),l`${C(o("policy.protected_about"))} ${ht(s,t.protected,i)}
 ${Hs(e.suggested.protect,t.protected,i)}
@@ -368,7 +368,7 @@ ${s?A("warning",s):d}
 ${g.length&&r.access!=="none"?l`<details>
 <summary>${o("sources.harmless")}</summary>
 ${g}
-</details>`:d}`}view({sources:t,settings:e}){return t.length?l`${C(o("sources.about"))} ${t.map(s=>this.source(s,e))}`:X(o("timeline.none"))}};$t=p([y("steward-sources")],$t);function Us(n,{decision:t,tools:e,name:s,...i}){let a=Object.values(i).every(r=>!r||Array.isArray(r)&&!r.length);return t==="ask"&&e?.join()===n&&a}var kt=class extends H{async load(){let[t,e]=await Promise.all([b("tools/list"),b("settings/get")]);return{...t,settings:e}}ask(t,e){let s=this.data.settings.rules.filter(a=>!Us(t,a)),i=s.findLastIndex(a=>a.decision==="deny")+1;return e&&s.splice(i,0,{decision:"ask",tools:[t]}),this.save({rules:s})}tool({name:t,title:e,description:s,profile:i,always_pinned:a},r){let u=r.disabled_tools.includes(t),c=(h,v,f,T=u)=>l`<label>
+</details>`:d}`}view({sources:t,settings:e}){return t.length?l`${C(o("sources.about"))} ${t.map(s=>this.source(s,e))}`:X(o("timeline.none"))}};$t=p([y("steward-sources")],$t);function Us(n,{decision:t,tools:e,name:s,...i}){let a=Object.values(i).every(r=>!r||Array.isArray(r)&&!r.length);return t==="ask"&&e?.join()===n&&a}var kt=class extends H{async load(){let[t,e]=await Promise.all([b("tools/list"),b("settings/get")]);return{...t,settings:e}}ask(t,e){let s=this.data.settings.rules.filter(a=>!Us(t,a)),i=s.findLastIndex(a=>a.decision==="deny")+1;return e&&s.splice(i,0,{decision:"ask",tools:[t]}),this.save({rules:s})}tool({name:t,title:e,description:s,plans:i,always_pinned:a},r){let u=r.disabled_tools.includes(t),c=(h,v,f,T=u)=>l`<label>
 <small>${o(`tools.${h}`)}</small>
 ${It(`${o(`tools.${h}`)}: ${t}`,v,f,T)}
 </label>`,g=(h,v)=>this.save({[h]:M(r[h],t,v)}),m=r.rules.some(h=>Us(t,h));return l`<li class="row wrap">
@@ -376,7 +376,7 @@ ${It(`${o(`tools.${h}`)}: ${t}`,v,f,T)}
 >${e}<small><code>${t}</code></small></span
 >
 <div class="switches">
-${i==="read"?d:c("ask",m,h=>this.ask(t,h))}
+${i?c("ask",m,h=>this.ask(t,h)):d}
 ${c("voice",!r.voiceless_tools.includes(t),h=>g("voiceless_tools",!h))}
 ${c("pinned",a||r.pinned_tools.includes(t),h=>g("pinned_tools",h),u||a)}
 ${c("enabled",!u,h=>g("disabled_tools",!h),!1)}
@@ -470,6 +470,15 @@ overflow-wrap: anywhere;
 @media (max-width: 600px) {
 main {
 padding: 8px 8px 24px;
+}
+/* The fade says that there are more tabs. */
+nav {
+margin: 0 -12px;
+padding-inline: 8px 20px;
+mask: linear-gradient(90deg, transparent, #000 16px, #000 90%, transparent);
+}
+nav a {
+padding: 0 11px;
 }
 }
 `,Hn=Ee`
@@ -585,6 +594,9 @@ flex: none;
 display: grid;
 grid-template-columns: repeat(auto-fit, minmax(max(220px, 40%), 1fr));
 gap: 0 12px;
+}
+.grid > .field {
+margin: 6px 0;
 }
 .tight {
 grid-template-columns: repeat(auto-fit, minmax(max(120px, 20%), 1fr));
@@ -818,7 +830,7 @@ pointer-events: none;
 }
 .field {
 min-width: 0;
-margin: 8px 0;
+margin: 12px 0;
 }
 .field label > span {
 display: block;
@@ -914,7 +926,7 @@ background: rgb(0 0 0 / 45%);
 padding: 12px 16px 16px;
 }
 }
-`,Ms=[Dn,Hn,In];var Ws=["connect","approvals","timeline","health","tools","policy","settings"],Un=[...Ws,"authorize"],Mn=100,se=class extends V{constructor(){super(...arguments);this.narrow=!1;this.route={path:""};this.waiting=0;this.readOnly=!1;this.hear=()=>{this.settling??=window.setTimeout(()=>{this.settling=void 0,ye(S.events,"news"),this.count()},Mn)}}set hass(e){let s=S.hass;S.hass=e,(s?.locale!==e.locale||s.language!==e.language)&&(ws(e),this.requestUpdate()),s?.dockedSidebar!==e.dockedSidebar&&this.requestUpdate()}connectedCallback(){super.connectedCallback(),this.subscription=S.hass.connection.subscribeMessage(this.hear,{type:"mcp_steward/subscribe"}),this.count()}disconnectedCallback(){super.disconnectedCallback(),this.subscription?.then(e=>e()).catch(()=>{})}async count(){let[e,s]=await Promise.allSettled([b("changes/waiting"),b("settings/get")]);this.waiting=e.status==="fulfilled"?e.value.length:0,this.readOnly=s.status==="fulfilled"&&s.value.read_only}updated(e){if(!e.has("route"))return;this.renderRoot.querySelector("[aria-current=page]")?.scrollIntoView({inline:"center",block:"nearest"})}pageFor(e,s){let i=[e,s,S.hass.language].join("/");return this.page?.dataset.id!==i&&(this.page=Object.assign(document.createElement(`steward-${e}`),{subject:s}),this.page.dataset.id=i),this.page}render(){let[,e,s=""]=this.route.path.split("/"),i=Un.find(c=>c===e)??"connect",a=this.narrow||S.hass.dockedSidebar==="always_hidden",r=l`<button
+`,Ms=[Dn,Hn,In];var Ws=["connect","approvals","timeline","health","tools","policy","settings"],Un=[...Ws,"authorize"],Mn=100,se=class extends V{constructor(){super(...arguments);this.narrow=!1;this.route={path:""};this.waiting=0;this.readOnly=!1;this.hear=()=>{this.settling??=window.setTimeout(()=>{this.settling=void 0,ye(S.events,"news"),this.count()},Mn)}}set hass(e){let s=S.hass;S.hass=e,(s?.locale!==e.locale||s.language!==e.language)&&(ws(e),this.requestUpdate()),s?.dockedSidebar!==e.dockedSidebar&&this.requestUpdate()}connectedCallback(){super.connectedCallback(),this.subscription=S.hass.connection.subscribeMessage(this.hear,{type:"mcp_steward/subscribe"}),this.count()}disconnectedCallback(){super.disconnectedCallback(),this.subscription?.then(e=>e()).catch(()=>{})}async count(){let[e,s]=await Promise.allSettled([b("changes/waiting"),b("settings/get")]);this.waiting=e.status==="fulfilled"?e.value.length:0,this.readOnly=s.status==="fulfilled"&&s.value.read_only}updated(e){if(!e.has("route")||e.get("route")?.path===this.route.path)return;this.scrollIntoView(),this.renderRoot.querySelector("[aria-current=page]")?.scrollIntoView({inline:"center",block:"nearest"})}pageFor(e,s){let i=[e,s,S.hass.language].join("/");return this.page?.dataset.id!==i&&(this.page=Object.assign(document.createElement(`steward-${e}`),{subject:s}),this.page.dataset.id=i),this.page}render(){let[,e,s=""]=this.route.path.split("/"),i=Un.find(c=>c===e)??"connect",a=this.narrow||S.hass.dockedSidebar==="always_hidden",r=l`<button
 class="icon"
 aria-label=${o("menu")}
 @click=${()=>ye(this,"hass-toggle-menu")}

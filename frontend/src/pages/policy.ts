@@ -69,7 +69,7 @@ export class Policy extends SettingsPage<Data> {
         ["*", ...Object.keys(services)].map((it) => itself(`${domain}.${it}`)),
       ),
     };
-    const writing = tools.filter((it) => it.profile !== "read").map((it) => itself(it.name));
+    const writing = tools.filter((it) => it.plans).map((it) => itself(it.name));
     return { settings, coverage, places, choices, writing };
   }
 

@@ -41,7 +41,7 @@ export class Tools extends SettingsPage<Data> {
     return this.save({ rules });
   }
 
-  private tool({ name, title, description, profile, always_pinned }: Tool, settings: Settings) {
+  private tool({ name, title, description, plans, always_pinned }: Tool, settings: Settings) {
     const isOff = settings.disabled_tools.includes(name);
     const cell = (column: Column, on: boolean, set: (on: boolean) => unknown, fixed = isOff) =>
       html`<label>
@@ -56,7 +56,7 @@ export class Tools extends SettingsPage<Data> {
         >${title}<small><code>${name}</code></small></span
       >
       <div class="switches">
-        ${profile === "read" ? nothing : cell("ask", asks, (on) => this.ask(name, on))}
+        ${plans ? cell("ask", asks, (on) => this.ask(name, on)) : nothing}
         ${cell("voice", !settings.voiceless_tools.includes(name), (on) => list("voiceless_tools", !on))}
         ${cell("pinned", always_pinned || settings.pinned_tools.includes(name), (on) => list("pinned_tools", on), isOff || always_pinned)}
         ${cell("enabled", !isOff, (on) => list("disabled_tools", !on), false)}

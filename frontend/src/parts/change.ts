@@ -33,18 +33,21 @@ function serviceName(action: string): string {
   return session.hass.localize(`component.${domain}.services.${service}.name`) || action;
 }
 
-/** A summary in the home's own names. That of a call reads `service on a, b`. */
+/** A summary in the home's own names. That of a call reads `service on a, b {data}`. */
 export function headline({ summary }: Change): string {
-  const [, action, targets] = /^(\w+\.\w+) on (.+)$/s.exec(summary) ?? [];
+  const [, action, targets, data = ""] = /^(\w+\.\w+) on (.+?)( \{.*)?$/s.exec(summary) ?? [];
   if (!action) return summary.replace(/^[a-z](?=\w* )/, (letter) => letter.toUpperCase());
   const names = targets.replace(/\w+\.\w+/g, entityName);
-  return action === targets ? names : `${names}: ${serviceName(action)}`;
+  return (action === targets ? names : `${names}: ${serviceName(action)}`) + data;
 }
 
 function objection(text: string) {
   const [, action, target, route, why] = OBJECTION.exec(text) ?? [];
   if (!action) return html`<li class="row">${text}</li>`;
-  const way = route?.split(" > ").map(entityName).join(" → ");
+  const way = route
+    ?.split(" > ")
+    .map((it) => `“${entityName(it)}”`)
+    .join(" → ");
   return html`<li class="row">
     ${icon("shield-alert-outline")}
     <span class="grow">

@@ -34,6 +34,7 @@ async def _list_tools(app: App, _: dict[str, Any]) -> Any:
                 "title": it.title,
                 "description": it.description,
                 "profile": it.profile,
+                "plans": it.writes and not it.forwards,
                 "always_pinned": it.name in ALWAYS_PINNED,
             }
             for it in TOOLS
