@@ -94,3 +94,12 @@ async def test_domain_beside_a_generic_service(tmp_path):
             area="kitchen",
         )
         assert [it for it in house.calls if not it[0].startswith("light.")] == []
+
+
+async def test_all_switches_leaves_ours_alone(tmp_path):
+    async with home(tmp_path) as (house, client):
+        assert (await do(client, "switch.turn_on", "all"))["result"] == "2 on"
+        assert (await do(client, "switch.turn_on", "switch.mcp_steward_read_only"))[
+            "code"
+        ] == "denied"
+        assert house.hass.states.get("switch.mcp_steward_read_only").state == "off"

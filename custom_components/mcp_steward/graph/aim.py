@@ -12,6 +12,7 @@ from ..home.bodies import RUN, Body
 from ..home.mirror import Mirror
 from ..home.services import ServiceInfo
 from ..home.targets import ALL, entity_ids, indirect
+from ..model.const import DOMAIN
 from ..model.effects import ANY
 from ..model.values import as_list, strings
 from .hazards import GENERIC
@@ -94,7 +95,7 @@ def aimed_at(mirror: Mirror, call: Call) -> list[str]:
     found = flatten_groups(mirror, named) | indirect(mirror, fixed)
     domains = domains_of(mirror, call.service)
     if ALL in found:
-        found |= mirror.by_domain.union(domains)
+        found |= everything_in(mirror, domains)
     exclude = call.target.get("exclude")
     if isinstance(exclude, Mapping) and not is_dynamic(exclude):
         found -= excluded_by(mirror, exclude)
@@ -102,6 +103,11 @@ def aimed_at(mirror: Mirror, call: Call) -> list[str]:
     if call.open_ended or is_dynamic(target):
         aimed += [f"{domain}.{ANY}" for domain in sorted(domains)]
     return aimed
+
+
+def everything_in(mirror: Mirror, domains: Iterable[str]) -> set[str]:
+    """Return what `all` stands for. Our own switch answers only to being named."""
+    return mirror.by_domain.union(domains) - mirror.by_platform[DOMAIN]
 
 
 def domains_of(mirror: Mirror, service: str) -> set[str]:

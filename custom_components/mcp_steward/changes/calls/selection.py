@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence, Set as AbstractSet
 
-from ...graph.aim import domains_of, excluded_by, flatten_groups
+from ...graph.aim import domains_of, everything_in, excluded_by, flatten_groups
 from ...graph.hazards import GENERIC
 from ...graph.wiring import Wiring
 from ...home.services import ServiceInfo
@@ -40,7 +40,7 @@ def select_entities(
     )
     found = flatten_groups(mirror, named) | indirect(mirror, target)
     if ALL in target.get("entity_id", ()):
-        found |= mirror.by_domain.union(domains_of(mirror, str(info)))
+        found |= everything_in(mirror, domains_of(mirror, str(info)))
     unwanted = view.withheld | excluded_by(mirror, exclude) if exclude else view.withheld
     if unwanted:
         found = {
