@@ -9,14 +9,11 @@ import pytest
 
 from custom_components.mcp_steward import backup
 from homeassistant.config_entries import ConfigEntryState
-from homeassistant.helpers import issue_registry as ir, llm
+from homeassistant.helpers import llm
 from scripts.house.folder import free_port
+from tests.sturdiness.support import repair
 
 PING = {"jsonrpc": "2.0", "id": 1, "method": "ping"}
-
-
-def repair(house, name):
-    return ir.async_get(house.hass).async_get_issue("mcp_steward", name)
 
 
 async def ping(house, url):

@@ -1,25 +1,24 @@
 """MCP Steward: an MCP server inside Home Assistant."""
 
-from functools import partial
 from pathlib import Path
-
-import probatio
 
 from homeassistant.const import CONF_NAME, Platform
 from homeassistant.core import HassJob, HomeAssistant
-from homeassistant.exceptions import ConfigEntryError, HomeAssistantError
+from homeassistant.exceptions import ConfigEntryError
 from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.storage import STORAGE_DIR
 from homeassistant.helpers.typing import ConfigType
 from homeassistant.loader import async_get_loaded_integration
 
-from .endpoints import admin, oauth, panel
+from .endpoints import actions, admin, oauth, panel
 from .endpoints.runtime import Runtime, StewardEntry
 from .endpoints.webhook import async_get_webhooks
+from .home.aside import remove_with_copies
+from .home.audit_repairs import async_set_repairs
 from .home.health import async_report
 from .home.shelves import async_remove_shelves
 from .model.caller import Profile
-from .model.const import DATABASE_FILE, DOMAIN
+from .model.const import DATABASE_COMPANIONS, DATABASE_FILE, DOMAIN
 from .policy.store import PolicyStore
 
 CONFIG_SCHEMA = cv.config_entry_only_config_schema(DOMAIN)
@@ -28,6 +27,7 @@ _PLATFORMS = (Platform.SENSOR, Platform.SWITCH)
 
 async def async_setup(hass: HomeAssistant, _: ConfigType) -> bool:
     """Register what Home Assistant cannot unregister."""
+    actions.async_register(hass)
     admin.async_register(hass)
     oauth.async_register(hass)
     await panel.async_serve(hass)
@@ -49,11 +49,9 @@ async def async_setup_entry(hass: HomeAssistant, entry: StewardEntry) -> bool:
 async def _async_open_store(hass: HomeAssistant, entry: StewardEntry) -> PolicyStore:
     store = PolicyStore(hass)
     try:
-        found = await store.async_load()
-    except (HomeAssistantError, probatio.Invalid, KeyError, TypeError) as err:
-        async_report(
-            hass, "cannot_start", f"The stored settings cannot be read ({type(err).__name__})."
-        )
+        await store.async_load(is_new=bool(entry.data))
+    except OSError as err:
+        async_report(hass, "cannot_start", err)
         raise ConfigEntryError(
             translation_domain=DOMAIN, translation_key="unreadable_settings"
         ) from err
@@ -61,11 +59,9 @@ async def _async_open_store(hass: HomeAssistant, entry: StewardEntry) -> PolicyS
         # The config flow's answers are used once.
         if not store.clients:
             await store.async_create_client(entry.data[CONF_NAME], Profile(entry.data["profile"]))
+        # Only now, so that a blueprint which the owner deletes stays deleted.
+        await hass.async_add_executor_job(actions.install_blueprint, hass)
         hass.config_entries.async_update_entry(entry, data={})
-    elif not found:
-        # The owner's rules are gone with the file, and their absence must not mean "allow".
-        await store.async_update_settings(read_only=True, llm_api=False)
-        async_report(hass, "settings_lost", "")
     await store.async_mend_users()
     return store
 
@@ -82,10 +78,8 @@ async def async_remove_entry(hass: HomeAssistant, _: StewardEntry) -> None:
     """Remove the clients, their users, the settings and the journal."""
     panel.async_hide(hass)
     async_get_webhooks(hass).async_sync()
-    store = PolicyStore(hass)
-    await store.async_load()
-    await store.async_remove()
+    async_set_repairs(hass, {})
+    await PolicyStore(hass).async_remove()
     await async_remove_shelves(hass)
-    for suffix in ("", "-wal", "-shm"):
-        path = Path(hass.config.path(STORAGE_DIR, DATABASE_FILE + suffix))
-        await hass.async_add_executor_job(partial(path.unlink, missing_ok=True))
+    journal = Path(hass.config.path(STORAGE_DIR, DATABASE_FILE))
+    await hass.async_add_executor_job(remove_with_copies, journal, DATABASE_COMPANIONS)

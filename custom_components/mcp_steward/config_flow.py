@@ -18,6 +18,7 @@ from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import config_validation as cv, selector
 
 from .endpoints.connection import addresses
+from .home.stores import NotSavedError
 from .model.caller import Profile
 from .model.const import DOMAIN, NAME
 from .policy.store import PolicyStore
@@ -66,7 +67,10 @@ class StewardOptionsFlow(OptionsFlow):
             return self.async_abort(reason="not_loaded")
         store: PolicyStore = self.config_entry.runtime_data.store
         if user_input is not None:
-            await store.async_update_settings(**user_input)
+            try:
+                await store.async_update_settings(**user_input)
+            except NotSavedError:
+                return self.async_abort(reason="not_saved")
             return self.async_create_entry(data={})
         fields: dict[str, Any] = dict.fromkeys(_SWITCHES, bool) | {"lan_port": cv.port}
         schema = {

@@ -1,10 +1,12 @@
 """Changes that wait for a person."""
 
+from dataclasses import replace
 import time
 
 from ..model import limits
 from ..model.errors import Code, StewardError
 from ..model.plan import Status
+from .database import NotWrittenError
 from .journal import Change, Journal
 
 CALL_SECONDS = 10 * 60
@@ -39,7 +41,7 @@ class Approvals:
                 ),
             )
         change.expires = change.at + seconds
-        self._journal.save(change, durable=True)
+        self._journal.promise(change)
         self._waiting[change.id] = change
         return change
 
@@ -53,9 +55,22 @@ class Approvals:
             raise StewardError(Code.CONFLICT, f"That change no longer waits: it is {status}.")
         raise StewardError(Code.NOT_FOUND, f"No change '{change_id}'.")
 
-    def close(self, change: Change, status: Status, record: object = None) -> None:
+    def begin(self, change: Change, record: object) -> None:
+        """Let an approved change run. Unless that is on the disk it waits on, or it could run twice."""
+        try:
+            self._journal.promise(
+                replace(change, status=Status.RUNNING, arguments=None, expires=None), record
+            )
+        except NotWrittenError:
+            change.decided_by = None
+            self._waiting[change.id] = change
+            raise
+        change.status, change.arguments, change.expires = Status.RUNNING, None, None
+        self._journal.database.fold()
+
+    def close(self, change: Change, status: Status) -> None:
         """End the wait, and wipe the arguments that were kept for it."""
         self._waiting.pop(change.id, None)
         change.status, change.arguments, change.expires = status, None, None
-        self._journal.save(change, durable=True, record=record)
+        self._journal.save(change, durable=True)
         self._journal.database.fold()

@@ -2,12 +2,13 @@
 
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 import time
 from typing import Any
 
 from ..model.request import Request
 from ..model.values import encode
-from .database import Database
+from .database import Database, NotWrittenError
 
 _BACKLOG = 5000
 _ARGUMENT_BYTES = 500
@@ -46,8 +47,10 @@ class CallLog:
         )
 
     def flush(self) -> None:
-        """Write the backlog."""
-        if self._backlog:
+        """Write the backlog, or keep it until the disk takes it."""
+        if not self._backlog:
+            return
+        with suppress(NotWrittenError):
             self._database.write_many(
                 "INSERT INTO calls VALUES (?, ?, ?, ?, ?, ?, ?, ?)", self._backlog
             )

@@ -1,15 +1,20 @@
 """The SQLite file that holds the journal and the call log. Used on our thread only."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 import sqlite3
 import time
 
+from ..home.aside import set_aside
+from ..model.const import DATABASE_COMPANIONS
 from ..model.errors import Code, StewardError
 
 FORMAT_VERSION = 1
 _MOST_BYTES = 64 * 1024 * 1024
 _MOST_CALLS = 20_000
+# The plain error is that of a table that is there before its version.
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 _SCHEMA = f"""
 BEGIN;
 CREATE TABLE changes (
@@ -26,55 +31,86 @@ COMMIT;
 """
 
 
+class NotWrittenError(StewardError):
+    """The disk did not take a write."""
+
+
 class Database:
-    """A commit survives a killed process; a durable one also survives a power cut."""
+    """A commit survives a killed process; a durable one also survives a power cut.
 
-    def __init__(self, path: Path) -> None:
-        path.parent.mkdir(exist_ok=True)
-        # SQLite gives its side files the mode of this one.
-        path.touch(mode=0o600)
-        self.sql = sqlite3.connect(path, autocommit=True)
+    Lights must switch whatever the disk does. A damaged file is set aside, and one that cannot be
+    opened has a stand-in in memory, which refuses durable writes.
+    """
+
+    def __init__(self, path: Path, is_sound: Callable[[sqlite3.Connection], bool]) -> None:
+        self.set_aside: str | None = None
+        """The name under which a damaged file was kept."""
+        self.fault: str | None = None
+        """Why the latest write did not reach the disk."""
+        self._stand_in: str | None = None
         try:
-            self._prepare()
-        except BaseException:
-            self.sql.close()
-            raise
+            self.sql = self._open(path, is_sound)
+        except (OSError, sqlite3.Error) as err:
+            self.fault = self._stand_in = getattr(err, "strerror", None) or str(err)
+            self.sql = _in_memory()
 
-    def _prepare(self) -> None:
-        (version,) = self.sql.execute("PRAGMA user_version").fetchone()
-        if version > FORMAT_VERSION:
-            raise StewardError(Code.UNAVAILABLE, "The journal was written by a newer release.")
-        self.sql.executescript(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = FAST;"
+    def _open(
+        self, path: Path, is_sound: Callable[[sqlite3.Connection], bool]
+    ) -> sqlite3.Connection:
+        if sql := _connect(path, is_sound):
+            return sql
+        self.set_aside = set_aside(path, DATABASE_COMPANIONS)
+        if sql := _connect(path, is_sound):
+            return sql
+        raise sqlite3.DatabaseError("a new file is damaged too")
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.DatabaseError as err:
+            self.fault = str(err)
+            raise self._refusal() from err
+        self.fault = self._stand_in
+
+    def _refusal(self) -> NotWrittenError:
+        return NotWrittenError(
+            Code.UNAVAILABLE,
+            f"The journal cannot be written ({self.fault}), so nothing was done. Edits and "
+            "approvals need it; other service calls still work. The owner has a Repair about it.",
         )
-        if version == 0:
-            self.sql.executescript(_SCHEMA)
 
     def write(self, statement: str, values: tuple[object, ...], *, durable: bool) -> None:
         """Run one statement as its own transaction."""
-        if not durable:
-            self.sql.execute(statement, values)
-            return
-        self.sql.executescript("PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;")
-        try:
-            self.sql.execute(statement, values)
-        finally:
-            self.sql.executescript("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = FAST;")
+        if durable and self._stand_in:
+            raise self._refusal()
+        with self._writing():
+            if not durable:
+                self.sql.execute(statement, values)
+                return
+            self.sql.executescript("PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;")
+            try:
+                self.sql.execute(statement, values)
+            finally:
+                self.sql.executescript("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = FAST;")
 
     def write_many(self, statement: str, rows: Iterable[tuple[object, ...]]) -> None:
         """Run a statement for each row, in one transaction."""
-        self.sql.execute("BEGIN")
-        try:
-            self.sql.executemany(statement, rows)
-            self.sql.execute("COMMIT")
-        finally:
-            if self.sql.in_transaction:
-                self.sql.execute("ROLLBACK")
+        with self._writing():
+            self.sql.execute("BEGIN")
+            try:
+                self.sql.executemany(statement, rows)
+                self.sql.execute("COMMIT")
+            finally:
+                if self.sql.in_transaction:
+                    self.sql.execute("ROLLBACK")
 
     def fold(self) -> None:
         """Move the write-ahead log into the file, which also wipes the old rows in it."""
-        if self.sql.execute("PRAGMA wal_autocheckpoint").fetchone()[0]:
-            self.sql.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        # Without room for that, the log stays and is as valid as before.
+        with suppress(sqlite3.DatabaseError):
+            if self.sql.execute("PRAGMA wal_autocheckpoint").fetchone()[0]:
+                self.sql.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def hold(self, *, still: bool) -> None:
         """Keep the file unchanged while a backup copies it. The log beside it then only grows."""
@@ -83,7 +119,10 @@ class Database:
 
     def prune(self, days: int) -> None:
         """Drop what is too old, then the oldest of what is too much."""
-        cutoff = time.time() - days * 86400
+        with suppress(NotWrittenError), self._writing():
+            self._prune(time.time() - days * 86400)
+
+    def _prune(self, cutoff: float) -> None:
         settled = "status NOT IN ('pending_approval', 'running')"
         self.sql.execute(f"DELETE FROM changes WHERE at < ? AND {settled}", (cutoff,))  # noqa: S608
         self.sql.execute(
@@ -101,3 +140,52 @@ class Database:
             for name in ("page_count", "freelist_count", "page_size")
         )
         return int((pages - free) * size)
+
+
+def _connect(
+    path: Path, is_sound: Callable[[sqlite3.Connection], bool]
+) -> sqlite3.Connection | None:
+    """Open the file, or return None if it is damaged."""
+    path.parent.mkdir(exist_ok=True)
+    # SQLite gives its side files the mode of this one.
+    path.touch(mode=0o600)
+    with ExitStack() as stack:
+        sql = stack.enter_context(closing(sqlite3.connect(path, autocommit=True)))
+        try:
+            _prepare(sql)
+            if not (_is_whole(sql) and is_sound(sql)):
+                return None
+        except sqlite3.DatabaseError as err:
+            # Text that is not UTF-8 has no code of SQLite's.
+            if getattr(err, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF in _DAMAGE:
+                return None
+            raise
+        except UnicodeDecodeError:
+            return None
+        stack.pop_all()
+    return sql
+
+
+def _in_memory() -> sqlite3.Connection:
+    sql = sqlite3.connect(":memory:", autocommit=True)
+    sql.executescript(_SCHEMA)
+    return sql
+
+
+def _is_whole(sql: sqlite3.Connection) -> bool:
+    columns = "SELECT * FROM pragma_table_info('changes') UNION ALL SELECT * FROM pragma_table_info('calls')"
+    with closing(_in_memory()) as fresh:
+        if sql.execute(columns).fetchall() != fresh.execute(columns).fetchall():
+            return False
+    return sql.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)]
+
+
+def _prepare(sql: sqlite3.Connection) -> None:
+    (version,) = sql.execute("PRAGMA user_version").fetchone()
+    if version > FORMAT_VERSION:
+        raise StewardError(Code.UNAVAILABLE, "The journal was written by a newer release.")
+    sql.executescript(
+        "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = FAST;"
+    )
+    if version == 0:
+        sql.executescript(_SCHEMA)

@@ -26,6 +26,8 @@ from .journal import Change, Journal
 from .timeline import reasons_for
 
 PATIENCE_SECONDS = 10.0
+FINISH_SECONDS = 15.0
+"""Less than Home Assistant gives a shutdown job."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,8 +91,10 @@ class Engine:
             change = self._entry(job, plan, verdict.asks)
             if verdict.asks:
                 return self._park(job, plan, change)
-            if job.takes_turn or plan.record or plan.awaits or self._finishing:
-                self.journal.save(change, durable=True, record=plan.record)
+            if job.takes_turn or plan.record:
+                self.journal.promise(change, plan.record)
+            elif plan.awaits or self._finishing:
+                self.journal.save(change, durable=True)
             else:
                 self.journal.defer(change)
             task = self._start(job, plan, change, turn.pop_all())
@@ -168,7 +172,7 @@ class Engine:
                 self.approvals.close(change, Status.VOID)
                 return change
             change.awaits = plan.awaits
-            self.approvals.close(change, Status.RUNNING, plan.record)
+            self.approvals.begin(change, plan.record)
             task = self._start(job, plan, change, turn.pop_all())
         if not plan.stops_us:
             await asyncio.wait([task], timeout=PATIENCE_SECONDS)
@@ -258,6 +262,11 @@ class Engine:
             raise StewardError(
                 Code(change.result["code"]), change.result["error"], change_id=change.id, **result
             )
+        if change.is_edit and self.journal.is_unwritten(change):
+            result["warning"] = Clean(
+                "The journal cannot be written. If Home Assistant restarts before that is mended, "
+                "this change is taken back. Tell the user."
+            )
         return {"status": change.status, "change_id": change.id, **result}
 
     def progress(self, change_id: str) -> dict[str, Any]:
@@ -308,4 +317,6 @@ class Engine:
         """Let a configuration change end, since half of one must not stay behind."""
         self._finishing = True
         self.journal.flush()
-        await self._turn.acquire()
+        # One that hangs stays running in the journal, so the next start takes it back.
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._turn.acquire(), FINISH_SECONDS)

@@ -2,8 +2,11 @@
 
 import asyncio
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
+import heapq
 import secrets
+import sqlite3
 import time
 from typing import Any
 
@@ -12,9 +15,10 @@ import orjson
 from ..model.caller import Caller, Profile
 from ..model.plan import Status
 from ..model.values import encode
-from .database import Database
+from .database import Database, NotWrittenError
 
 _DEFER_SECONDS = 0.005
+_MOST_UNWRITTEN = 1000
 
 
 @dataclass(kw_only=True, slots=True)
@@ -53,6 +57,8 @@ class Journal:
         self.database = database
         self.on_save: list[Callable[[Change], None]] = []
         self._deferred: dict[str, Change] = {}
+        self._unwritten: dict[str, tuple[Change, Any]] = {}
+        """What the disk did not take, with its records."""
 
     def defer(self, change: Change) -> None:
         """Add a change in a moment, as it is by then, so that a quick one is written only once."""
@@ -70,12 +76,42 @@ class Journal:
 
     def _catch_up(self, change_id: str) -> None:
         if change := self._deferred.pop(change_id, None):
-            self._write(change, durable=False, record=None)
+            self._note(change, durable=False, record=None)
 
     def save(self, change: Change, *, durable: bool = False, record: Any = None) -> None:
         """Add or replace a change. Without a new record, it keeps the one that it has."""
         self.flush()
-        self._write(change, durable=durable, record=record)
+        self._note(change, durable=durable, record=record)
+
+    def promise(self, change: Change, record: Any = None) -> None:
+        """Save a change that must not go ahead unless it is on the disk, or raise."""
+        self.flush()
+        self.retry()
+        self._write(change, durable=True, record=record)
+        self._tell(change)
+
+    def is_unwritten(self, change: Change) -> bool:
+        """Tell whether the disk has refused the change as it is now."""
+        return change.id in self._unwritten
+
+    def retry(self) -> None:
+        """Write what the disk did not take before, as far as it does now."""
+        with suppress(NotWrittenError):
+            for change, record in list(self._unwritten.values()):
+                self._write(change, durable=False, record=record)
+
+    def _note(self, change: Change, *, durable: bool, record: Any) -> None:
+        """What has happened stays true though the disk is full, so it is kept in memory."""
+        record = record or self._unwritten.get(change.id, (None, None))[1]
+        try:
+            self._write(change, durable=durable, record=record)
+        except NotWrittenError:
+            self._unwritten[change.id] = change, record
+            if len(self._unwritten) > _MOST_UNWRITTEN:
+                # The next start would take back an edit whose outcome it does not find.
+                oldest, _ = min(self._unwritten.values(), key=lambda it: it[0].is_edit)
+                del self._unwritten[oldest.id]
+        self._tell(change)
 
     def _write(self, change: Change, *, durable: bool, record: Any) -> None:
         row = (change.id, change.at, change.caller.id, change.status.value, encode(change))
@@ -85,15 +121,21 @@ class Journal:
             (*row, encode(record) if record else None),
             durable=durable,
         )
+        self._unwritten.pop(change.id, None)
+
+    def _tell(self, change: Change) -> None:
         for listener in self.on_save:
             listener(change)
 
     def get(self, change_id: str) -> Change | None:
         """Look up one change."""
-        return next(self._select("WHERE id = ?", change_id), None)
+        stored = next(self._select("WHERE id = ?", change_id), None)
+        return self._unwritten.get(change_id, (stored,))[0]
 
     def record(self, change_id: str) -> Any:
         """Return what was kept to undo an edit."""
+        if kept := self._unwritten.get(change_id, (None, None))[1]:
+            return orjson.loads(encode(kept))
         (record,) = self.database.sql.execute(
             "SELECT record FROM changes WHERE id = ?", (change_id,)
         ).fetchone()
@@ -114,19 +156,47 @@ class Journal:
 
     def newest(self, caller_id: str | None = None) -> Iterator[Change]:
         """Yield changes, newest first."""
-        if caller_id is None:
-            return self._select("ORDER BY at DESC")
-        return self._select("WHERE caller = ? ORDER BY at DESC", caller_id)
+        stored = (
+            self._select("ORDER BY at DESC")
+            if caller_id is None
+            else self._select("WHERE caller = ? ORDER BY at DESC", caller_id)
+        )
+        held = sorted(self._held(caller_id), key=lambda it: -it.at)
+        written = (it for it in stored if not self.is_unwritten(it))
+        return heapq.merge(held, written, key=lambda it: -it.at)
+
+    def _held(self, caller_id: str | None) -> list[Change]:
+        self.flush()
+        return [it for it, _ in self._unwritten.values() if caller_id in (None, it.caller.id)]
 
     def count(self, caller_id: str | None = None) -> int:
         """Count changes."""
-        self.flush()
-        query = "SELECT count(*) FROM changes WHERE :caller IS NULL OR caller = :caller"
-        return int(self.database.sql.execute(query, {"caller": caller_id}).fetchone()[0])
+        held = [it.id for it in self._held(caller_id)]
+        query = (
+            "SELECT count(*) FROM changes WHERE (:caller IS NULL OR caller = :caller) "
+            "AND id NOT IN (SELECT value FROM json_each(:held))"
+        )
+        values = {"caller": caller_id, "held": encode(held).decode()}
+        return int(self.database.sql.execute(query, values).fetchone()[0]) + len(held)
 
     def _select(self, clause: str, *values: object) -> Iterator[Change]:
         self.flush()
         for (body,) in self.database.sql.execute(f"SELECT body FROM changes {clause}", values):  # noqa: S608
-            data = orjson.loads(body)
-            caller = Caller(**data["caller"] | {"profile": Profile(data["caller"]["profile"])})
-            yield Change(**data | {"caller": caller, "status": Status(data["status"])})
+            yield _decode(body)
+
+
+def _decode(body: bytes) -> Change:
+    data = orjson.loads(body)
+    caller = Caller(**data["caller"] | {"profile": Profile(data["caller"]["profile"])})
+    return Change(**data | {"caller": caller, "status": Status(data["status"])})
+
+
+def is_readable(sql: sqlite3.Connection) -> bool:
+    """Tell whether every change can be read. SQLite's own check does not look inside a value."""
+    try:
+        for body, record in sql.execute("SELECT body, record FROM changes"):
+            _decode(body)
+            orjson.loads(record or "null")
+    except ValueError, KeyError, TypeError:
+        return False
+    return True

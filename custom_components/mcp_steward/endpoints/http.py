@@ -127,10 +127,13 @@ def _is_trusted(hass: HomeAssistant, origin: str) -> bool:
 
 async def _read(request: web.Request) -> bytes:
     content, body = request.content, bytearray()
-    while chunk := await content.read(1 << 18):
-        body += chunk
-        if len(body) > limits.REQUEST_BYTES:
-            raise Refusal(413, f"A request is at most {limits.REQUEST_BYTES} bytes.")
+    try:
+        while len(body) <= limits.REQUEST_BYTES and (chunk := await content.read(1 << 18)):
+            body += chunk
+    except (web.RequestPayloadError, ConnectionError) as err:
+        raise Refusal(400, "The body was cut short, or is not encoded as its headers say.") from err
+    if len(body) > limits.REQUEST_BYTES:
+        raise Refusal(413, f"A request is at most {limits.REQUEST_BYTES} bytes.")
     # Parsing holds the interpreter, for a time that follows the number of values.
     if body.count(b",") > limits.REQUEST_VALUES:
         raise Refusal(413, f"A request has at most {limits.REQUEST_VALUES} values.")
@@ -158,6 +161,6 @@ class _Stream:
                     "X-Accel-Buffering": "no",
                 }
             )
-            await self.response.prepare(self._request)
         with suppress(ConnectionError):
+            await self.response.prepare(self._request)
             await self.response.write(b"event: message\r\ndata: " + message + b"\r\n\r\n")

@@ -6,3 +6,4 @@ PANEL_PATH = "/mcp-steward"
 MASK = "[redacted]"
 HIDDEN = "[hidden]"
 DATABASE_FILE = f"{DOMAIN}.db"
+DATABASE_COMPANIONS = ("-wal", "-shm")

@@ -2,15 +2,23 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Container, Mapping
+from contextlib import suppress
 from dataclasses import asdict, replace
+from pathlib import Path
 import secrets
 import time
 from typing import Any
 
+import probatio
+
 from homeassistant.auth.const import GROUP_ID_ADMIN, GROUP_ID_READ_ONLY
 from homeassistant.core import HomeAssistant
+from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers.storage import Store
 
+from ..home.aside import remove_with_copies, set_aside
+from ..home.health import async_report
+from ..home.stores import NotSavedError, async_save_now
 from ..model.caller import Profile
 from ..model.const import DOMAIN, NAME
 from ..model.errors import Code, StewardError
@@ -19,6 +27,17 @@ from .settings import SETTINGS_FIELDS, STORED_CLIENT, Client, Settings
 
 FORMAT_VERSION = 1
 _RETIRED_KEPT = 100
+# Their defaults allow the most, so a file that lacks one is damaged.
+_RESTRICTIONS = {"read_only", "ask_always", "rules", "visibility", "protected"}
+_DAMAGE = (
+    HomeAssistantError,
+    probatio.Invalid,
+    AttributeError,
+    LookupError,
+    NotImplementedError,
+    TypeError,
+    ValueError,
+)
 # The policy decides what a client may call. Home Assistant would refuse a plain user an approved restart.
 _GROUPS = {
     Profile.READ: GROUP_ID_READ_ONLY,
@@ -42,36 +61,78 @@ class PolicyStore:
         self.grants: Mapping[str, Grant] = {}
         self.retired: tuple[str, ...] = ()
         """Webhook ids that were revoked. Core would answer them with an empty 200."""
+        self.is_unsaved = False
         self.on_change: list[Callable[[], Awaitable[None]]] = []
 
-    async def async_load(self) -> bool:
-        """Read the store. False if there is none."""
-        if (data := await self._store.async_load()) is None:
-            return False
-        self.settings = Settings(**SETTINGS_FIELDS(data["settings"]))
-        self.clients = {client.id: client for client in map(STORED_CLIENT, data["clients"])}
-        self.retired = tuple(data["retired"])
-        self.credentials = {
-            key: Credential(**it | {"redirect_uris": tuple(it["redirect_uris"])})
-            for key, it in data["credentials"].items()
-        }
-        self.grants = {it["id"]: Grant(**it) for it in data["grants"]}
-        return True
+    async def async_load(self, *, is_new: bool) -> None:
+        """Read the store. One that is damaged or from a newer release is set aside."""
+        async_report(self.hass, "settings_unsaved", None)
+        try:
+            if (data := await self._store.async_load()) is not None:
+                self._read(data)
+                return
+            if is_new:
+                return
+        except _DAMAGE as err:
+            if isinstance(err.__cause__, OSError):
+                raise err.__cause__ from None
+            await self.hass.async_add_executor_job(set_aside, Path(self._store.path))
+        # The owner's rules are gone with the file, and their absence must not mean "allow".
+        self.settings = Settings(read_only=True, llm_api=False)
+        async_report(self.hass, "settings_lost", "")
+        await self.async_retry()
+
+    def _read(self, data: dict[str, Any]) -> None:
+        if missing := _RESTRICTIONS - data["settings"].keys():
+            raise KeyError(missing)
+        # In one assignment, so that nothing is taken from a file that turns out to be damaged.
+        self.settings, self.clients, self.retired, self.credentials, self.grants = (
+            Settings(**SETTINGS_FIELDS(data["settings"])),
+            {client.id: client for client in map(STORED_CLIENT, data["clients"])},
+            tuple(probatio.Schema([str])(data["retired"])),
+            {
+                key: Credential(**it | {"redirect_uris": tuple(it["redirect_uris"])})
+                for key, it in data["credentials"].items()
+            },
+            {it["id"]: Grant(**it) for it in data["grants"]},
+        )
+
+    async def _async_write(self) -> None:
+        async with self._saving:
+            data = {
+                "settings": asdict(self.settings),
+                "clients": [asdict(client) for client in self.clients.values()],
+                "retired": self.retired,
+                "credentials": {key: asdict(it) for key, it in self.credentials.items()},
+                "grants": [asdict(it) for it in self.grants.values()],
+            }
+            self.is_unsaved = True
+            try:
+                await async_save_now(self._store, data)
+            except NotSavedError as err:
+                async_report(self.hass, "settings_unsaved", str(err))
+                raise
+            self.is_unsaved = False
+            async_report(self.hass, "settings_unsaved", None)
+
+    async def async_retry(self) -> None:
+        """Save if the disk takes it. A Repair says so if not."""
+        with suppress(NotSavedError):
+            await self._async_write()
 
     async def _async_save(self) -> None:
-        async with self._saving:
-            clients = [asdict(client) for client in self.clients.values()]
-            await self._store.async_save(
-                {
-                    "settings": asdict(self.settings),
-                    "clients": clients,
-                    "retired": self.retired,
-                    "credentials": {key: asdict(it) for key, it in self.credentials.items()},
-                    "grants": [asdict(it) for it in self.grants.values()],
-                }
-            )
-        for listener in self.on_change:
-            await listener()
+        """A change holds even if it is not saved: a full disk must not keep a revoked client in."""
+        try:
+            await self._async_write()
+        except NotSavedError as err:
+            raise NotSavedError(
+                err.code,
+                f"Not saved. {err} The change holds for now, but a restart or reload undoes it "
+                "unless the file can be written by then.",
+            ) from err
+        finally:
+            for listener in self.on_change:
+                await listener()
 
     async def async_update_settings(self, **fields: Any) -> None:
         """Change settings. They apply from the next call on."""
@@ -117,16 +178,24 @@ class PolicyStore:
             created=time.time(),
             **fields,
         )
-        return await self._async_put(client)
+        try:
+            return await self._async_put(client)
+        except NotSavedError as err:
+            # Nobody will be told its secret.
+            with suppress(NotSavedError):
+                await self.async_revoke(client.id)
+            raise NotSavedError(err.code, f"No client was made. {err.__cause__}") from err
 
     async def async_update_client(self, client_id: str, **fields: Any) -> Client:
         """Change a client, and its user to match."""
-        client = await self._async_put(replace(self.client(client_id), **fields))
-        if user := await self.hass.auth.async_get_user(client.user_id):
-            await self.hass.auth.async_update_user(
-                user, name=_user_name(client.name), group_ids=[_GROUPS[client.profile]]
-            )
-        return client
+        client = replace(self.client(client_id), **fields)
+        try:
+            return await self._async_put(client)
+        finally:
+            if user := await self.hass.auth.async_get_user(client.user_id):
+                await self.hass.auth.async_update_user(
+                    user, name=_user_name(client.name), group_ids=[_GROUPS[client.profile]]
+                )
 
     async def async_rotate(self, client_id: str) -> tuple[Client, str | None]:
         """End all that opens a client, and give it a new URL, key or secret if it had one."""
@@ -154,7 +223,9 @@ class PolicyStore:
             key: it for key, it in self.grants.items() if it.issued + REFRESH_SECONDS > time.time()
         }
         self.grants = alive | {grant.id: grant}
-        await self._async_save()
+        # The old token is spent, so withholding the new ones would end the sign-in at once.
+        with suppress(NotSavedError):
+            await self._async_save()
 
     async def async_drop_grants(self, grant_ids: Container[str]) -> None:
         """End sign-ins."""
@@ -167,22 +238,27 @@ class PolicyStore:
         self._retire(client)
         self.clients = {key: it for key, it in self.clients.items() if key != client_id}
         self.credentials = {key: it for key, it in self.credentials.items() if key != client_id}
-        await self._async_save()
-        if user := await self.hass.auth.async_get_user(client.user_id):
-            await self.hass.auth.async_remove_user(user)
+        try:
+            await self._async_save()
+        finally:
+            if user := await self.hass.auth.async_get_user(client.user_id):
+                await self.hass.auth.async_remove_user(user)
 
     async def async_remove(self) -> None:
-        """Remove all clients and the store itself."""
-        for client_id in list(self.clients):
-            await self.async_revoke(client_id)
+        """Remove the store, and the clients' users, which a damaged one no longer names."""
+        for user in await self.hass.auth.async_get_users():
+            if user.system_generated and (user.name or "").endswith(_user_name("")):
+                await self.hass.auth.async_remove_user(user)
         await self._store.async_remove()
+        await self.hass.async_add_executor_job(remove_with_copies, Path(self._store.path))
 
     async def async_mend_users(self) -> None:
         """Replace users that are gone, as when a crash beat Home Assistant's delayed save."""
         for client in list(self.clients.values()):
             if await self.hass.auth.async_get_user(client.user_id) is None:
                 user_id = await self._async_new_user(client.name, client.profile)
-                await self._async_put(replace(client, user_id=user_id))
+                with suppress(NotSavedError):
+                    await self._async_put(replace(client, user_id=user_id))
 
     async def _async_new_user(self, name: str, profile: Profile) -> str:
         user = await self.hass.auth.async_create_system_user(

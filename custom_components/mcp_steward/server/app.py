@@ -17,13 +17,13 @@ from ..changes.database import Database
 from ..changes.edits.records import Record
 from ..changes.edits.recovery import recover
 from ..changes.engine import Engine
-from ..changes.journal import Journal
+from ..changes.journal import Journal, is_readable
 from ..changes.outside.observer import Observer
 from ..graph.library import Library
 from ..graph.wiring import Wiring
 from ..home.editors import Editors
 from ..home.health import async_report
-from ..home.hop import call_on
+from ..home.hop import call_on, run_on
 from ..home.interpreter import Interpreter
 from ..home.mirror import Mirror
 from ..home.sandbox import Sandbox
@@ -39,6 +39,8 @@ from .borrowing import Borrowing
 from .mcp_server import create_server
 from .offer import Offer
 from .pipeline import Pipeline
+from .reports import Reports
+from .scheduled_audit import ScheduledAudit
 from .transport import exchange
 
 _TICK_SECONDS = 2
@@ -53,6 +55,8 @@ class App:
         self, hass: HomeAssistant, store: PolicyStore, database: Database, version: str
     ) -> None:
         self.database = database
+        # Unlike any fault, so that a Repair from before a reload is cleared.
+        self._reported: str | None = ""
         self.mirror = Mirror(hass)
         wiring = Wiring(self.mirror)
         self.policy = Policy(store, wiring)
@@ -80,6 +84,8 @@ class App:
             call=lambda *call: self.pipeline.call(*call),  # noqa: PLW0108  # It needs this box first.
         )
         self.pipeline: Pipeline = Pipeline(self.box, self.policy, self.offer, self.log)
+        self.reports = Reports(self.box, self.offer)
+        self.scheduled_audit = ScheduledAudit(self.reports)
         self.exchange = partial(exchange, create_server(self.pipeline, self.offer, version))
 
     def workspace(self) -> Workspace:
@@ -103,6 +109,18 @@ class App:
         if left := await self.engine.recover(take_back):
             await call_on(hass.loop, async_report, hass, "half_made", ", ".join(left))
 
+    async def save(self, *, thorough: bool) -> None:
+        """Write what is still to be written, and keep a Repair for as long as the journal fails."""
+        hass, store = self.mirror.hass, self.policy.store
+        self.engine.journal.flush()
+        self.engine.journal.retry()
+        self.log.flush()
+        if (fault := self.database.fault) != self._reported:
+            self._reported = fault
+            await call_on(hass.loop, async_report, hass, "journal_unwritable", fault)
+        if thorough and store.is_unsaved:
+            await run_on(hass.loop, store.async_retry())
+
     async def keep_up(self) -> None:
         """Do between calls what the next call would otherwise have to wait for."""
         for tick in count():
@@ -118,8 +136,8 @@ class App:
                 if any(it.code for it in self.policy.store.clients.values()):
                     self.box.interpreter.prepare()
                 self.engine.approvals.waiting()
-                self.log.flush()
-                if tick % _TICKS_PER_PRUNE == 0:
+                await self.save(thorough=tick % _TICKS_PER_SURVEY == 0)
+                if tick % _TICKS_PER_PRUNE == 0 and not self.database.fault:
                     self.database.prune(self.policy.store.settings.retention_days)
             except Exception as err:  # noqa: BLE001
                 self.policy.explain(err, self.policy.owner_view)
@@ -130,10 +148,12 @@ class App:
 async def open_app(hass: HomeAssistant, store: PolicyStore, version: str) -> AsyncIterator[App]:
     """Start the server's parts, and stop them in reverse."""
     async with AsyncExitStack() as stack:
-        database = Database(Path(hass.config.path(STORAGE_DIR, DATABASE_FILE)))
+        database = Database(Path(hass.config.path(STORAGE_DIR, DATABASE_FILE)), is_readable)
         stack.enter_context(closing(database.sql))
         app = App(hass, store, database, version)
-        stack.callback(app.log.flush)
+        if database.set_aside:
+            await call_on(hass.loop, async_report, hass, "journal_lost", database.set_aside)
+        stack.push_async_callback(app.save, thorough=True)
         stack.push_async_callback(app.box.sandbox.close)
         for listener in (app.mirror, app.box.library, app.observer):
             for stop in await call_on(hass.loop, listener.async_listen):
@@ -148,6 +168,8 @@ async def open_app(hass: HomeAssistant, store: PolicyStore, version: str) -> Asy
         stack.callback(borrowing.cancel)
         recovery = asyncio.create_task(app.recover())
         stack.callback(recovery.cancel)
+        audits = asyncio.create_task(app.scheduled_audit.run())
+        stack.callback(audits.cancel)
         yield app
 
 

@@ -1,5 +1,6 @@
 """Discovery documents. They hang under paths of ours, so that no client finds core's login."""
 
+from contextlib import suppress
 from typing import Any
 
 from aiohttp import web
@@ -19,7 +20,10 @@ _RESOURCE = "/.well-known/oauth-protected-resource"
 
 def origin_of(request: web.Request) -> str:
     """Return the address that the client used. A proxy may have hidden that it was HTTPS."""
-    used = request.url.origin()
+    try:
+        used = request.url.origin()
+    except ValueError:
+        raise web.HTTPBadRequest(text="The Host header is not valid.") from None
     known = (URL(url) for url in base_urls(request.app[KEY_HASS]).values())
     return str(next((it for it in known if it.host_port_subcomponent == request.host), used))
 
@@ -27,10 +31,11 @@ def origin_of(request: web.Request) -> str:
 def challenge(request: web.Request) -> str:
     """Return the `WWW-Authenticate` header of a 401."""
     # Neither a cloudhook nor the LAN port serves the documents.
-    if not isinstance(request, web.Request) or KEY_HASS not in request.app:
-        return 'Bearer error="invalid_token"'
-    url = URL(origin_of(request)).with_path(_RESOURCE + request.path)
-    return f'Bearer resource_metadata="{url}"'
+    if isinstance(request, web.Request) and KEY_HASS in request.app:
+        with suppress(web.HTTPBadRequest):
+            url = URL(origin_of(request)).with_path(_RESOURCE + request.path)
+            return f'Bearer resource_metadata="{url}"'
+    return 'Bearer error="invalid_token"'
 
 
 class OpenView(HomeAssistantView):

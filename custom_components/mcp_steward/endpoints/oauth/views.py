@@ -7,9 +7,12 @@ from typing import Any
 from urllib.parse import unquote_plus
 
 from aiohttp import hdrs, web
+from aiohttp.http import HttpProcessingError
+import orjson
 
 from homeassistant.components.http import KEY_HASS
 
+from ...home.stores import NotSavedError
 from ...model.const import DOMAIN, PANEL_PATH
 from ...policy.store import PolicyStore
 from ..http import is_local_request
@@ -21,6 +24,7 @@ from .metadata import ISSUER_PATH, MCP_PATH, OpenView, origin_of
 from .sign_ins import SignIns
 
 _STATUS = {"invalid_client": 401, "temporarily_unavailable": 503, "access_denied": 403}
+_UNREADABLE = (ValueError, LookupError, HttpProcessingError, web.RequestPayloadError)
 
 
 class McpView(OpenView):
@@ -44,10 +48,16 @@ class _OAuthView(OpenView):
     async def answer(self, request: web.Request, store: PolicyStore) -> web.Response:
         raise NotImplementedError
 
+    async def _answer(self, request: web.Request) -> web.Response:
+        try:
+            return await self.answer(request, _store(request))
+        except NotSavedError as err:
+            raise OAuthError("temporarily_unavailable", "This could not be saved.") from err
+
     async def handle(self, request: web.Request) -> web.Response:
         hass, reason = request.app[KEY_HASS], ""
         try:
-            response = await self.answer(request, _store(request))
+            response = await self._answer(request)
         except OAuthError as err:
             # Never sent to the redirect_uri: anyone can register any, which would make us a redirector.
             reason = str(err)[:300]
@@ -70,7 +80,11 @@ def _store(request: web.Request) -> PolicyStore:
 
 async def _form(request: web.Request, store: PolicyStore) -> tuple[str, Mapping[str, str]]:
     """Return the id of the app that posts, once it has proved itself, and its form."""
-    form = {key: value for key, value in (await request.post()).items() if isinstance(value, str)}
+    try:
+        posted = await request.post()
+    except _UNREADABLE as err:
+        raise OAuthError("invalid_request", "The body is not a form.") from err
+    form = {key: value for key, value in posted.items() if isinstance(value, str)}
     app_id, secret = form.get("client_id", ""), form.get("client_secret", "")
     scheme, _, basic = request.headers.get(hdrs.AUTHORIZATION, "").partition(" ")
     if scheme.lower() == "basic":
@@ -90,8 +104,8 @@ class RegisterView(_OAuthView):
     async def answer(self, request: web.Request, _: PolicyStore) -> web.Response:
         """Give an app its id."""
         metadata: Any = None
-        with suppress(ValueError):
-            metadata = await request.json()
+        with suppress(*_UNREADABLE):
+            metadata = orjson.loads(await request.read())
         app_id, app = apps.register(metadata)
         registration = {
             "client_id": app_id,

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field
+import errno
 import os
 from pathlib import Path
 import stat
@@ -79,6 +80,7 @@ class Disk:
     def replace(self, file: str, before: str | None, after: Version | None) -> None:
         """Write or remove a file, durably, unless it no longer holds `before`."""
         try:
+            _respect_mode(self.root / file)
             if after is None:
                 self._expect(file, before)
                 if before is not None:
@@ -120,6 +122,12 @@ class Disk:
         if found != (None if text is None else text.encode()):
             message = f"{file} was changed by someone else meanwhile. Read it and try again."
             raise StewardError(Code.CONFLICT, message, file=file)
+
+
+def _respect_mode(target: Path) -> None:
+    """A rename needs no right to the file, and Home Assistant mostly runs as root."""
+    if target.exists() and not target.stat().st_mode & 0o222:
+        raise PermissionError(errno.EACCES, "it is marked read-only")
 
 
 def _copy_access(target: Path, handle: int) -> None:

@@ -143,7 +143,9 @@ class Entity(Registered):
         if "entity_id" in edit.before:
             require_free(workspace, entity_id, after["entity_id"])
             kept["entry"] = entry.id
-        elif {after.pop(it, edit.id) for it in ("entity_id", "new_entity_id", "id")} != {edit.id}:
+        elif {str(after.pop(it, edit.id)) for it in ("entity_id", "new_entity_id", "id")} != {
+            edit.id
+        }:
             raise StewardError(
                 Code.INVALID,
                 "An entity's id is changed with ha_refactor, which also mends all that uses it.",
