@@ -35,7 +35,7 @@ _DOMAIN = "mcp_steward"
 _PACKAGE = Path("custom_components", _DOMAIN)
 _BOOT_SECONDS = 900
 _STOCK = ("-m", "homeassistant")
-# No frontend, dashboards, recorder or entity platforms, and none of their requirements.
+# Sets up no frontend, dashboards, recorder, backups or automations.
 _BARE = (
     "-c",
     (
