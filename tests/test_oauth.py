@@ -223,6 +223,18 @@ async def test_a_401_bans_no_address(tmp_path):
         assert "http-login" not in house.hass.data.get("persistent_notification", {})
 
 
+async def test_no_token_is_issued_for_another_server(shared_house):
+    house = shared_house
+    app_id = (await register(house))["client_id"]
+    for other in (f"https://other.invalid{API}/mcp", "https://other.invalid/api/webhook/mcp_x"):
+        assert "invalid_target" in str(await begin(house, app_id, resource=other))
+    # A proxy may have hidden that the client used HTTPS.
+    for own in (house.url, house.url.replace("http:", "https:")):
+        assert "code" in await consent(
+            house, await begin(house, app_id, resource=f"{own}{API}/mcp")
+        )
+
+
 async def test_bad_requests_are_never_redirected(shared_house):
     house = shared_house
     app_id = (await register(house))["client_id"]

@@ -52,11 +52,24 @@ class Consent:
     approver_id: str
 
 
-def check_resource(resource: str | None) -> None:
-    """Refuse to issue a token for anything but this server."""
-    path = "/" + (resource or "").partition("://")[2].partition("/")[2].rstrip("/")
-    if resource and path != MCP_PATH and not path.startswith(WEBHOOK_PATHS):
+def _host_and_path(address: str) -> tuple[str, str]:
+    """Leave out the scheme, since a proxy may have hidden that it was HTTPS."""
+    host, _, path = address.partition("://")[2].partition("/")
+    return host.lower().removesuffix(":443").removesuffix(":80"), f"/{path.rstrip('/')}"
+
+
+def check_resource(resource: str | None, issuer: str | None = None) -> None:
+    """Refuse to issue a token for anything but this server.
+
+    Another MCP server could name us as its issuer, and the app would hand it our token.
+    """
+    if not resource:
+        return
+    host, path = _host_and_path(resource)
+    if path != MCP_PATH and not path.startswith(WEBHOOK_PATHS):
         raise OAuthError("invalid_target", f"Tokens are issued for {MCP_PATH} only.")
+    if issuer and host != (own := _host_and_path(issuer)[0]):
+        raise OAuthError("invalid_target", f"Tokens are issued for {own} only.")
 
 
 class SignIns:
@@ -75,7 +88,7 @@ class SignIns:
             or len(query.get("code_challenge", "")) != 43
         ):
             raise OAuthError("invalid_request", "PKCE with S256 is required.")
-        check_resource(query.get("resource"))
+        check_resource(query.get("resource"), issuer)
         app_id, redirect_uri = query.get("client_id", ""), query.get("redirect_uri", "")
         if app := known_app(store, app_id):
             app.check_redirect(redirect_uri)
