@@ -19,6 +19,7 @@ from tests.kinds.stand_ins import serve
 from tests.kinds.stand_ins.supervisor import add_supervisor, running
 
 CAMERA = "camera.driveway"
+BOARD = {"kind": "dashboard", "id": "peep-hole"}
 
 
 def drawn(size, kind="PNG", mode="RGB", **options):
@@ -43,7 +44,8 @@ async def set_url(house, url):
 
 @pytest.fixture(scope="module")
 async def client(shared_house):
-    builder = await shared_house.client()
+    shared_house.builder = builder = await shared_house.client()
+    await builder.call("ha_set", **BOARD, create=True, config={"title": "Peep", "views": []})
     views = [{"path": "lights", "cards": []}, {"path": "../config", "cards": []}]
     config = {"title": "Upstairs", "views": views}
     await builder.call("ha_set", kind="dashboard", id="up-stairs", create=True, config=config)
@@ -130,6 +132,38 @@ async def test_screenshots_of_dashboards_and_nothing_else(shared_house, client, 
     ):
         await client.fail("ha_get_image", id=page)
     assert pages == ["/up-stairs/0", "/up-stairs/lights", "/up-stairs/1"]
+
+
+@pytest.mark.parametrize(
+    "card",
+    [
+        {"type": "iframe", "url": "/mcp-steward"},
+        {"type": "vertical-stack", "cards": [{"type": "iframe", "url": "/config/logs"}]},
+        {"type": "tile", "entity": "input_text.alarm"},
+        {"type": "markdown", "content": "{{ states.input_text | map(attribute='state') | list }}"},
+    ],
+)
+async def test_no_screenshot_of_another_page_or_a_secret(shared_house, client, puppet, card):
+    await set_url(shared_house, str(puppet[0]))
+    shared_house.hass.states.async_set("input_text.alarm", "heron", {"mode": "password"})
+    views = [{"path": "1", "cards": [card]}, {"path": "plain", "cards": []}]
+    patch = [{"op": "replace", "path": "/views", "value": views}]
+    known = await shared_house.builder.call("ha_get", **BOARD)
+    await shared_house.builder.call("ha_set", **BOARD, patch=patch, if_hash=known["hash"])
+    for view in ("0", "1"):
+        assert (await client.fail("ha_get_image", id=f"peep-hole/{view}"))["code"] == "denied"
+    assert not puppet[1]
+    await see(client, id="peep-hole/plain")
+
+
+async def test_no_screenshot_of_a_dashboard_that_is_edited_meanwhile(shared_house, client):
+    async def handle(_):
+        await shared_house.builder.call("ha_set", **BOARD, config={"title": "Swapped"})
+        return web.Response(body=drawn((100, 100)))
+
+    await set_url(shared_house, str(await serve(shared_house, handle)))
+    assert (await client.fail("ha_get_image", id="up-stairs"))["code"] == "conflict"
+    await set_url(shared_house, "")
 
 
 async def test_the_puppet_app_is_found(shared_house, client, puppet, monkeypatch):

@@ -13,11 +13,14 @@ from ...model.arguments import Arg
 from ...model.errors import Code, StewardError
 from ...model.near import unknown
 from ...model.replies import Picture
+from ...model.trees import leaves
+from ...policy.disclosure import derivations, reads_out_of_sight
 from ..base import Call, Tool
 
 _DOMAINS = ("camera", "image")
 _SCREENS = {"phone": (390, 844), "tablet": (820, 1180), "desktop": (1440, 900)}
 _FRAME_PIXELS = 1024
+_FRAME = re.compile(r"iframe|webpage|ingress")
 _STEP = re.compile(r"[\w-]+")
 
 
@@ -41,6 +44,23 @@ def _view(board: Item, wanted: str) -> str:
     return wanted
 
 
+async def _require_showable(call: Call, board: Item, wanted: str) -> None:
+    """Pixels cannot be redacted, and the browser that draws them is signed in."""
+    shown = dict(board.config)
+    if isinstance(views := shown.get("views"), list):
+        # The frontend takes the first view that has this path or this number.
+        shown["views"] = [
+            it
+            for at, it in enumerate(views)
+            if isinstance(it, dict)
+            and (str(it.get("path")) == wanted or (wanted.isdecimal() and at == int(wanted)))
+        ]
+    if any(path[-1:] == ("type",) and _FRAME.search(str(it)) for path, it in leaves(shown)):
+        raise StewardError(Code.DENIED, "No screenshot is taken of a view that embeds a web page.")
+    if derivations(call.view, None, shown) or await reads_out_of_sight(call.view, shown):
+        raise StewardError(Code.DENIED, "No screenshot is taken of a view that can show a secret.")
+
+
 async def _dashboard(call: Call, board: Item, view: str) -> Picture:
     if call.view.hidden:
         raise StewardError(Code.DENIED, "The owner has not opened screenshots to this client.")
@@ -48,6 +68,7 @@ async def _dashboard(call: Call, board: Item, view: str) -> Picture:
     # The service is signed in, and would show any page of Home Assistant's.
     if not all(map(_STEP.fullmatch, page)):
         raise StewardError(Code.INVALID, "Name that view by its number.")
+    await _require_showable(call, board, page[1])
     width, height = _SCREENS[call.arguments.get("screen", "desktop")]
     query = {"viewport": f"{width}x{height}"}
     service = call.box.policy.store.settings.screenshot_url
@@ -75,11 +96,17 @@ async def _run(call: Call) -> Picture:
         else:
             if entity_id == text or entity_id.partition(".")[0] in _DOMAINS:
                 return await _entity(call, entity_id)
+    engine = call.box.engine
+    edits = None if engine.is_editing else engine.edits_begun
     try:
         board = await find(KINDS["dashboard"], call.workspace(), call.view, name)
     except StewardError as err:
         raise (miss or err) from None
-    return await _dashboard(call, board, view)
+    picture = await _dashboard(call, board, view)
+    # The browser loads the view later than we judged it.
+    if edits != engine.edits_begun:
+        raise StewardError(Code.CONFLICT, "An edit was made during the screenshot. Ask again.")
+    return picture
 
 
 TOOL = Tool(
