@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from custom_components.mcp_steward.model.const import MASK
+from homeassistant.helpers import entity_registry as er
 from tests.editing import approve, replace
 
 from .stand_ins import serve, settle
@@ -149,3 +150,24 @@ async def test_a_request_to_an_app(shared_house, client, supervisor, operate):
     ):
         error = await client.fail("ha_operate", **ZWAVE, operation="request", data=data)
         assert error["code"] == code
+
+
+async def test_a_request_without_an_answer_may_have_acted(shared_house, supervisor, operate):
+    async def hang_up(request):
+        request.transport.abort()
+        return await supervisor.own_api(request)
+
+    port = (await serve(shared_house, hang_up)).port
+    supervisor.apps["core_zwave"]["network"][f"{port}/tcp"] = None
+    data = {"path": "/act", "method": "post", "port": port}
+    _, done = await operate(id="core_zwave", operation="request", data=data)
+    assert done["status"] == "outcome_unknown"
+
+
+async def test_an_apps_switch_waits_as_its_operations_do(shared_house, client):
+    hass = shared_house.hass
+    entry = er.async_get(hass).async_get_or_create("switch", "hassio", "core_ssh_state")
+    hass.states.async_set(entry.entity_id, "off")
+    data = {"entities": {entry.entity_id: "on"}}
+    reply = await client.call("ha_call_service", service="scene.apply", data=data, dry_run=True)
+    assert "an app" in str(reply.get("needs_approval"))

@@ -20,6 +20,7 @@ from custom_components.mcp_steward.model.const import MASK
 from homeassistant.components.update import UpdateEntity, UpdateEntityFeature
 from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.entity_component import DATA_INSTANCES
+from tests.small_homes import settings
 
 from .stand_ins import settle, sources
 from .stand_ins.radios import KEY, add_radios
@@ -170,7 +171,8 @@ async def test_bindings_and_groups_wait_where_they_reach_a_lock(radios, goes, wa
 )
 async def test_pairing_waits_names_who_joined_and_closes(radios, waits, radio, last, monkeypatch):
     monkeypatch.setattr(radios, "newcomer", f"New {radio}")
-    _, done = await waits(id=radio, operation="pair", data={"code": "34970112332"})
+    asked, done = await waits(id=radio, operation="pair", data={"code": "34970112332"})
+    assert "lets a new device join" in str(asked["needs_approval"])
     assert done.items() >= {"joined": [radios.ids[f"New {radio}"]]}.items()
     assert radios.sent[-1][0] == last
     assert "34970112332" not in str(done)
@@ -209,7 +211,7 @@ async def test_removing_and_firmware(shared_house, client, radios, waits):
     assert (await waits(id="Dead", operation="remove"))[1]["status"] == "applied"
     calls = []
     shared_house.hass.services.async_register("zha", "remove", calls.append)
-    await waits(id="Remote", operation="remove")
+    assert (await waits(id="Remote", operation="remove"))[1]["status"] == "outcome_unknown"
     assert [it.data for it in calls] == [{"ieee": "ieee:Remote"}]
 
     firmware = {"kind": "radio", "id": "Deadbolt"}
@@ -242,3 +244,32 @@ async def test_a_hidden_device_is_nowhere(shared_house, radios):
         )
         assert (error["code"], "Bolt" in str(error.get("did_you_mean"))) == ("not_found", False)
     assert (await client.fail("ha_get", kind="radio", id="zha", path="groups"))["code"] == "denied"
+
+
+async def test_a_hidden_entity_is_not_read_through_its_device(shared_house, radios):
+    motion = er.async_get(shared_house.hass).async_get_or_create(
+        "binary_sensor", "zha", "motion", device_id=radios.ids["Bulb"]
+    )
+    client = await shared_house.client(visibility={"hide": {"entities": [motion.entity_id]}})
+    read = {"kind": "radio", "id": f"{radios.ids['Bulb']}/1/0x0406/0"}
+    assert (await client.fail("ha_get", **read, path="value"))["code"] == "denied"
+    assert await client.call("ha_get", **read, path="status")
+
+
+async def test_a_zigbee_attribute_is_read_back_and_judged_as_a_radios(shared_house, client, waits):
+    # ZHA's service only logs a device's refusal. The stand-in's attribute stays at 1.
+    shared_house.hass.services.async_register("zha", "set_zigbee_cluster_attribute", lambda _: None)
+    change = {"operation": "set_parameter", "data": {"endpoint": 1, "cluster": 6, "parameter": 3}}
+    for change["data"]["value"], status in ((2, "outcome_unknown"), (1, "applied")):
+        assert (await waits(id="Bulb", **change))[1]["status"] == status
+    for rule in ({"kinds": ["radio"]}, {"entities": ["lock.*"]}, {"services": ["zha.*"]}):
+        await settings(shared_house, rules=[{"decision": "deny", **rule}])
+        error = await client.fail("ha_operate", kind="radio", id="Zigbee Bolt", **change)
+        assert error["code"] == "denied"
+    await settings(shared_house, rules=[])
+
+
+async def test_a_radio_that_does_not_answer_may_have_acted(goes, radios, monkeypatch):
+    monkeypatch.setattr(running, "ANSWER_SECONDS", 0)
+    done = await goes(id="Plug", operation="interview")
+    assert done["status"] == "outcome_unknown"

@@ -8,7 +8,7 @@ from yarl import URL
 
 from homeassistant.core import HomeAssistant
 
-from ..model.errors import Code, StewardError
+from ..model.errors import Code, StewardError, UnansweredError
 from .hop import run_on
 from .logs import has_supervisor
 from .web import Answer, exchange
@@ -46,9 +46,7 @@ async def ask[T](hass: HomeAssistant, question: Callable[[SupervisorClient], Awa
         return await run_on(hass.loop, work())
     except import_module("aiohasupervisor").SupervisorError as err:
         if isinstance(err, (TimeoutError, ConnectionError)):
-            raise StewardError(
-                Code.UNAVAILABLE, "The Supervisor did not answer. It may still be at work."
-            ) from err
+            raise UnansweredError(Code.UNAVAILABLE, "The Supervisor did not answer.") from err
         raise StewardError(Code.FAILED, f"The Supervisor: {without_options(str(err))}") from err
 
 

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Any
 
-from aiohttp import ClientError, ClientSession, ClientTimeout
+from aiohttp import ClientConnectorError, ClientError, ClientSession, ClientTimeout
 from yarl import URL
 
-from ..model.errors import Code, StewardError
+from ..model.errors import Code, StewardError, UnansweredError
 
 _SECONDS = 60
 
@@ -31,10 +31,11 @@ async def exchange(
             async for chunk in response.content.iter_any():
                 body += chunk
                 if len(body) > most:
-                    raise StewardError(Code.LIMIT, f"The answer is over {most // 1024} KiB.")
+                    raise UnansweredError(Code.LIMIT, f"The answer is over {most // 1024} KiB.")
             return Answer(response.status, bytes(body))
     except (ClientError, TimeoutError) as err:
-        raise StewardError(
+        sent = not isinstance(err, ClientConnectorError)
+        raise (UnansweredError if sent else StewardError)(
             Code.UNAVAILABLE, f"The request got no answer ({type(err).__name__})."
         ) from err
 

@@ -14,6 +14,7 @@ class Hazard(StrEnum):
     """A danger that does not depend on which device is reached."""
 
     UNRESOLVED = "cannot be traced and could reach a protected device"
+    PAIRING = "lets a new device join the network and get its keys"
     DISRUPTIVE = "interrupts the home or loses data for good"
     FINAL = "cannot be undone"
     LARGE_STEP = "changes a controller's tuning by a large or unknown step"

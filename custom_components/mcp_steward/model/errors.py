@@ -28,6 +28,10 @@ class StewardError(Exception):
         self.details = {key: value for key, value in details.items() if value}
 
 
+class UnansweredError(StewardError):
+    """A request went out and no usable answer came back, so it may have been carried out."""
+
+
 def raise_all(errors: Sequence[StewardError], **details: Any) -> None:
     """Raise the errors as one, so that the caller can mend them all in one try."""
     if not errors:

@@ -85,6 +85,9 @@ async def find_protected(wiring: Wiring, chosen: Selection) -> Mapping[str, Guar
         for relay in await _relays(wiring, root) - {*roots}:
             others = guards[relay].wrappers if relay in guards else frozenset()
             guards[relay] = Guard(f"the relay behind {root}", wrappers=others | {root})
+    for entity_id in mirror.by_platform["hassio"] & mirror.by_domain["switch"]:
+        if not mirror.cards[entity_id].disabled:
+            guards.setdefault(entity_id, Guard("the switch that starts and stops an app"))
     return guards
 
 

@@ -13,7 +13,7 @@ from ..kinds.base import Action, Operation, ServiceCall
 from ..model.arguments import Arg
 from ..model.caller import Profile
 from ..model.effects import Effect
-from ..model.errors import Code, StewardError
+from ..model.errors import Code, StewardError, UnansweredError
 from ..model.plan import Outcome, Plan, Status
 from .base import Call, Tool
 from .coercion import coerce
@@ -52,7 +52,11 @@ async def _run(call: Call) -> Plan:
         return await planner.plan()
 
     async def run(context: Context) -> Outcome:
-        done = await work.run(context)
+        try:
+            done = await work.run(context)
+        except UnansweredError as err:
+            advice = f"{err} It may have been carried out; check before repeating it."
+            return Outcome(Status.UNKNOWN, {"next": advice})
         return done if isinstance(done, Outcome) else Outcome(Status.APPLIED, done)
 
     summary = f"{arguments['operation'].lower()} {kind.name} {item.id if item else ''}".strip()

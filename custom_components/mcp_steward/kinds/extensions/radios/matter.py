@@ -19,7 +19,7 @@ MATTER = Table(
     network=Side(
         operations={
             "pair": Row(
-                Command("matter/commission"), {"code": "$code"}, hazard=Hazard.UNRESOLVED, devices=1
+                Command("matter/commission"), {"code": "$code"}, hazard=Hazard.PAIRING, devices=1
             )
         }
     ),

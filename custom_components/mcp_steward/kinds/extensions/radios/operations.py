@@ -96,14 +96,10 @@ async def _other_device(workspace: Workspace, item: Item, text: str) -> Item:
     return found[0]
 
 
-async def _plan(
-    name: str, workspace: Workspace, item: Item, data: Mapping[str, Any]
-) -> Action | ServiceCall:
+async def _plan(name: str, workspace: Workspace, item: Item, data: Mapping[str, Any]) -> Action:
     hass, radio = workspace.hass, item.facts["radio"]
     values = {"seconds": _PAIRING_SECONDS, **await address_of(workspace, item), **data}
     row = _row(item, name, data)
-    if isinstance(row.send, str):
-        return ServiceCall(row.send, data=row.filled(values))
     devices = [item.device_id] if item.device_id else []
     verb = "open for pairing" if name == "pair" else name.replace("_", " ")
     action = f"{verb} '{item.name}'"
@@ -121,7 +117,9 @@ async def _plan(
         entities.add(data["entity_id"])
     effects = [Effect(action=action, entity_id=it, kind="radio") for it in sorted(entities)]
     if row.hazard:
-        effects.append(Effect(action=action, hazard=row.hazard, kind="radio"))
+        # A service goes by its own name, so that rules on it hold.
+        named = row.send if isinstance(row.send, str) else action
+        effects.append(Effect(action=named, hazard=row.hazard, kind="radio"))
     return Action(
         run=partial(carry_out, hass, row, values),
         impact=Impact(hazards=effects, entities=sorted(entities)),

@@ -79,7 +79,10 @@ class Radio(Operated):
             states = map(hass.states.get, network.firmware_of(workspace, item))
             return {it.entity_id: _VERSIONS(it.attributes) for it in states if it}
         row, values = side_of(item).reads[name], await network.address_of(workspace, item)
-        if row.tells_of_others and workspace.mirror.by_platform[radio] & workspace.hidden:
+        told = network.entities_of(workspace, item.id) if row.tells_states else ()
+        if not workspace.hidden.isdisjoint(
+            workspace.mirror.by_platform[radio] if row.tells_of_others else told
+        ):
             raise StewardError(Code.DENIED, "The owner has not opened this to this client.")
         if not data_of(row).keys() <= values.keys():
             address = "/".join(f"<{it}>" for it in data_of(row))

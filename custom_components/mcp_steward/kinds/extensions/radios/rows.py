@@ -33,6 +33,8 @@ class Row:
     show: Callable[[Any], Any] = lambda _: {}
     tells_of_others: bool = False
     """Its result names other devices, so a caller from whom one is hidden does not get it."""
+    tells_states: bool = False
+    """Its result is what the device's entities show, so it needs all of them to be visible."""
     hazard: Hazard | None = None
     """Without one, it waits only if a device that it touches is protected."""
     accepted: Test = lambda *_: True

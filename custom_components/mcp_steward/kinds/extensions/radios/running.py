@@ -5,11 +5,14 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any
 
+import probatio
+
 from homeassistant.core import Context, HomeAssistant
+from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import device_registry as dr
 
-from ....home.hop import call_on
-from ....model.errors import Code, StewardError
+from ....home.hop import call_on, run_on
+from ....model.errors import Code, StewardError, UnansweredError
 from ....model.plan import Outcome, Status
 from .rows import Row, Values
 
@@ -22,14 +25,20 @@ async def send(
     hass: HomeAssistant, row: Row, values: Values, context: Context | None = None
 ) -> Any:
     """Return the command's own result."""
-    assert not isinstance(row.send, str)  # noqa: S101
+    message = row.filled(values)
     try:
         async with asyncio.timeout(ANSWER_SECONDS):
-            return await row.send(hass, row.filled(values), context)
+            if not isinstance(row.send, str):
+                return await row.send(hass, message, context)
+            domain, service = row.send.split(".")
+            work = hass.services.async_call(
+                domain, service, message, blocking=True, context=context
+            )
+            return await run_on(hass.loop, work)
     except TimeoutError as err:
-        raise StewardError(
-            Code.UNAVAILABLE, "The radio has not answered. It may still do so."
-        ) from err
+        raise UnansweredError(Code.UNAVAILABLE, "The radio has not answered.") from err
+    except (HomeAssistantError, probatio.Invalid, ValueError) as err:
+        raise StewardError(Code.FAILED, f"The radio did not do it: {err}") from err
 
 
 async def _soon[T](look: Callable[[], Awaitable[T]], seconds: float) -> T | None:
@@ -79,7 +88,10 @@ async def carry_out(hass: HomeAssistant, row: Row, values: Values, context: Cont
         return await _await_devices(hass, row, values, before, context)
 
     async def confirmed() -> bool:
-        return bool(row.check and row.check[1](await send(hass, row.check[0], values), values))
+        # The command went through. A device that then falls asleep does not undo that.
+        with suppress(StewardError):
+            return bool(row.check and row.check[1](await send(hass, row.check[0], values), values))
+        return False
 
     if await _soon(confirmed, SETTLE_SECONDS) if row.check else not row.unconfirmed:
         return Outcome(Status.APPLIED, shown)

@@ -8,6 +8,7 @@ from .rows import Row, Side, Table, Values, pick
 
 _IEEE = {"ieee": "$ieee"}
 _CLUSTER = {**_IEEE, "endpoint_id": "$endpoint", "cluster_id": "$cluster", "cluster_type": "in"}
+_ATTRIBUTE = {**_CLUSTER, "attribute": "$parameter", "manufacturer": "$manufacturer?"}
 _PAIR = {"source_ieee": "$ieee", "target_ieee": "$target"}
 _MEMBER = {"group_id": "$group_id", "members": [{**_IEEE, "endpoint_id": "$endpoint"}]}
 _GROUP_BINDING = {
@@ -16,6 +17,7 @@ _GROUP_BINDING = {
     "bindings": [{"name": "cluster", "type": "out", "id": "$cluster", "endpoint_id": "$endpoint"}],
 }
 _PERMIT = Command("zha/devices/permit")
+_READ = Command("zha/devices/clusters/attributes/value")
 _GROUP = Row(Command("zha/group"), {"group_id": "$group_id"})
 _NO_RECEIPT = "Sent, but ZHA does not say whether the device took it. Try the device."
 _BRIEF = pick("device_reg_id", "name", "user_given_name")
@@ -35,6 +37,11 @@ def _has_member(group: Values, values: Values) -> bool:
         (it["device"]["ieee"], it["endpoint_id"]) == (values["ieee"], values["endpoint"])
         for it in group["members"]
     )
+
+
+def _reads_as_set(text: str, values: Values) -> bool:
+    """ZHA gives a value as Python prints it."""
+    return text == str(values["value"]) or text.endswith(f": {values['value']}>")
 
 
 def _groups(groups: list[Values]) -> list[dict[str, Any]]:
@@ -63,7 +70,7 @@ ZHA = Table(
             "pair": Row(
                 _PERMIT,
                 {"duration": "$seconds", "qr_code": "$code?"},
-                hazard=Hazard.UNRESOLVED,
+                hazard=Hazard.PAIRING,
                 devices=1,
                 close=Row(_PERMIT, {"duration": 0}),
             ),
@@ -96,11 +103,7 @@ ZHA = Table(
                 _CLUSTER,
                 lambda found: {it["name"]: it["id"] for it in found},
             ),
-            "value": Row(
-                Command("zha/devices/clusters/attributes/value"),
-                {**_CLUSTER, "attribute": "$attribute"},
-                str,
-            ),
+            "value": Row(_READ, {**_CLUSTER, "attribute": "$attribute"}, str, tells_states=True),
             "bindable": Row(
                 Command("zha/devices/bindable"),
                 _IEEE,
@@ -109,7 +112,7 @@ ZHA = Table(
             ),
         },
         {
-            "remove": Row("zha.remove", _IEEE),
+            "remove": Row("zha.remove", _IEEE, hazard=Hazard.FINAL, devices=-1),
             "interview": Row(
                 Command("zha/devices/reconfigure"),
                 _IEEE,
@@ -117,12 +120,11 @@ ZHA = Table(
             ),
             "set_parameter": Row(
                 "zha.set_zigbee_cluster_attribute",
-                {
-                    **_CLUSTER,
-                    "attribute": "$parameter",
-                    "value": "$value",
-                    "manufacturer": "$manufacturer?",
-                },
+                {**_ATTRIBUTE, "value": "$value"},
+                hazard=Hazard.UNRESOLVED,
+                # The service only logs a device's refusal.
+                check=(Row(_READ, _ATTRIBUTE), _reads_as_set),
+                unconfirmed="Sent, but not read back with that value. Read the path value.",
             ),
             "bind": Row(Command("zha/devices/bind"), _PAIR, unconfirmed=_NO_RECEIPT),
             "unbind": Row(Command("zha/devices/unbind"), _PAIR, unconfirmed=_NO_RECEIPT),

@@ -61,6 +61,7 @@ _PARAMETERS = Row(
     Command("zwave_js/get_config_parameters"),
     DEVICE,
     lambda found: list(map(_parameter, found.values())),
+    tells_states=True,
 )
 
 ZWAVE = Table(
@@ -73,7 +74,7 @@ ZWAVE = Table(
             "pair": Row(
                 Command("zwave_js/add_node"),
                 {**ENTRY, "qr_code_string": "$code?"},
-                hazard=Hazard.UNRESOLVED,
+                hazard=Hazard.PAIRING,
                 accepted=_agreed,
                 devices=1,
                 close=Row(Command("zwave_js/stop_inclusion"), ENTRY),
@@ -81,13 +82,13 @@ ZWAVE = Table(
             "grant_security": Row(
                 Command("zwave_js/grant_security_classes"),
                 {**ENTRY, "securityClasses": "$classes"},
-                hazard=Hazard.UNRESOLVED,
+                hazard=Hazard.PAIRING,
                 unconfirmed=_PAIRING,
             ),
             "confirm_dsk": Row(
                 Command("zwave_js/validate_dsk_and_enter_pin"),
                 {**ENTRY, "pin": "$code"},
-                hazard=Hazard.UNRESOLVED,
+                hazard=Hazard.PAIRING,
                 unconfirmed=_PAIRING,
             ),
             "exclude": Row(
