@@ -219,3 +219,12 @@ async def test_monty_is_installed_when_first_needed(tmp_path, monkeypatch):
         await client.raw("ha_run_code", code="1")
         assert await run(client, "1") == {"result": 1}
         assert install.call_args.args[2] == [interpreter.REQUIREMENT]
+
+
+async def test_it_is_told_that_it_gets_no_picture(house):
+    client = await house.client(code=True, cameras=True)
+    for code in (
+        "ha_get_image(id='camera.driveway')",
+        "ha_call_read_tool(name='ha_get_image', arguments={'id': 'camera.driveway'})",
+    ):
+        assert "directly" in (await fail(client, code))["cause"]

@@ -16,7 +16,7 @@ from ...model.errors import Code, StewardError
 from ...model.plan import Status
 from ...model.replies import Clean, Reply
 from ...model.request import Request
-from ...model.values import present
+from ...model.values import encode, present
 from ...policy.callers import async_identify_again
 from ...policy.rules import live_rules
 from .. import compact
@@ -48,6 +48,9 @@ class _Run:
             self._writes.append(write)
         with PROGRESS.set(None):
             reply = await box.call(caller, name, arguments, self._imposed)
+        if reply.image:
+            advice = "Code cannot take a picture in or pass it on. Call ha_get_image directly."
+            return Reply(encode({"code": Code.INVALID, "error": advice}).decode(), is_error=True)
         if writes:
             body = {"status": Status.FAILED if reply.is_error else None} | orjson.loads(reply.text)
             write |= {key: body[key] for key in _KEPT if key in body}
