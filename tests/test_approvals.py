@@ -123,6 +123,31 @@ async def test_always_allow_is_bound_to_the_script_body(tmp_path):
         assert await fate(client, service="script.door") == "ask"
 
 
+@pytest.mark.parametrize("decision", ["ask", "deny"])
+async def test_always_allow_can_be_edited_into_another_decision(house, decision):
+    client = await house.client()
+    await decide(house, await ask(client), always=True)
+    [rule] = (await house.ws("mcp_steward/settings/get"))["rules"]
+    await configure(house, rules=[rule | {"decision": decision}])
+    assert await fate(client, **UNLOCK) == decision
+    assert await fate(client, **LAMP) == "allow"
+
+
+async def test_settings_that_could_not_be_used_or_read_back_are_refused(house):
+    before = await house.ws("mcp_steward/settings/get")
+    rules = [{"argument": {"path": "data.a", "above": it}} for it in ("nan", "inf")]
+    rules += [{"until": it} for it in (True, 1e300, "9999-12-31T23:59-12:00")]
+    hosts = ("a..b", "a" * 64, "a\0", "http://a")
+    for settings in (
+        *({"rules": [{"decision": "deny"} | it]} for it in rules),
+        *({"lan_host": it} for it in hosts),
+    ):
+        with pytest.raises(CommandError) as refusal:
+            await configure(house, **settings)
+        assert refusal.value.code == "invalid_format"
+    assert await house.ws("mcp_steward/settings/get") == before
+
+
 async def test_only_so_many_wait(house):
     client = await house.client()
     garage = {"service": "cover.set_cover_position", "target": "cover.garage_door"}

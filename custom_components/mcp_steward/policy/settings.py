@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
+import math
 from typing import Any
 
 import probatio
@@ -14,13 +15,29 @@ from ..model.caller import Caller, Profile
 _TEXTS = probatio.All(cv.ensure_list, [str], probatio.Coerce(tuple))
 _NAME = probatio.All(str, str.strip, probatio.Length(min=1, max=64))
 _PROFILE = probatio.Coerce(Profile)
+_HOST = probatio.Match(
+    r"(?a)([\w:%-]{1,63}(\.[\w:%-]{1,63})*)?\Z", msg="expected an IP address or a host name"
+)
+_YEAR_10000 = 253_402_300_800
 
 
 def _moment(value: Any) -> float | None:
     """Read a timestamp or an ISO time, which is home time if it has no offset."""
-    if value is None or isinstance(value, (int, float)):
-        return value
-    return dt_util.as_utc(cv.datetime(value)).timestamp()
+    if value is None:
+        return None
+    if not isinstance(value, (int, float)):
+        when = cv.datetime(value)
+        value = when.replace(tzinfo=when.tzinfo or dt_util.get_default_time_zone()).timestamp()
+    if isinstance(value, bool) or not 0 <= value < _YEAR_10000:
+        raise probatio.Invalid("expected an ISO time, or seconds since 1970")
+    return value
+
+
+def _finite(value: float) -> float:
+    """JSON has no other numbers, so the store would not load again."""
+    if not math.isfinite(value):
+        raise probatio.Invalid("expected a finite number")
+    return value
 
 
 def _folder(value: Any) -> str:
@@ -89,6 +106,11 @@ class Rule:
     fingerprint: str | None = None
     """Set by "always allow": one plan, down to the bodies that it runs."""
     until: float | None = None
+
+    @property
+    def is_consent(self) -> bool:
+        """Whether it is an "always allow". The owner may have edited one into an ask or a deny."""
+        return bool(self.fingerprint) and self.decision == "allow"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -178,8 +200,7 @@ _ARGUMENT = {
     probatio.Required("path"): str,
     "equals": object,
     "contains": str,
-    "above": probatio.Coerce(float),
-    "below": probatio.Coerce(float),
+    **dict.fromkeys(("above", "below"), probatio.All(probatio.Coerce(float), _finite)),
 }
 _RULE = _record(
     Rule,
@@ -203,7 +224,7 @@ SETTINGS_FIELDS = probatio.Schema(
         "git_commits": bool,
         "screenshot_url": probatio.Any("", cv.url),
         "file_roots": probatio.All(cv.ensure_list, [_folder], probatio.Coerce(tuple)),
-        "lan_host": str,
+        "lan_host": probatio.All(str, _HOST),
         "lan_port": cv.port,
         "llm_profiles": {str: _PROFILE},
         "disabled_tools": _TEXTS,

@@ -43,7 +43,7 @@ class Judge:
             for decision, why in self._objections(effect):
                 reasons[decision][f"{effect}: {why}"] = None
         # "Always allow" answers the question that was asked. It lifts no denial.
-        consented = any(it.rule.fingerprint for it in self.rules)
+        consented = any(it.rule.is_consent for it in self.rules)
         return Verdict(list(always if consented else always | reasons[_ASK]), list(reasons[_DENY]))
 
     def _objections(self, effect: Effect) -> Iterator[tuple[str, str]]:
@@ -54,7 +54,7 @@ class Judge:
         if effect.hazard is Hazard.FORBIDDEN or (card and card.platform == DOMAIN):
             yield _DENY, Hazard.FORBIDDEN
         elif rule := next(
-            (it.rule for it in self.rules if not it.rule.fingerprint and it.covers(effect)), None
+            (it.rule for it in self.rules if not it.rule.is_consent and it.covers(effect)), None
         ):
             if rule.decision != "allow":
                 yield rule.decision, f"the owner's rule {rule.name}".strip()
