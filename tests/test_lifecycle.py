@@ -99,6 +99,7 @@ async def test_a_repair_names_why_it_cannot_start(house):
     assert await ping(house, client.url) == 503
     await house.hass.async_block_till_done(wait_background_tasks=False)
     assert "newer release" in repair(house, "cannot_start").translation_placeholders["cause"]
+    assert house.hass.states.get("sensor.mcp_steward_waiting_approvals").state == "unavailable"
 
     database.execute("PRAGMA user_version = 1")
     database.close()

@@ -47,9 +47,7 @@ rules:
   config-entry-unloading: done
   docs-configuration-parameters: done
   docs-installation-parameters: done
-  entity-unavailable:
-    status: todo
-    comment: The sensor of waiting approvals shows 0 if the server could not start.
+  entity-unavailable: done
   integration-owner: done
   log-when-unavailable:
     status: exempt

@@ -27,6 +27,12 @@ class WaitingApprovals(StewardEntity, SensorEntity):
 
     @property
     @override
+    def available(self) -> bool:
+        """Until the journal is open, 0 would be a guess."""
+        return self._runtime.announcer.is_following
+
+    @property
+    @override
     def native_value(self) -> int:
         """The count."""
         return len(self._runtime.announcer.waiting)

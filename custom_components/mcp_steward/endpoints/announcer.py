@@ -34,6 +34,7 @@ class Announcer:
         self._unsettled: set[str] = set()
         self._newest = 0.0
         self.waiting: set[str] = set()
+        self.is_following = False
 
     async def follow(self, app: App) -> None:
         """Begin to listen. On the server's loop."""
@@ -68,6 +69,7 @@ class Announcer:
     def _async_resume(self, waiting: set[str]) -> None:
         """Notifications do not outlast a restart, but the phones have had theirs."""
         self.waiting = waiting
+        self.is_following = True
         for change_id in waiting:
             self._async_notify(change_id)
         async_dispatcher_send(self._hass, SIGNAL_UPDATE, "changes")
