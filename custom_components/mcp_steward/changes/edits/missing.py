@@ -1,6 +1,6 @@
 """Checking that what a config names exists, and that what is deleted is not named."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -12,6 +12,7 @@ from ...graph.lines import written_at
 from ...graph.outskirts import FILE, Files
 from ...graph.references import Reference, references
 from ...graph.steps import Call, steps
+from ...home.bodies import Body, read_body
 from ...home.hop import call_on
 from ...home.services import ServiceInfo, async_service_names
 from ...home.targets import entity_ids
@@ -24,13 +25,16 @@ from ...policy.view import View
 from .lookup import is_visible
 
 _SUGGESTED = 25
+_RUNNABLE = ("automation", "script")
+_MAKERS = {"scene.create": "scene_id", "group.set": "object_id"}
 
 
 class Existence:
     """What there is for a caller once the planned edits are made."""
 
-    def __init__(self, workspace: Workspace, view: View) -> None:
+    def __init__(self, workspace: Workspace, view: View, drafts: Sequence[Body] = ()) -> None:
         self._workspace = workspace
+        self._drafts = drafts
         self._view = view
         self._mirror = view.mirror
         self._planned: dict[str, bool] = {}
@@ -39,11 +43,22 @@ class Existence:
                 self._planned[index_key(kind, name)] = edit.after is not None
 
     @cached_property
-    def _made_scenes(self) -> set[str]:
-        files = self._workspace.files
-        configs = [it.data for domain in ("automation", "script") for it in files.objects(domain)]
-        configs += [edit.after for edit in self._workspace.planned.values()]
-        return {scene for config in configs for scene in _created_scenes(config)}
+    def _made(self) -> set[str]:
+        """The scenes and groups that exist only after some run."""
+        mirror = self._mirror
+        loaded = (read_body(mirror.hass, it) for it in mirror.by_domain.union(_RUNNABLE))
+        actions = [it for body in (*loaded, *self._drafts) if body for it in body.actions.values()]
+        actions += [
+            edit.after.get(key)
+            for edit in self._workspace.planned.values()
+            if isinstance(edit.after, dict)
+            for key in ("actions", "action", "sequence")
+        ]
+        return {
+            f"{step.service.partition('.')[0]}.{step.data.get(_MAKERS[step.service])}"
+            for step in steps(actions)
+            if isinstance(step, Call) and step.service in _MAKERS
+        }
 
     def without_plan(self, workspace: Workspace) -> Existence:
         """Return what there is in another workspace, for the same caller."""
@@ -58,7 +73,7 @@ class Existence:
             return self._view.sees(script) if (script := script_entity(hass, name)) else True
         if kind in ("entity", "maybe"):
             return all(map(self._view.has, entity_ids(self._mirror, name))) or (
-                name.startswith("scene.") and name in self._made_scenes
+                name.startswith(("scene.", "group.")) and name in self._made
             )
         if kind == "device":
             return dr.async_get(hass).async_get(name) is not None and self._view.sees_device(name)
@@ -105,14 +120,6 @@ class Existence:
 
 def _last_key(reference: Reference) -> str:
     return next((step for step in reversed(reference.path) if isinstance(step, str)), "")
-
-
-def _created_scenes(config: Any) -> Iterator[str]:
-    """A body may make a scene on the fly, and use it later."""
-    if isinstance(config, dict):
-        for step in steps([config.get(key) for key in ("actions", "action", "sequence")]):
-            if isinstance(step, Call) and step.service == "scene.create":
-                yield f"scene.{step.data.get('scene_id')}"
 
 
 def is_open(view: View, entry: Entry) -> bool:

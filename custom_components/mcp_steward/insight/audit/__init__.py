@@ -4,8 +4,6 @@ from collections.abc import Collection
 from typing import Any
 
 from ...changes.edits.effects import Services
-from ...graph.library import BODY_KINDS
-from ...kinds import KINDS
 from ...kinds.base import Workspace
 from ...model.errors import Code, StewardError
 from ...model.near import nearest
@@ -37,8 +35,6 @@ async def audit(  # noqa: PLR0913
     if draft:
         survey.unread.clear()
         found = [("invalid", it) for it in await take_draft(survey, *draft)]
-    else:
-        survey.unread += [it for name in BODY_KINDS for it in KINDS[name].problems(workspace)]
     gaps = {ALL: survey.unread}
     for check in chosen:
         survey.gaps = gaps[check.name] = []

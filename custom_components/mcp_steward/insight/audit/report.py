@@ -113,7 +113,7 @@ class Report:
                 # An include ends the path in this file.
                 path = (*start, *place.path)
                 line = document.line(path[: len(list(along(document.data, path))) - 1])
-        name = item.name if item.name != place.id else None
+        name = item.name if item.name not in ("", place.id) else None
         return where | {"name": name, "file": item.file, "line": line, "path": pointer(place.path)}
 
 

@@ -1,23 +1,25 @@
 """The home as one audit reads it. Checks see only what the caller may."""
 
 from collections.abc import AsyncIterator, Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from homeassistant.core import State
 
 from ...changes.edits.effects import Services
 from ...changes.edits.lookup import is_visible
+from ...changes.edits.missing import kind_of
 from ...graph.library import Entry
+from ...graph.outskirts import FILE
 from ...home.bodies import Body
 from ...home.cards import Card
 from ...home.hop import paced
 from ...home.mirror import Device, device_name
+from ...home.sources.access import is_yaml
 from ...kinds.base import Workspace
 from ...model.trees import Path
 from ...model.values import strings
 from ...policy.view import View
 from .finding import Finding, Place
-from .loose_yaml import loose_entries
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -71,8 +73,14 @@ class Survey:
         """Take in the saved objects."""
         library, bodies = self.services.library, self.services.wiring.bodies
         await library.refresh(self.workspace.fresh(), thorough=True)
-        loose = await loose_entries(self.workspace, self.unread)
-        self._loosely_named = {key for it in loose for key in it.keys}
+        self.unread += library.skipped
+        outskirts = list(library.outskirts.values())
+        self._loosely_named = {key async for it in paced(outskirts) for key in it.keys}
+        loose = [
+            replace(it, kind=kind_of(it))
+            for it in outskirts
+            if it.kind == FILE and is_yaml(it.item.id)
+        ]
         async for entry in paced([*library.entries.values(), *loose]):
             if not is_visible(self.view, entry.item):
                 continue

@@ -9,7 +9,7 @@ from homeassistant.helpers import entity_registry as er
 from ....changes.edits.missing import Existence
 from ....graph.library import Entry, index_key
 from ....graph.references import Reference
-from ....graph.steps import Call, is_dynamic, steps
+from ....graph.steps import is_dynamic
 from ....home.hop import paced
 from ....model.near import nearest
 from ....model.trees import at
@@ -18,7 +18,6 @@ from ..fixes import is_slip, patched
 from ..parts import is_switched_off
 from ..survey import Check, Survey
 
-_MAKERS = {"scene.create": "scene_id", "group.set": "object_id"}
 _PATTERN = re.compile(r"\b(?:match|search|startswith|replace|regex_\w+|contains)\b|['\"] +in\b")
 _HARMLESS = frozenset({"exclude", "include", "filter"})
 
@@ -26,13 +25,14 @@ _HARMLESS = frozenset({"exclude", "include", "filter"})
 async def _run(survey: Survey) -> AsyncIterator[Finding]:
     # Calling a hidden entity unknown in a saved object would point at it.
     view = survey.view if survey.draft else survey.services.policy.owner_view
-    existence, made = Existence(survey.workspace, view), await _made_on_the_fly(survey)
+    drafts = [it.body for it in survey.routines if survey.draft]
+    existence = Existence(survey.workspace, view, drafts)
     deleted = list(er.async_get(survey.hass).deleted_entities.values())
     removed = {it.entity_id async for it in paced(deleted)}
     async for entry in paced(survey.entries):
         missing: dict[str, list[Reference]] = {}
         async for it in paced(entry.references):
-            if not existence.has(it) and it.id not in made and _counts(survey, entry, it):
+            if not existence.has(it) and _counts(survey, entry, it):
                 missing.setdefault(index_key(it.kind, it.id), []).append(it)
         for mentions in missing.values():
             first = mentions[0]
@@ -44,20 +44,6 @@ async def _run(survey: Survey) -> AsyncIterator[Finding]:
                 f"# objects name the unknown {what}.",
                 partial(_advice, survey, entry, mentions, once_real=first.id in removed),
             )
-
-
-async def _made_on_the_fly(survey: Survey) -> set[str]:
-    """Return the scenes and groups that exist only after some run."""
-    library = survey.services.library
-    makers = (library.entries[it].item.entity_id for it in library.naming.union(_MAKERS))
-    bodies = [survey.services.wiring.bodies.get(it or "") for it in makers]
-    bodies += [it.body for it in survey.routines if survey.draft]
-    return {
-        f"{step.service.partition('.')[0]}.{step.data.get(_MAKERS[step.service])}"
-        async for body in paced(filter(None, bodies))
-        for step in steps(list(body.actions.values()))
-        if isinstance(step, Call) and step.service in _MAKERS
-    }
 
 
 def _counts(survey: Survey, entry: Entry, it: Reference) -> bool:
