@@ -17,6 +17,7 @@ from homeassistant.components.recorder.db_schema import (
     States,
     StatesMeta,
 )
+from homeassistant.const import EVENT_CALL_SERVICE
 from homeassistant.core import HomeAssistant
 
 from ..model.times import Span
@@ -45,19 +46,22 @@ class Happening:
     data: Mapping[str, Any] = field(default_factory=dict)
 
 
+def _states(before: Any) -> Statement:
+    return select(
+        States.last_updated_ts,
+        States.context_id_bin,
+        States.context_parent_id_bin,
+        States.context_user_id_bin,
+        StatesMeta.entity_id,
+        States.state,
+        before,
+    ).join_from(States, StatesMeta, States.metadata_id == StatesMeta.metadata_id)
+
+
 def _changes() -> Statement:
     old = aliased(States)
     return (
-        select(
-            States.last_updated_ts,
-            States.context_id_bin,
-            States.context_parent_id_bin,
-            States.context_user_id_bin,
-            StatesMeta.entity_id,
-            States.state,
-            old.state,
-        )
-        .join(StatesMeta, States.metadata_id == StatesMeta.metadata_id)
+        _states(old.state)
         .outerjoin(old, States.old_state_id == old.state_id)
         .where(CHANGED, States.state.is_not(None))
         # A row without a predecessor is written at a start, unless someone caused it.
@@ -123,6 +127,22 @@ def changes(
     statement = _changes().where(StatesMeta.entity_id.in_(ids))
     if state is not None:
         statement = statement.where(States.state == state)
+    return _backwards(hass, statement, States.last_updated_ts, span)
+
+
+def adjustments(hass: HomeAssistant, span: Span, entity_id: str) -> AsyncIterator[Happening]:
+    """Yield the updates that a service call made to attributes alone, newest first."""
+    called = (
+        select(Events.event_id)
+        .join(EventTypes, Events.event_type_id == EventTypes.event_type_id)
+        .where(Events.context_id_bin == States.context_id_bin)
+        .where(EventTypes.event_type == EVENT_CALL_SERVICE)
+    )
+    statement = _states(States.state).where(
+        StatesMeta.entity_id == entity_id,
+        States.last_changed_ts < States.last_updated_ts,
+        called.exists(),
+    )
     return _backwards(hass, statement, States.last_updated_ts, span)
 
 

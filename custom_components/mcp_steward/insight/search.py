@@ -19,6 +19,9 @@ from .states import entity_line
 
 KINDS = ("entity", "device", "area", "floor", "label", *BODY_KINDS)
 _PLACES = ("area", "floor", "label")
+_STATE_WORDS = frozenset(
+    {"on", "off", "open", "closed", "locked", "unlocked", "playing", "unavailable", "low"}
+)
 _FILTERS = {"domain", *_PLACES, "state", "device_class"}
 
 
@@ -42,7 +45,8 @@ async def search(
         kinds = [it for it in arguments.get("kinds", BODY_KINDS) if it in BODY_KINDS]
         narrowed = within if _FILTERS.intersection(arguments) else None
         inside = find_inside(catalog, view, query, kinds, narrowed)
-        if inside and hits.ignored:
+        # In "open windows", the word that no name has is no sign that a config is meant.
+        if inside and not _STATE_WORDS.issuperset(hits.ignored):
             hits = Hits([], [])
     entries = catalog.library.entries
     named = sum(map(len, hits.tiers))

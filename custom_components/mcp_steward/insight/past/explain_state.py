@@ -18,6 +18,8 @@ from .explain_run import NEAR
 from .sight import NO_VALUE, Sight
 
 _MOST_AUTOMATIONS = 5
+_ADJUSTED_SECONDS = 7 * 86400
+_RESTARTED = "No change to its present state is recorded at now_since, as after a restart."
 _THERMOSTAT = ("hvac_action", "preset_mode", "temperature", "current_temperature")
 # Versatile Thermostat's, which it nests by feature.
 _REASONS = frozenset(
@@ -39,6 +41,7 @@ async def explain_change(
 ) -> dict[str, Any]:
     """Trace the change nearest to a time, or the latest one before it, back to its origin."""
     hass = sight.hass
+    asked = dt_util.utcnow().timestamp()
     current = await committed(hass)
     target = (at or dt_util.utcnow()).timestamp()
     span = Span(moment(0), moment(target) + NEAR)
@@ -50,13 +53,30 @@ async def explain_change(
             found = change
         if change.at <= target:
             break
-    note = None if current else BEHIND
-    if found is None:
-        why = "No such change is recorded."
-        if not is_recorded(hass, entity_id):
-            why = "The recorder is set to leave it out, so its changes cannot be traced."
-        return present(entity_id=entity_id, answer=why, note=note)
-    return present(change=causes.change(found), caused_by=await causes.chain(found), note=note)
+    if found:
+        reply = present(change=causes.change(found), caused_by=await causes.chain(found))
+    elif is_recorded(hass, entity_id):
+        reply = {"entity_id": entity_id, "answer": "No such change of state is recorded."}
+    else:
+        why = "The recorder is set to leave it out, so its changes cannot be traced."
+        return {"entity_id": entity_id, "answer": why}
+    since = found.at if found and found.at <= target else 0
+    if state is None:
+        recent = Span(moment(max(since, target - _ADJUSTED_SECONDS)), span.end)
+        if update := await anext(happenings.adjustments(hass, recent, entity_id), None):
+            by = await causes.chain(update)
+            reply["attributes_set"] = {"at": moment(update.at), "caused_by": by}
+    now = hass.states.get(entity_id)
+    if not current:
+        reply["note"] = BEHIND
+    elif (
+        now
+        and at is None
+        and exact in (None, now.state)
+        and since + 1 < now.last_changed_timestamp <= asked
+    ):
+        reply |= {"now_since": now.last_changed, "note": _RESTARTED}
+    return reply
 
 
 async def automations_on(sight: Sight, library: Library, entity_id: str) -> list[dict[str, Any]]:

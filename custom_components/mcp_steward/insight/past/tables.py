@@ -67,10 +67,7 @@ async def statistics_table(
         (it for it, most in _LONGEST_FOR.items() if span.seconds <= most), "month"
     )
     metas = {key: it async for key, it in _statistics(sight, entity_ids)}
-    message = "has no statistics; only sensors with a state_class do. Use view: summary or changes."
-    raise_all(
-        [StewardError(Code.INVALID, f"{it} {message}") for it in entity_ids if it not in metas]
-    )
+    raise_all([_without_statistics(sight, it) for it in entity_ids if it not in metas])
     names = list(dict.fromkeys(name for meta in metas.values() for name in columns(meta)))
     several, units = len(entity_ids) > 1, dict[str, str | None]()
     facts = {"source": "statistics", "period": period, "units": units}
@@ -82,6 +79,18 @@ async def statistics_table(
                 values = (tidy(row.get(name)) for name in names)
                 table.rows.append([*[entity_id] * several, moment(row["start"]), *values])
     return table
+
+
+def _without_statistics(sight: Sight, entity_id: str) -> StewardError:
+    now = sight.hass.states.get(entity_id)
+    why = "; only sensors with a state_class do"
+    if now and "state_class" in now.attributes:
+        why = " yet, or the recorder leaves it out"
+    return StewardError(
+        Code.INVALID,
+        f"{entity_id} has no statistics{why}.",
+        next="Leave out period, and use view: summary or changes.",
+    )
 
 
 async def _statistics(sight: Sight, entity_ids: list[str]) -> AsyncIterator[tuple[str, Any]]:

@@ -71,7 +71,7 @@ async def _by_name(names: Names, text: str, kind: str | None) -> tuple[str, str]
     if not found:
         near = [it for err in errors for it in err.details.get("did_you_mean", ())]
         message = f"There is no {kind or 'such thing as'} '{text[:200]}', and nothing names it."
-        raise StewardError(Code.NOT_FOUND, message, did_you_mean=near[:5])
+        raise StewardError(Code.NOT_FOUND, message, did_you_mean=[*dict.fromkeys(near)][:5])
     # A device's main entity goes by its name, and is what people mean.
     if {name for name, _ in found} == {"entity", "device"}:
         found = {it for it in found if it[0] == "entity"}

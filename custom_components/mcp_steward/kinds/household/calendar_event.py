@@ -24,6 +24,7 @@ from .event_config import config_of, fields_for, schema
 
 _LISTED_DAYS = 90
 _PATIENCE_SECONDS = 8
+_NONE = "There is no calendar. ha_run_flow can add the integration local_calendar."
 # A calendar finds events only by time, so an id carries its day.
 _ID = re.compile(r"(calendar\.\w+)/(\d{4}-\d\d-\d\d)/(.+?)(/series)?")
 _COUNT = re.compile(r"COUNT=\d+")
@@ -160,9 +161,11 @@ class Event(Assigned):
 
     @override
     def problems(self, workspace: Workspace) -> list[str]:
+        if not (calendars := in_sight(workspace, "calendar")):
+            return [_NONE]
         return [
             f"{it} is unavailable"
-            for it in in_sight(workspace, "calendar")
+            for it in calendars
             if it in self._silent or not holders.holder(workspace, "calendar", it)
         ]
 
@@ -178,6 +181,8 @@ class Event(Assigned):
     async def stage(self, workspace: Workspace, edit: Edit) -> Edit:
         if edit.restoring and edit.kept == "final":
             raise StewardError(Code.INVALID, "A change to a series of events cannot be undone.")
+        if not in_sight(workspace, "calendar"):
+            raise StewardError(Code.NOT_FOUND, _NONE)
         edit = normalised(schema, edit)
         before, after = edit.before, edit.after
         if after and schema_faults(schema, after):

@@ -48,7 +48,10 @@ async def _rename(
     try:
         await planner.add([renaming(item, new)])
     except StewardError as err:
-        err.details["next"] = "To point its users at another entity, use mode: replace."
+        err.details["next"] = (
+            "To point its users at another entity, use mode: replace. "
+            "For the name that people see, use ha_set with kind: entity."
+        )
         raise
     await planner.add(await rewriting.intents([("entity", old)], []))
     hass = workspace.hass

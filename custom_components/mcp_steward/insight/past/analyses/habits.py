@@ -67,7 +67,11 @@ async def analyze(sight: Sight, entity_ids: list[str], span: Span) -> dict[str, 
     found.sort(key=lambda it: (-it[0], it[1]["entity_id"]))
     return {"habits": [it for _, it in found[:_MOST_SHOWN]]} | present(
         more=len(found[_MOST_SHOWN:]) or None,
+        next="Give entity_ids for the rest." if found[_MOST_SHOWN:] else None,
         days=len(days),
+        too_short=f"A habit by the clock takes {_LEAST_TIMES} whole days to show."
+        if len(days) < _LEAST_TIMES
+        else None,
         not_read_before=moment(oldest) if count == _MOST_CHANGES else None,
         note="From changes that no automation made; a device's own schedule looks the same.",
     )

@@ -7,6 +7,7 @@ from statistics import median
 from typing import Any
 
 from ....home.hop import paced
+from ....model.errors import Code, StewardError, raise_all
 from ....model.times import Span, lasting
 from ....model.values import present
 from ..readings import Reading, readings
@@ -14,12 +15,18 @@ from ..sight import NO_VALUE, Sight
 from .clock import WEEK_PARTS, clock, day_and_minute
 
 _HOME = ("home", "on")
+_TELLING = ("person", "device_tracker", "binary_sensor", "input_boolean", "group")
 _MOST_PEOPLE = 20
 _SHORTEST_ABSENCE = 600
 
 
 async def analyze(sight: Sight, entity_ids: list[str], span: Span) -> dict[str, Any]:
     """Describe each person. Trackers stand in where no person has a day of history."""
+    wrong = [it for it in entity_ids if it.partition(".")[0] not in _TELLING]
+    raise_all(
+        [StewardError(Code.INVALID, f"{it} does not tell who is at home.") for it in wrong],
+        next="Name people, trackers or occupancy sensors, or leave out entity_ids.",
+    )
     found: dict[str, list[Reading]] = {}
     visible = (
         sight.view.mirror.by_domain[it] - sight.view.hidden for it in ("person", "device_tracker")
