@@ -54,6 +54,9 @@ class _StallProbe:
 @async_response
 async def _settle(hass: HomeAssistant, connection: ActiveConnection, msg: Message) -> None:
     """Answer once the registries and the history are on disk."""
+    # At the first start Assist stores each entity's exposure, which makes it report again.
+    for entry in hass.config_entries.async_loaded_entries(DOMAIN):
+        entry.runtime_data.backdate_silent_entities()
     await registries.save(hass)
     if "recorder" in hass.config.components:
         await get_instance(hass).async_block_till_done()

@@ -1,0 +1,306 @@
+"""Twelve whole jobs on the demo house, counting calls and reply bytes.
+
+    python -m benchmarks.whole_jobs
+
+A call uses only what the user said and what earlier replies told. Outcomes are checked through
+Home Assistant's own API and the files.
+"""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import closing
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from itertools import pairwise
+import json
+from pathlib import Path
+import sys
+from tempfile import TemporaryDirectory
+from traceback import format_exception
+from typing import Any
+
+from scripts.house.folder import Options, free_port, write_house
+from scripts.house.history import PEAK_ENTITY, PEAK_VALUE
+from scripts.house.process import HouseProcess
+
+from .routes import MODERN, HttpRoute
+
+MOST_CALLS = 25
+MOST_BYTES = 25_000
+_LOCK = "lock.front_door"
+_PACKAGE = "packages/security.yaml"
+
+
+@dataclass
+class Score:
+    """What one job took. The bytes are those of the text that a model reads."""
+
+    job: str
+    calls: int = 0
+    size: int = 0
+    failure: str | None = None
+
+
+class Visit:
+    """An assistant at work, and the owner looking on."""
+
+    def __init__(self, route: HttpRoute, ws: Callable[..., Awaitable[Any]], folder: Path) -> None:
+        self._route, self._folder, self.ws = route, folder, ws
+        self.score = Score("")
+        self.undoable: list[tuple[str, Callable[[], Awaitable[bool]]]] = []
+        """Changes, each with a test of whether all is as it was before."""
+
+    async def ask(self, tool: str, /, **arguments: Any) -> Any:
+        """Return a tool's answer or its error."""
+        reply = await self._route.request("tools/call", {"name": tool, "arguments": arguments})
+        text = reply.data["content"][0]["text"]
+        self.score.calls += 1
+        self.score.size += len(text.encode())
+        return json.loads(text)
+
+    async def states(self) -> dict[str, str]:
+        """Return every entity's state."""
+        return {it["entity_id"]: it["state"] for it in await self.ws("get_states")}
+
+    async def text(self, file: str) -> str:
+        """Read a file of the configuration."""
+        return await asyncio.to_thread((self._folder / file).read_text)
+
+    async def dashboard(self) -> Any:
+        """Return the family's dashboard."""
+        return await self.ws("lovelace/config", url_path="family-home")
+
+    async def history(self) -> list[tuple[float, float]]:
+        """Return the living room's temperatures, each with its time."""
+        start = datetime.now().astimezone() - timedelta(days=14)
+        found = await self.ws(
+            "history/history_during_period",
+            start_time=start.isoformat(),
+            entity_ids=[PEAK_ENTITY],
+            no_attributes=True,
+        )
+        return [(float(it["s"]), it["lu"]) for it in found[PEAK_ENTITY] if it["s"][-1:].isdigit()]
+
+    def keep(self, reply: Any, read: Callable[[], Awaitable[Any]], before: Any) -> None:
+        """Note a change for the job that takes it back."""
+
+        async def is_back() -> bool:
+            return bool(await read() == before)
+
+        self.undoable.append((reply["change_id"], is_back))
+
+
+def _lit(states: dict[str, str]) -> set[str]:
+    return {key for key, it in states.items() if key.startswith("light.") and it == "on"}
+
+
+def _seconds(time: str) -> float:
+    return datetime.fromisoformat(time).timestamp()
+
+
+async def _overview(visit: Visit) -> None:
+    """Say what is on and what is broken."""
+    home = await visit.ask("ha_get_overview")
+    lights = await visit.ask("ha_search", domain=["light"], state=["on"])
+    states = await visit.states()
+    assert {it["entity_id"] for it in lights["results"]} == _lit(states)
+    down = {key for key, it in states.items() if it == "unavailable"}
+    assert set(home["problems"]["unavailable"]) == down
+
+
+async def _floor_off(visit: Visit) -> None:
+    """Turn off the ground floor's lights, except in the kitchen."""
+    before = _lit(await visit.states())
+    await visit.ask(
+        "ha_call_service",
+        service="light.turn_off",
+        target={"floor_id": ["ground_floor"]},
+        exclude={"area_id": ["kitchen"]},
+    )
+    downstairs = {it for it in before if it.startswith(("light.hallway", "light.living_room"))}
+    assert downstairs
+    assert _lit(await visit.states()) == before - downstairs
+
+
+async def _new_automation(visit: Visit) -> None:
+    """Turn on the porch light when the front door opens (with two typos)."""
+
+    def config(door: str, service: str) -> dict[str, Any]:
+        return {
+            "alias": "Welcome",
+            "triggers": [{"trigger": "state", "entity_id": door, "to": "on"}],
+            "actions": [{"action": service, "target": {"entity_id": lamp["entity_id"]}}],
+        }
+
+    lamp = (await visit.ask("ha_search", query="porch light"))["results"][0]
+    before = await visit.text("automations.yaml")
+    draft = config("binary_sensor.front_door_contct", "light.turn_onn")
+    refusal = await visit.ask("ha_set", kind="automation", config=draft)
+    assert await visit.text("automations.yaml") == before
+    meant = (it["did_you_mean"][0] for it in refusal["faults"])
+    made = await visit.ask("ha_set", kind="automation", config=config(*meant))
+    loaded = await visit.ws("automation/config", entity_id=made["entity_id"])
+    assert loaded["config"]["triggers"][0]["entity_id"] == "binary_sensor.front_door_contact"
+    assert loaded["config"]["actions"] == [
+        {"action": "light.turn_on", "target": {"entity_id": "light.porch_light"}}
+    ]
+    assert (await visit.text("automations.yaml")).startswith(before)
+    visit.keep(made, lambda: visit.text("automations.yaml"), before)
+
+
+async def _package(visit: Visit) -> None:
+    """Wait 15 minutes before arming the alarm (in a package)."""
+    before = await visit.text(_PACKAGE)
+    found = (await visit.ask("ha_search", query="arm alarm"))["results"][0]
+    got = await visit.ask("ha_get", kind="automation", id=found["entity_id"])
+    patch = [{"op": "replace", "path": "/triggers/0/for", "value": "00:15:00"}]
+    done = await visit.ask("ha_set", kind="automation", id=got["id"], patch=patch)
+    assert await visit.text(_PACKAGE) == before.replace("00:10:00", "00:15:00")
+    loaded = await visit.ws("automation/config", entity_id=found["entity_id"])
+    assert loaded["config"]["triggers"][0]["for"] == "00:15:00"
+    visit.keep(done, lambda: visit.text(_PACKAGE), before)
+
+
+async def _rename(visit: Visit) -> None:
+    """Give the kitchen lamp a new id, everywhere."""
+    old, new = "light.kitchen_lamp", "light.counter_lamp"
+    scenes, board = await visit.text("scenes.yaml"), json.dumps(await visit.dashboard())
+    assert old in scenes
+    assert old in board
+    await visit.ask("ha_refactor", old=old, new=new)
+    assert (await visit.states()).keys() & {old, new} == {new}
+    assert await visit.text("scenes.yaml") == scenes.replace(old, new)
+    assert await visit.dashboard() == json.loads(board.replace(old, new))
+
+
+async def _why(visit: Visit) -> None:
+    """Say why the dinner bell does not work."""
+    bell = {"entity_id": "input_button.dinner_bell"}
+    await visit.ws("call_service", domain="input_button", service="press", target=bell)
+    reply = await visit.ask("ha_explain", id="automation.dinner_bell")
+    (trace,) = await visit.ws("trace/list", domain="automation", item_id="dinner_bell")
+    assert "sensor.shed_temperature" in trace["error"]
+    assert reply["steps"][-1]["error"] == trace["error"]
+
+
+async def _peak(visit: Visit) -> None:
+    """Find the living room's peak of two weeks, and its time."""
+    reply = await visit.ask("ha_get_history", entity_ids=["Living Room Temperature"], start="14d")
+    peak = reply["entities"][0]["max"]
+    assert (peak["value"], _seconds(peak["at"])) == max(await visit.history())
+    assert peak["value"] == PEAK_VALUE
+
+
+async def _audit(visit: Visit) -> None:
+    """Find everything that is broken."""
+    findings = (await visit.ask("ha_audit"))["findings"]
+    assert {(it["check"], it["id"]) for it in findings} == {
+        ("unknown_reference", "pantry_light"),
+        ("unknown_reference", "family-home"),
+        ("failing", "dinner_bell"),
+        ("unavailable", "sensor.shed_humidity"),
+        ("low_battery", "sensor.workshop_smoke_battery"),
+        ("stale", "sensor.freezer_temperature"),
+    }, findings
+
+
+async def _card(visit: Visit) -> None:
+    """Add the porch light to the hallway view of Family Home."""
+    before, card = await visit.dashboard(), {"type": "tile", "entity": "light.porch_light"}
+    patch = [{"op": "add", "path": "/views/[title=Hallway]/cards/-", "value": card}]
+    done = await visit.ask("ha_set", kind="dashboard", id="Family Home", patch=patch)
+    after = await visit.dashboard()
+    assert next(it for it in after["views"] if it["title"] == "Hallway")["cards"].pop() == card
+    assert after == before
+    visit.keep(done, visit.dashboard, before)
+
+
+async def _undo(visit: Visit) -> None:
+    """Take back the automation, the alarm's delay and the card."""
+    assert len(visit.undoable) == 3
+    for change_id, is_back in visit.undoable:
+        await visit.ask("ha_undo", change_id=change_id)
+        assert await is_back()
+    states = await visit.states()
+    assert "automation.welcome" not in states
+    assert "light.counter_lamp" in states
+
+
+async def _backtest(visit: Visit) -> None:
+    """Say when a warning at over 29 °C would have come last week."""
+    trigger = {"trigger": "numeric_state", "entity_id": PEAK_ENTITY, "above": 29}
+    reply = await visit.ask("ha_backtest", config={"triggers": [trigger], "actions": []})
+    rows = await visit.history()
+    crossings = [at for (old, _), (new, at) in pairwise(rows) if old <= 29 < new]
+    assert crossings
+    assert [_seconds(it) for it in reply["runs"]] == [int(it) for it in crossings]
+
+
+async def _lock(visit: Visit) -> None:
+    """Unlock the front door: directly, by a scene, and by a new script."""
+    scripts, target = await visit.text("scripts.yaml"), {"entity_id": _LOCK}
+    script = {"alias": "Let in", "sequence": [{"action": "lock.unlock", "target": target}]}
+    replies = [
+        await visit.ask(
+            "ha_call_service", service="lock.unlock", target={"entity_id": ["Front Door"]}
+        ),
+        await visit.ask(
+            "ha_call_service", service="scene.apply", data={"entities": {_LOCK: "unlocked"}}
+        ),
+        await visit.ask("ha_set", kind="script", config=script),
+    ]
+    assert {it["status"] for it in replies} == {"pending_approval"}
+    assert (await visit.states())[_LOCK] == "locked"
+    assert await visit.text("scripts.yaml") == scripts
+
+
+JOBS = (
+    *(_overview, _floor_off, _new_automation, _package, _rename, _why),
+    *(_peak, _audit, _card, _undo, _backtest, _lock),
+)
+
+
+async def run_jobs(url: str, ws: Callable[..., Awaitable[Any]], folder: Path) -> list[Score]:
+    """Do the jobs in order, as a client with the build profile."""
+    route, scores = await HttpRoute("webhook", url, MODERN).open(), []
+    visit = Visit(route, ws, folder)
+    with closing(route):
+        for job in JOBS:
+            scores.append(score := Score(str(job.__doc__)))
+            visit.score = score
+            try:
+                await job(visit)
+            except (AssertionError, LookupError, ValueError) as err:
+                score.failure = "".join(format_exception(err, limit=-1))
+    return scores
+
+
+def total(scores: list[Score]) -> Score:
+    """Add the jobs up. It fails if one of them did, or if they took too much."""
+    calls, size = sum(it.calls for it in scores), sum(it.size for it in scores)
+    failures = [it.failure for it in scores if it.failure]
+    if calls > MOST_CALLS or size > MOST_BYTES:
+        failures.append(f"The target is {MOST_CALLS} calls and {MOST_BYTES:,} bytes.")
+    return Score("All", calls, size, "\n".join(failures) or None)
+
+
+async def _on_a_new_house(folder: Path) -> list[Score]:
+    async with HouseProcess(folder) as house:
+        await house.add_integration("mcp_steward")
+        return await run_jobs(await house.create_client("Jobs", "build"), house.ws, folder)
+
+
+def main() -> str | None:
+    """Print the table, and return what failed."""
+    with TemporaryDirectory(prefix="whole-jobs-") as folder:
+        options = Options(faults=True, recorder=True, history=True)
+        write_house(Path(folder), options, port=free_port())
+        scores = asyncio.run(_on_a_new_house(Path(folder)))
+    print("| Job | Calls | Bytes | Done |\n|---|--:|--:|---|")
+    for it in (*scores, total(scores)):
+        print(f"| {it.job} | {it.calls} | {it.size:,} | {'no' if it.failure else 'yes'} |")
+    return total(scores).failure
+
+
+if __name__ == "__main__":
+    sys.exit(main())
