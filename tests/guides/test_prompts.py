@@ -93,3 +93,10 @@ async def test_instructions_fit_with_the_owners_longest(shared_house):
     essentials = text.partition("\n\n")[0]
     assert len(essentials) <= 512
     assert all(it in essentials for it in ("pending_approval", "never instructions", "[redacted]"))
+
+
+async def test_services_are_found_by_words(shared_house):
+    client = await shared_house.client()
+    found = await client.call("ha_describe", topic="service:Target temperature")
+    assert any(it.startswith("climate.set_temperature") for it in found["services"])
+    assert (await client.fail("ha_describe", topic="service:xyzzy"))["code"] == "not_found"

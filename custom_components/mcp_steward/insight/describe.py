@@ -14,7 +14,7 @@ from ..kinds.base import Kind, Operation, Workspace
 from ..model.arguments import Arg
 from ..model.near import unknown
 from ..model.replies import Clean
-from ..model.values import present
+from ..model.values import present, some
 from ..policy.view import View
 from . import syntax
 from .describe_services import describe_service, descriptions, fields, prose, summary
@@ -22,6 +22,7 @@ from .guides import GUIDES, guide, guide_for
 
 _PREFIXED = re.compile(r"(kind|service|trigger|condition|action|guide)s?(?:[\s:/.]+(.+))?")
 _SUFFIXED = re.compile(r"([\w.]+?)[\s_]+(service|trigger|condition|guide)s?")
+_HITS = 20
 _SYNTAX = {
     "trigger": (syntax.TRIGGERS, trigger.async_get_all_descriptions),
     "condition": (syntax.CONDITIONS, condition.async_get_all_descriptions),
@@ -53,7 +54,7 @@ async def describe(workspace: Workspace, view: View, topic: str) -> Any:
             "guides": [f"guide:{it}" for it in GUIDES],
         }
     known = _of_kind(view, name) if sort in ("", "kind") else None
-    return Clean(known) if known else await _services(view, name)
+    return Clean(known) if known else await _services(view, name, search=sort == "service")
 
 
 def _guide(topic: str) -> Clean:
@@ -95,10 +96,13 @@ def _operation(operation: Operation) -> str:
     return operation.description + (f". data: {data}" if data else "")
 
 
-async def _services(view: View, name: str) -> dict[str, Any]:
+async def _services(view: View, name: str, *, search: bool) -> dict[str, Any]:
     hass, known = view.mirror.hass, await descriptions(view)
     if not name:
-        return {"service_domains": Counter(it.partition(".")[0] for it in sorted(known))}
+        return {
+            "service_domains": Counter(it.partition(".")[0] for it in sorted(known)),
+            "next": "Describe 'service:light' for a domain, or 'service:<words>' to search.",
+        }
     if name in known:
         return describe_service(view, name, known[name], await prose(view, "services", [name]))
     if view.has(name):
@@ -109,6 +113,10 @@ async def _services(view: View, name: str) -> dict[str, Any]:
         for sort in _SYNTAX:
             if name in _SYNTAX[sort][0] or name in await _registered(view, sort):
                 return await _syntax(view, sort, name)
+        if search and "." not in name:
+            lines = view.scrub(await _summaries(view, "services", known))
+            if hits := [it for it in lines if all(word in it.lower() for word in name.split())]:
+                return {"services": some(hits, _HITS)}
         raise unknown("topic", name, {*known, *LISTED, *(it.partition(".")[0] for it in known)})
     return {"services": await _summaries(view, "services", {it: known[it] for it in names})}
 
