@@ -49,7 +49,7 @@ class Runtime:
 
     def is_client(self, user_id: str) -> bool:
         """Tell whether a user is a client's own, which may be an administrator but is no person."""
-        return any(it.user_id == user_id for it in self.store.clients.values())
+        return self.store.by_user(user_id) is not None
 
     async def async_start(self) -> None:
         """Open the endpoints, which hold their requests until the server is up."""

@@ -16,6 +16,7 @@ from homeassistant.core import HomeAssistant
 from homeassistant.exceptions import HomeAssistantError
 
 from ..model.errors import Code, StewardError
+from .components import require_loaded
 from .hop import run_on
 from .logs import has_supervisor
 
@@ -24,20 +25,17 @@ _LOCAL = ("backup.local", "hassio.local")
 
 def last_restore(hass: HomeAssistant) -> RestoreBackupEvent | None:
     """Return how a restore ended, if that is the last thing that was done with backups."""
-    event = async_get_manager(hass).last_action_event if _is_loaded(hass) else None
+    event = (
+        async_get_manager(hass).last_action_event if "backup" in hass.config.components else None
+    )
     return event if isinstance(event, RestoreBackupEvent) else None
-
-
-def _is_loaded(hass: HomeAssistant) -> bool:
-    return "backup" in hass.config.components
 
 
 class Backups:
     """Used on our loop."""
 
     def __init__(self, hass: HomeAssistant) -> None:
-        if not _is_loaded(hass):
-            raise StewardError(Code.UNAVAILABLE, "The backup integration is not loaded.")
+        require_loaded(hass, "backup")
         self._hass = hass
         self._manager = async_get_manager(hass)
 

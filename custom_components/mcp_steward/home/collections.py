@@ -13,10 +13,9 @@ import probatio
 
 from homeassistant.core import HomeAssistant, State, callback
 from homeassistant.helpers import collection, entity_registry as er, restore_state
-from homeassistant.helpers.validation_errors import validation_errors_as_dicts
 
 from ..model.faults import Fault
-from .services import fault_text
+from .services import faults_of
 
 
 def _commands(hass: HomeAssistant, domain: str) -> Any:
@@ -50,14 +49,6 @@ def last_states(hass: HomeAssistant, entity_id: str, key: str) -> list[State]:
     found += [kept.last_states_by_entity_registry_id.get(it.id) for it in entries if it]
     live = hass.states.get(entity_id)
     return [it.state for it in found if it] + ([live] if live else [])
-
-
-def faults_of(error: probatio.Invalid, skip: int = 0) -> list[Fault]:
-    """Word a validator's error, leaving out the first steps of each path."""
-    return [
-        Fault(fault_text(it["message"]), tuple(it["path"][skip:]))
-        for it in validation_errors_as_dicts(error)
-    ]
 
 
 async def async_validated(hass: HomeAssistant, domain: str, config: Any) -> dict[str, Any]:

@@ -22,7 +22,6 @@ _CODES = {
     "not_found": Code.NOT_FOUND,
     "invalid_format": Code.INVALID,
     "invalid_info": Code.INVALID,
-    "unknown_command": Code.UNAVAILABLE,
 }
 
 

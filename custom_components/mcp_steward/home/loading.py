@@ -55,8 +55,7 @@ async def async_faults(hass: HomeAssistant, domain: str, key: str, config: Any) 
         else:
             await _module(domain, "config").async_validate_config_item(hass, key, deepcopy(config))
     except (probatio.Invalid, HomeAssistantError) as err:
-        skip = 2 if domain == "scene" else 0
-        return [Fault(it.message, it.path[skip:]) for it in faults_of(err)]
+        return faults_of(err, skip=2 if domain == "scene" else 0)
     return []
 
 

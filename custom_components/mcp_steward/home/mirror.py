@@ -114,6 +114,10 @@ class Mirror:
             async_listen_entity_updates(hass, "conversation", places),
         ]
 
+    def entities_of_device(self, device_id: str) -> set[str]:
+        """Return the entities of a device and of its parts."""
+        return self.by_device.union((device_id, *self.child_devices[device_id]))
+
     async def refresh(self) -> None:
         """Catch up with all that happened before this call."""
         async with self._turn:

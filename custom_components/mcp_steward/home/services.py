@@ -1,4 +1,4 @@
-"""Looking up, validating and describing services."""
+"""Looking up, validating and calling services."""
 
 from collections.abc import Mapping
 from copy import deepcopy
@@ -9,7 +9,7 @@ from typing import Any
 
 import probatio
 
-from homeassistant.core import HomeAssistant, Service, SupportsResponse, callback
+from homeassistant.core import Context, HomeAssistant, Service, SupportsResponse, callback
 from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import config_validation as cv, service as service_helper
 from homeassistant.helpers.template import Template, is_template_string
@@ -18,6 +18,7 @@ from homeassistant.helpers.validation_errors import validation_errors_as_dicts
 from ..model.errors import Code, StewardError, raise_all
 from ..model.faults import Fault, pointer
 from ..model.values import SEQUENCES
+from .hop import run_on
 
 _ENTITY_DISPATCHERS = (
     service_helper.entity_service_call,
@@ -111,10 +112,19 @@ class ServiceInfo:
         return []
 
 
-def faults_of(err: probatio.Invalid | HomeAssistantError) -> list[Fault]:
-    """Split a validator's error into its faults, on Home Assistant's loop."""
+async def call_service(
+    hass: HomeAssistant, service: str, data: dict[str, Any], context: Context
+) -> None:
+    """Call a service from our loop, and wait for its end."""
+    domain, _, name = service.rpartition(".")
+    call = hass.services.async_call(domain, name, data, blocking=True, context=context)
+    await run_on(hass.loop, call)
+
+
+def faults_of(err: probatio.Invalid | HomeAssistantError, skip: int = 0) -> list[Fault]:
+    """Split a validator's error into its faults, leaving out the first steps of each path."""
     return [
-        Fault(fault_text(it["message"]), tuple(it["path"]))
+        Fault(fault_text(it["message"]), tuple(it["path"][skip:]))
         for it in validation_errors_as_dicts(err)
     ]
 

@@ -53,7 +53,12 @@ async def async_flush(store: Store[Any]) -> None:
         await store._async_handle_write_data()  # type: ignore[no-untyped-call]  # noqa: SLF001
 
 
+async def flush_store(hass: HomeAssistant, store: Store[Any]) -> None:
+    """Write what a store has pending. Call it from our loop."""
+    await run_on(hass.loop, async_flush(store))
+
+
 async def save(hass: HomeAssistant, *registries: Any) -> None:
     """Write what some registries have pending. Call it from our loop."""
     for registry in registries:
-        await run_on(hass.loop, async_flush(registry._store))  # noqa: SLF001
+        await flush_store(hass, registry._store)  # noqa: SLF001

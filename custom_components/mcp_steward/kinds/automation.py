@@ -10,6 +10,7 @@ from homeassistant.helpers.restore_state import RestoreStateData
 
 from ..home.bodies import automation_body, live_entity
 from ..home.hop import run_on
+from ..home.services import call_service
 from ..model.errors import Code, StewardError
 from . import operations
 from .base import Action, Edit, Impact, Intent, Item, Kind, Operation, Workspace
@@ -66,10 +67,6 @@ class AutomationSwitch(Kind):
     listed = False
 
     @override
-    async def items(self, workspace: Workspace) -> Sequence[Item]:
-        return []
-
-    @override
     async def get(self, workspace: Workspace, item_id: str) -> Item | None:
         if (state := workspace.hass.states.get(item_id)) is None:
             return None
@@ -99,13 +96,8 @@ class AutomationSwitch(Kind):
 
 
 async def _switch(workspace: Workspace, entity_id: str, context: Context, *, on: bool) -> None:
-    hass, name = workspace.hass, "turn_on" if on else "turn_off"
-    await run_on(
-        hass.loop,
-        hass.services.async_call(
-            "automation", name, {"entity_id": entity_id}, blocking=True, context=context
-        ),
-    )
+    service = "automation.turn_on" if on else "automation.turn_off"
+    await call_service(workspace.hass, service, {"entity_id": entity_id}, context)
 
 
 async def _plan_switch(

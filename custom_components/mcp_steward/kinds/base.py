@@ -179,9 +179,11 @@ class Kind:
     """Whether its configs are searched and scanned for references, and blanks in them count."""
     listed: ClassVar[bool] = True
 
-    async def items(self, workspace: Workspace) -> Sequence[Item]:
+    async def items(self, workspace: Workspace) -> Sequence[Item]:  # noqa: ARG002
         """Return every object."""
-        raise NotImplementedError
+        if self.listed:
+            raise NotImplementedError
+        return []
 
     async def get(self, workspace: Workspace, item_id: str) -> Item | None:
         """Return the object with this id or entity id."""

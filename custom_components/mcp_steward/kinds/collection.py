@@ -13,8 +13,9 @@ from homeassistant.util import ensure_unique_string, slugify
 
 from ..home import collections, loading
 from ..home.hop import call_on, paced, run_on
+from ..home.services import call_service, faults_of
 from ..home.sources import Located
-from ..home.stores import async_flush, save
+from ..home.stores import flush_store, save
 from ..model.errors import Code, StewardError
 from ..model.faults import Fault
 from .base import Edit, Impact, Item, Kind, Workspace
@@ -185,7 +186,7 @@ class Collection(Kind):
         try:
             await self.validated(workspace, edit.after)
         except probatio.Invalid as err:
-            return collections.faults_of(err)
+            return faults_of(err)
         return []
 
     @override
@@ -200,8 +201,7 @@ class Collection(Kind):
     async def apply(self, workspace: Workspace, edit: Edit, context: Context) -> Edit:
         hass, key = workspace.hass, self._key_of(workspace, edit)
         if edit.file:
-            call = hass.services.async_call(self.domain, "reload", blocking=True, context=context)
-            await run_on(hass.loop, call)
+            await call_service(hass, f"{self.domain}.reload", {}, context)
         else:
             data = None if edit.after is None else await self.validated(workspace, edit.after)
             await run_on(hass.loop, collections.async_put(hass, self.domain, key, data, edit.id))
@@ -218,6 +218,6 @@ class Collection(Kind):
     @override
     async def flush(self, workspace: Workspace, edits: Sequence[Edit]) -> None:
         hass = workspace.hass
-        await run_on(hass.loop, async_flush(collections.stored(hass, self.domain).store))
+        await flush_store(hass, collections.stored(hass, self.domain).store)
         if any(it.before is None or it.after is None for it in edits):
             await save(hass, er.async_get(hass))

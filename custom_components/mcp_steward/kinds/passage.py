@@ -7,7 +7,8 @@ from typing import Any, override
 from homeassistant.core import Context, HomeAssistant
 
 from ..home.bodies import live_entity
-from ..home.hop import call_on, run_on
+from ..home.hop import call_on
+from ..home.services import call_service
 from ..home.sources import Draft, Located
 from ..home.sources.access import is_yaml
 from ..home.sources.keys import KeyChange, compared
@@ -96,10 +97,6 @@ class Passage(Kind):
     listed = False
 
     @override
-    async def items(self, workspace: Workspace) -> Sequence[Item]:
-        return []
-
-    @override
     async def current(self, workspace: Workspace, edit: Edit) -> Item | None:
         files = workspace.files
         rest = rest_of(files, edit.id, owned(files).get(edit.id, ()))
@@ -142,8 +139,7 @@ class Passage(Kind):
         hass = workspace.hass
         for domain, _, name in (it.rpartition(".") for it in edit.kept["reload"]):
             if hass.services.has_service(domain, name):
-                call = hass.services.async_call(domain, name, blocking=True, context=context)
-                await run_on(hass.loop, call)
+                await call_service(hass, f"{domain}.{name}", {}, context)
         if _CORE in edit.kept["reload"]:
             # What `customize` gives an entity shows only with its next state.
             for text in set(strings(edit.after)) - set(strings(edit.before)):

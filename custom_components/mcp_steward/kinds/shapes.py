@@ -7,7 +7,7 @@ from typing import Any
 
 import probatio
 
-from ..home.collections import faults_of
+from ..home.services import faults_of
 from ..model.faults import Fault
 from ..model.near import nearest
 from ..model.trees import leaves

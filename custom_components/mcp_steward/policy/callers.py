@@ -17,7 +17,7 @@ async def async_identify(
 ) -> Caller:
     """Return the caller for a user, or for a device that speaks without one. On HA's loop."""
     # Otherwise a client could gain rights by talking to a conversation agent.
-    if client := next((it for it in store.clients.values() if it.user_id == user_id), None):
+    if client := store.by_user(user_id):
         if client.expired:
             raise StewardError(Code.DENIED, "This client has expired.")
         return client.as_caller()

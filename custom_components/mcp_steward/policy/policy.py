@@ -44,11 +44,7 @@ class Policy:
         self.redactor.refresh()
         client = self.store.clients.get(caller.id)
         own = client.visibility if client else Visibility(exposed_only=caller.guest)
-        limits = tuple(
-            it
-            for it in (self.store.settings.visibility, own)
-            if it.hide or it.allow or it.exposed_only
-        )
+        limits = tuple(it for it in (self.store.settings.visibility, own) if it.hides)
         if caller.in_panel or not limits:
             return self.owner_view
         version = self._mirror.version
@@ -75,7 +71,7 @@ class Policy:
         keys = set(hidden)
         only_listed = any(limit.allow or limit.exposed_only for limit in limits)
         async for device_id in paced(list(mirror.devices)):
-            parts = mirror.by_device.union((device_id, *mirror.child_devices[device_id]))
+            parts = mirror.entities_of_device(device_id)
             if parts <= hidden and (parts or only_listed):
                 keys.add(f"device:{device_id}")
         scope = old.scope if old and old.hidden_keys == keys else (limits, version)

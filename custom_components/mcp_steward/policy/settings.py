@@ -30,7 +30,7 @@ def _moment(value: Any) -> float | None:
         value = when.replace(tzinfo=when.tzinfo or dt_util.get_default_time_zone()).timestamp()
     if isinstance(value, bool) or not 0 <= value < _YEAR_10000:
         raise probatio.Invalid("expected an ISO time, or seconds since 1970")
-    return value
+    return float(value)
 
 
 def _finite(value: float) -> float:
@@ -196,7 +196,7 @@ _VISIBILITY = _record(Visibility, {"hide": _SELECTION, "allow": _SELECTION, "exp
 _TOOL_SOURCE = _record(
     ToolSource, {"access": probatio.In(("none", "read", "control")), "read_tools": _TEXTS}
 )
-_ARGUMENT = {
+_ARGUMENT: dict[Any, Any] = {
     probatio.Required("path"): str,
     "equals": object,
     "contains": str,

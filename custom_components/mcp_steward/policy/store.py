@@ -157,6 +157,10 @@ class PolicyStore:
             None,
         )
 
+    def by_user(self, user_id: str | None) -> Client | None:
+        """Find the client that a Home Assistant user was made for."""
+        return next((it for it in self.clients.values() if it.user_id == user_id), None)
+
     def by_key(self, key: str) -> Client | None:
         """Find the client that a bearer key belongs to."""
         wanted = hashed(key)

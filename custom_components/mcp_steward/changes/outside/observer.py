@@ -126,7 +126,7 @@ class Observer:
     ) -> None:
         hass, policy = workspace.hass, self._policy
         for record, user_id, unknown in _batches(workspace, files, edits, signs):
-            if user_id and any(it.user_id == user_id for it in policy.store.clients.values()):
+            if policy.store.by_user(user_id):
                 continue
             user = await run_on(hass.loop, hass.auth.async_get_user(user_id)) if user_id else None
             policy.redactor.refresh()

@@ -3,7 +3,7 @@
 from typing import Any, override
 
 from ...model.effects import Effect, Hazard
-from ...model.errors import Code, StewardError
+from .. import operated
 from ..base import Edit, Impact, Workspace
 from ..reports import Reporting
 
@@ -28,22 +28,17 @@ def prose(text: str | None) -> dict[str, Any]:
     return {"untrusted_text": parts if len(parts) > 1 else text}
 
 
-class Operated(Reporting):
-    """A kind whose objects come and go by its operations."""
+class Operated(operated.Operated, Reporting):
+    """A kind whose objects come and go by its operations, though their settings may be edited."""
 
     @override
     async def new_id(self, workspace: Workspace, config: Any) -> str:
         # An integration that is absent is the more useful thing to hear of.
         await self.get(workspace, "")
-        raise self._refusal()
+        raise self._not_editable()
 
     @override
     async def stage(self, workspace: Workspace, edit: Edit) -> Edit:
         if not edit.before or edit.after is None:
-            raise self._refusal()
+            raise self._not_editable()
         return edit
-
-    def _refusal(self) -> StewardError:
-        return StewardError(
-            Code.INVALID, "That takes ha_operate.", operations=list(self.operations)
-        )

@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import Any
 
+from ...home.components import serves_www
 from ...home.sources import Draft
 from ...home.sources.access import is_under, is_yaml
 from ...model.errors import Code, StewardError
@@ -68,7 +69,7 @@ def how_to_load(workspace: Workspace, files: list[str]) -> dict[str, Any]:
             services.add("homeassistant.reload_custom_templates")
         elif is_under(file, "blueprints"):
             services.add(f"{file.split('/')[1]}.reload")
-        elif is_under(file, "www") and not _serves_www(workspace):
+        elif is_under(file, "www") and not serves_www(workspace.hass):
             services.add("www.reload")
     has = workspace.hass.services.has_service
     if not all(has(*it.rsplit(".", 1)) for it in services):
@@ -76,8 +77,3 @@ def how_to_load(workspace: Workspace, files: list[str]) -> dict[str, Any]:
     if services:
         return {"takes_effect": "after a reload", "reload_with": sorted(services)}
     return {"takes_effect": "without a reload"}
-
-
-def _serves_www(workspace: Workspace) -> bool:
-    """Home Assistant serves the folder only if it was there at the start."""
-    return "/local" in workspace.hass.http.app.router._resource_index  # noqa: SLF001

@@ -10,6 +10,7 @@ from homeassistant.components.energy import data as prefs
 from homeassistant.core import Context, valid_entity_id
 
 from ...home.commands import Command
+from ...home.components import require_loaded
 from ...home.hop import run_on
 from ...home.stores import save
 from ...model.errors import Code, StewardError
@@ -68,8 +69,7 @@ def _entries(data: Any) -> Iterator[tuple[str, int, dict[str, Any]]]:
 
 
 async def _manager(workspace: Workspace) -> prefs.EnergyManager:
-    if "energy" not in workspace.hass.config.components:
-        raise StewardError(Code.UNAVAILABLE, "The integration energy is not loaded.")
+    require_loaded(workspace.hass, "energy")
 
     async def get() -> prefs.EnergyManager:
         return await prefs.async_get_manager(workspace.hass)

@@ -9,8 +9,7 @@ from homeassistant.core import Context
 from homeassistant.helpers import config_validation as cv
 
 from ...home.commands import Command
-from ...home.hop import run_on
-from ...home.stores import async_flush
+from ...home.stores import flush_store
 from ...model.effects import Effect, Hazard
 from ...model.errors import Code, StewardError
 from ...model.faults import Fault
@@ -65,7 +64,7 @@ def _handover(before: Any, after: Any) -> list[Effect]:
 
 async def _flush(workspace: Workspace) -> None:
     hass = workspace.hass
-    await run_on(hass.loop, async_flush(hass.data["assist_pipeline"].pipeline_store.store))
+    await flush_store(hass, hass.data["assist_pipeline"].pipeline_store.store)
 
 
 class PreferredPipeline(Preference):

@@ -26,10 +26,6 @@ class EntryOptions(Kind):
     listed = False
 
     @override
-    async def items(self, workspace: Workspace) -> Sequence[Item]:
-        return []
-
-    @override
     async def current(self, workspace: Workspace, edit: Edit) -> Item | None:
         if (entry := workspace.hass.config_entries.async_get_entry(edit.id)) is None:
             return None

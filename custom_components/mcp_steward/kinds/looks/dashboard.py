@@ -16,6 +16,7 @@ from homeassistant.core import Context
 from homeassistant.util import slugify
 
 from ...home import dashboards
+from ...home.components import require_loaded
 from ...home.dashboards import MAIN, SETTINGS, Board
 from ...home.hop import run_on
 from ...home.stores import save
@@ -225,8 +226,7 @@ def _split(config: dict[str, Any] | None) -> Board | None:
 
 def _check_new(workspace: Workspace, edit: Edit) -> None:
     path = edit.id
-    if "lovelace" not in workspace.hass.config.components:
-        raise StewardError(Code.UNAVAILABLE, "The integration lovelace is not loaded.")
+    require_loaded(workspace.hass, "lovelace")
     if edit.file:
         raise StewardError(
             Code.INVALID, "A YAML dashboard is declared under lovelace: in the configuration."

@@ -10,8 +10,9 @@ import probatio
 from homeassistant.components.lovelace.const import LOVELACE_DATA, RESOURCE_TYPES
 from homeassistant.core import Context
 
+from ...home.components import require_loaded
 from ...home.hop import run_on
-from ...home.stores import async_flush
+from ...home.stores import flush_store
 from ...model.effects import Effect, Hazard
 from ...model.errors import Code, StewardError
 from ...model.faults import Fault
@@ -65,8 +66,7 @@ def _item(entry: dict[str, Any]) -> Item:
 
 
 def _resources(workspace: Workspace) -> Any:
-    if LOVELACE_DATA not in workspace.hass.data:
-        raise StewardError(Code.UNAVAILABLE, "The integration lovelace is not loaded.")
+    require_loaded(workspace.hass, "lovelace")
     return workspace.hass.data[LOVELACE_DATA].resources
 
 
@@ -139,4 +139,4 @@ class DashboardResource(Assigned):
 
     @override
     async def flush(self, workspace: Workspace, edits: Sequence[Edit]) -> None:
-        await run_on(workspace.hass.loop, async_flush(_resources(workspace).store))
+        await flush_store(workspace.hass, _resources(workspace).store)

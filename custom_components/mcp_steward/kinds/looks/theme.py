@@ -7,9 +7,11 @@ from typing import Any, override
 from homeassistant.components.frontend import helpers as themes
 from homeassistant.core import Context
 
-from ...home.hop import paced, run_on
+from ...home.components import require_loaded
+from ...home.hop import paced
+from ...home.services import call_service
 from ...home.sources.includes import Spot
-from ...home.stores import async_flush
+from ...home.stores import flush_store
 from ...home.yaml_trees import Trees
 from ...model.arguments import Arg
 from ...model.errors import Code, StewardError
@@ -23,16 +25,8 @@ _MODE = {"mode": Arg("string", "light (default) or dark", choices=("light", "dar
 
 
 async def _call(workspace: Workspace, service: str, data: dict[str, str], context: Context) -> None:
-    # These services are for admins, which a client's user is not. The policy has decided by now.
-    hass, own = workspace.hass, Context(parent_id=context.id)
-    await run_on(
-        hass.loop, hass.services.async_call("frontend", service, data, blocking=True, context=own)
-    )
-
-
-def _require_frontend(workspace: Workspace) -> None:
-    if themes.DATA_THEMES not in workspace.hass.data:
-        raise StewardError(Code.UNAVAILABLE, "The integration frontend is not loaded.")
+    # These services are for admins, which a caller need not be. The policy has decided by now.
+    await call_service(workspace.hass, f"frontend.{service}", data, Context(parent_id=context.id))
 
 
 def _defaults(workspace: Workspace) -> dict[str, str]:
@@ -50,15 +44,14 @@ class DefaultTheme(Preference):
 
     @override
     async def read(self, workspace: Workspace) -> dict[str, Any]:
-        _require_frontend(workspace)
+        require_loaded(workspace.hass, "frontend")
         return _defaults(workspace)
 
     @override
     async def apply(self, workspace: Workspace, edit: Edit, context: Context) -> Edit:
         names = {"name": edit.after["light"], "name_dark": edit.after["dark"]}
         await _call(workspace, "set_theme", names, context)
-        hass = workspace.hass
-        await run_on(hass.loop, async_flush(hass.data[themes.DATA_THEMES_STORE]))
+        await flush_store(workspace.hass, workspace.hass.data[themes.DATA_THEMES_STORE])
         return edit
 
 
@@ -123,7 +116,7 @@ class Theme(Kind):
 
     @override
     async def stage(self, workspace: Workspace, edit: Edit) -> Edit:
-        _require_frontend(workspace)
+        require_loaded(workspace.hass, "frontend")
         if edit.id in (themes.DEFAULT_THEME, themes.VALUE_NO_THEME):
             raise StewardError(
                 Code.INVALID, f"Home Assistant keeps the name '{edit.id}' to itself."

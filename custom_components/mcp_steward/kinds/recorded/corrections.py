@@ -12,6 +12,7 @@ from homeassistant.core import Context, HomeAssistant
 from homeassistant.util import dt as dt_util
 
 from ...home.commands import Command
+from ...home.hop import call_on
 from ...home.recorder import committed, recorder
 from ...home.statistics import columns, metadata, statistic_rows
 from ...model.arguments import Arg
@@ -76,10 +77,13 @@ async def _correct(workspace: Workspace, item: Item, data: Mapping[str, Any]) ->
             spike = max(parts, key=lambda it: abs(it["change"] or 0), default=rows[0])
             unit: Any = meta["unit_of_measurement"]
             by = wanted["change"] - before["change"]
-            recorder(hass).async_adjust_statistics(item.id, moment(spike["start"]), by, unit)
+            adjust = recorder(hass).async_adjust_statistics
+            await call_on(hass.loop, adjust, item.id, moment(spike["start"]), by, unit)
         else:
             row: Any = {"start": start, **wanted}
-            recorder(hass).async_import_statistics(meta, [row], Statistics)
+            await call_on(
+                hass.loop, recorder(hass).async_import_statistics, meta, [row], Statistics
+            )
         await _written(hass)
         after = {key: (await _rows(hass, meta, hour))[0][key] for key in names}
         if not all(math.isclose(after[key], wanted[key], abs_tol=1e-6) for key in names):

@@ -42,7 +42,7 @@ def entities_in(workspace: Workspace, kind: str, key: str) -> list[str]:
     """Return the entities of a device, with those of its parts, or of an area; or the entity."""
     mirror = workspace.mirror
     if kind == "device":
-        return sorted(mirror.by_device.union((key, *mirror.child_devices[key])))
+        return sorted(mirror.entities_of_device(key))
     return sorted(mirror.by_area[key]) if kind == "area" else [key]
 
 

@@ -12,7 +12,7 @@ from homeassistant.util import dt as dt_util, ensure_unique_string, slugify
 
 from ...home import collections, loading, places
 from ...home.hop import call_on, run_on
-from ...home.stores import async_flush, save
+from ...home.stores import flush_store, save
 from ...model.const import DOMAIN
 from ...model.values import present
 from ..base import Edit, Impact, Item, Workspace
@@ -110,7 +110,7 @@ class Tag(Registered):
     @override
     async def flush(self, workspace: Workspace, edits: Sequence[Edit]) -> None:
         hass = workspace.hass
-        await run_on(hass.loop, async_flush(collections.stored(hass, self.name).store))
+        await flush_store(hass, collections.stored(hass, self.name).store)
         await save(hass, er.async_get(hass))
 
 

@@ -16,8 +16,8 @@ from ...model.effects import RESTORE, Effect, Hazard
 from ...model.errors import Code, StewardError
 from ...model.values import present
 from ..base import Action, Edit, Impact, Intent, Item, Operation, Undo, Workspace
+from ..operated import Operated
 from .checking import require_valid_config
-from .operated import Operated
 
 _PARTS = {
     "database": Arg("boolean", "with the history; default true", default=True),

@@ -13,7 +13,7 @@ from ...model.const import DOMAIN, MASK
 from ...model.errors import Code, StewardError
 from ...model.values import as_list, present, some, strings
 from ..base import Action, Impact, Item, Operation, Workspace
-from .operated import Operated
+from ..operated import Operated
 
 _START_SECONDS = 0.05
 _SHOWN = 10

@@ -9,6 +9,7 @@ from homeassistant.core import Context
 from homeassistant.helpers import issue_registry as ir
 
 from ...home.commands import Command
+from ...home.components import require_loaded
 from ...home.flows import async_texts
 from ...home.hop import paced, run_on
 from ...home.stores import save
@@ -18,7 +19,7 @@ from ...model.secret_names import is_secret_name
 from ...model.values import present
 from ..base import Edit, Impact, Intent, Item, Operation, Workspace
 from ..integrations.entry_impact import forbidden
-from .operated import Operated, require
+from ..operated import Operated
 
 _LIST = Command("repairs/list_issues")
 _IGNORE = Command("repairs/ignore_issue")
@@ -34,7 +35,7 @@ def _id(issue: Issue) -> str:
 
 async def _issues(workspace: Workspace) -> list[Issue]:
     """Return the open issues, worst first, without those that are about a hidden entity."""
-    require(workspace, "repairs")
+    require_loaded(workspace.hass, "repairs")
     shown = []
     async for issue in paced((await _LIST(workspace.hass))["issues"]):
         # An integration may join an entity id to other words in any way.

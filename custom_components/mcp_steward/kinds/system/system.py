@@ -14,10 +14,10 @@ from ...home.hop import call_on, run_on
 from ...model.arguments import Arg
 from ...model.values import present
 from ..base import Item, Operation, ServiceCall, Workspace
+from ..operated import Operated
 from ..reports import Reporting
 from .bug_report import bug_report
 from .checking import check_config, require_valid_config
-from .operated import Operated
 
 _HEALTH_SECONDS = 15
 _RELOADS = {

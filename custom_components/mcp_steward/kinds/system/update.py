@@ -7,13 +7,14 @@ from homeassistant.components.update import UpdateEntityFeature
 from homeassistant.core import State
 
 from ...home.commands import Command
+from ...home.components import require_loaded
 from ...home.hop import paced
 from ...model.arguments import Arg
 from ...model.errors import Code, StewardError, raise_all
 from ...model.values import present
 from ..base import Item, Operation, ServiceCall, Workspace
+from ..operated import Operated
 from ..reports import Reporting
-from .operated import Operated, require
 
 _NOTES = Command("update/release_notes")
 _NEEDS = {
@@ -97,7 +98,7 @@ class Update(Operated, Reporting):
 
     async def items(self, workspace: Workspace) -> Sequence[Item]:
         """Return every update."""
-        require(workspace, "update")
+        require_loaded(workspace.hass, "update")
         states = map(workspace.hass.states.get, sorted(workspace.mirror.by_domain["update"]))
         items = [_item(it) async for it in paced(states) if it]
         return sorted(items, key=lambda it: it.facts["status"] not in ("available", "installing"))

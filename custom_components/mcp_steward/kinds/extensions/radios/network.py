@@ -89,8 +89,7 @@ def side_of(item: Item) -> Side:
 
 def entities_of(workspace: Workspace, device_id: str) -> list[str]:
     """Return the entities of a device and of its parts."""
-    mirror = workspace.mirror
-    return sorted(mirror.by_device.union([device_id, *mirror.child_devices[device_id]]))
+    return sorted(workspace.mirror.entities_of_device(device_id))
 
 
 def firmware_of(workspace: Workspace, item: Item) -> Iterator[str]:

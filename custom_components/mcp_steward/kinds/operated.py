@@ -1,13 +1,7 @@
 """What the kinds share whose objects are operated, never edited."""
 
-from ...model.errors import Code, StewardError
-from ..base import Edit, Kind, Workspace
-
-
-def require(workspace: Workspace, domain: str) -> None:
-    """Say in one line that a kind's integration is absent."""
-    if domain not in workspace.hass.config.components:
-        raise StewardError(Code.UNAVAILABLE, f"The {domain} integration is not loaded.")
+from ..model.errors import Code, StewardError
+from .base import Edit, Kind, Workspace
 
 
 class Operated(Kind):
