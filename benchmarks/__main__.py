@@ -18,13 +18,16 @@ from scripts.house.folder import Options, free_port, write_house
 from scripts.house.process import BootError, HouseProcess
 from scripts.house.storage import HOST
 
+from . import ha_mcp
 from .cases import Cases
-from .jobs import JOBS
-from .measure import CORE, Bench
+from .jobs import JOBS, READING_MIX, SEARCH, Job
+from .measure import CORE, FEWEST_ROUNDS, Bench
 from .report import COMPACT, Results, render
-from .routes import HANDSHAKE, MODERN, HttpRoute, LlmRoute, WrongAnswerError
+from .routes import HANDSHAKE, MODERN, HttpRoute, LlmRoute, Route, WrongAnswerError
+from .tool_jobs import ALL_JOBS
 
 _MB = 1e6
+_DOMAIN = "mcp_steward"
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -32,9 +35,11 @@ def _parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("--entities", type=int, default=5700, metavar="N", help="default: %(default)s")
     add("--automations", type=int, metavar="N", help="default: 500 for every 5700 entities")
-    add("--rounds", type=int, default=100, help="calls for each job and route (%(default)s)")
+    add("--rounds", type=int, default=100, help="most calls a job and route (%(default)s)")
     add("--seconds", type=float, default=3, help="of each throughput run (%(default)s)")
     add("--seed", type=int, default=1, help="of the house and the queries")
+    add("--only", default="", metavar="TEXT", help="just the jobs with this in their name or tool")
+    add("--ha-mcp", action="store_true", help=f"also install and time {ha_mcp.PACKAGE}")
     add("--json", type=Path, metavar="FILE", help="also write every sample here")
     return parser
 
@@ -43,16 +48,30 @@ def _say(text: str) -> None:
     print(f"{text}...", file=sys.stderr, flush=True)
 
 
-async def _our_routes(house: HouseProcess) -> list[HttpRoute]:
-    await house.add_integration("mcp_steward")
-    url, port = await house.create_client("Benchmark", "build"), free_port()
-    settings = {"lan_enabled": True, "lan_port": port, "lan_host": HOST}
+def _picked(text: str) -> list[Job]:
+    jobs = [job for job in ALL_JOBS if text.lower() in f"{job.name} {job.ours.tool}".lower()]
+    # Core's search is the yardstick of most targets.
+    if SEARCH not in jobs and any(job.target for job in jobs):
+        jobs.insert(0, SEARCH)
+    return jobs
+
+
+async def _install(house: HouseProcess) -> int:
+    """Add the integration, and return its LAN port."""
+    await house.add_integration(_DOMAIN)
+    settings = {"lan_enabled": True, "lan_port": free_port(), "lan_host": HOST}
     await house.ws("mcp_steward/settings/update", settings=settings)
+    return settings["lan_port"]
+
+
+async def _our_routes(house: HouseProcess, port: int, name: str, **options: bool) -> list[Route]:
+    url = await house.create_client(name, "build", **options)
     lan_url = f"http://{HOST}:{port}{url.removeprefix(house.url)}"
     return [
         await HttpRoute(f"webhook {MODERN}", url, MODERN).open(),
         await HttpRoute(f"webhook {HANDSHAKE}", url, HANDSHAKE).open(),
         await HttpRoute("LAN port", lan_url, MODERN).open(),
+        LlmRoute("LLM API", house, _DOMAIN if options.get("compact") else f"{_DOMAIN}_full"),
     ]
 
 
@@ -62,37 +81,65 @@ async def _core_route(house: HouseProcess) -> HttpRoute:
     return await HttpRoute(CORE, url, HANDSHAKE, headers).open()
 
 
+async def _setup_ms(house: HouseProcess) -> float:
+    """Restart, since Home Assistant times an integration's set-up only while it starts."""
+    await house.stop()
+    await house.start()
+    timings = await house.ws("integration/setup_info")
+    return next(it["seconds"] for it in timings if it["domain"] == _DOMAIN) * 1000
+
+
 async def _measure(house: HouseProcess, bench: Bench, args: argparse.Namespace) -> Results:
     results = Results(
         f"Home Assistant {ha_version}, {house.entities:,} entities in all, {args.rounds} rounds; "
         f"Python {platform.python_version()} on {os.cpu_count()} {platform.machine()} cores."
     )
-    process, llm = psutil.Process(house.pid), LlmRoute("LLM API", house, "mcp_steward_full")
+    process, jobs = psutil.Process(house.pid), _picked(args.only)
     results.idle_stall_ms = await bench.idle_stall_ms(args.seconds)
 
     # Memory comes first: once core's server is loaded, the SDK would no longer count as ours.
     before = process.memory_info().rss
-    ours = await _our_routes(house)
-    for job in JOBS:
-        await bench.time_job(job, [*ours, llm], rounds=4)
-    results.added_mb = (process.memory_info().rss - before) / _MB
-    results.children_mb = sum(child.memory_info().rss for child in process.children()) / _MB
+    port = await _install(house)
+    ours = await _our_routes(house, port, "Benchmark")
+    if not args.only:
+        for job in JOBS:
+            await bench.time_job(job, ours, rounds=4)
+        results.added_mb = (process.memory_info().rss - before) / _MB
 
-    http = [await _core_route(house), *ours]
-    for job in JOBS:
+    usual = [await _core_route(house), *ours]
+    trusted = await _our_routes(house, port, "Trusted", cameras=True, code=True)
+    compact = await _our_routes(house, port, "Compact", compact=True)
+    for job in jobs:
         _say(f"Timing: {job.name}")
-        results.jobs[job.name] = await bench.time_job(job, [*http, llm], args.rounds)
-    _say("Timing: throughput")
-    for route in http:
-        results.catalog_bytes[route.name] = (await route.request("tools/list", {})).size
-        results.calls_per_second[route.name] = await bench.throughput(route, args.seconds)
+        if job.target:
+            results.jobs[job.name] = await bench.time_job(job, usual, args.rounds)
+        else:
+            routes = compact if job.compact else trusted
+            results.jobs[job.name] = await bench.time_briefly(job, routes, args.rounds)
+        children = sum(child.memory_info().rss for child in process.children()) / _MB
+        results.children_mb = max(results.children_mb, children)
+
+    if not args.only:
+        _say("Timing: throughput")
+        for route in _over_http(usual):
+            results.catalog_bytes[route.name] = (await route.request("tools/list", {})).size
+            rate = await bench.throughput(route, READING_MIX, args.seconds)
+            results.calls_per_second[route.name] = rate
+        results.catalog_bytes[COMPACT] = (await compact[0].request("tools/list", {})).size
+    for route in _over_http([*usual, *trusted, *compact]):
         route.close()
-    compact = HttpRoute(
-        COMPACT, await house.create_client("Compact", "build", compact=True), MODERN
-    )
-    results.catalog_bytes[COMPACT] = (await compact.request("tools/list", {})).size
-    compact.close()
+    # After ours: it rewrites automations.yaml, and leaves work behind that would slow our calls.
+    if args.ha_mcp:
+        _say("Installing and timing ha-mcp")
+        await ha_mcp.measure(house, bench, results, args)
+    if not args.only:
+        _say("Timing: start-up")
+        results.setup_ms = await _setup_ms(house)
     return results
+
+
+def _over_http(routes: list[Route]) -> list[HttpRoute]:
+    return [route for route in routes if isinstance(route, HttpRoute)]
 
 
 async def _run(folder: Path, args: argparse.Namespace) -> Results:
@@ -110,8 +157,10 @@ def main() -> str | None:
     """Print the report. A wrong answer fails the run; a missed target only shows in the table."""
     parser = _parser()
     args = parser.parse_args()
-    if args.rounds < 2:
-        parser.error("--rounds must be at least 2")
+    if args.rounds < FEWEST_ROUNDS:
+        parser.error(f"--rounds must be at least {FEWEST_ROUNDS}")
+    if not _picked(args.only):
+        parser.error(f"--only matches none of: {'; '.join(job.name for job in ALL_JOBS)}")
     with TemporaryDirectory(prefix="benchmark-house-") as folder:
         try:
             results = asyncio.run(_run(Path(folder), args))

@@ -13,6 +13,10 @@ from scripts.house import storage
 from scripts.house.devices import Spec
 from scripts.house.history import PEAK_ENTITY
 
+# Some changes to the others, such as locks and garage doors, wait for the owner's approval.
+_HARMLESS = ("sensor.", "binary_sensor.", "light.", "switch.", "select.", "fan.", "climate.")
+_BATCH = 1000
+
 
 @dataclass(frozen=True)
 class Case:
@@ -23,6 +27,7 @@ class Case:
     state: str = ""
     count: int = 0
     key: str = ""
+    entity_ids: tuple[str, ...] = ()
 
 
 class Cases:
@@ -34,6 +39,11 @@ class Cases:
         self._entity_ids = {
             it["unique_id"]: it["entity_id"] for it in registry if it["platform"] == "automation"
         }
+        self._unlabelled = [
+            it["entity_id"]
+            for it in registry
+            if it["entity_id"].startswith(_HARMLESS) and not it["labels"]
+        ]
         self._peak_time = plan["peak_time"]
         self._rng = Random(seed)
         self._by_domain = defaultdict(list)
@@ -80,17 +90,27 @@ class Cases:
 
     def used_lights(self) -> Iterator[Case]:
         """Yield lights, each with the id of an automation that switches it."""
+        lights = {entity["entity_id"] for entity, _ in self._by_domain["light"]}
         pairs = [
             Case(light, key=it["id"])
             for it in self._automations
             for step in it.get("actions", ())
-            if str(light := step.get("target", {}).get("entity_id")).startswith("light.")
+            if (light := str(step.get("target", {}).get("entity_id"))) in lights
         ]
         return cycle(pairs)
 
     def peaks(self) -> Iterator[Case]:
         """Yield the sensor that has two weeks of readings, with the time of their peak."""
         return cycle([Case(PEAK_ENTITY, key=self._peak_time)])
+
+    def batches(self) -> Iterator[Case]:
+        """Yield a thousand entities, or all that there are, to get a label and then to lose it."""
+        batch = tuple(self._unlabelled[:_BATCH])
+        return cycle(Case(entity_ids=batch, state=state) for state in ("on", "off"))
+
+    def nothing(self) -> Iterator[Case]:
+        """Yield for a job whose call is always the same."""
+        return cycle([Case()])
 
     def lights_on(self) -> Iterator[Case]:
         """Yield how many lights are on by now."""

@@ -1,12 +1,15 @@
-"""What is timed, how each answer is checked, and the targets. A new job is one more row."""
+"""The jobs that have a target, and how each answer is checked. A new job is one more row."""
 
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass
 from typing import Any
 
 from scripts.house.history import PEAK_VALUE
+from scripts.house.process import HouseProcess
 
 from .cases import Case, Cases
+from .routes import Route
 
 MAX_STALL_MS = 14
 MAX_ADDED_MB = 50
@@ -23,6 +26,8 @@ _HA_MCP_EDIT_MS = 140
 _HA_MCP_REFERENCES_MS = 56
 _HA_MCP_HISTORY_MS = 60
 
+type Occasion = Callable[[HouseProcess, Route, Case], AbstractAsyncContextManager[Case]]
+
 
 @dataclass(frozen=True)
 class Ask:
@@ -38,14 +43,20 @@ class Job:
     """A job. `target` gives its limit in ms from core's medians, by job name."""
 
     name: str
-    cases: Callable[[Cases], Iterator[Case]]
+    cases: Callable[[Cases], Iterator[Case]] = Cases.nothing
     ours: Ask
     core: Ask | None = None
-    target: Callable[[Mapping[str, float]], float]
+    target: Callable[[Mapping[str, float]], float] | None = None
     commands: Callable[[Case], list[list[str]]] = lambda _: []
     """What the devices must receive."""
     stir: bool = False
     """Change a state before each call, for a job whose arguments cannot vary."""
+    occasion: Occasion = lambda _house, _route, case: nullcontext(case)
+    """Off the clock: sets the scene for a call, then checks its outcome and tidies up."""
+    compact: bool = False
+    """Ask as a client in compact mode."""
+    not_for_agents: str = ""
+    """Why the LLM API does not offer this."""
 
 
 def _shows_state(case: Case, data: Any) -> bool:
@@ -108,6 +119,14 @@ STATE = Job(
     ),
     target=lambda core: core[STATE.name] / 2,
 )
+SWITCH = Job(
+    name="switch a light",
+    cases=Cases.switches,
+    ours=Ask("ha_call_service", _light_call("service"), _reads_back),
+    core=Ask("homeassistant__call_action", _light_call("action"), lambda _, data: data["success"]),
+    target=lambda core: core[SWITCH.name],
+    commands=lambda case: [[case.entity_id, f"turn_{case.state}"]],
+)
 SEARCH = Job(
     name="search by name",
     cases=Cases.names,
@@ -120,16 +139,7 @@ SEARCH = Job(
 
 JOBS = (
     STATE,
-    Job(
-        name="switch a light",
-        cases=Cases.switches,
-        ours=Ask("ha_call_service", _light_call("service"), _reads_back),
-        core=Ask(
-            "homeassistant__call_action", _light_call("action"), lambda _, data: data["success"]
-        ),
-        target=lambda core: core["switch a light"],
-        commands=lambda case: [[case.entity_id, f"turn_{case.state}"]],
-    ),
+    SWITCH,
     SEARCH,
     # Core matches substrings, so it has no answer to time.
     Job(

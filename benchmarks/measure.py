@@ -1,20 +1,26 @@
 """Take the measurements, checking every answer."""
 
 import asyncio
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import cycle
+import math
 from random import Random
 import time
 
 from scripts.house.process import HouseProcess
 
 from .cases import Case, Cases
-from .jobs import CLIENTS, JOBS, READING_MIX, Job
-from .routes import HttpRoute, Reply, Route, WrongAnswerError
+from .jobs import CLIENTS, Job
+from .routes import HttpRoute, LlmRoute, Reply, Route, WrongAnswerError
+from .tool_jobs import ALL_JOBS
 
 CORE = "HA core"
+FIRST_CALL = "first call"
+FEWEST_ROUNDS = 2
 _WARM_UP_ROUNDS = 3
+_BRIEF_SECONDS = 1.5
 
 
 @dataclass
@@ -25,13 +31,18 @@ class Samples:
     sizes: list[int] = field(default_factory=list)
     stall_ms: float = 0
 
+    def add(self, reply: Reply) -> None:
+        """Note a call."""
+        self.ms.append(reply.seconds * 1000)
+        self.sizes.append(reply.size)
+
 
 class Bench:
     """Runs jobs against one house."""
 
     def __init__(self, house: HouseProcess, cases: Cases) -> None:
         self._house = house
-        self._cases = {job.name: job.cases(cases) for job in JOBS}
+        self._cases = {job.name: job.cases(cases) for job in ALL_JOBS}
         self._stirring = cases.switches()
         self._rng = Random(0)
 
@@ -52,26 +63,41 @@ class Bench:
             service, target = f"turn_{light.state}", {"entity_id": light.entity_id}
             await self._house.ws("call_service", domain="light", service=service, target=target)
             await self._house.ws("house_sim/calls")
-        case = next(self._cases[job.name])
-        reply = await self._ask(job, route, case)
+        async with job.occasion(self._house, route, next(self._cases[job.name])) as case:
+            reply = await self._ask(job, route, case)
         if (received := await self._house.ws("house_sim/calls")) != job.commands(case):
             raise WrongAnswerError(f"{route.name}: for {case} the devices received {received}")
         return reply
 
     async def time_job(self, job: Job, routes: list[Route], rounds: int) -> dict[str, Samples]:
-        """Time a job with the routes taking turns, so that a noisy moment hits them alike."""
-        routes = [route for route in routes if job.core or route.name != CORE]
+        """Warm up, then time all the rounds."""
+        routes = _able(job, routes)
+        for route in routes * _WARM_UP_ROUNDS:
+            await self.run_once(job, route)
+        return await self._rounds(job, routes, rounds, math.inf)
+
+    async def time_briefly(self, job: Job, routes: list[Route], rounds: int) -> dict[str, Samples]:
+        """Time the first call apart, then as many of the rounds as fit in a moment."""
+        routes, first = _able(job, routes), Samples()
+        await self._house.ws("house_sim/stall/start")
+        first.add(await self.run_once(job, routes[0]))
+        first.stall_ms = await self._stall_ms()
+        return {FIRST_CALL: first} | await self._rounds(job, routes, rounds, _BRIEF_SECONDS)
+
+    async def _rounds(
+        self, job: Job, routes: list[Route], rounds: int, seconds: float
+    ) -> dict[str, Samples]:
         samples = {route.name: Samples() for route in routes}
-        for number in range(-_WARM_UP_ROUNDS, rounds):
+        done, deadline = 0, time.perf_counter() + seconds
+        while done < FEWEST_ROUNDS or (done < rounds and time.perf_counter() < deadline):
+            # The routes take turns, so that a noisy moment hits them alike.
             for route in self._rng.sample(routes, len(routes)):
-                reply = await self.run_once(job, route)
-                if number >= 0:
-                    samples[route.name].ms.append(reply.seconds * 1000)
-                    samples[route.name].sizes.append(reply.size)
+                samples[route.name].add(await self.run_once(job, route))
+            done += 1
         # A pass of its own: the probe's timer would add to the times above.
         for route in routes:
             await self._house.ws("house_sim/stall/start")
-            for _ in range(max(rounds // 4, 1)):
+            for _ in range(max(done // 4, 1)):
                 await self.run_once(job, route)
             samples[route.name].stall_ms = await self._stall_ms()
         return samples
@@ -85,13 +111,13 @@ class Bench:
     async def _stall_ms(self) -> float:
         return (await self._house.ws("house_sim/stall/stop"))["seconds"] * 1000
 
-    async def throughput(self, route: HttpRoute, seconds: float) -> float:
+    async def throughput(self, route: HttpRoute, mix: Sequence[Job], seconds: float) -> float:
         """Return the calls a second that many clients get, all reading at once."""
         clients = [await route.twin() for _ in range(CLIENTS)]
         started = time.perf_counter()
 
         async def read(client: HttpRoute) -> int:
-            calls, jobs = 0, cycle(READING_MIX)
+            calls, jobs = 0, cycle(mix)
             while time.perf_counter() - started < seconds:
                 job = next(jobs)
                 await self._ask(job, client, next(self._cases[job.name]))
@@ -103,3 +129,12 @@ class Bench:
         finally:
             for client in clients:
                 client.close()
+
+
+def _able(job: Job, routes: list[Route]) -> list[Route]:
+    return [
+        route
+        for route in routes
+        if (job.core or route.name != CORE)
+        and not (job.not_for_agents and isinstance(route, LlmRoute))
+    ]

@@ -70,14 +70,19 @@ class HttpRoute:
             }
         message = {"id": next(self._ids), "method": method, "params": params}
         response = await self._post(message, headers)
-        answer = json.loads(response.body) if response.status == 200 and response.body else {}
+        body = response.body
+        if response.headers.get("content-type", "").startswith("text/event-stream"):
+            body = body.rpartition(b"\ndata:")[2]
+        answer = json.loads(body) if response.status == 200 and body else {}
         if "result" not in answer:
             raise WrongAnswerError(f"{self.name}: HTTP {response.status} {response.body[:500]!r}")
         return Reply(answer["result"], len(response.body), response.seconds)
 
     async def call(self, tool: str, arguments: dict[str, Any]) -> Reply:
-        """Call a tool."""
+        """Call a tool. If it shows a picture, that is the answer."""
         reply = await self.request("tools/call", {"name": tool, "arguments": arguments})
+        if pictures := [it for it in reply.data["content"] if it["type"] == "image"]:
+            return reply._replace(data=pictures[0])
         text = reply.data["content"][0]["text"]
         if reply.data.get("isError"):
             raise WrongAnswerError(f"{self.name}: {tool} {arguments} failed: {text[:500]}")

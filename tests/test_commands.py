@@ -7,7 +7,10 @@ from pathlib import Path
 import re
 import sys
 
-from benchmarks.jobs import JOBS
+import pytest
+
+from benchmarks.tool_jobs import ALL_JOBS, NOT_TIMED
+from custom_components.mcp_steward.tools import COMPACT_TOOLS, TOOLS
 from scripts.house.folder import free_port
 from tests.harness import McpClient
 
@@ -39,6 +42,12 @@ async def test_the_demo_prints_a_working_url_and_stops_cleanly(tmp_path):
     assert demo.returncode == 0
 
 
+def test_every_tool_is_timed_or_excused():
+    covered = {job.ours.tool for job in ALL_JOBS} | NOT_TIMED.keys()
+    assert {tool.name for tool in (*TOOLS, *COMPACT_TOOLS)} - covered == set()
+
+
+@pytest.mark.timeout(300)
 async def test_the_benchmark_gets_right_answers_for_every_job(tmp_path):
     samples = tmp_path / "samples.json"
     arguments = ("--entities", 200, "--rounds", 2, "--seconds", 0.1, "--json", samples)
@@ -46,4 +55,4 @@ async def test_the_benchmark_gets_right_answers_for_every_job(tmp_path):
         await benchmark.communicate()
 
     assert benchmark.returncode == 0
-    assert list(json.loads(samples.read_text())["jobs"]) == [job.name for job in JOBS]
+    assert list(json.loads(samples.read_text())["jobs"]) == [job.name for job in ALL_JOBS]
