@@ -55,7 +55,10 @@ def ordered(domains):
 
 
 def pairs(draft):
-    return {name: [(found.key, data) for found, data in draft.load(name)] for name in DOMAINS}
+    return {
+        name: [(it.key, draft.resolve(it.file, it.data)) for it in draft.objects(name)]
+        for name in DOMAINS
+    }
 
 
 async def check_layout(seed, folder, core):

@@ -247,7 +247,7 @@ def test_the_owners_includes_are_read_anywhere_but_not_written(folder):
     draft = folder.fill(
         {"configuration.yaml": "script: !include ../outside.yaml", "../outside.yaml": "a: {x: 1}"}
     )
-    [(found, data)] = draft.load("script")
-    assert (found.file, data) == ("../outside.yaml", {"x": 1})
+    [found] = draft.objects("script")
+    assert (found.file, draft.resolve(found.file, found.data)) == ("../outside.yaml", {"x": 1})
     with pytest.raises(StewardError, match="not inside"):
         draft.update(found, {"x": 2})

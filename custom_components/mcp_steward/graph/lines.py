@@ -36,7 +36,7 @@ def _through_includes(trees: Trees, file: str, path: Path) -> tuple[str, Path]:
     spot: Spot = trees.open(file)
     for step in path:
         spot = trees.walk.follow(spot)
-        inside = trees._items(spot) if spot.is_list else dict(trees.walk.entries(spot))  # noqa: SLF001
+        inside = trees.walk.items(spot) if spot.is_list else dict(trees.walk.entries(spot))
         spot = inside[step]
     return spot.file, spot.path
 

@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-import orjson
-
 from homeassistant.components.homeassistant.const import DATA_EXPOSED_ENTITIES
 from homeassistant.components.homeassistant.exposed_entities import (
     KNOWN_ASSISTANTS,
@@ -14,7 +12,7 @@ from homeassistant.const import EntityCategory
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import entity_registry as er
 
-from ..model.values import encode
+from ..model.values import as_plain
 
 ASSISTANTS = KNOWN_ASSISTANTS
 FOLLOWING = (er.RegistryEntryDisabler.DEVICE, er.RegistryEntryDisabler.CONFIG_ENTRY)
@@ -112,7 +110,7 @@ def async_configure(
 
 def origin(entry: er.RegistryEntry) -> Any:
     """Return, as JSON, what the registry forgets about an entry that is removed."""
-    return orjson.loads(encode({key: getattr(entry, key) for key in _ORIGIN}))
+    return as_plain({key: getattr(entry, key) for key in _ORIGIN})
 
 
 @callback

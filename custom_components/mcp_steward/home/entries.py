@@ -4,8 +4,6 @@ import asyncio
 from collections.abc import Mapping
 from typing import Any
 
-import orjson
-
 from homeassistant.components.diagnostics import _DIAGNOSTICS_DATA
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant
@@ -14,7 +12,7 @@ from homeassistant.helpers import device_registry as dr, entity_registry as er
 from ..model.const import MASK
 from ..model.errors import Code, StewardError
 from ..model.trees import rebuilt
-from ..model.values import encode, present
+from ..model.values import as_plain, present
 from .secrets import named_values
 from .stores import save
 
@@ -75,4 +73,4 @@ def without_data(entry: ConfigEntry, report: Any) -> Any:
     """Mask what an entry has stored: not every integration knows which of it is secret."""
     parts = [entry.data, *(it.data for it in entry.subentries.values())]
     stored = {value for _, value in named_values(parts) if len(value) > 3}
-    return rebuilt(orjson.loads(encode(report)), lambda _, it: MASK if it in stored else it)
+    return rebuilt(as_plain(report), lambda _, it: MASK if it in stored else it)

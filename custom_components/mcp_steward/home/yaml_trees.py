@@ -12,7 +12,7 @@ from ..model.values import encode
 from ..yamledit import YamlEditError, same
 from .sources import Draft
 from .sources.includes import UNREADABLE, Includes, Spot
-from .sources.overlay import DIR_LIST, DIR_MERGE_LIST, DIR_NAMED, FOLDER_TAGS, INCLUDE
+from .sources.overlay import DIR_MERGE_LIST, DIR_NAMED, FOLDER_TAGS, INCLUDE
 from .sources.packages import sections
 from .sources.paths import stem
 
@@ -45,7 +45,7 @@ class Trees:
         if spot.tag == INCLUDE:
             return self.read(self.walk.members(spot)[0])
         if spot.is_list:
-            return [self.read(it) for it in self._items(spot)]
+            return [self.read(it) for it in self.walk.items(spot)]
         if isinstance(spot.value, dict) or spot.tag:
             return {key: self.read(it) for key, it in self.walk.entries(spot)}
         return spot.value
@@ -59,13 +59,6 @@ class Trees:
         except StewardError:
             return False
         return True
-
-    def _items(self, spot: Spot) -> list[Spot]:
-        if spot.tag == DIR_LIST:
-            return [it for it in self.walk.members(spot) if it.value is not None]
-        if spot.tag == DIR_MERGE_LIST:
-            return [it for part in self.walk.merged(spot) for it in self._items(part)]
-        return [spot.at(index) for index in range(len(spot.value or ()))]
 
     def write(self, locate: Callable[[], Spot], new: Any, file: str | None = None) -> None:
         """Give a tree a new value. `file` takes the keys that are new to a merged folder."""
@@ -98,7 +91,7 @@ class Trees:
         if spot.tag == INCLUDE:
             self._put(self.walk.members(spot)[0], new, file)
         elif spot.is_list and isinstance(new, list):
-            pairs = list(zip(self._matched(self._items(spot), new), new, strict=True))
+            pairs = list(zip(self._matched(self.walk.items(spot), new), new, strict=True))
             if not spot.tag:
                 return [self._written(*it) for it in pairs]
             self._into_listed_folder(spot, pairs)
@@ -127,7 +120,7 @@ class Trees:
 
     def _into_listed_folder(self, spot: Spot, pairs: list[tuple[Spot | None, Any]]) -> None:
         merged = spot.tag == DIR_MERGE_LIST
-        contents: dict[str, list[Any]] = {it.file: [] for it in self._items(spot)}
+        contents: dict[str, list[Any]] = {it.file: [] for it in self.walk.items(spot)}
         file = None
         for old, new in pairs:
             if old:

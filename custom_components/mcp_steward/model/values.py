@@ -57,6 +57,11 @@ def encode(value: Any) -> bytes:
         return orjson.dumps(_tamed(value), default=_plain, option=options)
 
 
+def as_plain(value: Any) -> Any:
+    """Turn data into what a reader of its JSON would get."""
+    return orjson.loads(encode(value))
+
+
 def _tamed(value: Any) -> Any:
     """Turn into text what JSON cannot hold: huge integers, broken text, tuples as keys."""
     if isinstance(value, Mapping):

@@ -4,14 +4,12 @@ from dataclasses import replace
 from datetime import date
 from typing import Any
 
-import orjson
-
 from ..insight.audit import audit
 from ..insight.audit.report import Report
 from ..insight.brief import brief
 from ..model.caller import Caller, Profile
 from ..model.request import Request
-from ..model.values import encode
+from ..model.values import as_plain
 from ..policy.view import View
 from ..tools.base import Call, Toolbox
 from .offer import Offer
@@ -74,4 +72,4 @@ class Reports:
 
 def _shown(view: View, data: dict[str, Any]) -> Any:
     # The owner must not take silence about a hidden lock for good news.
-    return orjson.loads(encode(view.scrub(data | {"limited": bool(view.hidden)})))
+    return as_plain(view.scrub(data | {"limited": bool(view.hidden)}))

@@ -3,7 +3,6 @@
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, Any
 
-import orjson
 import probatio
 
 from homeassistant.components.websocket_api import (
@@ -17,7 +16,6 @@ from homeassistant.exceptions import Unauthorized
 
 from ...model.const import DOMAIN
 from ...model.errors import StewardError
-from ...model.values import encode
 from ..runtime import Runtime, async_runtime
 
 if TYPE_CHECKING:
@@ -67,8 +65,3 @@ def server_command(name: str, schema: dict[Any, Any]) -> Callable[[Work], Work]:
         return work
 
     return declare
-
-
-def as_json(value: Any) -> Any:
-    """Turn a reply's own types into plain ones."""
-    return orjson.loads(encode(value))

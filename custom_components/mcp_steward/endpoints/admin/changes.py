@@ -7,9 +7,10 @@ import probatio
 from ...changes.timeline import in_full
 from ...model.errors import Code, StewardError
 from ...model.plan import Status
+from ...model.values import as_plain
 from ...policy.settings import Rule
 from ..runtime import Runtime
-from .base import as_json, command, server_command
+from .base import command, server_command
 
 if TYPE_CHECKING:
     from ...changes.journal import Change
@@ -27,7 +28,7 @@ def _shown(app: App, change: Change) -> Any:
     if change.arguments and not change.diff:
         # With no diff, only these say which values are sent.
         shown["arguments"] = {key: it for key, it in change.arguments.items() if key != "reason"}
-    return as_json(view.scrub(shown))
+    return as_plain(view.scrub(shown))
 
 
 @server_command("changes/waiting", {})

@@ -9,8 +9,9 @@ from ...home.hop import paced
 from ...model.errors import Code, StewardError
 from ...model.near import words
 from ...model.request import Request
+from ...model.values import as_plain
 from ...policy.selection import select
-from .base import as_json, server_command
+from .base import server_command
 
 if TYPE_CHECKING:
     from ...server.app import App
@@ -73,6 +74,6 @@ async def _try(app: App, fields: dict[str, Any]) -> Any:
             raise StewardError(Code.INVALID, f"{tool.name} has no dry run.")  # noqa: TRY301
         arguments = {**coerce(tool.schema, fields["arguments"]), "dry_run": True}
         job = await app.pipeline.prepare_again(Request(caller, tool.name, arguments))
-        return as_json(view.scrub(await app.engine.submit(job)))
+        return as_plain(view.scrub(await app.engine.submit(job)))
     except StewardError as err:
-        return as_json(app.policy.explain(err, view))
+        return as_plain(app.policy.explain(err, view))

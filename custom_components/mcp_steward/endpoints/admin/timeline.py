@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 import probatio
 
 from ...changes.timeline import line
-from .base import as_json, server_command
+from ...model.values import as_plain
+from .base import server_command
 
 if TYPE_CHECKING:
     from ...server.app import App
@@ -48,7 +49,7 @@ async def _list_changes(app: App, fields: dict[str, Any]) -> Any:
     journal.flush()
     ids = app.database.sql.execute(_CHANGES, fields).fetchall()
     changes = filter(None, (journal.get(change_id) for (change_id,) in ids))
-    return as_json(view.scrub([line(it, None, view) | {"is_edit": it.is_edit} for it in changes]))
+    return as_plain(view.scrub([line(it, None, view) | {"is_edit": it.is_edit} for it in changes]))
 
 
 @server_command("calls/list", _FILTERS)

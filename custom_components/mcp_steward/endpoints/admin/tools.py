@@ -7,9 +7,9 @@ import orjson
 import probatio
 
 from ...model.caller import Caller, Profile
-from ...model.values import encode
+from ...model.values import as_plain, encode
 from ..runtime import Runtime
-from .base import as_json, command, server_command
+from .base import command, server_command
 
 if TYPE_CHECKING:
     from ...server.app import App
@@ -68,4 +68,4 @@ async def _list_notes(app: App, _: dict[str, Any]) -> Any:
     from ...kinds import KINDS  # noqa: PLC0415
 
     notes = await KINDS["note"].items(app.workspace())
-    return as_json(app.policy.owner_view.scrub([{"id": it.id, **it.config} for it in notes]))
+    return as_plain(app.policy.owner_view.scrub([{"id": it.id, **it.config} for it in notes]))

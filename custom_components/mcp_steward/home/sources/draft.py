@@ -64,10 +64,6 @@ class Draft:
         """Return a copy of data as Home Assistant would load it from a file, secrets and all."""
         return Resolver(self._files, self._secrets).resolve(data, (file,))
 
-    def load(self, domain: str) -> list[tuple[Located, Any]]:
-        """Return every object of a domain with its resolved data."""
-        return [(found, self.resolve(found.file, found.data)) for found in self.objects(domain)]
-
     def update(self, located: Located, data: Any) -> Located:
         """Give an object new data where it is, and return it as it then stands."""
         found = self._current(located)

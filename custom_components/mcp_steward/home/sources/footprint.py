@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 import os
 
-from ...model.errors import StewardError
 from .draft import Draft
 from .paths import members
 
@@ -25,24 +24,11 @@ class Footprint:
     """The files and folders behind a draft, as far as it has read them."""
 
     def __init__(self, draft: Draft, folders: Iterable[str]) -> None:
-        self._files = files = draft._files  # noqa: SLF001
+        self._files = files = draft.overlay
         self._folders = {it: list(members(files.root, it)) for it in folders}
         self._templates = template_files(files.root)
 
     def holds(self) -> bool:
         """Tell whether reading again would give the same."""
         files = self._files
-        try:
-            for file, old in files._originals.items():  # noqa: SLF001
-                new = files._disk.read(file)  # noqa: SLF001
-                # Only YAML is cached, so only there is the same text the same object.
-                if new is not old and not (
-                    new and old and file.endswith(".jinja") and new.text == old.text
-                ):
-                    return False
-        except StewardError:
-            return False
-        listings = self._folders | files._listings  # noqa: SLF001
-        return self._templates == template_files(files.root) and all(
-            list(members(files.root, folder)) == listed for folder, listed in listings.items()
-        )
+        return files.is_current(self._folders) and self._templates == template_files(files.root)

@@ -90,6 +90,16 @@ class Includes:
             return [entry for part in self.merged(spot) for entry in self.entries(part)]
         return []
 
+    def items(self, spot: Spot) -> list[Spot]:
+        """Return the items of a list, whether it is written out or made from a folder."""
+        if isinstance(spot.value, list):
+            return [spot.at(index) for index in range(len(spot.value))]
+        if spot.tag == DIR_LIST:
+            return [member for member in self.members(spot) if member.value is not None]
+        if spot.tag == DIR_MERGE_LIST:
+            return [item for part in self.merged(spot) for item in self.items(part)]
+        return []
+
     def merged(self, spot: Spot) -> list[Spot]:
         """Return the files that a merging include takes in. An empty one can still be filled."""
         parts = []

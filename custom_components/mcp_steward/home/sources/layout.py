@@ -8,7 +8,7 @@ from itertools import chain
 from ...yamledit import Path
 from .includes import UNREADABLE, Includes, Spot
 from .objects import LISTED, Located, Shelf, id_of
-from .overlay import DIR_LIST, DIR_MERGE_LIST, DIR_MERGE_NAMED, Overlay
+from .overlay import DIR_MERGE_LIST, DIR_MERGE_NAMED, Overlay
 from .packages import Section, sections
 
 _LABELLED = (*LISTED, "script")
@@ -80,16 +80,7 @@ class Layout:
 
     def _merges_into(self, key: str) -> bool:
         main = self.sections.main.entries.get(key)
-        return main is None or not self._items(self._walk.follow(main))
-
-    def _items(self, spot: Spot) -> list[Spot]:
-        if isinstance(spot.value, list):
-            return [spot.at(index) for index in range(len(spot.value))]
-        if spot.tag == DIR_LIST:
-            return [member for member in self._walk.members(spot) if member.value is not None]
-        if spot.tag == DIR_MERGE_LIST:
-            return [item for part in self._walk.merged(spot) for item in self._items(part)]
-        return []
+        return main is None or not self._walk.items(self._walk.follow(main))
 
     def _list(self, spot: Spot, *, states: bool = False) -> None:
         """Read what should be a list of automations or scenes."""
@@ -103,7 +94,7 @@ class Layout:
         elif spot.is_list or not spot.value or self._is_missing(spot):
             self._room(spot)
             if not self._shelve(spot):
-                for item in self._items(spot):
+                for item in self._walk.items(spot):
                     self._item(self._walk.follow(item), (item.file, item.path), states=states)
         else:
             self._walk.skip(spot, f"{self.domain} takes a list")
@@ -123,7 +114,7 @@ class Layout:
             self._object(id_of(value), spot, holder)
 
     def _list_of_mappings(self, key: str, spot: Spot) -> None:
-        items = self._items(spot)
+        items = self._walk.items(spot)
         # Packages cannot merge into a list, so the first file in the folder would unload theirs.
         merged = any(key in package.entries for package in self.sections.packages)
         if (spot.tag and (items or not merged)) or not spot.value:

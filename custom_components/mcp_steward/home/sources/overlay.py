@@ -102,6 +102,21 @@ class Overlay:
                 queue += [other for other in files if other not in seen]
                 seen.update(files)
 
+    def is_current(self, folders: dict[str, list[str]]) -> bool:
+        """Tell whether the disk still has what was read, and these folders these members."""
+        try:
+            for file, old in self._originals.items():
+                new = self._disk.read(file)
+                # Only YAML is cached, so only there is the same text the same object.
+                if new is not old and not (
+                    new and old and file.endswith(".jinja") and new.text == old.text
+                ):
+                    return False
+        except StewardError:
+            return False
+        listings = folders | self._listings
+        return all(list(members(self.root, it)) == listed for it, listed in listings.items())
+
     def unedited(self) -> Overlay:
         """Return the files as they were first read, also once the edits are on the disk."""
         other = copy(self)

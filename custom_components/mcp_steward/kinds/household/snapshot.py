@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, override
 
-import orjson
 import probatio
 
 from homeassistant.core import State
@@ -16,7 +15,7 @@ from ...home.targets import TARGET_KEYS, entity_ids, indirect
 from ...model.arguments import texts
 from ...model.errors import Code, StewardError, raise_all
 from ...model.near import unknown
-from ...model.values import as_list, encode, present
+from ...model.values import as_list, as_plain, present
 from ..base import Edit, Item, Operation, ServiceCall, Workspace
 from ..shapes import in_sight
 from .shelved import Shelved
@@ -138,5 +137,5 @@ def _captured(state: State) -> dict[str, Any]:
     if mode := state.attributes.get("color_mode"):
         names.append("color_temp_kelvin" if mode == "color_temp" else f"{mode}_color")
     values = present(state=state.state, **{it: state.attributes.get(it) for it in names})
-    plain: dict[str, Any] = orjson.loads(encode(values))
+    plain: dict[str, Any] = as_plain(values)
     return plain

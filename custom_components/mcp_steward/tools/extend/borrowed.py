@@ -20,7 +20,7 @@ from ...model.errors import Code, StewardError
 from ...model.plan import Outcome, Plan, Status
 from ...model.replies import Clean
 from ...model.trees import check_depth
-from ...model.values import encode
+from ...model.values import as_plain, encode
 from ..base import Call, Tool
 from ..coercion import coerce
 from .schemas import portable, restored
@@ -101,7 +101,7 @@ async def _plan(name: str, lender: Lender, loan: Loan, call: Call) -> Plan:
             return Outcome(Status.UNKNOWN, {"next": advice})
         return Outcome(Status.APPLIED, answer | {"note": "On its source's word; not read back."})
 
-    shown = orjson.loads(encode(call.view.echo(arguments).value))
+    shown = as_plain(call.view.echo(arguments).value)
     return Plan(
         summary=f"Run {loan.name} of {lender.name}",
         effects=[Effect(action=name, hazard=Hazard.UNRESOLVED)],
