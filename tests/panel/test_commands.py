@@ -189,6 +189,7 @@ async def test_the_timeline_filters_and_pages(house):
         == ["Other"]
     )
     assert await who("changes", text="' OR 1 --") == await who("changes", text="%_") == []
+    assert await who("changes", text="null") == []
     assert await who("calls", status="failed") == await who("calls", text="nowhere") == ["Other"]
     activity = await house.ws("mcp_steward/calls/activity")
     assert activity["callers"] == {one.id: "One", other.id: "Other"}

@@ -6,7 +6,7 @@ import { live } from "lit/directives/live.js";
 import { repeat } from "lit/directives/repeat.js";
 import { t } from "../i18n";
 import { Page } from "../page";
-import { callTool, command, navigate } from "../session";
+import { callTool, command, messageOf, navigate } from "../session";
 import type { Outcome } from "../types";
 import { hint, iconButton, submitting, valueOf } from "./controls";
 
@@ -24,7 +24,9 @@ export class Notes extends Page<Note[]> {
   }
 
   private async write(step: object): Promise<boolean> {
-    const outcome = await callTool<Outcome>("ha_apply", { changes: [{ kind: "note", ...step }] });
+    const outcome = await callTool<Outcome>("ha_apply", {
+      changes: [{ kind: "note", ...step }],
+    }).catch((error): Outcome => ({ error: messageOf(error) }));
     if (outcome.error) this.toast(outcome.error);
     if (outcome.status === "pending_approval") navigate(`approvals/${outcome.change_id}`);
     return !outcome.error;

@@ -22,7 +22,8 @@ _FILTERS: dict[Any, Any] = {
 _CHANGES = """
 SELECT id FROM changes
 WHERE :caller IN ('', caller) AND :status IN ('', status) AND (:text = '' OR instr(
-  lower(json_extract(CAST(body AS TEXT), '$.summary', '$.reason')), lower(:text)))
+  lower(json_extract(CAST(body AS TEXT), '$.summary') || ' '
+    || ifnull(json_extract(CAST(body AS TEXT), '$.reason'), '')), lower(:text)))
 ORDER BY at DESC LIMIT :limit OFFSET :offset
 """
 _CALLS = """
