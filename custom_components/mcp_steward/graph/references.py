@@ -28,7 +28,7 @@ ENTITY_DOMAINS = frozenset(
     }
     | {f"input_{name}" for name in ("boolean", "button", "datetime", "number", "select", "text")}
 )
-_REGISTRY_ID = re.compile(r"[0-9a-f]{32}")
+REGISTRY_ID = re.compile(r"[0-9a-f]{32}")
 ENTITY_KEYS = frozenset({"entity_id", "entity", "entities", "scene", "snapshot_entities"})
 SERVICE_KEYS = frozenset({"action", "service", "perform_action"})
 _PLACE_KEYS = {f"{name}_id": name for name in ("area", "floor", "label")}
@@ -91,7 +91,7 @@ def _in_text(text: str, key: Any, path: Path) -> Iterator[tuple[str, str]]:
     if key in ENTITY_KEYS:
         parts = (part.strip() for part in lower.split(","))
         yield from (
-            ("entity", it) for it in parts if ENTITY_ID.fullmatch(it) or _REGISTRY_ID.fullmatch(it)
+            ("entity", it) for it in parts if ENTITY_ID.fullmatch(it) or REGISTRY_ID.fullmatch(it)
         )
     elif (
         key in SERVICE_KEYS
@@ -103,7 +103,7 @@ def _in_text(text: str, key: Any, path: Path) -> Iterator[tuple[str, str]]:
         yield _PLACE_KEYS[key], text
     elif key == "device_id" and lower != "none":
         # In service data, some integrations mean an id of their own by it.
-        if _REGISTRY_ID.fullmatch(text) or not {"data", "event_data"}.intersection(path):
+        if REGISTRY_ID.fullmatch(text) or not {"data", "event_data"}.intersection(path):
             yield "device", text
     elif path == ("use_blueprint", "path"):
         yield "blueprint", text

@@ -16,9 +16,9 @@ from ..model.effects import ANY
 from ..model.near import slug
 from ..model.values import ENTITY_ID, as_list, strings
 from .predict import ON_THE_WAY
+from .references import REGISTRY_ID
 from .steps import each_action, is_dynamic
 
-_REGISTRY_ID = re.compile(r"[0-9a-f]{32}")
 _DOTTED = re.compile(r"\bstates\.(\w+)(?:\.(\w+))?")
 _ANY_ENTITY = re.compile(
     r"\bstates\s*(?:[|\[)]|-?%\}|\bif\b)|_entities\b(?!\(['\"][^'\"]*['\"]\))|integration_entities|\{%-?\s*(?:from|import|include)\b|['\"]\w+\.\w*['\"]\s*[~+]"
@@ -139,7 +139,7 @@ def mentions(value: Any) -> set[str]:
     """Return the keys of the entities that a piece of configuration may read."""
     keys: set[str] = set()
     for text in strings(value):
-        keys.update(ENTITY_ID.findall(text.lower()), _REGISTRY_ID.findall(text))
+        keys.update(ENTITY_ID.findall(text.lower()), REGISTRY_ID.findall(text))
         if is_template_string(text):
             keys.update(f"{domain}.{name or ANY}" for domain, name in _DOTTED.findall(text))
             keys.update(

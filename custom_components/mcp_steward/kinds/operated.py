@@ -1,5 +1,7 @@
 """What the kinds share whose objects are operated, never edited."""
 
+from typing import override
+
 from ..model.errors import Code, StewardError
 from .base import Edit, Kind, Workspace
 
@@ -14,10 +16,12 @@ class Operated(Kind):
             operations=list(self.operations),
         )
 
-    async def new_id(self, workspace: Workspace, config: object) -> str:  # noqa: ARG002
+    @override
+    async def new_id(self, workspace: Workspace, config: object) -> str:
         """Refuse."""
         raise self._not_editable()
 
-    async def stage(self, workspace: Workspace, edit: Edit) -> Edit:  # noqa: ARG002
+    @override
+    async def stage(self, workspace: Workspace, edit: Edit) -> Edit:
         """Refuse."""
         raise self._not_editable()

@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from homeassistant.core import CoreState, HomeAssistant
+from homeassistant.core import HomeAssistant
 from homeassistant.helpers.storage import STORAGE_DIR
 
 from ..changes.call_log import CallLog
@@ -21,6 +21,7 @@ from ..changes.journal import Journal, is_readable
 from ..changes.outside.observer import Observer
 from ..graph.library import Library
 from ..graph.wiring import Wiring
+from ..home.boots import until_started
 from ..home.editors import Editors
 from ..home.health import async_report
 from ..home.hop import call_on, run_on
@@ -98,8 +99,7 @@ class App:
 
         async def take_back(record: Any) -> list[str]:
             # What it touched has to be loaded first.
-            while hass.state is not CoreState.running:  # noqa: ASYNC110
-                await asyncio.sleep(0.05)
+            await until_started(hass)
             await self.mirror.refresh()
             try:
                 return await recover(self.workspace(), Record.from_json(record))

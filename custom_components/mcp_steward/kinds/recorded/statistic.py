@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import Any, ClassVar, override
 
 from homeassistant.components.recorder.models import StatisticMetaData
 from homeassistant.components.recorder.statistics import (
@@ -95,14 +95,16 @@ class Statistic(Kind):
             )
         return replace(edit, kept=edit.kept or [meta["unit_of_measurement"], meta["unit_class"]])
 
-    async def check(self, workspace: Workspace, edit: Edit) -> list[Fault]:  # noqa: ARG002
+    @override
+    async def check(self, workspace: Workspace, edit: Edit) -> list[Fault]:
         """Allow a unit and nothing else."""
         faults = [Fault("Only its unit can be set.", (it,)) for it in edit.after if it != "unit"]
         if not isinstance(edit.after.get("unit", 0), str | None):
             faults.append(Fault("The unit must be text, or null for none.", ("unit",)))
         return faults
 
-    async def impact(self, workspace: Workspace, edit: Edit) -> Impact:  # noqa: ARG002
+    @override
+    async def impact(self, workspace: Workspace, edit: Edit) -> Impact:
         """Deleted rows do not come back."""
         return Impact(undo=Undo.NONE if edit.after is None else Undo.EXACT)
 

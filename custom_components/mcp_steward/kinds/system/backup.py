@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
-from typing import Any, ClassVar
+from typing import Any, ClassVar, override
 from weakref import WeakKeyDictionary
 
 from homeassistant.components.backup import ManagerBackup
@@ -149,11 +149,13 @@ class Backup(Operated):
             )
         return edit
 
-    async def impact(self, workspace: Workspace, edit: Edit) -> Impact:  # noqa: ARG002
+    @override
+    async def impact(self, workspace: Workspace, edit: Edit) -> Impact:
         """It does not come back."""
         return Impact(undo=Undo.NONE)
 
-    async def apply(self, workspace: Workspace, edit: Edit, context: Context) -> Edit:  # noqa: ARG002
+    @override
+    async def apply(self, workspace: Workspace, edit: Edit, context: Context) -> Edit:
         """Delete. A rollback can only find that it is still there."""
         if edit.after is None:
             await Backups(workspace.hass).delete(edit.id)

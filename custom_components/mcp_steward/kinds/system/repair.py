@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 import re
-from typing import Any, ClassVar
+from typing import Any, ClassVar, override
 
 from homeassistant.core import Context
 from homeassistant.helpers import issue_registry as ir
@@ -113,20 +113,23 @@ class Repair(Operated):
         )
         return replace(item, facts={**item.facts, **more})
 
-    async def stage(self, workspace: Workspace, edit: Edit) -> Edit:  # noqa: ARG002
+    @override
+    async def stage(self, workspace: Workspace, edit: Edit) -> Edit:
         """Only its integration raises or clears an issue."""
         if edit.before is None or edit.after is None:
             raise self._not_editable()
         return edit
 
-    async def check(self, workspace: Workspace, edit: Edit) -> list[Fault]:  # noqa: ARG002
+    @override
+    async def check(self, workspace: Workspace, edit: Edit) -> list[Fault]:
         """Allow `ignored` and nothing else."""
         faults = [Fault("Only ignored can be set.", (it,)) for it in edit.after if it != "ignored"]
         if not isinstance(edit.after.get("ignored"), bool):
             faults.append(Fault("It must be true or false.", ("ignored",)))
         return faults
 
-    async def impact(self, workspace: Workspace, edit: Edit) -> Impact:  # noqa: ARG002
+    @override
+    async def impact(self, workspace: Workspace, edit: Edit) -> Impact:
         """Our own warnings to the owner cannot be silenced."""
         return Impact(hazards=forbidden(edit.id.partition("/")[0]))
 
@@ -137,6 +140,7 @@ class Repair(Operated):
         await _IGNORE(workspace.hass, fields, context)
         return edit
 
-    async def flush(self, workspace: Workspace, edits: Sequence[Edit]) -> None:  # noqa: ARG002
+    @override
+    async def flush(self, workspace: Workspace, edits: Sequence[Edit]) -> None:
         """Save the issue registry."""
         await save(workspace.hass, ir.async_get(workspace.hass))

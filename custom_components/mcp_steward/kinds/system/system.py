@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, override
 
 from homeassistant.components.system_health import get_info
 from homeassistant.const import __version__ as ha_version
@@ -101,10 +101,12 @@ class System(Operated, Reporting):
         facts = {"version": ha_version, "state": hass.state.value.lower(), "paths": self.reports}
         return [Item(id="core", name="Home Assistant", config={}, facts=facts)]
 
-    async def get(self, workspace: Workspace, item_id: str) -> Item | None:  # noqa: ARG002
+    @override
+    async def get(self, workspace: Workspace, item_id: str) -> Item | None:
         """Return the one system."""
         return (await self.items(workspace))[0]
 
-    async def report(self, workspace: Workspace, item: Item, name: str) -> Any:  # noqa: ARG002
+    @override
+    async def report(self, workspace: Workspace, item: Item, name: str) -> Any:
         """Make a report."""
         return await _REPORTS[name](workspace.hass)

@@ -1,7 +1,7 @@
 """Updates of Home Assistant, apps, integrations and firmware: the update entities."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, override
 
 from homeassistant.components.update import UpdateEntityFeature
 from homeassistant.core import State
@@ -103,7 +103,8 @@ class Update(Operated, Reporting):
         items = [_item(it) async for it in paced(states) if it]
         return sorted(items, key=lambda it: it.facts["status"] not in ("available", "installing"))
 
-    async def report(self, workspace: Workspace, item: Item, name: str) -> Any:  # noqa: ARG002
+    @override
+    async def report(self, workspace: Workspace, item: Item, name: str) -> Any:
         """Return the release notes, or the summary of an entity that has none."""
         found = {}
         if _supports(workspace, item, UpdateEntityFeature.RELEASE_NOTES):
