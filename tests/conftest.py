@@ -1,5 +1,8 @@
 """Fixtures for every test. `tests.harness` describes their use."""
 
+import os
+from pathlib import Path
+
 import pytest
 
 # Home Assistant aliases some libraries when imported, which must precede their first use.
@@ -27,3 +30,24 @@ def _no_unexpected_errors():
         watchdog.check()
     finally:
         watchdog.expected.clear()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _measure_children(pytestconfig):
+    """Under --cov, reach the sandbox's children, which inherit almost no environment."""
+    from custom_components.mcp_steward.home.sandbox import process  # noqa: PLC0415
+
+    bare = process._environment
+
+    def measured():
+        environment = bare()
+        hook = Path(__file__).parent / "harness/child_coverage"
+        return environment | {
+            "PYTHONPATH": f"{hook}{os.pathsep}{environment['PYTHONPATH']}",
+            "CHILD_COVERAGE": str(pytestconfig.rootpath / ".coverage"),
+        }
+
+    with pytest.MonkeyPatch.context() as patch:
+        if pytestconfig.getoption("cov_source"):
+            patch.setattr(process, "_environment", measured)
+        yield
