@@ -30,6 +30,7 @@ class Samples:
     ms: list[float] = field(default_factory=list)
     sizes: list[int] = field(default_factory=list)
     stall_ms: float = 0
+    collection_ms: float = 0
 
     def add(self, reply: Reply) -> None:
         """Note a call."""
@@ -81,7 +82,7 @@ class Bench:
         routes, first = _able(job, routes), Samples()
         await self._house.ws("house_sim/stall/start")
         first.add(await self.run_once(job, routes[0]))
-        first.stall_ms = await self._stall_ms()
+        first.stall_ms, first.collection_ms = await self._stall_ms()
         return {FIRST_CALL: first} | await self._rounds(job, routes, rounds, _BRIEF_SECONDS)
 
     async def _rounds(
@@ -99,17 +100,20 @@ class Bench:
             await self._house.ws("house_sim/stall/start")
             for _ in range(max(done // 4, 1)):
                 await self.run_once(job, route)
-            samples[route.name].stall_ms = await self._stall_ms()
+            own = samples[route.name]
+            own.stall_ms, own.collection_ms = await self._stall_ms()
         return samples
 
     async def idle_stall_ms(self, seconds: float) -> float:
         """Return the longest stall with no client at work: this machine's noise."""
         await self._house.ws("house_sim/stall/start")
         await asyncio.sleep(seconds)
-        return await self._stall_ms()
+        return (await self._stall_ms())[0]
 
-    async def _stall_ms(self) -> float:
-        return (await self._house.ws("house_sim/stall/stop"))["seconds"] * 1000
+    async def _stall_ms(self) -> tuple[float, float]:
+        """Return the longest stall and the longest garbage collection."""
+        longest = await self._house.ws("house_sim/stall/stop")
+        return longest["seconds"] * 1000, longest["collection"] * 1000
 
     async def throughput(self, route: HttpRoute, mix: Sequence[Job], seconds: float) -> float:
         """Return the calls a second that many clients get, all reading at once."""

@@ -51,7 +51,9 @@ def _figures(samples: Samples) -> list[str]:
 
 
 def _stall(samples: Samples) -> str:
-    return f"{samples.stall_ms:.1f} {_verdict(met=samples.stall_ms <= jobs.MAX_STALL_MS)}"
+    met = samples.stall_ms <= jobs.MAX_STALL_MS
+    cause = "" if met else f" (GC {samples.collection_ms:.1f})"
+    return f"{samples.stall_ms:.1f} {_verdict(met=met)}{cause}"
 
 
 def _job_rows(results: Results) -> list[list[str]]:

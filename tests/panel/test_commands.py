@@ -190,6 +190,7 @@ async def test_the_timeline_filters_and_pages(house):
     )
     assert await who("changes", text="' OR 1 --") == await who("changes", text="%_") == []
     assert await who("changes", text="null") == []
+    assert await who("changes", text="100% DAR\N{KELVIN SIGN}") == ["One"]
     assert await who("calls", status="failed") == await who("calls", text="nowhere") == ["Other"]
     activity = await house.ws("mcp_steward/calls/activity")
     assert activity["callers"] == {one.id: "One", other.id: "Other"}

@@ -145,8 +145,11 @@ class WordIndex:
             )
             distances = {it: distance for it, distance, _ in near}
             alike = present(distances)
-            # A typo may happen to start another word, which then comes first but not alone.
-            if not partial:
+            if partial:
+                # A typo may happen to start another word: "stre" is as near "store" as "strength".
+                # A first letter is seldom the wrong one, so "bath" is "bathroom" before "path".
+                partial += [it for it in alike if it[0] == word[0]]
+            else:
                 partial, best = alike, [it for it in alike if distances[it] == distances[alike[0]]]
         if not (matched := {*best, *partial, *alike}):
             return None

@@ -22,6 +22,7 @@ from ..changes.outside.observer import Observer
 from ..graph.library import Library
 from ..graph.wiring import Wiring
 from ..home.boots import until_started
+from ..home.collector import UNPROMOTED
 from ..home.editors import Editors
 from ..home.health import async_report
 from ..home.hop import call_on, run_on
@@ -124,24 +125,31 @@ class App:
     async def keep_up(self) -> None:
         """Do between calls what the next call would otherwise have to wait for."""
         for tick in count():
-            try:
-                await self.mirror.refresh()
-                if tick and tick % _TICKS_PER_SURVEY == 0:
-                    await self.policy.redactor.survey()
-                await self.box.library.refresh(
-                    self.workspace(), thorough=tick % _TICKS_PER_SURVEY == 0
-                )
-                await self.box.catalog.refresh()
-                await self.observer.look(thorough=tick % _TICKS_PER_SURVEY == 0)
-                if any(it.code for it in self.policy.store.clients.values()):
-                    self.box.interpreter.prepare()
-                self.engine.approvals.waiting()
-                await self.save(thorough=tick % _TICKS_PER_SURVEY == 0)
-                if tick % _TICKS_PER_PRUNE == 0 and not self.database.fault:
-                    self.database.prune(self.policy.store.settings.retention_days)
-            except Exception as err:  # noqa: BLE001
-                self.policy.explain(err, self.policy.owner_view)
+            # Apart, so that a refresh which keeps failing keeps nothing from the disk.
+            for step in (self._refresh, self._tidy):
+                try:
+                    with UNPROMOTED:
+                        await step(tick)
+                except Exception as err:  # noqa: BLE001
+                    self.policy.explain(err, self.policy.owner_view)
             await asyncio.sleep(_TICK_SECONDS)
+
+    async def _refresh(self, tick: int) -> None:
+        thorough = tick % _TICKS_PER_SURVEY == 0
+        await self.mirror.refresh()
+        if tick and thorough:
+            await self.policy.redactor.survey()
+        await self.box.library.refresh(self.workspace(), thorough=thorough)
+        await self.box.catalog.refresh()
+        await self.observer.look(thorough=thorough)
+        if any(it.code for it in self.policy.store.clients.values()):
+            self.box.interpreter.prepare()
+
+    async def _tidy(self, tick: int) -> None:
+        self.engine.approvals.waiting()
+        await self.save(thorough=tick % _TICKS_PER_SURVEY == 0)
+        if tick % _TICKS_PER_PRUNE == 0 and not self.database.fault:
+            self.database.prune(self.policy.store.settings.retention_days)
 
 
 @asynccontextmanager

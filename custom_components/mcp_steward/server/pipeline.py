@@ -8,6 +8,7 @@ from typing import Any
 
 from ..changes.call_log import CallLog
 from ..changes.engine import Job
+from ..home.collector import UNPROMOTED
 from ..home.hop import run_on
 from ..model import limits
 from ..model.caller import Caller
@@ -52,7 +53,8 @@ class Pipeline:
                 if imposed and tool.writes:
                     accepted |= imposed
                 request = Request(caller, tool.name, accepted)
-                answer = await self._run(tool, request, view)
+                with UNPROMOTED:
+                    answer = await self._run(tool, request, view)
             reply, outcome = answer if isinstance(answer, Reply) else Reply(answer), "ok"
         except Exception as err:  # noqa: BLE001
             body = self._policy.explain(err, replace(view, said=repr([name, arguments]).lower()))

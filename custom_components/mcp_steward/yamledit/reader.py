@@ -102,10 +102,8 @@ class _Reader:
     def _node(self, event: Any, depth: int, *, key: bool = False) -> Node:
         if type(event) is yaml.AliasEvent:
             return self._alias(event, depth)
-        if type(event) is yaml.ScalarEvent:
-            node = self._scalar(event, key=key)
-        else:
-            node = self._collection(event, depth)
+        is_scalar = type(event) is yaml.ScalarEvent
+        node = self._scalar(event, key=key) if is_scalar else self._collection(event, depth)
         if event.anchor:
             if event.anchor in self._tree.anchors:
                 raise self._error(f"the anchor &{event.anchor} is defined twice", node.start)

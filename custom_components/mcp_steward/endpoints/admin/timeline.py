@@ -10,6 +10,8 @@ from ...model.values import as_plain
 from .base import server_command
 
 if TYPE_CHECKING:
+    from sqlite3 import Cursor
+
     from ...server.app import App
 
 _FILTERS: dict[Any, Any] = {
@@ -22,14 +24,14 @@ _FILTERS: dict[Any, Any] = {
 _CHANGES = """
 SELECT id FROM changes
 WHERE :caller IN ('', caller) AND :status IN ('', status) AND (:text = '' OR instr(
-  lower(json_extract(CAST(body AS TEXT), '$.summary') || ' '
-    || ifnull(json_extract(CAST(body AS TEXT), '$.reason'), '')), lower(:text)))
+  casefold(json_extract(CAST(body AS TEXT), '$.summary') || ' '
+    || ifnull(json_extract(CAST(body AS TEXT), '$.reason'), '')), casefold(:text)))
 ORDER BY at DESC LIMIT :limit OFFSET :offset
 """
 _CALLS = """
 SELECT * FROM calls
 WHERE :caller IN ('', caller) AND :status IN ('', iif(outcome = 'ok', 'ok', 'failed'))
-  AND instr(lower(tool || ' ' || arguments), lower(:text))
+  AND (:text = '' OR instr(casefold(tool || ' ' || arguments), casefold(:text)))
 ORDER BY rowid DESC LIMIT :limit OFFSET :offset
 """
 _CALLERS = """
@@ -44,11 +46,17 @@ FROM calls WHERE at >= :start GROUP BY hour
 """
 
 
+def _search(app: App, statement: str, fields: dict[str, Any]) -> Cursor:
+    # SQLite's own lower() knows only ASCII.
+    app.database.sql.create_function("casefold", 1, str.casefold, deterministic=True)
+    return app.database.sql.execute(statement, fields)
+
+
 @server_command("changes/list", _FILTERS)
 async def _list_changes(app: App, fields: dict[str, Any]) -> Any:
     view, journal = app.policy.owner_view, app.engine.journal
     journal.flush()
-    ids = app.database.sql.execute(_CHANGES, fields).fetchall()
+    ids = _search(app, _CHANGES, fields).fetchall()
     changes = filter(None, (journal.get(change_id) for (change_id,) in ids))
     return as_plain(view.scrub([line(it, None, view) | {"is_edit": it.is_edit} for it in changes]))
 
@@ -56,7 +64,7 @@ async def _list_changes(app: App, fields: dict[str, Any]) -> Any:
 @server_command("calls/list", _FILTERS)
 async def _list_calls(app: App, fields: dict[str, Any]) -> Any:
     app.log.flush()
-    rows = app.database.sql.execute(_CALLS, fields)
+    rows = _search(app, _CALLS, fields)
     columns = [it[0] for it in rows.description]
     return [dict(zip(columns, row, strict=True)) for row in rows]
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import date, timedelta
 import re
 from typing import Any, override
+from weakref import WeakKeyDictionary
 
 from homeassistant.components.calendar import CalendarEntityFeature as Can, CalendarEvent
 from homeassistant.core import Context
@@ -136,7 +137,7 @@ class Event(Assigned):
 
     def __init__(self) -> None:
         super().__init__()
-        self._silent: set[str] = set()
+        self._silent: WeakKeyDictionary[Workspace, set[str]] = WeakKeyDictionary()
 
     @override
     async def items(self, workspace: Workspace) -> Sequence[Item]:
@@ -153,7 +154,7 @@ class Event(Assigned):
                 return []
 
         calendars = await asyncio.gather(*map(read, sorted(workspace.mirror.by_domain["calendar"])))
-        self._silent = silent
+        self._silent[workspace] = silent
         events = sorted(
             (it for own in calendars for it in own), key=lambda it: it[1].start_datetime_local
         )
@@ -166,7 +167,8 @@ class Event(Assigned):
         return [
             f"{it} is unavailable"
             for it in calendars
-            if it in self._silent or not holders.holder(workspace, "calendar", it)
+            if it in self._silent.get(workspace, ())
+            or not holders.holder(workspace, "calendar", it)
         ]
 
     @override

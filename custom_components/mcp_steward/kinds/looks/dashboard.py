@@ -6,6 +6,7 @@ from functools import partial
 from itertools import count
 import re
 from typing import Any, override
+from weakref import WeakKeyDictionary
 
 import probatio
 
@@ -95,23 +96,23 @@ class Dashboard(Kind):
     has_body = True
 
     def __init__(self) -> None:
-        self._unreadable: dict[str, str] = {}
+        self._unreadable: WeakKeyDictionary[Workspace, list[str]] = WeakKeyDictionary()
 
     @override
     async def items(self, workspace: Workspace) -> Sequence[Item]:
-        items, unreadable = [], {}
+        items, unreadable = [], []
         for path in await run_on(workspace.hass.loop, dashboards.async_paths(workspace.hass)):
             try:
                 if item := await self.get(workspace, path):
                     items.append(item)
             except StewardError as err:
-                unreadable[path] = str(err)
-        self._unreadable = unreadable
+                unreadable.append(f"{path}: {err}")
+        self._unreadable[workspace] = unreadable
         return items
 
     @override
     def problems(self, workspace: Workspace) -> list[str]:
-        return [f"{path}: {cause}" for path, cause in self._unreadable.items()]
+        return self._unreadable.get(workspace, [])
 
     @override
     async def get(self, workspace: Workspace, item_id: str) -> Item | None:

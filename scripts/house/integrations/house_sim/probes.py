@@ -1,6 +1,7 @@
 """Admin websocket commands for looking inside a house that runs as another process."""
 
 import asyncio
+import gc
 import time
 from typing import Any
 
@@ -30,8 +31,15 @@ class _StallProbe:
 
     def __init__(self, loop: asyncio.AbstractEventLoop) -> None:
         self._loop = loop
-        self._longest = 0.0
+        self._longest = self._collection = self._collection_began = 0.0
+        gc.callbacks.append(self._note_collection)
         self._arm()
+
+    def _note_collection(self, phase: str, _: object) -> None:
+        if phase == "start":
+            self._collection_began = time.perf_counter()
+        else:
+            self._collection = max(self._collection, time.perf_counter() - self._collection_began)
 
     def _arm(self) -> None:
         self._timer = self._loop.call_later(_TICK, self._tick)
@@ -43,10 +51,12 @@ class _StallProbe:
     def _note_delay(self) -> None:
         self._longest = max(self._longest, self._loop.time() - self._timer.when())
 
-    def stop(self) -> float:
+    def stop(self) -> dict[str, float]:
+        """Return the longest stall, and the longest garbage collection, which may explain it."""
         self._note_delay()
         self._timer.cancel()
-        return self._longest
+        gc.callbacks.remove(self._note_collection)
+        return {"seconds": self._longest, "collection": self._collection}
 
 
 @require_admin
@@ -85,7 +95,7 @@ def _start_probe(hass: HomeAssistant, connection: ActiveConnection, msg: Message
 @websocket_command({"type": "house_sim/stall/stop"})
 @callback
 def _stop_probe(hass: HomeAssistant, connection: ActiveConnection, msg: Message) -> None:
-    connection.send_result(msg["id"], {"seconds": hass.data.pop(_StallProbe).stop()})
+    connection.send_result(msg["id"], hass.data.pop(_StallProbe).stop())
 
 
 @require_admin
