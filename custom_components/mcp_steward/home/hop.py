@@ -3,10 +3,9 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterable
 from contextlib import suppress
-import time
 from typing import Any
 
-_SLICE_SECONDS = 0.001
+from ..model.pace import Pace
 
 
 async def run_on[T](loop: asyncio.AbstractEventLoop, work: Coroutine[Any, Any, T]) -> T:
@@ -62,11 +61,9 @@ async def call_on[T, *Ts](
 
 async def paced[T](items: Iterable[T]) -> AsyncIterator[T]:
     """Iterate, letting Home Assistant and other calls run every millisecond."""
-    deadline = time.perf_counter() + _SLICE_SECONDS
+    pace = Pace()
     for item in items:
         yield item
-        if time.perf_counter() > deadline:
-            # Only a blocking sleep hands the interpreter lock to Home Assistant's thread.
-            time.sleep(0.0001)  # noqa: ASYNC251
+        if pace.yielded():
             await asyncio.sleep(0)
-            deadline = time.perf_counter() + _SLICE_SECONDS
+            pace.resume()

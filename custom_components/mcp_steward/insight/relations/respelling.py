@@ -13,7 +13,7 @@ from typing import Any
 
 from ...home.sources import Draft
 from ...home.sources.access import is_yaml
-from ...yamledit import Document, YamlEditError
+from ...yamledit import Document, YamlEditError, same
 
 _MARK = re.compile("\ue000(\\d+)\ue001([\\w.]+)\ue002")
 
@@ -28,7 +28,8 @@ def respelt(document: Document, wanted: Any, ids: Mapping[str, str]) -> Document
         # Through an alias, one spelling stands in several places.
         votes[number] = changes and votes.get(number, True)
     text = _MARK.sub(lambda it: ids[it[2]] if votes.get(it[1]) else it[2], marked)
-    return Document.parse(text).set((), wanted)
+    result = Document.parse(text)
+    return result if same(result.data, wanted) else result.set((), wanted)
 
 
 def _as_written(old: Any, new: Any) -> Any:
