@@ -212,3 +212,13 @@ async def test_templates_and_conditions(client):
     assert (await client.call("ha_eval_template", condition=condition))["result"] is True
     assert (await client.call("ha_eval_template", condition="{{ 1 > 2 }}"))["result"] is False
     assert (await client.fail("ha_eval_template", template="{{ 1 +"))["code"] == "invalid"
+
+
+async def test_a_typo_that_starts_another_word(house):
+    client = await house.client()
+    for entity_id in ("light.store_lamp", "sensor.gym_lamp_strength", "light.path_lamp"):
+        house.hass.states.async_set(entity_id, "on")
+    house.hass.states.async_set("light.bathtub_lamp", "on")
+    assert await hits(client, "stre lamp") == ["light.store_lamp", "sensor.gym_lamp_strength"]
+    found = await hits(client, "bath lamp")
+    assert found.index("light.bathtub_lamp") < found.index("light.path_lamp")

@@ -6,7 +6,8 @@ if they read as intended alone, at the same column, they read the same in the fi
 """
 
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from functools import cached_property
+from itertools import accumulate, pairwise
 from typing import Any
 
 from .nodes import Form, Node
@@ -17,7 +18,7 @@ WORTHWHILE = 2000
 """The length from which a nested collection gets an outline of its own."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Outline:
     """The entries of a collection, each up to the line on which the next one begins."""
 
@@ -50,6 +51,16 @@ class Outline:
         rows = [text.breaks(*span) for span in spans]
         return cls(node.column, lines[0] - start, sizes, rows, inner)
 
+    @cached_property
+    def size_from(self) -> list[int]:
+        """The length of the entries from each index on."""
+        return _sums_from(self.sizes)
+
+    @cached_property
+    def rows_from(self) -> list[int]:
+        """The line breaks in the entries from each index on."""
+        return _sums_from(self.rows)
+
     def spliced(self, first: int, stop: int, new: Outline) -> Outline:
         """Return this outline with some entries replaced."""
         return Outline(
@@ -68,6 +79,10 @@ class Outline:
         return self.spliced(index, index + 1, entry)
 
 
+def _sums_from(numbers: list[int]) -> list[int]:
+    return list(accumulate(reversed(numbers), initial=0))[::-1]
+
+
 @dataclass(frozen=True, slots=True)
 class Level:
     """An outlined collection on a path."""
@@ -81,11 +96,11 @@ class Level:
 
     def offset(self, index: int) -> int:
         """Return where an entry's first line begins."""
-        return self.end - sum(self.outline.sizes[index:])
+        return self.end - self.outline.size_from[index]
 
     def row(self, index: int) -> int:
         """Return the number of line breaks before an entry."""
-        return self.end_row - sum(self.outline.rows[index:])
+        return self.end_row - self.outline.rows_from[index]
 
 
 def descend(outline: Outline | None, data: Any, path: Path, end: int, rows: int) -> list[Level]:
