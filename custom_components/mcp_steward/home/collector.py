@@ -27,6 +27,9 @@ class Unpromoted:
         self._blocks -= 1
         if not self._blocks:
             gc.set_threshold(*self._usual)
+            # What was put off is cheapest now, before the next call adds its own objects.
+            if gc.get_count()[1] > self._usual[1] and gc.isenabled():
+                gc.collect(1)
 
 
 UNPROMOTED = Unpromoted()
