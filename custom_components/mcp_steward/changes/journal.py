@@ -17,7 +17,7 @@ from ..model.plan import Status
 from ..model.values import encode
 from .database import Database, NotWrittenError
 
-_DEFER_SECONDS = 0.005
+_DEFER_SECONDS = 0.05
 _MOST_UNWRITTEN = 1000
 
 
@@ -62,8 +62,10 @@ class Journal:
 
     def defer(self, change: Change) -> None:
         """Add a change in a moment, as it is by then, so that a quick one is written only once."""
+        if not self._deferred:
+            # One timer for all, so that a run of calls is seldom interrupted by a write.
+            asyncio.get_running_loop().call_later(_DEFER_SECONDS, self.flush)
         self._deferred[change.id] = change
-        asyncio.get_running_loop().call_later(_DEFER_SECONDS, self._catch_up, change.id)
 
     def is_deferred(self, change: Change) -> bool:
         """Tell whether the change is still to be written."""
@@ -71,11 +73,8 @@ class Journal:
 
     def flush(self) -> None:
         """Write what is deferred. Reads and writes begin so, which keeps changes seen and in order."""
-        for change_id in list(self._deferred):
-            self._catch_up(change_id)
-
-    def _catch_up(self, change_id: str) -> None:
-        if change := self._deferred.pop(change_id, None):
+        while self._deferred:
+            change = self._deferred.pop(next(iter(self._deferred)))
             self._note(change, durable=False, record=None)
 
     def save(self, change: Change, *, durable: bool = False, record: Any = None) -> None:

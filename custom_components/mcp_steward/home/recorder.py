@@ -31,7 +31,7 @@ type Rows = Sequence[Sequence[Any]]
 
 _TURNS: HassKey[asyncio.Semaphore] = HassKey(f"{DOMAIN}.recorder_turns")
 BEHIND = "The recorder is behind, so the latest changes may be missing."
-_PIECE = 2500
+_PIECE = 5000
 _COMMIT_SECONDS = 2
 CHANGED = or_(States.last_changed_ts.is_(None), States.last_changed_ts == States.last_updated_ts)
 

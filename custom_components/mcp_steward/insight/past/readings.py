@@ -23,11 +23,12 @@ async def readings(
     sight: Sight, entity_id: str, span: Span, attribute: str | None = None
 ) -> AsyncIterator[list[Reading]]:
     """Yield the changes of a state or an attribute in pieces, from the value that held at first."""
+    masked = sight.masks(entity_id)
 
     @lru_cache(maxsize=4096)
     def shown(state: str | None) -> str | None:
         # A number can only be a secret as a whole, which is much quicker to tell.
-        if number(state) is not None and not sight.masks(entity_id):
+        if not masked and number(state) is not None:
             return MASK if sight.view.redactor.is_secret(state) else state
         return sight.state(entity_id, state)
 
