@@ -150,7 +150,7 @@ def _connect(
     # SQLite gives its side files the mode of this one.
     path.touch(mode=0o600)
     with ExitStack() as stack:
-        sql = stack.enter_context(closing(sqlite3.connect(path, autocommit=True)))
+        sql = stack.enter_context(closing(_connection(path)))
         try:
             _prepare(sql)
             if not (_is_whole(sql) and is_sound(sql)):
@@ -166,8 +166,15 @@ def _connect(
     return sql
 
 
+def _connection(path: Path | str) -> sqlite3.Connection:
+    sql = sqlite3.connect(path, autocommit=True)
+    # For searching: SQLite's own lower() knows only ASCII.
+    sql.create_function("casefold", 1, str.casefold, deterministic=True)
+    return sql
+
+
 def _in_memory() -> sqlite3.Connection:
-    sql = sqlite3.connect(":memory:", autocommit=True)
+    sql = _connection(":memory:")
     sql.executescript(_SCHEMA)
     return sql
 

@@ -10,8 +10,6 @@ from ...model.values import as_plain
 from .base import server_command
 
 if TYPE_CHECKING:
-    from sqlite3 import Cursor
-
     from ...server.app import App
 
 _FILTERS: dict[Any, Any] = {
@@ -46,17 +44,11 @@ FROM calls WHERE at >= :start GROUP BY hour
 """
 
 
-def _search(app: App, statement: str, fields: dict[str, Any]) -> Cursor:
-    # SQLite's own lower() knows only ASCII.
-    app.database.sql.create_function("casefold", 1, str.casefold, deterministic=True)
-    return app.database.sql.execute(statement, fields)
-
-
 @server_command("changes/list", _FILTERS)
 async def _list_changes(app: App, fields: dict[str, Any]) -> Any:
     view, journal = app.policy.owner_view, app.engine.journal
     journal.flush()
-    ids = _search(app, _CHANGES, fields).fetchall()
+    ids = app.database.sql.execute(_CHANGES, fields).fetchall()
     changes = filter(None, (journal.get(change_id) for (change_id,) in ids))
     return as_plain(view.scrub([line(it, None, view) | {"is_edit": it.is_edit} for it in changes]))
 
@@ -64,7 +56,7 @@ async def _list_changes(app: App, fields: dict[str, Any]) -> Any:
 @server_command("calls/list", _FILTERS)
 async def _list_calls(app: App, fields: dict[str, Any]) -> Any:
     app.log.flush()
-    rows = _search(app, _CALLS, fields)
+    rows = app.database.sql.execute(_CALLS, fields)
     columns = [it[0] for it in rows.description]
     return [dict(zip(columns, row, strict=True)) for row in rows]
 
