@@ -3,7 +3,7 @@
 import asyncio
 import gc
 
-from tests.sturdiness.support import until
+from tests.harness import until
 
 
 async def test_the_collector_is_patient_only_during_calls(house):

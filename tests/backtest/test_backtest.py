@@ -11,7 +11,7 @@ from custom_components.mcp_steward.home.sandbox.process import Child
 from homeassistant.const import EVENT_CALL_SERVICE
 from homeassistant.core import callback
 from homeassistant.util import dt as dt_util
-from tests.harness import boot
+from tests.harness import boot, until
 from tests.test_transport import cloudhook
 
 MOTION = "binary_sensor.hallway_motion"
@@ -81,12 +81,6 @@ def children(monkeypatch):
 
     monkeypatch.setattr(Child, "start", spy)
     return started
-
-
-async def until(condition):
-    async with asyncio.timeout(10):
-        while not condition():  # noqa: ASYNC110
-            await asyncio.sleep(0.01)
 
 
 async def test_invented_states_on_the_night_that_skips_an_hour(home, client):
@@ -257,14 +251,14 @@ async def test_it_is_killed_at_its_limit(client, children, monkeypatch):
 @pytest.mark.parametrize("era", ["modern", "handshake"])
 async def test_it_is_killed_when_cancelled(home, children, era):
     call = asyncio.create_task((await home.client("read", era=era)).raw("ha_backtest", **ENDLESS))
-    await until(lambda: children)
+    await until(lambda: children, seconds=10)
     call.cancel()
-    await until(lambda: not children[0].alive)
+    await until(lambda: not children[0].alive, seconds=10)
 
 
 async def test_it_is_killed_at_unload(home, children):
     call = asyncio.create_task((await home.client("read")).raw("ha_backtest", **ENDLESS))
-    await until(lambda: children)
+    await until(lambda: children, seconds=10)
     await home.hass.config_entries.async_reload(home.entry.entry_id)
     assert not children[0].alive
     await asyncio.gather(call, return_exceptions=True)

@@ -24,5 +24,6 @@ from scripts.house.websocket import CommandError
 
 from .client import McpClient
 from .house import House, boot
+from .waiting import until
 
-__all__ = ["CommandError", "House", "McpClient", "boot"]
+__all__ = ["CommandError", "House", "McpClient", "boot", "until"]

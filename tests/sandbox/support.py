@@ -96,8 +96,3 @@ async def refusal(call, code):
         await call
     assert caught.value.code == code, caught.value
     return caught.value
-
-
-async def until(condition):
-    while not condition():  # noqa: ASYNC110
-        await asyncio.sleep(0.01)

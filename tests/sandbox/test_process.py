@@ -10,8 +10,9 @@ import pytest
 
 from custom_components.mcp_steward.home.sandbox import sandbox
 from custom_components.mcp_steward.model import limits
+from tests.harness import until
 
-from .support import PlainLens, open_box, refusal, until
+from .support import PlainLens, open_box, refusal
 
 POWER = "{{ 9 ** (9 ** 9) }}"
 

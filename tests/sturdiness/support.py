@@ -29,12 +29,6 @@ async def post(house, url, tool, /, **arguments):
         return response.status, result and json.loads(result["content"][0]["text"])
 
 
-async def until(condition):
-    async with asyncio.timeout(20):
-        while not condition():  # noqa: ASYNC110
-            await asyncio.sleep(0.005)
-
-
 async def on_server(house, work):
     async def run(app):
         return await result if asyncio.iscoroutine(result := work(app)) else result
