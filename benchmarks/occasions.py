@@ -16,10 +16,12 @@ from .cases import Case
 from .routes import Route, WrongAnswerError
 
 BELL = "automation.dinner_bell"
+BROKEN_SENSOR = "sensor.shed_temperature"
 DASHBOARD = "family-home"
 EVENT = "benchmark"
 LABEL = "benchmark"
 _EVENT_SECONDS = 0.002
+_LOG_LOOKS, _LOG_SECONDS = 1000, 0.02
 
 
 def _confirm(route: Route, what: str, found: Any, wanted: Any) -> None:
@@ -64,6 +66,18 @@ async def failed_run(house: HouseProcess, _route: Route, _case: Case) -> AsyncIt
     )
     runs = await house.ws("trace/list", domain="automation", item_id="dinner_bell")
     yield Case(BELL, key=runs[-1]["run_id"])
+
+
+@asynccontextmanager
+async def logged_failure(house: HouseProcess, route: Route, case: Case) -> AsyncIterator[Case]:
+    """Fail a run and wait for its error, which another thread writes to the log file."""
+    async with failed_run(house, route, case) as run:
+        log = house.folder / "home-assistant.log"
+        for _ in range(_LOG_LOOKS):
+            if BROKEN_SENSOR.encode() in await asyncio.to_thread(log.read_bytes):
+                break
+            await asyncio.sleep(_LOG_SECONDS)
+        yield run
 
 
 @asynccontextmanager

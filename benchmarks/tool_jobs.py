@@ -20,7 +20,6 @@ NOT_TIMED = {
 """What cannot run on the demo house, and why. A key that is a tool's name excuses all of it."""
 
 _LAMP = "light.kitchen_lamp"
-_BROKEN_SENSOR = "sensor.shed_temperature"
 _PLANTED_FAULTS = {
     ("unknown_reference", "pantry_light"),
     ("unknown_reference", occasions.DASHBOARD),
@@ -101,11 +100,11 @@ _READING = (
     ),
     Job(
         name="errors in the log",
-        occasion=occasions.failed_run,
+        occasion=occasions.logged_failure,
         ours=Ask(
             "ha_get_logs",
             _always(),
-            lambda _, data: any(_BROKEN_SENSOR in it["message"] for it in data["entries"]),
+            lambda _, data: any(occasions.BROKEN_SENSOR in it["message"] for it in data["entries"]),
         ),
     ),
     Job(
@@ -123,7 +122,7 @@ _READING = (
         ours=Ask(
             "ha_explain",
             _always(id=occasions.BELL),
-            lambda _, data: _BROKEN_SENSOR in data["steps"][-1]["error"],
+            lambda _, data: occasions.BROKEN_SENSOR in data["steps"][-1]["error"],
         ),
     ),
     Job(name="habits of 14 days", ours=Ask("ha_analyze", _always(analysis="habits"), _has_habit)),
