@@ -85,6 +85,9 @@ class Document:
 
     def set(self, path: Path, value: Any) -> Document:
         """Give a path a value, adding missing keys. What is the same in it keeps its text."""
+        if not path and same(self.data, value):
+            # Spares the copy of a whole file.
+            return self
         return self._edit(Edit(Verb.SET, _keys(path), plain(value, len(path))))
 
     def insert(self, path: Path, value: Any) -> Document:

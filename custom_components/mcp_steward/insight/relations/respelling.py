@@ -13,14 +13,15 @@ from typing import Any
 
 from ...home.sources import Draft
 from ...home.sources.access import is_yaml
-from ...yamledit import Document, YamlEditError, same
+from ...yamledit import Document, YamlEditError
 
 _MARK = re.compile("\ue000(\\d+)\ue001([\\w.]+)\ue002")
 
 
 def respelt(document: Document, wanted: Any, ids: Mapping[str, str]) -> Document:
     """Return the document with the wanted data, of which most differs only by these ids."""
-    spelling = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, ids))})(?!\w)")
+    # Looking behind only after a match makes the search many times quicker.
+    spelling = re.compile("|".join(rf"{it}(?<!\w{it})(?!\w)" for it in map(re.escape, ids)))
     numbers, wanted = count(), _as_written(document.data, wanted)
     marked = spelling.sub(lambda it: f"\ue000{next(numbers)}\ue001{it[0]}\ue002", document.text)
     votes: dict[str, bool] = {}
@@ -28,8 +29,7 @@ def respelt(document: Document, wanted: Any, ids: Mapping[str, str]) -> Document
         # Through an alias, one spelling stands in several places.
         votes[number] = changes and votes.get(number, True)
     text = _MARK.sub(lambda it: ids[it[2]] if votes.get(it[1]) else it[2], marked)
-    result = Document.parse(text)
-    return result if same(result.data, wanted) else result.set((), wanted)
+    return Document.parse(text).set((), wanted)
 
 
 def _as_written(old: Any, new: Any) -> Any:
@@ -62,11 +62,19 @@ def _parts(value: Any) -> list[Any]:
     return [*value, *value.values()] if isinstance(value, dict) else list(value)
 
 
+def _spelt_back(text: str, ids: Mapping[str, str]) -> str:
+    for old, new in ids.items():
+        text = text.replace(new, old)
+    return text
+
+
 async def respell(files: Draft, ids: Mapping[str, str]) -> None:
-    """Make the staged edits again, in the text as it was."""
+    """Make the staged edits again in the text as it was, where they changed more than the ids."""
     for change in files.changes():
         if ids and is_yaml(change.file):
             old, new = (it.document(change.file) for it in (files.unedited(), files))
+            if _spelt_back(old.text, ids) == _spelt_back(new.text, ids):
+                continue
             # The staged text is right too, if less like the old one.
             with suppress(YamlEditError):
                 files.write(change.file, await asyncio.to_thread(respelt, old, new.data, ids))
