@@ -1,8 +1,18 @@
 """Sharing the interpreter with Home Assistant."""
 
 import asyncio
+from contextlib import ExitStack
 import gc
+from pathlib import Path
+import sys
+import weakref
 
+import pytest
+
+from custom_components.mcp_steward.home.collector import Collector
+from custom_components.mcp_steward.home.stores import async_flush
+from homeassistant.helpers.json import json_bytes, json_fragment
+from homeassistant.helpers.storage import Store
 from tests.harness import until
 
 
@@ -22,3 +32,94 @@ async def test_the_collector_is_patient_only_during_calls(house):
     await asyncio.wait([watch])
     await house.hass.config_entries.async_unload(house.entry.entry_id)
     assert gc.get_threshold() == usual
+
+
+async def test_threads_take_short_turns_only_while_the_server_runs(house):
+    await house.hass.config_entries.async_unload(house.entry.entry_id)
+    before = sys.getswitchinterval()
+    sys.setswitchinterval(0.005)
+    try:
+        await house.hass.config_entries.async_setup(house.entry.entry_id)
+        await (await house.client()).call("ha_get_overview")
+        assert sys.getswitchinterval() == pytest.approx(0.001)
+        await house.hass.config_entries.async_unload(house.entry.entry_id)
+        assert sys.getswitchinterval() == pytest.approx(0.005)
+    finally:
+        sys.setswitchinterval(before)
+
+
+class Loop:
+    def __init__(self):
+        self.itself = self
+
+
+def collections():
+    return [it["collections"] for it in gc.get_stats()]
+
+
+def is_old(thing):
+    return any(it is thing for it in gc.get_objects(2))
+
+
+def test_what_survives_a_large_job_grows_old_unscanned():
+    gc.collect()
+    before = collections()
+    with Collector().job():
+        kept = [[] for _ in range(100_000)]
+        passing = weakref.ref(Loop())
+
+    assert collections()[1:] == before[1:]
+    assert is_old(kept[-1])
+    assert passing() is None
+    assert gc.get_freeze_count() == 0
+
+
+def test_a_small_job_is_left_to_python():
+    gc.collect()
+    with Collector().job():
+        kept = []
+    assert not is_old(kept)
+
+
+def test_small_jobs_that_overlap_do_not_put_off_collections():
+    collector, kept = Collector(), []
+    gc.collect()
+    before = collections()
+    running = ExitStack()
+    for _ in range(100):
+        with running:
+            running = ExitStack()
+            running.enter_context(collector.job())
+            kept.append([[] for _ in range(500)])
+    running.close()
+    assert collections()[1] > before[1]
+
+
+def test_dead_cycles_among_the_unscanned_are_bounded(monkeypatch):
+    monkeypatch.setattr("custom_components.mcp_steward.home.collector._MOST_UNSCANNED", 40)
+    collector, left = Collector(), []
+    gc.collect()
+    for _ in range(6):
+        with collector.job():
+            kept = [Loop() for _ in range(20_000)]
+        left.append(weakref.ref(kept[0]))
+        del kept
+    assert left[0]() is None
+    assert left[-1]() is not None
+
+
+@pytest.mark.parametrize("count", [0, 1, 200, 201, 400, 1234])
+async def test_a_registry_is_written_as_home_assistant_would(shared_house, count):
+    def entries(many):
+        return [json_fragment(json_bytes({"id": it, "name": "[\0é]"})) for it in range(many)]
+
+    data = {"entities": entries(count), "settings": {"a": [1]}, "deleted": entries(count // 2)}
+    store = Store(shared_house.hass, 1, "sample", serialize_in_event_loop=False)
+    await store.async_save(data)
+    expected = await asyncio.to_thread(Path(store.path).read_bytes)
+    await store.async_remove()
+
+    store.async_delay_save(lambda: data, 1000)
+    await async_flush(store)
+
+    assert await asyncio.to_thread(Path(store.path).read_bytes) == expected

@@ -140,6 +140,8 @@ class Library:
         async for item in paced(items):
             gone.discard(key := f"{kind}:{item.id}")
             old = entries.get(key)
+            if old and old.item.config is item.config and old.item == item:
+                continue
             if (
                 old
                 and old.item.entity_id == item.entity_id

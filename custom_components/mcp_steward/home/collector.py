@@ -1,35 +1,66 @@
-"""Keeping our passing objects from bringing on a full garbage collection.
+"""Keeping large jobs from bringing on a long garbage collection, which stops every thread.
 
-A full collection stops every thread, for half a second in a large home. Python starts one when
-enough objects have been promoted to the oldest generation, even if they have long been freed.
+Python scans the objects that survive a job, and then counts them towards a full collection, half a
+second in a large home, even though they only replaced others. All amounts here are in young
+collections, of which Python makes one for every 2,000 new objects.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 import gc
 
-# Young collections before survivors are promoted. It bounds the wait when calls never pause.
-_PATIENCE = 200
+_LARGE = 3
+# Dead cycles among unscanned survivors wait for a full collection. This bounds how many.
+_MOST_UNSCANNED = 3000
 
 
-class Unpromoted:
-    """While any such block runs, survivors stay in the middle generation. For our loop only."""
+def _collections(generation: int) -> int:
+    return int(gc.get_stats()[generation]["collections"])
+
+
+class Collector:
+    """For our loop only."""
 
     def __init__(self) -> None:
-        self._blocks = 0
+        self._began: list[int] = []
         self._usual = gc.get_threshold()
+        self._unscanned = self._full_collections = 0
 
-    def __enter__(self) -> None:
-        if not self._blocks:
+    @contextmanager
+    def job(self) -> Iterator[None]:
+        """If it turns out large, what survives it goes straight to the oldest generation."""
+        if not self._began:
             self._usual = gc.get_threshold()
-            gc.set_threshold(self._usual[0], _PATIENCE)
-        self._blocks += 1
+            gc.set_threshold(self._usual[0], _MOST_UNSCANNED)
+        self._began.append(began := _collections(0))
+        try:
+            yield
+        finally:
+            self._began.remove(began)
+            if gc.isenabled():
+                self._settle(began)
+            if not self._began:
+                gc.set_threshold(*self._usual)
 
-    def __exit__(self, *_: object) -> None:
-        self._blocks -= 1
-        if not self._blocks:
-            gc.set_threshold(*self._usual)
-            # What was put off is cheapest now, before the next call adds its own objects.
-            if gc.get_count()[1] > self._usual[1] and gc.isenabled():
-                gc.collect(1)
+    def _settle(self, began: int) -> None:
+        now = _collections(0)
+        if now - began >= _LARGE:
+            self._promote()
+        elif gc.get_count()[1] > self._usual[1] and all(now - it < _LARGE for it in self._began):
+            # Small jobs that overlap would put it off for good.
+            gc.collect(1)
+
+    def _promote(self) -> None:
+        if (made := _collections(2)) != self._full_collections:
+            self._full_collections, self._unscanned = made, 0
+        self._unscanned += gc.get_count()[1]
+        if self._unscanned > _MOST_UNSCANNED:
+            gc.collect()
+        elif gc.get_count()[1]:
+            gc.collect(0)
+            # Together these move all that is left, in constant time.
+            gc.freeze()
+            gc.unfreeze()
 
 
-UNPROMOTED = Unpromoted()
+COLLECTOR = Collector()

@@ -1,11 +1,14 @@
-"""Crossing between Home Assistant's event loop and ours."""
+"""Crossing between Home Assistant's event loop and ours, and taking turns with it."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Coroutine, Iterable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterable, Iterator
+from contextlib import contextmanager, suppress
+import sys
+import time
 from typing import Any
 
-from ..model.pace import Pace
+_TURN_SECONDS = 0.001
+_SLICE_SECONDS = 0.002
 
 
 async def run_on[T](loop: asyncio.AbstractEventLoop, work: Coroutine[Any, Any, T]) -> T:
@@ -59,11 +62,28 @@ async def call_on[T, *Ts](
     return await run_on(loop, call())
 
 
+@contextmanager
+def short_turns() -> Iterator[None]:
+    """Have a busy thread hand over the interpreter sooner than after Python's 5 ms.
+
+    Home Assistant's loop waits for it several times in each round, behind our work and behind the
+    recorder's, which our changes bring on.
+    """
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(min(usual, _TURN_SECONDS))
+    try:
+        yield
+    finally:
+        sys.setswitchinterval(usual)
+
+
 async def paced[T](items: Iterable[T]) -> AsyncIterator[T]:
-    """Iterate, letting Home Assistant and other calls run every millisecond."""
-    pace = Pace()
+    """Iterate, letting Home Assistant and other calls run in between."""
+    deadline = time.perf_counter() + _SLICE_SECONDS
     for item in items:
         yield item
-        if pace.yielded():
+        if time.perf_counter() > deadline:
+            # Our loop lets go of the interpreter too briefly for a waiting thread to take it.
+            time.sleep(0.0001)  # noqa: ASYNC251
             await asyncio.sleep(0)
-            pace.resume()
+            deadline = time.perf_counter() + _SLICE_SECONDS

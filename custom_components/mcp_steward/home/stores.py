@@ -2,7 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
+from itertools import batched
 from typing import Any
+
+import orjson
 
 from homeassistant.core import HomeAssistant
 from homeassistant.exceptions import HomeAssistantError
@@ -12,9 +16,40 @@ from homeassistant.util.file import WriteError
 from ..model.errors import Code, StewardError
 from .hop import run_on
 
+_BATCH = 200
+# JSON never holds this byte.
+_GAP = b"\0"
+
 
 class NotSavedError(StewardError, HomeAssistantError):
     """A store could not be written. Home Assistant shows it too, as when a switch meets it."""
+
+
+def _serialised(store: Store[Any], data: dict[str, Any]) -> tuple[str, str | bytes]:
+    """Return the store's own bytes. It would hold the interpreter for all of a registry at once."""
+    prepare = partial(type(store)._prepare_data, store)  # noqa: SLF001
+    if "data_func" in data:
+        data["data"] = data.pop("data_func")()
+    long = {
+        key: it
+        for key, it in (data["data"].items() if isinstance(data["data"], dict) else ())
+        if isinstance(it, list) and len(it) > _BATCH and isinstance(it[0], orjson.Fragment)
+    }
+    if not long:
+        return prepare(data)
+    gaps = {key: [orjson.Fragment(_GAP)] for key in long}
+    mode, frame = prepare(data | {"data": data["data"] | gaps})
+    assert isinstance(frame, bytes)  # noqa: S101
+    head, *tails = frame.split(_GAP)
+    pieces = [head]
+    for entries, tail in zip(long.values(), tails, strict=True):
+        for batch in batched(entries, _BATCH, strict=False):
+            # Nested as deep as in the file, for the same indentation.
+            text = orjson.dumps([[batch]], option=orjson.OPT_INDENT_2)
+            pieces += text.strip(b"[] \n"), b",\n      "
+        pieces[-1] = tail
+    # A large join lets other threads run.
+    return mode, b"".join(pieces)
 
 
 @contextmanager
@@ -29,12 +64,13 @@ def _checked(store: Store[Any]) -> Iterator[None]:
             failures.append(err.__cause__ or err)
             raise
 
-    vars(store)["_async_write_data"] = watched
+    vars(store).update(_async_write_data=watched, _prepare_data=partial(_serialised, store))
     try:
         with suppress(OSError):
             yield
     finally:
-        vars(store).pop("_async_write_data", None)
+        for name in ("_async_write_data", "_prepare_data"):
+            vars(store).pop(name, None)
     if failures:
         cause = getattr(failures[0], "strerror", failures[0])
         raise NotSavedError(Code.FAILED, f".storage/{store.key} cannot be written: {cause}.")

@@ -89,30 +89,32 @@ def restored(before: Any, shown: Any, sent: Any) -> Any:
 
 def retyped(shown: Any, sent: Any) -> Any:
     """Give back their types to the keys and dates that JSON could carry only as text."""
-    known: dict[tuple[Any, Any], Any] = {}
+    known = dict(_typed(shown, None))
+    return _converted(sent, None, known) if known else sent
 
-    def collect(value: Any, parent: Any) -> None:
-        if isinstance(value, date):
-            known[parent, str(value)] = known[parent, encode(value).decode().strip('"')] = value
-        for key, item in value.items() if isinstance(value, dict) else ():
-            if not isinstance(key, str):
-                known[parent, encode(key).decode().strip('"')] = key
-            collect(item, key)
-        for item in value if isinstance(value, list) else ():
-            collect(item, parent)
 
-    def convert(value: Any, parent: Any) -> Any:
-        if isinstance(value, dict):
-            return {
-                (own := known.get((parent, key), key)): convert(item, own)
-                for key, item in value.items()
-            }
-        if isinstance(value, list):
-            return [convert(item, parent) for item in value]
-        return known.get((parent, value), value) if isinstance(value, str) else value
+def _typed(value: Any, parent: Any) -> Iterator[tuple[tuple[Any, str], Any]]:
+    """Yield what is no text but is sent as one, by its parent's key and that text."""
+    if isinstance(value, date):
+        yield (parent, str(value)), value
+        yield (parent, encode(value).decode().strip('"')), value
+    for key, item in value.items() if isinstance(value, dict) else ():
+        if not isinstance(key, str):
+            yield (parent, encode(key).decode().strip('"')), key
+        yield from _typed(item, key)
+    for item in value if isinstance(value, list) else ():
+        yield from _typed(item, parent)
 
-    collect(shown, None)
-    return convert(sent, None) if known else sent
+
+def _converted(value: Any, parent: Any, known: dict[tuple[Any, str], Any]) -> Any:
+    if isinstance(value, dict):
+        return {
+            (own := known.get((parent, key), key)): _converted(item, own, known)
+            for key, item in value.items()
+        }
+    if isinstance(value, list):
+        return [_converted(item, parent, known) for item in value]
+    return known.get((parent, value), value) if isinstance(value, str) else value
 
 
 def overwrites_secret(shown: Any, sent: Any) -> bool:

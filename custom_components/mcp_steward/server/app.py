@@ -22,10 +22,10 @@ from ..changes.outside.observer import Observer
 from ..graph.library import Library
 from ..graph.wiring import Wiring
 from ..home.boots import until_started
-from ..home.collector import UNPROMOTED
+from ..home.collector import COLLECTOR
 from ..home.editors import Editors
 from ..home.health import async_report
-from ..home.hop import call_on, run_on
+from ..home.hop import call_on, run_on, short_turns
 from ..home.interpreter import Interpreter
 from ..home.mirror import Mirror
 from ..home.sandbox import Sandbox
@@ -128,7 +128,7 @@ class App:
             # Apart, so that a refresh which keeps failing keeps nothing from the disk.
             for step in (self._refresh, self._tidy):
                 try:
-                    with UNPROMOTED:
+                    with COLLECTOR.job():
                         await step(tick)
                 except Exception as err:  # noqa: BLE001
                     self.policy.explain(err, self.policy.owner_view)
@@ -156,6 +156,7 @@ class App:
 async def open_app(hass: HomeAssistant, store: PolicyStore, version: str) -> AsyncIterator[App]:
     """Start the server's parts, and stop them in reverse."""
     async with AsyncExitStack() as stack:
+        stack.enter_context(short_turns())
         database = Database(Path(hass.config.path(STORAGE_DIR, DATABASE_FILE)), is_readable)
         stack.enter_context(closing(database.sql))
         app = App(hass, store, database, version)

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..changes.call_log import CallLog
 from ..changes.engine import Job
-from ..home.collector import UNPROMOTED
+from ..home.collector import COLLECTOR
 from ..home.hop import run_on
 from ..model import limits
 from ..model.caller import Caller
@@ -53,7 +53,7 @@ class Pipeline:
                 if imposed and tool.writes:
                     accepted |= imposed
                 request = Request(caller, tool.name, accepted)
-                with UNPROMOTED:
+                with COLLECTOR.job():
                     answer = await self._run(tool, request, view)
             reply, outcome = answer if isinstance(answer, Reply) else Reply(answer), "ok"
         except Exception as err:  # noqa: BLE001

@@ -11,7 +11,6 @@ from typing import Any
 
 import yaml
 
-from ..model.pace import Pace
 from .nodes import MERGE, Entry, Form, Node, Tree
 from .scalars import CORE, construct, resolve
 from .text import Text
@@ -79,7 +78,6 @@ class _Reader:
         self._tree = Tree(text, Node(Form.PLAIN, len(text.chars), len(text.chars), None))
         self._allowance = _ALIAS_ALLOWANCE + len(text.chars)
         self._seen: dict[str, Any] = {}
-        self._pace = Pace()
 
     def read(self, depth: int) -> Tree:
         self._next()
@@ -161,7 +159,6 @@ class _Reader:
         return self._text.line_end(node.start + len(source.rstrip(" \t\r\n")))
 
     def _collection(self, event: Any, depth: int) -> Node:
-        self._pace.yielded()
         start, first = event.start_mark.index, event.end_mark.index
         if depth >= MAX_DEPTH:
             raise self._error(f"nested more than {MAX_DEPTH} levels deep", start)

@@ -61,13 +61,11 @@ def renames(workspace: Workspace, old: Seen, new: Seen, signs: Signs) -> list[Ed
 async def edits_between(kind: str, old: Seen, new: Seen) -> list[Edit]:
     """Return the objects that came, went or changed."""
     edits = []
-    async for key in paced(old | new):
-        if old.get(key) != new.get(key):
-            (was_in, before), (file, after) = _opened(old.get(key)), _opened(new.get(key))
-            if not same(before, after):
-                edits.append(
-                    Edit(kind=kind, id=key, before=before, after=after, file=file or was_in)
-                )
+    differing = [key for key, it in old.items() if it != new.get(key)]
+    async for key in paced(differing + [key for key in new if key not in old]):
+        (was_in, before), (file, after) = _opened(old.get(key)), _opened(new.get(key))
+        if not same(before, after):
+            edits.append(Edit(kind=kind, id=key, before=before, after=after, file=file or was_in))
     return _without_shifts(edits)
 
 
