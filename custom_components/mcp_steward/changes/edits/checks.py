@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 
+from ...graph.references import references
 from ...graph.templates import read_template
 from ...home.sandbox import Sandbox
 from ...kinds import KINDS
@@ -14,7 +15,7 @@ from ...policy.disclosure import templates_in
 from ...policy.view import View
 from ...yamledit import Tagged
 from .missing import Existence
-from .service_data import data_faults
+from .service_data import DataCheck
 
 
 async def vet_templates(sandbox: Sandbox, view: View, edit: Edit) -> None:
@@ -65,7 +66,9 @@ async def check(
 async def _invalid(workspace: Workspace, edit: Edit) -> list[Fault]:
     kind = KINDS[edit.kind]
     faults = await kind.check(workspace, edit)
-    return faults + await data_faults(workspace.hass, edit.after) if kind.has_body else faults
+    if kind.has_body:
+        faults = faults + await DataCheck(workspace.hass).faults(edit.after, references(edit.after))
+    return faults
 
 
 def _discreet(edit: Edit, fault: Fault) -> Fault:

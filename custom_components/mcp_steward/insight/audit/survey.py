@@ -115,9 +115,9 @@ class Survey:
             if self.view.has(entity_id):
                 yield self.mirror.cards[entity_id]
 
-    async def devices(self) -> AsyncIterator[Device]:
-        """Yield the devices that the caller sees."""
-        async for device in paced(list(self.mirror.devices.values())):
+    async def devices(self, wanted: Callable[[Device], object]) -> AsyncIterator[Device]:
+        """Yield those of the wanted devices that the caller sees."""
+        async for device in paced(list(filter(wanted, self.mirror.devices.values()))):
             if self.view.sees_device(device.id):
                 yield device
 

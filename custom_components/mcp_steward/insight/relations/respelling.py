@@ -62,9 +62,10 @@ def _parts(value: Any) -> list[Any]:
     return [*value, *value.values()] if isinstance(value, dict) else list(value)
 
 
-def _spelt_back(text: str, ids: Mapping[str, str]) -> str:
-    for old, new in ids.items():
-        text = text.replace(new, old)
+def _without(text: str, ids: Mapping[str, str]) -> str:
+    # One id may be part of another.
+    for it in sorted({*ids, *ids.values()}, key=len, reverse=True):
+        text = text.replace(it, "")
     return text
 
 
@@ -73,7 +74,7 @@ async def respell(files: Draft, ids: Mapping[str, str]) -> None:
     for change in files.changes():
         if ids and is_yaml(change.file):
             old, new = (it.document(change.file) for it in (files.unedited(), files))
-            if _spelt_back(old.text, ids) == _spelt_back(new.text, ids):
+            if _without(old.text, ids) == _without(new.text, ids):
                 continue
             # The staged text is right too, if less like the old one.
             with suppress(YamlEditError):

@@ -12,19 +12,16 @@ from ..survey import Check, Survey
 
 async def _run(survey: Survey) -> AsyncIterator[Finding]:
     registry = er.async_get(survey.hass)
-    async for card in survey.cards(survey.mirror.cards):
-        known = registry.async_get(card.entity_id) if card.disabled else None
+    async for card in survey.cards(key for key, it in survey.mirror.cards.items() if it.disabled):
+        known = registry.async_get(card.entity_id)
         if known and known.disabled_by is er.RegistryEntryDisabler.USER:
             place = Place("entity", card.entity_id)
             yield Finding(
                 Severity.INFO, place, f"{card.name} is disabled.", "# entities are disabled."
             )
-    async for device in survey.devices():
-        if device.disabled_by is dr.DeviceEntryDisabler.USER:
-            message = f"{device_name(device)} is disabled."
-            yield Finding(
-                Severity.INFO, Place("device", device.id), message, "# devices are disabled."
-            )
+    async for device in survey.devices(lambda it: it.disabled_by is dr.DeviceEntryDisabler.USER):
+        message = f"{device_name(device)} is disabled."
+        yield Finding(Severity.INFO, Place("device", device.id), message, "# devices are disabled.")
     async for entry in paced(survey.entries):
         if entry.kind == "automation" and entry.item.facts.get("state") == "off":
             yield Finding(Severity.INFO, Place.of(entry), "It is off.", "# automations are off.")

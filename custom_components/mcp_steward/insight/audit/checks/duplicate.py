@@ -21,10 +21,9 @@ async def _traits(survey: Survey) -> AsyncIterator[tuple[str, str, str]]:
         # The entity that a helper wraps is tucked away, under the same name.
         if not (card.disabled or card.tucked_away or card.secondary):
             yield "entity", card.entity_id, f"{card.domain} {card.area_id} {card.name.casefold()}"
-    async for device in survey.devices():
-        if not device.disabled_by:
-            name = device_name(device).casefold()
-            yield "device", device.id, f"{device.config_entry_id} {device.area_id} {name}"
+    async for device in survey.devices(lambda it: not it.disabled_by):
+        name = device_name(device).casefold()
+        yield "device", device.id, f"{device.config_entry_id} {device.area_id} {name}"
     async for routine in paced(survey.automations):
         body = routine.body
         yield "automation", routine.entity_id, digest([body.triggers, body.reads, body.actions], 12)

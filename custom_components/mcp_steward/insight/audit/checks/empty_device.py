@@ -3,18 +3,23 @@
 from collections.abc import AsyncIterator
 
 from ....graph.library import index_key
-from ....home.mirror import device_name
+from ....home.mirror import Device, device_name
 from ..finding import Finding, Place, Severity
 from ..survey import Check, Survey
 
 
+def _hub_of(device: Device) -> str | None:
+    return getattr(device, "via_device_id", None)
+
+
 async def _run(survey: Survey) -> AsyncIterator[Finding]:
     mirror = survey.mirror
-    hubs = {getattr(it, "via_device_id", None) async for it in survey.devices()}
-    async for device in survey.devices():
+    if not (empty := mirror.devices.keys() - mirror.by_device.sets.keys()):
+        return
+    hubs = {_hub_of(it) async for it in survey.devices(lambda it: _hub_of(it) in empty)}
+    async for device in survey.devices(lambda it: it.id in empty):
         if not (
-            mirror.by_device[device.id]
-            or mirror.child_devices[device.id]
+            mirror.child_devices[device.id]
             or device.id in hubs
             or device.disabled_by
             or survey.is_used(index_key("device", device.id))

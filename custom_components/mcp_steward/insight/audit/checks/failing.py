@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator, Iterator
 import re
 
-from ....changes.edits.service_data import data_faults
+from ....changes.edits.service_data import DataCheck
 from ....graph.watches import mentions
 from ....home import traces
 from ....home.bodies import RUN
@@ -22,6 +22,7 @@ _GUARDED = re.compile(r"has_value|is_number|unavailable|unknown")
 
 
 async def _run(survey: Survey) -> AsyncIterator[Finding]:
+    data = DataCheck(survey.hass)
     async for routine in paced(survey.routines):
         raw, is_open = routine.body.raw, survey.draft or survey.is_open(routine.body.raw)
         state = None if survey.draft else survey.state(routine.entity_id)
@@ -29,14 +30,14 @@ async def _run(survey: Survey) -> AsyncIterator[Finding]:
             continue
         foreseen = list(_conversions(survey, routine))
         # As written, since a validator may quote a secret in a form that is not recognised.
-        config = routine.entry.item.config
+        config, named = routine.entry.item.config, routine.entry.references
         foreseen += [
             Finding(
                 Severity.ERROR,
                 routine.place(it.path),
                 f"Its service will refuse this: {it.message}",
             )
-            for it in (await data_faults(survey.hass, config) if is_open else ())
+            for it in (await data.faults(config, named) if is_open else ())
             if not is_switched_off(raw, it.path)
         ]
         for finding in foreseen:

@@ -41,9 +41,9 @@ async def _run(survey: Survey) -> AsyncIterator[Finding]:
             partial(changing, survey, place, {"area_id": [*named.values()][0]}) if clear else None,  # noqa: RUF015
         )
 
-    async for device in survey.devices():
-        if device.area_id or device.disabled_by or parent_of(device):
-            continue
+    async for device in survey.devices(
+        lambda it: not (it.area_id or it.disabled_by or parent_of(it))
+    ):
         cards = [it async for it in survey.cards(mirror.by_device[device.id])]
         carried = any(it.domain == "device_tracker" or it.platform == "mobile_app" for it in cards)
         service = getattr(device, "entry_type", None) is dr.DeviceEntryType.SERVICE

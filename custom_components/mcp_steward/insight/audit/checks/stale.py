@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from homeassistant.util import dt as dt_util
 
+from ....home.hop import paced
 from ..finding import Finding, Place, Severity
 from ..survey import Check, Survey
 
@@ -25,12 +26,12 @@ async def _run(survey: Survey) -> AsyncIterator[Finding]:
         state, owner = survey.state(card.entity_id), card.device_id or card.entity_id
         if (
             state
+            and is_silent(card.entity_id)
             and card.domain == "sensor"
             and not card.secondary
             and state.state not in ("unavailable", "unknown")
             and card.entity_id not in survey.services.wiring.bodies
             and owner not in seen
-            and is_silent(card.entity_id)
             and all(is_silent(it.entity_id) for it in survey.family(card))
         ):
             seen.add(owner)
@@ -41,8 +42,8 @@ async def _run(survey: Survey) -> AsyncIterator[Finding]:
                 f"# sensors of {card.platform or 'no integration'} have stopped reporting.",
             )
     # Any other entity that has been quiet for that long shows that the clock has run.
-    async for card in survey.cards(mirror.cards):
-        if card.domain != "sensor" and survey.state(card.entity_id) and is_silent(card.entity_id):
+    async for entity_id in paced(mirror.by_domain.union(mirror.by_domain.sets.keys() - {"sensor"})):
+        if survey.state(entity_id) and is_silent(entity_id):
             return
     survey.gaps.append(
         f"A restart resets report times, and the last one seems under {_SILENCE.days} days ago."
