@@ -5,7 +5,13 @@ import unicodedata
 
 import pytest
 
-from homeassistant.helpers import area_registry as ar, device_registry as dr, entity_registry as er
+from homeassistant.helpers import (
+    area_registry as ar,
+    device_registry as dr,
+    entity_registry as er,
+    floor_registry as fr,
+    label_registry as lr,
+)
 from tests.harness import boot
 
 
@@ -222,3 +228,35 @@ async def test_a_typo_that_starts_another_word(house):
     assert await hits(client, "stre lamp") == ["light.store_lamp", "sensor.gym_lamp_strength"]
     found = await hits(client, "bath lamp")
     assert found.index("light.bathtub_lamp") < found.index("light.path_lamp")
+
+
+async def test_the_index_follows_places(house):
+    client, hass = await house.client(), house.hass
+    lamp = er.async_get(hass).async_get("light.kitchen_lamp")
+    areas, floors, labels = ar.async_get(hass), fr.async_get(hass), lr.async_get(hass)
+    label, floor = labels.async_create("Amber"), floors.async_create("Mezzanine")
+    er.async_get(hass).async_update_entity(lamp.entity_id, labels={label.label_id})
+    assert set(await hits(client, "amber")) == {label.label_id, lamp.entity_id}
+
+    async def found(query):
+        return {
+            it
+            for kind in ("entity", "device", "area", "floor", "label")
+            for it in await hits(client, query, kinds=[kind], limit=100)
+        }
+
+    in_kitchen = {"kitchen", lamp.entity_id, lamp.device_id}
+    labels.async_update(label.label_id, name="Ochre")
+    assert (await found("amber"), await found("ochre")) == (set(), {label.label_id, lamp.entity_id})
+    areas.async_update("kitchen", aliases={"Galley"})
+    assert await found("galley") >= in_kitchen
+    areas.async_update("kitchen", floor_id=floor.floor_id)
+    assert await found("mezzanine") >= in_kitchen | {floor.floor_id}
+    floors.async_update(floor.floor_id, name="Belvedere")
+    assert await found("mezzanine") == set()
+    assert await found("belvedere") >= in_kitchen | {floor.floor_id}
+    floors.async_delete(floor.floor_id)
+    areas.async_delete("kitchen")
+    labels.async_delete(label.label_id)
+    await hass.async_block_till_done()
+    assert [await found(it) for it in ("belvedere", "galley", "ochre")] == [set()] * 3

@@ -54,21 +54,25 @@ class Catalog:
             f"floor_of:{key}": places.get(f"floor:{it.floor_id}", ())
             for key, it in mirror.areas.items()
         }
-        if (new := places | floors) != self._places:
-            self._stale.update(
-                key for key in (*self._places, *new) if not key.startswith("floor_of")
-            )
-            self._places = new
-            self._everything_changed()
-
-    def _everything_changed(self) -> None:
-        self._stale.update(self.mirror.cards, *self.by_kind.sets.values())
+        old, self._places = self._places, places | floors
+        areas = set()
+        for key in {key for key, _ in old.items() ^ self._places.items()}:
+            kind, _, item_id = key.partition(":")
+            if kind in ("area", "floor_of"):
+                areas.add(item_id)
+                self._stale.update([f"area:{item_id}"], mirror.by_area[item_id])
+            else:
+                self._stale.update([key], mirror.by_label[item_id] if kind == "label" else ())
+        for device in mirror.devices.values() if areas else ():
+            if device.area_id in areas:
+                parts = mirror.child_devices[device.id]
+                self._stale.update(f"device:{it}" for it in (device.id, *parts))
 
     async def refresh(self) -> None:
         """Catch up with the mirror."""
         if self._redactor_version != self._redactor.version:
             self._redactor_version = self._redactor.version
-            self._everything_changed()
+            self._stale.update(self.mirror.cards, *self.by_kind.sets.values())
             self._stale_bodies.update(self.library.entries)
         async with self._turn:
             async for key in paced(self._stale.copy()):
