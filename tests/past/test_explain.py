@@ -1,5 +1,7 @@
 """Why things did or did not happen, the logbook and traces."""
 
+import pytest
+
 from .support import act, fire, live
 
 FILES = {
@@ -110,10 +112,11 @@ async def test_one_that_is_off_or_did_not_load(demo, client):
     assert "entity_id" in (await client.call("ha_explain", id="automation.broken"))["error"]
 
 
-async def test_a_user_turned_the_light_on(demo, client):
+@pytest.mark.parametrize("state", ["on", "On"])
+async def test_a_user_turned_the_light_on(demo, client, state):
     for service in ("light.turn_off", "light.turn_on", "light.turn_off"):
         await act(demo, service, demo.user, entity_id="light.kitchen_lamp")
-    reply = await client.call("ha_explain", id="light.kitchen_lamp", state="on")
+    reply = await client.call("ha_explain", id="light.kitchen_lamp", state=state)
     assert reply["caused_by"] == [{"service": "light.turn_on"}, {"user": demo.user.name}]
 
 

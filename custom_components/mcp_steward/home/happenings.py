@@ -119,14 +119,14 @@ async def _backwards(
 
 
 def changes(
-    hass: HomeAssistant, span: Span, entity_ids: Collection[str], state: str | None = None
+    hass: HomeAssistant, span: Span, entity_ids: Collection[str], to: Collection[str] | None = None
 ) -> AsyncIterator[Happening]:
-    """Yield the entities' changes of state, newest first."""
+    """Yield the entities' changes of state, or those to some states, newest first."""
     # Written out, as a large home has more entities than a statement may have parameters.
     ids: Any = bindparam("ids", list(entity_ids), expanding=True, literal_execute=True)
     statement = _changes().where(StatesMeta.entity_id.in_(ids))
-    if state is not None:
-        statement = statement.where(States.state == state)
+    if to is not None:
+        statement = statement.where(States.state.in_(to))
     return _backwards(hass, statement, States.last_updated_ts, span)
 
 

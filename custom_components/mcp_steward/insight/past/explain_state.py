@@ -45,10 +45,11 @@ async def explain_change(
     current = await committed(hass)
     target = (at or dt_util.utcnow()).timestamp()
     span = Span(moment(0), moment(target) + NEAR)
+    spellings = (state, state.lower()) if state else ()
     # Searching by value would let a caller test guesses at a secret.
-    exact = state if not sight.masks(entity_id) and sight.view.scrub(state) == state else ""
+    to = [it for it in spellings if not sight.masks(entity_id) and sight.view.scrub(it) == it]
     found = None
-    async for change in happenings.changes(hass, span, [entity_id], exact if state else None):
+    async for change in happenings.changes(hass, span, [entity_id], to if state else None):
         if found is None or abs(change.at - target) < abs(found.at - target):
             found = change
         if change.at <= target:
@@ -72,7 +73,7 @@ async def explain_change(
     elif (
         now
         and at is None
-        and exact in (None, now.state)
+        and (state is None or now.state in to)
         and since + 1 < now.last_changed_timestamp <= asked
     ):
         reply |= {"now_since": now.last_changed, "note": _RESTARTED}
