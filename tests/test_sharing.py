@@ -15,7 +15,10 @@ from homeassistant.helpers.json import json_bytes, json_fragment
 from homeassistant.helpers.storage import Store
 from tests.harness import until
 
+generational = pytest.mark.skipif(not gc.get_threshold()[2], reason="Python before 3.14.5")
 
+
+@generational
 async def test_the_collector_is_patient_only_during_calls(house):
     client = await house.client()
     await house.hass.config_entries.async_unload(house.entry.entry_id)
@@ -61,19 +64,42 @@ def is_old(thing):
     return any(it is thing for it in gc.get_objects(2))
 
 
+@generational
 def test_what_survives_a_large_job_grows_old_unscanned():
     gc.collect()
-    before = collections()
-    with Collector().job():
-        kept = [[] for _ in range(100_000)]
-        passing = weakref.ref(Loop())
+    before, scanned = collections(), [0]
 
-    assert collections()[1:] == before[1:]
+    def note(phase, info):
+        if phase == "start" and info["generation"]:
+            scanned.append(len(gc.get_objects(1)))
+
+    gc.callbacks.append(note)
+    try:
+        with Collector().job():
+            kept = [[] for _ in range(100_000)]
+            passing = weakref.ref(Loop())
+    finally:
+        gc.callbacks.remove(note)
+
+    assert collections()[2] == before[2]
+    assert max(scanned) < 1000
     assert is_old(kept[-1])
     assert passing() is None
     assert gc.get_freeze_count() == 0
 
 
+@generational
+def test_large_jobs_do_not_put_off_pythons_own_full_collection():
+    gc.collect()
+    for _ in range(5):
+        gc.collect(1)
+    with Collector().job():
+        kept = [[] for _ in range(20_000)]
+    assert is_old(kept)
+    assert gc.get_count()[2] > 5
+
+
+@generational
 def test_a_small_job_is_left_to_python():
     gc.collect()
     with Collector().job():
@@ -81,6 +107,7 @@ def test_a_small_job_is_left_to_python():
     assert not is_old(kept)
 
 
+@generational
 def test_small_jobs_that_overlap_do_not_put_off_collections():
     collector, kept = Collector(), []
     gc.collect()
@@ -95,6 +122,7 @@ def test_small_jobs_that_overlap_do_not_put_off_collections():
     assert collections()[1] > before[1]
 
 
+@generational
 def test_dead_cycles_among_the_unscanned_are_bounded(monkeypatch):
     monkeypatch.setattr("custom_components.mcp_steward.home.collector._MOST_UNSCANNED", 40)
     collector, left = Collector(), []

@@ -11,7 +11,7 @@ import gc
 
 _LARGE = 3
 # Dead cycles among unscanned survivors wait for a full collection. This bounds how many.
-_MOST_UNSCANNED = 3000
+_MOST_UNSCANNED = 2000
 
 
 def _collections(generation: int) -> int:
@@ -29,6 +29,10 @@ class Collector:
     @contextmanager
     def job(self) -> Iterator[None]:
         """If it turns out large, what survives it goes straight to the oldest generation."""
+        # Python before 3.14.5 collects in small steps, and has no third threshold.
+        if not gc.get_threshold()[2]:
+            yield
+            return
         if not self._began:
             self._usual = gc.get_threshold()
             gc.set_threshold(self._usual[0], _MOST_UNSCANNED)
@@ -53,14 +57,19 @@ class Collector:
     def _promote(self) -> None:
         if (made := _collections(2)) != self._full_collections:
             self._full_collections, self._unscanned = made, 0
-        self._unscanned += gc.get_count()[1]
+        _, young, middle = gc.get_count()
+        self._unscanned += young
         if self._unscanned > _MOST_UNSCANNED:
             gc.collect()
-        elif gc.get_count()[1]:
+        elif young:
             gc.collect(0)
             # Together these move all that is left, in constant time.
             gc.freeze()
             gc.unfreeze()
+            # That cleared the count which leads to Python's own full collections. These restore
+            # it, and have nothing to scan.
+            for _ in range(min(middle, self._usual[2]) + 1):
+                gc.collect(1)
 
 
 COLLECTOR = Collector()
