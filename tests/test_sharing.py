@@ -1,6 +1,7 @@
 """Sharing the interpreter with Home Assistant."""
 
 import asyncio
+from collections import deque
 from contextlib import ExitStack
 import gc
 from pathlib import Path
@@ -120,6 +121,22 @@ def test_small_jobs_that_overlap_do_not_put_off_collections():
             kept.append([[] for _ in range(500)])
     running.close()
     assert collections()[1] > before[1]
+
+
+@generational
+def test_the_garbage_of_many_overlapping_jobs_is_collected():
+    collector, running, left = Collector(), deque(), []
+    gc.collect()
+    for _ in range(2000):
+        job = ExitStack()
+        job.enter_context(collector.job())
+        running.append((job, [Loop() for _ in range(200)]))
+        left.append(weakref.ref(running[-1][1][0]))
+        if len(running) > 40:
+            running.popleft()[0].close()
+    while running:
+        running.popleft()[0].close()
+    assert sum(it() is None for it in left) > 1000
 
 
 @generational

@@ -22,9 +22,9 @@ class Collector:
     """For our loop only."""
 
     def __init__(self) -> None:
-        self._began: list[int] = []
+        self._running: list[int] = []
         self._usual = gc.get_threshold()
-        self._unscanned = self._full_collections = 0
+        self._jobs = self._unscanned = self._full_collections = 0
 
     @contextmanager
     def job(self) -> Iterator[None]:
@@ -33,24 +33,29 @@ class Collector:
         if not gc.get_threshold()[2]:
             yield
             return
-        if not self._began:
+        if not self._running:
             self._usual = gc.get_threshold()
             gc.set_threshold(self._usual[0], _MOST_UNSCANNED)
-        self._began.append(began := _collections(0))
+        self._jobs += 1
+        self._running.append(began := self._gauge())
         try:
             yield
         finally:
-            self._began.remove(began)
+            self._running.remove(began)
             if gc.isenabled():
                 self._settle(began)
-            if not self._began:
+            if not self._running:
                 gc.set_threshold(*self._usual)
 
+    def _gauge(self) -> int:
+        """Grows with a job's size. Many small ones, whose garbage needs scanning, do not add up."""
+        return _collections(0) - self._jobs
+
     def _settle(self, began: int) -> None:
-        now = _collections(0)
+        now = self._gauge()
         if now - began >= _LARGE:
             self._promote()
-        elif gc.get_count()[1] > self._usual[1] and all(now - it < _LARGE for it in self._began):
+        elif gc.get_count()[1] > self._usual[1] and all(now - it < _LARGE for it in self._running):
             # Small jobs that overlap would put it off for good.
             gc.collect(1)
 
