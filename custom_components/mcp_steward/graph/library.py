@@ -80,7 +80,8 @@ class Library:
         self.on_entry: list[Callable[[str], None]] = []
         self.stale: set[str] = {*BODY_KINDS, *READERS}
         self._turn = asyncio.Lock()
-        wiring.on_body.append(lambda entity_id: self.stale.add(entity_id.partition(".")[0]))
+        for listeners in (wiring.on_body, wiring.mirror.on_card):
+            listeners.append(lambda entity_id: self.stale.add(entity_id.partition(".")[0]))
         wiring.mirror.on_places.append(lambda: self.stale.add(AREA))
 
     @callback
@@ -162,8 +163,8 @@ class Library:
             entries[key] = entry
         if entries is self.entries:
             self.naming.move(key, old.keys if old else (), entry.keys if entry else ())
-            for listener in self.on_entry:
-                listener(key)
+        for listener in self.on_entry:
+            listener(key)
 
     def users(self, kind: str, name: str) -> list[tuple[Entry, list[Reference]]]:
         """Return the objects that name something, each with the places where it does."""

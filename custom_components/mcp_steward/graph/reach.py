@@ -81,11 +81,16 @@ class Reach:
                 forged = Hazard.UNRESOLVED if step.event_type.startswith(_CORE_EVENTS) else None
                 self._note(route, f"event {step.event_type}", kind="event", hazard=forged)
                 self.event(step.event_type, step.data, route)
-            elif step.service == ANY:
-                self._note(route, ANY_SERVICE, hazard=Hazard.UNRESOLVED)
             else:
-                for service in services_named(self._mirror.hass, step.service):
-                    self.call(replace(with_known(step, known), service=service), route)
+                self._written_call(with_known(step, known), route)
+
+    def _written_call(self, call: Call, route: Route) -> None:
+        """Add a step whose service a template may pick."""
+        if call.service == ANY:
+            self._note(route, ANY_SERVICE, hazard=Hazard.UNRESOLVED)
+            return
+        for service in services_named(self._mirror.hass, call.service):
+            self.call(call if service == call.service else replace(call, service=service), route)
 
     def _states(self, states: Mapping[str, str | None], route: Route) -> None:
         for entity_id, state in states.items():

@@ -155,3 +155,9 @@ def async_service_names(hass: HomeAssistant) -> list[str]:
     """List every service, on Home Assistant's loop."""
     services = hass.services.async_services_internal()
     return sorted(f"{domain}.{name}" for domain, names in services.items() for name in names)
+
+
+def registered(hass: HomeAssistant, *, but: str) -> dict[str, dict[str, Service]]:
+    """Return the services by domain. Only copies dictionaries, so it is safe on any thread."""
+    services = hass.services.async_services_internal().copy()
+    return {domain: own.copy() for domain, own in services.items() if domain != but}

@@ -1,19 +1,22 @@
 """The traces that Home Assistant keeps of automations and scripts."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
+from itertools import batched
 from typing import Any
 
+from homeassistant.components.trace.util import async_restore_traces
 from homeassistant.core import Context, HomeAssistant, State
 from homeassistant.helpers.template import Template
 
 from ..model.values import SEQUENCES
 from .bodies import live_entity
 from .commands import Command
-from .hop import call_on, paced
+from .hop import call_on, paced, run_on
 
 _LIST = Command("trace/list")
+_KEYS_PER_HOP = 100
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -51,13 +54,34 @@ async def runs(hass: HomeAssistant, entity_id: str) -> list[Run]:
             id=it["run_id"],
             start=as_time(it["timestamp"]["start"]),
             finish=it["timestamp"]["finish"] and as_time(it["timestamp"]["finish"]),
-            outcome=it["script_execution"] or ("error" if it.get("error") else it["state"]),
+            outcome=_outcome(it),
             trigger=it.get("trigger"),
             error=it.get("error"),
         )
         async for it in paced(await _LIST(hass, {"domain": domain, "item_id": item_id}))
     ]
     return sorted(found, key=lambda it: it.start, reverse=True)
+
+
+def _outcome(run: Mapping[str, Any]) -> str:
+    return str(run["script_execution"] or ("error" if run.get("error") else run["state"]))
+
+
+async def with_errors(hass: HomeAssistant) -> list[str]:
+    """Return the keys, such as `automation.<id>`, under which a failed run is kept."""
+    if (kept := hass.data.get("trace")) is None:
+        return []
+    await run_on(hass.loop, async_restore_traces(hass))
+
+    def failed(keys: Sequence[str]) -> list[str]:
+        return [
+            key
+            for key in keys
+            if any(_outcome(it.as_short_dict()) == "error" for it in kept[key].all_traces())
+        ]
+
+    batches = batched([*kept], _KEYS_PER_HOP, strict=False)
+    return [key for keys in batches for key in await call_on(hass.loop, failed, keys)]
 
 
 async def details(hass: HomeAssistant, run: Run) -> tuple[dict[str, Any], list[dict[str, Any]]]:

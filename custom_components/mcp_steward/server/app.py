@@ -31,6 +31,8 @@ from ..home.mirror import Mirror
 from ..home.sandbox import Sandbox
 from ..home.sources import Sources
 from ..home.sources.access import Access
+from ..insight.audit import FILERS
+from ..insight.audit.shortlists import Shortlists
 from ..insight.catalog import Catalog
 from ..kinds.base import Workspace
 from ..model.const import DATABASE_FILE
@@ -79,6 +81,7 @@ class App:
             sources=sources,
             library=library,
             catalog=Catalog(self.mirror, self.policy.redactor, library),
+            shortlists=Shortlists(wiring, library, FILERS),
             engine=self.engine,
             sandbox=Sandbox(hass),
             interpreter=Interpreter(hass),
@@ -142,6 +145,8 @@ class App:
         await self.box.library.refresh(self.workspace(), thorough=thorough)
         await self.box.catalog.refresh()
         await self.observer.look(thorough=thorough)
+        if thorough:
+            await self.box.shortlists.refresh()
         if any(it.code for it in self.policy.store.clients.values()):
             self.box.interpreter.prepare()
 

@@ -11,6 +11,7 @@ from ..changes.edits.planner import Planner
 from ..changes.engine import Engine
 from ..home.interpreter import Interpreter
 from ..home.sources import Sources
+from ..insight.audit.shortlists import Shortlists
 from ..insight.catalog import Catalog
 from ..insight.names import Names
 from ..kinds.base import Workspace
@@ -37,6 +38,7 @@ class Toolbox(Services):
 
     sources: Sources
     catalog: Catalog
+    shortlists: Shortlists
     engine: Engine
     interpreter: Interpreter
     usable: Callable[[Caller], list[Tool]]

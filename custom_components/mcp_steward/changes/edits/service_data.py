@@ -20,7 +20,9 @@ def _is_fixed(value: Any) -> bool:
     return not is_dynamic(value) and not any(isinstance(leaf, Tagged) for _, leaf in leaves(value))
 
 
-def _calls(config: Any, named: Iterable[Reference]) -> Iterator[tuple[str, Path, dict[str, Any]]]:
+def fixed_calls(
+    config: Any, named: Iterable[Reference]
+) -> Iterator[tuple[str, Path, dict[str, Any]]]:
     """Yield each call's service, the path of its data, and the fixed part of that."""
     for it in named:
         if it.kind == "service" and _NOT_STEPS.isdisjoint(it.path):
@@ -53,7 +55,7 @@ class DataCheck:
     async def faults(self, config: Any, named: Iterable[Reference]) -> list[Fault]:
         """Return the fixed values that their services would refuse, given a config's references."""
         hass, faults = self._hass, []
-        for service, path, fixed in _calls(config, named):
+        for service, path, fixed in fixed_calls(config, named):
             if (key := f"{service} {fixed!r}") not in self._answers:
                 self._answers[key] = await call_on(hass.loop, _async_faults, hass, service, fixed)
             faults += [Fault(it.message, (*path, *it.path)) for it in self._answers[key]]

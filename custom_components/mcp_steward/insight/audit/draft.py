@@ -12,7 +12,8 @@ from ...kinds.base import Edit, Item
 from ...kinds.yaml_object import YamlObject
 from ...model.errors import Code, StewardError
 from .finding import Finding, Place, Severity
-from .survey import Routine, Survey
+from .routine import Routine
+from .survey import Survey
 
 _KINDS = ("automation", "script", "scene", "dashboard", "helper")
 
@@ -43,5 +44,5 @@ async def take_draft(survey: Survey, kind_name: str, config: dict[str, Any]) -> 
             routine = Routine(entry, f"{kind.name}.draft", type(kind).read_body(plain))
     if faults and kind.name in ("automation", "script"):
         survey.unread.append("How it would behave is checked once it is valid.")
-    survey.narrow(entry, routine)
+    survey.draft, survey.drafted = entry, routine
     return [Finding(Severity.ERROR, Place.of(entry, it.path), it.message) for it in faults]

@@ -49,7 +49,7 @@ def patched(
         return []
     if (
         entry.kind in ("automation", "scene")
-        and len(survey.workspace.files.find(entry.kind, entry.item.id)) > 1
+        and len(survey.files.find(entry.kind, entry.item.id)) > 1
     ):
         return []
     patch: list[Step] = []

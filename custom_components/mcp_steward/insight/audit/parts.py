@@ -1,15 +1,16 @@
 """Reading the parts of a routine that are sure to take effect."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set as AbstractSet
 from typing import Any
 
 from ...graph.aim import aimed_at
 from ...graph.predict import predict
 from ...graph.steps import Fire, is_dynamic, steps
+from ...graph.wiring import Wiring
 from ...home.bodies import RUN
 from ...model.trees import Path, along
 from ...model.values import as_list
-from .survey import Routine, Survey
+from .routine import Routine
 
 TOGGLE = "toggle"
 _PLAIN_STEPS = frozenset({"action", "service", "scene", "event", "device_id"})
@@ -41,12 +42,18 @@ def conditions_of(routine: Routine) -> list[Any]:
     return [it for it in found if not is_switched_off(it, ())]
 
 
-def outcomes(survey: Survey, routine: Routine) -> dict[str, str]:
+def outcomes(
+    routine: Routine, wiring: Wiring, hidden: AbstractSet[str] = frozenset()
+) -> dict[str, str]:
     """Return the states that every run brings about at once, before any wait or branch.
 
     An event is given as `event:<type>`, and a state that flips as `TOGGLE`.
     """
     found: dict[str, str | None] = {}
+
+    def has(entity_id: str) -> bool:
+        return entity_id in wiring.mirror.cards and entity_id not in hidden
+
     for action in as_list(routine.body.actions.get(RUN)):
         if not isinstance(action, Mapping) or is_switched_off(action, ()) or "variables" in action:
             continue
@@ -62,10 +69,10 @@ def outcomes(survey: Survey, routine: Routine) -> dict[str, str]:
                 found[f"event:{step.event_type}"] = "fired"
                 continue
             name = step.service.partition(".")[2]
-            for target in filter(survey.view.has, aimed_at(survey.mirror, step)):
+            for target in filter(has, aimed_at(wiring.mirror, step)):
                 domain = target.partition(".")[0]
-                if domain == "scene" and (scene := survey.services.wiring.bodies.get(target)):
-                    found |= {key: it for key, it in scene.states.items() if survey.view.has(key)}
+                if (domain, name) == ("scene", "turn_on") and (scene := wiring.bodies.get(target)):
+                    found |= {key: it for key, it in scene.states.items() if has(key)}
                 elif name == TOGGLE:
                     found[target] = TOGGLE if predict(f"{domain}.{name}", {}, "on") else None
                 else:

@@ -102,7 +102,7 @@ class Report:
         where: dict[str, Any] = {"kind": place.kind, "id": place.id}
         if place.entry is None:
             return where
-        item, files = place.entry.item, self.survey.workspace.files
+        item, files = place.entry.item, self.survey.files
         line = item.line
         if item.file and (place.path or line is None):
             document, start = files.document(item.file), ()

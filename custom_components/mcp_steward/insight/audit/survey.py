@@ -1,7 +1,8 @@
 """The home as one audit reads it. Checks see only what the caller may."""
 
 from collections.abc import AsyncIterator, Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from homeassistant.core import State
 
@@ -9,31 +10,18 @@ from ...changes.edits.effects import Services
 from ...changes.edits.lookup import is_visible
 from ...changes.edits.missing import kind_of
 from ...graph.library import Entry
-from ...graph.outskirts import FILE
-from ...home.bodies import Body
+from ...graph.outskirts import FILE, Files
 from ...home.cards import Card
 from ...home.hop import paced
 from ...home.mirror import Device, device_name
 from ...home.sources.access import is_yaml
 from ...kinds.base import Workspace
-from ...model.trees import Path
 from ...model.values import strings
 from ...policy.view import View
-from .finding import Finding, Place
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Routine:
-    """An automation or a script as it runs, with its blueprint filled in."""
-
-    entry: Entry
-    entity_id: str
-    body: Body
-
-    def place(self, path: Path = ()) -> Place:
-        """Point at where a part of the body is written."""
-        from_blueprint = path and "use_blueprint" in self.entry.item.config
-        return Place.of(self.entry, ("use_blueprint",) if from_blueprint else path)
+from .filing import Filer, Filing
+from .finding import Finding
+from .routine import Routine
+from .shortlists import Shortlists
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,68 +30,95 @@ class Check:
 
     name: str
     run: Callable[[Survey], AsyncIterator[Finding]]
+    filer: Filer = field(default_factory=Filer)
     on_request: bool = False
     """A healthy home has such findings too, so they are not offered unasked."""
     for_drafts: bool = False
 
 
-class Survey:
-    """What checks share."""
+def _as_written(entry: Entry) -> tuple[str, str, int, str]:
+    return entry.kind, entry.item.file or "", entry.item.line or 0, entry.item.id
 
-    def __init__(self, services: Services, workspace: Workspace, view: View) -> None:
+
+class Survey:
+    """What checks share. They ask for objects by their keys in the library."""
+
+    def __init__(
+        self,
+        services: Services,
+        shortlists: Shortlists,
+        workspace: Workspace,
+        files: Files,
+        view: View,
+    ) -> None:
         self.services = services
+        self.shortlists = shortlists
         self.workspace = workspace
+        self.files = files.draft
+        """As the library read them, so for reading only."""
         self.view = view
         self.mirror = view.mirror
         self.hass = view.mirror.hass
-        self.entries: list[Entry] = []
-        """The objects under audit."""
-        self.routines: list[Routine] = []
-        """Those of them that run."""
-        self.automations: list[Routine] = []
-        """All that are on, which a draft has to get along with too."""
         self.draft: Entry | None = None
+        """It is audited alone, in the place of the saved object with its id."""
+        self.drafted: Routine | None = None
+        """The draft, if it can run."""
         self.gaps: list[str] = []
         """What the running check could not see."""
-        self.unread: list[str] = []
+        self.unread = list(services.library.skipped)
         """What no check could see."""
-        self._loosely_named: set[str] = set()
 
-    async def read(self) -> None:
-        """Take in the saved objects."""
-        library, bodies = self.services.library, self.services.wiring.bodies
-        await library.refresh(self.workspace.fresh(), thorough=True)
-        self.unread += library.skipped
-        outskirts = list(library.outskirts.values())
-        self._loosely_named = {key async for it in paced(outskirts) for key in it.keys}
-        loose = [
-            replace(it, kind=kind_of(it))
-            for it in outskirts
-            if it.kind == FILE and is_yaml(it.item.id)
-        ]
-        async for entry in paced([*library.entries.values(), *loose]):
+    def filed(self, keys_of: object) -> Filing:
+        """Return the filing that one of a filer's functions makes."""
+        return self.shortlists.filings[keys_of]
+
+    async def _saved(self, keys: Iterable[str]) -> AsyncIterator[Entry]:
+        found = filter(None, map(self.shortlists.entry, keys))
+        async for entry in paced(sorted(found, key=_as_written)):
             if not is_visible(self.view, entry.item):
                 continue
-            self.entries.append(entry)
-            entity_id = entry.item.entity_id or ""
-            state = self.state(entity_id)
-            if (
-                entry.kind in ("automation", "script")
-                and state
-                and state.state != "unavailable"
-                and (body := bodies.get(entity_id))
-                and body.raw
-            ):
-                self.routines.append(routine := Routine(entry, entity_id, body))
-                if entry.kind == "automation" and state.state == "on":
-                    self.automations.append(routine)
+            if entry.kind != FILE:
+                yield entry
+            elif is_yaml(entry.item.id):
+                yield replace(entry, kind=kind_of(entry))
 
-    def narrow(self, draft: Entry, routine: Routine | None) -> None:
-        """Audit only a draft, which takes the place of the saved object with its id."""
-        self.draft, self.entries, self.routines = draft, [draft], [routine] if routine else []
-        if routine and draft.kind == "automation":
-            others = (it for it in self.automations if it.entry.item.id != draft.item.id)
-            self.automations = [routine, *others]
+    async def entries(self, keys: Iterable[str]) -> AsyncIterator[Entry]:
+        """Yield those of the objects that the caller sees, or else the draft."""
+        if self.draft:
+            yield self.draft
+        async for entry in self._saved(() if self.draft else keys):
+            yield entry
+
+    def _running(self, entry: Entry) -> Routine | None:
+        state = self.state(entry.item.entity_id or "")
+        if state is None or state.state == "unavailable":
+            return None
+        return Routine.of(entry, self.services.wiring)
+
+    async def routines(self, keys: Iterable[str]) -> AsyncIterator[Routine]:
+        """Yield those of the objects that Home Assistant has loaded, or else the draft."""
+        async for entry in self.entries(keys):
+            if routine := self.drafted if self.draft else self._running(entry):
+                yield routine
+
+    async def automations(self, keys: Iterable[str]) -> list[Routine]:
+        """Return those of the automations that are on. A draft has to get along with them."""
+        on = (
+            it async for it in self._saved(keys) if it.kind == "automation" and not self.is_off(it)
+        )
+        found = [it async for entry in on if (it := self._running(entry))]
+        if (own := self.drafted) is None or own.entry.kind != "automation":
+            return found
+        return [own, *(it for it in found if it.entry.item.id != own.entry.item.id)]
+
+    async def armed(self, keys: Iterable[str]) -> list[Routine]:
+        """Return those of the automations that are on, or else the draft."""
+        return [*filter(None, [self.drafted])] if self.draft else await self.automations(keys)
+
+    def is_off(self, entry: Entry) -> bool:
+        """Tell whether an object is an automation that is turned off."""
+        state = self.state(entry.item.entity_id or "") if entry.kind == "automation" else None
+        return state is not None and state.state == "off"
 
     def state(self, entity_id: str) -> State | None:
         """Return the state of an entity that the caller sees."""
@@ -115,10 +130,10 @@ class Survey:
             if self.view.has(entity_id):
                 yield self.mirror.cards[entity_id]
 
-    async def devices(self, wanted: Callable[[Device], object]) -> AsyncIterator[Device]:
-        """Yield those of the wanted devices that the caller sees."""
-        async for device in paced(list(filter(wanted, self.mirror.devices.values()))):
-            if self.view.sees_device(device.id):
+    async def devices(self, device_ids: Iterable[str]) -> AsyncIterator[Device]:
+        """Yield those of the devices that the caller sees."""
+        async for device_id in paced(sorted(device_ids)):
+            if (device := self.mirror.devices.get(device_id)) and self.view.sees_device(device_id):
                 yield device
 
     def family(self, card: Card) -> list[Card]:
@@ -131,6 +146,10 @@ class Survey:
         """Name an entity by its device, if it has one."""
         device = self.mirror.devices.get(card.device_id or "")
         return device_name(device) if device else card.name
+
+    @cached_property
+    def _loosely_named(self) -> set[str]:
+        return {key for it in self.services.library.outskirts.values() for key in it.keys}
 
     def is_used(self, key: str) -> bool:
         """Tell whether anything names a key of the library. A hidden user would break too."""

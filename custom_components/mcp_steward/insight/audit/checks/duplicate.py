@@ -1,11 +1,15 @@
 """Entities and devices that cannot be told apart, and automations that do the same."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 
+from ....graph.wiring import Wiring
+from ....home.cards import Card
 from ....home.hop import paced
-from ....home.mirror import device_name
+from ....home.mirror import Device, device_name
 from ....model.values import digest, some
+from ..filing import Filer
 from ..finding import Finding, Place, Severity
+from ..routine import Routine
 from ..survey import Check, Survey
 
 _SAME = {
@@ -15,36 +19,48 @@ _SAME = {
 }
 
 
-async def _traits(survey: Survey) -> AsyncIterator[tuple[str, str, str]]:
-    """Yield each thing's kind, its id, and what a twin would share with it."""
-    async for card in survey.cards(survey.mirror.cards):
-        # The entity that a helper wraps is tucked away, under the same name.
-        if not (card.disabled or card.tucked_away or card.secondary):
-            yield "entity", card.entity_id, f"{card.domain} {card.area_id} {card.name.casefold()}"
-    async for device in survey.devices(lambda it: not it.disabled_by):
-        name = device_name(device).casefold()
-        yield "device", device.id, f"{device.config_entry_id} {device.area_id} {name}"
-    async for routine in paced(survey.automations):
-        body = routine.body
-        yield "automation", routine.entity_id, digest([body.triggers, body.reads, body.actions], 12)
+def _of_card(card: Card) -> Iterator[str]:
+    # The entity that a helper wraps is tucked away, under the same name.
+    if not (card.disabled or card.tucked_away or card.secondary):
+        yield f"{card.domain} {card.area_id} {card.name.casefold()}"
+
+
+def _of_device(device: Device) -> Iterator[str]:
+    if not device.disabled_by:
+        yield f"{device.config_entry_id} {device.area_id} {device_name(device).casefold()}"
+
+
+def _of_routine(routine: Routine, _: Wiring) -> Iterator[str]:
+    if routine.entry.kind == "automation":
+        yield digest([routine.body.triggers, routine.body.reads, routine.body.actions], 12)
+
+
+async def _twins(survey: Survey) -> AsyncIterator[list[Place]]:
+    """Yield what the caller sees of each set of things with the same key."""
+    cards, devices, routines = map(survey.filed, (_of_card, _of_device, _of_routine))
+    async for key in paced([*cards.shared]):
+        found = survey.cards(cards.under([key]))
+        yield [Place("entity", it.entity_id) async for it in found if key in _of_card(it)]
+    async for key in paced([*devices.shared]):
+        made = survey.devices(devices.under([key]))
+        yield [Place("device", it.id) async for it in made if key in _of_device(it)]
+    async for key in paced([*routines.shared]):
+        alike = await survey.automations(routines.under([key]))
+        yield [it.place() for it in alike if key in _of_routine(it, survey.services.wiring)]
 
 
 async def _run(survey: Survey) -> AsyncIterator[Finding]:
-    earliest: dict[str, str] = {}
-    twins: dict[tuple[str, str], list[str]] = {}
-    async for kind, key, traits in _traits(survey):
-        if (twin := earliest.setdefault(traits, key)) != key:
-            twins.setdefault((kind, twin), [twin]).append(key)
-    routines = {it.entity_id: it for it in survey.automations}
-    async for (kind, _), keys in paced(twins.items()):
-        places = (routines[it].place() if kind == "automation" else Place(kind, it) for it in keys)
-        first, *others = sorted(places, key=lambda it: it.id)
-        yield Finding(
-            Severity.INFO,
-            first,
-            f"It has the same {_SAME[kind]} as {', '.join(some([it.id for it in others], 3))}.",
-            f"# sets have the same {_SAME[kind]}.",
-        )
+    async for places in _twins(survey):
+        if len(places) > 1:
+            first, *others = sorted(places, key=lambda it: it.id)
+            same = _SAME[first.kind]
+            yield Finding(
+                Severity.INFO,
+                first,
+                f"It has the same {same} as {', '.join(some([it.id for it in others], 3))}.",
+                f"# sets have the same {same}.",
+            )
 
 
-CHECK = Check("duplicate", _run, on_request=True)
+_FILER = Filer(routine=_of_routine, card=_of_card, device=_of_device)
+CHECK = Check("duplicate", _run, _FILER, on_request=True)

@@ -1,23 +1,24 @@
 """Devices that are left with no entity. Hubs and remotes may have none and still be of use."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
+from itertools import filterfalse
 
 from ....graph.library import index_key
 from ....home.mirror import Device, device_name
+from ..filing import Filer
 from ..finding import Finding, Place, Severity
 from ..survey import Check, Survey
 
 
-def _hub_of(device: Device) -> str | None:
-    return getattr(device, "via_device_id", None)
+def _hub_of(device: Device) -> Iterator[str]:
+    if hub := getattr(device, "via_device_id", None):
+        yield hub
 
 
 async def _run(survey: Survey) -> AsyncIterator[Finding]:
-    mirror = survey.mirror
-    if not (empty := mirror.devices.keys() - mirror.by_device.sets.keys()):
-        return
-    hubs = {_hub_of(it) async for it in survey.devices(lambda it: _hub_of(it) in empty)}
-    async for device in survey.devices(lambda it: it.id in empty):
+    mirror, hubs = survey.mirror, survey.filed(_hub_of).used
+    empty = filterfalse(mirror.by_device.sets.__contains__, mirror.devices)
+    async for device in survey.devices(empty):
         if not (
             mirror.child_devices[device.id]
             or device.id in hubs
@@ -32,4 +33,4 @@ async def _run(survey: Survey) -> AsyncIterator[Finding]:
             )
 
 
-CHECK = Check("empty_device", _run, on_request=True)
+CHECK = Check("empty_device", _run, Filer(device=_hub_of), on_request=True)

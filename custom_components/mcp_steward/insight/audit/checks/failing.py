@@ -3,30 +3,60 @@
 from collections.abc import AsyncIterator, Iterator
 import re
 
-from ....changes.edits.service_data import DataCheck
+from ....changes.edits.service_data import DataCheck, fixed_calls
 from ....graph.watches import mentions
+from ....graph.wiring import Wiring
 from ....home import traces
 from ....home.bodies import RUN
 from ....home.hop import paced
-from ....model.trees import leaves
-from ....model.values import strings
+from ....model.trees import Path, leaves
+from ....model.values import digest, strings
+from ..filing import ALWAYS, Filer
 from ..finding import Finding, Severity
 from ..parts import conditions_of, is_switched_off
-from ..survey import Check, Routine, Survey
+from ..routine import Routine
+from ..survey import Check, Survey
 
 _STATE = r"""states\(\s*['"](\w+\.\w+)['"]\s*\)"""
 _NO_DEFAULT = re.compile(
     rf"{_STATE}\s*\|\s*(?:float|int)\b(?!\s*\(\s*[^\s)])|\b(?:float|int)\(\s*{_STATE}\s*\)"
 )
 _GUARDED = re.compile(r"has_value|is_number|unavailable|unknown")
+_NO_VALUE = ("unavailable", "unknown")
+_CALL = "call:"
+
+
+def _risks(routine: Routine, wiring: Wiring) -> Iterator[str]:
+    """File a routine under the entities that it makes numbers of, and its calls with fixed data."""
+    yield from (entity_id for _, entity_id in _converted(routine))
+    for service, _, fixed in fixed_calls(routine.entry.item.config, routine.entry.references):
+        yield f"{_CALL}{digest([service, repr(fixed)], 12)}"
+    if traces.trace_id(wiring.mirror.hass, routine.entity_id) is None:
+        yield ALWAYS
+
+
+async def _suspects(survey: Survey, data: DataCheck) -> set[str]:
+    filing = survey.filed(_risks)
+    keys = [*survey.mirror.by_state.union(_NO_VALUE)]
+    # One routine that makes a call answers for all.
+    callers = {key: filing.first(key) for key in filing.used if key.startswith(_CALL)}
+    refused = {
+        it
+        async for it in paced({*callers.values()})
+        if (entry := survey.shortlists.entry(it))
+        and await data.faults(entry.item.config, entry.references)
+    }
+    keys += [key for key, it in callers.items() if it in refused]
+    failed = {it.replace(".", ":", 1) for it in await traces.with_errors(survey.hass)}
+    return filing.under(keys) | failed
 
 
 async def _run(survey: Survey) -> AsyncIterator[Finding]:
     data = DataCheck(survey.hass)
-    async for routine in paced(survey.routines):
+    async for routine in survey.routines(() if survey.draft else await _suspects(survey, data)):
         raw, is_open = routine.body.raw, survey.draft or survey.is_open(routine.body.raw)
         state = None if survey.draft else survey.state(routine.entity_id)
-        if state and state.domain == "automation" and state.state == "off":
+        if survey.is_off(routine.entry):
             continue
         foreseen = list(_conversions(survey, routine))
         # As written, since a validator may quote a secret in a form that is not recognised.
@@ -47,25 +77,29 @@ async def _run(survey: Survey) -> AsyncIterator[Finding]:
             yield failed
 
 
+def _converted(routine: Routine) -> Iterator[tuple[Path, str]]:
+    """Yield the entities whose state a template turns into a number, with no default."""
+    for path, leaf in leaves(routine.body.raw):
+        if isinstance(leaf, str) and "states(" in leaf and "description" not in path:
+            for entity_id in sorted({"".join(it) for it in _NO_DEFAULT.findall(leaf)}):
+                yield path, entity_id
+
+
 def _conversions(survey: Survey, routine: Routine) -> Iterator[Finding]:
-    raw = routine.body.raw
-    for path, leaf in leaves(raw):
-        if not isinstance(leaf, str) or "states(" not in leaf or "description" in path:
-            continue
-        for entity_id in sorted({"".join(it) for it in _NO_DEFAULT.findall(leaf)}):
-            state = survey.state(entity_id)
-            if (
-                state
-                and state.state in ("unavailable", "unknown")
-                and not is_switched_off(raw, path)
-                and not _is_guarded(routine, entity_id)
-            ):
-                yield Finding(
-                    Severity.ERROR,
-                    routine.place(path),
-                    f"It fails if it runs now: a template makes a number of {entity_id}, which is "
-                    f"{state.state}. Give float or int a default, or test has_value first.",
-                )
+    for path, entity_id in _converted(routine):
+        state = survey.state(entity_id)
+        if (
+            state
+            and state.state in _NO_VALUE
+            and not is_switched_off(routine.body.raw, path)
+            and not _is_guarded(routine, entity_id)
+        ):
+            yield Finding(
+                Severity.ERROR,
+                routine.place(path),
+                f"It fails if it runs now: a template makes a number of {entity_id}, which is "
+                f"{state.state}. Give float or int a default, or test has_value first.",
+            )
 
 
 def _is_guarded(routine: Routine, entity_id: str) -> bool:
@@ -101,4 +135,4 @@ async def _from_traces(survey: Survey, routine: Routine) -> Finding | None:
     )
 
 
-CHECK = Check("failing", _run, for_drafts=True)
+CHECK = Check("failing", _run, Filer(routine=_risks), for_drafts=True)

@@ -1,15 +1,20 @@
 """Automations that answer the same trigger by sending one entity to different states."""
 
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterable, Iterator
+from itertools import islice
 
+from ....graph.wiring import Wiring
 from ....home.hop import paced
 from ....model.values import as_list, digest, some
+from ..filing import ALWAYS, Filer
 from ..finding import Finding, Severity
 from ..parts import TOGGLE, conditions_of, listed, outcomes, platform_of
-from ..survey import Check, Routine, Survey
+from ..routine import Routine
+from ..survey import Check, Survey
 
 _LABELS = ("id", "alias", "note", "trigger", "platform", "entity_id", "variables", "enabled")
 _UNCONDITIONAL = digest([])
+_MOST_KEYS = 32
 
 
 def _occasions(routine: Routine) -> Iterator[str]:
@@ -21,17 +26,37 @@ def _occasions(routine: Routine) -> Iterator[str]:
             yield digest([platform_of(trigger), entity_id, rest], 12)
 
 
+def _stakes(routine: Routine, wiring: Wiring) -> Iterator[str]:
+    ends = outcomes(routine, wiring) if routine.entry.kind == "automation" else {}
+    for occasion in _occasions(routine) if ends else ():
+        yield from (f"{occasion} {entity_id}" for entity_id in ends)
+
+
+def _few_stakes(routine: Routine, wiring: Wiring) -> Iterable[str]:
+    """One with many triggers and targets is cheaper to read at each audit than to remember."""
+    keys = [*islice(_stakes(routine, wiring), _MOST_KEYS + 1)]
+    return keys if len(keys) <= _MOST_KEYS else [ALWAYS]
+
+
+async def _suspects(survey: Survey) -> list[Routine]:
+    filing = survey.filed(_few_stakes)
+    keys = filing.under(filing.shared)
+    async for unfiled in paced(await survey.automations(filing.under())):
+        keys |= filing.under(_stakes(unfiled, survey.services.wiring))
+    return await survey.automations(keys)
+
+
 async def _run(survey: Survey) -> AsyncIterator[Finding]:
     # By occasion and entity, then by conditions and state: the first automation that does so.
     claims: dict[tuple[str, str], dict[str, dict[str, Routine]]] = {}
     fights: dict[tuple[Routine, Routine], dict[str, tuple[str, str]]] = {}
-    guarded = [(it, conditions_of(it)) async for it in paced(survey.automations)]
+    guarded = [(it, conditions_of(it)) async for it in paced(await _suspects(survey))]
     # Those without conditions come first, since they meet all the others.
     async for routine, conditions in paced(sorted(guarded, key=lambda it: bool(it[1]))):
         # The same words test something else where they read the trigger or variables.
         private = "trigger" in str(conditions) or (conditions and "variables" in routine.body.raw)
         when = routine.entity_id if private else digest(conditions)
-        ends = outcomes(survey, routine)
+        ends = outcomes(routine, survey.services.wiring, survey.view.hidden)
         for occasion in _occasions(routine) if ends else ():
             async for entity_id, state in paced(ends.items()):
                 if state == TOGGLE:
@@ -55,4 +80,4 @@ async def _run(survey: Survey) -> AsyncIterator[Finding]:
             )
 
 
-CHECK = Check("fight", _run, for_drafts=True)
+CHECK = Check("fight", _run, Filer(routine=_few_stakes), for_drafts=True)

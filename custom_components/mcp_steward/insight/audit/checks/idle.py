@@ -7,7 +7,9 @@ from homeassistant.helpers import entity_registry as er
 from homeassistant.util import dt as dt_util
 
 from ....home.hop import paced
+from ..filing import Filer
 from ..finding import Finding, Severity
+from ..keys import own_entity
 from ..survey import Check, Survey
 
 _LONG = timedelta(days=90)
@@ -15,19 +17,24 @@ _LONG = timedelta(days=90)
 
 async def _run(survey: Survey) -> AsyncIterator[Finding]:
     registry, now = er.async_get(survey.hass), dt_util.utcnow()
-    async for routine in paced(survey.automations):
-        known, last = (
-            registry.async_get(routine.entity_id),
-            routine.entry.item.facts.get("last_triggered"),
-        )
-        since = last if isinstance(last, datetime) else known and known.created_at
-        if since and now - since > _LONG:
+
+    def fault(entity_id: str) -> str | None:
+        state = survey.hass.states.get(entity_id)
+        last = state and state.attributes.get("last_triggered")
+        since = last or ((known := registry.async_get(entity_id)) and known.created_at)
+        if not isinstance(since, datetime) or now - since <= _LONG:
+            return None
+        return f"It last ran {(now - since).days} days ago." if last else "It has never run."
+
+    keys = survey.filed(own_entity).under(filter(fault, survey.mirror.by_domain["automation"]))
+    async for routine in paced(await survey.automations(keys)):
+        if message := fault(routine.entity_id):
             yield Finding(
                 Severity.INFO,
                 routine.place(),
-                f"It last ran {(now - since).days} days ago." if last else "It has never run.",
+                message,
                 f"# automations that are on have not run in {_LONG.days} days.",
             )
 
 
-CHECK = Check("idle", _run, on_request=True)
+CHECK = Check("idle", _run, Filer(entry=own_entity), on_request=True)

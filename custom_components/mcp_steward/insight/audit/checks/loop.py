@@ -9,18 +9,23 @@ from collections.abc import AsyncIterator, Iterator, Mapping
 from typing import Any
 
 from ....graph.watches import Role, Watch, watches
+from ....graph.wiring import Wiring
 from ....home.hop import paced
 from ....home.mirror import Groups
-from ....model.values import some
+from ....home.targets import entity_ids
+from ....model.values import ENTITY_ID, some
+from ..filing import Filer
 from ..finding import Finding, Severity
 from ..parts import TOGGLE, conditions_of, outcomes, platform_of
-from ..survey import Check, Routine, Survey
+from ..routine import Routine
+from ..survey import Check, Survey
 
 type Change = tuple[str, str]
 type Link = tuple[Change, Routine, Change]
 
 _OPPOSITE = {"on": "off", "off": "on"}
 _SWITCHED = ("turned_on", "turned_off", "changed_states")
+_MAKES = "makes:"
 
 
 async def _run(survey: Survey) -> AsyncIterator[Finding]:
@@ -37,16 +42,43 @@ async def _run(survey: Survey) -> AsyncIterator[Finding]:
             )
 
 
+def _ends(routine: Routine, wiring: Wiring) -> Iterator[str]:
+    """File an automation that nothing holds back under what it hears, and what it changes."""
+    if routine.entry.kind != "automation" or conditions_of(routine):
+        return
+    heard = [
+        key
+        for it in watches(routine.entity_id, routine.body)
+        if it.role is Role.TRIGGER and _is_prompt(it.trigger or {})
+        for key in it.keys
+    ]
+    yield from heard
+    yield from (f"{_MAKES}{it}" for it in (outcomes(routine, wiring) if heard else ()))
+
+
+def _suspects(survey: Survey) -> set[str]:
+    """One on a cycle hears an entity that another changes, or else such as an area or an event."""
+    filing = survey.filed(_ends)
+
+    def may_be_made(key: str) -> bool:
+        entity_id = key if "." in key else "".join(entity_ids(survey.mirror, key))
+        return not ENTITY_ID.fullmatch(entity_id) or f"{_MAKES}{entity_id}" in filing.used
+
+    heard = (it for it in filing.used if not it.startswith(_MAKES))
+    return filing.under(heard if survey.draft else filter(may_be_made, heard))
+
+
 async def _links(survey: Survey) -> list[Link]:
     results: dict[str, tuple[Routine, list[Change]]] = {}
     drafted = Groups[Watch]()
-    async for routine in paced(survey.automations):
+    wiring, links = survey.services.wiring, list[Link]()
+    async for routine in paced(await survey.automations(_suspects(survey))):
         if not conditions_of(routine):
-            results[routine.entity_id] = routine, list(_changes(outcomes(survey, routine)))
+            ends = outcomes(routine, wiring, survey.view.hidden)
+            results[routine.entity_id] = routine, list(_changes(ends))
         if routine.entry is survey.draft:
             for watch in watches(routine.entity_id, routine.body):
                 drafted.move(watch, (), watch.keys)
-    wiring, links = survey.services.wiring, list[Link]()
     async for change in paced({it for _, changes in results.values() for it in changes}):
         name, state = change
         card = survey.mirror.cards.get(name)
@@ -104,4 +136,4 @@ async def _apart(links: list[Link]) -> list[list[Link]]:
     return parts
 
 
-CHECK = Check("loop", _run, for_drafts=True)
+CHECK = Check("loop", _run, Filer(routine=_ends), for_drafts=True)

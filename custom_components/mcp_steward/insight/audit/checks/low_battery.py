@@ -2,6 +2,8 @@
 
 from collections.abc import AsyncIterator
 
+from homeassistant.core import State
+
 from ....home.cards import Card
 from ..finding import Finding, Place, Severity
 from ..survey import Check, Survey
@@ -11,11 +13,10 @@ _CHARGED_DOMAINS = ("device_tracker", "lawn_mower", "vacuum")
 _CHARGED_CLASSES = ("battery_charging", "energy_storage", "power")
 
 
-def _level(survey: Survey, card: Card) -> float | None:
-    state = survey.state(card.entity_id)
-    if state is None or card.domain not in ("sensor", "binary_sensor"):
+def _level(state: State | None) -> float | None:
+    if state is None or state.domain not in ("sensor", "binary_sensor"):
         return None
-    if card.domain == "binary_sensor":
+    if state.domain == "binary_sensor":
         return _NEARLY_EMPTY if state.state == "on" else None
     percent = state.attributes.get("unit_of_measurement") == "%"
     return float(state.state) if percent and state.state.replace(".", "", 1).isdecimal() else None
@@ -31,11 +32,16 @@ def _is_recharged(card: Card) -> bool:
 
 
 async def _run(survey: Survey) -> AsyncIterator[Finding]:
-    seen = set()
+    seen, states = set(), survey.hass.states
+    low = {
+        it: level
+        for it in survey.mirror.by_class["battery"]
+        if (level := _level(states.get(it))) is not None and level <= _LOW
+    }
     # A device's percentage sorts after its flag, and tells more.
-    async for card in survey.cards(sorted(survey.mirror.by_class["battery"], reverse=True)):
-        level, owner = _level(survey, card), card.device_id or card.entity_id
-        if level is None or level > _LOW or owner in seen:
+    async for card in survey.cards(sorted(low, reverse=True)):
+        level, owner = low[card.entity_id], card.device_id or card.entity_id
+        if owner in seen:
             continue
         seen.add(owner)
         if not any(map(_is_recharged, survey.family(card))):

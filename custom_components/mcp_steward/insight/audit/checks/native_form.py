@@ -1,15 +1,18 @@
 """Templates that a built-in trigger or condition could replace."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from functools import partial
 import re
+from typing import Any
 
-from ....home.hop import paced
-from ....model.trees import at, leaves
+from ....graph.wiring import Wiring
+from ....model.trees import Path, at, leaves
 from ....model.values import ENTITY_ID
+from ..filing import ALWAYS, Filer
 from ..finding import Finding, Severity
 from ..fixes import replacing
 from ..parts import is_switched_off, platform_of
+from ..routine import Routine
 from ..survey import Check, Survey
 
 _ID, _TEXT = r"""\s*['"](\w+\.\w+)['"]\s*""", r"""\s*['"]([^'"\\]*)['"]\s*"""
@@ -24,23 +27,31 @@ _FORMS = [
     )
 ]
 _CONDITION_KEYS = frozenset({"condition", "conditions", "if", "while", "until", "and", "or", "not"})
+_NOT_TESTS = frozenset({"data", "variables", "use_blueprint"})
+
+
+def _simple(config: Any) -> Iterator[tuple[Path, str, str, re.Match[str]]]:
+    """Yield each template that tests one simple thing: its path and key, its form, the match."""
+    for path, leaf in leaves(config):
+        if not isinstance(leaf, str) or "{{" not in leaf or is_switched_off(config, path):
+            continue
+        key = next(it for it in reversed(path) if isinstance(it, str))
+        if key in ("value_template", *_CONDITION_KEYS) and _NOT_TESTS.isdisjoint(path):
+            yield from (
+                (path, key, name, it) for name, form in _FORMS if (it := form.fullmatch(leaf))
+            )
+
+
+def _if_simple(routine: Routine, _: Wiring) -> Iterator[str]:
+    if any(_simple(routine.entry.item.config)):
+        yield ALWAYS
 
 
 async def _run(survey: Survey) -> AsyncIterator[Finding]:
-    async for routine in paced(survey.routines):
+    async for routine in survey.routines(survey.filed(_if_simple).under()):
         config = routine.entry.item.config
-        for path, leaf in leaves(config):
-            if not isinstance(leaf, str) or "{{" not in leaf or is_switched_off(config, path):
-                continue
-            name, found = next(
-                ((name, it) for name, form in _FORMS if (it := form.fullmatch(leaf))), ("", None)
-            )
-            if found is None or not all(map(survey.view.has, found.groups()[:1])):
-                continue
-            key = next(it for it in reversed(path) if isinstance(it, str))
-            if {"data", "variables", "use_blueprint"}.intersection(path):
-                continue
-            if key not in ("value_template", *_CONDITION_KEYS):
+        for path, key, name, found in _simple(config):
+            if not all(map(survey.view.has, found.groups()[:1])):
                 continue
             spot = path[:-1] if key == "value_template" else path
             old = at(config, spot)
@@ -65,4 +76,4 @@ async def _run(survey: Survey) -> AsyncIterator[Finding]:
             )
 
 
-CHECK = Check("native_form", _run, on_request=True, for_drafts=True)
+CHECK = Check("native_form", _run, Filer(routine=_if_simple), on_request=True, for_drafts=True)

@@ -1,19 +1,22 @@
 """Triggers and conditions that wait for a state that their entity cannot have."""
 
-from collections.abc import AsyncIterator, Iterator, Mapping
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
 from homeassistant.core import State
 
+from ....graph.wiring import Wiring
 from ....home.hop import paced
 from ....home.targets import entity_ids
 from ....model.trees import Path
-from ....model.values import ENTITY_ID, as_list
+from ....model.values import ENTITY_ID, as_list, strings
+from ..filing import ALWAYS, Filer
 from ..finding import Finding, Severity
 from ..fixes import replacing
 from ..parts import listed, platform_of
-from ..survey import Check, Routine, Survey
+from ..routine import Routine
+from ..survey import Check, Survey
 
 _TWO_STATES = ("automation", "binary_sensor", "fan", "input_boolean", "light", "schedule", "switch")
 _STATES = {
@@ -26,25 +29,60 @@ _STATES = {
 _ALWAYS = ("unavailable", "unknown")
 
 
+def _waits(routine: Routine) -> Iterator[tuple[Path, Mapping[str, Any], str | None, list[Any]]]:
+    """Yield each test of a state: its path, its part, its key (none for a number), the states."""
+    for name in ("trigger", "condition"):
+        for path, part in listed(routine.body.raw, name):
+            sort = part.get("condition") or platform_of(part)
+            if part.keys() & {"attribute", "value_template"}:
+                continue
+            if sort == "numeric_state":
+                yield path, part, None, []
+            elif sort == "state":
+                for key in ("state",) if "condition" in part else ("to", "from"):
+                    if wanted := as_list(part.get(key)):
+                        yield path, part, key, wanted
+
+
+def _can_be(possible: Sequence[str], wanted: list[Any]) -> bool:
+    """Tell whether one of the wanted states is possible, or without any a number."""
+    if not wanted:
+        return any(char.isdecimal() for it in possible for char in it)
+    return any(it in (*possible, *_ALWAYS, "*") or ENTITY_ID.fullmatch(str(it)) for it in wanted)
+
+
+def _is_untriggered(routine: Routine) -> bool:
+    return (
+        routine.entry.kind == "automation"
+        and not any(listed(routine.body.raw, "trigger"))
+        and not any(isinstance(it, list) for it in routine.body.triggers)
+    )
+
+
+def _if_doubtful(routine: Routine, _: Wiring) -> Iterator[str]:
+    if routine.entry.kind != "automation":
+        return
+    if _is_untriggered(routine):
+        yield ALWAYS
+    for _path, part, _key, wanted in _waits(routine):
+        for written in strings(part.get("entity_id")):
+            domain = written.partition(".")[0]
+            # What is not plainly an entity id may turn out to be of any domain.
+            if (
+                not ENTITY_ID.fullmatch(written)
+                or domain == "input_select"
+                or (domain in _STATES and not _can_be(_STATES[domain], wanted))
+            ):
+                yield ALWAYS
+
+
 async def _run(survey: Survey) -> AsyncIterator[Finding]:
-    async for routine in paced(survey.automations if not survey.draft else survey.routines):
-        raw = routine.body.raw
-        triggers = list(listed(raw, "trigger"))
-        if (
-            routine.entry.kind == "automation"
-            and not triggers
-            and not any(
-                (
-                    survey.is_used(routine.entity_id),
-                    *(isinstance(it, list) for it in routine.body.triggers),
-                )
-            )
-        ):
+    async for routine in paced(await survey.armed(survey.filed(_if_doubtful).under())):
+        if _is_untriggered(routine) and not survey.is_used(routine.entity_id):
             message = "It has no enabled trigger, and nothing else runs it."
             yield Finding(Severity.INFO, routine.place(), message)
-        for path, part in (*triggers, *listed(raw, "condition")):
-            for finding in _faults(survey, routine, path, part):
-                yield finding
+        for finding in _faults(survey, routine):
+            yield finding
 
 
 def _possible(survey: Survey, state: State) -> tuple[str, ...] | None:
@@ -56,42 +94,33 @@ def _possible(survey: Survey, state: State) -> tuple[str, ...] | None:
     return _STATES.get(state.domain)
 
 
-def _faults(
-    survey: Survey, routine: Routine, path: Path, part: Mapping[str, Any]
-) -> Iterator[Finding]:
-    sort = part.get("condition") or platform_of(part)
-    keys = ("state",) if "condition" in part else ("to", "from")
-    if sort not in ("state", "numeric_state") or part.keys() & {"attribute", "value_template"}:
-        return
-    states = [survey.state(it) for it in entity_ids(survey.mirror, part.get("entity_id"))]
-    ranges = [state and _possible(survey, state) for state in states]
-    if not ranges or not all(ranges):
-        return
-    possible = list(dict.fromkeys(it for each in ranges for it in each or ()))
-    names = ", ".join(it.entity_id for it in states[:3] if it)
-    ending = "this trigger never fires" if "to" in keys else "this condition never passes"
-    if sort == "numeric_state":
-        if not any(char.isdecimal() for it in possible for char in it):
+def _faults(survey: Survey, routine: Routine) -> Iterator[Finding]:
+    for path, part, key, wanted in _waits(routine):
+        states = [survey.state(it) for it in entity_ids(survey.mirror, part.get("entity_id"))]
+        ranges = [state and _possible(survey, state) for state in states]
+        possible = list(dict.fromkeys(it for each in ranges for it in each or ()))
+        if not ranges or not all(ranges) or _can_be(possible, wanted):
+            continue
+        names = ", ".join(it.entity_id for it in states[:3] if it)
+        ending = (
+            "this condition never passes" if "condition" in part else "this trigger never fires"
+        )
+        if key is None:
             message = f"{names} is never a number, so {ending}."
             yield Finding(Severity.ERROR, routine.place(path), message)
-        return
-    for key in keys:
-        wanted = as_list(part.get(key))
-        if wanted and not any(
-            it in (*possible, *_ALWAYS, "*") or ENTITY_ID.fullmatch(str(it)) for it in wanted
-        ):
-            place = routine.place((*path, key))
-            written = ("off", "on")[wanted[0]] if isinstance(wanted[0], bool) else str(wanted[0])
-            meant = [it for it in possible if it.casefold() == written.casefold()]
-            yield Finding(
-                Severity.ERROR,
-                place,
-                f"{names} is never {wanted[0]!r}, so {ending}. "
-                f"Its states are: {', '.join(possible[:12])}.",
-                advise=partial(replacing, survey, place, wanted[0], meant[0])
-                if len(meant) == 1
-                else None,
-            )
+            continue
+        place = routine.place((*path, key))
+        written = ("off", "on")[wanted[0]] if isinstance(wanted[0], bool) else str(wanted[0])
+        meant = [it for it in possible if it.casefold() == written.casefold()]
+        yield Finding(
+            Severity.ERROR,
+            place,
+            f"{names} is never {wanted[0]!r}, so {ending}. "
+            f"Its states are: {', '.join(possible[:12])}.",
+            advise=partial(replacing, survey, place, wanted[0], meant[0])
+            if len(meant) == 1
+            else None,
+        )
 
 
-CHECK = Check("never_fires", _run, for_drafts=True)
+CHECK = Check("never_fires", _run, Filer(routine=_if_doubtful), for_drafts=True)

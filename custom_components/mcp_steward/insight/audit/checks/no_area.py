@@ -1,12 +1,14 @@
 """Devices and entities that stand somewhere, but are in no area."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from functools import partial
 
 from homeassistant.helpers import device_registry as dr
 
-from ....home.mirror import device_name, parent_of
+from ....home.cards import Card
+from ....home.mirror import Device, device_name, parent_of
 from ....model.near import slug, words
+from ..filing import ALWAYS, Filer
 from ..finding import Finding, Place, Severity
 from ..fixes import changing
 from ..survey import Check, Survey
@@ -22,6 +24,22 @@ _FIXTURES = (
     "media_player",
     "valve",
 )
+
+
+def _if_device_unplaced(device: Device) -> Iterator[str]:
+    service = getattr(device, "entry_type", None) is dr.DeviceEntryType.SERVICE
+    if not (device.area_id or device.disabled_by or parent_of(device) or service):
+        yield ALWAYS
+
+
+def _if_entity_unplaced(card: Card) -> Iterator[str]:
+    # A group may span rooms, and an entity without a platform cannot be given an area.
+    if (
+        card.domain in _FIXTURES
+        and card.platform not in (None, "group")
+        and not (card.area_id or card.device_id or card.disabled)
+    ):
+        yield ALWAYS
 
 
 async def _run(survey: Survey) -> AsyncIterator[Finding]:
@@ -41,20 +59,14 @@ async def _run(survey: Survey) -> AsyncIterator[Finding]:
             partial(changing, survey, place, {"area_id": [*named.values()][0]}) if clear else None,  # noqa: RUF015
         )
 
-    async for device in survey.devices(
-        lambda it: not (it.area_id or it.disabled_by or parent_of(it))
-    ):
+    async for device in survey.devices(survey.filed(_if_device_unplaced).under()):
         cards = [it async for it in survey.cards(mirror.by_device[device.id])]
         carried = any(it.domain == "device_tracker" or it.platform == "mobile_app" for it in cards)
-        service = getattr(device, "entry_type", None) is dr.DeviceEntryType.SERVICE
-        if not (carried or service) and any(not (it.area_id or it.secondary) for it in cards):
+        if not carried and any(not (it.area_id or it.secondary) for it in cards):
             yield finding(Place("device", device.id), device_name(device), "devices")
-    async for card in survey.cards(mirror.by_domain.union(_FIXTURES)):
-        # A group may span rooms, and an entity without a platform cannot be given an area.
-        if card.platform not in (None, "group") and not (
-            card.area_id or card.device_id or card.disabled
-        ):
-            yield finding(Place("entity", card.entity_id), card.name, "entities")
+    async for card in survey.cards(survey.filed(_if_entity_unplaced).under()):
+        yield finding(Place("entity", card.entity_id), card.name, "entities")
 
 
-CHECK = Check("no_area", _run, on_request=True)
+_FILER = Filer(card=_if_entity_unplaced, device=_if_device_unplaced)
+CHECK = Check("no_area", _run, _FILER, on_request=True)

@@ -1,20 +1,37 @@
 """Automations, scripts and scenes that are written down, but that Home Assistant does not run."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
+from itertools import filterfalse
 
 from ....graph.library import Entry
-from ....home.hop import paced
 from ....home.loading import PLATFORMS
 from ....home.traces import load_error
+from ..filing import ALWAYS, Filer
 from ..finding import Finding, Place, Severity
 from ..survey import Check, Survey
 
 
+def _loaded_as(entry: Entry) -> Iterator[str]:
+    if entry.kind in PLATFORMS:
+        yield entry.item.entity_id or ALWAYS
+
+
+def _suspects(survey: Survey) -> set[str]:
+    filing = survey.filed(_loaded_as)
+    stateless = filterfalse(survey.hass.states.get, filing.used)
+    keys = filing.under([*stateless, *survey.mirror.by_state["unavailable"]])
+    for kind in PLATFORMS:
+        # The library holds one object for each id.
+        if len(survey.files.objects(kind)) != len(known := survey.services.library.by_kind[kind]):
+            keys |= known
+    return keys
+
+
 async def _run(survey: Survey) -> AsyncIterator[Finding]:
-    async for entry in paced(survey.entries):
+    async for entry in survey.entries(_suspects(survey)):
         if entry.kind in PLATFORMS and (finding := _fault(survey, entry)):
             yield finding
-    for problem in survey.workspace.files.problems:
+    for problem in survey.files.problems:
         if problem.fatal:
             message = f"Home Assistant could not start with this: {problem.message}"
             yield Finding(Severity.ERROR, Place("file", problem.file), message)
@@ -22,7 +39,7 @@ async def _run(survey: Survey) -> AsyncIterator[Finding]:
 
 def _fault(survey: Survey, entry: Entry) -> Finding | None:
     item, place = entry.item, Place.of(entry)
-    if len(twins := survey.workspace.files.find(entry.kind, item.id)) > 1:
+    if len(twins := survey.files.find(entry.kind, item.id)) > 1:
         places = ", ".join(f"{it.file}:{it.line}" for it in twins[:5])
         return Finding(Severity.ERROR, place, f"Only one with this id is loaded, of: {places}.")
     card, state = survey.mirror.cards.get(item.entity_id or ""), survey.state(item.entity_id or "")
@@ -44,4 +61,4 @@ def _fault(survey: Survey, entry: Entry) -> Finding | None:
     return Finding(Severity.ERROR, place, f"It failed to load: {cause or 'the log has the cause.'}")
 
 
-CHECK = Check("not_loaded", _run)
+CHECK = Check("not_loaded", _run, Filer(entry=_loaded_as))

@@ -8,8 +8,10 @@ from homeassistant.core import CoreState
 from homeassistant.helpers import entity_registry as er
 from homeassistant.util import dt as dt_util
 
+from ..filing import Filer
 from ..finding import Finding, Place, Severity
 from ..fixes import changing
+from ..keys import own_entity
 from ..survey import Check, Survey
 from .unavailable import failed_entry
 
@@ -21,9 +23,11 @@ async def _run(survey: Survey) -> AsyncIterator[Finding]:
     if survey.hass.state is not CoreState.running:
         survey.gaps.append("Home Assistant is still starting.")
         return
-    written = {it.item.entity_id for it in survey.entries if it.item.file}
+    down = survey.mirror.by_state["unavailable"]
+    objects = survey.entries(survey.filed(own_entity).under(down))
+    written = {it.item.entity_id async for it in objects if it.item.file}
     registry = er.async_get(survey.hass)
-    async for card in survey.cards(survey.mirror.by_state["unavailable"] - written):
+    async for card in survey.cards(down - written):
         state, known = survey.state(card.entity_id), registry.async_get(card.entity_id)
         if not (state and known and state.attributes.get("restored")):
             continue
@@ -47,4 +51,4 @@ async def _run(survey: Survey) -> AsyncIterator[Finding]:
         )
 
 
-CHECK = Check("orphaned", _run)
+CHECK = Check("orphaned", _run, Filer(entry=own_entity))

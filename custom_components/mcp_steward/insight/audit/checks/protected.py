@@ -1,16 +1,26 @@
 """Automations that can unlock, open or disarm something with nobody being asked."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator, Sequence
 from dataclasses import replace
 
-from ....graph.reach import Reach
+from ....graph.wiring import Wiring
 from ....home.hop import paced
 from ....model.caller import Caller, Profile
-from ....model.effects import ANY, Hazard
+from ....model.effects import ANY, Effect, Hazard
 from ....model.values import some
 from ....policy.verdict import Judge
+from ..filing import ALWAYS, Filer
 from ..finding import Finding, Severity
 from ..survey import Check, Survey
+from ..walk import Walk
+
+
+def _commanded(effects: Sequence[Effect], wiring: Wiring) -> Iterator[str]:
+    for it in effects:
+        if it.entity_id:
+            yield it.entity_id if it.entity_id in wiring.mirror.cards else ALWAYS
+        if it.hazard:
+            yield ALWAYS
 
 
 async def _run(survey: Survey) -> AsyncIterator[Finding]:
@@ -23,11 +33,9 @@ async def _run(survey: Survey) -> AsyncIterator[Finding]:
         ask_always=False,
     )
     untraced = []
-    async for routine in paced(survey.routines if survey.draft else survey.automations):
-        # An automation that this one would set off has a finding of its own.
-        reach = Reach(survey.services.wiring, follow_triggers=False)
-        reach.body(routine.entity_id, routine.body)
-        effects = [it for it in await reach.effects() if survey.is_open([it.via, it.behind])]
+    async for routine in paced(await survey.armed(survey.filed(_commanded).under(guards))):
+        walk = Walk(survey.services.wiring, routine)
+        effects = [it for it in await walk.effects() if survey.is_open([it.via, it.behind])]
         if any(it.hazard is Hazard.UNRESOLVED for it in effects):
             untraced.append(routine.entity_id)
         commands = [
@@ -41,4 +49,4 @@ async def _run(survey: Survey) -> AsyncIterator[Finding]:
         survey.gaps.append(f"Some steps cannot be traced, in {', '.join(some(untraced, 3))}.")
 
 
-CHECK = Check("protected", _run, on_request=True, for_drafts=True)
+CHECK = Check("protected", _run, Filer(effects=_commanded), on_request=True, for_drafts=True)

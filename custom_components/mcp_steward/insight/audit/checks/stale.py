@@ -2,31 +2,34 @@
 
 from collections.abc import AsyncIterator
 from datetime import timedelta
+from itertools import islice
 
 from homeassistant.util import dt as dt_util
 
-from ....home.hop import paced
 from ..finding import Finding, Place, Severity
 from ..survey import Check, Survey
 
 _SILENCE = timedelta(days=2)
+_SAMPLE = 50
 # These never hold still for days, as a door, a battery or the power of an idle plug may.
 _RESTLESS = ("atmospheric_pressure", "carbon_dioxide", "humidity", "temperature")
 
 
 async def _run(survey: Survey) -> AsyncIterator[Finding]:
-    mirror, now = survey.mirror, dt_util.utcnow()
+    mirror, now, states = survey.mirror, dt_util.utcnow(), survey.hass.states
+    since = now - _SILENCE
 
     def is_silent(entity_id: str) -> bool:
-        state = survey.state(entity_id)
-        return state is None or now - state.last_reported > _SILENCE
+        state = states.get(entity_id)
+        return state is None or state.last_reported < since
 
     seen = set()
-    async for card in survey.cards(sorted(mirror.by_class.union(_RESTLESS))):
+    async for card in survey.cards(
+        sorted(it for name in _RESTLESS for it in mirror.by_class[name] if is_silent(it))
+    ):
         state, owner = survey.state(card.entity_id), card.device_id or card.entity_id
         if (
             state
-            and is_silent(card.entity_id)
             and card.domain == "sensor"
             and not card.secondary
             and state.state not in ("unavailable", "unknown")
@@ -41,13 +44,12 @@ async def _run(survey: Survey) -> AsyncIterator[Finding]:
                 f"{card.name} last reported {(now - state.last_reported).days} days ago.",
                 f"# sensors of {card.platform or 'no integration'} have stopped reporting.",
             )
-    # Any other entity that has been quiet for that long shows that the clock has run.
-    async for entity_id in paced(mirror.by_domain.union(mirror.by_domain.sets.keys() - {"sensor"})):
-        if survey.state(entity_id) and is_silent(entity_id):
-            return
-    survey.gaps.append(
-        f"A restart resets report times, and the last one seems under {_SILENCE.days} days ago."
-    )
+    # Any other entity that has been quiet for that long shows that the clock has run. Some do.
+    others = (ids for domain, ids in mirror.by_domain.sets.items() if domain != "sensor")
+    if not any(survey.state(it) and is_silent(it) for ids in others for it in islice(ids, _SAMPLE)):
+        survey.gaps.append(
+            f"A restart resets report times, and the last one seems under {_SILENCE.days} days ago."
+        )
 
 
 CHECK = Check("stale", _run)

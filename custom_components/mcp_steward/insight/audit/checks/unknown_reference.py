@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Sequence
 from functools import partial
+from itertools import filterfalse
 import re
 
 from homeassistant.helpers import entity_registry as er
@@ -13,8 +14,10 @@ from ....graph.steps import is_dynamic
 from ....home.hop import paced
 from ....model.near import nearest
 from ....model.trees import at
+from ..filing import Filer
 from ..finding import Advice, Finding, Place, Severity
 from ..fixes import is_slip, patched
+from ..keys import named
 from ..parts import is_switched_off
 from ..survey import Check, Survey
 
@@ -25,11 +28,16 @@ _HARMLESS = frozenset({"exclude", "include", "filter"})
 async def _run(survey: Survey) -> AsyncIterator[Finding]:
     # Calling a hidden entity unknown in a saved object would point at it.
     view = survey.view if survey.draft else survey.services.policy.owner_view
-    drafts = [it.body for it in survey.routines if survey.draft]
+    drafts = [survey.drafted.body] if survey.drafted else []
     existence = Existence(survey.workspace, view, drafts)
     deleted = list(er.async_get(survey.hass).deleted_entities.values())
     removed = {it.entity_id async for it in paced(deleted)}
-    async for entry in paced(survey.entries):
+    filing = survey.filed(named)
+    not_entities = (
+        [] if survey.draft else [*filterfalse(survey.mirror.cards.__contains__, filing.used)]
+    )
+    unknown = [it async for it in paced(not_entities) if not existence.has(_strictest(it))]
+    async for entry in survey.entries(filing.under(unknown)):
         missing: dict[str, list[Reference]] = {}
         async for it in paced(entry.references):
             if not existence.has(it) and _counts(survey, entry, it):
@@ -38,12 +46,18 @@ async def _run(survey: Survey) -> AsyncIterator[Finding]:
             first = mentions[0]
             what = f"{'entity' if first.kind == 'maybe' else first.kind} '{first.id}'"
             yield Finding(
-                _severity(entry, first),
+                _severity(survey, entry, first),
                 Place.of(entry, first.path),
                 f"There is no {what}.",
                 f"# objects name the unknown {what}.",
                 partial(_advice, survey, entry, mentions, once_real=first.id in removed),
             )
+
+
+def _strictest(key: str) -> Reference:
+    """Return a reference that leads somewhere only if all with this key do."""
+    kind, colon, name = key.partition(":")
+    return Reference(kind, name, (f"{kind}_id",)) if colon else Reference("entity", key, ())
 
 
 def _counts(survey: Survey, entry: Entry, it: Reference) -> bool:
@@ -66,11 +80,11 @@ def _counts(survey: Survey, entry: Entry, it: Reference) -> bool:
     return entry.kind not in ("snapshot", "theme")
 
 
-def _severity(entry: Entry, it: Reference) -> Severity:
+def _severity(survey: Survey, entry: Entry, it: Reference) -> Severity:
     if entry.kind == "blueprint" or not _HARMLESS.isdisjoint(it.path):
         return Severity.INFO
     sure = it.kind != "maybe" or it.path[0] == "use_blueprint"
-    dormant = entry.kind == "automation" and entry.item.facts.get("state") == "off"
+    dormant = survey.is_off(entry)
     return (
         Severity.ERROR if sure and not dormant and entry.kind != "dashboard" else Severity.WARNING
     )
@@ -100,4 +114,4 @@ async def _advice(
     return Advice(patched(survey, entry, values, keys), near)
 
 
-CHECK = Check("unknown_reference", _run, for_drafts=True)
+CHECK = Check("unknown_reference", _run, Filer(entry=named), for_drafts=True)

@@ -1,0 +1,32 @@
+"""An automation or a script as it runs."""
+
+from dataclasses import dataclass
+
+from ...graph.library import Entry
+from ...graph.wiring import Wiring
+from ...home.bodies import Body
+from ...model.trees import Path
+from .finding import Place
+
+RUNNABLE = ("automation", "script")
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Routine:
+    """What is written, and the body that Home Assistant loaded, with its blueprint filled in."""
+
+    entry: Entry
+    entity_id: str
+    body: Body
+
+    @classmethod
+    def of(cls, entry: Entry, wiring: Wiring) -> Routine | None:
+        """Pair an object with its body, if it is a routine that has one."""
+        entity_id = entry.item.entity_id or ""
+        body = wiring.bodies.get(entity_id) if entry.kind in RUNNABLE else None
+        return cls(entry, entity_id, body) if body and body.raw else None
+
+    def place(self, path: Path = ()) -> Place:
+        """Point at where a part of the body is written."""
+        from_blueprint = path and "use_blueprint" in self.entry.item.config
+        return Place.of(self.entry, ("use_blueprint",) if from_blueprint else path)
