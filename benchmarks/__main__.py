@@ -16,18 +16,17 @@ import psutil
 from homeassistant.const import __version__ as ha_version
 from scripts.house.folder import Options, free_port, write_house
 from scripts.house.process import BootError, HouseProcess
-from scripts.house.storage import HOST
 
 from . import ha_mcp
 from .cases import Cases
+from .houses import DOMAIN, install, our_routes
 from .jobs import JOBS, READING_MIX, SEARCH, Job
 from .measure import CORE, FEWEST_ROUNDS, Bench
 from .report import COMPACT, Results, render
-from .routes import HANDSHAKE, MODERN, HttpRoute, LlmRoute, Route, WrongAnswerError
+from .routes import HANDSHAKE, HttpRoute, Route, WrongAnswerError
 from .tool_jobs import ALL_JOBS
 
 _MB = 1e6
-_DOMAIN = "mcp_steward"
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -56,25 +55,6 @@ def _picked(text: str) -> list[Job]:
     return jobs
 
 
-async def _install(house: HouseProcess) -> int:
-    """Add the integration, and return its LAN port."""
-    await house.add_integration(_DOMAIN)
-    settings = {"lan_enabled": True, "lan_port": free_port(), "lan_host": HOST}
-    await house.ws("mcp_steward/settings/update", settings=settings)
-    return settings["lan_port"]
-
-
-async def _our_routes(house: HouseProcess, port: int, name: str, **options: bool) -> list[Route]:
-    url = await house.create_client(name, "build", **options)
-    lan_url = f"http://{HOST}:{port}{url.removeprefix(house.url)}"
-    return [
-        await HttpRoute(f"webhook {MODERN}", url, MODERN).open(),
-        await HttpRoute(f"webhook {HANDSHAKE}", url, HANDSHAKE).open(),
-        await HttpRoute("LAN port", lan_url, MODERN).open(),
-        LlmRoute("LLM API", house, _DOMAIN if options.get("compact") else f"{_DOMAIN}_full"),
-    ]
-
-
 async def _core_route(house: HouseProcess) -> HttpRoute:
     await house.add_integration("mcp_server")
     url, headers = f"{house.url}/api/mcp/homeassistant", {"Authorization": f"Bearer {house.token}"}
@@ -86,7 +66,7 @@ async def _setup_ms(house: HouseProcess) -> float:
     await house.stop()
     await house.start()
     timings = await house.ws("integration/setup_info")
-    return next(it["seconds"] for it in timings if it["domain"] == _DOMAIN) * 1000
+    return next(it["seconds"] for it in timings if it["domain"] == DOMAIN) * 1000
 
 
 async def _measure(house: HouseProcess, bench: Bench, args: argparse.Namespace) -> Results:
@@ -99,16 +79,16 @@ async def _measure(house: HouseProcess, bench: Bench, args: argparse.Namespace) 
 
     # Memory comes first: once core's server is loaded, the SDK would no longer count as ours.
     before = process.memory_info().rss
-    port = await _install(house)
-    ours = await _our_routes(house, port, "Benchmark")
+    port = await install(house)
+    ours = await our_routes(house, port, "Benchmark")
     if not args.only:
         for job in JOBS:
             await bench.time_job(job, ours, rounds=4)
         results.added_mb = (process.memory_info().rss - before) / _MB
 
     usual = [await _core_route(house), *ours]
-    trusted = await _our_routes(house, port, "Trusted", cameras=True, code=True)
-    compact = await _our_routes(house, port, "Compact", compact=True)
+    trusted = await our_routes(house, port, "Trusted", cameras=True, code=True)
+    compact = await our_routes(house, port, "Compact", compact=True)
     for job in jobs:
         _say(f"Timing: {job.name}")
         if job.target:

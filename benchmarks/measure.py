@@ -79,11 +79,18 @@ class Bench:
 
     async def time_briefly(self, job: Job, routes: list[Route], rounds: int) -> dict[str, Samples]:
         """Time the first call apart, then as many of the rounds as fit in a moment."""
-        routes, first = _able(job, routes), Samples()
-        await self._house.ws("house_sim/stall/start")
-        first.add(await self.run_once(job, routes[0]))
-        first.stall_ms, first.collection_ms = await self._stall_ms()
+        routes = _able(job, routes)
+        first = await self.probe(job, routes[0])
         return {FIRST_CALL: first} | await self._rounds(job, routes, rounds, _BRIEF_SECONDS)
+
+    async def probe(self, job: Job, route: Route, pause: float = 0) -> Samples:
+        """Do a job once, with the stall probe running until the end of a pause after it."""
+        own = Samples()
+        await self._house.ws("house_sim/stall/start")
+        own.add(await self.run_once(job, route))
+        await asyncio.sleep(pause)
+        own.stall_ms, own.collection_ms = await self._stall_ms()
+        return own
 
     async def _rounds(
         self, job: Job, routes: list[Route], rounds: int, seconds: float

@@ -174,3 +174,21 @@ async def adding_helper(house: HouseProcess, route: Route, case: Case) -> AsyncI
     entries = await house.ws("config_entries/get", domain="min_max")
     _confirm(route, "the helper", [it["state"] for it in entries], ["loaded"])
     await route.call("ha_undo", {})
+
+
+@asynccontextmanager
+async def edited(_house: HouseProcess, route: Route, case: Case) -> AsyncIterator[Case]:
+    """Have an automation just edited."""
+    step = {"op": "add", "path": "/description", "value": f"Audited {case.count}"}
+    reply = await route.call("ha_set", {"kind": "automation", "id": case.key, "patch": [step]})
+    _confirm(route, "the edit", reply.data["status"], "applied")
+    yield case
+
+
+@asynccontextmanager
+async def moved(house: HouseProcess, _route: Route, case: Case) -> AsyncIterator[Case]:
+    """Have a light's device just moved to another area, wherever it was."""
+    (entry,) = await _entries(house, case.entity_id)
+    for area in ("kitchen", "garage"):
+        await house.ws("config/device_registry/update", device_id=entry["device_id"], area_id=area)
+    yield case

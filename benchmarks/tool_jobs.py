@@ -51,6 +51,9 @@ def _finds_faults(_: Case, data: Any) -> bool:
     return {(it["check"], it.get("id")) for it in data["findings"]} >= _PLANTED_FAULTS
 
 
+_AUDIT = Ask("ha_audit", _always(checks=["all"]), _finds_faults)
+
+
 def _compactly(job: Job, tool: str) -> Job:
     def arguments(case: Case) -> dict[str, Any]:
         return {"name": job.ours.tool, "arguments": job.ours.arguments(case)}
@@ -144,7 +147,11 @@ _READING = (
             lambda case, data: case.key in data["runs"],
         ),
     ),
-    Job(name="full audit", ours=Ask("ha_audit", _always(checks=["all"]), _finds_faults), stir=True),
+    Job(name="full audit", ours=_AUDIT, stir=True),
+    Job(
+        name="audit after an edit", ours=_AUDIT, cases=Cases.automations, occasion=occasions.edited
+    ),
+    Job(name="audit after a move", ours=_AUDIT, cases=Cases.used_lights, occasion=occasions.moved),
     Job(
         name="camera picture",
         ours=Ask(

@@ -56,3 +56,18 @@ async def test_the_benchmark_gets_right_answers_for_every_job(tmp_path):
 
     assert benchmark.returncode == 0
     assert list(json.loads(samples.read_text())["jobs"]) == [job.name for job in ALL_JOBS]
+
+
+@pytest.mark.parametrize(
+    ("command", "wanted"),
+    [
+        (("growth", "full audit", "--entities", 150, "--rounds", 1), r"\| full audit \| \d"),
+        (("series", "full audit", "--entities", 150, "--runs", 2), r"full audit: 2 runs"),
+    ],
+)
+async def test_the_other_measurements_report(command, wanted):
+    async with running(f"benchmarks.{command[0]}", *command[1:], "--settle", 0) as process:
+        printed, _ = await process.communicate()
+
+    assert process.returncode == 0
+    assert re.search(wanted, printed.decode())

@@ -25,7 +25,7 @@ async def bare_house(tmp_path_factory):
         yield house
 
 
-@pytest.mark.parametrize("entities", [500, 5700, 50_000])
+@pytest.mark.parametrize("entities", [500, 5700, 57_000])
 def test_a_grown_house_has_the_size_asked_for_and_no_name_twice(tmp_path, entities):
     plan = write_house(tmp_path, Options(entities=entities, automations=40), port=1)
 

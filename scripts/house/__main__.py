@@ -20,7 +20,7 @@ _CLIENT = "house_sim.client"
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="scripts/demo", description=__doc__)
     add = parser.add_argument
-    add("--entities", type=int, default=0, metavar="N", help="grow the house, up to 50000")
+    add("--entities", type=int, default=0, metavar="N", help="grow the house, up to 57000")
     add("--automations", type=int, metavar="N", help="default: 500 for every 5700 entities")
     add("--port", type=int, default=8123, help="default: %(default)s")
     add("--dir", type=Path, help="keep the house in this folder, or resume the one that is there")

@@ -8,7 +8,7 @@ from homeassistant.util import slugify
 
 from .devices import COLOUR, DIMMER, WHITE, Spec, device, main, part, reading
 
-MAX_ENTITIES = 50_000
+MAX_ENTITIES = 57_000
 _DEVICES_PER_ROOM = 18
 
 
@@ -20,7 +20,7 @@ _BUILDINGS = _names("""
     Annex, Coach House, East Wing, West Wing, Lodge, Cottage, Boathouse, Barn, Tower, Orangery,
     Stables, Mill, Chalet, Pavilion, Granary, Dairy, Forge, Bungalow, Cabin, Villa, Alder, Birch,
     Cedar, Hazel, Juniper, Linden, Maple, Rowan, Sycamore, Willow, Harbour, Meadow, Orchard, Ridge,
-    Brook, Heath, Summit, Château, Fjällstuga, Almhütte""")
+    Brook, Heath, Summit, Château, Fjällstuga, Almhütte, Gatehouse, Dovecote, Lookout""")
 _ROOMS = _names("""
     Kitchen, Dining Room, Sitting Room, Library, Guest Room, Nursery, Playroom, Gym, Sauna, Cinema,
     Studio, Music Room, Landing, Stairwell, Cloakroom, Shower Room, Dressing Room, Store, Loft,
