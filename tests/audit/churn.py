@@ -39,6 +39,7 @@ class Churn:
             {"area_id": pick(_AREAS[:2])},
             {"label_id": "marked"},
             {"floor_id": "attic"},
+            {"area_id": "office", "exclude": {"label_id": "marked"}},
             {"device_id": pick(self.devices)},
             {"entity_id": pick([*self.ids, "all", "group.outer", "{{ trigger.entity_id }}"])},
         ]

@@ -110,13 +110,18 @@ def everything_in(mirror: Mirror, domains: Iterable[str]) -> set[str]:
     return mirror.by_domain.union(domains) - mirror.by_platform[DOMAIN]
 
 
+def has_component(mirror: Mirror, service: str) -> bool:
+    """Tell whether a service's domain is one of entities."""
+    return service.partition(".")[0] in mirror.hass.data.get("entity_components", ())
+
+
 def domains_of(mirror: Mirror, service: str) -> set[str]:
     """Return the domains of the entities that a service can act on."""
     domain, _, name = service.partition(".")
     known = mirror.by_domain.sets
     if service in GENERIC:
         return {it for it in known if ServiceInfo.find(mirror.hass, f"{it}.{name}")}
-    if domain in known or domain in mirror.hass.data.get("entity_components", ()):
+    if domain in known or has_component(mirror, service):
         return {domain}
     # An integration's own service, such as `sonos.snapshot`, is for entities of any domain.
     return {mirror.cards[it].domain for it in mirror.by_platform[domain]} or set(known)

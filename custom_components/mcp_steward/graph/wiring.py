@@ -89,9 +89,10 @@ class Wiring:
 
     def watchers(self, card: Card) -> set[Watch]:
         """Return the watches that cover the entity, by its id or by where it is."""
-        return self.watching.union(self._keys(card))
+        return self.watching.union(self.keys_of(card))
 
-    def _keys(self, card: Card) -> Iterator[str]:
+    def keys_of(self, card: Card) -> Iterator[str]:
+        """Yield all that a target or a trigger can say to mean this entity."""
         yield from (card.entity_id, f"{card.domain}.{ANY}", ANY)
         if entry := er.async_get(self.mirror.hass).entities.get(card.entity_id):
             yield entry.id

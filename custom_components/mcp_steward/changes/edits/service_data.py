@@ -1,7 +1,8 @@
 """Checking the data of a body's service calls, which Home Assistant checks only when they run."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
+from itertools import batched
+from typing import Any, NamedTuple
 
 from homeassistant.core import HomeAssistant, callback
 
@@ -14,16 +15,25 @@ from ...model.trees import Path, at, leaves
 from ...yamledit import Tagged
 
 _NOT_STEPS = {"use_blueprint", "variables", "tap_action", "hold_action", "double_tap_action"}
+_CALLS_PER_HOP = 20
+
+
+class FixedCall(NamedTuple):
+    """A service, the path of its data, and the part of that which no template or tag supplies."""
+
+    service: str
+    path: Path
+    data: dict[str, Any]
+    key: str
+    """Equal for calls that ask the same."""
 
 
 def _is_fixed(value: Any) -> bool:
     return not is_dynamic(value) and not any(isinstance(leaf, Tagged) for _, leaf in leaves(value))
 
 
-def fixed_calls(
-    config: Any, named: Iterable[Reference]
-) -> Iterator[tuple[str, Path, dict[str, Any]]]:
-    """Yield each call's service, the path of its data, and the fixed part of that."""
+def fixed_calls(config: Any, named: Iterable[Reference]) -> Iterator[FixedCall]:
+    """Yield the calls that have fixed data, given a config's references."""
     for it in named:
         if it.kind == "service" and _NOT_STEPS.isdisjoint(it.path):
             step = at(config, it.path[:-1])
@@ -33,7 +43,8 @@ def fixed_calls(
                 and _is_fixed(list(data))
             ):
                 fixed = {key: value for key, value in data.items() if _is_fixed(value)}
-                yield it.id, (*it.path[:-1], "data"), fixed
+                if fixed:
+                    yield FixedCall(it.id, (*it.path[:-1], "data"), fixed, f"{it.id} {fixed!r}")
 
 
 @callback
@@ -50,13 +61,25 @@ class DataCheck:
 
     def __init__(self, hass: HomeAssistant) -> None:
         self._hass = hass
-        self._answers: dict[str, list[Fault]] = {}
+        self.answers: dict[str, list[Fault]] = {}
+        """By the key of the call."""
 
     async def faults(self, config: Any, named: Iterable[Reference]) -> list[Fault]:
         """Return the fixed values that their services would refuse, given a config's references."""
-        hass, faults = self._hass, []
-        for service, path, fixed in fixed_calls(config, named):
-            if (key := f"{service} {fixed!r}") not in self._answers:
-                self._answers[key] = await call_on(hass.loop, _async_faults, hass, service, fixed)
-            faults += [Fault(it.message, (*path, *it.path)) for it in self._answers[key]]
-        return faults
+        calls = list(fixed_calls(config, named))
+        await self.ask(calls)
+        return [
+            Fault(it.message, (*call.path, *it.path))
+            for call in calls
+            for it in self.answers[call.key]
+        ]
+
+    async def ask(self, calls: Iterable[FixedCall]) -> None:
+        """Get the answers that are missing."""
+        new = {it.key: it for it in calls if it.key not in self.answers}
+        for some in batched(new.values(), _CALLS_PER_HOP, strict=False):
+            self.answers |= await call_on(self._hass.loop, self._async_answer, some)
+
+    @callback
+    def _async_answer(self, calls: Iterable[FixedCall]) -> dict[str, list[Fault]]:
+        return {it.key: _async_faults(self._hass, it.service, it.data) for it in calls}

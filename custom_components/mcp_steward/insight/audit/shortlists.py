@@ -12,7 +12,7 @@ from ...home.services import registered
 from ...model.effects import ANY, ANY_SERVICE, Effect, Hazard
 from .filing import ALWAYS, Filer, Filing
 from .routine import Routine
-from .walk import Walk
+from .walk import PLACES, Walk
 
 _UNTRACED = Effect(action=ANY_SERVICE, hazard=Hazard.UNRESOLVED)
 
@@ -37,10 +37,15 @@ class Shortlists:
         self._changed: set[str] = set()
         self._turn = asyncio.Lock()
         library.on_entry.append(self._stale_entries.add)
-        wiring.on_body.append(self._changed.add)
+        wiring.on_body.append(self._body_changed)
         wiring.mirror.on_card.append(self._stale_cards.add)
         wiring.mirror.on_device.append(self._stale_devices.add)
-        wiring.mirror.on_places.append(lambda: self._changed.add(ANY))
+        wiring.mirror.on_places.append(lambda: self._changed.update((PLACES, ANY)))
+
+    def _body_changed(self, entity_id: str) -> None:
+        domain = entity_id.partition(".")[0]
+        # A group's members take its place in any target.
+        self._changed.update((entity_id, ANY if domain == "group" else f"{domain}.{ANY}"))
 
     def entry(self, key: str) -> Entry | None:
         """Return an object with a body, or what a file holds besides those."""
@@ -50,8 +55,7 @@ class Shortlists:
     async def refresh(self) -> None:
         """Catch up with the mirror and the library."""
         async with self._turn:
-            await self._drain(self._stale_cards, self._by_card, self._mirror.cards)
-            await self._drain(self._stale_devices, self._by_device, self._mirror.devices)
+            await self._read_registries()
             self._note_affected()
             async for key in paced(self._stale_entries.copy()):
                 self._stale_entries.discard(key)
@@ -61,16 +65,19 @@ class Shortlists:
                     self._stale_entries.add(key)
                     raise
 
-    async def _drain[T](
-        self,
-        stale: set[str],
-        filers: Iterable[Callable[[T], Iterable[str]]],
-        things: Mapping[str, T],
-    ) -> None:
-        async for key in paced(stale.copy()):
-            stale.discard(key)
-            self._changed.update((key, ANY))
-            self._file(key, filers, things.get(key))
+    async def _read_registries(self) -> None:
+        mirror = self._mirror
+        async for key in paced(self._stale_devices.copy()):
+            self._stale_devices.discard(key)
+            self._file(key, self._by_device, mirror.devices.get(key))
+            self._changed.update((f"device_id:{key}", ANY))
+            # Its labels and its parent are on no card, yet a target reaches entities through them.
+            self._stale_cards |= mirror.by_device[key]
+        async for key in paced(self._stale_cards.copy()):
+            self._stale_cards.discard(key)
+            self._file(key, self._by_card, card := mirror.cards.get(key))
+            if self._tied.used:
+                self._changed.update(self._wiring.keys_of(card) if card else (key, ANY))
 
     def _note_affected(self) -> None:
         # A script's service comes and goes with its entity, and at each edit.
@@ -78,10 +85,6 @@ class Shortlists:
         if services != self._services:
             self._services = services
             self._stale_entries |= self._library.by_kind["automation"]
-        self._changed |= {f"{it.partition('.')[0]}.{ANY}" for it in self._changed}
-        # A group's members take its place in any target.
-        if f"group.{ANY}" in self._changed:
-            self._changed.add(ANY)
         self._stale_entries |= self._tied.under(self._changed)
         self._changed.clear()
 

@@ -2,17 +2,20 @@
 
 from typing import override
 
-from ...graph.aim import script_entity
+from ...graph.aim import has_component, script_entity
+from ...graph.hazards import GENERIC
 from ...graph.reach import DIRECT, Reach, Route
-from ...graph.steps import Call
+from ...graph.references import REGISTRY_ID
+from ...graph.steps import Call, is_dynamic
 from ...graph.wiring import Wiring
 from ...home.services import ServiceInfo
-from ...home.targets import entity_ids
+from ...home.targets import TARGET_KEYS, entity_ids
 from ...model.effects import ANY
-from ...model.values import ENTITY_ID, strings
+from ...model.values import ENTITY_ID, as_list, strings
 from .routine import Routine
 
-_REGISTRY_ID_LENGTH = 32
+PLACES = "places"
+"""The tie of what depends on the floors and labels of areas."""
 
 
 class Walk(Reach):
@@ -21,34 +24,36 @@ class Walk(Reach):
     def __init__(self, wiring: Wiring, routine: Routine) -> None:
         super().__init__(wiring, follow_triggers=False)
         self.ties: set[str] = set()
-        """The entities whose change could alter the effects: ids, `script.*`, or `ANY` for all."""
+        """Entities whose change could alter the effects, in the terms of `Wiring.keys_of`."""
         self.body(routine.entity_id, routine.body)
 
     @override
     def _written_call(self, call: Call, route: Route) -> None:
-        mirror = self._mirror
-        named = entity_ids(mirror, call.target.get("entity_id"))
+        named = entity_ids(self._mirror, call.target.get("entity_id"))
         self.ties.update(named, [call.service])
-        for it in entity_ids(mirror, list(strings(call.data))):
-            if ENTITY_ID.fullmatch(it):
+        for key in TARGET_KEYS[1:]:
+            self.ties.update(f"{key}:{it}" for it in as_list(call.target.get(key)))
+        if call.target.keys() & {"floor_id", "label_id"}:
+            self.ties.add(PLACES)
+        for it in entity_ids(self._mirror, list(strings(call.data))):
+            if ENTITY_ID.fullmatch(it) or REGISTRY_ID.fullmatch(it):
                 self.ties.add(it)
-            elif len(it) == _REGISTRY_ID_LENGTH:
-                self.ties.add(ANY)
         if not self._is_plain(call, named):
             self.ties.add(ANY)
         super()._written_call(call, route)
 
     def _is_plain(self, call: Call, named: list[str]) -> bool:
-        """Tell whether a service that exists is aimed just at named entities of its own domain."""
-        mirror, domain = self._mirror, call.service.partition(".")[0]
-        if script := script_entity(mirror.hass, call.service):
+        """Tell whether all that the call names exists, and it reaches just what it names."""
+        mirror, service, target = self._mirror, call.service, call.target
+        if script := script_entity(mirror.hass, service):
             return script in mirror.cards
         return (
-            not call.open_ended
-            and call.target.keys() <= {"entity_id"}
-            and domain != "group"
-            and ServiceInfo.find(mirror.hass, call.service) is not None
-            and all(it.startswith(f"{domain}.") and it in mirror.cards for it in named)
+            ServiceInfo.find(mirror.hass, service) is not None
+            and not (call.open_ended or is_dynamic(target) or "exclude" in target)
+            and all(it in mirror.cards and not it.startswith("group.") for it in named)
+            and all(it in mirror.devices for it in strings(target.get("device_id")))
+            # Which domains an integration's own service is for depends on its entities.
+            and (not target or service in GENERIC or has_component(mirror, service))
         )
 
     @override

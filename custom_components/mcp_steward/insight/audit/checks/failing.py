@@ -3,14 +3,15 @@
 from collections.abc import AsyncIterator, Iterator
 import re
 
-from ....changes.edits.service_data import DataCheck, fixed_calls
+from ....changes.edits.service_data import DataCheck, FixedCall, fixed_calls
+from ....graph.library import Entry
 from ....graph.watches import mentions
 from ....graph.wiring import Wiring
 from ....home import traces
 from ....home.bodies import RUN
 from ....home.hop import paced
 from ....model.trees import Path, leaves
-from ....model.values import digest, strings
+from ....model.values import strings
 from ..filing import ALWAYS, Filer
 from ..finding import Finding, Severity
 from ..parts import conditions_of, is_switched_off
@@ -26,11 +27,14 @@ _NO_VALUE = ("unavailable", "unknown")
 _CALL = "call:"
 
 
+def _calls(entry: Entry) -> Iterator[FixedCall]:
+    return fixed_calls(entry.item.config, entry.references)
+
+
 def _risks(routine: Routine, wiring: Wiring) -> Iterator[str]:
     """File a routine under the entities that it makes numbers of, and its calls with fixed data."""
     yield from (entity_id for _, entity_id in _converted(routine))
-    for service, _, fixed in fixed_calls(routine.entry.item.config, routine.entry.references):
-        yield f"{_CALL}{digest([service, repr(fixed)], 12)}"
+    yield from (f"{_CALL}{it.key}" for it in _calls(routine.entry))
     if traces.trace_id(wiring.mirror.hass, routine.entity_id) is None:
         yield ALWAYS
 
@@ -39,14 +43,10 @@ async def _suspects(survey: Survey, data: DataCheck) -> set[str]:
     filing = survey.filed(_risks)
     keys = [*survey.mirror.by_state.union(_NO_VALUE)]
     # One routine that makes a call answers for all.
-    callers = {key: filing.first(key) for key in filing.used if key.startswith(_CALL)}
-    refused = {
-        it
-        async for it in paced({*callers.values()})
-        if (entry := survey.shortlists.entry(it))
-        and await data.faults(entry.item.config, entry.references)
-    }
-    keys += [key for key, it in callers.items() if it in refused]
+    callers = {filing.first(key) for key in filing.used if key.startswith(_CALL)}
+    entries = filter(None, map(survey.shortlists.entry, callers))
+    await data.ask([call async for entry in paced(entries) for call in _calls(entry)])
+    keys += [f"{_CALL}{key}" for key, faults in data.answers.items() if faults]
     failed = {it.replace(".", ":", 1) for it in await traces.with_errors(survey.hass)}
     return filing.under(keys) | failed
 
