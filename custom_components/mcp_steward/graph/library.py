@@ -15,6 +15,7 @@ from ..home.hop import paced
 from ..home.mirror import Groups
 from ..kinds import KINDS
 from ..kinds.base import Item, Workspace
+from ..model.values import encode
 from .mentions import Sense, mentions
 from .outskirts import AREA, FILE, INTEGRATION, PIPELINE, READERS, Files
 from .references import Reference, references
@@ -60,6 +61,11 @@ def index_key(kind: str, name: str) -> str:
     if kind == Sense.BUILT:
         return f"{kind}:{name.partition('.')[0]}"
     return name if kind in ("entity", "service", "maybe") else f"{kind}:{name}"
+
+
+def _is_same(old: Any, new: Any) -> bool:
+    """To Python, the order of keys makes no difference, nor does `1` for `true`."""
+    return old is new or (old == new and encode(old) == encode(new))
 
 
 class Library:
@@ -121,6 +127,9 @@ class Library:
         async with self._turn:
             workspace = workspace.fresh()
             files = Files(workspace) if thorough else None
+            if self.files and not thorough and not self.stale.isdisjoint(BODY_KINDS):
+                # What is read now may be of a change that is taken back before the next look.
+                self.files.holds()
             for name in (*BODY_KINDS, *READERS):
                 if thorough or name in self.stale:
                     self.stale.discard(name)
@@ -146,7 +155,7 @@ class Library:
             if (
                 old
                 and old.item.entity_id == item.entity_id
-                and (old.item.config is item.config or old.item.config == item.config)
+                and _is_same(old.item.config, item.config)
             ):
                 entries[key] = Entry(kind, item, old.references, old.mentions)
             else:

@@ -28,8 +28,10 @@ class Files:
         self._objects: dict[tuple[str | None, int | None], list[Located]] = {}
 
     def holds(self) -> bool:
-        """Tell whether the files are still as they were read."""
-        return self._footprint is not None and self._footprint.holds()
+        """Tell whether the files have been as they were read, at each look so far."""
+        if self._footprint and not self._footprint.holds():
+            self._footprint = None
+        return self._footprint is not None
 
     def located(self, item: Item) -> Located | None:
         """Return where an automation, script, scene, group or helper is written."""
@@ -49,9 +51,6 @@ class Files:
                 rest = rest_of(draft, file, objects.get(file, ()))
             except StewardError as err:
                 self.unreadable.append(str(err))
-                if "valid YAML" not in str(err):
-                    # It could not even be opened, so there is no version to compare with.
-                    self._footprint = None
             else:
                 items.append(Item(id=file, name="", config=rest, file=file))
         return items

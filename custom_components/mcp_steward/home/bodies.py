@@ -16,6 +16,7 @@ from homeassistant.helpers.template import is_template_string
 from ..model.values import as_list
 
 RUN = "run"
+RUNNABLE = ("automation", "script")
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)

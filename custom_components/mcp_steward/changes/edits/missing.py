@@ -12,7 +12,7 @@ from ...graph.lines import written_at
 from ...graph.outskirts import FILE, Files
 from ...graph.references import Reference, references
 from ...graph.steps import Call, steps
-from ...home.bodies import Body, read_body
+from ...home.bodies import RUNNABLE, Body, read_body
 from ...home.hop import call_on
 from ...home.services import ServiceInfo, async_service_names
 from ...home.targets import entity_ids
@@ -25,7 +25,6 @@ from ...policy.view import View
 from .lookup import is_visible
 
 _SUGGESTED = 25
-_RUNNABLE = ("automation", "script")
 _MAKERS = {"scene.create": "scene_id", "group.set": "object_id"}
 
 
@@ -46,7 +45,7 @@ class Existence:
     def _made(self) -> set[str]:
         """The scenes and groups that exist only after some run."""
         mirror = self._mirror
-        loaded = (read_body(mirror.hass, it) for it in mirror.by_domain.union(_RUNNABLE))
+        loaded = (read_body(mirror.hass, it) for it in mirror.by_domain.union(RUNNABLE))
         actions = [it for body in (*loaded, *self._drafts) if body for it in body.actions.values()]
         actions += [
             edit.after.get(key)

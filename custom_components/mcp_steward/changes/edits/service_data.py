@@ -52,8 +52,13 @@ def _async_faults(hass: HomeAssistant, service: str, fixed: dict[str, Any]) -> l
     if (info := ServiceInfo.find(hass, service)) is None:
         return []
     target = {"entity_id": "all"} if info.takes_entities else {}
+    try:
+        faults = info.async_faults(target | fixed)
+    except Exception:  # noqa: BLE001
+        # An integration's validator may trip over data that lacks its templated part.
+        return []
     # A fault elsewhere may be about what a template or the step's target supplies.
-    return [it for it in info.async_faults(target | fixed) if it.path and it.path[0] in fixed]
+    return [it for it in faults if it.path and it.path[0] in fixed]
 
 
 class DataCheck:

@@ -28,13 +28,19 @@ class Overlay:
         self.edits: dict[str, Version | None] = {}
         self._disk = disk
         self._originals: dict[str, Version | None] = {}
+        self._has_gap = False
+        """A file could not be read, so there is no version of it to compare with."""
         self._listings: dict[str, list[str]] = {}
         self._confined: dict[str, str] = {}
 
     def original(self, file: str) -> Version | None:
         """Return a file as it was when this draft first read it."""
         if file not in self._originals:
-            self._originals[file] = self._disk.read(file)
+            try:
+                self._originals[file] = self._disk.read(file)
+            except StewardError:
+                self._has_gap = True
+                raise
         return self._originals[file]
 
     def version(self, file: str) -> Version | None:
@@ -104,6 +110,8 @@ class Overlay:
 
     def is_current(self, folders: dict[str, list[str]]) -> bool:
         """Tell whether the disk still has what was read, and these folders these members."""
+        if self._has_gap:
+            return False
         try:
             for file, old in self._originals.items():
                 new = self._disk.read(file)

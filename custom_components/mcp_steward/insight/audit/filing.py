@@ -1,14 +1,13 @@
 """Things filed under keys, so that a check need look only at those that may have a fault."""
 
-from collections.abc import Callable, Iterable, KeysView, Sequence
+from collections.abc import Callable, Iterable, KeysView
 from dataclasses import dataclass
 
 from ...graph.library import Entry
-from ...graph.wiring import Wiring
 from ...home.cards import Card
 from ...home.mirror import Device, Groups
-from ...model.effects import Effect
 from .routine import Routine
+from .walk import Walked
 
 ALWAYS = ""
 """The key of what is on every shortlist."""
@@ -19,14 +18,13 @@ class Filer:
     """The functions that give things their keys. Each has a filing of its own.
 
     Keys decide only what is looked at, so too many cost time and too few lose a finding. They must
-    not depend on a state or a caller. Those of an automation may depend on what its actions reach;
-    all others only on the thing itself.
+    not depend on a state or a caller, nor on more of the home than the thing and what it reaches.
     """
 
     entry: Callable[[Entry], Iterable[str]] | None = None
-    routine: Callable[[Routine, Wiring], Iterable[str]] | None = None
-    effects: Callable[[Sequence[Effect], Wiring], Iterable[str]] | None = None
-    """For an automation, from all that its actions do."""
+    routine: Callable[[Routine], Iterable[str]] | None = None
+    walked: Callable[[Walked], Iterable[str]] | None = None
+    """An automation that reaches too much, or gets too many keys, is filed under `ALWAYS` alone."""
     card: Callable[[Card], Iterable[str]] | None = None
     device: Callable[[Device], Iterable[str]] | None = None
 

@@ -4,11 +4,9 @@ from dataclasses import dataclass
 
 from ...graph.library import Entry
 from ...graph.wiring import Wiring
-from ...home.bodies import Body
+from ...home.bodies import RUNNABLE, Body
 from ...model.trees import Path
 from .finding import Place
-
-RUNNABLE = ("automation", "script")
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -3,18 +3,18 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import islice
 
 from ...graph.library import Entry, Library
 from ...graph.outskirts import FILE
 from ...graph.wiring import Wiring
 from ...home.hop import paced
 from ...home.services import registered
-from ...model.effects import ANY, ANY_SERVICE, Effect, Hazard
 from .filing import ALWAYS, Filer, Filing
 from .routine import Routine
 from .walk import PLACES, Walk
 
-_UNTRACED = Effect(action=ANY_SERVICE, hazard=Hazard.UNRESOLVED)
+_MOST_KEYS = 64
 
 
 class Shortlists:
@@ -26,7 +26,7 @@ class Shortlists:
         self._wiring, self._mirror, self._library = wiring, wiring.mirror, library
         self._by_entry = {it.entry for it in filers if it.entry}
         self._by_routine = {it.routine for it in filers if it.routine}
-        self._by_effects = {it.effects for it in filers if it.effects}
+        self._by_walk = {it.walked for it in filers if it.walked}
         self._by_card = {it.card for it in filers if it.card}
         self._by_device = {it.device for it in filers if it.device}
         self._tied = Filing()
@@ -37,15 +37,10 @@ class Shortlists:
         self._changed: set[str] = set()
         self._turn = asyncio.Lock()
         library.on_entry.append(self._stale_entries.add)
-        wiring.on_body.append(self._body_changed)
+        wiring.on_body.append(self._changed.add)
         wiring.mirror.on_card.append(self._stale_cards.add)
         wiring.mirror.on_device.append(self._stale_devices.add)
-        wiring.mirror.on_places.append(lambda: self._changed.update((PLACES, ANY)))
-
-    def _body_changed(self, entity_id: str) -> None:
-        domain = entity_id.partition(".")[0]
-        # A group's members take its place in any target.
-        self._changed.update((entity_id, ANY if domain == "group" else f"{domain}.{ANY}"))
+        wiring.mirror.on_places.append(lambda: self._changed.add(PLACES))
 
     def entry(self, key: str) -> Entry | None:
         """Return an object with a body, or what a file holds besides those."""
@@ -56,7 +51,12 @@ class Shortlists:
         """Catch up with the mirror and the library."""
         async with self._turn:
             await self._read_registries()
-            self._note_affected()
+            # A script's service comes and goes with its entity, and at each edit.
+            if (services := registered(self._mirror.hass, but="script")) != self._services:
+                self._services = services
+                self._stale_entries |= self._library.by_kind["automation"]
+            self._stale_entries |= self._tied.under(self._changed)
+            self._changed.clear()
             async for key in paced(self._stale_entries.copy()):
                 self._stale_entries.discard(key)
                 try:
@@ -70,52 +70,43 @@ class Shortlists:
         async for key in paced(self._stale_devices.copy()):
             self._stale_devices.discard(key)
             self._file(key, self._by_device, mirror.devices.get(key))
-            self._changed.update((f"device_id:{key}", ANY))
+            self._changed.add(f"device_id:{key}")
             # Its labels and its parent are on no card, yet a target reaches entities through them.
             self._stale_cards |= mirror.by_device[key]
         async for key in paced(self._stale_cards.copy()):
             self._stale_cards.discard(key)
             self._file(key, self._by_card, card := mirror.cards.get(key))
             if self._tied.used:
-                self._changed.update(self._wiring.keys_of(card) if card else (key, ANY))
-
-    def _note_affected(self) -> None:
-        # A script's service comes and goes with its entity, and at each edit.
-        services = registered(self._mirror.hass, but="script")
-        if services != self._services:
-            self._services = services
-            self._stale_entries |= self._library.by_kind["automation"]
-        self._stale_entries |= self._tied.under(self._changed)
-        self._changed.clear()
+                self._changed.update(self._wiring.keys_of(card) if card else [key])
 
     async def _read(self, key: str) -> None:
         entry = self.entry(key)
         routine = Routine.of(entry, self._wiring) if entry else None
         self._file(key, self._by_entry, entry)
-        self._file(key, self._by_routine, routine, self._wiring)
+        self._file(key, self._by_routine, routine)
         ties = {entry.item.entity_id} if entry and entry.item.entity_id else set()
-        effects = None
+        walked = None
         try:
             if routine and routine.entry.kind == "automation":
-                walk = Walk(self._wiring, routine)
-                effects = await walk.effects()
-                ties |= walk.ties
-        except Exception:  # noqa: BLE001
-            effects, ties = [_UNTRACED], {ALWAYS}
-        self._file(key, self._by_effects, effects, self._wiring)
+                walked = await Walk(self._wiring, ties).through(routine)
+        except Exception:  # noqa: BLE001  # Too wide, or a body that did not validate.
+            for keys_of in self._by_walk:
+                self.filings[keys_of].put(key, [ALWAYS])
+        else:
+            self._file(key, self._by_walk, walked, _MOST_KEYS)
         self._tied.put(key, ties)
 
-    def _file[T, *More](
+    def _file[T](
         self,
         key: str,
-        filers: Iterable[Callable[[T, *More], Iterable[str]]],
+        filers: Iterable[Callable[[T], Iterable[str]]],
         thing: T | None,
-        *more: *More,
+        too_many: int | None = None,
     ) -> None:
         for keys_of in filers:
             try:
-                keys = () if thing is None else [*keys_of(thing, *more)]
+                keys = [] if thing is None else [*islice(keys_of(thing), too_many)]
             except Exception:  # noqa: BLE001
                 # What did not validate may hold anything. A check skips it, or fails and says so.
                 keys = [ALWAYS]
-            self.filings[keys_of].put(key, keys)
+            self.filings[keys_of].put(key, [ALWAYS] if len(keys) == too_many else keys)

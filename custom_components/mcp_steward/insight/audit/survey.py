@@ -20,6 +20,7 @@ from ...model.values import strings
 from ...policy.view import View
 from .filing import Filer, Filing
 from .finding import Finding
+from .parts import outcomes
 from .routine import Routine
 from .shortlists import Shortlists
 
@@ -67,6 +68,7 @@ class Survey:
         """What the running check could not see."""
         self.unread = list(services.library.skipped)
         """What no check could see."""
+        self._outcomes: dict[str, dict[str, str]] = {}
 
     def filed(self, keys_of: object) -> Filing:
         """Return the filing that one of a filer's functions makes."""
@@ -102,7 +104,7 @@ class Survey:
                 yield routine
 
     async def automations(self, keys: Iterable[str]) -> list[Routine]:
-        """Return those of the automations that are on. A draft has to get along with them."""
+        """Return the draft, which has to get along with them, and those of the automations that are on."""
         on = (
             it async for it in self._saved(keys) if it.kind == "automation" and not self.is_off(it)
         )
@@ -114,6 +116,12 @@ class Survey:
     async def armed(self, keys: Iterable[str]) -> list[Routine]:
         """Return those of the automations that are on, or else the draft."""
         return [*filter(None, [self.drafted])] if self.draft else await self.automations(keys)
+
+    def outcomes(self, routine: Routine) -> dict[str, str]:
+        """Return the states that every run brings about at once, as far as the caller sees them."""
+        if (key := "" if routine is self.drafted else routine.entity_id) not in self._outcomes:
+            self._outcomes[key] = outcomes(routine, self.services.wiring, self.view.hidden)
+        return self._outcomes[key]
 
     def is_off(self, entry: Entry) -> bool:
         """Tell whether an object is an automation that is turned off."""

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ...home.bodies import RUNNABLE
 from ...home.recorder import first_recorded, has_recorder
 from ...home.statistics import metadata
 from ...insight.names import split_ids
@@ -12,7 +13,6 @@ from ...model.errors import Code, StewardError, raise_all
 from ...model.times import Span, parse_span
 from ..base import Call
 
-RUNNABLE = ("automation", "script")
 END = Arg("string", aliases=("end_time", "until", "to"))
 _MOST_ENTITIES = 50
 

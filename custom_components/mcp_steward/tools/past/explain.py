@@ -5,6 +5,7 @@ from typing import Any
 from homeassistant.util import dt as dt_util
 
 from ...changes.edits.missing import Existence
+from ...home.bodies import RUNNABLE
 from ...insight.past.causes import Causes
 from ...insight.past.explain_run import explain_run
 from ...insight.past.explain_state import automations_on, explain_change, thermostat_report
@@ -14,7 +15,7 @@ from ...model.errors import Code, StewardError
 from ...model.times import parse_time
 from ...model.values import present
 from ..base import Call, Tool
-from .common import RUNNABLE, callers_of, subject_of
+from .common import callers_of, subject_of
 
 
 async def _run(call: Call) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """ha_get_traces."""
 
+from ...home.bodies import RUNNABLE
 from ...home.traces import runs, trace_id
 from ...insight.past.sight import Sight
 from ...insight.past.traces import show_run
@@ -8,7 +9,7 @@ from ...model.errors import Code, StewardError
 from ...model.replies import Page
 from ...model.values import present
 from ..base import Call, Tool
-from .common import RUNNABLE, callers_of, subject_of
+from .common import callers_of, subject_of
 
 _MOST_STEPS = 100
 

@@ -2,7 +2,6 @@
 
 from collections.abc import AsyncIterator, Iterator
 
-from ....graph.wiring import Wiring
 from ....home.cards import Card
 from ....home.hop import paced
 from ....home.mirror import Device, device_name
@@ -30,7 +29,7 @@ def _of_device(device: Device) -> Iterator[str]:
         yield f"{device.config_entry_id} {device.area_id} {device_name(device).casefold()}"
 
 
-def _of_routine(routine: Routine, _: Wiring) -> Iterator[str]:
+def _of_routine(routine: Routine) -> Iterator[str]:
     if routine.entry.kind == "automation":
         yield digest([routine.body.triggers, routine.body.reads, routine.body.actions], 12)
 
@@ -46,7 +45,7 @@ async def _twins(survey: Survey) -> AsyncIterator[list[Place]]:
         yield [Place("device", it.id) async for it in made if key in _of_device(it)]
     async for key in paced([*routines.shared]):
         alike = await survey.automations(routines.under([key]))
-        yield [it.place() for it in alike if key in _of_routine(it, survey.services.wiring)]
+        yield [it.place() for it in alike if key in _of_routine(it)]
 
 
 async def _run(survey: Survey) -> AsyncIterator[Finding]:

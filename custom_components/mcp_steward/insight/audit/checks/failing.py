@@ -6,7 +6,6 @@ import re
 from ....changes.edits.service_data import DataCheck, FixedCall, fixed_calls
 from ....graph.library import Entry
 from ....graph.watches import mentions
-from ....graph.wiring import Wiring
 from ....home import traces
 from ....home.bodies import RUN
 from ....home.hop import paced
@@ -31,11 +30,11 @@ def _calls(entry: Entry) -> Iterator[FixedCall]:
     return fixed_calls(entry.item.config, entry.references)
 
 
-def _risks(routine: Routine, wiring: Wiring) -> Iterator[str]:
+def _risks(routine: Routine) -> Iterator[str]:
     """File a routine under the entities that it makes numbers of, and its calls with fixed data."""
     yield from (entity_id for _, entity_id in _converted(routine))
     yield from (f"{_CALL}{it.key}" for it in _calls(routine.entry))
-    if traces.trace_id(wiring.mirror.hass, routine.entity_id) is None:
+    if routine.entry.kind == "automation" and not routine.body.raw.get("id"):
         yield ALWAYS
 
 

@@ -1,20 +1,18 @@
 """Automations that answer the same trigger by sending one entity to different states."""
 
-from collections.abc import AsyncIterator, Iterable, Iterator
-from itertools import islice
+from collections.abc import AsyncIterator, Collection, Iterator
 
-from ....graph.wiring import Wiring
 from ....home.hop import paced
 from ....model.values import as_list, digest, some
-from ..filing import ALWAYS, Filer
+from ..filing import Filer
 from ..finding import Finding, Severity
 from ..parts import TOGGLE, conditions_of, listed, outcomes, platform_of
 from ..routine import Routine
 from ..survey import Check, Survey
+from ..walk import Walked
 
 _LABELS = ("id", "alias", "note", "trigger", "platform", "entity_id", "variables", "enabled")
 _UNCONDITIONAL = digest([])
-_MOST_KEYS = 32
 
 
 def _occasions(routine: Routine) -> Iterator[str]:
@@ -26,24 +24,22 @@ def _occasions(routine: Routine) -> Iterator[str]:
             yield digest([platform_of(trigger), entity_id, rest], 12)
 
 
-def _stakes(routine: Routine, wiring: Wiring) -> Iterator[str]:
-    ends = outcomes(routine, wiring) if routine.entry.kind == "automation" else {}
+def _stakes(routine: Routine, ends: Collection[str]) -> Iterator[str]:
     for occasion in _occasions(routine) if ends else ():
         yield from (f"{occasion} {entity_id}" for entity_id in ends)
 
 
-def _few_stakes(routine: Routine, wiring: Wiring) -> Iterable[str]:
-    """One with many triggers and targets is cheaper to read at each audit than to remember."""
-    keys = [*islice(_stakes(routine, wiring), _MOST_KEYS + 1)]
-    return keys if len(keys) <= _MOST_KEYS else [ALWAYS]
+def _filed_stakes(walked: Walked) -> Iterator[str]:
+    return _stakes(walked.routine, outcomes(walked.routine, walked.wiring))
 
 
 async def _suspects(survey: Survey) -> list[Routine]:
-    filing = survey.filed(_few_stakes)
-    keys = filing.under(filing.shared)
-    async for unfiled in paced(await survey.automations(filing.under())):
-        keys |= filing.under(_stakes(unfiled, survey.services.wiring))
-    return await survey.automations(keys)
+    """Those that share a stake with another. The draft and the very wide are not filed by theirs."""
+    filing = survey.filed(_filed_stakes)
+    keys = {*filing.shared}
+    async for routine in paced(await survey.automations(filing.under())):
+        keys |= filing.used & _stakes(routine, survey.outcomes(routine))
+    return await survey.automations(filing.under(keys))
 
 
 async def _run(survey: Survey) -> AsyncIterator[Finding]:
@@ -56,7 +52,7 @@ async def _run(survey: Survey) -> AsyncIterator[Finding]:
         # The same words test something else where they read the trigger or variables.
         private = "trigger" in str(conditions) or (conditions and "variables" in routine.body.raw)
         when = routine.entity_id if private else digest(conditions)
-        ends = outcomes(routine, survey.services.wiring, survey.view.hidden)
+        ends = survey.outcomes(routine)
         for occasion in _occasions(routine) if ends else ():
             async for entity_id, state in paced(ends.items()):
                 if state == TOGGLE:
@@ -80,4 +76,4 @@ async def _run(survey: Survey) -> AsyncIterator[Finding]:
             )
 
 
-CHECK = Check("fight", _run, Filer(routine=_few_stakes), for_drafts=True)
+CHECK = Check("fight", _run, Filer(walked=_filed_stakes), for_drafts=True)

@@ -9,7 +9,6 @@ from collections.abc import AsyncIterator, Iterator, Mapping
 from typing import Any
 
 from ....graph.watches import Role, Watch, watches
-from ....graph.wiring import Wiring
 from ....home.hop import paced
 from ....home.mirror import Groups
 from ....home.targets import entity_ids
@@ -19,6 +18,7 @@ from ..finding import Finding, Severity
 from ..parts import TOGGLE, conditions_of, outcomes, platform_of
 from ..routine import Routine
 from ..survey import Check, Survey
+from ..walk import Walked
 
 type Change = tuple[str, str]
 type Link = tuple[Change, Routine, Change]
@@ -42,40 +42,42 @@ async def _run(survey: Survey) -> AsyncIterator[Finding]:
             )
 
 
-def _ends(routine: Routine, wiring: Wiring) -> Iterator[str]:
-    """File an automation that nothing holds back under what it hears, and what it changes."""
-    if routine.entry.kind != "automation" or conditions_of(routine):
-        return
-    heard = [
-        key
-        for it in watches(routine.entity_id, routine.body)
-        if it.role is Role.TRIGGER and _is_prompt(it.trigger or {})
-        for key in it.keys
-    ]
-    yield from heard
-    yield from (f"{_MAKES}{it}" for it in (outcomes(routine, wiring) if heard else ()))
+def _heard(routine: Routine) -> list[str]:
+    """Return the keys of what sets it off at once, if no condition holds it back."""
+    own = () if conditions_of(routine) else watches(routine.entity_id, routine.body)
+    prompt = (it for it in own if it.role is Role.TRIGGER and _is_prompt(it.trigger or {}))
+    return [key for it in prompt for key in it.keys]
 
 
-def _suspects(survey: Survey) -> set[str]:
-    """One on a cycle hears an entity that another changes, or else such as an area or an event."""
+def _ends(walked: Walked) -> Iterator[str]:
+    if heard := _heard(walked.routine):
+        yield from heard
+        yield from (f"{_MAKES}{it}" for it in outcomes(walked.routine, walked.wiring))
+
+
+async def _suspects(survey: Survey) -> list[Routine]:
+    """Each automation on a cycle hears an entity that another on it changes."""
     filing = survey.filed(_ends)
+    unfiled = [it async for it in paced(await survey.automations(filing.under())) if _heard(it)]
+    made = {entity_id async for it in paced(unfiled) for entity_id in survey.outcomes(it)}
 
     def may_be_made(key: str) -> bool:
         entity_id = key if "." in key else "".join(entity_ids(survey.mirror, key))
-        return not ENTITY_ID.fullmatch(entity_id) or f"{_MAKES}{entity_id}" in filing.used
+        # Any other key stands for an event, or for the entities of a place.
+        is_entity = ENTITY_ID.fullmatch(entity_id)
+        return not is_entity or entity_id in made or f"{_MAKES}{entity_id}" in filing.used
 
     heard = (it for it in filing.used if not it.startswith(_MAKES))
-    return filing.under(heard if survey.draft else filter(may_be_made, heard))
+    return await survey.automations(filing.under(filter(may_be_made, heard)))
 
 
 async def _links(survey: Survey) -> list[Link]:
     results: dict[str, tuple[Routine, list[Change]]] = {}
     drafted = Groups[Watch]()
     wiring, links = survey.services.wiring, list[Link]()
-    async for routine in paced(await survey.automations(_suspects(survey))):
+    async for routine in paced(await _suspects(survey)):
         if not conditions_of(routine):
-            ends = outcomes(routine, wiring, survey.view.hidden)
-            results[routine.entity_id] = routine, list(_changes(ends))
+            results[routine.entity_id] = routine, list(_changes(survey.outcomes(routine)))
         if routine.entry is survey.draft:
             for watch in watches(routine.entity_id, routine.body):
                 drafted.move(watch, (), watch.keys)
@@ -136,4 +138,4 @@ async def _apart(links: list[Link]) -> list[list[Link]]:
     return parts
 
 
-CHECK = Check("loop", _run, Filer(routine=_ends), for_drafts=True)
+CHECK = Check("loop", _run, Filer(walked=_ends), for_drafts=True)

@@ -5,7 +5,6 @@ from functools import partial
 import re
 from typing import Any
 
-from ....graph.wiring import Wiring
 from ....model.trees import Path, at, leaves
 from ....model.values import ENTITY_ID
 from ..filing import ALWAYS, Filer
@@ -42,7 +41,7 @@ def _simple(config: Any) -> Iterator[tuple[Path, str, str, re.Match[str]]]:
             )
 
 
-def _if_simple(routine: Routine, _: Wiring) -> Iterator[str]:
+def _if_simple(routine: Routine) -> Iterator[str]:
     if any(_simple(routine.entry.item.config)):
         yield ALWAYS
 

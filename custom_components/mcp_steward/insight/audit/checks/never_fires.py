@@ -2,11 +2,10 @@
 
 from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from homeassistant.core import State
 
-from ....graph.wiring import Wiring
 from ....home.hop import paced
 from ....home.targets import entity_ids
 from ....model.trees import Path
@@ -26,29 +25,37 @@ _STATES = {
     "sun": ("above_horizon", "below_horizon"),
     "timer": ("idle", "active", "paused"),
 }
-_ALWAYS = ("unavailable", "unknown")
+_OF_ANY = ("unavailable", "unknown")
 
 
-def _waits(routine: Routine) -> Iterator[tuple[Path, Mapping[str, Any], str | None, list[Any]]]:
-    """Yield each test of a state: its path, its part, its key (none for a number), the states."""
+class Wait(NamedTuple):
+    """A trigger or a condition, and the states under one of its keys. For a number, neither."""
+
+    path: Path
+    part: Mapping[str, Any]
+    key: str | None
+    wanted: list[Any]
+
+
+def _waits(routine: Routine) -> Iterator[Wait]:
     for name in ("trigger", "condition"):
         for path, part in listed(routine.body.raw, name):
             sort = part.get("condition") or platform_of(part)
             if part.keys() & {"attribute", "value_template"}:
                 continue
             if sort == "numeric_state":
-                yield path, part, None, []
+                yield Wait(path, part, None, [])
             elif sort == "state":
                 for key in ("state",) if "condition" in part else ("to", "from"):
                     if wanted := as_list(part.get(key)):
-                        yield path, part, key, wanted
+                        yield Wait(path, part, key, wanted)
 
 
 def _can_be(possible: Sequence[str], wanted: list[Any]) -> bool:
     """Tell whether one of the wanted states is possible, or without any a number."""
     if not wanted:
         return any(char.isdecimal() for it in possible for char in it)
-    return any(it in (*possible, *_ALWAYS, "*") or ENTITY_ID.fullmatch(str(it)) for it in wanted)
+    return any(it in (*possible, *_OF_ANY, "*") or ENTITY_ID.fullmatch(str(it)) for it in wanted)
 
 
 def _is_untriggered(routine: Routine) -> bool:
@@ -59,19 +66,19 @@ def _is_untriggered(routine: Routine) -> bool:
     )
 
 
-def _if_doubtful(routine: Routine, _: Wiring) -> Iterator[str]:
+def _if_doubtful(routine: Routine) -> Iterator[str]:
     if routine.entry.kind != "automation":
         return
     if _is_untriggered(routine):
         yield ALWAYS
-    for _path, part, _key, wanted in _waits(routine):
-        for written in strings(part.get("entity_id")):
+    for wait in _waits(routine):
+        for written in strings(wait.part.get("entity_id")):
             domain = written.partition(".")[0]
             # What is not plainly an entity id may turn out to be of any domain.
             if (
                 not ENTITY_ID.fullmatch(written)
                 or domain == "input_select"
-                or (domain in _STATES and not _can_be(_STATES[domain], wanted))
+                or (domain in _STATES and not _can_be(_STATES[domain], wait.wanted))
             ):
                 yield ALWAYS
 

@@ -21,7 +21,7 @@ def _suspects(survey: Survey) -> set[str]:
     stateless = filterfalse(survey.hass.states.get, filing.used)
     keys = filing.under([*stateless, *survey.mirror.by_state["unavailable"]])
     for kind in PLATFORMS:
-        # The library holds one object for each id.
+        # The library holds one object for each id, so other counts mean that an id is used twice.
         if len(survey.files.objects(kind)) != len(known := survey.services.library.by_kind[kind]):
             keys |= known
     return keys

@@ -1,24 +1,24 @@
 """Automations that can unlock, open or disarm something with nobody being asked."""
 
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import AsyncIterator, Iterator
 from dataclasses import replace
 
-from ....graph.wiring import Wiring
+from ....graph.reach import Reach
 from ....home.hop import paced
 from ....model.caller import Caller, Profile
-from ....model.effects import ANY, Effect, Hazard
+from ....model.effects import ANY, Hazard
 from ....model.values import some
 from ....policy.verdict import Judge
 from ..filing import ALWAYS, Filer
 from ..finding import Finding, Severity
 from ..survey import Check, Survey
-from ..walk import Walk
+from ..walk import Walked
 
 
-def _commanded(effects: Sequence[Effect], wiring: Wiring) -> Iterator[str]:
-    for it in effects:
+def _commanded(walked: Walked) -> Iterator[str]:
+    for it in walked.effects:
         if it.entity_id:
-            yield it.entity_id if it.entity_id in wiring.mirror.cards else ALWAYS
+            yield it.entity_id if it.entity_id in walked.wiring.mirror.cards else ALWAYS
         if it.hazard:
             yield ALWAYS
 
@@ -34,8 +34,10 @@ async def _run(survey: Survey) -> AsyncIterator[Finding]:
     )
     untraced = []
     async for routine in paced(await survey.armed(survey.filed(_commanded).under(guards))):
-        walk = Walk(survey.services.wiring, routine)
-        effects = [it for it in await walk.effects() if survey.is_open([it.via, it.behind])]
+        # An automation that this one would set off has a finding of its own.
+        reach = Reach(survey.services.wiring, follow_triggers=False)
+        reach.body(routine.entity_id, routine.body)
+        effects = [it for it in await reach.effects() if survey.is_open([it.via, it.behind])]
         if any(it.hazard is Hazard.UNRESOLVED for it in effects):
             untraced.append(routine.entity_id)
         commands = [
@@ -49,4 +51,4 @@ async def _run(survey: Survey) -> AsyncIterator[Finding]:
         survey.gaps.append(f"Some steps cannot be traced, in {', '.join(some(untraced, 3))}.")
 
 
-CHECK = Check("protected", _run, Filer(effects=_commanded), on_request=True, for_drafts=True)
+CHECK = Check("protected", _run, Filer(walked=_commanded), on_request=True, for_drafts=True)

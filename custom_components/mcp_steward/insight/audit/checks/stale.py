@@ -2,15 +2,14 @@
 
 from collections.abc import AsyncIterator
 from datetime import timedelta
-from itertools import islice
 
 from homeassistant.util import dt as dt_util
 
+from ....home.hop import paced
 from ..finding import Finding, Place, Severity
 from ..survey import Check, Survey
 
 _SILENCE = timedelta(days=2)
-_SAMPLE = 50
 # These never hold still for days, as a door, a battery or the power of an idle plug may.
 _RESTLESS = ("atmospheric_pressure", "carbon_dioxide", "humidity", "temperature")
 
@@ -44,12 +43,13 @@ async def _run(survey: Survey) -> AsyncIterator[Finding]:
                 f"{card.name} last reported {(now - state.last_reported).days} days ago.",
                 f"# sensors of {card.platform or 'no integration'} have stopped reporting.",
             )
-    # Any other entity that has been quiet for that long shows that the clock has run. Some do.
-    others = (ids for domain, ids in mirror.by_domain.sets.items() if domain != "sensor")
-    if not any(survey.state(it) and is_silent(it) for ids in others for it in islice(ids, _SAMPLE)):
-        survey.gaps.append(
-            f"A restart resets report times, and the last one seems under {_SILENCE.days} days ago."
-        )
+    # Any other entity that has been quiet for that long shows that the clock has run.
+    async for domain in paced(mirror.by_domain.sets.keys() - {"sensor"}):
+        if any(map(survey.state, filter(is_silent, mirror.by_domain[domain]))):
+            return
+    survey.gaps.append(
+        f"A restart resets report times, and the last one seems under {_SILENCE.days} days ago."
+    )
 
 
 CHECK = Check("stale", _run)
