@@ -15,7 +15,7 @@ from custom_components.mcp_steward.insight.audit.survey import Survey
 from tests.harness import boot
 
 from .churn import churning
-from .messy import LAMP, PORCH, do, findings, rule, when
+from .messy import LAMP, PORCH, do, findings, rule, say, when
 
 
 async def _report(client):
@@ -139,3 +139,11 @@ async def test_an_automation_too_wide_to_file_still_fights_and_loops(tmp_path):
         client = await house.client("read")
         assert await _ids(client, "fight") == ["rival"]
         assert await _ids(client, "loop") == ["back"]
+
+
+async def test_a_run_that_failed_before_a_restart_is_found(house):
+    await _write(house, rule("raises", say("{{ 1 / trigger.event.data.by }}")))
+    house.hass.bus.async_fire("raises", {"by": 0})
+    await house.hass.async_block_till_done()
+    await house.restart()
+    assert "raises" in await _ids(await house.client("read"), "failing")

@@ -6,14 +6,13 @@ from datetime import date, datetime, time, timedelta
 from itertools import batched
 from typing import Any
 
-from homeassistant.components.trace.util import async_restore_traces
 from homeassistant.core import Context, HomeAssistant, State
 from homeassistant.helpers.template import Template
 
 from ..model.values import SEQUENCES
 from .bodies import live_entity
 from .commands import Command
-from .hop import call_on, paced, run_on
+from .hop import call_on, paced
 
 _LIST = Command("trace/list")
 _KEYS_PER_HOP = 100
@@ -71,7 +70,8 @@ async def with_errors(hass: HomeAssistant) -> list[str]:
     """Return the keys, such as `automation.<id>`, under which a failed run is kept."""
     if (kept := hass.data.get("trace")) is None:
         return []
-    await run_on(hass.loop, async_restore_traces(hass))
+    # Any listing has Home Assistant load the traces from before its start.
+    await _LIST(hass, {"domain": "automation", "item_id": " "})
 
     def failed(keys: Sequence[str]) -> list[str]:
         return [
