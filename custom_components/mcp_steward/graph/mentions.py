@@ -14,6 +14,7 @@ from homeassistant.helpers.template import is_template_string
 
 from ..model.trees import Path
 from ..model.values import ENTITY_ID
+from ..yamledit import Tagged
 from .references import ENTITY_DOMAINS, ENTITY_KEYS, OTHER_KEYS, SERVICE_KEYS, Reference
 
 _QUOTED = r"'(?:[^'\\]|\\.)*+'|\"(?:[^\"\\]|\\.)*+\""
@@ -27,6 +28,7 @@ _PATTERN = re.compile(r"(?:(?:match|search)['\"]\s*,|(?:match|search|startswith)
 _FILE_LIKE = re.compile(r"[.-]\w")
 _PROSE = frozenset({"alias", "description", "note", "example"})
 _WORDING = frozenset({"message", "title", "name", "content"})
+_CLOSED_TAGS = ("!secret", "!env_var")
 _TYPES = frozenset({"trigger", "platform", "condition"})
 
 
@@ -131,9 +133,17 @@ def mentions(config: Any, path: Path = ()) -> Iterator[Reference]:
     elif isinstance(config, list):
         for index, item in enumerate(config):
             yield from mentions(item, (*path, index))
-    elif isinstance(config, str):
-        for it in in_text(config, path):
+    else:
+        yield from _in_leaf(config, path)
+
+
+def _in_leaf(leaf: Any, path: Path) -> Iterator[Reference]:
+    if isinstance(leaf, str):
+        for it in in_text(leaf, path):
             domain, _, name = it.id.partition(".")
             known = domain in ENTITY_DOMAINS or key_of(path) in ENTITY_KEYS
             if known and (name or it.sense is Sense.BUILT):
                 yield Reference(it.sense, it.id, path)
+    elif isinstance(leaf, Tagged) and leaf.tag in _CLOSED_TAGS and key_of(path) in ENTITY_KEYS:
+        # It could be any id. Telling which would give the secret away.
+        yield Reference(Sense.BUILT, "", path)

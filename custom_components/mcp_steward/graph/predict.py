@@ -36,6 +36,16 @@ _FROM_DATA = {
 }
 _LEVELS = ("brightness", "brightness_pct", "percentage")
 
+_TWO_STATES = ("automation", "binary_sensor", "fan", "input_boolean", "light", "schedule", "switch")
+STATES = {
+    **dict.fromkeys((*_TWO_STATES, "script", "siren", "update", "calendar"), ("on", "off")),
+    **dict.fromkeys(("cover", "valve"), ("open", "closed", "opening", "closing")),
+    "lock": ("locked", "unlocked", "locking", "unlocking", "open", "opening", "jammed"),
+    "sun": ("above_horizon", "below_horizon"),
+    "timer": ("idle", "active", "paused"),
+}
+"""The states of the domains that have a fixed set."""
+
 ON_THE_WAY = {
     "closed": "closing",
     "open": "opening",

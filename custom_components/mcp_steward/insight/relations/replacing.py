@@ -7,9 +7,14 @@ from homeassistant.helpers import entity_registry as er
 from homeassistant.util import slugify
 
 from ...graph.references import SERVICE_KEYS, references
+from ...graph.steps import is_dynamic
 from ...graph.swap import Swap
 from ...model.trees import Path
+from ...model.values import as_list
 from ...policy.view import View
+from .fitting import Move, misfit_of_part, misfit_of_value
+
+_DATA = ("data", "data_template", "service_data")
 
 
 def paired(view: View, old: str, new: str) -> dict[str, str]:
@@ -38,6 +43,14 @@ def _likeness(entry: er.RegistryEntry) -> tuple[Hashable, ...]:
     return *kind, entry.translation_key, entry.original_name
 
 
+def _domain(entity_id: str) -> str:
+    return entity_id.partition(".")[0]
+
+
+def _texts(value: Any) -> list[str]:
+    return [it for it in as_list(value) if isinstance(it, str)]
+
+
 class Replacement:
     """Swaps entities or devices for others, and leaves alone each part that would then not work."""
 
@@ -45,6 +58,7 @@ class Replacement:
         self._hass = view.mirror.hass
         self._registry = registry = er.async_get(self._hass)
         self._entities = entities
+        self._moves = [it for it in entities.items() if _domain(it[0]) != _domain(it[1])]
         self.held: list[tuple[Path, str]] = []
         """The parts that were left alone, each with the reason."""
         ids = {
@@ -60,11 +74,34 @@ class Replacement:
         elif isinstance(old.get("device_id"), str) and "domain" in old and "entity_id" in old:
             result = self._device_step(old, new)
         else:
-            result = self._call(old, new)
+            result = self._misfit(path, old) or self._call(old, self._fitting(path, old, new))
         if isinstance(result, str):
             self.held.append((path, result))
             return old
         return result
+
+    def _named(self, value: Any, path: Path) -> list[Move]:
+        """Return the changes of domain that concern a value."""
+        return [it for it in self._moves if Swap(dict([it]))(value, path) != value]
+
+    def _misfit(self, path: Path, part: dict[Any, Any]) -> str | None:
+        own = {key: it for key, it in part.items() if key == "target" or _texts(it)}
+        found = (misfit_of_part(path, part, it) for it in self._named(own, path))
+        return next(filter(None, found), None)
+
+    def _fitting(self, path: Path, old: dict[Any, Any], new: dict[Any, Any]) -> dict[Any, Any]:
+        """Take back the changes under those keys where an entity of another domain does not fit."""
+        for key, value in old.items():
+            for move in self._moves:
+                texts = [it for it in _texts(value) if move in self._named(it, (*path, key))]
+                if (texts or key == move[0]) and (
+                    why := misfit_of_value((*path, key), texts, move)
+                ):
+                    self.held.append(((*path, key), why))
+                    now = move[1] if key == move[0] and move[1] not in old else key
+                    new = dict((key, value) if it[0] == now else it for it in new.items())
+                    new.setdefault(key, value)
+        return new
 
     def _defines_replacement(self, path: Path, config: dict[Any, Any]) -> bool:
         """Entities of a YAML platform have no object of their own to be told by."""
@@ -92,23 +129,23 @@ class Replacement:
 
     def _call(self, old: dict[Any, Any], new: dict[Any, Any]) -> dict[Any, Any] | str:
         """`light.turn_on` passes over a switch in silence."""
-        key = next((it for it in SERVICE_KEYS if isinstance(old.get(it), str)), None)
-        domain, _, service = old[key].partition(".") if key else ("", "", "")
-        aimed = {it: old[it] for it in ("target", "entity_id", "data") if it in old}
+        keys = (*SERVICE_KEYS, "service_template")
+        if (key := next((it for it in keys if isinstance(old.get(it), str)), None)) is None:
+            return new
+        domain, dot, service = old[key].partition(".")
+        aimed = {it: old[it] for it in ("target", "entity_id", *_DATA) if it in old}
         targets = {
             er.async_resolve_entity_id(self._registry, it.id) or it.id
             for it in references(aimed)
-            if it.path[0] != "data" or it.path[1:2] == ("entity_id",)
+            if it.path[0] not in _DATA or it.path[1:2] == ("entity_id",)
         }
-        moved = {
-            self._entities[it].partition(".")[0]
-            for it in targets
-            if it in self._entities and it.startswith(f"{domain}.")
-        } - {domain}
-        if not moved:
+        moved = [it for it in self._moves if it[0] in targets and _domain(it[1]) != domain]
+        # Without a dot, it is a card's action such as `toggle`.
+        if not moved or domain == "homeassistant" or not (dot or is_dynamic(domain)):
             return new
-        other = moved.pop()
-        extra = isinstance(data := old.get("data"), dict) and data.keys() - {"entity_id"}
-        if len(targets) > 1 or extra or not self._hass.services.has_service(other, service):
-            return f"{domain}.{service}, as it is called here, does not work on a {other}"
+        own, other = map(_domain, moved[0])
+        extra = any(old[it].keys() - {"entity_id"} for it in _DATA if isinstance(old.get(it), dict))
+        alike = domain == own and self._hass.services.has_service(other, service)
+        if len(targets) > 1 or extra or not alike:
+            return f"{old[key][:60]}, as it is called here, may not work on a {other}"
         return new | {key: f"{other}.{service}"}

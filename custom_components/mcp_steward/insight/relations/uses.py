@@ -36,6 +36,8 @@ class Use:
     @property
     def doubt(self) -> str | None:
         """Why it may be no use at all."""
+        if not self.reference.id:
+            return "takes an id from a secret, which may be this"
         return next((text for it, text in _DOUBTS.items() if it == self.reference.kind), None)
 
 
@@ -68,7 +70,7 @@ class Uses:
 
     def doubtful(self, entity_id: str) -> list[Use]:
         """Return the texts that hold an id, and the templates that could arrive at it."""
-        keys = {index_key(it, entity_id) for it in _DOUBTS}
+        keys = {index_key(it, name) for it in _DOUBTS for name in (entity_id, "")}
         return [it for it in self._naming(keys) if entity_id.startswith(it.reference.id)]
 
     def of(self, kind: str, name: str) -> list[Use]:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from homeassistant.core import State
 
+from ....graph.predict import STATES
 from ....home.hop import paced
 from ....home.targets import entity_ids
 from ....model.trees import Path
@@ -17,14 +18,6 @@ from ..parts import listed, platform_of
 from ..routine import Routine
 from ..survey import Check, Survey
 
-_TWO_STATES = ("automation", "binary_sensor", "fan", "input_boolean", "light", "schedule", "switch")
-_STATES = {
-    **dict.fromkeys((*_TWO_STATES, "script", "siren", "update", "calendar"), ("on", "off")),
-    **dict.fromkeys(("cover", "valve"), ("open", "closed", "opening", "closing")),
-    "lock": ("locked", "unlocked", "locking", "unlocking", "open", "opening", "jammed"),
-    "sun": ("above_horizon", "below_horizon"),
-    "timer": ("idle", "active", "paused"),
-}
 _OF_ANY = ("unavailable", "unknown")
 
 
@@ -78,7 +71,7 @@ def _if_doubtful(routine: Routine) -> Iterator[str]:
             if (
                 not ENTITY_ID.fullmatch(written)
                 or domain == "input_select"
-                or (domain in _STATES and not _can_be(_STATES[domain], wait.wanted))
+                or (domain in STATES and not _can_be(STATES[domain], wait.wanted))
             ):
                 yield ALWAYS
 
@@ -98,7 +91,7 @@ def _possible(survey: Survey, state: State) -> tuple[str, ...] | None:
         if survey.services.library.naming["input_select.set_options"]:
             return None
         return tuple(state.attributes.get("options", ())) or None
-    return _STATES.get(state.domain)
+    return STATES.get(state.domain)
 
 
 def _faults(survey: Survey, routine: Routine) -> Iterator[Finding]:

@@ -1,0 +1,69 @@
+"""Which parts of a config would stop working with an entity of another domain in them."""
+
+from collections.abc import Iterable, Mapping
+import re
+from typing import Any
+
+from homeassistant.helpers.template import is_template_string
+
+from ...graph.predict import STATES
+from ...graph.templates import STATE, read_template
+from ...model.trees import Path
+
+type Move = tuple[str, str]
+"""An entity, and its replacement in another domain."""
+
+_HANDED_ON = frozenset({"use_blueprint", "variables", "trigger_variables", "default", "data"})
+_STATE_KEYS = frozenset({"to", "from", "not_to", "not_from", "state"})
+_DOMAIN_CARDS = {
+    "alarm_control_panel": "alarm",
+    "climate": "thermostat",
+    "media_player": "media",
+}
+
+
+def _domains(move: Move) -> tuple[str, str]:
+    return move[0].partition(".")[0], move[1].partition(".")[0]
+
+
+def _states_differ(move: Move) -> bool:
+    old, new = _domains(move)
+    return STATES.get(old) != STATES.get(new)
+
+
+def misfit_of_part(path: Path, part: Mapping[Any, Any], move: Move) -> str | None:
+    """Say why a trigger, a condition, a platform or a card that names the entity does not fit."""
+    old, new = _domains(move)
+    sort = part.get("trigger") or part.get("condition") or part.get("platform")
+    if isinstance(sort, str) and re.fullmatch(r"\w+\.\w+", sort):
+        return f"{sort} may not apply to a {new}"
+    if "platform" in part and (sort == "group" or old in path):
+        return f"this {sort} platform is for a {old}"
+    card = part.get("type")
+    if isinstance(card, str) and (_DOMAIN_CARDS.get(old, old) in card or "features" in part):
+        return f"this card is for a {old}"
+    if "attribute" in part or (_states_differ(move) and not _STATE_KEYS.isdisjoint(part)):
+        return f"a {new} has other states or attributes"
+    return None
+
+
+def misfit_of_value(path: Path, texts: Iterable[str], move: Move) -> str | None:
+    """Say why the texts under one key, which name the entity, do not fit."""
+    old, new = _domains(move)
+    unknown = f"it is handed on, to steps that may need a {old}"
+    other = f"a {new} has other states or attributes"
+    if path[-1] == move[0]:
+        return other if _states_differ(move) else None
+    # A target is judged with its service.
+    if path[-1] == "entity_id" and "use_blueprint" not in path and "variables" not in path[-2:]:
+        return None
+    for text in texts:
+        if not is_template_string(text):
+            # In a sequence, `default` is a branch.
+            if _HANDED_ON.intersection(path[-2:]) or _HANDED_ON.intersection(path) - {"default"}:
+                return unknown
+        elif not (parts := {part for it, part in read_template(text).reads if it == move[0]}):
+            return unknown
+        elif parts != {STATE} or _states_differ(move):
+            return other
+    return None
