@@ -2,38 +2,48 @@
 
 import asyncio
 from collections import deque
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 import gc
 from pathlib import Path
 import sys
+from unittest.mock import Mock, patch
 import weakref
 
 import pytest
 
-from custom_components.mcp_steward.home.collector import Collector
+from custom_components.mcp_steward.home.collector import COLLECTOR, Collector
 from custom_components.mcp_steward.home.stores import async_flush
 from homeassistant.helpers.json import json_bytes, json_fragment
 from homeassistant.helpers.storage import Store
-from tests.harness import until
 
 generational = pytest.mark.skipif(not gc.get_threshold()[2], reason="Python before 3.14.5")
 
 
 @generational
-async def test_the_collector_is_patient_only_during_calls(house):
+async def test_the_collector_is_patient_only_during_calls_that_do_not_wait(house):
     client = await house.client()
     await house.hass.config_entries.async_unload(house.entry.entry_id)
     usual = gc.get_threshold()
     await house.hass.config_entries.async_setup(house.entry.entry_id)
     await client.call("ha_get_overview")
 
-    watch = asyncio.create_task(client.raw("ha_watch", entity_ids=["light.kitchen_lamp"]))
-    await until(lambda: gc.get_threshold()[1] > usual[1])
-    assert gc.isenabled()
-    assert gc.get_threshold()[0] == usual[0]
+    jobs = []
 
-    watch.cancel()
-    await asyncio.wait([watch])
+    @contextmanager
+    def job():
+        with COLLECTOR.job():
+            jobs.append(gc.get_threshold())
+            yield
+
+    with patch("custom_components.mcp_steward.server.pipeline.COLLECTOR", Mock(job=job)):
+        await client.call("ha_watch", entity_ids=["light.kitchen_lamp"], seconds=0.1)
+        assert jobs == []
+        await client.call("ha_get_overview")
+    ((young, middle, _),) = jobs
+    assert young == usual[0]
+    assert middle > usual[1]
+    assert gc.isenabled()
+
     await house.hass.config_entries.async_unload(house.entry.entry_id)
     assert gc.get_threshold() == usual
 

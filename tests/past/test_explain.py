@@ -204,3 +204,10 @@ async def test_a_thermostat_speaks_for_itself(demo, client):
         "window_state": "on",
         "unavailable_heaters": ["switch.gone"],
     }
+
+
+@pytest.mark.parametrize("day", ["yesterday", "2026-03-08"])
+async def test_a_whole_day_is_not_taken_for_its_midnight(client, day):
+    error = await client.fail("ha_explain", id="light.kitchen_lamp", at=day)
+    assert "ha_get_logbook" in error["next"]
+    assert await client.call("ha_explain", id="light.kitchen_lamp", at=f"{day} 00:00")

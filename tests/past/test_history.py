@@ -1,7 +1,7 @@
 """History, statistics and analyses."""
 
 import csv
-from datetime import datetime
+from datetime import datetime, timedelta
 import io
 import json
 
@@ -64,6 +64,43 @@ async def test_a_meter_that_resets(demo, client):
     states = [(50, "100"), (40, "104"), (30, "1"), (20, "3")]
     await live(demo, "sensor.gas", states, state_class="total_increasing")
     assert (await summary(client, "sensor.gas"))["increase"] == 7
+
+
+async def test_a_net_meter_starts_anew_only_with_its_cycle(demo, client):
+    meter = {"state_class": "total", "unit_of_measurement": "kWh"}
+    await live(demo, "sensor.net", [(50, "100"), (40, "50"), (35, "60")], last_reset="1", **meter)
+    assert (await summary(client, "sensor.net"))["increase"] == -40
+    await live(demo, "sensor.net", [(30, "60"), (20, "65")], last_reset="2", **meter)
+    assert (await summary(client, "sensor.net"))["increase"] == -40 + 65
+
+
+async def test_states_in_another_unit_are_converted_or_set_apart(demo, client):
+    for minutes, state, unit in (
+        (90, "7", "%"),
+        (60, "1", "kW"),
+        (40, "3000", "W"),
+        (20, "2", "kW"),
+    ):
+        await live(demo, "sensor.kiln", [(minutes, state)], unit_of_measurement=unit)
+    for start in ("60m", "30m"):
+        found = await summary(client, "sensor.kiln", start=start)
+        assert (found["unit"], found["max"]["value"]) == ("kW", 3)
+    assert (await summary(client, "sensor.kiln", start="2h"))["max"]["value"] == 3
+    rows = (await client.call("ha_get_history", entity_ids="sensor.kiln", view="changes"))["rows"]
+    assert [it[1] for it in rows] == ["7 %", "1", "3", "2"]
+
+
+async def test_a_span_within_hours_of_statistics_is_widened_to_them(demo, client):
+    await add_statistic(demo, "sensor.crypt", first := hours_ago(400), [30, 20, 90])
+    for end, hours in ((30, 1), (75, 2)):
+        span = {"start": first + timedelta(minutes=15), "end": first + timedelta(minutes=end)}
+        span = {key: it.isoformat() for key, it in span.items()}
+        found = await summary(client, "sensor.crypt", **span)
+        assert found["max"]["value"] == 31
+        edges = [*map(datetime.fromisoformat, found["widened_to_hours"])]
+        assert edges == [first, first + timedelta(hours=hours)]
+    none = await client.call("ha_get_history", entity_ids="sensor.crypt", view="changes", **span)
+    assert "by the hour" in none["note"]
 
 
 async def test_the_night_that_the_clocks_go_back_has_25_hours(demo, client):

@@ -5,9 +5,10 @@ import logging
 
 import pytest
 
+from homeassistant.helpers import entity_registry as er
 from tests.harness import boot
 
-from .support import act, fire, watching
+from .support import act, fire, settle, watching
 
 HIDDEN, TYPED, CODE = "input_select.whereabouts", "typed-by-hand-9", "73914862"
 FILES = {
@@ -41,12 +42,47 @@ automation:
     triggers: {trigger: event, event_type: go}
     variables: {word: !secret alarm_code}
     actions: {variables: {back: "x{{ word | string | reverse }}"}}
+  - id: asks
+    alias: Asks
+    triggers: {trigger: event, event_type: go}
+    actions:
+      - {action: script.relay, response_variable: got}
+      - {action: script.count, data: {text: "{{ got.value }}"}}
+  - id: asks_secret
+    alias: Asks secret
+    triggers: {trigger: event, event_type: go}
+    actions:
+      - {action: "script.{{ 'door' }}", response_variable: got}
+      - {variables: {fails: "{{ got.value | float }}"}}
 script:
+  where:
+    sequence:
+      - variables: {out: {value: "{{ states('input_select.whereabouts') }}"}}
+      - {stop: Done, response_variable: out}
+  door:
+    sequence:
+      - variables: {out: {value: "{{ states('input_text.door') }}"}}
+      - {stop: Done, response_variable: out}
+  relay:
+    sequence:
+      - {action: script.where, response_variable: out}
+      - {stop: Done, response_variable: out}
+  count:
+    sequence: {variables: {fails: "{{ text | float }}"}}
   say:
     sequence: {action: persistent_notification.create, data: {message: "{{ text }}"}}
 """
 }
-RUNNABLE = ["follows", "sweeps", "typing", "mirrors", "script.say"]
+RUNNABLE = [
+    "follows",
+    "sweeps",
+    "typing",
+    "mirrors",
+    "script.say",
+    "asks",
+    "asks_secret",
+    "script.count",
+]
 SECRETS = (TYPED, "first-typed-1", CODE, CODE[::-1])
 PRIVATE = ("Zanzibar", "whereabouts", "Private Place")
 
@@ -116,3 +152,24 @@ async def test_traces_that_were_saved_stay_as_private(tmp_path):
         await house.restart()
         text = await everything(limited)
         assert [it for it in (*PRIVATE, *SECRETS) if it in text] == []
+
+
+async def test_a_password_stays_masked_once_its_helper_is_disabled_or_deleted(demo, client):
+    made = [
+        await demo.ws("input_text/create", name=name, mode=mode)
+        for name, mode in (("Gone", "password"), ("Resting", "password"), ("Memo", "text"))
+    ]
+    ids = [f"input_text.{it['id']}" for it in made]
+    for entity_id in ids:
+        await act(demo, "input_text.set_value", entity_id=entity_id, value=f"in {entity_id[11:]}")
+    await demo.ws("input_text/delete", input_text_id=made[0]["id"])
+    for entity_id in ids[1:]:
+        er.async_get(demo.hass).async_update_entity(
+            entity_id, disabled_by=er.RegistryEntryDisabler.USER
+        )
+    logging.getLogger("demo").warning("input_text.set_value cannot find input_text.slip")
+    await settle(demo)
+    for tool, more in (("ha_get_history", {"view": "changes"}), ("ha_get_logbook", {})):
+        text = json.dumps(await client.call(tool, entity_ids=ids, **more))
+        assert [it for it in ("in gone", "in resting", "in memo") if it in text] == ["in memo"]
+    assert "cannot find input_text.slip" in json.dumps(await client.call("ha_get_logs"))

@@ -6,7 +6,7 @@ from datetime import datetime
 from itertools import pairwise
 from typing import Any
 
-from sqlalchemy import Select, or_, select
+from sqlalchemy import Select, func as sql, or_, select
 
 from homeassistant.components.recorder import Recorder
 from homeassistant.components.recorder.db_schema import (
@@ -18,6 +18,7 @@ from homeassistant.components.recorder.db_schema import (
 from homeassistant.components.recorder.models import process_timestamp
 from homeassistant.components.recorder.tasks import SynchronizeTask
 from homeassistant.core import HomeAssistant
+from homeassistant.helpers.json import json_dumps
 from homeassistant.helpers.recorder import DATA_INSTANCE, session_scope
 from homeassistant.util.hass_dict import HassKey
 
@@ -130,6 +131,23 @@ async def state_rows(
         after = whole[-1][0]
     if piece:
         yield piece
+
+
+async def had_other_unit(hass: HomeAssistant, entity_id: str, span: Span, unit: str) -> bool:
+    """Tell whether any state in the span, or the one that held at its start, has another unit."""
+    time, text = States.last_updated_ts, StateAttributes.shared_attrs
+    start = span.start.timestamp()
+    held = states_of(entity_id, sql.max(time), changes_only=False).where(time <= start)
+    used = states_of(entity_id, States.attributes_id, changes_only=False).where(
+        time >= sql.coalesce(held.correlate(None).scalar_subquery(), start),
+        time < span.end.timestamp(),
+    )
+    others = select(StateAttributes.attributes_id).where(
+        StateAttributes.attributes_id.in_(used),
+        text.contains('"unit_of_measurement":"', autoescape=True),
+        ~text.contains(f'"unit_of_measurement":{json_dumps(unit)}', autoescape=True),
+    )
+    return bool(await fetch(hass, others.limit(1)))
 
 
 def is_recorded(hass: HomeAssistant, entity_id: str) -> bool:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Mapping
+from contextlib import nullcontext
 from dataclasses import replace
 import time
 from typing import Any
@@ -53,7 +54,7 @@ class Pipeline:
                 if imposed and tool.writes:
                     accepted |= imposed
                 request = Request(caller, tool.name, accepted)
-                with COLLECTOR.job():
+                with nullcontext() if tool.waits else COLLECTOR.job():
                     answer = await self._run(tool, request, view)
             reply, outcome = answer if isinstance(answer, Reply) else Reply(answer), "ok"
         except Exception as err:  # noqa: BLE001

@@ -105,6 +105,8 @@ class Tool:
     forwards: bool = False
     """It has no plan of its own: the calls that it passes on are judged."""
     runs_code: bool = False
+    waits: bool = False
+    """It may sit idle for long, while all the new objects are Home Assistant's own."""
 
     @property
     def writes(self) -> bool:

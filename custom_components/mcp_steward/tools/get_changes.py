@@ -43,4 +43,5 @@ TOOL = Tool(
         "limit": limit(20, 200),
     },
     run=_run,
+    waits=True,
 )

@@ -20,6 +20,7 @@ from .triggers import trigger_facts
 NEAR = timedelta(minutes=15)
 _RECENT = timedelta(hours=24)
 _MOST_TRIGGERS = 10
+_UNTRACED = "It has no id, so Home Assistant keeps no traces of it."
 _OUTCOMES = {
     "finished": "It ran to its end.",
     "running": "It is still running.",
@@ -35,7 +36,7 @@ _OUTCOMES = {
 
 
 async def explain_run(
-    sight: Sight, existence: Existence, entity_id: str, callers: list[Any], at: datetime | None
+    sight: Sight, existence: Existence, entity_id: str, at: datetime | None
 ) -> dict[str, Any]:
     """Explain the run nearest to a time, or the latest one, or the lack of any."""
     hass, now = sight.hass, dt_util.utcnow()
@@ -52,7 +53,7 @@ async def explain_run(
     run = min(near, key=lambda it: abs(it.start - (at or now)), default=None)
     reply: dict[str, Any] = {}
     if run:
-        shown = await show_run(sight, run, callers)
+        shown = await show_run(sight, entity_id, run)
         reply = {"answer": _OUTCOMES.get(run.outcome, run.outcome), **_run_facts(shown)}
     if run is None or run.start < span.start:
         quiet = await _no_run(sight, entity_id, body, span, kept)
@@ -103,11 +104,13 @@ async def _no_run(
 ) -> dict[str, Any]:
     hass = sight.hass
     reply: dict[str, Any] = {"looked_at": [span.start, span.end]}
+    untraced = traces.trace_id(hass, entity_id) is None
     was_off, recorded = False, has_recorder(hass) and await committed(hass)
     if recorded:
         kinds = (happenings.AUTOMATION_RAN, happenings.SCRIPT_RAN)
         if ran := await anext(happenings.events(hass, span, kinds, [entity_id]), None):
-            return {"answer": "It ran, but that trace is no longer kept.", "at": moment(ran.at)}
+            why = _UNTRACED if untraced else "That trace is no longer kept."
+            return {"answer": f"It ran. {why}", "at": moment(ran.at)}
         states = {row[1] async for rows in state_rows(hass, entity_id, span) for row in rows}
         was_off = states == {"off"}
     if entity_id.startswith("script."):
@@ -129,8 +132,8 @@ async def _no_run(
         answer = "No run is recorded or kept for that time."
     if not answer.startswith("No trigger") and not any(it.start < span.start for it in kept):
         answer += " Traces do not reach back before it, so a condition may have stopped it unseen."
-    if traces.trace_id(hass, entity_id) is None:
-        reply["note"] = "It has no id, so Home Assistant keeps no traces of it."
+    if untraced:
+        reply["note"] = _UNTRACED
     return {"answer": answer, **reply, "triggers": facts}
 
 

@@ -1,13 +1,16 @@
 """One entity's recorded values, as a caller may see them."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from functools import lru_cache
 import math
+from typing import Any
 
 import orjson
 
+from homeassistant.components.recorder.statistics import STATISTIC_UNIT_TO_UNIT_CONVERTER
+
 from ...home.hop import paced
-from ...home.recorder import Rows, state_rows
+from ...home.recorder import Rows, had_other_unit, state_rows
 from ...model.const import MASK
 from ...model.errors import Code, StewardError
 from ...model.times import Span
@@ -20,10 +23,14 @@ type Reading = tuple[float, str | None]
 
 
 async def readings(
-    sight: Sight, entity_id: str, span: Span, attribute: str | None = None
+    sight: Sight, entity_id: str, span: Span, attribute: str | None = None, unit: str | None = None
 ) -> AsyncIterator[list[Reading]]:
-    """Yield the changes of a state or an attribute in pieces, from the value that held at first."""
+    """Yield the changes of a state or an attribute in pieces, from the value that held at first.
+
+    With a `unit`, states that were recorded in another are converted to it.
+    """
     masked = sight.masks(entity_id)
+    mixed = bool(unit and not attribute and await had_other_unit(sight.hass, entity_id, span, unit))
 
     @lru_cache(maxsize=4096)
     def shown(state: str | None) -> str | None:
@@ -34,7 +41,9 @@ async def readings(
 
     count = 0
     last: object = object()
-    async for rows in state_rows(sight.hass, entity_id, span, attributes=attribute is not None):
+    async for rows in state_rows(
+        sight.hass, entity_id, span, attributes=mixed or attribute is not None
+    ):
         if (count := count + len(rows)) > MOST_READINGS:
             raise StewardError(
                 Code.LIMIT,
@@ -42,7 +51,10 @@ async def readings(
                 next="Ask for less time, or for view: statistics.",
             )
         piece = []
-        for at, value in await _attribute(sight, rows, attribute) if attribute else rows:
+        values: Rows = await _attribute(sight, rows, attribute) if attribute else rows
+        if mixed:
+            values = [(at, in_unit(it, _parsed(text), unit)) async for at, it, text in paced(rows)]
+        for at, value in values:
             if value != last:
                 piece.append((at, value if attribute else shown(value)))
                 last = value
@@ -53,12 +65,43 @@ async def readings(
 async def _attribute(sight: Sight, rows: Rows, name: str) -> list[Reading]:
     found: list[Reading] = []
     async for at, state, text in paced(rows):
-        value = sight.view.scrub({name: orjson.loads(text or "{}").get(name)}).get(name)
+        value = sight.view.scrub({name: _parsed(text).get(name)}).get(name)
         if value is None:
             found.append((at, state if state in NO_VALUE else "unknown"))
         else:
             found.append((at, value if isinstance(value, str) else encode(value).decode()))
     return found
+
+
+def _parsed(attributes: str | None) -> Mapping[str, Any]:
+    found: Mapping[str, Any] = orjson.loads(attributes or "{}")
+    return found
+
+
+def in_unit(state: str | None, attributes: Mapping[str, Any], unit: str | None) -> str | None:
+    """Convert a state. One that cannot be keeps its unit, and so no longer passes for a number."""
+    own = attributes.get("unit_of_measurement")
+    if not (unit and own) or own == unit or (value := number(state)) is None:
+        return state
+    converter = STATISTIC_UNIT_TO_UNIT_CONVERTER.get(unit)
+    if converter is None or own not in converter.VALID_UNITS:
+        return f"{state} {own}"
+    return f"{converter.convert(value, own, unit):.12g}"
+
+
+async def cycles_total(sight: Sight, entity_id: str, span: Span, unit: str | None) -> float:
+    """Return how far a meter moved that may fall, and starts anew only when `last_reset` moves."""
+    total, known, cycle = 0.0, None, None
+    async for rows in state_rows(sight.hass, entity_id, span, attributes=True):
+        async for _, state, text in paced(rows):
+            attributes = _parsed(text)
+            if (value := number(sight.state(entity_id, in_unit(state, attributes, unit)))) is None:
+                continue
+            began = attributes.get("last_reset") or cycle
+            if known is not None:
+                total += value - known if began == cycle else value
+            known, cycle = value, began
+    return total
 
 
 def number(state: str | None) -> float | None:

@@ -1,13 +1,15 @@
 """What a caller may see of the past: what is hidden or masked now is so in old data too."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 import re
 from typing import Any
 
 from homeassistant.core import State, valid_entity_id
+from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.template import is_template_string
 
+from ...graph.library import Library
 from ...graph.watches import mentions
 from ...home.bodies import read_body
 from ...model.const import HIDDEN, MASK
@@ -16,6 +18,7 @@ from ...model.secret_names import is_secret_name
 from ...model.trees import rebuilt
 from ...model.values import ENTITY_ID, strings
 from ...policy.view import View
+from .sources import sources
 
 NO_VALUE = ("unknown", "unavailable", None)
 _WORD = re.compile(r"\w+")
@@ -28,8 +31,9 @@ _INDIRECT = re.compile(r"\b(?:expand|closest)\b")
 class Sight:
     """Valid for one call."""
 
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: View, library: Library) -> None:
         self.view = view
+        self._library = library
         self.hass = view.mirror.hass
         self._masks: dict[str, bool] = {}
         self._authors: dict[str, str | None] = {}
@@ -40,9 +44,32 @@ class Sight:
             return False
         if entity_id not in self._masks:
             now = self.hass.states.get(entity_id)
-            probe = State(entity_id, "on", now.attributes if now else {})
+            probe = State(entity_id, "on", now.attributes if now else self._left_of(entity_id))
             self._masks[entity_id] = self.view.state_of(probe) == MASK
         return self._masks[entity_id]
+
+    def _left_of(self, entity_id: str) -> Mapping[str, Any]:
+        """Stand in for a missing state's attributes. A text that is gone may have been a password."""
+        if not entity_id.startswith(("input_text.", "text.")):
+            return {}
+        entry = er.async_get(self.hass).async_get(entity_id)
+        return {"mode": "password", **((entry and entry.capabilities) or {})}
+
+    def _names_secret(self, text: str) -> bool:
+        """An id in a text or a config may be a service or a slip, which has no past to mask."""
+        return self.masks(text) and (
+            text in self.view.mirror.cards
+            or text in self._removed
+            or is_secret_name(text.partition(".")[2])
+        )
+
+    @cached_property
+    def _removed(self) -> set[str]:
+        return {it.entity_id for it in list(er.async_get(self.hass).deleted_entities.values())}
+
+    def sources(self, entity_id: str, config: Any) -> list[Any]:
+        """Return all the configs that may have had a hand in the values of a routine's run."""
+        return sources(self._library, self.view.mirror, entity_id, config)
 
     def state(self, entity_id: str, state: str | None) -> str | None:
         """Return an old state as it may be shown."""
@@ -52,7 +79,7 @@ class Sight:
 
     def text(self, text: str) -> str:
         """Mask the secrets in free text, where no field names them but `password=` may."""
-        if any(map(self.masks, ENTITY_ID.findall(text))):
+        if any(map(self._names_secret, ENTITY_ID.findall(text))):
             return MASK
         text = str(self.view.scrub(text))
         for found in reversed(list(_ASSIGNED.finditer(text))):
@@ -97,7 +124,7 @@ class Sight:
 
     def reads_secret(self, data: Any) -> bool:
         """Tell whether values in a run of this could be secrets, or be computed from some."""
-        if any(map(self.masks, self._reached(data))):
+        if any(map(self._names_secret, self._reached(data))):
             return True
         if not (templates := _templates(data)):
             return False
@@ -112,9 +139,10 @@ class Sight:
         for author in authors:
             if author not in self._authors:
                 raw = body.raw if (body := read_body(self.hass, author)) else None
-                hidden = author in self.view.hidden or self.reads_hidden(raw)
+                configs = self.sources(author, raw)
+                hidden = author in self.view.hidden or self.reads_hidden(configs)
                 self._authors[author] = (
-                    HIDDEN if hidden else MASK if self.reads_secret(raw) else None
+                    HIDDEN if hidden else MASK if self.reads_secret(configs) else None
                 )
             found.add(self._authors[author])
         return next((it for it in (HIDDEN, MASK) if it in found), None)
@@ -126,7 +154,7 @@ class Sight:
                 yield from mirror.cards
             elif key.endswith(ANY):
                 yield from mirror.by_domain[key.partition(".")[0]]
-            elif key in mirror.cards:
+            elif key in mirror.cards or key in self._removed:
                 yield key
 
     @cached_property

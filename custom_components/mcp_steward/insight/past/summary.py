@@ -10,7 +10,7 @@ from ...home.statistics import HOUR, metadata, statistic_rows
 from ...model.near import nearest
 from ...model.times import Span, lasting, moment
 from ...model.values import present
-from .readings import Reading, number, readings, tidy
+from .readings import Reading, cycles_total, number, readings, tidy
 from .sight import NO_VALUE, Sight
 
 _MOST_STATES = 8
@@ -102,25 +102,30 @@ async def summarize(
     attributes: Mapping[str, Any] = now.attributes if now and not attribute else {}
     state_class, unit = attributes.get("state_class"), attributes.get("unit_of_measurement")
     is_meter = state_class in ("total", "total_increasing")
-    fold = Fold(resets=state_class == "total_increasing" or "last_reset" in attributes)
+    fold = Fold(resets=state_class == "total_increasing")
     start, end = span.start.timestamp(), span.end.timestamp()
     oldest = min(await first_recorded(sight.hass, entity_id) or end, end)
-    source = "states"
-    if oldest - start >= HOUR and not attribute and not sight.masks(entity_id):
-        cut = min(math.ceil(oldest / HOUR) * HOUR, end)
+    source, covers = "states", None
+    if oldest >= min(start + HOUR, end) and not attribute and not sight.masks(entity_id):
+        cut, first_hour = min(math.ceil(oldest / HOUR) * HOUR, end), start - start % HOUR
         if meta := (await metadata(sight.hass, entity_id)).get(entity_id):
             async for rows in statistic_rows(
-                sight.hass, meta, Span(span.start, moment(cut)), "hour"
+                sight.hass, meta, Span(moment(first_hour), moment(cut)), "hour"
             ):
                 fold.hours(rows)
             unit, is_meter = unit or meta["unit_of_measurement"], meta["has_sum"]
         if fold.first is not None or fold.growth:
+            edges = min(start, fold.first or start), max(end, fold.covered)
+            covers = None if edges == (start, end) else [moment(it) for it in edges]
             start = max(oldest, fold.covered)
             source = "hourly statistics, then states" if start < end else "hourly statistics"
     if start < end:
-        async for piece in readings(sight, entity_id, Span(moment(start), span.end), attribute):
+        rest, before = Span(moment(start), span.end), fold.growth
+        async for piece in readings(sight, entity_id, rest, attribute, unit):
             fold.add(piece, start)
         fold.close(end)
+        if state_class == "total" and "last_reset" in attributes:
+            fold.growth = before + await cycles_total(sight, entity_id, rest, unit)
     if fold.first is None and not fold.growth:
         excluded = not is_recorded(sight.hass, entity_id)
         why = "The recorder is set to leave it out." if excluded else "Nothing is recorded then."
@@ -136,6 +141,7 @@ async def summarize(
     return present(
         entity_id=entity_id,
         source=source,
+        widened_to_hours=covers,
         states_from=moment(start) if "then" in source else None,
         data_from=moment(fold.first or 0) if late else None,
         unit=unit,

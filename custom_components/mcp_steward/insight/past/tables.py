@@ -53,7 +53,9 @@ async def changes_table(
     several = len(entity_ids) > 1
     table = Table([*["entity_id"] * several, "time", attribute or "state"], {"source": "states"})
     for entity_id in entity_ids:
-        async for piece in readings(sight, entity_id, span, attribute):
+        now = sight.hass.states.get(entity_id)
+        unit = now.attributes.get("unit_of_measurement") if now else None
+        async for piece in readings(sight, entity_id, span, attribute, unit):
             for at, value in table.cut(piece, window):
                 table.rows.append([*[entity_id] * several, moment(at), value])
     return table

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ...graph.library import Library
 from ...home.hop import paced
 from ...home.traces import Run, as_time, details
 from ...model.const import MASK
@@ -26,30 +25,17 @@ class Shown:
     steps: list[dict[str, Any]]
 
 
-def handed_down(library: Library, entity_id: str) -> list[Any]:
-    """Return the configs of all that start a script, whose values may arrive as its variables."""
-    configs, seen, waiting = [], {entity_id}, [entity_id]
-    while waiting:
-        if not (script := waiting.pop()).startswith("script."):
-            continue
-        for entry, _ in library.users("entity", script):
-            if entry.kind in ("automation", "script") and entry.item.entity_id not in seen:
-                configs.append(entry.item.config)
-                seen.add(caller := entry.item.entity_id or entry.item.id)
-                waiting.append(caller)
-    return configs
-
-
-async def show_run(sight: Sight, run: Run, callers: list[Any]) -> Shown:
+async def show_run(sight: Sight, entity_id: str, run: Run) -> Shown:
     """Describe a run. A value may be computed from anything that the run read, so it is all or none."""
     config, steps = await details(sight.hass, run)
     seconds = run.finish and round((run.finish - run.start).total_seconds(), 2)
     head = present(run_id=run.id, at=run.start, outcome=run.outcome, seconds=seconds or None)
-    if sight.reads_hidden([config, callers]) or any(
+    configs = sight.sources(entity_id, config)
+    if sight.reads_hidden(configs) or any(
         [sight.tells_hidden(it) async for it in paced([run.trigger, run.error, *steps])]
     ):
         return Shown(head=head | {"withheld": WITHHELD}, steps=[])
-    secret = sight.reads_secret([config, callers]) or any(
+    secret = sight.reads_secret(configs) or any(
         [sight.reads_secret(it.get("changed_variables")) async for it in paced(steps)]
     )
     error = run.error and (MASK if secret else sight.text(run.error))

@@ -6,7 +6,7 @@ from ...home.bodies import RUNNABLE
 from ...home.recorder import first_recorded, has_recorder
 from ...home.statistics import metadata
 from ...insight.names import split_ids
-from ...insight.past.traces import handed_down
+from ...insight.past.sight import Sight
 from ...kinds import KINDS
 from ...model.arguments import Arg, texts
 from ...model.errors import Code, StewardError, raise_all
@@ -63,9 +63,7 @@ async def subject_of(call: Call) -> str:
     return await call.names.entity(text, RUNNABLE)
 
 
-async def callers_of(call: Call, entity_id: str) -> list[Any]:
-    """Return the configs whose values may reach a run of the entity."""
-    if not entity_id.startswith("script."):
-        return []
+async def sight_of_runs(call: Call) -> Sight:
+    """Return a sight that can judge what automations and scripts have written."""
     await call.box.library.refresh(call.workspace())
-    return handed_down(call.box.library, entity_id)
+    return Sight(call.view, call.box.library)

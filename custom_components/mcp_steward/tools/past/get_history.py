@@ -17,7 +17,7 @@ from .common import END, entities_of, entity_list, span_of, start
 
 
 async def _run(call: Call) -> Page | dict[str, Any]:
-    arguments, sight, span = call.arguments, Sight(call.view), span_of(call)
+    arguments, sight, span = call.arguments, Sight(call.view, call.box.library), span_of(call)
     current = await committed(sight.hass)
     entity_ids = await entities_of(call)
     attribute, period = arguments.get("attribute"), arguments.get("period")
@@ -40,6 +40,10 @@ async def _run(call: Call) -> Page | dict[str, Any]:
     else:
         table = await statistics_table(sight, entity_ids, span, period, call.window)
     facts |= table.facts
+    if not table.total and (view == "changes" or period == "5minute"):
+        facts.setdefault(
+            "note", "None is kept for that time. Statistics by the hour are kept longer."
+        )
     if not as_csv:
         return Page("rows", table.rows, table.total, facts | {"columns": table.columns})
     table.rows = call.view.scrub(table.rows)

@@ -2,28 +2,27 @@
 
 from ...home.bodies import RUNNABLE
 from ...home.traces import runs, trace_id
-from ...insight.past.sight import Sight
 from ...insight.past.traces import show_run
 from ...model.arguments import Arg, limit
 from ...model.errors import Code, StewardError
 from ...model.replies import Page
 from ...model.values import present
 from ..base import Call, Tool
-from .common import callers_of, subject_of
+from .common import sight_of_runs, subject_of
 
 _MOST_STEPS = 100
 
 
 async def _run(call: Call) -> Page:
-    sight, entity_id = Sight(call.view), await subject_of(call)
+    sight, entity_id = await sight_of_runs(call), await subject_of(call)
     if entity_id.partition(".")[0] not in RUNNABLE:
         raise StewardError(
             Code.INVALID,
             f"Only automations and scripts have traces. For {entity_id}, use ha_explain.",
         )
-    kept, callers = await runs(sight.hass, entity_id), await callers_of(call, entity_id)
+    kept = await runs(sight.hass, entity_id)
     if (run_id := call.arguments.get("run_id")) is None:
-        heads = [(await show_run(sight, it, callers)).head for it in kept[call.window]]
+        heads = [(await show_run(sight, entity_id, it)).head for it in kept[call.window]]
         untraced = trace_id(sight.hass, entity_id) is None
         note = "It has no id or is not loaded, so it has no traces." if untraced else None
         return Page("runs", heads, len(kept), present(id=entity_id, note=note))
@@ -34,7 +33,7 @@ async def _run(call: Call) -> Page:
             f"No such run of {entity_id} is kept.",
             run_ids=[it.id for it in kept[:5]],
         )
-    shown = await show_run(sight, run, callers)
+    shown = await show_run(sight, entity_id, run)
     steps = shown.steps[call.offset : call.offset + _MOST_STEPS]
     return Page("steps", steps, len(shown.steps), {"id": entity_id, **shown.head})
 
