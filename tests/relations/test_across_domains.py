@@ -32,6 +32,25 @@ CASES = {
         },
         [],
     ),
+    "generic_on": ({"actions": [{"action": "homeassistant.turn_on", **_AIM}]}, [SWITCH]),
+    "generic_data": (
+        {"actions": [{"action": "homeassistant.toggle", **_AIM, "data": {"brightness": 5}}]},
+        [],
+    ),
+    "picked_data": ({"actions": [{"action": "light.toggle", **_AIM, "data": "{{ {} }}"}]}, []),
+    "picked_target": (
+        {"actions": [{"action": "light.toggle", "target": f"{{{{ {{'entity_id': '{OLD}'}} }}}}"}]},
+        [],
+    ),
+    "one_of_two": (
+        {
+            "actions": [
+                {"action": "light.toggle", "target": {"entity_id": f"{{{{ x or '{OLD}' }}}}"}}
+            ]
+        },
+        [],
+    ),
+    "kept_target": ({"variables": {"aim": {"entity_id": OLD}}}, []),
     "variable": ({"variables": {"lamp": OLD}}, []),
     "script_field": ({"actions": [{"action": "script.good_night", "data": {"lamp": OLD}}]}, []),
     "blueprint": ({"use_blueprint": {"path": "house/motion_light.yaml", "input": _INPUT}}, []),
@@ -69,7 +88,9 @@ async def test_what_would_stop_working_is_left_and_listed(tmp_path, new):
         view = (await house.ws("lovelace/config", url_path="a-b"))["views"][0]
         assert [it["entity"] for it in view["cards"]] == [OLD, new]
         others = {"packages/more.yaml", "a-b", *([] if new == SWITCH else ["lit"])}
-        assert {it["id"] for it in reply["not_rewritten"]} == kept | others
+        listed = {it["id"] for it in reply["not_rewritten"]}
+        assert listed <= kept | others
+        assert len(listed) + reply.get("more_not_rewritten", 0) == len(kept | others)
 
 
 async def test_an_id_behind_a_secret_is_a_doubt_for_every_entity(tmp_path):
@@ -82,3 +103,17 @@ async def test_an_id_behind_a_secret_is_a_doubt_for_every_entity(tmp_path):
         for old in (OLD, SWITCH):
             reply = await client.call("ha_refactor", old=old, new="other", dry_run=True)
             assert [it["id"] for it in reply["not_rewritten"] if "secret" in it["why"]] == ["shy"]
+
+
+async def test_a_scene_step_and_a_clash_of_states_are_left(tmp_path):
+    package = {
+        "scene": [{"id": "lit", "name": "Lit", "entities": {OLD: "on", SWITCH: "off"}}],
+        "script": {"shows": {"sequence": [{"scene": "scene.lit"}]}},
+    }
+    text = yaml.safe_dump(package)
+    async with boot(tmp_path, faults=False, files={"packages/more.yaml": text}) as house:
+        client = await house.client()
+        for old, new, left in ((OLD, SWITCH, "lit"), ("scene.lit", "script.good_night", "shows")):
+            reply = await client.call("ha_refactor", old=old, new=new, mode="replace")
+            assert [it["id"] for it in reply["not_rewritten"]] == [left]
+        assert (house.config_dir / "packages/more.yaml").read_text() == text

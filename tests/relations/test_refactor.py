@@ -146,7 +146,10 @@ async def test_replacing_an_entity(porch):
     reply = await client.call("ha_refactor", old=LAMP, new=f"{LAMP}_2", mode="replace")
     await approve(porch, reply)
     after = await everything(porch)
-    assert [it for it in await users(porch, LAMP) if not {"via", "doubt"} & it.keys()] == []
+    # The scene sets both lamps, to different states.
+    (left,) = (it for it in await users(porch, LAMP) if not {"via", "doubt"} & it.keys())
+    assert left["kind"] == "scene"
+    assert left["path"] in [it["path"] for it in reply["not_rewritten"]]
     text = after["packages/porch.yaml"]
     assert "entities: [light.porch_light_2]\n" in text
     assert "entity_id: light.porch_light_2  # both" in text

@@ -13,7 +13,8 @@ from ...model.trees import Path
 type Move = tuple[str, str]
 """An entity, and its replacement in another domain."""
 
-_HANDED_ON = frozenset({"use_blueprint", "variables", "trigger_variables", "default", "data"})
+_VALUES = frozenset({"use_blueprint", "variables", "trigger_variables"})
+_OTHER = "a {} has other states or attributes"
 _STATE_KEYS = frozenset({"to", "from", "not_to", "not_from", "state"})
 _DOMAIN_CARDS = {
     "alarm_control_panel": "alarm",
@@ -42,28 +43,28 @@ def misfit_of_part(path: Path, part: Mapping[Any, Any], move: Move) -> str | Non
     card = part.get("type")
     if isinstance(card, str) and (_DOMAIN_CARDS.get(old, old) in card or "features" in part):
         return f"this card is for a {old}"
-    if "attribute" in part or (_states_differ(move) and not _STATE_KEYS.isdisjoint(part)):
-        return f"a {new} has other states or attributes"
+    reads_more = "attribute" in part or part.keys() >= {"entity_id", "value_template"}
+    if reads_more or (_states_differ(move) and not _STATE_KEYS.isdisjoint(part)):
+        return _OTHER.format(new)
     return None
 
 
 def misfit_of_value(path: Path, texts: Iterable[str], move: Move) -> str | None:
     """Say why the texts under one key, which name the entity, do not fit."""
     old, new = _domains(move)
-    unknown = f"it is handed on, to steps that may need a {old}"
-    other = f"a {new} has other states or attributes"
     if path[-1] == move[0]:
-        return other if _states_differ(move) else None
+        return _OTHER.format(new) if _states_differ(move) else None
+    is_value = not _VALUES.isdisjoint(path)
     # A target is judged with its service.
-    if path[-1] == "entity_id" and "use_blueprint" not in path and "variables" not in path[-2:]:
+    if path[-1] == "entity_id" and not is_value and "data" not in path[:-2]:
         return None
+    if path[-1] == old and not is_value:
+        return f"only a {old} can stand here"
+    handed_on = is_value or path[-1] == "default" or "data" in path
     for text in texts:
-        if not is_template_string(text):
-            # In a sequence, `default` is a branch.
-            if _HANDED_ON.intersection(path[-2:]) or _HANDED_ON.intersection(path) - {"default"}:
-                return unknown
-        elif not (parts := {part for it, part in read_template(text).reads if it == move[0]}):
-            return unknown
-        elif parts != {STATE} or _states_differ(move):
-            return other
+        parts = {part for it, part in read_template(text).reads if it == move[0]}
+        if not parts and (handed_on or is_template_string(text)):
+            return f"it is handed on, to steps that may need a {old}"
+        if parts and (parts != {STATE} or _states_differ(move)):
+            return _OTHER.format(new)
     return None

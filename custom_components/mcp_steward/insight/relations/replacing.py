@@ -6,6 +6,7 @@ from typing import Any
 from homeassistant.helpers import entity_registry as er
 from homeassistant.util import slugify
 
+from ...graph.hazards import GENERIC
 from ...graph.references import SERVICE_KEYS, references
 from ...graph.steps import is_dynamic
 from ...graph.swap import Swap
@@ -71,6 +72,8 @@ class Replacement:
     def _adapt(self, path: Path, old: dict[Any, Any], new: dict[Any, Any]) -> dict[Any, Any]:
         if self._defines_replacement(path, old):
             result: dict[Any, Any] | str = "it defines the replacement, which would read itself"
+        elif any(old.get(to, old[it]) != old[it] for it, to in self._entities.items() if it in old):
+            result = "it has the replacement already, with other settings"
         elif isinstance(old.get("device_id"), str) and "domain" in old and "entity_id" in old:
             result = self._device_step(old, new)
         else:
@@ -141,11 +144,15 @@ class Replacement:
         }
         moved = [it for it in self._moves if it[0] in targets and _domain(it[1]) != domain]
         # Without a dot, it is a card's action such as `toggle`.
-        if not moved or domain == "homeassistant" or not (dot or is_dynamic(domain)):
+        if not moved or not (dot or is_dynamic(domain)):
+            return new
+        generic = old[key] in GENERIC
+        if domain == "homeassistant" and not (generic or is_dynamic(service)):
             return new
         own, other = map(_domain, moved[0])
-        extra = any(old[it].keys() - {"entity_id"} for it in _DATA if isinstance(old.get(it), dict))
-        alike = domain == own and self._hass.services.has_service(other, service)
-        if len(targets) > 1 or extra or not alike:
+        data = [old[it] for it in _DATA if old.get(it)]
+        extra = any(not isinstance(it, dict) or it.keys() - {"entity_id"} for it in data)
+        alone = domain == own and len(targets) == 1 and not is_dynamic(aimed)
+        if extra or not (generic or alone) or not self._hass.services.has_service(other, service):
             return f"{old[key][:60]}, as it is called here, may not work on a {other}"
-        return new | {key: f"{other}.{service}"}
+        return new if generic else new | {key: f"{other}.{service}"}
