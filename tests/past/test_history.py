@@ -72,6 +72,24 @@ async def test_a_net_meter_starts_anew_only_with_its_cycle(demo, client):
     assert (await summary(client, "sensor.net"))["increase"] == -40
     await live(demo, "sensor.net", [(30, "60"), (20, "65")], last_reset="2", **meter)
     assert (await summary(client, "sensor.net"))["increase"] == -40 + 65
+    await live(demo, "sensor.net", [(10, "unavailable")], **meter)
+    assert (await summary(client, "sensor.net"))["increase"] == -40 + 65
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        ("spelling", "80", "\u00b5g/m³", "\u03bcg/m³", 80),
+        ("case", "9e9", "mW", "MW", 9),
+        ("inverse", "0", "kWh/100km", "km/kWh", 5),
+        ("odd", "7", "W", ["W"], 7),
+    ],
+)
+async def test_units_that_only_look_different_or_alike(demo, client, case):
+    name, old, unit, new, most = case
+    await live(demo, f"sensor.{name}", [(30, old)], unit_of_measurement=unit)
+    await live(demo, f"sensor.{name}", [(20, "5")], unit_of_measurement=new)
+    assert (await summary(client, f"sensor.{name}"))["max"]["value"] == most
 
 
 async def test_states_in_another_unit_are_converted_or_set_apart(demo, client):

@@ -1,19 +1,27 @@
 """The bodies of the home's entities and who watches whom, kept current from the mirror."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 import time
 
 from homeassistant.helpers import entity_registry as er
 
-from ..home.bodies import Body, live_entity, read_body
+from ..home.bodies import RUNNABLE, Body, live_entity, read_body
 from ..home.cards import Card
 from ..home.mirror import Groups, Mirror, parent_of
 from ..model.effects import ANY
 from ..model.near import slug
 from ..model.values import digest
+from .steps import Call, Fire, steps
 from .watches import Watch, watches
 
 _UNSETTLED_SECONDS = 60
+_STARTERS = (*RUNNABLE, "homeassistant", ANY)
+
+
+def _hands_over(step: Call | Fire) -> bool:
+    if isinstance(step, Fire):
+        return bool(step.data)
+    return bool(step.data or step.open_ended) and step.service.partition(".")[0] in _STARTERS
 
 
 class Wiring:
@@ -27,6 +35,7 @@ class Wiring:
         self.on_body: list[Callable[[str], None]] = []
         self._watches: dict[str, list[Watch]] = {}
         self._digests: dict[str, str] = {}
+        self._handovers: dict[str, Sequence[Call | Fire]] = {}
         self._unsettled: dict[str, tuple[int, float]] = {}
         mirror.on_entity.append(self._read)
 
@@ -38,6 +47,7 @@ class Wiring:
             return
         self.version += 1
         self._digests.pop(entity_id, None)
+        self._handovers.pop(entity_id, None)
         for watch in self._watches.pop(entity_id, ()):
             self.watching.move(watch, watch.keys, ())
         if new is None:
@@ -86,6 +96,17 @@ class Wiring:
         if entity_id not in self._digests:
             self._digests[entity_id] = digest([body.actions, body.reads, body.states])
         return self._digests[entity_id]
+
+    def handovers(self, entity_id: str) -> Sequence[Call | Fire]:
+        """Return the steps of a body that may give values to another run."""
+        if entity_id not in self._handovers:
+            own = steps([*self.bodies[entity_id].actions.values()])
+            self._handovers[entity_id] = tuple(filter(_hands_over, own))
+        return self._handovers[entity_id]
+
+    def watches_of(self, entity_id: str) -> Sequence[Watch]:
+        """Return all that a body listens to."""
+        return self._watches.get(entity_id, ())
 
     def watchers(self, card: Card) -> set[Watch]:
         """Return the watches that cover the entity, by its id or by where it is."""

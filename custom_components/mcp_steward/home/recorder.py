@@ -145,7 +145,8 @@ async def had_other_unit(hass: HomeAssistant, entity_id: str, span: Span, unit: 
     others = select(StateAttributes.attributes_id).where(
         StateAttributes.attributes_id.in_(used),
         text.contains('"unit_of_measurement":"', autoescape=True),
-        ~text.contains(f'"unit_of_measurement":{json_dumps(unit)}', autoescape=True),
+        # Unlike LIKE, this tells mW from MW.
+        sql.replace(text, f'"unit_of_measurement":{json_dumps(unit)}', "") == text,
     )
     return bool(await fetch(hass, others.limit(1)))
 

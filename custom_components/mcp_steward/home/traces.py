@@ -1,12 +1,13 @@
 """The traces that Home Assistant keeps of automations and scripts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from itertools import batched
 from typing import Any
 
 from homeassistant.core import Context, HomeAssistant, State
+from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.template import Template
 
 from ..model.values import SEQUENCES
@@ -66,22 +67,58 @@ def _outcome(run: Mapping[str, Any]) -> str:
     return str(run["script_execution"] or ("error" if run.get("error") else run["state"]))
 
 
-async def with_errors(hass: HomeAssistant) -> list[str]:
-    """Return the keys, such as `automation.<id>`, under which a failed run is kept."""
+async def _every_trace[T](
+    hass: HomeAssistant, read: Callable[[str, list[Any]], Iterable[T]]
+) -> list[T]:
+    """Read the traces under each key on Home Assistant's loop, a few keys at a time."""
     if (kept := hass.data.get("trace")) is None:
         return []
     # Any listing has Home Assistant load the traces from before its start.
     await _LIST(hass, {"domain": "automation", "item_id": " "})
 
-    def failed(keys: Sequence[str]) -> list[str]:
-        return [
-            key
-            for key in keys
-            if any(_outcome(it.as_short_dict()) == "error" for it in kept[key].all_traces())
-        ]
+    def some(keys: Sequence[str]) -> list[T]:
+        return [it for key in keys for it in read(key, [*kept[key].all_traces()])]
 
     batches = batched([*kept], _KEYS_PER_HOP, strict=False)
-    return [key for keys in batches for key in await call_on(hass.loop, failed, keys)]
+    return [it for keys in batches for it in await call_on(hass.loop, some, keys)]
+
+
+async def with_errors(hass: HomeAssistant) -> list[str]:
+    """Return the keys, such as `automation.<id>`, under which a failed run is kept."""
+
+    def failed(key: str, kept: list[Any]) -> list[str]:
+        return [key] if any(_outcome(it.as_short_dict()) == "error" for it in kept) else []
+
+    return await _every_trace(hass, failed)
+
+
+async def former_configs(hass: HomeAssistant) -> dict[str, list[Any]]:
+    """Return the configs, since edited or removed, that ran in the context of each kept run.
+
+    They are given by the id of the run, and for all of its runs by entity.
+    """
+    registry = er.async_get(hass)
+
+    def read(key: str, kept: list[Any]) -> Iterator[tuple[str, str, str, Any]]:
+        domain, _, item_id = key.partition(".")
+        entity_id = registry.async_get_entity_id(domain, domain, item_id) or ""
+        present = getattr(live_entity(hass, entity_id), "raw_config", None)
+        for it in kept:
+            # Only a restored trace has its extended form ready.
+            config = getattr(it, "_config", None) or it.as_extended_dict().get("config")
+            is_same = config is present or config == present
+            yield it.context.id, it.run_id, entity_id, None if is_same else config
+
+    found = await _every_trace(hass, read)
+    by_context: dict[str, list[Any]] = {}
+    async for context, _, _, config in paced(it for it in found if it[-1]):
+        if (own := plain(config)) not in by_context.setdefault(context, []):
+            by_context[context].append(own)
+    former: dict[str, list[Any]] = {}
+    for context, run_id, entity_id, _ in found:
+        for key in (run_id, entity_id) if context in by_context else ():
+            former.setdefault(key, []).append(by_context[context])
+    return former
 
 
 async def details(hass: HomeAssistant, run: Run) -> tuple[dict[str, Any], list[dict[str, Any]]]:

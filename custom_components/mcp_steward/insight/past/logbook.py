@@ -75,7 +75,9 @@ async def _event(sight: Sight, causes: Causes, event: Happening) -> dict[str, An
     else:
         taint = None
         if event.event_type == EVENT_LOGBOOK_ENTRY:
-            taint = sight.taint(await causes.authors(event))
+            # The actions of a template entity leave no trace of their author.
+            authors = await causes.authors(event) or sight.sources.entities_with_actions
+            taint = await sight.past_taint(authors)
         else:
             data = happenings.describe(sight.hass, event)
         if taint == HIDDEN or sight.tells_hidden([event.data, data]):

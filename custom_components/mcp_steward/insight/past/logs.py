@@ -6,6 +6,7 @@ from datetime import datetime
 import re
 from typing import Any
 
+from ...graph.aim import script_entity
 from ...home import logs
 from ...home.hop import paced
 from ...model.const import HIDDEN, MASK
@@ -21,6 +22,7 @@ _HEADER = re.compile(
     r"(DEBUG|INFO|WARNING|ERROR|CRITICAL) \(.*?\) \[([^\]]*)\] ?(.*)"
 )
 _LEVEL = re.compile(r"\b(debug|info|warn|error|critical|fatal)(?:ing)?\b", re.IGNORECASE)
+_SHARED_LOGGERS = ("homeassistant.helpers.script", "homeassistant.components.template.coordinator")
 _AUTHOR = re.compile(r"\.((?:automation|script)\.\w+)$")
 _SYNONYMS = {"warn": "warning", "fatal": "critical"}
 _NUMBER = re.compile(r"(?<![\w.])(?:0x[0-9a-f]+|\d+(?:\.\d+)?)")
@@ -84,8 +86,7 @@ async def read_log(
     folded: dict[tuple[Any, ...], Entry] = {}
     async for entry in paced(distinct.values()):
         text = entry.text[:_LONGEST_READ]
-        # Each automation and script has a logger of its own, and its errors quote values.
-        taint = sight.taint(_AUTHOR.findall(entry.logger))
+        taint = await sight.past_taint(_authors(sight, entry.logger, text))
         text = MASK if taint else text
         if taint != HIDDEN and not sight.tells_hidden([entry.logger, entry.text[:_LONGEST_READ]]):
             shown = replace(entry, text=sight.text(text), logger=sight.view.scrub(entry.logger))
@@ -94,6 +95,13 @@ async def read_log(
     if wanted.start and any(it.last is None for it in folded.values()):
         facts["undated"] = "Lines without a known time are included whatever the start."
     return list(folded.values()), facts
+
+
+def _authors(sight: Sight, logger: str, text: str) -> list[str]:
+    """Errors of steps quote values. Only an automation or a script has a logger named after it."""
+    if logger.startswith(_SHARED_LOGGERS) or "Trigger Update Coordinator" in text:
+        return sight.sources.entities_with_actions
+    return [script_entity(sight.hass, it) or it for it in _AUTHOR.findall(logger)]
 
 
 def _fold(into: dict[tuple[Any, ...], Entry], entry: Entry, text: str) -> None:

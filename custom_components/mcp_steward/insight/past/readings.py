@@ -1,6 +1,7 @@
 """One entity's recorded values, as a caller may see them."""
 
 from collections.abc import AsyncIterator, Mapping
+from contextlib import suppress
 from functools import lru_cache
 import math
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 import orjson
 
 from homeassistant.components.recorder.statistics import STATISTIC_UNIT_TO_UNIT_CONVERTER
+from homeassistant.components.sensor.recorder import EQUIVALENT_UNITS
 
 from ...home.hop import paced
 from ...home.recorder import Rows, had_other_unit, state_rows
@@ -80,13 +82,17 @@ def _parsed(attributes: str | None) -> Mapping[str, Any]:
 
 def in_unit(state: str | None, attributes: Mapping[str, Any], unit: str | None) -> str | None:
     """Convert a state. One that cannot be keeps its unit, and so no longer passes for a number."""
-    own = attributes.get("unit_of_measurement")
-    if not (unit and own) or own == unit or (value := number(state)) is None:
+    old = attributes.get("unit_of_measurement")
+    if not (isinstance(unit, str) and isinstance(old, str)) or (value := number(state)) is None:
         return state
-    converter = STATISTIC_UNIT_TO_UNIT_CONVERTER.get(unit)
-    if converter is None or own not in converter.VALID_UNITS:
-        return f"{state} {own}"
-    return f"{converter.convert(value, own, unit):.12g}"
+    own, wanted = (EQUIVALENT_UNITS.get(it, it) for it in (old, unit))
+    if own in (wanted, ""):
+        return state
+    if (converter := STATISTIC_UNIT_TO_UNIT_CONVERTER.get(wanted)) and own in converter.VALID_UNITS:
+        # Some units are each other's inverse.
+        with suppress(ZeroDivisionError):
+            return f"{converter.convert(value, own, wanted):.12g}"
+    return f"{state} {old}"
 
 
 async def cycles_total(sight: Sight, entity_id: str, span: Span, unit: str | None) -> float:

@@ -1,7 +1,8 @@
 """What a caller may see of the past: what is hidden or masked now is so in old data too."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
+from itertools import chain
 import re
 from typing import Any
 
@@ -9,16 +10,19 @@ from homeassistant.core import State, valid_entity_id
 from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.template import is_template_string
 
-from ...graph.library import Library
+from ...graph.references import references
 from ...graph.watches import mentions
+from ...graph.wiring import Wiring
 from ...home.bodies import read_body
+from ...home.services import ServiceInfo
+from ...home.traces import former_configs
 from ...model.const import HIDDEN, MASK
 from ...model.effects import ANY
 from ...model.secret_names import is_secret_name
 from ...model.trees import rebuilt
 from ...model.values import ENTITY_ID, strings
 from ...policy.view import View
-from .sources import sources
+from .sources import Sources, config_of
 
 NO_VALUE = ("unknown", "unavailable", None)
 _WORD = re.compile(r"\w+")
@@ -26,16 +30,19 @@ _ASSIGNED = re.compile(
     r"""(?<![\w-])([\w-]{3,40})(["']?\s?[:=]\s?)(?=("[^"]*"|'[^']*'|[^\s,;)}]+))"""
 )
 _INDIRECT = re.compile(r"\b(?:expand|closest)\b")
+_UNKNOWN = "{{ expand(states.input_text, states.text) }}"
+"""Stands for the config of an author that is gone, which may have read anything hidden or typed."""
 
 
 class Sight:
     """Valid for one call."""
 
-    def __init__(self, view: View, library: Library) -> None:
+    def __init__(self, view: View, wiring: Wiring) -> None:
         self.view = view
-        self._library = library
+        self._wiring = wiring
         self.hass = view.mirror.hass
         self._masks: dict[str, bool] = {}
+        self._former: dict[str, list[Any]] | None = None
         self._authors: dict[str, str | None] = {}
 
     def masks(self, entity_id: str) -> bool:
@@ -56,7 +63,7 @@ class Sight:
         return {"mode": "password", **((entry and entry.capabilities) or {})}
 
     def _names_secret(self, text: str) -> bool:
-        """An id in a text or a config may be a service or a slip, which has no past to mask."""
+        """An id in a text may be a service or a slip, which has no past to mask."""
         return self.masks(text) and (
             text in self.view.mirror.cards
             or text in self._removed
@@ -67,9 +74,10 @@ class Sight:
     def _removed(self) -> set[str]:
         return {it.entity_id for it in list(er.async_get(self.hass).deleted_entities.values())}
 
-    def sources(self, entity_id: str, config: Any) -> list[Any]:
-        """Return all the configs that may have had a hand in the values of a routine's run."""
-        return sources(self._library, self.view.mirror, entity_id, config)
+    @cached_property
+    def sources(self) -> Sources:
+        """What may have had a hand in the values of a run."""
+        return Sources(self._wiring)
 
     def state(self, entity_id: str, state: str | None) -> str | None:
         """Return an old state as it may be shown."""
@@ -124,7 +132,7 @@ class Sight:
 
     def reads_secret(self, data: Any) -> bool:
         """Tell whether values in a run of this could be secrets, or be computed from some."""
-        if any(map(self._names_secret, self._reached(data))):
+        if any(map(self.masks, chain(self._reached(data), self._gone(data)))):
             return True
         if not (templates := _templates(data)):
             return False
@@ -133,19 +141,40 @@ class Sight:
         values = [[it.state, it.attributes if reads_attributes else None] for it in read if it]
         return any(MASK in it for it in strings(self.view.scrub([data, values])))
 
+    async def former(self) -> Mapping[str, list[Any]]:
+        """Return what has had a hand in kept runs and is no longer so configured, by run and entity."""
+        if self._former is None:
+            self._former = await former_configs(self.hass)
+        return self._former
+
+    async def past_taint(self, authors: Collection[str]) -> str | None:
+        """Return the taint of what was written earlier, perhaps under other configs."""
+        if authors:
+            await self.former()
+        return self.taint(authors)
+
     def taint(self, authors: Iterable[str]) -> str | None:
         """Return HIDDEN or MASK if what some automations or scripts write may hold such data."""
         found = set()
         for author in authors:
             if author not in self._authors:
-                raw = body.raw if (body := read_body(self.hass, author)) else None
-                configs = self.sources(author, raw)
+                body = read_body(self.hass, author)
+                own = self.sources.of(author, config_of(body), errors=True) if body else _UNKNOWN
+                configs = [own, (self._former or {}).get(author)]
                 hidden = author in self.view.hidden or self.reads_hidden(configs)
                 self._authors[author] = (
                     HIDDEN if hidden else MASK if self.reads_secret(configs) else None
                 )
             found.add(self._authors[author])
         return next((it for it in (HIDDEN, MASK) if it in found), None)
+
+    def _gone(self, data: Any) -> Iterable[str]:
+        """Yield the entities that are named, but have been renamed or removed since."""
+        for it in references(data):
+            if it.kind in ("entity", "maybe") and not (
+                it.id in self.view.mirror.cards or ServiceInfo.find(self.hass, it.id)
+            ):
+                yield it.id
 
     def _reached(self, data: Any) -> Iterable[str]:
         mirror = self.view.mirror
@@ -154,7 +183,7 @@ class Sight:
                 yield from mirror.cards
             elif key.endswith(ANY):
                 yield from mirror.by_domain[key.partition(".")[0]]
-            elif key in mirror.cards or key in self._removed:
+            elif key in mirror.cards:
                 yield key
 
     @cached_property

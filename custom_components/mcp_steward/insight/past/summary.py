@@ -124,7 +124,7 @@ async def summarize(
         async for piece in readings(sight, entity_id, rest, attribute, unit):
             fold.add(piece, start)
         fold.close(end)
-        if state_class == "total" and "last_reset" in attributes:
+        if state_class == "total":
             fold.growth = before + await cycles_total(sight, entity_id, rest, unit)
     if fold.first is None and not fold.growth:
         excluded = not is_recorded(sight.hass, entity_id)

@@ -30,7 +30,11 @@ async def show_run(sight: Sight, entity_id: str, run: Run) -> Shown:
     config, steps = await details(sight.hass, run)
     seconds = run.finish and round((run.finish - run.start).total_seconds(), 2)
     head = present(run_id=run.id, at=run.start, outcome=run.outcome, seconds=seconds or None)
-    configs = sight.sources(entity_id, config)
+    errors = bool(run.error) or any("error" in it for it in steps)
+    configs = [
+        sight.sources.of(entity_id, config, errors=errors),
+        (await sight.former()).get(run.id),
+    ]
     if sight.reads_hidden(configs) or any(
         [sight.tells_hidden(it) async for it in paced([run.trigger, run.error, *steps])]
     ):

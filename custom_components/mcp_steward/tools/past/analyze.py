@@ -11,7 +11,7 @@ from .common import END, entities_of, entity_list, span_of, start
 
 
 async def _run(call: Call) -> dict[str, Any]:
-    sight, span = Sight(call.view, call.box.library), span_of(call, "14d")
+    sight, span = Sight(call.view, call.box.wiring), span_of(call, "14d")
     await committed(sight.hass)
     return await ANALYSES[call.arguments["analysis"]](sight, await entities_of(call), span)
 

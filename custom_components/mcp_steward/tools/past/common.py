@@ -6,7 +6,6 @@ from ...home.bodies import RUNNABLE
 from ...home.recorder import first_recorded, has_recorder
 from ...home.statistics import metadata
 from ...insight.names import split_ids
-from ...insight.past.sight import Sight
 from ...kinds import KINDS
 from ...model.arguments import Arg, texts
 from ...model.errors import Code, StewardError, raise_all
@@ -61,9 +60,3 @@ async def subject_of(call: Call) -> str:
         if item and item.entity_id and call.view.has(item.entity_id):
             return item.entity_id
     return await call.names.entity(text, RUNNABLE)
-
-
-async def sight_of_runs(call: Call) -> Sight:
-    """Return a sight that can judge what automations and scripts have written."""
-    await call.box.library.refresh(call.workspace())
-    return Sight(call.view, call.box.library)

@@ -9,16 +9,17 @@ from ...home.bodies import RUNNABLE
 from ...insight.past.causes import Causes
 from ...insight.past.explain_run import explain_run
 from ...insight.past.explain_state import automations_on, explain_change, thermostat_report
+from ...insight.past.sight import Sight
 from ...model.arguments import Arg
 from ...model.errors import Code, StewardError
 from ...model.times import parse_time
 from ...model.values import present
 from ..base import Call, Tool
-from .common import sight_of_runs, subject_of
+from .common import subject_of
 
 
 async def _run(call: Call) -> dict[str, Any]:
-    sight, box, entity_id = await sight_of_runs(call), call.box, await subject_of(call)
+    sight, box, entity_id = Sight(call.view, call.box.wiring), call.box, await subject_of(call)
     at = parse_time(call.arguments["at"]) if "at" in call.arguments else None
     if at and at > dt_util.utcnow():
         raise StewardError(Code.INVALID, "That time is in the future.")
@@ -36,6 +37,7 @@ async def _run(call: Call) -> dict[str, Any]:
     if domain in RUNNABLE and state is None:
         return await explain_run(sight, Existence(call.workspace(), call.view), entity_id, at)
     reply = await explain_change(sight, Causes(sight, box.policy.store), entity_id, at, state)
+    await box.library.refresh(call.workspace())
     now = sight.hass.states.get(entity_id)
     return reply | present(
         now=now and call.view.state_of(now),

@@ -17,7 +17,7 @@ from .common import END, entities_of, entity_list, span_of, start
 
 
 async def _run(call: Call) -> Page | dict[str, Any]:
-    arguments, sight, span = call.arguments, Sight(call.view, call.box.library), span_of(call)
+    arguments, sight, span = call.arguments, Sight(call.view, call.box.wiring), span_of(call)
     current = await committed(sight.hass)
     entity_ids = await entities_of(call)
     attribute, period = arguments.get("attribute"), arguments.get("period")

@@ -14,7 +14,7 @@ from ...model.arguments import Arg
 from ...model.errors import Code, StewardError
 from ...model.values import present
 from ..base import Call, Tool
-from .common import entities_of, entity_list, sight_of_runs
+from .common import entities_of, entity_list
 
 _REPORT_SECONDS = 1
 
@@ -28,7 +28,11 @@ async def _run(call: Call) -> dict[str, Any]:
             "Give entity_ids, or an event_type other than state_reported.",
             example={"event_type": "zha_event", "seconds": 30},
         )
-    seconds, count, sight = arguments["seconds"], arguments["count"], await sight_of_runs(call)
+    seconds, count, sight = (
+        arguments["seconds"],
+        arguments["count"],
+        Sight(call.view, call.box.wiring),
+    )
     lines: list[dict[str, Any]] = []
     async with listening(sight.hass, event_type, entity_ids) as inbox:
         began, reported = time.monotonic(), -_REPORT_SECONDS - 1.0
@@ -38,7 +42,7 @@ async def _run(call: Call) -> dict[str, Any]:
             events = await inbox.take(min(_REPORT_SECONDS, seconds - waited))
             # The owner may hide something, or a hidden entity appear, while this runs.
             if (view := await call.box.policy.view(call.caller)) is not sight.view:
-                sight = Sight(view, call.box.library)
+                sight = Sight(view, call.box.wiring)
             causes = Causes(sight, call.box.policy.store)
             async for event in paced(events):
                 if len(lines) < count and (line := event_line(sight, event)):
