@@ -152,6 +152,7 @@ def test_the_garbage_of_many_overlapping_jobs_is_collected():
 @generational
 def test_dead_cycles_among_the_unscanned_are_bounded(monkeypatch):
     monkeypatch.setattr("custom_components.mcp_steward.home.collector._MOST_UNSCANNED", 40)
+    monkeypatch.setattr("custom_components.mcp_steward.home.collector._MOST_GROWTH", 30_000)
     collector, left = Collector(), []
     gc.collect()
     for _ in range(6):
@@ -161,6 +162,18 @@ def test_dead_cycles_among_the_unscanned_are_bounded(monkeypatch):
         del kept
     assert left[0]() is None
     assert left[-1]() is not None
+
+
+@generational
+def test_large_jobs_that_leave_nothing_bring_on_no_full_collection(monkeypatch):
+    monkeypatch.setattr("custom_components.mcp_steward.home.collector._MOST_UNSCANNED", 40)
+    collector = Collector()
+    gc.collect()
+    before = collections()[2]
+    for _ in range(20):
+        with collector.job():
+            assert len([[] for _ in range(20_000)]) == 20_000
+    assert collections()[2] == before
 
 
 @pytest.mark.parametrize("count", [0, 1, 200, 201, 400, 1234])

@@ -8,10 +8,13 @@ collections, of which Python makes one for every 2,000 new objects.
 from collections.abc import Iterator
 from contextlib import contextmanager
 import gc
+import sys
 
 _LARGE = 3
-# Dead cycles among unscanned survivors wait for a full collection. This bounds how many.
+# Dead cycles among unscanned survivors wait for a full collection. Each time that this much has
+# gone unscanned, one is made if memory has grown by this many blocks since the last.
 _MOST_UNSCANNED = 2000
+_MOST_GROWTH = 200_000
 
 
 def _collections(generation: int) -> int:
@@ -24,7 +27,8 @@ class Collector:
     def __init__(self) -> None:
         self._running: list[int] = []
         self._usual = gc.get_threshold()
-        self._jobs = self._unscanned = self._full_collections = 0
+        self._jobs = self._unscanned = self._blocks = 0
+        self._full_collections: int | None = None
 
     @contextmanager
     def job(self) -> Iterator[None]:
@@ -62,11 +66,16 @@ class Collector:
     def _promote(self) -> None:
         if (made := _collections(2)) != self._full_collections:
             self._full_collections, self._unscanned = made, 0
+            self._blocks = sys.getallocatedblocks()
         _, young, middle = gc.get_count()
         self._unscanned += young
         if self._unscanned > _MOST_UNSCANNED:
-            gc.collect()
-        elif young:
+            self._unscanned = 0
+            # With another allocator than Python's own, there is no count of blocks.
+            if not self._blocks or sys.getallocatedblocks() - self._blocks > _MOST_GROWTH:
+                gc.collect()
+                return
+        if young:
             gc.collect(0)
             # Together these move all that is left, in constant time.
             gc.freeze()
