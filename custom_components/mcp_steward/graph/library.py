@@ -24,6 +24,7 @@ from .wiring import Wiring
 BODY_KINDS = tuple(name for name, kind in KINDS.items() if kind.has_body)
 # No event tells of a change to these, and they are small.
 _SILENT = ("energy", "person", "snapshot", PIPELINE)
+_IN_FILES = {*BODY_KINDS}.difference(_SILENT)
 _WITH_TEXTS = ("input_select", "input_text")
 
 
@@ -127,7 +128,7 @@ class Library:
         async with self._turn:
             workspace = workspace.fresh()
             files = Files(workspace) if thorough else None
-            if self.files and not thorough and not self.stale.isdisjoint(BODY_KINDS):
+            if self.files and not thorough and not self.stale.isdisjoint(_IN_FILES):
                 # What is read now may be of a change that is taken back before the next look.
                 self.files.holds()
             for name in (*BODY_KINDS, *READERS):

@@ -52,14 +52,16 @@ async def readings(
                 f"{entity_id} has over {MOST_READINGS:,} readings in that time.",
                 next="Ask for less time, or for view: statistics.",
             )
-        piece = []
         values: Rows = await _attribute(sight, rows, attribute) if attribute else rows
         if mixed:
             values = [(at, in_unit(it, _parsed(text), unit)) async for at, it, text in paced(rows)]
-        for at, value in values:
-            if value != last:
-                piece.append((at, value if attribute else shown(value)))
-                last = value
+        states = [it[1] for it in values]
+        piece = [
+            (row[0], state if attribute else shown(state))
+            for row, state, before in zip(values, states, (last, *states), strict=False)
+            if state != before
+        ]
+        last = states[-1]
         if piece:
             yield piece
 

@@ -1,8 +1,10 @@
 """One entity's past in a few numbers, folded as it is read."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby, pairwise
 import math
+from operator import sub
 from typing import Any
 
 from ...home.recorder import first_recorded, is_recorded
@@ -57,28 +59,45 @@ class Fold:
             if high > self.high[0]:
                 self.high = (high, at, "in_hour_from")
 
-    def add(self, piece: Iterable[Reading], start: float) -> None:
+    def add(self, piece: Sequence[Reading], start: float) -> None:
         """Take readings. One from before the start counts from there, and is no change."""
-        for changed, state in piece:
-            at = max(start, changed)
-            self.close(at)
-            if self.first is None:
-                self.first = at
-            counts = self.last is not None
-            self.count += counts
-            self.last = (changed, state)
-            self._value = value = number(state)
-            if value is None:
-                if counts and (state in self.entered or len(self.entered) < _MOST_KEPT):
-                    self.entered[str(state)] += 1
-                continue
-            if value < self.low[0]:
-                self.low = (value, at, "at")
-            if value > self.high[0]:
-                self.high = (value, at, "at")
-            if (known := self._known) is not None:
-                self.growth += value if self._resets and value < known * _RESET else value - known
-            self._known = value
+        times = [max(start, at) for at, _ in piece]
+        values, done = [number(state) for _, state in piece], 0
+        if self.first is None:
+            self.first = times[0]
+        for sort, stretch in groupby(values, type):
+            own: list[Any] = [*stretch]
+            part = slice(done, done := done + len(own))
+            if sort is float:
+                self._add_numbers(times[part], own)
+                self.last = piece[done - 1]
+            else:
+                for at, reading in zip(times[part], piece[part], strict=True):
+                    self._add_text(at, reading)
+
+    def _add_numbers(self, times: list[float], values: list[float]) -> None:
+        """Fold a stretch whole, which is several times as fast as one by one."""
+        self.close(times[0])
+        self.count += len(values) - (self.last is None)
+        self.area += math.sumprod(values[:-1], map(sub, times[1:], times[:-1], strict=True))
+        self.measured += times[-1] - times[0]
+        if (low := min(values)) < self.low[0]:
+            self.low = (low, times[values.index(low)], "at")
+        if (high := max(values)) > self.high[0]:
+            self.high = (high, times[values.index(high)], "at")
+        known = values if self._known is None else [self._known, *values]
+        self.growth += known[-1] - known[0]
+        if self._resets:
+            self.growth += sum(old for old, new in pairwise(known) if new < old * _RESET)
+        self.covered, self._value, self._known = times[-1], values[-1], values[-1]
+
+    def _add_text(self, at: float, reading: Reading) -> None:
+        self.close(at)
+        if self.last is not None:
+            self.count += 1
+            if reading[1] in self.entered or len(self.entered) < _MOST_KEPT:
+                self.entered[str(reading[1])] += 1
+        self.last, self._value = reading, None
 
     def close(self, at: float) -> None:
         """Count the time for which the latest reading held."""
