@@ -130,7 +130,7 @@ class Library:
             files = Files(workspace) if thorough else None
             if self.files and not thorough and not self.stale.isdisjoint(_IN_FILES):
                 # What is read now may be of a change that is taken back before the next look.
-                self.files.holds()
+                self.files.look()
             for name in (*BODY_KINDS, *READERS):
                 if thorough or name in self.stale:
                     self.stale.discard(name)

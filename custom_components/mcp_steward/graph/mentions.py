@@ -13,7 +13,7 @@ from typing import Any
 from homeassistant.helpers.template import is_template_string
 
 from ..model.trees import Path
-from ..model.values import ENTITY_ID
+from ..model.values import ENTITY_ID, SECRET_TAGS
 from ..yamledit import Tagged
 from .references import ENTITY_DOMAINS, ENTITY_KEYS, OTHER_KEYS, SERVICE_KEYS, Reference
 
@@ -28,7 +28,6 @@ _PATTERN = re.compile(r"(?:(?:match|search)['\"]\s*,|(?:match|search|startswith)
 _FILE_LIKE = re.compile(r"[.-]\w")
 _PROSE = frozenset({"alias", "description", "note", "example"})
 _WORDING = frozenset({"message", "title", "name", "content"})
-_CLOSED_TAGS = ("!secret", "!env_var")
 _TYPES = frozenset({"trigger", "platform", "condition"})
 
 
@@ -144,6 +143,6 @@ def _in_leaf(leaf: Any, path: Path) -> Iterator[Reference]:
             known = domain in ENTITY_DOMAINS or key_of(path) in ENTITY_KEYS
             if known and (name or it.sense is Sense.BUILT):
                 yield Reference(it.sense, it.id, path)
-    elif isinstance(leaf, Tagged) and leaf.tag in _CLOSED_TAGS and key_of(path) in ENTITY_KEYS:
+    elif isinstance(leaf, Tagged) and leaf.tag in SECRET_TAGS and key_of(path) in ENTITY_KEYS:
         # It could be any id. Telling which would give the secret away.
         yield Reference(Sense.BUILT, "", path)

@@ -27,10 +27,14 @@ class Files:
         self._footprint: Footprint | None = Footprint(self.draft, ["blueprints"])
         self._objects: dict[tuple[str | None, int | None], list[Located]] = {}
 
-    def holds(self) -> bool:
-        """Tell whether the files have been as they were read, at each look so far."""
+    def look(self) -> None:
+        """Note if the files are no longer as they were read. Changing them back does not undo it."""
         if self._footprint and not self._footprint.holds():
             self._footprint = None
+
+    def holds(self) -> bool:
+        """Tell whether the files are as they were read, and were at each look so far."""
+        self.look()
         return self._footprint is not None
 
     def located(self, item: Item) -> Located | None:

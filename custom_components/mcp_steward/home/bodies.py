@@ -17,6 +17,7 @@ from ..model.values import as_list
 
 RUN = "run"
 RUNNABLE = ("automation", "script")
+ACTION_KEYS = ("actions", "action", "sequence")
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)

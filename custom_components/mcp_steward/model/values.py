@@ -13,6 +13,9 @@ from homeassistant.helpers.template import Template
 from homeassistant.util import dt as dt_util
 
 ENTITY_ID = re.compile(r"(?<![a-z0-9_])[a-z0-9_]++\.[a-z0-9_]+")
+SECRET_TAGS = ("!secret", "!env_var")
+VALUELESS = ("unavailable", "unknown")
+"""The states that any entity can have."""
 SEQUENCES = (list, tuple, set, frozenset)
 
 

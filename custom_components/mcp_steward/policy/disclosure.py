@@ -12,7 +12,7 @@ from ..home.hop import paced
 from ..home.targets import entity_ids, indirect
 from ..model.effects import ANY
 from ..model.trees import Path, leaves
-from ..model.values import strings
+from ..model.values import SECRET_TAGS, strings
 from ..yamledit import Tagged
 from .shown import VARIABLES, masks, redacted, setting
 from .view import View, holds_secret
@@ -28,7 +28,7 @@ def secret_paths(view: View, config: Any) -> list[Path]:
     tagged = [
         path
         for path, leaf in leaves(config)
-        if isinstance(leaf, Tagged) and leaf.tag in ("!secret", "!env_var")
+        if isinstance(leaf, Tagged) and leaf.tag in SECRET_TAGS
     ]
     return tagged + [path for path, _ in masks(redacted(view, config))]
 

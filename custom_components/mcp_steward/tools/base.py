@@ -14,6 +14,7 @@ from ..home.sources import Sources
 from ..insight.audit.shortlists import Shortlists
 from ..insight.catalog import Catalog
 from ..insight.names import Names
+from ..insight.past.sight import Sight
 from ..kinds.base import Workspace
 from ..model.arguments import Arg
 from ..model.caller import Caller, Profile
@@ -66,6 +67,10 @@ class Call:
         workspace = Workspace(self.view.mirror, self.box.sources)
         workspace.hidden = self.view.hidden
         return workspace
+
+    def sight(self) -> Sight:
+        """Begin reading the past."""
+        return Sight(self.view, self.box.wiring)
 
     def planner(self) -> Planner:
         """Begin a change of configuration."""

@@ -12,7 +12,7 @@ from ...graph.lines import written_at
 from ...graph.outskirts import FILE, Files
 from ...graph.references import Reference, references
 from ...graph.steps import Call, steps
-from ...home.bodies import RUNNABLE, Body, read_body
+from ...home.bodies import ACTION_KEYS, RUNNABLE, Body, read_body
 from ...home.hop import call_on
 from ...home.services import ServiceInfo, async_service_names
 from ...home.targets import entity_ids
@@ -51,7 +51,7 @@ class Existence:
             edit.after.get(key)
             for edit in self._workspace.planned.values()
             if isinstance(edit.after, dict)
-            for key in ("actions", "action", "sequence")
+            for key in ACTION_KEYS
         ]
         return {
             f"{step.service.partition('.')[0]}.{step.data.get(_MAKERS[step.service])}"

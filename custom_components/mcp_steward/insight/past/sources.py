@@ -7,11 +7,10 @@ from typing import Any
 from ...graph.aim import aimed_at, script_entity
 from ...graph.steps import Call, Fire, each_action, steps
 from ...graph.wiring import Wiring
-from ...home.bodies import RUNNABLE, Body
+from ...home.bodies import ACTION_KEYS, RUNNABLE, Body
 from ...home.mirror import Groups
 from ...model.effects import ANY
 
-_SEQUENCES = ("actions", "action", "sequence")
 _NOT_AWAITED = ("script.turn_", "script.toggle", "automation.")
 
 
@@ -47,7 +46,7 @@ class Sources:
             new = {it for it in self._senders.union(keys) - seen if it in wiring.bodies}
             seen |= new
             owners += new
-        asking = [[config.get(it) for it in _SEQUENCES] if isinstance(config, dict) else []]
+        asking = [[config.get(it) for it in ACTION_KEYS] if isinstance(config, dict) else []]
         asking += [[*body.actions.values()] for it in owners if (body := wiring.bodies.get(it))]
         for sequence in asking:
             for script in {*self._answering(sequence, errors=errors)} - seen:
@@ -63,12 +62,13 @@ class Sources:
         return [key for key, it in bodies if it.raw is None and any(it.actions.values())]
 
     def _answering(self, sequence: Any, *, errors: bool) -> Iterator[str]:
-        for action in each_action(sequence):
-            for step in steps([action]) if errors or "response_variable" in action else ():
-                if isinstance(step, Call) and not step.service.startswith(_NOT_AWAITED):
-                    yield from (called := self._receivers(step))
-                    if f"script.{ANY}" in called:
-                        yield from self._wiring.mirror.by_domain["script"]
+        if not errors:
+            sequence = [it for it in each_action(sequence) if "response_variable" in it]
+        for step in steps(sequence):
+            if isinstance(step, Call) and not step.service.startswith(_NOT_AWAITED):
+                yield from (called := self._receivers(step))
+                if f"script.{ANY}" in called:
+                    yield from self._wiring.mirror.by_domain["script"]
 
 
 def config_of(body: Body) -> Any:

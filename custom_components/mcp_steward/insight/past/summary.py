@@ -76,7 +76,7 @@ class Fold:
                     self._add_text(at, reading)
 
     def _add_numbers(self, times: list[float], values: list[float]) -> None:
-        """Fold a stretch whole, which is several times as fast as one by one."""
+        """Fold a stretch whole, which is about twice as fast as one by one."""
         self.close(times[0])
         self.count += len(values) - (self.last is None)
         self.area += math.sumprod(values[:-1], map(sub, times[1:], times[:-1], strict=True))

@@ -23,18 +23,19 @@ _DOMAIN_CARDS = {
 }
 
 
-def _domains(move: Move) -> tuple[str, str]:
+def domains(move: Move) -> tuple[str, str]:
+    """Return the old domain and the new."""
     return move[0].partition(".")[0], move[1].partition(".")[0]
 
 
 def _states_differ(move: Move) -> bool:
-    old, new = _domains(move)
+    old, new = domains(move)
     return STATES.get(old) != STATES.get(new)
 
 
 def misfit_of_part(path: Path, part: Mapping[Any, Any], move: Move) -> str | None:
     """Say why a trigger, a condition, a platform or a card that names the entity does not fit."""
-    old, new = _domains(move)
+    old, new = domains(move)
     sort = part.get("trigger") or part.get("condition") or part.get("platform")
     if isinstance(sort, str) and re.fullmatch(r"\w+\.\w+", sort):
         return f"{sort} may not apply to a {new}"
@@ -51,7 +52,7 @@ def misfit_of_part(path: Path, part: Mapping[Any, Any], move: Move) -> str | Non
 
 def misfit_of_value(path: Path, texts: Iterable[str], move: Move) -> str | None:
     """Say why the texts under one key, which name the entity, do not fit."""
-    old, new = _domains(move)
+    old, new = domains(move)
     if path[-1] == move[0]:
         return _OTHER.format(new) if _states_differ(move) else None
     is_value = not _VALUES.isdisjoint(path)

@@ -13,7 +13,7 @@ from ...graph.swap import Swap
 from ...model.trees import Path
 from ...model.values import as_list
 from ...policy.view import View
-from .fitting import Move, misfit_of_part, misfit_of_value
+from .fitting import Move, domains, misfit_of_part, misfit_of_value
 
 _DATA = ("data", "data_template", "service_data")
 
@@ -44,10 +44,6 @@ def _likeness(entry: er.RegistryEntry) -> tuple[Hashable, ...]:
     return *kind, entry.translation_key, entry.original_name
 
 
-def _domain(entity_id: str) -> str:
-    return entity_id.partition(".")[0]
-
-
 def _texts(value: Any) -> list[str]:
     return [it for it in as_list(value) if isinstance(it, str)]
 
@@ -59,7 +55,7 @@ class Replacement:
         self._hass = view.mirror.hass
         self._registry = registry = er.async_get(self._hass)
         self._entities = entities
-        self._moves = [it for it in entities.items() if _domain(it[0]) != _domain(it[1])]
+        self._moves = [it for it in entities.items() if len({*domains(it)}) > 1]
         self.held: list[tuple[Path, str]] = []
         """The parts that were left alone, each with the reason."""
         ids = {
@@ -142,14 +138,14 @@ class Replacement:
             for it in references(aimed)
             if it.path[0] not in _DATA or it.path[1:2] == ("entity_id",)
         }
-        moved = [it for it in self._moves if it[0] in targets and _domain(it[1]) != domain]
+        moved = [it for it in self._moves if it[0] in targets and domains(it)[1] != domain]
         # Without a dot, it is a card's action such as `toggle`.
         if not moved or not (dot or is_dynamic(domain)):
             return new
         generic = old[key] in GENERIC
         if domain == "homeassistant" and not (generic or is_dynamic(service)):
             return new
-        own, other = map(_domain, moved[0])
+        own, other = domains(moved[0])
         data = [old[it] for it in _DATA if old.get(it)]
         extra = any(not isinstance(it, dict) or it.keys() - {"entity_id"} for it in data)
         alone = domain == own and len(targets) == 1 and not is_dynamic(aimed)

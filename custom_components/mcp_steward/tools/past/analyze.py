@@ -4,14 +4,13 @@ from typing import Any
 
 from ...home.recorder import committed
 from ...insight.past.analyses import ANALYSES
-from ...insight.past.sight import Sight
 from ...model.arguments import Arg
 from ..base import Call, Tool
 from .common import END, entities_of, entity_list, span_of, start
 
 
 async def _run(call: Call) -> dict[str, Any]:
-    sight, span = Sight(call.view, call.box.wiring), span_of(call, "14d")
+    sight, span = call.sight(), span_of(call, "14d")
     await committed(sight.hass)
     return await ANALYSES[call.arguments["analysis"]](sight, await entities_of(call), span)
 

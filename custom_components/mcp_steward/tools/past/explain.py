@@ -9,7 +9,6 @@ from ...home.bodies import RUNNABLE
 from ...insight.past.causes import Causes
 from ...insight.past.explain_run import explain_run
 from ...insight.past.explain_state import automations_on, explain_change, thermostat_report
-from ...insight.past.sight import Sight
 from ...model.arguments import Arg
 from ...model.errors import Code, StewardError
 from ...model.times import parse_time
@@ -19,7 +18,7 @@ from .common import subject_of
 
 
 async def _run(call: Call) -> dict[str, Any]:
-    sight, box, entity_id = Sight(call.view, call.box.wiring), call.box, await subject_of(call)
+    sight, box, entity_id = call.sight(), call.box, await subject_of(call)
     at = parse_time(call.arguments["at"]) if "at" in call.arguments else None
     if at and at > dt_util.utcnow():
         raise StewardError(Code.INVALID, "That time is in the future.")

@@ -4,7 +4,6 @@ from typing import Any
 
 from ...home.recorder import BEHIND, committed, outages
 from ...home.statistics import PERIODS
-from ...insight.past.sight import Sight
 from ...insight.past.summary import summarize
 from ...insight.past.tables import changes_table, statistics_table
 from ...model.arguments import Arg, limit
@@ -17,7 +16,7 @@ from .common import END, entities_of, entity_list, span_of, start
 
 
 async def _run(call: Call) -> Page | dict[str, Any]:
-    arguments, sight, span = call.arguments, Sight(call.view, call.box.wiring), span_of(call)
+    arguments, sight, span = call.arguments, call.sight(), span_of(call)
     current = await committed(sight.hass)
     entity_ids = await entities_of(call)
     attribute, period = arguments.get("attribute"), arguments.get("period")

@@ -5,7 +5,6 @@ from dataclasses import replace
 from ...home.recorder import BEHIND, committed
 from ...insight.past.causes import Causes
 from ...insight.past.logbook import logbook
-from ...insight.past.sight import Sight
 from ...model.arguments import limit
 from ...model.replies import Page
 from ..base import Call, Tool
@@ -13,7 +12,7 @@ from .common import END, entities_of, entity_list, span_of, start
 
 
 async def _run(call: Call) -> Page:
-    sight, span = Sight(call.view, call.box.wiring), span_of(call)
+    sight, span = call.sight(), span_of(call)
     current = await committed(sight.hass)
     causes = Causes(sight, call.box.policy.store)
     page = await logbook(sight, causes, await entities_of(call), span, call.window)

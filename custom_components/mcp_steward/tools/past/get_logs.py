@@ -1,7 +1,6 @@
 """ha_get_logs."""
 
 from ...insight.past.logs import LEVELS, Filter, entry_line, read_log
-from ...insight.past.sight import Sight
 from ...model.arguments import Arg, limit
 from ...model.replies import Page
 from ...model.times import parse_time
@@ -10,7 +9,7 @@ from .common import start
 
 
 async def _run(call: Call) -> Page:
-    arguments, sight = call.arguments, Sight(call.view, call.box.wiring)
+    arguments, sight = call.arguments, call.sight()
     source, integration = arguments.get("source", "").lower(), arguments.get("integration", "")
     if source in sight.hass.config.components and source != "file":
         source, integration = "", source

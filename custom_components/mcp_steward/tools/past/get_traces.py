@@ -2,7 +2,6 @@
 
 from ...home.bodies import RUNNABLE
 from ...home.traces import runs, trace_id
-from ...insight.past.sight import Sight
 from ...insight.past.traces import show_run
 from ...model.arguments import Arg, limit
 from ...model.errors import Code, StewardError
@@ -15,7 +14,7 @@ _MOST_STEPS = 100
 
 
 async def _run(call: Call) -> Page:
-    sight, entity_id = Sight(call.view, call.box.wiring), await subject_of(call)
+    sight, entity_id = call.sight(), await subject_of(call)
     if entity_id.partition(".")[0] not in RUNNABLE:
         raise StewardError(
             Code.INVALID,

@@ -1,5 +1,6 @@
 """ha_watch."""
 
+from dataclasses import replace
 import time
 from typing import Any
 
@@ -8,7 +9,6 @@ from homeassistant.const import EVENT_STATE_CHANGED, EVENT_STATE_REPORTED
 from ...home.hop import paced
 from ...home.listening import listening
 from ...insight.past.causes import Causes, in_words
-from ...insight.past.sight import Sight
 from ...insight.past.watch import event_line
 from ...model.arguments import Arg
 from ...model.errors import Code, StewardError
@@ -28,11 +28,7 @@ async def _run(call: Call) -> dict[str, Any]:
             "Give entity_ids, or an event_type other than state_reported.",
             example={"event_type": "zha_event", "seconds": 30},
         )
-    seconds, count, sight = (
-        arguments["seconds"],
-        arguments["count"],
-        Sight(call.view, call.box.wiring),
-    )
+    seconds, count, sight = arguments["seconds"], arguments["count"], call.sight()
     lines: list[dict[str, Any]] = []
     async with listening(sight.hass, event_type, entity_ids) as inbox:
         began, reported = time.monotonic(), -_REPORT_SECONDS - 1.0
@@ -42,7 +38,7 @@ async def _run(call: Call) -> dict[str, Any]:
             events = await inbox.take(min(_REPORT_SECONDS, seconds - waited))
             # The owner may hide something, or a hidden entity appear, while this runs.
             if (view := await call.box.policy.view(call.caller)) is not sight.view:
-                sight = Sight(view, call.box.wiring)
+                sight = replace(call, view=view).sight()
             causes = Causes(sight, call.box.policy.store)
             async for event in paced(events):
                 if len(lines) < count and (line := event_line(sight, event)):

@@ -10,7 +10,7 @@ from ....home import traces
 from ....home.bodies import RUN
 from ....home.hop import paced
 from ....model.trees import Path, leaves
-from ....model.values import strings
+from ....model.values import VALUELESS, strings
 from ..filing import ALWAYS, Filer
 from ..finding import Finding, Severity
 from ..parts import conditions_of, is_switched_off
@@ -22,7 +22,6 @@ _NO_DEFAULT = re.compile(
     rf"{_STATE}\s*\|\s*(?:float|int)\b(?!\s*\(\s*[^\s)])|\b(?:float|int)\(\s*{_STATE}\s*\)"
 )
 _GUARDED = re.compile(r"has_value|is_number|unavailable|unknown")
-_NO_VALUE = ("unavailable", "unknown")
 _CALL = "call:"
 
 
@@ -40,7 +39,7 @@ def _risks(routine: Routine) -> Iterator[str]:
 
 async def _suspects(survey: Survey, data: DataCheck) -> set[str]:
     filing = survey.filed(_risks)
-    keys = [*survey.mirror.by_state.union(_NO_VALUE)]
+    keys = [*survey.mirror.by_state.union(VALUELESS)]
     # One routine that makes a call answers for all.
     callers = {filing.first(key) for key in filing.used if key.startswith(_CALL)}
     entries = filter(None, map(survey.shortlists.entry, callers))
@@ -89,7 +88,7 @@ def _conversions(survey: Survey, routine: Routine) -> Iterator[Finding]:
         state = survey.state(entity_id)
         if (
             state
-            and state.state in _NO_VALUE
+            and state.state in VALUELESS
             and not is_switched_off(routine.body.raw, path)
             and not _is_guarded(routine, entity_id)
         ):

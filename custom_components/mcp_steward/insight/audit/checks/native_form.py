@@ -5,6 +5,7 @@ from functools import partial
 import re
 from typing import Any
 
+from ....graph.mentions import key_of
 from ....model.trees import Path, at, leaves
 from ....model.values import ENTITY_ID
 from ..filing import ALWAYS, Filer
@@ -34,7 +35,7 @@ def _simple(config: Any) -> Iterator[tuple[Path, str, str, re.Match[str]]]:
     for path, leaf in leaves(config):
         if not isinstance(leaf, str) or "{{" not in leaf or is_switched_off(config, path):
             continue
-        key = next(it for it in reversed(path) if isinstance(it, str))
+        key = key_of(path)
         if key in ("value_template", *_CONDITION_KEYS) and _NOT_TESTS.isdisjoint(path):
             yield from (
                 (path, key, name, it) for name, form in _FORMS if (it := form.fullmatch(leaf))

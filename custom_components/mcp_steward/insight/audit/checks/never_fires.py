@@ -10,15 +10,13 @@ from ....graph.predict import STATES
 from ....home.hop import paced
 from ....home.targets import entity_ids
 from ....model.trees import Path
-from ....model.values import ENTITY_ID, as_list, strings
+from ....model.values import ENTITY_ID, VALUELESS, as_list, strings
 from ..filing import ALWAYS, Filer
 from ..finding import Finding, Severity
 from ..fixes import replacing
 from ..parts import listed, platform_of
 from ..routine import Routine
 from ..survey import Check, Survey
-
-_OF_ANY = ("unavailable", "unknown")
 
 
 class Wait(NamedTuple):
@@ -48,7 +46,7 @@ def _can_be(possible: Sequence[str], wanted: list[Any]) -> bool:
     """Tell whether one of the wanted states is possible, or without any a number."""
     if not wanted:
         return any(char.isdecimal() for it in possible for char in it)
-    return any(it in (*possible, *_OF_ANY, "*") or ENTITY_ID.fullmatch(str(it)) for it in wanted)
+    return any(it in (*possible, *VALUELESS, "*") or ENTITY_ID.fullmatch(str(it)) for it in wanted)
 
 
 def _is_untriggered(routine: Routine) -> bool:

@@ -6,6 +6,7 @@ from datetime import timedelta
 from homeassistant.util import dt as dt_util
 
 from ....home.hop import paced
+from ....model.values import VALUELESS
 from ..finding import Finding, Place, Severity
 from ..survey import Check, Survey
 
@@ -31,7 +32,7 @@ async def _run(survey: Survey) -> AsyncIterator[Finding]:
             state
             and card.domain == "sensor"
             and not card.secondary
-            and state.state not in ("unavailable", "unknown")
+            and state.state not in VALUELESS
             and card.entity_id not in survey.services.wiring.bodies
             and owner not in seen
             and all(is_silent(it.entity_id) for it in survey.family(card))
