@@ -32,7 +32,7 @@ def test_every_setting_and_client_option_is_described():
 def test_the_wheel_and_the_manifest_agree():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     assert project["version"] == MANIFEST["version"]
-    assert project["dependencies"] == MANIFEST["requirements"]
+    assert project["dependencies"] == [it.partition(";")[0] for it in MANIFEST["requirements"]]
 
 
 def imported_modules():

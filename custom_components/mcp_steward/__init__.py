@@ -1,5 +1,7 @@
 """MCP Steward: an MCP server inside Home Assistant."""
 
+from __future__ import annotations
+
 from pathlib import Path
 
 from homeassistant.const import CONF_NAME, Platform
@@ -10,16 +12,19 @@ from homeassistant.helpers.storage import STORAGE_DIR
 from homeassistant.helpers.typing import ConfigType
 from homeassistant.loader import async_get_loaded_integration
 
-from .endpoints import actions, admin, oauth, panel
-from .endpoints.runtime import Runtime, StewardEntry
-from .endpoints.webhook import async_get_webhooks
-from .home.aside import remove_with_copies
-from .home.audit_repairs import async_set_repairs
-from .home.health import async_report
-from .home.shelves import async_remove_shelves
-from .model.caller import Profile
+from .ha_version import IS_SUPPORTED, VERSIONS
 from .model.const import DATABASE_COMPANIONS, DATABASE_FILE, DOMAIN
-from .policy.store import PolicyStore
+
+if IS_SUPPORTED:
+    from .endpoints import actions, admin, oauth, panel
+    from .endpoints.runtime import Runtime, StewardEntry
+    from .endpoints.webhook import async_get_webhooks
+    from .home.aside import remove_with_copies
+    from .home.audit_repairs import async_set_repairs
+    from .home.health import async_report
+    from .home.shelves import async_remove_shelves
+    from .model.caller import Profile
+    from .policy.store import PolicyStore
 
 CONFIG_SCHEMA = cv.config_entry_only_config_schema(DOMAIN)
 _PLATFORMS = (Platform.SENSOR, Platform.SWITCH)
@@ -27,15 +32,20 @@ _PLATFORMS = (Platform.SENSOR, Platform.SWITCH)
 
 async def async_setup(hass: HomeAssistant, _: ConfigType) -> bool:
     """Register what Home Assistant cannot unregister."""
-    actions.async_register(hass)
-    admin.async_register(hass)
-    oauth.async_register(hass)
-    await panel.async_serve(hass)
+    if IS_SUPPORTED:
+        actions.async_register(hass)
+        admin.async_register(hass)
+        oauth.async_register(hass)
+        await panel.async_serve(hass)
     return True
 
 
 async def async_setup_entry(hass: HomeAssistant, entry: StewardEntry) -> bool:
     """Load the settings, and start the server in the background."""
+    if not IS_SUPPORTED:
+        raise ConfigEntryError(
+            translation_domain=DOMAIN, translation_key="too_old", translation_placeholders=VERSIONS
+        )
     store = await _async_open_store(hass, entry)
     version = str(async_get_loaded_integration(hass, DOMAIN).version)
     runtime = entry.runtime_data = Runtime(hass, store, version)
@@ -76,6 +86,8 @@ async def async_unload_entry(hass: HomeAssistant, entry: StewardEntry) -> bool:
 
 async def async_remove_entry(hass: HomeAssistant, _: StewardEntry) -> None:
     """Remove the clients, their users, the settings and the journal."""
+    if not IS_SUPPORTED:
+        return
     panel.async_hide(hass)
     async_get_webhooks(hass).async_sync()
     async_set_repairs(hass, {})

@@ -1,12 +1,17 @@
 """Keeping the journal consistent in Home Assistant's backups."""
 
+from __future__ import annotations
+
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from homeassistant.core import HomeAssistant
 
-from .endpoints.runtime import async_runtime
-from .model.errors import StewardError
+from .ha_version import IS_SUPPORTED
+
+if IS_SUPPORTED:
+    from .endpoints.runtime import async_runtime
+    from .model.errors import StewardError
 
 if TYPE_CHECKING:
     from .server.app import App
@@ -17,6 +22,8 @@ async def _async_hold(hass: HomeAssistant, *, still: bool) -> None:
         app.database.hold(still=still)
 
     # A server that is not running does not write.
+    if not IS_SUPPORTED:
+        return
     with suppress(StewardError):
         await async_runtime(hass).thread.run(hold)
 

@@ -1,9 +1,9 @@
 """Setting up, and the Configure screen with each client's URL."""
 
+from __future__ import annotations
+
 import re
 from typing import Any, override
-
-import probatio
 
 from homeassistant.components import webhook
 from homeassistant.config_entries import (
@@ -17,23 +17,17 @@ from homeassistant.const import CONF_NAME
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import config_validation as cv, selector
 
-from .endpoints.connection import addresses
-from .home.stores import NotSavedError
-from .model.caller import Profile
+from .ha_version import IS_SUPPORTED, VERSIONS
 from .model.const import DOMAIN, NAME
-from .policy.store import PolicyStore
 
-_PROFILE = selector.SelectSelector(
-    selector.SelectSelectorConfig(options=list(Profile), translation_key="profile")
-)
-_FIRST_CLIENT = probatio.Schema(
-    {
-        probatio.Required(CONF_NAME, default="Assistant"): probatio.All(
-            str, probatio.Length(min=1, max=64)
-        ),
-        probatio.Required("profile", default=Profile.BUILD.value): _PROFILE,
-    }
-)
+if IS_SUPPORTED:
+    import probatio
+
+    from .endpoints.connection import addresses
+    from .home.stores import NotSavedError
+    from .model.caller import Profile
+    from .policy.store import PolicyStore
+
 _SWITCHES = ("read_only", "ask_always", "local_only", "llm_api", "lan_enabled")
 _PLACES = {"cloud": "Nabu Casa", "external": "External", "local": "Local", "lan": "LAN port"}
 
@@ -44,8 +38,10 @@ class StewardConfigFlow(ConfigFlow, domain=DOMAIN):
     @override
     async def async_step_user(self, user_input: dict[str, Any] | None = None) -> ConfigFlowResult:
         """Create the entry."""
+        if not IS_SUPPORTED:
+            return self.async_abort(reason="too_old", description_placeholders=VERSIONS)
         if user_input is None:
-            return self.async_show_form(step_id="user", data_schema=_FIRST_CLIENT)
+            return self.async_show_form(step_id="user", data_schema=_first_client())
         return self.async_create_entry(
             title=NAME, data=user_input | {CONF_NAME: user_input[CONF_NAME].strip() or "Assistant"}
         )
@@ -82,6 +78,20 @@ class StewardOptionsFlow(OptionsFlow):
             data_schema=probatio.Schema(schema),
             description_placeholders={"urls": _urls(self.hass, store)},
         )
+
+
+def _first_client() -> probatio.Schema:
+    profiles = selector.SelectSelectorConfig(options=list(Profile), translation_key="profile")
+    return probatio.Schema(
+        {
+            probatio.Required(CONF_NAME, default="Assistant"): probatio.All(
+                str, probatio.Length(min=1, max=64)
+            ),
+            probatio.Required("profile", default=Profile.BUILD.value): selector.SelectSelector(
+                profiles
+            ),
+        }
+    )
 
 
 def _urls(hass: HomeAssistant, store: PolicyStore) -> str:

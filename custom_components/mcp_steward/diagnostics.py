@@ -1,13 +1,18 @@
 """Diagnostics, which people post in public: no credential, no argument, no entity."""
 
+from __future__ import annotations
+
 from dataclasses import asdict
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
 from homeassistant.core import HomeAssistant
 
-from .endpoints.runtime import StewardEntry
-from .model.errors import StewardError
+from .ha_version import IS_SUPPORTED
+
+if IS_SUPPORTED:
+    from .endpoints.runtime import StewardEntry
+    from .model.errors import StewardError
 
 if TYPE_CHECKING:
     from .server.app import App
