@@ -1,9 +1,12 @@
 """OAuth sign-in and bearer keys."""
 
+import asyncio
 import base64
 import hashlib
 import json
 import socket
+import time
+from types import SimpleNamespace
 from unittest.mock import AsyncMock
 
 from aiohttp import ThreadedResolver, encode_basic_auth
@@ -15,7 +18,7 @@ from mcp.shared.auth import AuthorizationCodeResult, OAuthClientMetadata
 import pytest
 from yarl import URL
 
-from custom_components.mcp_steward.endpoints.oauth import apps, tokens
+from custom_components.mcp_steward.endpoints.oauth import apps, sign_ins, tokens
 from scripts.house.folder import free_port
 from tests.harness import CommandError, boot
 
@@ -182,19 +185,79 @@ async def test_a_code_is_bound_to_its_request(shared_house, wrong):
     assert (await post(shared_house, "/token", data=form | wrong))[0] == 400
 
 
-async def test_a_refresh_token_works_once(shared_house, monkeypatch):
+@pytest.fixture
+def wait(monkeypatch):
+    """Move the clock of the token endpoint on, by so many seconds."""
+    waited = []
+    for module in (tokens, sign_ins):
+        monkeypatch.setattr(module, "time", SimpleNamespace(time=lambda: time.time() + sum(waited)))
+    return waited.append
+
+
+async def refresh(house, form, issued=None):
+    latest = {"refresh_token": issued["refresh_token"]} if issued else {}
+    return (await post(house, "/token", data=form | latest))[1]
+
+
+async def test_a_refresh_replaces_the_access_token(shared_house, wait):
     house = shared_house
     first, form = await sign_in(house)
-    _, second = await post(house, "/token", data=form)
-    assert (
-        await ping(house, first["access_token"]),
-        await ping(house, second["access_token"]),
-    ) == (401, 200)
-    with monkeypatch.context() as later:
-        later.setattr(tokens, "ACCESS_SECONDS", 0)
-        assert await ping(house, second["access_token"]) == 401
-    assert (await post(house, "/token", data=form))[1]["error"] == "invalid_grant"
+    second = await refresh(house, form)
+    assert [await ping(house, it["access_token"]) for it in (first, second)] == [401, 200]
+    wait(3601)
     assert await ping(house, second["access_token"]) == 401
+
+
+async def test_an_app_may_repeat_a_refresh_for_two_minutes(shared_house, wait):
+    house = shared_house
+    _, form = await sign_in(house)
+    replies = [*await asyncio.gather(refresh(house, form), refresh(house, form))]
+    wait(76)
+    replies.append(await refresh(house, form))
+    assert [await ping(house, it["access_token"]) for it in replies] == [200] * 3
+    # Whichever reply the app has kept, its refresh token is the valid one.
+    assert len({it["refresh_token"] for it in replies}) == 1
+    assert "error" in await refresh(house, form | {"client_id": "another"})
+
+    newest = await refresh(house, form, replies[0])
+    assert (await refresh(house, form))["refresh_token"] == newest["refresh_token"]
+    wait(86400)
+    assert await ping(house, (await refresh(house, form, newest))["access_token"]) == 200
+
+
+@pytest.mark.parametrize("refreshes_since", [0, 3])
+async def test_later_reuse_of_a_refresh_token_ends_the_sign_in(shared_house, wait, refreshes_since):
+    house = shared_house
+    _, form = await sign_in(house)
+    newest = await refresh(house, form)
+    for _ in range(refreshes_since):
+        newest = await refresh(house, form, newest)
+    wait(100)
+    assert "access_token" in await refresh(house, form)
+    wait(25)
+    assert (await refresh(house, form))["error"] == "invalid_grant"
+    assert await ping(house, newest["access_token"]) == 401
+    assert (await refresh(house, form, newest))["error"] == "invalid_grant"
+
+
+async def test_a_spent_code_is_no_refresh_token(shared_house):
+    form = await code_form(shared_house, (await register(shared_house))["client_id"])
+    await post(shared_house, "/token", data=form)
+    reply = await refresh(
+        shared_house, form | {"grant_type": "refresh_token", "refresh_token": form["code"]}
+    )
+    assert reply["error"] == "invalid_grant"
+
+
+async def test_a_refresh_whose_reply_a_restart_lost_can_be_repeated(house, wait):
+    _, form = await sign_in(house)
+    await refresh(house, form)
+    await house.restart()
+    wait(60)
+    again = await refresh(house, form)
+    assert await ping(house, again["access_token"]) == 200
+    wait(65)
+    assert (await refresh(house, form))["error"] == "invalid_grant"
 
 
 @pytest.mark.parametrize("how", ["app revokes", "owner revokes", "owner rotates", "expires"])

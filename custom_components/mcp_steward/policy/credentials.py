@@ -6,12 +6,22 @@ import secrets
 
 ACCESS_SECONDS = 3600
 REFRESH_SECONDS = 90 * 86400
+REUSE_SECONDS = 120
+"""How long a spent refresh token still answers. Apps retry, and refresh from several processes."""
 
 
-def new_secret() -> tuple[str, str]:
-    """Return a secret and its hash. It has the shape of a webhook id, which redaction knows."""
-    secret = f"mcp_{secrets.token_hex(24)}"
+def new_secret(mark: str = "") -> tuple[str, str]:
+    """Return a secret and its hash. It has the shape of a webhook id, which redaction knows.
+
+    `mark` is a few hex digits that it begins with, by which `has_mark` knows it once it is spent.
+    """
+    secret = f"mcp_{mark}{secrets.token_hex(24)[len(mark) :]}"
     return secret, hashed(secret)
+
+
+def has_mark(secret: str, mark: str) -> bool:
+    """Tell whether a secret was made with this mark."""
+    return secret.startswith(f"mcp_{mark}")
 
 
 def hashed(secret: str) -> str:
@@ -39,5 +49,5 @@ class Grant:
     access_hash: str = ""
     refresh_hash: str = ""
     spent_hash: str = ""
-    """The code or refresh token that was used last. If it comes again, it was stolen."""
+    """The code or refresh token that was used last."""
     issued: float = 0

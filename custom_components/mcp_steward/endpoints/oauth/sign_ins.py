@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import hashlib
 import secrets
 import time
+from typing import Any
 
 from yarl import URL
 
@@ -14,7 +15,7 @@ from homeassistant.helpers.singleton import singleton
 
 from ...model.caller import Profile
 from ...model.const import DOMAIN
-from ...policy.credentials import hashed, new_secret
+from ...policy.credentials import REUSE_SECONDS, hashed, new_secret
 from ...policy.store import PolicyStore
 from .apps import OAuthApp, OAuthError, async_fetch_app, known_app
 from .metadata import MCP_PATH, WEBHOOK_PATHS
@@ -72,12 +73,38 @@ def check_resource(resource: str | None, issuer: str | None = None) -> None:
         raise OAuthError("invalid_target", f"Tokens are issued for {own} only.")
 
 
+class Refreshes:
+    """The refreshes of the last two minutes, so that a repeated one gets the same tokens."""
+
+    def __init__(self) -> None:
+        self._spent: dict[str, tuple[str, float]] = {}
+        self._replies: dict[str, dict[str, Any]] = {}
+
+    def add(self, spent_hash: str, grant_id: str, reply: dict[str, Any], at: float) -> None:
+        """Remember what a refresh token was exchanged for."""
+        self._spent[spent_hash] = grant_id, at
+        self._replies[grant_id] = reply
+        self._forget_old()
+
+    def reply_to(self, spent_hash: str) -> tuple[str, dict[str, Any]] | None:
+        """Return the grant's id and its newest tokens, if this refresh token was spent just now."""
+        self._forget_old()
+        grant_id, _ = self._spent.get(spent_hash, (None, 0))
+        return (grant_id, self._replies[grant_id]) if grant_id else None
+
+    def _forget_old(self) -> None:
+        oldest = time.time() - REUSE_SECONDS
+        self._spent = {key: it for key, it in self._spent.items() if it[1] >= oldest}
+        self._replies = {grant_id: self._replies[grant_id] for grant_id, _ in self._spent.values()}
+
+
 class SignIns:
     """In memory: after a restart, the app starts again."""
 
     def __init__(self) -> None:
         self._waiting: dict[str, SignIn] = {}
         self._codes: dict[str, Consent] = {}
+        self.refreshes = Refreshes()
 
     def begin(self, store: PolicyStore, query: Mapping[str, str], issuer: str) -> str:
         """Check an authorization request, and return the id under which it waits."""

@@ -4,15 +4,23 @@ from collections.abc import Mapping
 from dataclasses import replace
 import secrets
 import time
-from typing import Any
+from typing import Any, NoReturn
 
 from homeassistant.core import HomeAssistant
 
-from ...policy.credentials import ACCESS_SECONDS, REFRESH_SECONDS, Grant, hashed, new_secret
+from ...policy.credentials import (
+    ACCESS_SECONDS,
+    REFRESH_SECONDS,
+    REUSE_SECONDS,
+    Grant,
+    has_mark,
+    hashed,
+    new_secret,
+)
 from ...policy.settings import Client
 from ...policy.store import PolicyStore
 from .apps import OAuthError
-from .sign_ins import SignIns, check_resource
+from .sign_ins import Refreshes, SignIns, check_resource
 
 
 async def _async_client_of(hass: HomeAssistant, store: PolicyStore, grant: Grant) -> Client | None:
@@ -42,41 +50,77 @@ async def async_exchange(
 ) -> dict[str, Any]:
     """Answer a token request."""
     check_resource(form.get("resource"))
-    field = {"authorization_code": "code", "refresh_token": "refresh_token"}.get(
-        form.get("grant_type", "")
+    match form.get("grant_type"):
+        case "authorization_code":
+            spent = hashed(form.get("code", ""))
+            if used := next((it for it in store.grants.values() if it.spent_hash == spent), None):
+                await _async_end_for_reuse(store, used)
+            grant = await _async_first_grant(store, sign_ins, app_id, form)
+            await _async_require_client(hass, store, grant)
+            grant, reply = _with_new_tokens(grant, spent, time.time())
+            await store.async_put_grant(grant)
+            return reply
+        case "refresh_token":
+            token = form.get("refresh_token", "")
+            return await _async_refresh(hass, store, sign_ins.refreshes, app_id, token)
+    raise OAuthError("unsupported_grant_type", "Use authorization_code or refresh_token.")
+
+
+async def _async_refresh(
+    hass: HomeAssistant, store: PolicyStore, refreshes: Refreshes, app_id: str, token: str
+) -> dict[str, Any]:
+    presented, now = hashed(token), time.time()
+    grant_id, repeated = refreshes.reply_to(presented) or (None, None)
+    found = (
+        it
+        for it in store.grants.values()
+        if it.id == grant_id
+        or presented in (it.refresh_hash, it.spent_hash)
+        or has_mark(token, it.id)
     )
-    if field is None:
-        raise OAuthError("unsupported_grant_type", "Use authorization_code or refresh_token.")
-    presented = hashed(form.get(field, ""))
-    if stolen := [it.id for it in store.grants.values() if it.spent_hash == presented]:
-        await store.async_drop_grants(stolen)
-        raise OAuthError("invalid_grant", "This was used before, so the sign-in has been ended.")
-    if field == "code":
-        grant = await _async_first_grant(store, sign_ins, app_id, form)
-    else:
-        found = (
-            it
-            for it in store.grants.values()
-            if (it.refresh_hash, it.app_id) == (presented, app_id)
-        )
-        if (known := next(found, None)) is None or time.time() > known.issued + REFRESH_SECONDS:
-            raise OAuthError("invalid_grant", "The refresh token is unknown or expired.")
-        grant = known
+    grant = next(found, None)
+    if grant is None or grant.app_id != app_id or now > grant.issued + REFRESH_SECONDS:
+        raise OAuthError("invalid_grant", "The refresh token is unknown or expired.")
     # Looking up a user does not yield, so no second request can spend the same token meanwhile.
+    await _async_require_client(hass, store, grant)
+    if repeated:
+        return repeated | {"expires_in": round(grant.issued + ACCESS_SECONDS - now)}
+    if presented != grant.refresh_hash:
+        # The mark tells a spent refresh token from a spent code, which is never taken again.
+        was_last = presented == grant.spent_hash and has_mark(token, grant.id)
+        if not was_last or now > grant.issued + REUSE_SECONDS:
+            await _async_end_for_reuse(store, grant)
+        # A restart has lost the first reply. New tokens replace it, and the two minutes run on.
+        now = grant.issued
+    grant, reply = _with_new_tokens(grant, presented, now)
+    refreshes.add(presented, grant.id, reply, now)
+    await store.async_put_grant(grant)
+    return reply
+
+
+async def _async_end_for_reuse(store: PolicyStore, grant: Grant) -> NoReturn:
+    """Either the app or a thief holds the newer tokens, and nothing tells which."""
+    await store.async_drop_grants([grant.id])
+    raise OAuthError("invalid_grant", "This was used before, so the sign-in has been ended.")
+
+
+async def _async_require_client(hass: HomeAssistant, store: PolicyStore, grant: Grant) -> None:
     client = await _async_client_of(hass, store, grant)
     if client is None or client.expired:
         raise OAuthError("invalid_grant", "The client has expired or was revoked.")
-    (access, access_hash), (refresh, refresh_hash) = new_secret(), new_secret()
-    await store.async_put_grant(
-        replace(
-            grant,
-            access_hash=access_hash,
-            refresh_hash=refresh_hash,
-            spent_hash=presented,
-            issued=time.time(),
-        )
+
+
+def _with_new_tokens(grant: Grant, spent_hash: str, issued: float) -> tuple[Grant, dict[str, Any]]:
+    """Return the grant to keep, and the reply for the app."""
+    (access, access_hash), (refresh, refresh_hash) = new_secret(), new_secret(grant.id)
+    grant = replace(
+        grant,
+        access_hash=access_hash,
+        refresh_hash=refresh_hash,
+        spent_hash=spent_hash,
+        issued=issued,
     )
-    return {
+    return grant, {
         "access_token": access,
         "token_type": "Bearer",
         "expires_in": ACCESS_SECONDS,

@@ -134,7 +134,7 @@ class AuthorizeView(_OAuthView):
 
 
 class TokenView(_OAuthView):
-    """RFC 6749, with refresh tokens that work once."""
+    """RFC 6749, with refresh tokens that rotate."""
 
     name = f"{DOMAIN}:token"
     url = f"{ISSUER_PATH}/token"
