@@ -8,8 +8,6 @@ import time
 import pytest
 
 from custom_components.mcp_steward.model import limits
-from homeassistant.components import webhook
-from homeassistant.util.aiohttp import MockRequest, serialize_response
 from scripts.house.folder import free_port
 from tests.harness import CommandError
 
@@ -24,18 +22,6 @@ async def status(house, url, body=PING, method="POST", **headers):
     data = body if isinstance(body, bytes) else json.dumps(body)
     async with house.http.request(method, url, data=data, headers=headers) as response:
         return response.status
-
-
-async def cloudhook(house, client, body):
-    request = MockRequest(
-        json.dumps(body).encode(),
-        "cloud",
-        method="POST",
-        headers={"Content-Type": "application/json"},
-    )
-    return serialize_response(
-        await webhook.async_handle_webhook(house.hass, client.url.rpartition("/")[2], request)
-    )
 
 
 async def names(client):
@@ -137,17 +123,6 @@ async def test_the_queue_of_calls_is_bounded(house, monkeypatch):
     assert '"limit"' in (await next(asyncio.as_completed(calls))).content[0].text
     await house.ws("mcp_steward/changes/decide", change_id=waiting["change_id"], approve=False)
     assert sum(result.is_error for result in await asyncio.gather(*calls)) == 1
-
-
-async def test_a_cloudhook(house):
-    client = await house.client()
-    assert "sun.sun" in (await cloudhook(house, client, READ))["body"]
-    await house.ws("mcp_steward/settings/update", settings={"local_only": True})
-    assert (await cloudhook(house, client, READ))["status"] == 403
-    assert await status(house, client.url) == 200
-    await house.ws("mcp_steward/settings/update", settings={"local_only": False})
-    await house.ws("mcp_steward/clients/revoke", client_id=client.id)
-    assert (await cloudhook(house, client, READ))["status"] == 401
 
 
 async def test_expiry_rotation_and_revocation(house):

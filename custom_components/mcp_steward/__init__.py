@@ -16,7 +16,7 @@ from .ha_version import IS_SUPPORTED, VERSIONS
 from .model.const import DATABASE_COMPANIONS, DATABASE_FILE, DOMAIN
 
 if IS_SUPPORTED:
-    from .endpoints import actions, admin, oauth, panel
+    from .endpoints import actions, admin, cloudhooks, oauth, panel
     from .endpoints.runtime import Runtime, StewardEntry
     from .endpoints.webhook import async_get_webhooks
     from .home.aside import remove_with_copies
@@ -35,6 +35,7 @@ async def async_setup(hass: HomeAssistant, _: ConfigType) -> bool:
     if IS_SUPPORTED:
         actions.async_register(hass)
         admin.async_register(hass)
+        cloudhooks.async_register(hass)
         oauth.async_register(hass)
         await panel.async_serve(hass)
     return True

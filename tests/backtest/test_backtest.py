@@ -12,7 +12,6 @@ from homeassistant.const import EVENT_CALL_SERVICE
 from homeassistant.core import callback
 from homeassistant.util import dt as dt_util
 from tests.harness import boot, until
-from tests.test_transport import cloudhook
 
 MOTION = "binary_sensor.hallway_motion"
 HOURLY = {"triggers": [{"trigger": "time_pattern", "minutes": 0}]}
@@ -232,14 +231,15 @@ async def test_progress_streams_in_both_eras_and_they_take_turns(home, children)
     assert [it.alive for it in children] == [False, False]
 
 
-async def test_a_cloudhook_gets_plain_json(home, client):
+async def test_a_client_that_takes_no_stream_gets_plain_json(home, client):
     arguments = {"id": "office_motion_light"}
     params = {"name": "ha_backtest", "arguments": arguments, "_meta": {"progressToken": 1}}
     body = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}
 
-    response = await cloudhook(home, client, body)
+    async with home.http.post(client.url, json=body) as response:
+        reply = await response.json()
 
-    assert json.loads(json.loads(response["body"])["result"]["content"][0]["text"])["ran"] == 0
+    assert json.loads(reply["result"]["content"][0]["text"])["ran"] == 0
 
 
 async def test_it_is_killed_at_its_limit(client, children, monkeypatch):

@@ -64,14 +64,12 @@ async def serve(  # noqa: PLR0913
     route: str,
     local_only: bool,
 ) -> web.StreamResponse:
-    """Answer one request. It may be a cloudhook's stand-in, which has few of a request's parts."""
+    """Answer one request."""
     stream, reason = _Stream(request), ""
     try:
         caller = _admit(hass, client, request, local_only=local_only)
         body = await _read(request)
-        can_stream = isinstance(request, web.Request) and _EVENTS in request.headers.get(
-            hdrs.ACCEPT, ""
-        )
+        can_stream = _EVENTS in request.headers.get(hdrs.ACCEPT, "")
         status, reply = await exchange(
             caller, list(request.headers.items()), body, stream.send if can_stream else None
         )
@@ -110,7 +108,7 @@ def _admit(
 
 def is_local_request(hass: HomeAssistant, request: web.Request) -> bool:
     """Tell whether a request comes from the local network."""
-    if not isinstance(request, web.Request) or is_cloud_connection(hass):
+    if is_cloud_connection(hass):
         return False
     with suppress(ValueError):
         return is_local(ip_address(request.remote or ""))

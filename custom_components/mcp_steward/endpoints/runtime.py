@@ -15,6 +15,7 @@ from ..policy.store import PolicyStore
 from ..server.thread import ServerThread
 from . import llm_api
 from .announcer import SIGNAL_UPDATE, Announcer
+from .cloudhooks import async_replace_exposed_urls
 from .connection import PROXY_LOGGER, ProxyRefusals
 from .lan import LanPort
 from .webhook import async_get_webhooks
@@ -55,6 +56,7 @@ class Runtime:
         """Open the endpoints, which hold their requests until the server is up."""
         webhooks = async_get_webhooks(self.hass)
         webhooks.backend = self.store, self.thread
+        await async_replace_exposed_urls(self.hass)
         webhooks.async_sync()
         self._async_follow_llm()
         self.store.on_change.append(self._async_follow)

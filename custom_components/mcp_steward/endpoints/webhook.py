@@ -15,6 +15,10 @@ from .http import RETRY, Refusal, bearer_token, serve
 from .oauth.tokens import async_bearer
 
 _LOGGER = logging.getLogger(__name__)
+_NO_CLOUDHOOKS = (
+    "Cloudhooks are not served, since every Home Assistant user can read their URLs. "
+    f"Use the address that the {NAME} panel shows."
+)
 
 
 class Webhooks:
@@ -51,6 +55,9 @@ class Webhooks:
     async def _handle(
         self, _: HomeAssistant, webhook_id: str, request: web.Request
     ) -> web.StreamResponse:
+        if not isinstance(request, web.Request):
+            # Core imitates a request for a cloudhook and for the websocket command webhook/handle.
+            return Refusal(403, _NO_CLOUDHOOKS).response()
         return await self.async_answer(request, webhook_id)
 
     async def async_answer(

@@ -30,8 +30,8 @@ def origin_of(request: web.Request) -> str:
 
 def challenge(request: web.Request) -> str:
     """Return the `WWW-Authenticate` header of a 401."""
-    # Neither a cloudhook nor the LAN port serves the documents.
-    if isinstance(request, web.Request) and KEY_HASS in request.app:
+    # The LAN port does not serve the documents.
+    if KEY_HASS in request.app:
         with suppress(web.HTTPBadRequest):
             url = URL(origin_of(request)).with_path(_RESOURCE + request.path)
             return f'Bearer resource_metadata="{url}"'
