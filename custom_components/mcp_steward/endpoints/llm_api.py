@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, override
+from typing import TYPE_CHECKING, override
 
 import orjson
 import probatio
@@ -11,7 +11,6 @@ from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
 from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import device_registry as dr, llm
 
-from ..model.arguments import Arg
 from ..model.caller import Caller
 from ..model.const import DOMAIN, NAME
 from ..model.errors import Code, StewardError
@@ -19,18 +18,11 @@ from ..policy.callers import async_identify
 from ..policy.store import PolicyStore
 from ..server.instructions import instructions
 from ..server.thread import ServerThread
+from .llm_arguments import as_meant, parameters
 
 if TYPE_CHECKING:
     from ..server.app import App
     from ..tools.base import Tool
-
-_TYPES: dict[str, Any] = {
-    "string": str,
-    "integer": int,
-    "number": float,
-    "boolean": bool,
-    "object": dict,
-}
 
 
 @callback
@@ -80,7 +72,7 @@ class _Api(llm.API):
             self,
             instructions(self.store.settings) + self._whereabouts(llm_context),
             llm_context,
-            [_Tool(self, it) for it in tools],
+            [_Tool(self, it, llm_context.platform) for it in tools],
         )
 
     def _whereabouts(self, llm_context: llm.LLMContext) -> str:
@@ -96,10 +88,10 @@ class _Api(llm.API):
 class _Tool(llm.Tool):
     integration = DOMAIN
 
-    def __init__(self, api: _Api, tool: Tool) -> None:
-        self._api = api
+    def __init__(self, api: _Api, tool: Tool, platform: str) -> None:
+        self._api, self._schema = api, tool.schema
         self.name, self.title, self.description = tool.name, tool.title, tool.description
-        self.parameters = _parameters(tool)
+        self.parameters = _parameters(tool, platform)
         self.annotations = llm.ToolAnnotations(
             read_only=not tool.writes,
             destructive=tool.writes,
@@ -112,9 +104,10 @@ class _Tool(llm.Tool):
         self, hass: HomeAssistant, tool_input: llm.ToolInput, llm_context: llm.LLMContext
     ) -> llm.ToolResult:
         try:
+            arguments = as_meant(self._schema, tool_input.tool_args, llm_context.platform)
             caller = await self._api.async_caller(llm_context)
             reply = await self._api.thread.run(
-                lambda app: app.pipeline.call(caller, self.name, tool_input.tool_args)
+                lambda app: app.pipeline.call(caller, self.name, arguments)
             )
         except StewardError as err:
             return llm.ToolResult({"code": err.code, "error": str(err)}, error=True)
@@ -125,20 +118,5 @@ class _Tool(llm.Tool):
 
 
 @lru_cache(maxsize=128)
-def _parameters(tool: Tool) -> probatio.Schema:
-    return probatio.Schema(_validator(tool.schema))
-
-
-def _validator(arg: Arg) -> Any:
-    """Express an argument for agents, which turn it back into JSON Schema for their provider."""
-    if arg.fields is not None:
-        return {
-            (probatio.Required if it.required else probatio.Optional)(
-                name, description=it.description or None
-            ): _validator(it)
-            for name, it in arg.fields.items()
-            if it.listed
-        }
-    if arg.items:
-        return [_validator(arg.items)]
-    return probatio.In(arg.choices) if arg.choices else _TYPES[arg.type]
+def _parameters(tool: Tool, platform: str) -> probatio.Schema:
+    return parameters(tool.schema, platform)
