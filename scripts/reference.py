@@ -7,13 +7,14 @@ import re
 
 from custom_components.mcp_steward.kinds import KINDS, LISTED
 from custom_components.mcp_steward.kinds.base import Kind, Operation
+from custom_components.mcp_steward.model import limits
 from custom_components.mcp_steward.model.arguments import Arg
 from custom_components.mcp_steward.tools import COMPACT_TOOLS, TOOLS
 from custom_components.mcp_steward.tools.base import WRITE_ARGUMENTS, Tool
 
 PAGE = Path(__file__).parents[1] / "docs/tools.md"
 
-_INTRODUCTION = """\
+_INTRODUCTION = f"""\
 # Tools and kinds
 
 `scripts/reference` writes this page from the definitions, so the descriptions are those that a model
@@ -21,7 +22,11 @@ reads. A client sees the tools of its [profile](safety.md#profiles). "Guests" ar
 users who are not administrators; see [Voice](voice.md).
 
 A long reply of a read tool carries a cursor: send it as `cursor` for the rest. A write tool also takes
-`dry_run`, to check and preview only, and `reason`, which the owner sees."""
+`dry_run`, to check and preview only, and `reason`, which the owner sees.
+
+An argument past its limit is refused with the code `limit`. A text in a list has at most
+{limits.TEXT_CHARACTERS:,} characters, and `reason` {WRITE_ARGUMENTS["reason"].size_limit:,}.
+[Size limits](safety.md#size-limits) has the rest."""
 _COMPACT = """\
 ## Compact mode
 
@@ -62,6 +67,12 @@ def _notes(arg: Arg) -> str:
         notes.append("One of " + ", ".join(f"`{it}`" for it in choices))
     if arg.bounds:
         notes.append(f"From {arg.bounds[0]:,} to {arg.bounds[1]:,}")
+    if arg.type in ("string", "array", "object") and not (arg.choices or arg.fields):
+        each = arg.items and arg.items.max_size
+        notes.append(
+            f"At most {arg.limit_in_words()}"
+            + (f", each of {arg.items.limit_in_words()}" if each else "")
+        )
     if arg.default is not None:
         notes.append(f"Default `{json.dumps(arg.default)}`")
     return " ".join(f"{it}." for it in notes if it)

@@ -160,7 +160,7 @@ async def test_what_a_rule_denies_is_denied_to_code(house):
         ("x = [1]\nfor _ in range(50): x = [x, x]\nx", "The result"),
         ("x = [1]\nfor _ in range(300): x = [x]\nx", "nested"),
         ("ha_search(query='a' * 10**6)", "Arguments"),
-        ("1\n" * 10_001, "20000 characters"),
+        ("1\n" * 10_001, "20,000 characters"),
     ],
     ids=lambda it: it[:20],
 )

@@ -79,8 +79,6 @@ class Interpreter:
 
     async def run(self, program: Program) -> Any:
         """Return the value of the program's last expression."""
-        if len(program.source) > SOURCE_CHARACTERS:
-            raise StewardError(Code.LIMIT, f"Code is at most {SOURCE_CHARACTERS} characters.")
         await self._ready()
         if self._running >= AT_ONCE:
             raise StewardError(Code.LIMIT, f"{AT_ONCE} programs are running. Try again soon.")

@@ -1,7 +1,6 @@
 """Resolving what a caller wrote to an id. It is an id or an unambiguous name, never a guess."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import chain
 
 from ..home.hop import paced
 from ..home.mirror import device_name
@@ -90,9 +89,7 @@ class Names:
                 Code.LIMIT, f"A target names at most {limits.SERVICE_VALUES} things."
             )
         for key, texts in target.items():
-            async for text in paced(
-                split_ids(texts) if key == "entity_id" else dict.fromkeys(texts)
-            ):
+            async for text in paced(dict.fromkeys(texts)):
                 try:
                     if key != "entity_id":
                         found = self.place(key.removesuffix("_id"), text)
@@ -105,21 +102,6 @@ class Names:
                         raise_all(errors)
         raise_all(errors)
         return resolved
-
-
-def split_ids(texts: Iterable[str]) -> list[str]:
-    """Split `light.a, light.b`, but not a name that has a comma."""
-    split = ([part.strip() for part in text.split(",")] for text in texts)
-    return list(
-        dict.fromkeys(
-            chain.from_iterable(
-                parts
-                if all(ENTITY_ID.fullmatch(part.lower()) for part in parts)
-                else [", ".join(parts)]
-                for parts in split
-            )
-        )
-    )
 
 
 def _only(kind: str, text: str, found: list[str], near: Callable[[], list[str]]) -> str:

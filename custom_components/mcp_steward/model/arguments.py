@@ -4,6 +4,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from . import limits
+from .errors import Code, StewardError
+from .trees import has_more_values
+from .values import encode
+
+_USUAL_LIMITS = {
+    "string": limits.TEXT_CHARACTERS,
+    "array": limits.LIST_ITEMS,
+    "object": limits.BODY_BYTES,
+}
+
 
 @dataclass(frozen=True, slots=True)
 class Arg:
@@ -26,6 +37,39 @@ class Arg:
     """False keeps a tolerated argument out of the catalog."""
     shorthand: str | None = None
     """The field of an object that a bare value stands for."""
+    max_size: int | None = None
+    """Characters of a text, items of a list or bytes of a body, if not the usual for its type."""
+    splits_ids: bool = False
+    """An item of this list may hold several entity ids, with commas between them."""
+
+    @property
+    def size_limit(self) -> int:
+        """The largest size that is accepted. A number or a flag may come as text, too."""
+        return self.max_size or _USUAL_LIMITS.get(self.type, limits.TEXT_CHARACTERS)
+
+    @property
+    def value_limit(self) -> int:
+        """How many values a body may hold, at all depths together."""
+        return min(self.size_limit // limits.BYTES_PER_VALUE, limits.REQUEST_VALUES)
+
+    def limit_in_words(self) -> str:
+        """State the limit, as refusals and the reference do."""
+        if self.type == "object":
+            return f"{self.size_limit:,} bytes of JSON and {self.value_limit:,} values"
+        return f"{self.size_limit:,} {'items' if self.type == 'array' else 'characters'}"
+
+    def check_size(self, name: str, size: int) -> None:
+        """Refuse a text of too many characters, or a list of too many items."""
+        if size > self.size_limit:
+            raise self._too_large(name)
+
+    def check_body(self, name: str, body: Any) -> None:
+        """Refuse a free-form object that is too large."""
+        if has_more_values(body, self.value_limit) or len(encode(body)) > self.size_limit:
+            raise self._too_large(name)
+
+    def _too_large(self, name: str) -> StewardError:
+        return StewardError(Code.LIMIT, f"{name} takes at most {self.limit_in_words()}.")
 
     def json_schema(self) -> dict[str, Any]:
         """Return the JSON Schema that clients see."""
@@ -47,6 +91,11 @@ class Arg:
 def texts(description: str = "", **options: Any) -> Arg:
     """Declare a list of strings."""
     return Arg("array", description, items=Arg("string"), **options)
+
+
+def entities(description: str = "", **options: Any) -> Arg:
+    """Declare a list of entities, by id or name."""
+    return texts(description, **{"max_size": limits.SERVICE_VALUES, "splits_ids": True} | options)
 
 
 def limit(default: int, most: int = 1000) -> Arg:

@@ -47,6 +47,17 @@ def at(value: Any, path: Path) -> Any:
     return steps[-1] if len(steps) > len(path) else None
 
 
+def has_more_values(value: Any, most: int) -> bool:
+    """Tell whether the lists and mappings in the data hold more than so many values in all."""
+    containers = [value] if isinstance(value, (dict, list)) else []
+    for container in containers:
+        if (most := most - len(container)) < 0:
+            return True
+        inside = container.values() if isinstance(container, dict) else container
+        containers += [it for it in inside if isinstance(it, (dict, list))]
+    return False
+
+
 def check_depth(value: Any) -> None:
     """Refuse data that is nested past the limit."""
     level = [value]

@@ -7,12 +7,12 @@ from mcp.server import ServerRequestContext
 from mcp.shared.exceptions import MCPError
 import orjson
 
+from ..model import limits
 from ..model.caller import Caller
 from .jobs import JOBS, CommonJob, tools_in
 from .offer import Offer
 from .pipeline import Pipeline
 
-_ARGUMENT_CHARACTERS = 4000
 _COMPLETIONS = 20
 _COMPACT = "Find the tools that you are not shown with ha_search_tools."
 
@@ -80,6 +80,7 @@ class Prompts:
         caller = ctx.lifespan_context
         blank = self._find(caller, params.ref.name).blanks.get(params.argument.name)
         found: dict[str, Any] = {}
+        _check_size(params.argument.name, params.argument.value)
         if blank and blank.search:
             search = {**blank.search, "query": params.argument.value, "limit": _COMPLETIONS}
             found = orjson.loads((await self._pipeline.call(caller, "ha_search", search)).text)
@@ -91,7 +92,19 @@ class Prompts:
         )
 
 
+def _check_size(name: str, text: str) -> None:
+    if len(text) > limits.PROMPT_CHARACTERS:
+        message = f"{name[:50]} takes at most {limits.PROMPT_CHARACTERS:,} characters"
+        raise MCPError(types.INVALID_PARAMS, message)
+
+
 def _filled_in(job: CommonJob, arguments: dict[str, str]) -> list[str]:
+    if len(arguments) > limits.LIST_ITEMS:
+        raise MCPError(
+            types.INVALID_PARAMS, f"A prompt takes at most {limits.LIST_ITEMS} arguments"
+        )
+    for name, text in arguments.items():
+        _check_size(name, text)
     given = {name: it.strip() for name, it in arguments.items() if it.strip()}
     faults = [
         *(
@@ -100,11 +113,6 @@ def _filled_in(job: CommonJob, arguments: dict[str, str]) -> list[str]:
             if it.required and name not in given
         ),
         *(f"there is no argument '{name[:50]}'" for name in given if name not in job.blanks),
-        *(
-            f"{name[:50]} is too long"
-            for name, it in given.items()
-            if len(it) > _ARGUMENT_CHARACTERS
-        ),
     ]
     if faults:
         raise MCPError(types.INVALID_PARAMS, "; ".join(faults[:10]))

@@ -8,6 +8,7 @@ from mcp.shared.exceptions import MCPError
 from mcp_types.version import HANDSHAKE_PROTOCOL_VERSIONS
 
 from ..insight.guides import GUIDES, guide
+from ..model import limits
 
 _NAMES = {f"steward://guides/{name}": name for name in GUIDES}
 _MARKDOWN = "text/markdown"
@@ -39,6 +40,9 @@ async def read_resource(
     ctx: ServerRequestContext[Any], params: types.ReadResourceRequestParams
 ) -> types.ReadResourceResult:
     """Return one guide."""
+    if len(params.uri) > limits.TEXT_CHARACTERS:
+        message = f"uri takes at most {limits.TEXT_CHARACTERS:,} characters"
+        raise MCPError(types.INVALID_PARAMS, message)
     if params.uri not in _NAMES:
         handshake = ctx.protocol_version in HANDSHAKE_PROTOCOL_VERSIONS
         raise MCPError(

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from ..model import limits
 from ..model.arguments import Arg
 from ..model.caller import Profile
 from ..model.plan import Plan
@@ -33,7 +34,11 @@ TOOL = Tool(
     ),
     arguments={
         "changes": Arg(
-            "array", required=True, items=Arg("object", fields=_STEP), aliases=("steps",)
+            "array",
+            required=True,
+            items=Arg("object", fields=_STEP),
+            aliases=("steps",),
+            max_size=limits.STEPS_PER_CHANGE,
         ),
         "allow_missing": Arg("boolean", listed=False),
     },

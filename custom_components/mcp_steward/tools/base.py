@@ -29,7 +29,7 @@ PROGRESS: ContextVar[Progress | None] = ContextVar("progress", default=None)
 
 WRITE_ARGUMENTS = {
     "dry_run": Arg("boolean", "Check and preview only"),
-    "reason": Arg("string", "Why, for the owner"),
+    "reason": Arg("string", "Why, for the owner", max_size=4000),
 }
 
 

@@ -8,25 +8,27 @@ from ..changes.calls.plan import find_service, plan_call
 from ..graph.aim import domains_of
 from ..graph.hazards import GENERIC
 from ..home.targets import TARGET_KEYS
-from ..model.arguments import Arg, texts
+from ..model import limits
+from ..model.arguments import Arg, entities, texts
 from ..model.caller import Profile
 from ..model.errors import Code, StewardError
 from ..model.plan import Plan
-from ..model.values import as_list
 from .base import Call, Tool
+from .coercion import coerce
 
-_IDS = {key: texts(aliases=(key.removesuffix("_id"),)) for key in TARGET_KEYS}
-_IDS["entity_id"] = texts(aliases=("entity", "entities", "name"))
+_IDS = {
+    key: texts(aliases=(key.removesuffix("_id"),), max_size=limits.SERVICE_VALUES)
+    for key in TARGET_KEYS
+}
+_IDS["entity_id"] = entities(aliases=("entity", "entities", "name"))
 _UNLISTED = {key: replace(arg, listed=False) for key, arg in _IDS.items()}
 _EXCLUDE = Arg("object", "Same keys as target", fields=_IDS, shorthand="entity_id")
+_IN_DATA = Arg("object", fields={**_IDS, "exclude": _EXCLUDE})
 
 
 def _gather(*parts: Mapping[str, Any]) -> dict[str, list[str]]:
     """Join the ids, wherever among the arguments a model has put them."""
-    found = {
-        key: [str(it) for part in parts for it in as_list(part.get(key)) if str(it).strip()]
-        for key in TARGET_KEYS
-    }
+    found = {key: [it for part in parts for it in part.get(key, ())] for key in TARGET_KEYS}
     return {key: ids for key, ids in found.items() if ids}
 
 
@@ -44,12 +46,9 @@ async def _run(call: Call) -> Plan:
     targets = [arguments.get("target", {}), arguments]
     if info.takes_entities or name in GENERIC:
         # Home Assistant reads a target from the data as well, where it would go unjudged.
-        targets.append({key: data.pop(key) for key in (*TARGET_KEYS, "exclude") if key in data})
-    excludes = [
-        it["exclude"] if isinstance(it["exclude"], Mapping) else {"entity_id": it["exclude"]}
-        for it in targets
-        if "exclude" in it
-    ]
+        inside = {key: data.pop(key) for key in (*TARGET_KEYS, "exclude") if key in data}
+        targets.append(coerce(_IN_DATA, inside, "data"))
+    excludes = [it["exclude"] for it in targets if "exclude" in it]
     domains = domains_of(call.view.mirror, name)
     return await plan_call(
         call.box.wiring,

@@ -6,10 +6,12 @@ from typing import Any
 
 import orjson
 
+from ..model import limits
 from ..model.arguments import Arg
 from ..model.errors import Code, StewardError, raise_all
 from ..model.near import nearest
 from ..model.trees import check_depth
+from ..model.values import ENTITY_ID
 from ..policy.shown import as_text
 from ..yamledit import Document, YamlEditError
 
@@ -31,13 +33,14 @@ _SAMPLES: dict[str, Any] = {
     "object": {},
 }
 _MOST_YAML = 256 * 1024
+_MOST_FAULTS = 25
 
 
-def coerce(schema: Arg, arguments: Any) -> dict[str, Any]:
+def coerce(schema: Arg, arguments: Any, path: str = "") -> dict[str, Any]:
     """Return the arguments in their declared types, or raise with every fault."""
     check_depth(arguments)
     faults: list[StewardError] = []
-    result = _value(schema, arguments or {}, "", faults)
+    result = _value(schema, arguments or {}, path, faults)
     if faults:
         raise_all(faults, example=_example(schema))
     return result  # type: ignore[no-any-return]
@@ -53,7 +56,10 @@ def _value(arg: Arg, value: Any, path: str, faults: list[StewardError]) -> Any:
             return _object(arg, value, path, faults)
         if arg.type == "array":
             return _array(arg, value, path, faults)
-        return _scalar(arg, value[0] if isinstance(value, list) and len(value) == 1 else value)
+        value = value[0] if isinstance(value, list) and len(value) == 1 else value
+        if isinstance(value, str):
+            arg.check_size(path, len(value))
+        return _scalar(arg, value)
     except ValueError as err:
         faults.append(StewardError(Code.INVALID, f"{path or 'The arguments'} {err}."))
         return None
@@ -80,11 +86,21 @@ def _array(arg: Arg, value: Any, path: str, faults: list[StewardError]) -> list[
     ):
         value = _decode(value)
     items = value if isinstance(value, list) else [value]
+    arg.check_size(path, len(items))
+    if arg.splits_ids:
+        arg.check_size(path, len(items) + sum(it.count(",") for it in items if isinstance(it, str)))
+        items = [part for it in items for part in _split_ids(it)]
     return [
         _value(arg.items, it, f"{path}[{index}]", faults)
         for index, it in enumerate(items)
-        if not _blank(it)
+        if not _blank(it) and len(faults) < _MOST_FAULTS
     ]
+
+
+def _split_ids(item: Any) -> list[Any]:
+    """Split `light.a, light.b`, but not a name that has a comma."""
+    parts = [it.strip() for it in item.split(",")] if isinstance(item, str) else []
+    return parts if parts and all(ENTITY_ID.fullmatch(it.lower()) for it in parts) else [item]
 
 
 def _object(arg: Arg, value: Any, path: str, faults: list[StewardError]) -> dict[str, Any]:
@@ -94,7 +110,15 @@ def _object(arg: Arg, value: Any, path: str, faults: list[StewardError]) -> dict
         if arg.shorthand is None:
             raise ValueError("must be an object")
         value = {arg.shorthand: value}
-    return dict(value) if arg.fields is None else _fields(arg.fields, value, path, faults)
+    if arg.fields is None:
+        arg.check_body(path or "The call", body := dict(value))
+        return body
+    if len(value) > len(arg.fields) + limits.LIST_ITEMS:
+        raise StewardError(
+            Code.LIMIT,
+            f"{path or 'The call'} has {len(value):,} keys, and knows {len(arg.fields)}.",
+        )
+    return _fields(arg.fields, value, path, faults)
 
 
 def _fields(
@@ -105,7 +129,7 @@ def _fields(
     for key, item in value.items():
         if _blank(item):
             continue
-        if (name := key if key in fields else _field_name(fields, str(key))) is None:
+        if (name := key if key in fields else _field_name(fields, str(key)[:100])) is None:
             listed = [it for it, field in fields.items() if field.listed]
             hint = (
                 {"did_you_mean": nearest(str(key), listed)}
@@ -116,7 +140,10 @@ def _fields(
                 StewardError(Code.INVALID, f"Unknown argument {prefix}{str(key)[:100]}.", **hint)
             )
         elif not _blank(coerced := _value(fields[name], item, prefix + name, faults)):
-            result[name] = result[name] + coerced if isinstance(result.get(name), list) else coerced
+            if isinstance(result.get(name), list):
+                coerced = result[name] + coerced
+                fields[name].check_size(prefix + name, len(coerced))
+            result[name] = coerced
     for name, field in fields.items():
         if name not in result and field.default is not None:
             result[name] = field.default

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+from ..model import limits
 from ..model.arguments import Arg
 from ..model.caller import Profile
 from ..model.errors import Code, StewardError
@@ -60,7 +61,7 @@ async def _forward(call: Call, *, writes: bool) -> Forward:
 _CALLERS = {False: "ha_call_read_tool", True: "ha_call_write_tool"}
 _ARGUMENTS = {
     "name": Arg("string", required=True, aliases=("tool", "tool_name")),
-    "arguments": Arg("object", aliases=("args", "parameters")),
+    "arguments": Arg("object", aliases=("args", "parameters"), max_size=limits.CONFIG_BYTES),
 }
 TOOLS = (
     Tool(

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ..model import limits
 from ..model.arguments import Arg
 from ..model.errors import Code, StewardError
 from ..model.replies import Clean
@@ -36,7 +37,7 @@ TOOL = Tool(
         "Render a Jinja template, or test an automation condition, against the home as it is now."
     ),
     arguments={
-        "template": Arg("string"),
+        "template": Arg("string", max_size=limits.TEMPLATE_CHARACTERS),
         "condition": Arg("object", "As in an automation", shorthand="condition"),
         "variables": Arg("object"),
     },

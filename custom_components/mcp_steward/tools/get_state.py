@@ -1,9 +1,8 @@
 """ha_get_state."""
 
 from ..home.hop import paced
-from ..insight.names import split_ids
 from ..insight.states import entity_in_full
-from ..model.arguments import Arg, texts
+from ..model.arguments import Arg, entities, texts
 from ..model.errors import StewardError, raise_all
 from ..model.replies import Page
 from ..model.values import present
@@ -11,7 +10,7 @@ from .base import Call, Tool
 
 
 async def _run(call: Call) -> Page:
-    wanted = split_ids(call.arguments["entity_ids"])
+    wanted = list(dict.fromkeys(call.arguments["entity_ids"]))
     states, errors = [], []
     async for text in paced(wanted[call.window]):
         try:
@@ -30,7 +29,7 @@ TOOL = Tool(
     title="Read states",
     description="Current state and attributes of entities.",
     arguments={
-        "entity_ids": texts(
+        "entity_ids": entities(
             "Ids or exact names",
             required=True,
             example=["light.kitchen"],

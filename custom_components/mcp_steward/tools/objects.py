@@ -5,6 +5,7 @@ from typing import Any
 
 from ..kinds import LISTED, kind_named
 from ..kinds.base import Intent
+from ..model import limits
 from ..model.arguments import Arg
 
 KIND = Arg("string", required=True, example="automation", aliases=("type",))
@@ -19,11 +20,13 @@ SET_ARGUMENTS = {
         "Merged by top-level key",
         example={"alias": "Porch light"},
         aliases=("data", "yaml"),
+        max_size=limits.CONFIG_BYTES,
     ),
     "patch": Arg(
         "array",
         "JSON Patch: {op, path, value}. A step may select: /views/[path=office]/cards/-",
-        items=Arg("object"),
+        items=Arg("object", max_size=limits.CONFIG_BYTES),
+        max_size=limits.STEPS_PER_CHANGE,
     ),
     "replace": Arg("boolean", "config is the whole object"),
     "create": Arg("boolean", "Create with this id"),

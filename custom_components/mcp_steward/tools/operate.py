@@ -10,6 +10,7 @@ from ..changes.edits.effects import impact_effects
 from ..changes.edits.lookup import find
 from ..kinds import kind_named
 from ..kinds.base import Action, Operation, ServiceCall
+from ..model import limits
 from ..model.arguments import Arg
 from ..model.caller import Profile
 from ..model.effects import Effect
@@ -18,6 +19,9 @@ from ..model.plan import Outcome, Plan, Status
 from .base import Call, Tool
 from .coercion import coerce
 from .objects import ID, KIND
+
+# Room for a field that is a body of the usual size, beside the others.
+_DATA = Arg("object", max_size=2 * limits.BODY_BYTES)
 
 
 def _operation(arguments: Mapping[str, Any]) -> Operation:
@@ -36,10 +40,11 @@ async def _run(call: Call) -> Plan:
     kind, operation = kind_named(arguments["kind"]), _operation(arguments)
     if operation.needs_id and "id" not in arguments:
         raise StewardError(Code.INVALID, f"{arguments['operation']} needs an id.")
+    declared = Arg("object", fields=operation.fields, max_size=_DATA.max_size)
+    data = coerce(declared, arguments.get("data"), "data")
     item = (
         await find(kind, planner.workspace, view, arguments["id"]) if operation.needs_id else None
     )
-    data = coerce(Arg("object", fields=operation.fields), arguments.get("data"))
     work = await operation.plan(planner.workspace, item, data)
     if isinstance(work, ServiceCall):
         target = {"entity_id": [work.entity_id]} if work.entity_id else {}
@@ -83,7 +88,7 @@ TOOL = Tool(
         "kind": KIND,
         "id": ID,
         "operation": Arg("string", required=True, example="run", aliases=("action", "op")),
-        "data": Arg("object"),
+        "data": _DATA,
     },
     run=_run,
     profile=Profile.BUILD,

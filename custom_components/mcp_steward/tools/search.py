@@ -27,6 +27,7 @@ TOOL = Tool(
             "Words from a name, id or room",
             example="kitchen lamp",
             aliases=("name", "q", "search"),
+            max_size=500,
         ),
         "kinds": Arg("array", items=Arg("string", choices=KINDS)),
         "domain": texts(),

@@ -84,8 +84,6 @@ def _identities(items: list[Any]) -> set[str]:
 
 
 def _patched(kind: Kind, config: Any, patch: Any, dropped: list[Path]) -> Any:
-    if len(patch) > limits.STEPS_PER_CHANGE:
-        raise StewardError(Code.LIMIT, f"A patch has at most {limits.STEPS_PER_CHANGE} operations.")
     holder = [_copy(config)]
     copied = 0
     for number, operation in enumerate(patch):

@@ -12,7 +12,7 @@ from homeassistant.helpers import config_validation as cv
 from ...home.hop import paced
 from ...home.shelves import SNAPSHOTS
 from ...home.targets import TARGET_KEYS, entity_ids, indirect
-from ...model.arguments import texts
+from ...model.arguments import entities
 from ...model.errors import Code, StewardError, raise_all
 from ...model.near import unknown
 from ...model.values import as_list, as_plain, present
@@ -69,7 +69,9 @@ class Snapshot(Shelved):
     example = {"name": "Before the film", "capture": {"area_id": "living_room"}}
     operations = {
         "restore": Operation(
-            "Put the devices back", _plan_restore, {"exclude": texts("Entity ids to leave alone")}
+            "Put the devices back",
+            _plan_restore,
+            {"exclude": entities("Entity ids to leave alone")},
         )
     }
     has_body = True

@@ -40,8 +40,6 @@ class BorrowedTool(Tool):
     @override
     def accept(self, arguments: Any) -> dict[str, Any]:
         given = coerce(Arg("object"), arguments)
-        if len(encode(given)) > limits.BODY_BYTES:
-            raise StewardError(Code.LIMIT, f"Arguments are at most {limits.BODY_BYTES} bytes.")
         theirs = {
             name: restored(schema, given[name])
             for own, schema in self.loan.schema.get("properties", {}).items()

@@ -8,7 +8,7 @@ import orjson
 
 from ...changes.edits.lookup import find
 from ...home.hop import run_on
-from ...home.interpreter import CALLS, COMPUTE_SECONDS, Program
+from ...home.interpreter import CALLS, COMPUTE_SECONDS, SOURCE_CHARACTERS, Program
 from ...kinds import kind_named
 from ...model.arguments import Arg
 from ...model.caller import Profile
@@ -114,7 +114,12 @@ TOOL = Tool(
         f"{COMPUTE_SECONDS} s of computing; no files or network."
     ),
     arguments={
-        "code": Arg("string", example="ha_get_overview()", aliases=("source", "python")),
+        "code": Arg(
+            "string",
+            example="ha_get_overview()",
+            aliases=("source", "python"),
+            max_size=SOURCE_CHARACTERS,
+        ),
         "snippet": Arg("string", "Or a saved one (kind snippet)"),
         "inputs": Arg("object", "The variable inputs"),
         **WRITE_ARGUMENTS,

@@ -3,12 +3,12 @@
 from typing import Any
 
 from ...home.bodies import RUNNABLE
+from ...home.hop import paced
 from ...home.recorder import first_recorded, has_recorder
 from ...home.statistics import metadata
-from ...insight.names import split_ids
 from ...kinds import KINDS
-from ...model.arguments import Arg, texts
-from ...model.errors import Code, StewardError, raise_all
+from ...model.arguments import Arg, entities
+from ...model.errors import StewardError, raise_all
 from ...model.times import Span, parse_span
 from ..base import Call
 
@@ -24,7 +24,8 @@ def start(default: str = "") -> Arg:
 
 def entity_list(**options: Any) -> Arg:
     """Declare a list of entities."""
-    return texts(aliases=("entities", "entity", "id", "ids", "statistic_ids"), **options)
+    aliases = ("entities", "entity", "id", "ids", "statistic_ids")
+    return entities(aliases=aliases, max_size=_MOST_ENTITIES, **options)
 
 
 def span_of(call: Call, default: str = "24h") -> Span:
@@ -34,11 +35,8 @@ def span_of(call: Call, default: str = "24h") -> Span:
 
 async def entities_of(call: Call) -> list[str]:
     """Resolve `entity_ids`. What is gone, or is only a statistic, counts if it has a past."""
-    wanted = split_ids(call.arguments.get("entity_ids", ()))
-    if len(wanted) > _MOST_ENTITIES:
-        raise StewardError(Code.LIMIT, f"Ask for at most {_MOST_ENTITIES} entities at a time.")
     hass, found, errors = call.view.mirror.hass, [], []
-    for text in wanted:
+    async for text in paced(call.arguments.get("entity_ids", ())):
         try:
             found.append(await call.names.entity(text))
         except StewardError as err:

@@ -60,6 +60,7 @@ TOOL = Tool(
                     "attributes": Arg("object"),
                 },
             ),
+            max_size=2000,
         ),
         "limit": limit(10),
     },

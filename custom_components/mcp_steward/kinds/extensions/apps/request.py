@@ -85,10 +85,12 @@ REQUEST = Operation(
     "Call the app's own API, through its web interface or a port. Even a get waits for a person",
     _plan,
     {
-        "path": Arg("string", "with any query", required=True, example="/api/status"),
+        "path": Arg(
+            "string", "with any query", required=True, example="/api/status", max_size=8000
+        ),
         "method": Arg("string", "|".join(_METHODS), default="get", choices=_METHODS),
         "json": Arg("object", "the body", aliases=("body",)),
-        "text": Arg("string", "another body"),
+        "text": Arg("string", "another body", max_size=_MOST_BYTES),
         "port": Arg("integer", "one that the app declares", bounds=(1, 65535)),
     },
 )
