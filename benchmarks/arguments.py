@@ -73,6 +73,11 @@ class Subject:
         """Its tool or operation, and its path."""
         return f"{self.operation or self.tool} {self.path}"
 
+    @property
+    def is_compact(self) -> bool:
+        """Whether only a compact client has its tool."""
+        return any(it.name == self.tool for it in COMPACT_TOOLS)
+
     def value(self, size: int) -> Any:
         """Return a value for it of this size."""
         return _value(self.arg, self.path.rpartition(".")[2], size)

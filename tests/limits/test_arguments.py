@@ -26,7 +26,7 @@ async def test_each_argument_is_refused_just_past_its_limit(shared_house, client
     await shared_house.ws("mcp_steward/clients/update", client_id=client.id, cameras=True)
     assert len(SUBJECTS) > 150
     for subject in SUBJECTS:
-        caller = compact if subject.tool.endswith(("_tool", "_tools")) else client
+        caller = compact if subject.is_compact else client
         error = await caller.fail(subject.tool, **subject.filled(subject.arg.size_limit + 1))
         assert error["code"] == "limit", (subject.name, error)
         assert error["error"].startswith(

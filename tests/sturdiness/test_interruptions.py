@@ -53,7 +53,7 @@ async def vanishing(url, body, *, missing=0):
 
 async def in_flight(house, count):
     pipeline = await on_server(house, lambda app: app.pipeline)
-    await until(lambda: pipeline._in_flight == count)
+    await until(lambda: pipeline._in_flight.total() == count)
 
 
 @asynccontextmanager

@@ -3,9 +3,14 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from contextvars import copy_context
 import sys
+import threading
 import time
 from typing import Any
+
+from ..model.trees import is_large
+from .queues import queue
 
 _TURN_SECONDS = 0.001
 _SLICE_SECONDS = 0.002
@@ -77,13 +82,55 @@ def short_turns() -> Iterator[None]:
         sys.setswitchinterval(usual)
 
 
+class _Slices(threading.local):
+    """Which task is computing on this thread's loop, and since when."""
+
+    task: asyncio.Task[Any] | None = None
+    began = 0.0
+
+    def end(self) -> None:
+        self.task = None
+
+
+_SLICES = _Slices()
+
+
+async def give_way() -> None:
+    """Let Home Assistant and other calls run, if this task has computed for long enough."""
+    if (task := asyncio.current_task()) is not _SLICES.task:
+        _SLICES.task, _SLICES.began = task, time.perf_counter()
+        asyncio.get_running_loop().call_soon(_SLICES.end)
+    elif time.perf_counter() - _SLICES.began > _SLICE_SECONDS:
+        # Our loop lets go of the interpreter too briefly for a waiting thread to take it.
+        time.sleep(0.0001)  # noqa: ASYNC251
+        # Long jobs resume one by one, so a short call waits as little behind many as behind one.
+        async with queue(give_way):
+            await asyncio.sleep(0)
+
+
 async def paced[T](items: Iterable[T]) -> AsyncIterator[T]:
     """Iterate, letting Home Assistant and other calls run in between."""
-    deadline = time.perf_counter() + _SLICE_SECONDS
+    await give_way()
     for item in items:
         yield item
-        if time.perf_counter() > deadline:
-            # Our loop lets go of the interpreter too briefly for a waiting thread to take it.
-            time.sleep(0.0001)  # noqa: ASYNC251
-            await asyncio.sleep(0)
-            deadline = time.perf_counter() + _SLICE_SECONDS
+        await give_way()
+
+
+async def in_thread[T, *Ts](func: Callable[[*Ts], T], *args: *Ts) -> T:
+    """Call a function in a worker thread.
+
+    A thread cannot be stopped, so a cancelled caller waits for it. It keeps its place in any queue
+    meanwhile, and a client that keeps hanging up cannot pile up threads.
+    """
+    job = asyncio.get_running_loop().run_in_executor(None, copy_context().run, func, *args)
+    try:
+        await asyncio.wait([job])
+    except asyncio.CancelledError:
+        await asyncio.gather(job, return_exceptions=True)
+        raise
+    return job.result()
+
+
+async def compute[T, *Ts](func: Callable[[*Ts], T], *args: *Ts) -> T:
+    """Call a function that only works on its arguments: in a worker thread if those are large."""
+    return await in_thread(func, *args) if is_large(list(args)) else func(*args)

@@ -16,4 +16,9 @@ SERVICE_VALUES = 5000
 STEPS_PER_CHANGE = 2000
 WAITING_PER_CLIENT = 50
 CALLS_IN_FLIGHT = 128
+BYTES_IN_FLIGHT = 4 * REQUEST_BYTES
+"""Both are for each client, so that one cannot use up another's."""
+QUEUED_PER_CLIENT = 2
+QUEUED_PER_TOOL = 4
+"""How many calls of one queued tool run at once."""
 REPLY_CHARACTERS = 40_000

@@ -8,6 +8,9 @@ from .errors import Code, StewardError
 
 type Path = tuple[Any, ...]
 
+_LARGE_VALUES = 1000
+_LARGE_CHARACTERS = 10_000
+
 
 def leaves(value: Any, path: Path = ()) -> Iterator[tuple[Path, Any]]:
     """Yield each value that is neither a list nor a mapping."""
@@ -56,6 +59,19 @@ def has_more_values(value: Any, most: int) -> bool:
         inside = container.values() if isinstance(container, dict) else container
         containers += [it for it in inside if isinstance(it, (dict, list))]
     return False
+
+
+def is_large(value: Any) -> bool:
+    """Tell whether walking or parsing the data may take more than a few milliseconds."""
+    if has_more_values(value, _LARGE_VALUES):
+        return True
+    level, characters = [value], 0
+    for item in level:
+        if isinstance(item, str):
+            characters += len(item)
+        elif isinstance(item, (dict, list)):
+            level += item.values() if isinstance(item, dict) else item
+    return characters > _LARGE_CHARACTERS
 
 
 def check_depth(value: Any) -> None:

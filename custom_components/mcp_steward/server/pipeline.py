@@ -1,6 +1,7 @@
 """The one path of every tool call, from any endpoint."""
 
 import asyncio
+from collections import Counter
 from collections.abc import Mapping
 from contextlib import nullcontext
 from dataclasses import replace
@@ -10,7 +11,8 @@ from typing import Any
 from ..changes.call_log import CallLog
 from ..changes.engine import Job
 from ..home.collector import COLLECTOR
-from ..home.hop import run_on
+from ..home.hop import compute, run_on
+from ..home.queues import queue
 from ..model import limits
 from ..model.caller import Caller
 from ..model.errors import Code, StewardError
@@ -24,16 +26,18 @@ from ..tools.base import Call, Tool, Toolbox
 from .offer import Offer
 from .paging import Cursor, read_reply, whole_reply
 
+_TOO_MANY = f"A client has at most {limits.CALLS_IN_FLIGHT} calls at once. Try again in a moment."
+
 
 class Pipeline:
-    """Coerce, run, conceal, redact, cap, log."""
+    """Coerce, queue, run, conceal, redact, cap, log."""
 
     def __init__(self, box: Toolbox, policy: Policy, offer: Offer, log: CallLog) -> None:
         self._box = box
         self._policy = policy
         self._offer = offer
         self._log = log
-        self._in_flight = 0
+        self._in_flight = Counter[str]()
 
     async def call(
         self, caller: Caller, name: str, arguments: Any, imposed: Mapping[str, Any] | None = None
@@ -42,20 +46,21 @@ class Pipeline:
         started = time.perf_counter()
         request = Request(caller, name, {})
         view = self._policy.owner_view
-        self._in_flight += 1
+        self._in_flight[caller.id] += 1
         try:
-            if self._in_flight > limits.CALLS_IN_FLIGHT:
-                raise StewardError(Code.LIMIT, "Too many calls at once. Try again in a moment.")  # noqa: TRY301
+            if self._in_flight[caller.id] > limits.CALLS_IN_FLIGHT:
+                raise StewardError(Code.LIMIT, _TOO_MANY)  # noqa: TRY301
             view = await self._policy.view(caller)
             answer: str | Reply | Forward = Forward(name, arguments)
             while isinstance(answer, Forward):
                 tool = self._offer.find(caller, answer.tool)
-                accepted = tool.accept(answer.arguments)
+                async with queue(compute, caller.id):
+                    accepted = await compute(tool.accept, answer.arguments)
                 if imposed and tool.writes:
                     accepted |= imposed
                 request = Request(caller, tool.name, accepted)
                 with nullcontext() if tool.waits else COLLECTOR.job():
-                    answer = await self._run(tool, request, view)
+                    answer = await self._run_in_turn(tool, request, view)
             reply, outcome = answer if isinstance(answer, Reply) else Reply(answer), "ok"
         except Exception as err:  # noqa: BLE001
             body = self._policy.explain(err, replace(view, said=repr([name, arguments]).lower()))
@@ -64,9 +69,20 @@ class Pipeline:
             self._log.add(request, "cancelled", time.perf_counter() - started, 0)
             raise
         finally:
-            self._in_flight -= 1
+            self._in_flight[caller.id] -= 1
         self._log.add(request, outcome, time.perf_counter() - started, len(reply.text))
         return reply
+
+    async def _run_in_turn(self, tool: Tool, request: Request, view: View) -> str | Reply | Forward:
+        if not tool.is_queued(request.arguments):
+            return await self._run(tool, request, view)
+        # A client's own queue is the narrower one, so it never takes every place at a tool.
+        async with (
+            queue(tool.name, request.caller.id, at_once=limits.QUEUED_PER_CLIENT),
+            queue(tool.name, at_once=limits.QUEUED_PER_TOOL),
+        ):
+            # The owner may have hidden something during the wait.
+            return await self._run(tool, request, await self._policy.view(request.caller))
 
     async def _run(self, tool: Tool, request: Request, view: View) -> str | Reply | Forward:
         if tool.writes and not tool.forwards:

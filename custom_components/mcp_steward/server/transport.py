@@ -5,6 +5,7 @@ request. This hands the message straight to its `serve_one`, and keeps its check
 """
 
 import asyncio
+from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
@@ -23,13 +24,17 @@ from mcp_types.version import HANDSHAKE_PROTOCOL_VERSIONS
 import orjson
 from pydantic import ValidationError
 
+from ..home.queues import queue
+from ..model import limits
 from ..model.caller import Caller
+from ..model.errors import Code, StewardError
 
 type Notify = Callable[[bytes], Awaitable[None]]
 
 _TRANSPORT = TransportContext(kind="streamable-http", can_send_request=False)
 _CANCELLED = -32800
 _running: dict[asyncio.Timeout, tuple[Caller, types.RequestId]] = {}
+_bytes_in_flight = Counter[str]()
 
 
 @dataclass(slots=True)
@@ -74,6 +79,28 @@ async def exchange(
     sink: Notify | None,
 ) -> tuple[int, bytes]:
     """Return the HTTP status and body for one POST."""
+    # Parsed, a request takes many times its size.
+    if _bytes_in_flight[caller.id] + len(body) > limits.BYTES_IN_FLIGHT:
+        message = f"A client's requests have at most {limits.BYTES_IN_FLIGHT:,} bytes at once."
+        raise StewardError(Code.LIMIT, message)
+    _bytes_in_flight[caller.id] += len(body)
+    try:
+        # One request of a client begins in each round of the loop, so a burst does not hold up
+        # other clients.
+        async with queue(exchange, caller.id):
+            await asyncio.sleep(0)
+        return await _answer(server, caller, header_lines, body, sink)
+    finally:
+        _bytes_in_flight[caller.id] -= len(body)
+
+
+async def _answer(
+    server: Server[Any],
+    caller: Caller,
+    header_lines: Sequence[tuple[str, str]],
+    body: bytes,
+    sink: Notify | None,
+) -> tuple[int, bytes]:
     headers = {name.lower(): value for name, value in header_lines}
     version = headers.get(inbound.MCP_PROTOCOL_VERSION_HEADER, types.DEFAULT_NEGOTIATED_VERSION)
     modern = version not in HANDSHAKE_PROTOCOL_VERSIONS

@@ -112,6 +112,14 @@ class Tool:
     runs_code: bool = False
     waits: bool = False
     """It may sit idle for long, while all the new objects are Home Assistant's own."""
+    expensive: Callable[[Mapping[str, Any]], bool] | None = None
+    """Which of its calls are queued. By default, those of a read tool that does its own work."""
+
+    def is_queued(self, arguments: Mapping[str, Any]) -> bool:
+        """Tell whether only a few such calls may run at once."""
+        if self.expensive:
+            return self.expensive(arguments)
+        return not (self.writes or self.waits or self.forwards)
 
     @property
     def writes(self) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+import re
 from typing import Any
 
 from ..changes.calls.plan import find_service, plan_call
@@ -23,6 +24,7 @@ _IDS = {
 _IDS["entity_id"] = entities(aliases=("entity", "entities", "name"))
 _UNLISTED = {key: replace(arg, listed=False) for key, arg in _IDS.items()}
 _EXCLUDE = Arg("object", "Same keys as target", fields=_IDS, shorthand="entity_id")
+_READS_CONFIGURATION = re.compile(r"reload|check_config", re.IGNORECASE)
 _IN_DATA = Arg("object", fields={**_IDS, "exclude": _EXCLUDE})
 
 
@@ -97,4 +99,5 @@ TOOL = Tool(
     profile=Profile.CONTROL,
     idempotent=False,
     open_world=True,
+    expensive=lambda arguments: bool(_READS_CONFIGURATION.search(arguments["service"])),
 )

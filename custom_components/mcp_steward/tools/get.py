@@ -78,4 +78,6 @@ TOOL = Tool(
     },
     run=_run,
     for_guests=False,
+    # The system's reports are shared between all who wait for them, which a queue would prevent.
+    expensive=lambda arguments: kind_named(arguments["kind"]).name != "system",
 )

@@ -94,5 +94,6 @@ TOOL = Tool(
     profile=Profile.BUILD,
     idempotent=False,
     open_world=True,
+    expensive=lambda arguments: arguments["operation"].lower() == "reload",
     takes_turn=lambda arguments: _operation(arguments).edits,
 )

@@ -1,11 +1,13 @@
-"""Home Assistant's own check of the whole configuration, the one that a restart must pass."""
+"""The check of the whole configuration that a restart must pass."""
 
 import re
 
 from homeassistant.core import HomeAssistant
-from homeassistant.helpers.check_config import CheckConfigError, async_check_ha_config_file
+from homeassistant.helpers.check_config import CheckConfigError
 
+from ...home.config_check import async_check_all
 from ...home.hop import run_on
+from ...home.queues import shared
 from ...model.errors import Code, StewardError
 from ...model.values import some
 
@@ -20,7 +22,7 @@ def _texts(hass: HomeAssistant, faults: list[CheckConfigError]) -> list[str]:
 
 async def check_config(hass: HomeAssistant) -> tuple[list[str], list[str]]:
     """Return the errors, which prevent a restart, and the warnings."""
-    result = await run_on(hass.loop, async_check_ha_config_file(hass))
+    result = await run_on(hass.loop, shared(async_check_all, hass))
     return _texts(hass, result.errors), _texts(hass, result.warnings)
 
 

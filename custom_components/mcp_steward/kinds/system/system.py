@@ -11,6 +11,7 @@ from homeassistant.core import HomeAssistant
 from ...home.backups import last_restore
 from ...home.health import async_health
 from ...home.hop import call_on, run_on
+from ...home.queues import shared
 from ...model.arguments import Arg
 from ...model.values import present
 from ..base import Item, Operation, ServiceCall, Workspace
@@ -35,7 +36,7 @@ async def _integrations_health(hass: HomeAssistant) -> Any:
     try:
         # Some integrations ask their servers.
         async with asyncio.timeout(_HEALTH_SECONDS):
-            return await run_on(hass.loop, get_info(hass))
+            return await run_on(hass.loop, shared(get_info, hass))
     except TimeoutError:
         return f"They did not all answer within {_HEALTH_SECONDS} seconds."
 

@@ -1,0 +1,87 @@
+"""Jobs that are large by what they touch, or by how many come at once."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Any
+
+from scripts.house.process import HouseProcess
+
+_LAMP = "light.kitchen_lamp"
+_CARD = {"type": "tile", "entity": _LAMP, "name": "Lamp", "tap_action": {"action": "more-info"}}
+_CARD_BYTES = 100
+_CARDS_PER_VIEW = 200
+_BURST = 60
+_EVERY_MINUTE = {
+    "triggers": [{"trigger": "time_pattern", "minutes": "/1"}],
+    "conditions": [{"condition": "state", "entity_id": _LAMP, "state": "on"}],
+}
+
+
+@dataclass(frozen=True)
+class LargeJob:
+    """A call that can be made at any size."""
+
+    name: str
+    size: int
+    tool: str
+    call: Callable[[int], dict[str, Any]]
+    prepare: Callable[[HouseProcess, int], Awaitable[None]] | None = None
+    is_burst: bool = False
+    """Its size is the number of calls at once."""
+
+
+def _steps(kind: str, config: Callable[[str], Any]) -> Callable[[int], dict[str, Any]]:
+    return lambda size: {
+        "changes": [{"kind": kind, "config": config(f"Bulk {size} {it}")} for it in range(size)]
+    }
+
+
+def _automation(name: str) -> dict[str, Any]:
+    return {
+        "alias": name,
+        "triggers": [{"trigger": "event", "event_type": name}],
+        "actions": [{"action": "light.turn_on", "target": {"entity_id": _LAMP}}],
+    }
+
+
+async def _save_dashboard(house: HouseProcess, size: int) -> None:
+    views = [
+        {"path": f"view-{number}", "cards": [_CARD] * _CARDS_PER_VIEW}
+        for number in range(size // _CARD_BYTES // _CARDS_PER_VIEW)
+    ]
+    await house.ws("lovelace/dashboards/create", url_path=f"large-{size}", title="Large")
+    await house.ws("lovelace/config/save", url_path=f"large-{size}", config={"views": views})
+
+
+def _add_card(size: int) -> dict[str, Any]:
+    patch = [{"op": "add", "path": "/views/3/cards/-", "value": _CARD | {"name": "New"}}]
+    return {"kind": "dashboard", "id": f"large-{size}", "patch": patch}
+
+
+def _burst(name: str, tool: str, **arguments: Any) -> LargeJob:
+    return LargeJob(f"{name} at once", _BURST, tool, lambda _: arguments, is_burst=True)
+
+
+def large_jobs() -> list[LargeJob]:
+    """Return them, with those last that leave the house larger."""
+    return [
+        _burst("configuration checks", "ha_get", kind="system", id="core", path="config_check"),
+        _burst("audits", "ha_audit", checks=["all"]),
+        _burst("histories", "ha_get_history", entity_ids="sensor.outdoor_temperature", start="14d"),
+        _burst("logbooks", "ha_get_logbook", start="14d", limit=500),
+        _burst("logs", "ha_get_logs", source="file"),
+        _burst("habits", "ha_analyze", analysis="habits"),
+        _burst("searches", "ha_search", query="turn on", limit=1000),
+        _burst("lists of entities", "ha_list", kind="entity", filter="lamp"),
+        LargeJob(
+            "days of a backtest",
+            170,
+            "ha_backtest",
+            lambda size: {"config": _EVERY_MINUTE, "start": f"{size}d"},
+        ),
+        LargeJob("bytes of an edited dashboard", 2_000_000, "ha_set", _add_card, _save_dashboard),
+        LargeJob(
+            "labels in one change", 2000, "ha_apply", _steps("label", lambda it: {"name": it})
+        ),
+        LargeJob("automations in one change", 2000, "ha_apply", _steps("automation", _automation)),
+    ]
