@@ -6,13 +6,14 @@ from typing import Any
 
 from scripts.house.process import HouseProcess
 
+from .arguments import CARD
+
 _LAMP = "light.kitchen_lamp"
-_CARD = {"type": "tile", "entity": _LAMP, "name": "Lamp", "tap_action": {"action": "more-info"}}
 _CARD_BYTES = 100
 _CARDS_PER_VIEW = 200
 _BURST = 60
-_EVERY_MINUTE = {
-    "triggers": [{"trigger": "time_pattern", "minutes": "/1"}],
+_OFTEN = {
+    "triggers": [{"trigger": "time_pattern", "minutes": "/5"}],
     "conditions": [{"condition": "state", "entity_id": _LAMP, "state": "on"}],
 }
 
@@ -46,7 +47,7 @@ def _automation(name: str) -> dict[str, Any]:
 
 async def _save_dashboard(house: HouseProcess, size: int) -> None:
     views = [
-        {"path": f"view-{number}", "cards": [_CARD] * _CARDS_PER_VIEW}
+        {"path": f"view-{number}", "cards": [CARD] * _CARDS_PER_VIEW}
         for number in range(size // _CARD_BYTES // _CARDS_PER_VIEW)
     ]
     await house.ws("lovelace/dashboards/create", url_path=f"large-{size}", title="Large")
@@ -54,7 +55,7 @@ async def _save_dashboard(house: HouseProcess, size: int) -> None:
 
 
 def _add_card(size: int) -> dict[str, Any]:
-    patch = [{"op": "add", "path": "/views/3/cards/-", "value": _CARD | {"name": "New"}}]
+    patch = [{"op": "add", "path": "/views/3/cards/-", "value": CARD | {"name": "New"}}]
     return {"kind": "dashboard", "id": f"large-{size}", "patch": patch}
 
 
@@ -68,16 +69,16 @@ def large_jobs() -> list[LargeJob]:
         _burst("configuration checks", "ha_get", kind="system", id="core", path="config_check"),
         _burst("audits", "ha_audit", checks=["all"]),
         _burst("histories", "ha_get_history", entity_ids="sensor.outdoor_temperature", start="14d"),
-        _burst("logbooks", "ha_get_logbook", start="14d", limit=500),
+        _burst("logbooks", "ha_get_logbook", start="14d", limit=100),
         _burst("logs", "ha_get_logs", source="file"),
         _burst("habits", "ha_analyze", analysis="habits"),
         _burst("searches", "ha_search", query="turn on", limit=1000),
-        _burst("lists of entities", "ha_list", kind="entity", filter="lamp"),
+        _burst("lists", "ha_list", kind="automation", filter="lamp"),
         LargeJob(
             "days of a backtest",
             170,
             "ha_backtest",
-            lambda size: {"config": _EVERY_MINUTE, "start": f"{size}d"},
+            lambda size: {"config": _OFTEN, "start": f"{size}d"},
         ),
         LargeJob("bytes of an edited dashboard", 2_000_000, "ha_set", _add_card, _save_dashboard),
         LargeJob(

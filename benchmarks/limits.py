@@ -28,7 +28,6 @@ _SECONDS = 30
 _MEMORY_BYTES = 1024**3
 _LIGHT = "light.porch_light"
 _PAUSE_SECONDS = 0.01
-_IDS = {"automation": "hallway_motion_light", "statistic": "sensor.outdoor_temperature"}
 
 
 @dataclass(frozen=True)
@@ -149,8 +148,9 @@ async def _run(args: argparse.Namespace) -> list[str]:
         bystander.usual_ms = median([await bystander.switch() for _ in range(50)])
         print(f"{house.entities:,} entities. Alone, the light takes {bystander.usual_ms:.1f} ms.")
 
+        entity_ids = [it["entity_id"] for it in await house.ws("get_states")]
         _heading("Argument | Limit", ("At the limit", "Ten times it"))
-        for subject in (it for it in subjects(_IDS) if args.only in it.name):
+        for subject in (it for it in subjects(entity_ids) if args.only in it.name):
             limit = subject.arg.size_limit
             at, past = [
                 await bystander.during(

@@ -13,7 +13,7 @@ from custom_components.mcp_steward.model.arguments import Arg
 from custom_components.mcp_steward.model.errors import StewardError
 from custom_components.mcp_steward.tools.coercion import coerce
 
-SUBJECTS = list(subjects({}))
+SUBJECTS = list(subjects())
 
 
 @pytest.fixture(scope="module")
@@ -72,7 +72,7 @@ async def test_no_other_spelling_gets_past_a_limit(client):
         ("ha_get_history", {"entity_ids": ", ".join(ids[:51])}, "entity_ids"),
         ("ha_get_state", {"entity_ids": "a b," * 300}, "entity_ids[0]"),
         ("ha_call_service", {**light, "target": ",".join(ids)}, "target.entity_id"),
-        ("ha_call_service", {**light, "data": {"entity_id": ids}}, "data.entity_id"),
+        ("ha_call_service", {**light, "data": {"entity_id": ",".join(ids)}}, "data.entity_id"),
         ("ha_call_service", {**light, "data": {"area_id": "a" * 1001}}, "data.area_id[0]"),
     ):
         error = await client.fail(tool, **arguments)

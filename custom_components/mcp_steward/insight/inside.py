@@ -1,14 +1,16 @@
 """Searching inside the configs of automations, scripts and the like."""
 
 from collections.abc import Iterable, Set as AbstractSet
+from functools import cache
 from typing import Any
 
 from rapidfuzz import fuzz
 
 from ..graph.library import Entry
+from ..home.hop import compute
 from ..model.faults import pointer
 from ..model.near import words
-from ..model.trees import leaves
+from ..model.trees import Path, leaves
 from ..model.values import ENTITY_ID, present
 from ..policy.shown import redacted
 from ..policy.view import View
@@ -43,20 +45,24 @@ def find_inside(
     ]
 
 
-def inside_line(view: View, entry: Entry, query: str) -> dict[str, Any]:
+async def inside_line(view: View, entry: Entry, query: str) -> dict[str, Any]:
     """Return an object with the place in it that matches best."""
-    wanted = " ".join(words(query))
+    wanted = " ".join(dict.fromkeys(words(query)))
 
-    def likeness(found: tuple[Any, Any]) -> float:
-        path, leaf = found
-        texts = (" ".join(words(str(text))) for text in (leaf, *path[-2:]))
+    @cache
+    def likeness(text: str) -> float:
+        text = " ".join(words(text))
+        share = min(1, len(text) / len(wanted))
+        return fuzz.token_set_ratio(wanted, text) + fuzz.partial_ratio(wanted, text) * share
+
+    def best_place(config: Any) -> tuple[Path, Any]:
         return max(
-            fuzz.token_set_ratio(wanted, text)
-            + fuzz.partial_ratio(wanted, text) * min(1, len(text) / len(wanted))
-            for text in texts
+            leaves(redacted(view, config)),
+            key=lambda it: max(likeness(str(text)) for text in (it[1], *it[0][-2:])),
+            default=((), ""),
         )
 
-    path, leaf = max(leaves(redacted(view, entry.item.config)), key=likeness, default=((), ""))
+    path, leaf = await compute(best_place, entry.item.config)
     return present(
         kind=entry.kind,
         id=entry.item.id,

@@ -7,7 +7,7 @@ from ..home.mirror import device_name
 from ..home.targets import ALL, entity_ids
 from ..model import limits
 from ..model.errors import Code, StewardError, raise_all
-from ..model.near import nearest, words
+from ..model.near import nearest, slug, words
 from ..model.values import ENTITY_ID
 from ..policy.view import View
 from .catalog import Catalog
@@ -69,12 +69,8 @@ class Names:
                 key: [it.name, key, *getattr(it, "aliases", ())]
                 for key, it in getattr(mirror, f"{kind}s").items()
             }
-        wanted = words(text)
-        named = [
-            key
-            for key, texts in names.items()
-            if wanted and any(words(it) == wanted for it in texts)
-        ]
+        wanted = slug(text)
+        named = [key for key, texts in names.items() if wanted and wanted in map(slug, texts)]
         shown = {texts[0].lower(): texts[0] for texts in names.values()}
         return _only(kind, text, named, lambda: [shown[it] for it in nearest(text, shown)])
 

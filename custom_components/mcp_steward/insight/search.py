@@ -4,6 +4,7 @@ from collections.abc import Mapping, Set as AbstractSet
 from typing import Any
 
 from ..graph.library import BODY_KINDS
+from ..home.hop import paced
 from ..home.mirror import device_name
 from ..home.targets import indirect
 from ..model.errors import Code, StewardError
@@ -54,10 +55,10 @@ async def search(
         key for key in inside if not any(entries[key].item.entity_id in tier for tier in hits.tiers)
     ]
     lines = [_line(view, key) for key in catalog.index.ranked(hits.tiers, window.stop)[window]]
-    lines += [
-        inside_line(view, entries[key], query)
-        for key in inside[max(0, window.start - named) : max(0, window.stop - named)]
+    shown = [
+        entries[key] for key in inside[max(0, window.start - named) : max(0, window.stop - named)]
     ]
+    lines += [await inside_line(view, entry, query) async for entry in paced(shown)]
     return Page(
         "results",
         lines,

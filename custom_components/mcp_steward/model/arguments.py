@@ -39,6 +39,8 @@ class Arg:
     """The field of an object that a bare value stands for."""
     max_size: int | None = None
     """Characters of a text, items of a list or bytes of a body, if not the usual for its type."""
+    max_values: int | None = None
+    """Values in a body, if fewer than its size would allow."""
     splits_ids: bool = False
     """An item of this list may hold several entity ids, with commas between them."""
 
@@ -50,7 +52,8 @@ class Arg:
     @property
     def value_limit(self) -> int:
         """How many values a body may hold, at all depths together."""
-        return min(self.size_limit // limits.BYTES_PER_VALUE, limits.REQUEST_VALUES)
+        usual = min(self.size_limit // limits.BYTES_PER_VALUE, limits.REQUEST_VALUES)
+        return self.max_values or usual
 
     def limit_in_words(self) -> str:
         """State the limit, as refusals and the reference do."""

@@ -22,7 +22,7 @@ def words(text: str) -> list[str]:
     return _WORD.findall(text)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def slug(name: str) -> str:
     """Reduce a name to what is left without case, accents and punctuation."""
     return "_".join(words(name))

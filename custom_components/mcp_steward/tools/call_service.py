@@ -90,6 +90,7 @@ TOOL = Tool(
             "The service's fields",
             example={"brightness_pct": 40},
             aliases=("service_data",),
+            max_values=limits.SERVICE_VALUES,
         ),
         "exclude": _EXCLUDE,
         "domain": Arg("string", listed=False),

@@ -19,19 +19,23 @@ def _line(item: Item) -> dict[str, Any]:
     return present(id=item.id, name=item.name, entity_id=entity_id, **item.facts, file=item.file)
 
 
+def _has_words(line: dict[str, Any], wanted: set[str]) -> bool:
+    have = words(encode(line).decode())
+    return all(
+        any(it == word or (len(word) > 2 and it.startswith(word)) for it in have) for word in wanted
+    )
+
+
 async def _run(call: Call) -> Page:
     kind, workspace, view = kind_named(call.arguments["kind"]), call.workspace(), call.view
     items = [it for it in await kind.items(workspace) if is_visible(view, it)]
-    if wanted := words(call.arguments.get("filter", "")):
-
-        def matches(item: Item) -> bool:
-            have = words(encode(view.scrub(_line(item))).decode())
-            return all(
-                any(it == word or (len(word) > 2 and it.startswith(word)) for it in have)
-                for word in wanted
-            )
-
-        items = [it async for it in paced(items) if matches(it)]
+    if wanted := set(words(call.arguments.get("filter", ""))):
+        # Only what is shown may match. Redacting costs the most, so it is left for the few.
+        items = [
+            it
+            async for it in paced(items)
+            if _has_words(line := _line(it), wanted) and _has_words(view.scrub(line), wanted)
+        ]
     return Page(
         "objects",
         [_line(it) for it in items[call.window]],

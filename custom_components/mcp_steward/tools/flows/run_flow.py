@@ -1,6 +1,7 @@
 """ha_run_flow."""
 
 from ...changes.flows.plan import plan_flow
+from ...model import limits
 from ...model.arguments import Arg
 from ...model.caller import Profile
 from ...model.plan import Plan
@@ -31,7 +32,12 @@ TOOL = Tool(
             aliases=("type", "kind", "flow_type"),
         ),
         "flow_id": Arg("string", "To continue"),
-        "data": Arg("object", "Answers for one or all steps", aliases=("user_input", "config")),
+        "data": Arg(
+            "object",
+            "Answers for one or all steps",
+            aliases=("user_input", "config"),
+            max_values=limits.SERVICE_VALUES,
+        ),
         "subentry": Arg("string", "Its type or id", aliases=("subentry_type", "subentry_id")),
         "issue_id": Arg("string"),
         "abort": Arg("boolean"),

@@ -57,7 +57,8 @@ TOOL = Tool(
                     "entity_id": Arg("string", required=True),
                     "state": Arg("string", required=True),
                     "at": Arg("string", aliases=("time", "when")),
-                    "attributes": Arg("object"),
+                    # As much as the recorder keeps of a real state.
+                    "attributes": Arg("object", max_size=16 * 1024),
                 },
             ),
             max_size=2000,
