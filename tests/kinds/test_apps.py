@@ -86,9 +86,37 @@ async def test_each_step_of_an_apps_life_waits_and_is_read_back(client, supervis
 
 
 async def test_an_app_that_dies_at_its_start_is_a_failure(supervisor, operate, monkeypatch):
-    monkeypatch.setattr(supervisor, "crashes", True)
+    monkeypatch.setattr(supervisor, "starts_as", "error")
     _, done = await operate(id="Old", operation="start")
     assert (done["status"], done["state"]) == ("failed", "error")
+
+
+@pytest.mark.parametrize(
+    ("operation", "startup", "state", "status"),
+    [
+        ("start", "application", "startup", "outcome_unknown"),
+        ("start", "application", "stopped", "failed"),
+        ("start", "once", "stopped", "applied"),
+        ("stop", "application", "error", "applied"),
+    ],
+)
+async def test_the_state_after_a_start_or_a_stop(
+    supervisor, operate, monkeypatch, *, operation, startup, state, status
+):
+    monkeypatch.setattr(supervisor, f"{operation}s_as", state)
+    monkeypatch.setitem(supervisor.apps["core_old"], "startup", startup)
+    _, done = await operate(id="Old", operation=operation)
+    assert (done["status"], done["state"]) == (status, state)
+
+
+async def test_a_repository_that_must_stay_is_refused_before_anyone_is_asked(
+    client, supervisor, monkeypatch
+):
+    monkeypatch.setitem(supervisor.sources, "a1b2c3d4", "https://example.invalid/used")
+    monkeypatch.setitem(supervisor.apps["core_old"], "repository", "a1b2c3d4")
+    remove = partial(client.fail, "ha_operate", kind="app", operation="remove_repository")
+    assert (await remove(data={"url": "https://example.invalid/used"}))["used_by"] == ["Old"]
+    assert "its own repositories" in (await remove(data={"url": "core"}))["error"]
 
 
 async def test_repositories(client, operate):
@@ -106,7 +134,7 @@ async def test_options_wait_and_their_secrets_stay(shared_house, client, supervi
     shown = (await client.call("ha_get", **ZWAVE))["config"]["options"]
     assert shown == dict.fromkeys(before, MASK) | {"log_level": "info"}
     refused = await client.fail("ha_set", **ZWAVE, patch=replace("/options/log_level", "loud"))
-    assert refused["error"] == "Not a log level."
+    assert refused["error"].endswith("['debug', 'info'].")
     for path, value in (
         ("/options/s2_access_control_key", "00"),
         ("/options/log_level", "!secret wifi"),
@@ -150,6 +178,22 @@ async def test_a_request_to_an_app(shared_house, client, supervisor, operate):
     ):
         error = await client.fail("ha_operate", **ZWAVE, operation="request", data=data)
         assert error["code"] == code
+
+
+async def test_ingress_tells_the_app_who_asks_and_from_where(
+    shared_house, client, supervisor, operate
+):
+    await operate(id="core_zwave", operation="request", data={"path": "/"})
+    listed = await shared_house.ws("mcp_steward/clients/list")
+    user_id = next(it["user_id"] for it in listed if it["client_id"] == client.id)
+    saw = supervisor.app_saw
+    assert saw["X-Remote-User-Id"] == user_id
+    assert saw["X-Forwarded-Prefix"] == saw["X-Ingress-Path"] == "/api/hassio_ingress/ticket"
+    assert saw["X-Forwarded-For"] == "127.0.0.1, 127.0.0.1"
+    assert f"{saw['X-Forwarded-Proto']}://{saw['X-Forwarded-Host']}" == shared_house.url
+
+    _, done = await operate(id="core_zwave", operation="request", data={"path": "/hang_up"})
+    assert done["status"] == "outcome_unknown"
 
 
 async def test_a_request_without_an_answer_may_have_acted(shared_house, supervisor, operate):

@@ -1,18 +1,30 @@
-"""A Supervisor on loopback. The real client talks to it, and its models shape the answers."""
+"""A Supervisor on loopback. The real client talks to it, and its models shape the answers.
+
+Its rules are those of the Supervisor's source of August 2026: what it does to options, what it
+refuses, how long it may take, and what ingress hands to an app.
+"""
 
 from dataclasses import fields
 from enum import Enum
 from types import UnionType
 from typing import get_origin, get_type_hints
+from uuid import uuid4
 
 from aiohasupervisor import SupervisorClient, models
 from aiohttp import web
+from multidict import CIMultiDict
+import probatio
 
 from homeassistant.components.hassio import handler
 
 from . import serve
+from .app_options import merged, ui_schema, validated
 
 NETWORK_KEY = "0123456789ABCDEF0123456789ABCDEE"
+NOW = "2026-12-20T03:00:00+00:00"
+# How long the real one may take to answer, by the last step of a request's path.
+SECONDS = {"start": 125, "restart": 425, "stop": 300, "uninstall": 300, "install": 900}
+SECONDS |= {"update": 900, "repositories": 180, "a1b2c3d4": 30, "reload": 400}
 
 
 def blank(model):
@@ -30,10 +42,13 @@ def blank(model):
     return data
 
 
-def app(slug, name, **more):
+def app(slug, name, *, declares=None, defaults=None, **more):
+    """`declares` and `defaults` are the `schema` and the `options` of the app's config.yaml."""
     known = blank(models.InstalledAddonComplete) | blank(models.StoreAddonComplete)
     assert more.keys() <= known.keys()
     own = {"version_latest": "1.0", "repository": "core", "ip_address": "127.0.0.1"}
+    own |= {"startup": "application", "boot_config": "auto", "ingress": "ingress_entry" in more}
+    own |= {"schema": declares and ui_schema(declares), "declares": declares, "defaults": defaults}
     return known | own | {"slug": slug, "name": name, "state": "stopped"} | more
 
 
@@ -47,7 +62,10 @@ def refuse(message):
 
 class Supervisor:
     def __init__(self):
-        self.posts, self.requests, self.crashes = [], [], False
+        self.posts, self.requests, self.starts_as = [], [], "started"
+        self.stops_as = "stopped"
+        self.secrets, self.sessions, self.app_saw = {}, {}, {}
+        self.backups, self.restores = {}, []
         self.sources = {"core": "core"}
         apps = [
             running(
@@ -59,7 +77,12 @@ class Supervisor:
                     "phrase": "heron at dusk",
                     "password": "otter-plum-7",
                 },
-                schema=[{"name": "phrase", "type": "string", "format": "password"}],
+                declares={
+                    "phrase": "password",
+                    "log_level": "list(info|debug)",
+                    "s2_access_control_key": "str",
+                    "password": "password",
+                },
                 network={"3000/tcp": None},
                 ingress_entry="/api/hassio_ingress/ticket",
             ),
@@ -71,9 +94,7 @@ class Supervisor:
     async def handle(self, request):
         steps = request.path.strip("/").split("/")
         if steps[:2] == ["ingress", "ticket"]:
-            if request.cookies.get("ingress_session") != "biscuit":
-                return web.Response(status=401)
-            return await self.own_api(request)
+            return await self.ingress(request)
         body = await request.json() if await request.read() else None
         if request.method != "GET" and steps[-1] != "validate":
             self.posts.append(request.path)
@@ -81,6 +102,17 @@ class Supervisor:
         if isinstance(data, web.Response):
             return data
         return web.json_response({"result": "ok", "data": data or {}})
+
+    async def ingress(self, request):
+        if (session := request.cookies.get("ingress_session")) not in self.sessions:
+            return web.Response(status=401)
+        if request.path.endswith("/hang_up"):
+            return web.Response(status=502)
+        self.app_saw = headers = CIMultiDict(request.headers)
+        headers["X-Forwarded-For"] = f"{headers.get('X-Forwarded-For')}, {request.remote}"
+        if user_id := self.sessions[session]:
+            headers["X-Remote-User-Id"] = user_id
+        return await self.own_api(request)
 
     async def own_api(self, request):
         self.requests.append((request.method, request.raw_path, await request.text()))
@@ -92,13 +124,20 @@ class Supervisor:
     def repository(self, slug):
         return blank(models.Repository) | {"slug": slug, "source": self.sources[slug]}
 
-    def read(self, steps):  # noqa: PLR0911
+    def read(self, steps):  # noqa: C901, PLR0911
         match steps:
             case ["addons"]:
                 return {"addons": [it for it in self.apps.values() if it["installed"]]}
             case ["store", "addons"]:
                 return {"addons": list(self.apps.values())}
-            case ["addons", slug, "info"] | ["store", "addons", slug]:
+            case ["addons", slug, "info"]:
+                it = self.apps[slug]
+                panel = bool(it["ingress_panel"]) if it["ingress"] else None
+                return it | {
+                    "options": merged(it["defaults"], it["options"]),
+                    "ingress_panel": panel,
+                }
+            case ["store", "addons", slug]:
                 return self.apps[slug]
             case ["addons", _, "stats"]:
                 return blank(models.AddonsStats) | {"cpu_percent": 1.5}
@@ -112,21 +151,75 @@ class Supervisor:
                 )
             case ["store", "repositories", slug]:
                 return self.repository(slug)
+            case ["backups"]:
+                return {"backups": list(self.backups.values())}
+            case ["backups", slug, "info"]:
+                return self.backups[slug]
+            case ["jobs", job_id]:
+                done = {"uuid": job_id, "done": True, "reference": [*self.backups][-1]}
+                return blank(models.Job) | done | {"created": NOW}
         raise AssertionError(steps)
 
-    def write(self, steps, body):  # noqa: C901
+    def check_options(self, it, options):
+        try:
+            validated(
+                it["declares"], options or merged(it["defaults"], it["options"]), self.secrets
+            )
+        except probatio.Invalid as err:
+            return {"valid": False, "message": f"{err.msg}. Got {options}", "pwned": False}
+        return {"valid": True, "message": "", "pwned": False}
+
+    def set_options(self, it, body):
+        if "options" in body:
+            try:
+                body["options"] = validated(it["declares"], body["options"], self.secrets)
+            except probatio.Invalid as err:
+                return refuse(f"Invalid options: {err.msg}. Got {body['options']}")
+        if "boot" in body and it["boot_config"] == "manual_only":
+            return refuse("Its boot cannot be changed")
+        if body.get("watchdog") and it["startup"] == "once":
+            del body["watchdog"]
+        if "network" in body:
+            body["network"] = {key: body["network"].get(key) for key in it["network"]}
+        it |= body
+        return None
+
+    def make_backup(self, body):
+        slug = uuid4().hex[:8]
+        apps = [it for it in self.apps.values() if it["installed"] and body.get("addons") == "ALL"]
+        copy = {"protected": "password" in body, "size_bytes": 10**6}
+        self.backups[slug] = blank(models.BackupComplete) | {
+            **{
+                key: body[key]
+                for key in ("name", "folders", "extra", "homeassistant_exclude_database")
+            },
+            "slug": slug,
+            "date": NOW,
+            "homeassistant": "2026.12.2",
+            "location_attributes": {".local": copy},
+            "addons": [it | {"size": 1} for it in apps],
+            "content": {"homeassistant": True, "addons": [], "folders": []},
+        }
+        return {"job_id": uuid4().hex}
+
+    def write(self, steps, body):  # noqa: C901, PLR0911, PLR0912
         match steps:
             case ["ingress", "session"]:
-                return {"session": "biscuit"}
-            case ["addons", _, "options", "validate"]:
-                valid = body["log_level"] in ("info", "debug")
-                return {"valid": valid, "message": f"Not a log level. Got {body}", "pwned": False}
+                self.sessions[session := uuid4().hex] = (body or {}).get("user_id")
+                return {"session": session}
+            case ["addons", slug, "options", "validate"]:
+                return self.check_options(self.apps[slug], body)
             case ["addons", slug, "options"]:
-                self.apps[slug] |= body
+                return self.set_options(self.apps[slug], body)
+            case ["backups", "new", "partial"]:
+                return self.make_backup(body)
+            case ["backups", slug, "restore", "partial"]:
+                self.restores.append((slug, body))
+                return {"job_id": uuid4().hex}
             case ["addons", slug, "start" | "restart"]:
-                self.apps[slug]["state"] = "error" if self.crashes else "started"
+                self.apps[slug]["state"] = self.starts_as
             case ["addons", slug, "stop"]:
-                self.apps[slug]["state"] = "stopped"
+                self.apps[slug]["state"] = self.stops_as
             case ["addons", slug, "uninstall"]:
                 self.apps[slug] |= {"installed": False, "version": None}
             case ["store", "addons", slug, "install" | "update"]:
@@ -137,16 +230,39 @@ class Supervisor:
                     return refuse("Not a valid app repository")
                 self.sources["a1b2c3d4"] = body["repository"]
             case ["store", "repositories", slug]:
+                if any(it["installed"] and it["repository"] == slug for it in self.apps.values()):
+                    return refuse("Installed apps use it")
                 del self.sources[slug]
             case _:
                 assert steps == ["store", "reload"]
         return None
 
 
+class Slow:
+    """A session on which a request times out if it would on the slowest real Supervisor."""
+
+    def __init__(self, session):
+        self._session = session
+
+    def request(self, method, url, *, timeout, **options):
+        sent = self._session.request(method, url, **options)
+        takes = 0 if method.upper() == "GET" else SECONDS.get(url.name, 0)
+        if timeout is None or (timeout.total or takes) >= takes:
+            return sent
+
+        async def give_up():
+            (await sent).release()
+            raise TimeoutError
+
+        return give_up()
+
+
 async def add_supervisor(house):
     house.supervisor = supervisor = Supervisor()
     url, data = await serve(house, supervisor.handle), house.hass.data
-    data[handler.KEY_SUPERVISOR_CONNECTION] = handler.SupervisorConnection(house.http, url)
-    data[handler.KEY_SUPERVISOR_CLIENT] = SupervisorClient(str(url), "token", session=house.http)
+    session = Slow(house.http)
+    data[handler.KEY_SUPERVISOR_CONNECTION] = handler.SupervisorConnection(session, url)
+    data[handler.KEY_SUPERVISOR_CLIENT] = SupervisorClient(str(url), "token", session=session)
+    data.pop(handler.KEY_SUPERVISOR_PASSTHROUGH_CLIENT, None)
     house.hass.config.components.add("hassio")
     return supervisor

@@ -85,6 +85,12 @@ async def _restore(workspace: Workspace, item: Item, data: Mapping[str, Any]) ->
     if not has_supervisor(workspace.hass):
         # Otherwise the restart is refused, and the restore lies in wait for the next one.
         await require_valid_config(workspace.hass)
+    elif backup.database_included and not data["database"]:
+        raise StewardError(
+            Code.INVALID,
+            "The Supervisor restores Home Assistant whole, and this backup holds the database. "
+            "Restore it with the database, or pick a backup without one.",
+        )
 
     async def run(_: Context) -> Mapping[str, Any]:
         await backups.restore(backup, database=data["database"], apps=data["apps"])

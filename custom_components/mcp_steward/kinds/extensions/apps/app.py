@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, override
 
 from homeassistant.core import Context
 
-from ....home.supervisor import ask, model, without_options
+from ....home.supervisor import ask, carry_out, without_options
 from ....model.effects import Hazard
 from ....model.faults import Fault
 from ....model.values import present
@@ -15,6 +15,7 @@ from ..common import Operated, blurb, prose, waits
 from .operations import OPERATIONS, installed, repositories
 from .options import config_of, faults_in, unsealed
 from .request import REQUEST
+from .stored import as_stored, fixed_settings, require_stored, require_writable, unknown_options
 
 if TYPE_CHECKING:
     from aiohasupervisor.models import InstalledAddon, InstalledAddonComplete, StoreAddon
@@ -96,12 +97,25 @@ class App(Operated):
         return (await ask(hass, lambda it: it.addons.addon_stats(slug))).to_dict()
 
     @override
+    async def stage(self, workspace: Workspace, edit: Edit) -> Edit:
+        edit = await super().stage(workspace, edit)
+        if "options" not in _changed(edit):
+            return edit
+        app, options = await _info(workspace, edit.id), edit.after["options"]
+        require_writable(app, options)
+        # An undo cannot bring back a key that the app no longer knows.
+        before = options if edit.restoring else edit.before["options"]
+        stored = as_stored(app.schema or (), options, before)
+        return replace(edit, after={**edit.after, "options": stored})
+
+    @override
     async def check(self, workspace: Workspace, edit: Edit) -> list[Fault]:
-        app = await _info(workspace, edit.id)
-        if (faults := faults_in(app, edit.after)) or edit.after["options"] == edit.before[
-            "options"
-        ]:
+        app, changed = await _info(workspace, edit.id), _changed(edit)
+        faults = faults_in(app, edit.after) or fixed_settings(app, changed)
+        if faults or "options" not in changed:
             return faults
+        if unknown := list(unknown_options(app.schema or (), edit.after["options"])):
+            return unknown
         options = unsealed(app, edit.after["options"])
         verdict = await ask(
             workspace.hass, lambda it: it.addons.addon_config_validate(edit.id, options)
@@ -116,13 +130,18 @@ class App(Operated):
 
     @override
     async def apply(self, workspace: Workspace, edit: Edit, context: Context) -> Edit:
-        fields = {key: edit.after[key] for key in _changed(edit)}
+        app = await _info(workspace, edit.id)
+        now = config_of(app)
+        # Saving options rewrites them all, so the rollback of a refused edit must send nothing.
+        fields = {key: edit.after[key] for key in _changed(edit) if edit.after[key] != now.get(key)}
         if "options" in fields:
-            fields["config"] = unsealed(await _info(workspace, edit.id), fields.pop("options"))
-        if "boot" in fields:
-            fields["boot"] = model("AddonBoot")(fields["boot"])
-        options = model("AddonsOptions")(**fields)
-        await ask(workspace.hass, lambda it: it.addons.set_addon_options(edit.id, options))
+            fields["options"] = unsealed(app, fields["options"])
+            require_writable(app, fields["options"])
+        if fields:
+            await carry_out(workspace.hass, f"/addons/{edit.id}/options", fields)
+        if "options" in fields:
+            stored = (await _info(workspace, edit.id)).options
+            require_stored(app, fields["options"], stored)
         return edit
 
 

@@ -1,26 +1,28 @@
 """What `ha_operate` can do to an app and to the store."""
 
 from collections.abc import Awaitable, Callable, Mapping
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from homeassistant.core import Context
 
-from ....home.supervisor import ask, model
+from ....home.supervisor import ask, carry_out, model
 from ....model.arguments import Arg
 from ....model.effects import Hazard
 from ....model.errors import Code, StewardError
 from ....model.near import unknown
+from ....model.plan import Outcome, Status
 from ....model.values import present
 from ...base import Action, Item, Operation, Workspace
 from ..common import waits
 
 if TYPE_CHECKING:
-    from aiohasupervisor import SupervisorClient
     from aiohasupervisor.models import InstalledAddon, InstalledAddonComplete
 
-type _Send = Callable[[SupervisorClient, str], Awaitable[None]]
-
 _RUNNING = ("started", "startup")
+# An app that is ended by the signal to stop, and does not exit by itself, shows "error".
+_ENDED = ("stopped", "error")
+_BUILT_IN = ("core", "local")
 
 
 async def installed(workspace: Workspace, item: Item) -> InstalledAddonComplete:
@@ -33,12 +35,12 @@ async def installed(workspace: Workspace, item: Item) -> InstalledAddonComplete:
 def _action(
     workspace: Workspace,
     item: Item,
-    send: _Send,
+    send: Callable[[], Awaitable[None]],
     done: Callable[[InstalledAddon | None], bool],
     why: tuple[str, Hazard],
 ) -> Action:
-    async def run(_: Context) -> Mapping[str, Any]:
-        await ask(workspace.hass, lambda it: send(it, item.id))
+    async def run(_: Context) -> Mapping[str, Any] | Outcome:
+        await send()
         apps = await ask(workspace.hass, lambda it: it.addons.list())
         app = next((it for it in apps if it.slug == item.id), None)
         now = present(id=item.id, state=app.state if app else "absent", version=app and app.version)
@@ -49,16 +51,28 @@ def _action(
                 **now,
                 next=f"Read ha_get_logs with source {item.id}.",
             )
+        if app and app.state == "startup":
+            advice = (
+                f"It has not passed its health check yet. Read ha_get_logs with source {item.id}."
+            )
+            return Outcome(Status.UNKNOWN, now | {"next": advice})
         return now
 
     return Action(run=run, impact=waits(*why))
 
 
-def _switch(verb: str, hazard: Hazard, send: _Send, states: tuple[str, ...]) -> Operation:
+def _switch(verb: str, hazard: Hazard, states: tuple[str, ...]) -> Operation:
     async def plan(workspace: Workspace, item: Item, _: Mapping[str, Any]) -> Action:
-        await installed(workspace, item)
-        why = f"{verb} {item.name}", hazard
-        return _action(workspace, item, send, lambda it: bool(it and it.state in states), why)
+        # One that runs once may have ended by the time that it is read back.
+        runs_once = (await installed(workspace, item)).startup == "once"
+        wanted = (*states, "stopped") if runs_once else states
+        return _action(
+            workspace,
+            item,
+            lambda: carry_out(workspace.hass, f"/addons/{item.id}/{verb}"),
+            lambda it: bool(it and it.state in wanted),
+            (f"{verb} {item.name}", hazard),
+        )
 
     return Operation(f"{verb.capitalize()} it", plan)
 
@@ -70,7 +84,8 @@ async def _install(workspace: Workspace, item: Item, _: Mapping[str, Any]) -> Ac
     app = await ask(workspace.hass, lambda it: it.store.addon_info(item.id))
     source = await ask(workspace.hass, lambda it: it.store.repository_info(app.repository))
     why = f"install {app.name} {app.version_latest} from {source.source}", Hazard.CODE
-    return _action(workspace, item, lambda it, slug: it.store.install_addon(slug), bool, why)
+    send = partial(ask, workspace.hass, lambda it: it.store.install_addon(item.id))
+    return _action(workspace, item, send, bool, why)
 
 
 async def _update(workspace: Workspace, item: Item, data: Mapping[str, Any]) -> Action:
@@ -81,7 +96,7 @@ async def _update(workspace: Workspace, item: Item, data: Mapping[str, Any]) -> 
     return _action(
         workspace,
         item,
-        lambda it, slug: it.store.update_addon(slug, options),
+        lambda: ask(workspace.hass, lambda it: it.store.update_addon(item.id, options)),
         lambda it: bool(it and it.version != app.version),
         (f"update {app.name} from {app.version} to {app.version_latest}", Hazard.CODE),
     )
@@ -90,9 +105,8 @@ async def _update(workspace: Workspace, item: Item, data: Mapping[str, Any]) -> 
 async def _uninstall(workspace: Workspace, item: Item, _: Mapping[str, Any]) -> Action:
     await installed(workspace, item)
     why = f"uninstall {item.name} and erase its data", Hazard.DISRUPTIVE
-    return _action(
-        workspace, item, lambda it, slug: it.addons.uninstall_addon(slug), lambda it: not it, why
-    )
+    send = partial(carry_out, workspace.hass, f"/addons/{item.id}/uninstall")
+    return _action(workspace, item, send, lambda it: not it, why)
 
 
 async def repositories(workspace: Workspace) -> dict[str, str]:
@@ -109,8 +123,7 @@ async def _add_repository(workspace: Workspace, _: None, data: Mapping[str, Any]
         raise StewardError(Code.CONFLICT, "The store has that repository already.")
 
     async def run(_: Context) -> Mapping[str, Any]:
-        options = model("StoreAddRepository")(repository=url)
-        await ask(workspace.hass, lambda it: it.store.add_repository(options))
+        await carry_out(workspace.hass, "/store/repositories", {"repository": url})
         if not (added := (await repositories(workspace)).keys() - before.keys()):
             raise StewardError(Code.FAILED, "The store does not list the new repository.")
         return {"repository": min(added)}
@@ -123,9 +136,14 @@ async def _remove_repository(workspace: Workspace, _: None, data: Mapping[str, A
     slug = next((key for key, url in known.items() if data["url"] in (key, url)), None)
     if slug is None:
         raise unknown("repository", data["url"], known.values())
+    if slug in _BUILT_IN:
+        raise StewardError(Code.INVALID, "The Supervisor keeps its own repositories.")
+    apps = await ask(workspace.hass, lambda it: it.addons.list())
+    if users := [it.name for it in apps if it.repository == slug]:
+        raise StewardError(Code.CONFLICT, "Installed apps come from it.", used_by=users)
 
     async def run(_: Context) -> Mapping[str, Any]:
-        await ask(workspace.hass, lambda it: it.store.remove_repository(slug))
+        await carry_out(workspace.hass, f"/store/repositories/{slug}", method="delete")
         if slug in await repositories(workspace):
             raise StewardError(Code.FAILED, "The store still lists the repository.")
         return {"removed": known[slug]}
@@ -137,7 +155,7 @@ async def _refresh(workspace: Workspace, *_: Any) -> Action:
     await repositories(workspace)
 
     async def run(_: Context) -> Mapping[str, Any]:
-        await ask(workspace.hass, lambda it: it.store.reload())
+        await carry_out(workspace.hass, "/store/reload")
         apps = await ask(workspace.hass, lambda it: it.addons.list())
         return {"updates": {it.slug: it.version_latest for it in apps if it.update_available}}
 
@@ -153,13 +171,9 @@ OPERATIONS = {
         {"backup": Arg("boolean", "first, unless false", default=True)},
     ),
     "uninstall": Operation("Remove it with its data", _uninstall),
-    "start": _switch("start", Hazard.CODE, lambda it, slug: it.addons.start_addon(slug), _RUNNING),
-    "stop": _switch(
-        "stop", Hazard.DISRUPTIVE, lambda it, slug: it.addons.stop_addon(slug), ("stopped",)
-    ),
-    "restart": _switch(
-        "restart", Hazard.DISRUPTIVE, lambda it, slug: it.addons.restart_addon(slug), _RUNNING
-    ),
+    "start": _switch("start", Hazard.CODE, _RUNNING),
+    "stop": _switch("stop", Hazard.DISRUPTIVE, _ENDED),
+    "restart": _switch("restart", Hazard.DISRUPTIVE, _RUNNING),
     "add_repository": Operation("Add to the store", _add_repository, _URL, needs_id=False),
     "remove_repository": Operation(
         "Take out of the store", _remove_repository, _URL, needs_id=False

@@ -61,12 +61,14 @@ async def _plan(workspace: Workspace, item: Item, data: Mapping[str, Any]) -> Ac
         raise StewardError(Code.INVALID, "Give json or text, not both.")
     options = {"json": data.get("json"), "data": data.get("text"), "most": _MOST_BYTES}
 
-    async def run(_: Context) -> Mapping[str, Any]:
+    async def run(context: Context) -> Mapping[str, Any]:
         if port:
             base = URL.build(scheme="http", host=str(app.ip_address), port=port)
             answer = await fetch(method, base.join(target), **options)
         else:
-            answer = await through_ingress(hass, app.ingress_entry or "", method, target, **options)
+            answer = await through_ingress(
+                hass, app.ingress_entry or "", method, target, user_id=context.user_id, **options
+            )
         if answer.status >= 300:
             raise StewardError(Code.FAILED, f"{app.name} did not take it.", **_shown(answer))
         return _shown(answer)
