@@ -11,6 +11,7 @@ from homeassistant.util import dt as dt_util
 
 from ..home.editors import Editors
 from ..home.urls import panel_link
+from ..model.deadline import in_time
 from ..model.effects import Hazard
 from ..model.errors import Code, StewardError
 from ..model.plan import Plan, Status
@@ -28,6 +29,7 @@ from .timeline import reasons_for
 PATIENCE_SECONDS = 10.0
 FINISH_SECONDS = 15.0
 """Less than Home Assistant gives a shutdown job."""
+_TOO_SLOW = "Nothing was done. Another change may still be running; try again, or ask for less."
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,10 +73,11 @@ class Engine:
     async def submit(self, job: Job) -> dict[str, Any]:
         """Plan a job, then run it, park it or refuse it."""
         async with AsyncExitStack() as turn:
-            plan = await self._plan(job, turn)
-            if plan.run is None:
-                return {"status": Status.UNCHANGED, **plan.preview}
-            verdict = await self._policy.judge(job.request, plan)
+            async with in_time(_TOO_SLOW, sparing=PATIENCE_SECONDS):
+                plan = await self._plan(job, turn)
+                if plan.run is None:
+                    return {"status": Status.UNCHANGED, **plan.preview}
+                verdict = await self._policy.judge(job.request, plan)
             if verdict.denials:
                 raise StewardError(
                     Code.DENIED,

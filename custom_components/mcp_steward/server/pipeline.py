@@ -15,6 +15,7 @@ from ..home.hop import compute, run_on
 from ..home.queues import queue
 from ..model import limits
 from ..model.caller import Caller
+from ..model.deadline import in_time
 from ..model.errors import Code, StewardError
 from ..model.plan import Plan
 from ..model.replies import Forward, Picture, Reply
@@ -27,6 +28,7 @@ from .offer import Offer
 from .paging import Cursor, read_reply, whole_reply
 
 _TOO_MANY = f"A client has at most {limits.CALLS_IN_FLIGHT} calls at once. Try again in a moment."
+_TOO_SLOW = "Ask for less. A change that had begun goes on, and ha_get_changes lists it."
 
 
 class Pipeline:
@@ -50,17 +52,18 @@ class Pipeline:
         try:
             if self._in_flight[caller.id] > limits.CALLS_IN_FLIGHT:
                 raise StewardError(Code.LIMIT, _TOO_MANY)  # noqa: TRY301
-            view = await self._policy.view(caller)
-            answer: str | Reply | Forward = Forward(name, arguments)
-            while isinstance(answer, Forward):
-                tool = self._offer.find(caller, answer.tool)
-                async with queue(compute, caller.id):
-                    accepted = await compute(tool.accept, answer.arguments)
-                if imposed and tool.writes:
-                    accepted |= imposed
-                request = Request(caller, tool.name, accepted)
-                with nullcontext() if tool.waits else COLLECTOR.job():
-                    answer = await self._run_in_turn(tool, request, view)
+            async with in_time(_TOO_SLOW):
+                view = await self._policy.view(caller)
+                answer: str | Reply | Forward = Forward(name, arguments)
+                while isinstance(answer, Forward):
+                    tool = self._offer.find(caller, answer.tool)
+                    async with queue(compute, caller.id):
+                        accepted = await compute(tool.accept, answer.arguments)
+                    if imposed and tool.writes:
+                        accepted |= imposed
+                    request = Request(caller, tool.name, accepted)
+                    with nullcontext() if tool.waits else COLLECTOR.job():
+                        answer = await self._run_in_turn(tool, request, view)
             reply, outcome = answer if isinstance(answer, Reply) else Reply(answer), "ok"
         except Exception as err:  # noqa: BLE001
             body = self._policy.explain(err, replace(view, said=repr([name, arguments]).lower()))

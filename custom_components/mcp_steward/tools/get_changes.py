@@ -5,6 +5,7 @@ from typing import Any
 
 from ..changes.timeline import in_full, known, line, own_only
 from ..model.arguments import Arg, limit
+from ..model.deadline import WAIT_SECONDS
 from ..model.plan import Status
 from ..model.replies import Page
 from .base import Call, Tool
@@ -19,7 +20,7 @@ async def _run(call: Call) -> Page | dict[str, Any]:
     if change.status in (Status.PENDING, Status.RUNNING) and (
         seconds := call.arguments.get("wait")
     ):
-        await engine.wait(change_id, min(seconds, 60))
+        await engine.wait(change_id, min(seconds, WAIT_SECONDS))
         change = engine.journal.get(change_id) or change
     return in_full(change, caller, view) | engine.progress(change_id)
 
@@ -39,7 +40,7 @@ TOOL = Tool(
     ),
     arguments={
         "change_id": Arg("string", aliases=("id",)),
-        "wait": Arg("number", "Seconds to wait for an approval or outcome, up to 60"),
+        "wait": Arg("number", f"Seconds to wait for an approval or outcome, up to {WAIT_SECONDS}"),
         "limit": limit(20, 200),
     },
     run=_run,

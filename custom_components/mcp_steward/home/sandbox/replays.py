@@ -6,6 +6,7 @@ from typing import Any
 
 from homeassistant.core import HomeAssistant
 
+from ...model.deadline import WAIT_SECONDS
 from ...model.errors import Code, StewardError
 from ...model.times import Span, moment
 from .feed import Feed
@@ -15,7 +16,7 @@ from .process import Child, outcome
 from .tables import TABLES, settings
 from .wire import portable
 
-SECONDS = 60
+SECONDS = WAIT_SECONDS
 _WAITING = 4
 
 type Report = Callable[[float], Awaitable[None]]

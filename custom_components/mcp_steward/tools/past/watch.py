@@ -11,6 +11,7 @@ from ...home.listening import listening
 from ...insight.past.causes import Causes, in_words
 from ...insight.past.watch import event_line
 from ...model.arguments import Arg
+from ...model.deadline import WAIT_SECONDS
 from ...model.errors import Code, StewardError
 from ...model.values import present
 from ..base import Call, Tool
@@ -28,7 +29,8 @@ async def _run(call: Call) -> dict[str, Any]:
             "Give entity_ids, or an event_type other than state_reported.",
             example={"event_type": "zha_event", "seconds": 30},
         )
-    seconds, count, sight = arguments["seconds"], arguments["count"], call.sight()
+    seconds = min(arguments["seconds"], WAIT_SECONDS)
+    count, sight = arguments["count"], call.sight()
     lines: list[dict[str, Any]] = []
     async with listening(sight.hass, event_type, entity_ids) as inbox:
         began, reported = time.monotonic(), -_REPORT_SECONDS - 1.0
@@ -46,8 +48,12 @@ async def _run(call: Call) -> dict[str, Any]:
                     lines.append(
                         line | present(by=user_id and in_words([await causes.user(user_id)]))
                     )
+    cut_short = seconds < arguments["seconds"] and len(lines) < count
     return {"events": lines, "seconds": round(time.monotonic() - began, 1)} | present(
-        note="Events came too fast, and some were skipped." if inbox.overflowed else None
+        note="Events came too fast, and some were skipped." if inbox.overflowed else None,
+        next=f"One watch lasts at most {WAIT_SECONDS} s. Call again for more."
+        if cut_short
+        else None,
     )
 
 
@@ -59,7 +65,11 @@ TOOL = Tool(
         "event_type": Arg("string", "Such as zha_event, or * for all", aliases=("event",)),
         "entity_ids": entity_list(),
         "seconds": Arg(
-            "number", "Default 15", default=15, bounds=(0.1, 120), aliases=("timeout", "duration")
+            "number",
+            f"Default 15, up to {WAIT_SECONDS}",
+            default=15,
+            bounds=(0.1, 120),
+            aliases=("timeout", "duration"),
         ),
         "count": Arg("integer", "Default 10", default=10, bounds=(1, 100), aliases=("limit",)),
     },
