@@ -16,6 +16,7 @@ from typing import Any
 import probatio
 
 from homeassistant.components.homeassistant import scene as scenes
+from homeassistant.config import async_hass_config_yaml, config_per_platform
 from homeassistant.core import Context, HomeAssistant
 from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import entity_registry as er
@@ -23,6 +24,7 @@ from homeassistant.helpers.entity_component import DATA_INSTANCES
 
 from ..model.errors import Code, StewardError
 from ..model.faults import Fault
+from ..model.trees import leaves
 from .services import faults_of
 
 PLATFORMS = {"automation": "automation", "script": "script", "scene": "homeassistant"}
@@ -79,12 +81,43 @@ def loaded(hass: HomeAssistant, domain: str, key: str | None) -> list[Any]:
     ]
 
 
+def texts_of(domain: str, config: Any) -> frozenset[str]:
+    """Return the values in a config, by which it can be told from another. Validation renames keys."""
+    if domain != "scene" or not isinstance(entities := config.get("entities"), dict):
+        return frozenset(str(leaf) for _, leaf in leaves(config))
+    states = (it.get("state") if isinstance(it, dict) else it for it in entities.values())
+    spelt = (("on" if it else "off") if isinstance(it, bool) else it for it in states)
+    pairs = (f"{key} {it}" for key, it in zip(entities, spelt, strict=True))
+    return frozenset((str(config.get("name")), *pairs))
+
+
+def loaded_texts(hass: HomeAssistant, entity_id: str) -> frozenset[str]:
+    """Return `texts_of` the config that an entity runs. Safe on any thread."""
+    domain = entity_id.partition(".")[0]
+    component = hass.data[DATA_INSTANCES].get(domain)
+    entity = component and component.get_entity(entity_id)
+    if isinstance(entity, scenes.HomeAssistantScene):
+        scene = entity.scene_config
+        states = {key: it.state for key, it in scene.states.items()}
+        return texts_of(domain, {"name": scene.name, "entities": states})
+    config = getattr(entity, "_blueprint_inputs", None) or getattr(entity, "raw_config", None)
+    return texts_of(domain, config or {})
+
+
+async def async_merged_script(hass: HomeAssistant, key: str) -> Any:
+    """Return what a reload makes of a script that is defined twice: packages merge key by key."""
+    blocks = config_per_platform(await async_hass_config_yaml(hass), "script")
+    return next((it[key] for _, it in blocks if key in it), None)
+
+
 @dataclass(frozen=True, slots=True)
 class Version:
     """An object's id, if it has one, and its config with tags resolved. None is its absence."""
 
     key: str | None
     config: Any
+    namesakes: int = 0
+    """For one without an id: how many others without an id have its name."""
 
 
 async def async_load(
@@ -187,20 +220,30 @@ async def _async_running(hass: HomeAssistant, domain: str, version: Version) -> 
         return found
     if version.config is None:
         return []
-    name = version.config.get("name" if domain == "scene" else "alias")
-    named = [it for it in found if it.name == str(name)] if name else []
-    if len(named) == 1:
+    named = _named_like(hass, domain, version)
+    if len(named) == 1 and not version.namesakes:
         return named
     valid = await _async_validated(hass, domain, version)
     content = _summary(valid) if domain == "scene" else getattr(valid, "raw_config", None)
     return [it for it in named or found if _content(it) == content][:1]
 
 
+def _named_like(hass: HomeAssistant, domain: str, version: Version) -> list[Any]:
+    found = loaded(hass, domain, None)
+    if name := version.config.get("name" if domain == "scene" else "alias"):
+        return [it for it in found if it.name == str(name)]
+    return [it for it in found if domain != "scene" and not (it.raw_config or {}).get("alias")]
+
+
 async def _async_replaced(
     hass: HomeAssistant, domain: str, old: Version, new: Version
 ) -> list[Any]:
     """A rollback may find either version running."""
-    return await _async_running(hass, domain, old) or await _async_running(hass, domain, new)
+    if running := await _async_running(hass, domain, old):
+        return running
+    if new.namesakes and len(_named_like(hass, domain, new)) <= new.namesakes:
+        return []
+    return await _async_running(hass, domain, new)
 
 
 async def _async_load_body(hass: HomeAssistant, domain: str, old: Version, new: Version) -> Any:

@@ -9,6 +9,7 @@ from homeassistant.util import slugify
 
 from ..home import blueprints, loading
 from ..home.hop import call_on, paced, run_on
+from ..home.sources import names_for
 from ..model.arguments import Arg
 from ..model.errors import Code, StewardError
 from ..model.faults import Fault
@@ -27,15 +28,16 @@ _USERS: dict[str, YamlObject] = {"automation": Automation(), "script": Script()}
 def _users(workspace: Workspace, blueprint_id: str) -> list[Edit]:
     """Return the objects that use a blueprint, as edits that change nothing."""
     domain, _, path = blueprint_id.partition("/")
+    objects = workspace.files.objects(domain)
     return [
         Edit(
             kind=domain,
-            id=it.key or f"{it.file}:{it.line}",
+            id=name,
             before=it.data,
             after=it.data,
             file=it.file,
         )
-        for it in workspace.files.objects(domain)
+        for name, it in zip(names_for(objects), objects, strict=True)
         if isinstance(it.data, dict)
         and isinstance(use := it.data.get("use_blueprint"), dict)
         and use.get("path") == path

@@ -14,8 +14,9 @@ from .yaml_object import YamlObject
 def entity_of(item: Item) -> str:
     """Return the entity of an object that has to be loaded for an operation."""
     if item.entity_id is None:
+        why = "another has its id" if "shared_id" in item.facts else "reload first"
         raise StewardError(
-            Code.UNAVAILABLE, f"'{item.id}' is in {item.file} but not loaded; reload first."
+            Code.UNAVAILABLE, f"'{item.id}' is in {item.file} but not loaded; {why}."
         )
     return item.entity_id
 

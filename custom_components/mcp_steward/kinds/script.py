@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, override
 
 from ..home.bodies import script_body
+from ..home.sources import unnumbered
 from . import operations
 from .base import Edit, Item, Operation, ServiceCall, Workspace
 from .yaml_object import YamlObject
@@ -34,12 +35,16 @@ class Script(YamlObject):
 
     @override
     def provides(self, workspace: Workspace, edit: Edit) -> Iterable[tuple[str, str]]:
-        return [*super().provides(workspace, edit), ("service", f"script.{edit.id}")]
+        entity = list(super().provides(workspace, edit))
+        return entity and [*entity, ("service", f"script.{unnumbered(edit.id)}")]
 
 
 async def _plan_run(_: Workspace, item: Item, data: Mapping[str, Any]) -> ServiceCall:
+    if "shared_id" in item.facts:
+        operations.entity_of(item)
     return ServiceCall(
-        f"script.{item.id}", data=data["variables"] if list(data) == ["variables"] else data
+        f"script.{unnumbered(item.id)}",
+        data=data["variables"] if list(data) == ["variables"] else data,
     )
 
 

@@ -13,7 +13,7 @@ from ..home import loading
 from ..home.blueprints import async_fill_in
 from ..home.bodies import Body
 from ..home.hop import call_on, paced, run_on
-from ..home.sources import Located
+from ..home.sources import Located, id_of, unnumbered
 from ..home.stores import save
 from ..model import limits
 from ..model.errors import Code, StewardError
@@ -23,7 +23,10 @@ from ..model.values import ENTITY_ID, encode, present, strings
 from ..yamledit import same
 from .base import Edit, Impact, Item, Kind, Workspace
 from .blueprint_files import blueprint_file, blueprint_paths
+from .yaml_identity import Identified, identify, name_of
 
+_COPIES = "copies"
+"""In a deletion's `kept`: how many objects just like it stay in the file."""
 _TRIGGERS = ("triggers", "trigger", "use_blueprint")
 _COSMETIC = frozenset({"alias", "name", "icon", "description", "metadata"})
 
@@ -36,91 +39,76 @@ class YamlObject(Kind):
     keyed_by_id: ClassVar[bool] = True
     read_body: ClassVar[Callable[[Mapping[str, Any]], Body]]
 
-    def _item(self, workspace: Workspace, found: Located) -> Item:
-        data = found.data if isinstance(found.data, dict) else {}
-        name = str(data.get(self.name_key) or found.key or "")
-        if found.key is not None:
-            entity_id = loading.entity_of(workspace.hass, self.name, found.key)
-        else:
-            entity_id = self._entity_by_name(workspace, name)
-        state = workspace.hass.states.get(entity_id or "")
+    def _item(self, workspace: Workspace, found: Identified) -> Item:
+        located = found.located
+        state = workspace.hass.states.get(found.entity_id or "")
         return Item(
-            id=found.key or entity_id or f"{found.file}:{found.line}",
-            name=name,
-            config=found.data,
-            entity_id=entity_id,
-            file=found.file,
-            line=found.line,
+            id=found.id,
+            name=name_of(self.name, located.data) or located.key or "",
+            config=located.data,
+            entity_id=found.entity_id,
+            file=located.file,
+            line=located.line,
             facts=present(
-                state=state.state
-                if state and self.name != "scene"
-                else None
-                if state
-                else "not loaded",
+                state="not loaded" if not state else None if self.name == "scene" else state.state,
                 last_triggered=state.attributes.get("last_triggered") if state else None,
+                shared_id=None if located.key == found.id else located.key,
             ),
         )
 
-    def _entity_by_name(self, workspace: Workspace, name: str) -> str | None:
-        cards = (
-            workspace.mirror.cards[it]
-            for it in workspace.mirror.by_domain[self.name]
-            - workspace.mirror.by_platform[loading.PLATFORMS[self.name]]
-        )
-        found = [card.entity_id for card in cards if card.name == name and card.platform is None]
-        return found[0] if len(found) == 1 else None
-
     @override
     async def items(self, workspace: Workspace) -> Sequence[Item]:
-        return [self._item(workspace, it) async for it in paced(workspace.files.objects(self.name))]
+        objects = workspace.files.objects(self.name)
+        groups = {
+            key: iter(identify(workspace, self.name, key))
+            async for key in paced(dict.fromkeys(it.key for it in objects))
+        }
+        return [self._item(workspace, next(groups[it.key])) async for it in paced(objects)]
 
     @override
     async def get(self, workspace: Workspace, item_id: str) -> Item | None:
-        entry = (
-            er.async_get(workspace.hass).async_get(item_id)
-            if item_id.startswith(f"{self.name}.")
-            else None
-        )
-        found = workspace.files.find(self.name, entry.unique_id if entry else item_id)
-        if len(found) > 1:
-            places = [f"{it.file}:{it.line}" for it in found]
-            raise StewardError(
-                Code.AMBIGUOUS,
-                f"More than one {self.name} has the id '{found[0].key}'; the owner must give each its own.",
-                places=places,
-            )
-        if found:
-            return self._item(workspace, found[0])
-        unkeyed = (
-            self._item(workspace, it) for it in workspace.files.objects(self.name) if it.key is None
-        )
-        return next((it for it in unkeyed if it.id == item_id), None)
+        is_entity = item_id.startswith(f"{self.name}.")
+        entry = er.async_get(workspace.hass).async_get(item_id) if is_entity else None
+        own_key = entry.unique_id if entry else item_id
+        for key in dict.fromkeys((own_key, unnumbered(own_key), None)):
+            group = identify(workspace, self.name, key)
+            for found in group:
+                if item_id in (found.id, found.entity_id):
+                    return self._item(workspace, found)
+            if key == item_id and len(group) > 1:
+                raise StewardError(
+                    Code.AMBIGUOUS,
+                    f"More than one {self.name} has the id '{key}'. Use one of these ids.",
+                    candidates=[it.id for it in group],
+                    places=[f"{it.located.file}:{it.located.line}" for it in group],
+                )
+        return None
 
     def _key(self, edit: Edit, config: Any) -> str | None:
         """The id under which Home Assistant knows the object with this config."""
         if not self.keyed_by_id:
-            return edit.id
-        key = (config if config is not None else edit.before or edit.after).get("id")
-        return None if key is None else str(key)
+            return unnumbered(edit.id)
+        return id_of(config if config is not None else edit.before or edit.after)
 
-    def _locate(self, workspace: Workspace, edit: Edit, config: Any) -> Located | None:
-        if (key := self._key(edit, config)) is not None:
-            return next(iter(workspace.files.find(self.name, key)), None)
-        return next(
-            (
-                it
-                for it in workspace.files.objects(self.name)
-                if it.key is None and it.file == edit.file and same(it.data, config)
-            ),
-            None,
-        )
+    def _matches(self, workspace: Workspace, edit: Edit, config: Any) -> list[Identified]:
+        """Return the objects that could be the edit's while it has this config, the likeliest first."""
+        key = self._key(edit, config)
+        group = identify(workspace, self.name, key)
+        if key is not None and len(group) == 1 and not edit.id.startswith(f"{key}#"):
+            return group
+        equal = [
+            it for it in group if it.located.file == edit.file and same(it.located.data, config)
+        ]
+        return sorted(equal, key=lambda it: it.id != edit.id)
 
     @override
     async def current(self, workspace: Workspace, edit: Edit) -> Item | None:
-        found = self._locate(workspace, edit, edit.after) or self._locate(
-            workspace, edit, edit.before
-        )
-        return self._item(workspace, found) if found else None
+        copies = (edit.kept or {}).get(_COPIES, 0)
+        for config in (edit.after, edit.before):
+            found = [] if config is None else self._matches(workspace, edit, config)
+            if len(found) > copies:
+                return self._item(workspace, found[0])
+        return None
 
     @override
     def problems(self, workspace: Workspace) -> list[str]:
@@ -154,12 +142,13 @@ class YamlObject(Kind):
                 )
             added = files.add(self.name, edit.id, after, edit.file)
             return replace(edit, after=added.data, file=added.file)
-        found = self._locate(workspace, edit, edit.before)
-        if found is None:
+        if not (matches := self._matches(workspace, edit, edit.before)):
             raise StewardError(Code.CONFLICT, f"That {self.name} is no longer in {edit.file}.")
+        found = matches[0].located
         if after is None:
             files.remove(found)
-            return replace(edit, file=found.file)
+            kept = (edit.kept or {}) | {_COPIES: len(matches) - 1}
+            return replace(edit, file=found.file, kept=kept)
         return replace(
             edit,
             after=files.update(found, self._with_id(workspace, found, edit)).data,
@@ -169,19 +158,19 @@ class YamlObject(Kind):
     def _with_id(self, workspace: Workspace, found: Located, edit: Edit) -> Any:
         if not self.keyed_by_id or edit.restoring:
             return edit.after
-        key = edit.after.get("id")
-        if found.key is None:
-            if key is not None and workspace.files.find(self.name, str(key)):
+        key = id_of(edit.after)
+        if key not in (None, found.key):
+            if found.key == edit.id:
+                raise StewardError(
+                    Code.INVALID,
+                    f"The id of a {self.name} stays '{found.key}': its entity and history hang on it.",
+                )
+            if workspace.files.find(self.name, key):
                 raise StewardError(Code.CONFLICT, f"The id '{key}' is taken.")
-            return edit.after
-        if key is not None and str(key) != found.key:
-            raise StewardError(
-                Code.INVALID,
-                f"The id of a {self.name} stays '{found.key}': its entity and history hang on it.",
-            )
-        return {"id": found.data["id"]} | {
-            name: it for name, it in edit.after.items() if name != "id"
-        }
+        elif found.key is not None:
+            rest = {name: it for name, it in edit.after.items() if name != "id"}
+            return {"id": found.data["id"]} | rest
+        return edit.after
 
     async def plain(self, workspace: Workspace, file: str | None, config: Any) -> Any:
         """Return a config as it would run: tags resolved, and its blueprint filled in."""
@@ -221,7 +210,9 @@ class YamlObject(Kind):
                     err.details.get("did_you_mean", ()),
                 )
             ]
-        faults = await run_on(hass.loop, loading.async_faults(hass, self.name, edit.id, config))
+        faults = await run_on(
+            hass.loop, loading.async_faults(hass, self.name, unnumbered(edit.id), config)
+        )
         faults += self._stranded(workspace, edit)
         if "use_blueprint" not in edit.after:
             return faults
@@ -255,6 +246,7 @@ class YamlObject(Kind):
     @override
     async def impact(self, workspace: Workspace, edit: Edit) -> Impact:
         sides = [it for it in (edit.before, edit.after) if it is not None]
+        sides += self.successors(workspace, edit)
         # Loading it again ends a run that is under way, whatever was changed.
         state = workspace.hass.states.get(self._entity_id(workspace, edit))
         running = state is not None and state.attributes.get("current")
@@ -267,6 +259,13 @@ class YamlObject(Kind):
         ):
             return Impact()
         return Impact(bodies=await self.bodies(workspace, edit, sides))
+
+    def successors(self, workspace: Workspace, edit: Edit) -> list[Any]:
+        """Return the config that starts to run because this object gives up a shared id."""
+        key = self._shared_id(workspace, edit)
+        if key is None or (edit.after is not None and self._key(edit, edit.after) == key):
+            return []
+        return [workspace.files.find(self.name, key)[0].data]
 
     async def bodies(
         self, workspace: Workspace, edit: Edit, configs: Iterable[Any]
@@ -286,7 +285,9 @@ class YamlObject(Kind):
         config = edit.before or edit.after
         key, name = self._key(edit, config), str(config.get(self.name_key) or "")
         if key is None:
-            known = self._entity_by_name(workspace, name)
+            before = Workspace(workspace.mirror, workspace.sources)
+            before.files = workspace.files.unedited()
+            known = next((it.entity_id for it in self._matches(before, edit, config)), None)
         else:
             registry = er.async_get(workspace.hass)
             removed = registry.deleted_entities.get((self.name, loading.PLATFORMS[self.name], key))
@@ -300,12 +301,22 @@ class YamlObject(Kind):
 
     @override
     def provides(self, workspace: Workspace, edit: Edit) -> Iterable[tuple[str, str]]:
+        if edit.after is None and self._shared_id(workspace, edit):
+            return []
         return [("entity", self._entity_id(workspace, edit))]
 
     @override
     async def apply(self, workspace: Workspace, edit: Edit, context: Context) -> Edit:
         hass = workspace.hass
         old, new = (self._version(workspace, edit, it) for it in (edit.before, edit.after))
+        if shared := self._shared_id(workspace, edit):
+            await self._load_first(workspace, shared, context)
+            if new.config is not None and new.key != shared:
+                old = loading.Version(new.key, None)
+            elif old.config is not None and old.key != shared:
+                new = loading.Version(old.key, None)
+            else:
+                return edit
         entity, errors = await run_on(
             hass.loop, loading.async_load(hass, self.name, old, new, context)
         )
@@ -323,12 +334,37 @@ class YamlObject(Kind):
             raise StewardError(Code.FAILED, f"It would never fire. {errors[0]}")
         return edit
 
+    def _shared_id(self, workspace: Workspace, edit: Edit) -> str | None:
+        """Return the id that the object, before or after the edit, shares with another."""
+        for config in (edit.before, edit.after):
+            if config is not None and (key := self._key(edit, config)) is not None:
+                is_own = edit.after is not None and self._key(edit, edit.after) == key
+                if len(workspace.files.find(self.name, key)) > is_own:
+                    return key
+        return None
+
+    async def _load_first(self, workspace: Workspace, key: str, context: Context) -> None:
+        """Of the objects that share an id, run the one that a restart would."""
+        hass, files = workspace.hass, workspace.files
+        first, *others = files.find(self.name, key)
+        if self.keyed_by_id or not others:
+            config = files.resolve(first.file, first.data)
+        else:
+            config = await run_on(hass.loop, loading.async_merged_script(hass, key))
+        version = loading.Version(key, config)
+        await run_on(hass.loop, loading.async_load(hass, self.name, version, version, context))
+
     def _version(self, workspace: Workspace, edit: Edit, config: Any) -> loading.Version:
-        key = self._key(edit, config)
+        key, namesakes = self._key(edit, config), 0
+        if key is None and config is not None:
+            name = name_of(self.name, config)
+            names = [name_of(self.name, it.data) for it in workspace.files.find(self.name, None)]
+            is_written = edit.after is not None and self._key(edit, edit.after) is None
+            namesakes = names.count(name) - (is_written and name == name_of(self.name, edit.after))
         # The old config is needed only to recognise it, and may name a secret that is gone.
         with suppress(*(() if config is edit.after else (StewardError,))):
             config = workspace.files.resolve(edit.file or "", config)
-        return loading.Version(key, config)
+        return loading.Version(key, config, namesakes)
 
     async def _was_faulty(self, workspace: Workspace, edit: Edit) -> bool:
         return edit.before is not None and bool(await self.check(workspace, edit.reversed()))

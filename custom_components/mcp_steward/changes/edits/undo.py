@@ -8,7 +8,6 @@ from ...kinds.base import Edit, Workspace
 from ...kinds.files.file import File
 from ...model.errors import Code, StewardError, raise_all
 from ...model.plan import Plan
-from ...model.trees import at
 from ...policy.shown import redacted
 from ...policy.view import View
 from ...yamledit import same
@@ -87,20 +86,14 @@ async def _others_stay(
     name: str, now: Workspace, trial: Workspace, reversals: Sequence[Edit]
 ) -> bool:
     """The old lines could redefine an anchor that a later object uses."""
-    own = [
-        config for edit in reversals if edit.kind == name for config in (edit.before, edit.after)
-    ]
-    ids = {edit.id for edit in reversals if edit.kind == name}
+    kind = KINDS[name]
     # All that changes in a file that goes back as a whole is judged as its contents.
     whole = {edit.id for edit in reversals if edit.kind == File.name}
-    sides = [
-        [
-            it.config
-            for it in await KINDS[name].items(side)
-            if it.id not in ids
-            and it.file not in whole
-            and (at(it.config, ("id",)) or it.config not in own)
-        ]
-        for side in (now, trial)
-    ]
+    sides = []
+    for side in (now, trial):
+        # Ids are looked up on each side, since one that is made from a place changes with it.
+        own = [await kind.current(side, edit) for edit in reversals if edit.kind == name]
+        ids = {it.id for it in own if it}
+        items = await kind.items(side)
+        sides.append([it.config for it in items if it.id not in ids and it.file not in whole])
     return sides[0] == sides[1]

@@ -4,7 +4,16 @@ Everything here blocks on the disk, so none of it may run on Home Assistant's lo
 """
 
 from .draft import Draft, FileChange
-from .objects import Located, Problem
+from .objects import Located, Problem, id_of, names_for, unnumbered
 from .store import Sources
 
-__all__ = ["Draft", "FileChange", "Located", "Problem", "Sources"]
+__all__ = [
+    "Draft",
+    "FileChange",
+    "Located",
+    "Problem",
+    "Sources",
+    "id_of",
+    "names_for",
+    "unnumbered",
+]

@@ -14,7 +14,7 @@ from .access import is_yaml
 from .disk import Disk, Version
 from .keys import KeyChange, Keys, compared, expanded, keys
 from .layout import Layout
-from .objects import LISTED, Located, Problem, id_of
+from .objects import LISTED, Located, Problem, id_of, names_for
 from .overlay import CONFIGURATION, Overlay
 from .placement import Newcomer
 from .resolver import Resolver
@@ -40,6 +40,9 @@ class Draft:
         self._layouts: dict[str, Layout] = {}
         self._domains: dict[str, None] = {}
         self._key_changes: list[KeyChange] | None = None
+        self._names: dict[tuple[str, str | None], list[str]] = {}
+        """By domain and id: the names of the objects, once an edit has changed who has that id."""
+        self._unedited: Draft | None = None
 
     @property
     def overlay(self) -> Overlay:
@@ -56,9 +59,22 @@ class Draft:
         """Return every object of a domain."""
         return self._layout(domain).objects
 
-    def find(self, domain: str, key: str) -> list[Located]:
+    def find(self, domain: str, key: str | None) -> list[Located]:
         """Return the objects with an id or slug. More than one means a duplicate."""
         return self._layout(domain).find(key)
+
+    def named(self, domain: str, key: str | None) -> dict[str, Located]:
+        """Return the objects with an id, or with none, by names that tell them apart.
+
+        Each keeps its name while the draft's edits shift its line or remove its twin.
+        """
+        found = self._layout(domain).find(key)
+        names = self._names.get((domain, key))
+        if names is None and self._files.edits and (key is None or len(found) > 1):
+            names = list(self.unedited().named(domain, key))
+        if names is None or len(names) != len(found):
+            names = names_for(found)
+        return dict(zip(names, found, strict=True))
 
     def resolve(self, file: str, data: Any) -> Any:
         """Return a copy of data as Home Assistant would load it from a file, secrets and all."""
@@ -69,9 +85,11 @@ class Draft:
         found = self._current(located)
         self._check(found.domain, found.file, data)
         with self._atomically(found.file):
+            key = id_of(data) if found.domain in LISTED else found.key
+            if key != found.key:
+                self._release_name(found)
             document = found.document.set(found.path, data)
             self._put(found.file, document)
-            key = id_of(data) if found.domain in LISTED else found.key
             if not data or "platform" in data:
                 # Only these can stop being an object, and looking costs a walk over every file.
                 return self._loaded(found.domain, key, found.file, found.path)
@@ -81,6 +99,7 @@ class Draft:
         """Remove an object, with its file if it is all that the file is for."""
         found = self._current(located)
         with self._atomically(found.file):
+            self._release_name(found)
             if found.holder is None:
                 self._put(found.file, found.document.set(found.path, []))
                 return
@@ -140,10 +159,11 @@ class Draft:
 
     def unedited(self) -> Draft:
         """Return the files as this draft first read them."""
-        other = copy(self)
-        other._files, other._layouts = self._files.unedited(), {}  # noqa: SLF001
-        other._key_changes = None  # noqa: SLF001
-        return other
+        if self._unedited is None:
+            other = self._unedited = copy(self)
+            other._files, other._layouts, other._names = self._files.unedited(), {}, {}  # noqa: SLF001
+            other._key_changes = None  # noqa: SLF001
+        return self._unedited
 
     def loaded(self) -> set[str]:
         """Return the files that make up the configuration."""
@@ -186,6 +206,14 @@ class Draft:
             self._domains[domain] = None
         return self._layouts[domain]
 
+    def _release_name(self, leaving: Located) -> None:
+        """Let the others with its id keep their names."""
+        self._names[leaving.domain, leaving.key] = [
+            name
+            for name, it in self.named(leaving.domain, leaving.key).items()
+            if (it.file, it.path) != (leaving.file, leaving.path)
+        ]
+
     def _put(self, file: str, document: Document | None) -> None:
         file = self._files.confined(file)
         self._store(file, Version(file, document.text, document) if document else None)
@@ -198,11 +226,11 @@ class Draft:
 
     @contextmanager
     def _atomically(self, file: str | None) -> Iterator[None]:
-        edits = self._files.edits.copy()
+        edits, names = self._files.edits.copy(), self._names.copy()
         try:
             yield
         except (StewardError, YamlEditError) as err:
-            self._files.edits = edits
+            self._files.edits, self._names = edits, names
             self._key_changes = None
             self._layouts.clear()
             if isinstance(err, StewardError):

@@ -1,9 +1,10 @@
 """Where a domain's objects are, by Home Assistant's rules, and where a new one could go."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
+from typing import Any
 
 from ...yamledit import Path
 from .includes import UNREADABLE, Includes, Spot
@@ -23,6 +24,11 @@ class Room:
     in_package: bool
 
 
+def _once(objects: Iterable[Located]) -> list[Located]:
+    """A file that is included twice still holds each of its objects once."""
+    return list({(it.key, it.file, it.path): it for it in objects}.values())
+
+
 class Layout:
     """One domain, in one state of a draft."""
 
@@ -37,16 +43,13 @@ class Layout:
         self._in_package = False
         self.problems = self._walk.problems
         self.sections = sections(self._walk)
-        self._read(self.sections.main)
-        self._in_package = True
-        for package in self.sections.packages:
-            self._read(package)
+        self._read([self.sections.main, *self.sections.packages])
 
     @cached_property
     def objects(self) -> Sequence[Located]:
-        """Return every object."""
+        """Return every object, in the order in which Home Assistant loads them."""
         groups = (part.objects if isinstance(part, Shelf) else [part] for part in self._parts)
-        return tuple(chain.from_iterable(groups))
+        return _once(chain.from_iterable(groups))
 
     def find(self, key: str | None) -> list[Located]:
         """Return every object with a key."""
@@ -56,27 +59,37 @@ class Layout:
                 found += part.find(key)
             elif part.key == key:
                 found.append(part)
-        return found
+        return _once(found)
 
-    def _read(self, section: Section) -> None:
-        if self.domain not in section.entries and section.spot.is_mapping and not section.spot.tag:
-            self.vacant.append(section.spot)
-        for key, written in section.entries.items():
-            name, space, label = str(key).partition(" ")
-            if name != self.domain:
-                continue
-            if space and not (label.strip(" ") and self.domain in _LABELLED):
-                self._walk.skip(written, f"{self.domain} does not read the key '{key}'")
-                continue
-            spot = self._walk.follow(written)
-            if self.domain in LISTED:
-                self._list(spot)
-            elif self._in_package and not self._merges_into(key):
-                self._walk.skip(spot, f"{key} in the main configuration is not a mapping")
-            elif spot.is_list and self.domain == "script" and not self._in_package:
-                self._list_of_mappings(key, spot)
-            else:
-                self._mapping(spot)
+    def _read(self, sections: Sequence[Section]) -> None:
+        # Packages are merged key by key, so their `automation` comes before `automation ui`.
+        by_key: dict[Any, list[Section]] = {}
+        for section in sections:
+            spot = section.spot
+            if self.domain not in section.entries and spot.is_mapping and not spot.tag:
+                self.vacant.append(spot)
+            for key in section.entries:
+                if str(key).partition(" ")[0] == self.domain:
+                    by_key.setdefault(key, []).append(section)
+        for key, having in by_key.items():
+            for section in having:
+                self._in_package = section is not self.sections.main
+                self._read_key(key, section.entries[key])
+
+    def _read_key(self, key: str, written: Spot) -> None:
+        _, space, label = key.partition(" ")
+        if space and not (label.strip(" ") and self.domain in _LABELLED):
+            self._walk.skip(written, f"{self.domain} does not read the key '{key}'")
+            return
+        spot = self._walk.follow(written)
+        if self.domain in LISTED:
+            self._list(spot)
+        elif self._in_package and not self._merges_into(key):
+            self._walk.skip(spot, f"{key} in the main configuration is not a mapping")
+        elif spot.is_list and self.domain == "script" and not self._in_package:
+            self._list_of_mappings(key, spot)
+        else:
+            self._mapping(spot)
 
     def _merges_into(self, key: str) -> bool:
         main = self.sections.main.entries.get(key)

@@ -1,14 +1,17 @@
 """An object in a file, and an index over the objects of one collection."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+import re
 from typing import Any
 
 from ...yamledit import Document, Path, Tagged
 
 LISTED = ("automation", "scene")
 """The domains whose objects are items with an `id`. All others are keyed by slug."""
+_NUMBER = re.compile(r"#\d+$")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -45,6 +48,22 @@ def id_of(item: dict[Any, Any]) -> str | None:
     """Return the id of a listed object."""
     key = item.get("id")
     return None if key is None or isinstance(key, Tagged | dict | list) else str(key)
+
+
+def names_for(objects: Sequence[Located]) -> list[str]:
+    """Name each object by its id, or else by its file and line. Equal names get `#1`, `#2`."""
+    names = [f"{it.file}:{it.line}" if it.key is None else it.key for it in objects]
+    totals, seen = Counter(names), Counter[str]()
+    for index, name in enumerate(names):
+        if totals[name] > 1:
+            seen[name] += 1
+            names[index] = f"{name}#{seen[name]}"
+    return names
+
+
+def unnumbered(name: str) -> str:
+    """Return the id that a name such as `porch#2` was made from."""
+    return _NUMBER.sub("", name)
 
 
 class Shelf:

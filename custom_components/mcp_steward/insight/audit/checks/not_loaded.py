@@ -19,12 +19,7 @@ def _loaded_as(entry: Entry) -> Iterator[str]:
 def _suspects(survey: Survey) -> set[str]:
     filing = survey.filed(_loaded_as)
     stateless = filterfalse(survey.hass.states.get, filing.used)
-    keys = filing.under([*stateless, *survey.mirror.by_state["unavailable"]])
-    for kind in PLATFORMS:
-        # The library holds one object for each id, so other counts mean that an id is used twice.
-        if len(survey.files.objects(kind)) != len(known := survey.services.library.by_kind[kind]):
-            keys |= known
-    return keys
+    return filing.under([*stateless, *survey.mirror.by_state["unavailable"]])
 
 
 async def _run(survey: Survey) -> AsyncIterator[Finding]:
@@ -39,7 +34,8 @@ async def _run(survey: Survey) -> AsyncIterator[Finding]:
 
 def _fault(survey: Survey, entry: Entry) -> Finding | None:
     item, place = entry.item, Place.of(entry)
-    if len(twins := survey.files.find(entry.kind, item.id)) > 1:
+    twins = survey.files.find(entry.kind, item.facts.get("shared_id", item.id))
+    if len(twins) > 1 and item.entity_id is None:
         places = ", ".join(f"{it.file}:{it.line}" for it in twins[:5])
         return Finding(Severity.ERROR, place, f"Only one with this id is loaded, of: {places}.")
     card, state = survey.mirror.cards.get(item.entity_id or ""), survey.state(item.entity_id or "")
