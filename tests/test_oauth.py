@@ -240,6 +240,18 @@ async def test_later_reuse_of_a_refresh_token_ends_the_sign_in(shared_house, wai
     assert (await refresh(house, form, newest))["error"] == "invalid_grant"
 
 
+async def test_a_refresh_token_of_the_first_release_still_works(shared_house, wait, monkeypatch):
+    with monkeypatch.context() as first_release:
+        unmarked = tokens.new_secret
+        first_release.setattr(tokens, "new_secret", lambda *_: unmarked())
+        _, form = await sign_in(shared_house)
+    issued = await refresh(shared_house, form)
+    assert (await refresh(shared_house, form))["refresh_token"] == issued["refresh_token"]
+    wait(125)
+    assert (await refresh(shared_house, form))["error"] == "invalid_grant"
+    assert await ping(shared_house, issued["access_token"]) == 401
+
+
 async def test_a_spent_code_is_no_refresh_token(shared_house):
     form = await code_form(shared_house, (await register(shared_house))["client_id"])
     await post(shared_house, "/token", data=form)
