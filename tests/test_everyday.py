@@ -69,4 +69,6 @@ async def client(tmp_path_factory):
 @pytest.mark.parametrize(("service", "target", "data"), EVERYDAY, ids=lambda value: str(value)[:40])
 async def test_goes_ahead(client, service, target, data):
     reply = await client.call("ha_call_service", service=service, target=target, data=data)
-    assert reply["status"] == "applied", reply
+    # A button and an entity with an assumed state cannot confirm anything.
+    silent = service == "button.press" or "(assumed)" in reply.get("result", "")
+    assert reply["status"] == ("outcome_unknown" if silent else "applied"), reply

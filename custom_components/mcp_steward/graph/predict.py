@@ -11,7 +11,7 @@ _ON_OFF = frozenset(
     {"automation", "fan", "humidifier", "input_boolean", "light", "remote", "siren", "switch"}
 )
 _ARM_MODES = ("away", "home", "night", "vacation", "custom_bypass")
-_FIXED = {
+FIXED_STATES = {
     **{f"{domain}.turn_{state}": state for domain in _ON_OFF for state in ("on", "off")},
     **{f"alarm_control_panel.alarm_arm_{mode}": f"armed_{mode}" for mode in _ARM_MODES},
     "alarm_control_panel.alarm_disarm": "disarmed",
@@ -28,7 +28,8 @@ _FIXED = {
     "valve.close_valve": "closed",
     "valve.open_valve": "open",
 }
-_SERVICES = {(service.partition(".")[0], state): service for service, state in _FIXED.items()}
+"""The services that always lead to the same state."""
+_SERVICES = {(service.partition(".")[0], state): service for service, state in FIXED_STATES.items()}
 _FROM_DATA = {
     "climate.set_hvac_mode": "hvac_mode",
     "input_select.select_option": "option",
@@ -79,7 +80,7 @@ def predict(service: str, data: Mapping[str, Any], current: str | None = None) -
         # Home Assistant rounds a level down to off.
         if any(level is not None and level < 1 for level in levels):
             return "off" if 0 in levels else None
-    return _FIXED.get(service)
+    return FIXED_STATES.get(service)
 
 
 def _number(value: Any) -> float | None:

@@ -57,6 +57,11 @@ class ServiceInfo:
         """Whether it can return data."""
         return self.handler.supports_response is not SupportsResponse.NONE
 
+    @property
+    def only_responds(self) -> bool:
+        """Whether it is a query, whose result is its response."""
+        return self.handler.supports_response is SupportsResponse.ONLY
+
     def accepts(self, entity_id: str, platform: str | None) -> bool:
         """Tell whether the service would act on the entity, which it otherwise skips silently."""
         job = self.handler.job.target
@@ -77,7 +82,7 @@ class ServiceInfo:
 
     @callback
     def async_validate(self, data: Mapping[str, Any]) -> Mapping[str, Any]:
-        """Run the service's own schema, on Home Assistant's loop, and return what it makes."""
+        """Run the service's own schema, on Home Assistant's loop, and lay what it makes over the data."""
         if (schema := self.handler.schema) is None:
             return data
         # Even compiling a caller's template can hold the interpreter, so try a stand-in first.
@@ -96,10 +101,8 @@ class ServiceInfo:
             ]
             raise_all(errors, next=f"ha_describe with topic '{self}' lists its fields.")
             raise
-        # Lights gather their fields under one key.
-        return (
-            {**valid, **valid["params"]} if self.domain == "light" and "params" in valid else valid
-        )
+        # Some schemas rename fields, and that of lights gathers them under one key.
+        return {**data, **valid, **(valid.get("params", {}) if self.domain == "light" else {})}
 
     @callback
     def async_faults(self, data: Mapping[str, Any]) -> list[Fault]:

@@ -5,89 +5,81 @@ from dataclasses import dataclass
 from typing import Any
 
 from homeassistant.core import State
+from homeassistant.helpers import config_validation as cv
 
-from ...graph.tuning import TPI, current
 from ...model.errors import Code, StewardError
-
-_STATE = "state"
+from .readings import STATE, Reading, equals, near, number
 
 
 @dataclass(frozen=True, slots=True)
 class Field:
     """Names of the attributes that belong to one service field."""
 
-    reported: str
+    reported: str | None
+    """Where the entity reports it. None if it takes a rule of its own to compare."""
     options: str | None = None
     bounds: tuple[str, str] | None = None
-    tolerance: float = 0
-    scale: float = 1
+    tolerance: float | str | None = None
+    """How far a device may round a number, or the attribute that holds its step."""
+    is_flag: bool = False
     clamps: bool = False
     """Among several entities, each takes the nearest value that it can."""
-    nested: bool = False
-    """Reported deep in the attributes, and not at all while the entity reloads to take it."""
 
 
-_TEMPERATURE = ("min_temp", "max_temp")
-_FIELDS: dict[str, dict[str, Field]] = {
+def _temperature(name: str) -> Field:
+    return Field(name, bounds=("min_temp", "max_temp"), tolerance=0.5)
+
+
+_HUMIDITY = Field("humidity", bounds=("min_humidity", "max_humidity"), tolerance=2.5)
+_CLIMATE_MODES = ("fan_mode", "preset_mode", "swing_mode", "swing_horizontal_mode")
+FIELDS: dict[str, dict[str, Field]] = {
     "climate": {
-        "temperature": Field("temperature", bounds=_TEMPERATURE, tolerance=0.5),
-        "target_temp_low": Field("target_temp_low", bounds=_TEMPERATURE, tolerance=0.5),
-        "target_temp_high": Field("target_temp_high", bounds=_TEMPERATURE, tolerance=0.5),
-        "humidity": Field("humidity", bounds=("min_humidity", "max_humidity"), tolerance=1),
-        "hvac_mode": Field(_STATE, "hvac_modes"),
-        **{name: Field(name, f"{name}s") for name in ("fan_mode", "preset_mode", "swing_mode")},
-        **{name: Field(name, tolerance=1e-6, nested=True) for name in TPI},
+        **{it: _temperature(it) for it in ("temperature", "target_temp_low", "target_temp_high")},
+        "humidity": _HUMIDITY,
+        "hvac_mode": Field(STATE, "hvac_modes"),
+        **{name: Field(name, f"{name}s") for name in _CLIMATE_MODES},
     },
-    "cover": {
-        "position": Field("current_position", tolerance=3),
-        "tilt_position": Field("current_tilt_position", tolerance=3),
-    },
+    "cover": {"tilt_position": Field("current_tilt_position", tolerance=3)},
     "fan": {
-        "percentage": Field("percentage", tolerance=1),
         "preset_mode": Field("preset_mode", "preset_modes"),
-        "oscillating": Field("oscillating"),
+        "oscillating": Field("oscillating", is_flag=True),
         "direction": Field("direction"),
     },
-    "humidifier": {
-        "humidity": Field("humidity", bounds=("min_humidity", "max_humidity"), tolerance=1),
-        "mode": Field("mode", "available_modes"),
-    },
+    "humidifier": {"humidity": _HUMIDITY, "mode": Field("mode", "available_modes")},
     "light": {
-        "brightness": Field("brightness", tolerance=3),
-        "brightness_pct": Field("brightness", tolerance=3, scale=2.55),
         "color_temp_kelvin": Field(
-            "color_temp_kelvin",
-            bounds=("min_color_temp_kelvin", "max_color_temp_kelvin"),
-            tolerance=100,
-            clamps=True,
+            None, bounds=("min_color_temp_kelvin", "max_color_temp_kelvin"), clamps=True
         ),
-        "effect": Field("effect", "effect_list"),
+        "effect": Field(None, "effect_list"),
     },
     "media_player": {
         "volume_level": Field("volume_level", tolerance=0.035),
-        "is_volume_muted": Field("is_volume_muted"),
+        "is_volume_muted": Field("is_volume_muted", is_flag=True),
         "source": Field("source", "source_list"),
         "sound_mode": Field("sound_mode", "sound_mode_list"),
+        "shuffle": Field("shuffle", is_flag=True),
+        "repeat": Field("repeat"),
+        "seek_position": Field("media_position", tolerance=5),
     },
+    "remote": {"activity": Field("current_activity")},
     "vacuum": {"fan_speed": Field("fan_speed", "fan_speed_list")},
-    "valve": {"position": Field("current_position", tolerance=3)},
     "water_heater": {
-        "temperature": Field("temperature", bounds=_TEMPERATURE, tolerance=0.5),
-        "operation_mode": Field("operation_mode", "operation_list"),
+        "temperature": _temperature("temperature"),
+        "operation_mode": Field(STATE, "operation_list"),
     },
     **{
-        domain: {"value": Field(_STATE, bounds=("min", "max"), tolerance=1e-6)}
+        domain: {"value": Field(STATE, bounds=("min", "max"), tolerance="step")}
         for domain in ("number", "input_number")
     },
-    **{domain: {"option": Field(_STATE, "options")} for domain in ("select", "input_select")},
-    **{domain: {"value": Field(_STATE)} for domain in ("text", "input_text")},
-    "counter": {"value": Field(_STATE, bounds=("minimum", "maximum"), tolerance=1e-6)},
+    **{domain: {"option": Field(STATE, "options")} for domain in ("select", "input_select")},
+    **{domain: {"value": Field(STATE)} for domain in ("text", "input_text")},
+    "counter": {"value": Field(STATE, bounds=("minimum", "maximum"), tolerance=0)},
 }
 
 
 def _given(state: State, data: Mapping[str, Any]) -> Iterator[tuple[str, Field, Any]]:
-    for name, field in _FIELDS.get(state.domain, {}).items():
-        if name in data:
+    for name, field in FIELDS.get(state.domain, {}).items():
+        if data.get(name) is not None:
             yield name, field, data[name]
 
 
@@ -114,23 +106,15 @@ def misfits(state: State, data: Mapping[str, Any], *, alone: bool) -> Iterator[S
             )
 
 
-def readings(state: State, data: Mapping[str, Any]) -> Iterator[tuple[str, Any, bool]]:
-    """Yield each attribute that the data set, its value now, and whether that is what was asked."""
-    for _, field, wanted in _given(state, data):
-        value = state.state if field.reported == _STATE else state.attributes.get(field.reported)
-        if field.nested and (value := current(state, field.reported)) is None:
-            yield field.reported, "not reported", False
-        if value is None:
-            # A plain on/off light among dimmers has no brightness to report.
+def field_readings(data: Mapping[str, Any], before: State) -> Iterator[Reading]:
+    """Yield a reading for each field of the data that the entity reports as it was given."""
+    for _, field, value in _given(before, data):
+        if field.reported is None:
             continue
-        if not field.tolerance:
-            yield field.reported, value, value == wanted
-            continue
-        # A fan with three speeds rounds up to the next one.
-        tolerance = max(field.tolerance, state.attributes.get("percentage_step") or 0)
-        low, high = (state.attributes.get(key, wanted) for key in field.bounds or ("", ""))
-        nearest = min(max(wanted, low), high) if field.clamps else wanted
-        try:
-            yield field.reported, value, abs(float(value) - nearest * field.scale) <= tolerance
-        except ValueError:
-            yield field.reported, value, False
+        if field.tolerance is None:
+            yield equals(field.reported, cv.boolean(value) if field.is_flag else value)
+        elif (wanted := number(value)) is not None:
+            step = field.tolerance
+            tolerance = before.attributes.get(step) or 0 if isinstance(step, str) else step
+            rounding = 1e-6 if isinstance(step, str) else tolerance / 8
+            yield near(before, field.reported, wanted, tolerance=tolerance, rounding=rounding)

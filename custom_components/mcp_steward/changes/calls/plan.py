@@ -13,7 +13,6 @@ from ...graph.reach import Reach
 from ...graph.references import references
 from ...graph.steps import Call, is_dynamic
 from ...graph.wiring import Wiring
-from ...home.bodies import scene_body
 from ...home.hop import call_on, paced, run_on
 from ...home.services import ServiceInfo, async_service_names
 from ...home.targets import ALL, entity_ids, indirect
@@ -28,13 +27,12 @@ from ...model.trees import at, leaves
 from ...model.values import encode, present, some, strings
 from ...policy.disclosure import reads_out_of_sight
 from ...policy.view import View, holds_secret
-from .expectation import Expectation
+from .expectation import Expectation, expect, refuse_lacking, scene_expectations
 from .fields import misfits
 from .run import Batch, async_run
 from .selection import Target, select_entities, service_of
 
 _SHOWN = 25
-_CHECKABLE = ("on", "off", "open", "closed", "locked", "unlocked")
 _TAKE_TEXT = (
     "input_text",
     "text",
@@ -104,11 +102,13 @@ async def plan_call(  # noqa: PLR0913
         async for entity_id in paced(aimed):
             if state := hass.states.get(entity_id):
                 errors.extend(misfits(state, values, alone=len(entities) == 1))
-                expected[entity_id] = Expectation.of(str(batch.service), values, state)
+                expected[entity_id] = await expect(batch.service, values, state)
     raise_all(errors)
+    refuse_lacking(expected, target.get("entity_id", ()))
     if service in GENERIC:
         reach.call(Call(service))
-    expected |= _scene_members(wiring, view, service, entities, data)
+    members = scene_expectations(hass, service, entities, validated[0])
+    expected |= {entity_id: it for entity_id, it in members.items() if view.has(entity_id)}
 
     watched = {**dict.fromkeys(entities, Expectation()), **expected}
     effects = await reach.effects()
@@ -124,11 +124,7 @@ async def plan_call(  # noqa: PLR0913
         return outcome
 
     # What a toggle does depends on what it finds, so an approval holds for that only.
-    found = (
-        [it.not_states or it.state for it in expected.values()]
-        if service.endswith("toggle")
-        else None
-    )
+    found = [it.found for it in expected.values()] if service.endswith("toggle") else None
     return Plan(
         summary=_summary(view, service, entities, data),
         effects=effects,
@@ -240,21 +236,3 @@ def _async_validate(batches: list[Batch]) -> list[Mapping[str, Any]]:
         )
         for batch in batches
     ]
-
-
-def _scene_members(
-    wiring: Wiring, view: View, service: str, entities: list[str], data: Mapping[str, Any]
-) -> dict[str, Expectation]:
-    """A scene's own state is only the time that it was last used."""
-    if service == "scene.apply":
-        bodies = [scene_body(data["entities"])]
-    elif service.endswith(".turn_on"):
-        bodies = [wiring.bodies[it] for it in entities if it in wiring.bodies]
-    else:
-        return {}
-    return {
-        entity_id: Expectation(state if state in _CHECKABLE else None)
-        for body in bodies
-        for entity_id, state in body.states.items()
-        if view.has(entity_id)
-    }

@@ -11,18 +11,26 @@ from homeassistant.core import Context, Event, EventStateChangedData, HomeAssist
 from homeassistant.exceptions import Unauthorized
 from homeassistant.helpers.event import async_track_state_change_event
 
+from ...home.contents import async_with_contents
 from ...home.runs import async_run_result
 from ...home.services import ServiceInfo
 from ...model.errors import Code, StewardError
 from ...model.plan import Outcome, Status
 from ...model.values import present, some
+from .commands import is_done_by_home_assistant
 from .expectation import Expectation
-from .fields import readings
+from .readings import STATE
 
 SETTLE_SECONDS = 2.0
+_POLL_SECONDS = 0.5
 _SHOWN = 25
 _CHUNK = 64
 _RUNS = ("script", "automation")
+_TIMESTAMPED = ("scene", "button", "input_button", "notify", "tts")
+_LAGGING = "Sent, but these do not report the result. Check with ha_get_state before repeating it."
+_NO_RECEIPT = (
+    "Sent without error. Nothing reports its effect: say that it was sent, and do not repeat it."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +83,7 @@ async def async_run(
             failed |= dict.fromkeys(_suspects(hass, part, live), result)
         else:
             response |= result or {}
+            failed |= present(**{str(part.service): _refusal(part.service, response)})
     notes = {
         it: note
         for it in live
@@ -97,13 +106,32 @@ async def async_run(
     )
     if failed:
         raise StewardError(Code.FAILED, "; ".join(dict.fromkeys(failed.values())), **details)
-    if lagging:
-        details["unconfirmed"] = some(sorted(lagging), _SHOWN)
-        details["next"] = (
-            "Sent, but these do not report the result yet. Check with ha_get_state before "
-            "repeating it."
-        )
-    return Outcome(Status.UNKNOWN if lagging else Status.APPLIED, details)
+    silent = {entity_id for entity_id, it in live.items() if not it.confirmable}
+    if not (lagging or down or silent) and all(_vouches(it, response) for it in parts):
+        return Outcome(Status.APPLIED, details)
+    unconfirmed = some(sorted(lagging | down | silent), _SHOWN)
+    advice = _LAGGING if lagging or down else _NO_RECEIPT
+    return Outcome(Status.UNKNOWN, details | present(unconfirmed=unconfirmed, next=advice))
+
+
+def _vouches(batch: Batch, response: Mapping[str, Any]) -> bool:
+    """Without entities to read, only Home Assistant's own work or an answer is a confirmation."""
+    service = batch.service
+    return (
+        batch.targeted
+        or service.only_responds
+        or bool(response)
+        or is_done_by_home_assistant(str(service))
+    )
+
+
+def _refusal(service: ServiceInfo, response: Mapping[str, Any]) -> str | None:
+    """These two services report a failure in their response, and do not raise."""
+    if service.domain == "rest_command" and response.get("status", 0) >= 400:
+        return f"{service} was answered with HTTP status {response['status']}."
+    if service.domain == "shell_command" and response.get("returncode"):
+        return f"{service} ended with exit code {response['returncode']}."
+    return None
 
 
 def _parts(batch: Batch, down: set[str]) -> list[Batch]:
@@ -141,10 +169,7 @@ def _suspects(hass: HomeAssistant, batch: Batch, live: Mapping[str, Expectation]
     """Home Assistant raises one error for all entities; those that show the result are cleared."""
     ids: list[str] = batch.data["entity_id"] if batch.targeted else list(live)
     unproven = [
-        it
-        for it in ids
-        if (state := hass.states.get(it)) is None
-        or not (live[it].checks(state) and live[it].met_by(state))
+        it for it in ids if not (live[it].readings and live[it].met_by(hass.states.get(it)))
     ]
     return unproven or ids or [""]
 
@@ -166,10 +191,30 @@ def _run_note(
 
 async def _settle(hass: HomeAssistant, expected: Mapping[str, Expectation]) -> set[str]:
     """Wait for the entities to obey, and return those that have not."""
+    polled = {key: it for key, it in expected.items() if it.contents_for is not None}
+    if not polled:
+        return await _watch(hass, expected)
+    watched = {key: it for key, it in expected.items() if key not in polled}
+    waits = [_watch(hass, watched), *(_poll(hass, key, it) for key, it in polled.items())]
+    return {entity_id for lagging in await asyncio.gather(*waits) for entity_id in lagging}
 
+
+async def _poll(hass: HomeAssistant, entity_id: str, expectation: Expectation) -> set[str]:
+    """What a list or a calendar holds can change without a state change."""
+    deadline = hass.loop.time() + SETTLE_SECONDS
+    while state := hass.states.get(entity_id):
+        state = await async_with_contents(hass, state, expectation.contents_for or {})
+        if expectation.met_by(state):
+            return set()
+        if (left := deadline - hass.loop.time()) <= 0:
+            break
+        await asyncio.sleep(min(left, _POLL_SECONDS))
+    return {entity_id}
+
+
+async def _watch(hass: HomeAssistant, expected: Mapping[str, Expectation]) -> set[str]:
     def behind(entity_id: str) -> bool:
-        state = hass.states.get(entity_id)
-        return state is not None and not expected[entity_id].met_by(state)
+        return not expected[entity_id].met_by(hass.states.get(entity_id))
 
     if not (lagging := set(filter(behind, expected))):
         return lagging
@@ -195,10 +240,13 @@ async def _settle(hass: HomeAssistant, expected: Mapping[str, Expectation]) -> s
 def _label(state: State | None, expectation: Expectation, show: Shown) -> str:
     if state is None or state.state == STATE_UNAVAILABLE:
         return STATE_UNAVAILABLE
-    if state.domain in ("scene", "button", "input_button", "notify", "tts"):
-        # Their state is the time of their last use.
-        return "done"
-    values = [
-        f"{name} {value}" for name, value, _ in readings(state, expectation.data) if name != "state"
-    ]
-    return ", ".join([show(state), *values])
+    if state.domain in _TIMESTAMPED or not (expectation.confirmable or expectation.readings):
+        return "done" if expectation.confirmable else "sent"
+    values = {it.name: it.shown(state) for it in expectation.readings if it.name != STATE}
+    return ", ".join(
+        [
+            show(state) + " (assumed)" * (not expectation.confirmable),
+            *(f"{name} {value}" for name, value in values.items() if value is not None),
+            *(f"has no {feature}" for feature in expectation.lacking),
+        ]
+    )
