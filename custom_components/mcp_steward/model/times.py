@@ -1,14 +1,16 @@
-"""Times as callers write them: ISO, or a while ago such as `14d`, in the home's zone.
+"""Times as callers write them: ISO, a while ago such as `14d`, or calendar words, in the home's zone.
 
 Results are in UTC, because Python subtracts and compares two times of one zone by the wall clock.
 """
 
+from calendar import monthrange
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 import re
 
 from homeassistant.util import dt as dt_util
 
+from .calendar_words import first_of_month, read_words
 from .errors import Code, StewardError
 
 _UNITS = {
@@ -22,13 +24,18 @@ _UNITS = {
 }
 _UNIT = {name: unit for unit, names in _UNITS.items() for name in names}
 _SECONDS = {"s": 1, "m": 60, "h": 3600}
-_DAYS = {"d": 1, "w": 7, "mo": 30, "y": 365}
-_NAMED_DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1}
+_DAYS = {"d": 1, "w": 7}
+_MONTHS = {"mo": 1, "y": 12}
 _PART = re.compile(r"(\d+(?:\.\d+)?)\s*([a-z]+)\s*")
 _RELATIVE = re.compile(
     rf"(?:now\s*)?(?P<sign>[+-]|in |last |past )?\s*(?P<parts>(?:{_PART.pattern})+)"
 )
-_CLOCK = re.compile(r"(?:(yesterday|today|tomorrow)\s*)?(?:(\d\d?):(\d\d)(?::(\d\d))?)?")
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+# "The last week" is seven days, and "last week" is a week of the calendar.
+_ROLLING = re.compile(r"^(?:(?:in |over |during )?the (?:last|past)|past) ")
+_ANCHORED = re.compile(
+    r"now|ago|last|past|previous|this|current|next|today|tonight|yesterday|tomorrow"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,20 +51,56 @@ class Span:
         return self.end.timestamp() - self.start.timestamp()
 
 
-def parse_time(text: str, now: datetime | None = None, *, ahead: bool = False) -> datetime:
-    """Read a time. A bare `2h` or `07:30` lies in the past, or with `ahead` in the future."""
+def parse_stretch(text: str, now: datetime | None = None, *, ahead: bool = False) -> Span:
+    """Read words that name a stretch of time, or a moment, which starts and ends at once.
+
+    A bare `2h`, `07:30` or `friday` lies in the past, or with `ahead` in the future.
+    """
     local = dt_util.as_local(now or dt_util.utcnow())
     try:
-        found = _read(text.strip().lower()[:64], local, ahead=ahead)
-        if found and 1970 < found.year < 9000:
-            return dt_util.as_utc(found)
+        found = _read(" ".join(text[:64].lower().split()), local, ahead=ahead)
+        if found and 1970 < found[0].year < 9000:
+            return Span(*map(dt_util.as_utc, found))
     except ValueError, OverflowError:
         pass
     raise StewardError(
         Code.INVALID,
         f"'{text[:64]}' is not a time. Use ISO (2026-03-08T07:30, home time unless it has an "
-        "offset), a while ago (90m, 6h, 14d), or 'yesterday 22:00'.",
+        "offset), a while ago (90m, 6h, 14d), or words such as 'last month' or 'yesterday 22:00'.",
     )
+
+
+def parse_time(text: str, now: datetime | None = None, *, ahead: bool = False) -> datetime:
+    """Read a moment, and refuse words that name a stretch of time."""
+    found = parse_stretch(text, now, ahead=ahead)
+    if found.seconds:
+        raise StewardError(
+            Code.INVALID, f"'{text[:64]}' is no moment. Give a time too, such as 'yesterday 22:00'."
+        )
+    return found.start
+
+
+def is_anchored(text: str) -> bool:
+    """Tell whether words count from now, as "last night" does and a bare "friday" need not."""
+    return bool(_ANCHORED.search(text.lower()))
+
+
+def parse_bounds(
+    start: str | None, end: str | None, now: datetime
+) -> tuple[datetime | None, datetime | None]:
+    """Read a start and an end. A stretch such as "last month" on its own gives both."""
+    until = parse_stretch(end, now) if end else None
+    if not start:
+        return (until.start if until.seconds else None, until.end) if until else (None, None)
+    since = parse_stretch(start, now)
+    if until is None:
+        is_whole = since.seconds and not start.strip().lower().startswith("since ")
+        return since.start, since.end if is_whole else None
+    is_named = since.seconds or re.search(r"\d:\d|\d ?[ap]m", start.lower())
+    if since.start >= until.end and is_named and not is_anchored(start):
+        # On a Wednesday, Monday to Friday is last week's.
+        since = parse_stretch(start, until.start)
+    return since.start, until.end
 
 
 def parse_span(
@@ -65,8 +108,9 @@ def parse_span(
 ) -> Span:
     """Read a stretch of the past. Without a start it lasts `default`; one date twice is that day."""
     now = dt_util.as_utc(now or dt_util.utcnow())
-    last = parse_time(end, now) if end else now
-    first = parse_time(start, now) if start else parse_time(default, min(last, now))
+    first, last = parse_bounds(start, end, now)
+    last = last or now
+    first = first or parse_time(default, min(last, now))
     if first == last == dt_util.start_of_local_day(dt_util.as_local(first)):
         last = parse_time("+1d", first)
     if first >= min(last, now):
@@ -75,6 +119,13 @@ def parse_span(
             Code.INVALID, f"The start, {when}, is not before {'now' if last >= now else 'the end'}."
         )
     return Span(first, min(last, now))
+
+
+def whole_day(span: Span) -> date | None:
+    """Return the day that a stretch covers, if it is exactly one."""
+    day = dt_util.as_local(span.start).date()
+    edges = [dt_util.start_of_local_day(day + timedelta(days=it)) for it in (0, 1)]
+    return day if span.start == edges[0] and span.end == edges[1] else None
 
 
 def moment(timestamp: float) -> datetime:
@@ -92,19 +143,20 @@ def lasting(seconds: float) -> str:
     return " ".join(parts[:2]).strip() or "0s"
 
 
-def _read(text: str, now: datetime, *, ahead: bool) -> datetime | None:
+def _read(text: str, now: datetime, *, ahead: bool) -> tuple[datetime, datetime] | None:
+    text = re.sub(r"^(?:since|from|until) ", "", text)
+    is_moment = _ISO_DATE.match(text) or _ROLLING.match(text)
+    if not is_moment and (named := read_words(text, now, ahead=ahead)):
+        return named
+    at = _read_moment(_ROLLING.sub("past ", text), now, ahead=ahead)
+    return at and (at, at)
+
+
+def _read_moment(text: str, now: datetime, *, ahead: bool) -> datetime | None:
     if text == "now":
         return now
-    if text and (clock := _CLOCK.fullmatch(text)):
-        hour, minute, second = (int(part or 0) for part in clock.groups()[1:])
-        at = now.replace(hour=hour, minute=minute, second=second, microsecond=0, fold=0)
-        if clock[1]:
-            return at + timedelta(days=_NAMED_DAYS[clock[1]])
-        if (at.timestamp() > now.timestamp()) == ahead:
-            return at
-        return at + timedelta(days=1 if ahead else -1)
     counted = re.sub(r"^(last|past) (?=[a-z])", r"\1 1", text.removesuffix(" ago"))
-    if relative := _RELATIVE.fullmatch(counted):
+    if relative := _RELATIVE.fullmatch(re.sub(r"\ban? ", "1 ", counted)):
         bare = not relative["sign"] and not text.endswith(" ago")
         forward = relative["sign"] in ("+", "in ") or (ahead and bare)
         return _shifted(now, relative["parts"], 1 if forward else -1)
@@ -112,14 +164,21 @@ def _read(text: str, now: datetime, *, ahead: bool) -> datetime | None:
 
 
 def _shifted(now: datetime, parts: str, sign: int) -> datetime | None:
-    """Move by days on the wall clock, and by hours in real time."""
-    days = seconds = 0.0
+    """Move by months on the calendar, by days on the wall clock, and by hours in real time."""
+    months = days = seconds = 0.0
     for count, name in _PART.findall(parts):
         if (
             unit := _UNIT.get(name) or _UNIT.get(name.removesuffix("s") if name[2:] else "")
         ) is None:
             return None
+        months += float(count) * _MONTHS.get(unit, 0)
         days += float(count) * _DAYS.get(unit, 0)
         seconds += float(count) * _SECONDS.get(unit, 0)
+    days += months % 1 * 30
+    if months >= 1:
+        first = first_of_month(now, sign * int(months))
+        now = now.replace(
+            first.year, first.month, min(now.day, monthrange(first.year, first.month)[1])
+        )
     day = now + timedelta(days=sign * days) if days else now
     return dt_util.as_utc(day) + timedelta(seconds=sign * seconds)

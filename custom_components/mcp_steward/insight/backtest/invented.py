@@ -3,17 +3,15 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-import re
 from typing import Any
 
 from homeassistant.core import valid_entity_id
 
 from ...model.errors import Code, StewardError, raise_all
-from ...model.times import Span, parse_time
+from ...model.times import Span, is_anchored, parse_stretch
 from ...model.values import some
 from ...policy.view import View
 
-_FROM_NOW = re.compile(r"now|today|yesterday|tomorrow|ago", re.IGNORECASE)
 # Long enough before any run-up for every `for` to be satisfied.
 _ALWAYS_SECONDS = 366 * 86400
 
@@ -67,7 +65,7 @@ def invent(view: View, span: Span, states: Sequence[Mapping[str, Any]]) -> Inven
 
 
 def _when(text: str, span: Span) -> datetime:
-    at = parse_time(text, None if _FROM_NOW.search(text) else span.start, ahead=True)
+    at = parse_stretch(text, None if is_anchored(text) else span.start, ahead=True).start
     if not span.start <= at < span.end:
         raise StewardError(Code.INVALID, f"'{text}' is not between start and end.")
     return at

@@ -11,7 +11,7 @@ from ...home.sandbox import Report, Sandbox
 from ...model.const import HIDDEN, MASK
 from ...model.errors import Code, StewardError
 from ...model.replies import Clean
-from ...model.times import Span, lasting, moment, parse_span, parse_time
+from ...model.times import Span, lasting, moment, parse_bounds, parse_span, parse_time
 from ...model.trees import leaves
 from ...model.values import as_list, present, some
 from ...policy.view import View
@@ -32,8 +32,9 @@ _GAPS = {
 def period(start: str | None, end: str | None) -> Span:
     """Read the period. Unlike a stretch of history, it may reach into the future."""
     now = dt_util.utcnow()
-    first = parse_time(start, now) if start else None
-    if end and (last := parse_time(end, now)) > now:
+    first, last = parse_bounds(start, end, now)
+    # "This week" on its own is the week so far.
+    if last and last > now and (end or (first and first >= now)):
         span = Span(first or now, last)
     elif first and first >= now and not end:
         span = Span(first, parse_time("+1d", first))

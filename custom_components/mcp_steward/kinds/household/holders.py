@@ -14,7 +14,7 @@ from ...home.hop import call_on
 from ...model.effects import Effect
 from ...model.errors import Code, StewardError
 from ...model.near import unknown
-from ...model.times import parse_time
+from ...model.times import parse_stretch, parse_time, whole_day
 from ...model.values import ENTITY_ID
 from ..assigned import undo_of
 from ..base import Edit, Impact, Workspace
@@ -78,6 +78,8 @@ def as_time(value: Any) -> date:
     try:
         if re.fullmatch(r"[2-8]\d{3}-\d\d-\d\d|19\d\d-\d\d-\d\d", text):
             return date.fromisoformat(text)
+        if day := whole_day(parse_stretch(text, ahead=True)):
+            return day
         return dt_util.as_local(parse_time(text, ahead=True)).replace(microsecond=0)
     except StewardError, ValueError:
         raise probatio.Invalid("expected 2026-07-05 or 2026-07-05T18:30") from None
