@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from sqlalchemy import Select, func as sql, or_, select
+from sqlalchemy.exc import SQLAlchemyError
 
 from homeassistant.components.recorder import Recorder
 from homeassistant.components.recorder.db_schema import (
@@ -39,7 +40,7 @@ CHANGED = or_(States.last_changed_ts.is_(None), States.last_changed_ts == States
 
 def has_recorder(hass: HomeAssistant) -> bool:
     """Tell whether the recorder is running."""
-    return "recorder" in hass.config.components
+    return "recorder" in hass.config.components and hass.data[DATA_INSTANCE].is_running
 
 
 def recorder(hass: HomeAssistant) -> Recorder:
@@ -61,12 +62,27 @@ async def query[T, *Ts](hass: HomeAssistant, func: Callable[[*Ts], T], *args: *T
     async def in_turn() -> T:
         turns = hass.data.setdefault(_TURNS, asyncio.Semaphore(2))
         await turns.acquire()
-        job = instance.async_add_executor_job(func, *args)
+        try:
+            job = instance.async_add_executor_job(func, *args)
+        except RuntimeError:
+            turns.release()
+            raise
         # A thread cannot be cancelled, so the turn lasts until it is done.
         job.add_done_callback(lambda _: turns.release())
         return await asyncio.shield(job)
 
-    return await run_on(hass.loop, in_turn())
+    try:
+        return await run_on(hass.loop, in_turn())
+    except (SQLAlchemyError, RuntimeError) as err:
+        # A RuntimeError is the recorder's if it stopped or lost its connection meanwhile.
+        if isinstance(err, RuntimeError) and instance.is_running and instance.engine:
+            raise
+        # The driver's own message can hold the database's address and password.
+        raise StewardError(
+            Code.UNAVAILABLE,
+            f"The recorder's database cannot be read ({type(err).__name__}).",
+            next="Try again later. ha_get_logs with the integration recorder may show why.",
+        ) from err
 
 
 async def fetch(hass: HomeAssistant, statement: Statement) -> Rows:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ...graph.references import references
 from ...graph.templates import read_template
-from ...home.sandbox import Sandbox
+from ...home.sandbox import Sandbox, is_deep
 from ...kinds import KINDS
 from ...kinds.base import Edit, Workspace
 from ...model.errors import Code, StewardError
@@ -22,7 +22,7 @@ async def vet_templates(sandbox: Sandbox, view: View, edit: Edit) -> None:
     """Try, in the sandbox, the new templates that could hold up Home Assistant."""
     new = templates_in(edit.after)
     new = new and new - templates_in(edit.before)
-    if heavy := sorted(text for text in new if read_template(text).heavy):
+    if heavy := sorted(text for text in new if is_deep(text) or read_template(text).heavy):
         await sandbox.vet(heavy)
     for text in heavy:
         try:

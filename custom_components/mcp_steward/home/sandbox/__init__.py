@@ -1,7 +1,8 @@
 """Evaluates a caller's templates, conditions and backtests in a child process, on what that caller may see."""
 
+from .depth import is_deep
 from .lens import Lens
 from .replays import Report
 from .sandbox import Rendered, Sandbox
 
-__all__ = ["Lens", "Rendered", "Report", "Sandbox"]
+__all__ = ["Lens", "Rendered", "Report", "Sandbox", "is_deep"]

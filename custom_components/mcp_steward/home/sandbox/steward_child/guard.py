@@ -10,6 +10,8 @@ import sys
 from types import CodeType
 from typing import Any, Literal
 
+TOO_DEEP = "A template nests or chains too deeply, or calls itself without end. Split it into steps."
+
 
 class Refusal(BaseException):
     """Why a request has no result. Not an Exception, which templates and conditions swallow."""
@@ -26,7 +28,8 @@ def cap_memory(size: int) -> None:
     """End the process with ENOMEM when it asks for more than this many bytes."""
 
     def on_raise(_code: CodeType, _offset: int, error: BaseException) -> None:
-        if isinstance(error, MemoryError):
+        # Python's parser raises one for a long text that is no Python, as a template's result may be.
+        if isinstance(error, MemoryError) and not str(error).startswith("Parser stack overflowed"):
             os._exit(errno.ENOMEM)
 
     resource.setrlimit(resource.RLIMIT_DATA, (size, size))

@@ -1,6 +1,7 @@
 """Rendering and compiling templates."""
 
 import gc
+import sys
 import time
 import traceback
 from typing import Any
@@ -11,11 +12,13 @@ from homeassistant.core import HomeAssistant
 from homeassistant.exceptions import TemplateError
 from homeassistant.helpers.template import Template
 
-from .guard import Refusal, deadline
+from .guard import TOO_DEEP, Refusal, deadline
 
 # Home Assistant compiles on its loop, so a template that passes must be quick about it.
 _COMPILE_SECONDS = 0.1
 _COMPILE_SECONDS_PER_CHARACTER = 0.0001
+# Home Assistant compiles from deeper in its stack than this process does.
+_SPARE_FRAMES = 200
 
 
 def render(hass: HomeAssistant, source: str, variables: dict[str, Any]) -> Any:
@@ -33,9 +36,11 @@ def vet(hass: HomeAssistant, sources: list[str], seconds: float) -> list[str | N
     """Compile each template, and return its fault or None."""
     # A collection of the whole replica would be blamed on the template at hand.
     gc.disable()
+    sys.setrecursionlimit(sys.getrecursionlimit() - _SPARE_FRAMES)
     try:
         return [_vet(hass, source, seconds) for source in sources]
     finally:
+        sys.setrecursionlimit(sys.getrecursionlimit() + _SPARE_FRAMES)
         gc.enable()
 
 
@@ -50,7 +55,9 @@ def _vet(hass: HomeAssistant, source: str, seconds: float) -> str | None:
         with deadline(seconds):
             # Not `ensure_valid`, whose cache would make a second attempt look quick.
             environment.compile(template.template)
-    except Exception as err:  # noqa: BLE001
+    except Exception as err:
+        if _is_too_deep(err):
+            raise Refusal("invalid", TOO_DEEP, template=source[:200]) from err
         message, line = _explain(source, err)
         fault = f"{message} (line {line})" if line else message
     allowed = min(1, _COMPILE_SECONDS + len(source) * _COMPILE_SECONDS_PER_CHARACTER)
@@ -62,6 +69,13 @@ def _vet(hass: HomeAssistant, source: str, seconds: float) -> str | None:
     return fault
 
 
+def _is_too_deep(error: BaseException) -> bool:
+    """A Python SyntaxError is about the code that Jinja generated, whose nesting is limited."""
+    return isinstance(error, RecursionError | MemoryError) or (
+        isinstance(error, SyntaxError) and "too many" in str(error)
+    )
+
+
 def _explain(source: str, error: BaseException) -> tuple[str, int | None]:
     if isinstance(error, TemplateError):
         error = error.__cause__ or error
@@ -70,7 +84,7 @@ def _explain(source: str, error: BaseException) -> tuple[str, int | None]:
         for frame, line in traceback.walk_tb(error.__traceback__)
         if frame.f_code.co_filename == "<template>"
     ]
-    text = str(error)
+    text = TOO_DEEP if _is_too_deep(error) else str(error)
     if isinstance(error, jinja2.TemplateSyntaxError) and error.name is None:
         lines, text = [error.lineno], error.message or ""
     # Home Assistant strips the template before it counts lines.
