@@ -12,6 +12,7 @@ from ...model.times import Span, is_anchored, parse_stretch
 from ...model.values import some
 from ...policy.view import View
 
+_POSITION = ("latitude", "longitude")
 # Long enough before any run-up for every `for` to be satisfied.
 _ALWAYS_SECONDS = 366 * 86400
 
@@ -53,7 +54,8 @@ def invent(view: View, span: Span, states: Sequence[Mapping[str, Any]]) -> Inven
             if time != always:
                 made.rows.insert(0, (entity_id, always, value, latest[entity_id]))
                 assumed.append(f"{entity_id} as '{value}'")
-        latest[entity_id] = latest[entity_id] | given.get("attributes", {})
+        carried = _moved(view, entity_id, latest[entity_id], given["state"])
+        latest[entity_id] = carried | given.get("attributes", {})
         made.rows.append((entity_id, time, given["state"], latest[entity_id]))
     if strangers:
         made.notes.append(f"Invented, but not in the home: {', '.join(some(strangers, 5))}.")
@@ -62,6 +64,20 @@ def invent(view: View, span: Span, states: Sequence[Mapping[str, Any]]) -> Inven
             f"Began with {', '.join(some(assumed, 5))}. A state without 'at' sets another beginning."
         )
     return made
+
+
+def _moved(view: View, entity_id: str, attributes: dict[str, Any], state: str) -> dict[str, Any]:
+    """Put a person or a tracker in the zone that its state names, since zones go by attributes."""
+    if not entity_id.startswith(("person.", "device_tracker.")):
+        return attributes
+    kept = {key: it for key, it in attributes.items() if key not in _POSITION}
+    zones = map(view.mirror.hass.states.get, sorted(view.mirror.by_domain["zone"] - view.hidden))
+    for zone in filter(None, zones):
+        if state.casefold() in (zone.name.casefold(), zone.object_id):
+            place = view.scrub_state(zone)[1]
+            centre = {key: place[key] for key in _POSITION if key in place}
+            return kept | centre | {"in_zones": [zone.entity_id]}
+    return kept | {"in_zones": []}
 
 
 def _when(text: str, span: Span) -> datetime:

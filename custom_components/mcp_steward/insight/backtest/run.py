@@ -4,22 +4,24 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+from homeassistant.helpers.script import DEFAULT_MAX
 from homeassistant.util import dt as dt_util
 
-from ...home.recorder import outages
+from ...graph.aim import script_entity
+from ...home.hop import call_on
+from ...home.recorder import has_recorder, outages
 from ...home.sandbox import Report, Sandbox
+from ...home.services import async_service_names
 from ...model.const import HIDDEN, MASK
 from ...model.errors import Code, StewardError
 from ...model.replies import Clean
 from ...model.times import Span, lasting, moment, parse_bounds, parse_span, parse_time
-from ...model.trees import leaves
 from ...model.values import as_list, present, some
 from ...policy.view import View
 from .invented import Invented
 from .subject import Subject
 
 _DAYS = 366
-_WAITS = {"delay", "wait_template", "wait_for_trigger"}
 _GAPS = {
     "missing": "No such entity",
     "secret": "Kept secret",
@@ -56,27 +58,32 @@ async def backtest(  # noqa: PLR0913
     report: Report,
 ) -> Clean:
     """Replay the period, and return the reply."""
-    config = subject.config
+    config, hass = subject.config, view.mirror.hass
     automation = {
         "triggers": config.get("triggers", config.get("trigger")),
         "conditions": as_list(config.get("conditions", config.get("condition"))),
         "variables": (config.get("trigger_variables") or {}) | (config.get("variables") or {}),
         "trigger_variables": config.get("trigger_variables") or {},
+        "actions": config.get("actions", config.get("action")) or [],
+        "mode": config.get("mode", "single"),
+        "max": config.get("max", DEFAULT_MAX),
     }
-    attributes = present(friendly_name=config.get("alias"), mode=config.get("mode", "single"))
+    services = await call_on(hass.loop, async_service_names, hass)
+    attributes = present(friendly_name=config.get("alias"), mode=automation["mode"])
     request = {
         "automation": automation,
         "this": (subject.entity_id or "automation.draft", attributes),
         "invented": invented.rows,
+        "services": [
+            it for it in services if not (script := script_entity(hass, it)) or view.sees(script)
+        ],
         "limit": limit,
         "masks": (MASK, HIDDEN),
     }
     found = await sandbox.replays.run(view, span, request, report)
     outcomes, ran = found["outcomes"], found["outcomes"].get("ran", 0)
-    notes = [*subject.notes, *invented.notes, *_caveats(config, span, found)]
-    hass = view.mirror.hass
-    recorded = found["recorded"] and "recorder" in hass.config.components
-    if recorded and (down := await outages(hass, span)):
+    notes = [*subject.notes, *invented.notes, *_caveats(automation["mode"], span, found)]
+    if found["recorded"] and has_recorder(hass) and (down := await outages(hass, span)):
         notes.append(
             f"Home Assistant was down {len(down)}x, {lasting(sum(it.seconds for it in down))} in "
             "all. Firings while it was down or starting count here."
@@ -86,11 +93,13 @@ async def backtest(  # noqa: PLR0913
         end=span.end,
         triggered=sum(outcomes.values()),
         ran=ran,
+        failed=outcomes.get("failed"),
         undecided=outcomes.get("undecided"),
         by_trigger=found["triggers"] if len(as_list(automation["triggers"])) > 1 else None,
         runs=[moment(it) for it in found["runs"]],
         earlier_runs=ran - len(found["runs"]) or None,
         stopped=[present(**it | {"last": moment(it["last"])}) for it in found["stops"]],
+        errors=[it | {"last": moment(it["last"])} for it in found["errors"]],
         not_replayed=some(list(_not_replayed(found)), 15),
         warnings=found["warnings"],
         notes=notes,
@@ -108,13 +117,15 @@ def _not_replayed(found: dict[str, Any]) -> Iterator[str]:
     yield from (f"{why}: {', '.join(some(names, 8))}" for why, names in groups.items())
 
 
-def _caveats(config: dict[str, Any], span: Span, found: dict[str, Any]) -> Iterator[str]:
+def _caveats(mode: str, span: Span, found: dict[str, Any]) -> Iterator[str]:
     if found["recorded"] and span.end > dt_util.utcnow():
         yield "From now on, entities keep their present state unless it is invented."
-    steps = leaves(config.get("actions", config.get("action")))
-    if (
-        found["outcomes"].get("ran", 0) > 1
-        and config.get("mode", "single") == "single"
-        and any(_WAITS.intersection(path) for path, _ in steps)
-    ):
-        yield "Its actions wait, and mode single drops a run that overlaps another. Those count here."
+    if unread := found["unread"]:
+        yield (
+            f"Nothing read the invented state of {', '.join(some(unread, 8))}. Groups, template "
+            "entities and others that derive from it keep their recorded states."
+        )
+    for path, why in list(found["unfollowed"].items())[:3]:
+        yield f"{path} {why}, so runs count as ran without a check of the rest."
+    if found["unfollowed"] and found["outcomes"].get("ran", 0) > 1 and mode == "single":
+        yield "Mode single drops a run that overlaps another. Past that step, those count here."

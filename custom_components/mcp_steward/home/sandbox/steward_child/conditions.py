@@ -46,7 +46,13 @@ async def prepare(
     hass: HomeAssistant, replica: Replica, config: Any
 ) -> tuple[condition.ConditionChecker, Parts]:
     """Return a condition's checker, and its parts by their path in a trace."""
-    config = cv.CONDITION_SCHEMA(config)
+    return await build(hass, replica, cv.CONDITION_SCHEMA(config))
+
+
+async def build(
+    hass: HomeAssistant, replica: Replica, config: Any
+) -> tuple[condition.ConditionChecker, Parts]:
+    """Like `prepare`, for a condition that has passed its schema."""
     parts = dict(_walk(config))
     with deadline(0):
         for part in parts.values():

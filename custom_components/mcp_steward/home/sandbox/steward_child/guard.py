@@ -10,7 +10,9 @@ import sys
 from types import CodeType
 from typing import Any, Literal
 
-TOO_DEEP = "A template nests or chains too deeply, or calls itself without end. Split it into steps."
+TOO_DEEP = (
+    "A template nests or chains too deeply, or calls itself without end. Split it into steps."
+)
 
 
 class Refusal(BaseException):

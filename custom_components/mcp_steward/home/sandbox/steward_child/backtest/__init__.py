@@ -1,4 +1,4 @@
-"""Replays states through an automation's triggers and conditions. No service exists here."""
+"""Replays states through an automation's triggers, conditions and actions. No service is called."""
 
 from . import clock
 

@@ -17,8 +17,8 @@ from ..replica import Replica
 from ..report import jsonable
 from .automation import Automation, lead_time
 from .clock import CLOCK, Loop
-from .history import History
 from .tally import Tally
+from .what_if import WhatIf
 
 _STEPS = 10
 
@@ -34,7 +34,7 @@ async def _replay(link: Link, request: dict[str, Any]) -> Any:
     hass.set_state(CoreState.running)
     replica = Replica(hass, link)
     replica.begin(0, fresh=True)
-    history = History(hass, link, replica, tally, request)
+    history = WhatIf(hass, link, replica, tally, request)
     await Automation(hass, replica, history, tally, request).attach()
     history.follow_listeners()
     for step in range(1, _STEPS + 1):

@@ -1,4 +1,4 @@
-"""An automation up to its actions: Home Assistant's triggers and conditions, wired as it does."""
+"""An automation: Home Assistant's triggers, conditions and actions, wired as it does."""
 
 from contextlib import suppress
 import logging
@@ -16,6 +16,7 @@ from homeassistant.util import dt as dt_util
 from .. import conditions
 from ..guard import Refusal
 from ..replica import Replica
+from .actions import Actions
 from .clock import CLOCK
 from .history import History
 from .sky import is_placed
@@ -52,6 +53,8 @@ class Automation:
         self._entity_id, self._attributes = request["this"]
         self._variables = cv.SCRIPT_VARIABLES_SCHEMA(self._config["variables"])
         self._conditions: dict[str, Any] = {}
+        self._actions = Actions(hass, replica, tally, request)
+        self._holds_masks = self._is_masked([self._config[it] for it in ("actions", "variables")])
 
     async def attach(self) -> None:
         """Set up the conditions, and arm the triggers."""
@@ -131,17 +134,28 @@ class Automation:
         if (state := fired.get("to_state")) and state.context.id in history.firsts:
             return
         guessed = fired["platform"] == "template" and history.missed_at == CLOCK.now
-        outcome, stop = ("undecided", None) if guessed else self._judge(run_variables)
+        misses, variables = history.misses, dict[str, Any]()
+        outcome, stop = ("undecided", None) if guessed else self._judge(run_variables, variables)
+        if outcome == "ran" and (stop := self._actions.refusal()):
+            outcome = "stopped"
         self._tally.count(str(fired["id"]), outcome, stop)
         if outcome == "ran":
             self._write_state(dt_util.utcnow())
+            await self._actions.follow(
+                variables, lambda: self._holds_masks or history.misses != misses
+            )
 
-    def _judge(self, run_variables: dict[str, Any]) -> tuple[str, dict[str, Any] | None]:
-        """A condition that read something unknown neither stops a run nor lets it pass."""
+    def _judge(
+        self, run_variables: dict[str, Any], variables: dict[str, Any]
+    ) -> tuple[str, dict[str, Any] | None]:
+        """A condition that read something unknown neither stops a run nor lets it pass.
+
+        Fills in `variables`, for the actions.
+        """
         history, outcome = self._history, "ran"
         misses = history.misses
         try:
-            variables = self._variables.async_render(self._hass, self._this() | run_variables)
+            variables |= self._variables.async_render(self._hass, self._this() | run_variables)
         except HomeAssistantError as err:
             stop = {"by": "/variables", "saw": {"error": str(err)[:200]}}
             return ("stopped", stop) if history.misses == misses else ("undecided", None)
