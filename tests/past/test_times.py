@@ -127,7 +127,9 @@ def test_calendar_words_as_a_start(text, start, end):
 @pytest.mark.parametrize(
     ("start", "end", "expected"),
     [
-        (None, "last month", "2026-02-01T00:00 2026-03-01T00:00"),
+        (None, "last month", "2026-02-28T00:00 2026-03-01T00:00"),
+        (None, "today", "2026-03-10T00:00 2026-03-11T00:00"),
+        ("monday", "today", "2026-03-09T00:00 2026-03-11T15:00"),
         ("last month", "now", "2026-02-01T00:00 2026-03-11T15:00"),
         ("last week", "yesterday", "2026-03-02T00:00 2026-03-11T00:00"),
         ("november", "january", "2025-11-01T00:00 2026-02-01T00:00"),

@@ -37,7 +37,9 @@ def read_words(text: str, now: datetime, *, ahead: bool) -> Stretch | None:
     if clock := _CLOCK.search(text):
         rest = f"{text[: clock.start()]} {text[clock.end() :]}".strip()
         at = _time_of_day(clock, " ".join(rest.split()), now, ahead=ahead)
-        return at and (at, at)
+        return (at, at) if at else None
+    if text == "night before last":
+        text = "day before yesterday night"
     if found := _part_of_day(text, now, ahead=ahead):
         day, (first, last) = found
         return _at(day, now, first), _at(day, now, last)

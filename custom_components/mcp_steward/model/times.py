@@ -88,10 +88,13 @@ def is_anchored(text: str) -> bool:
 def parse_bounds(
     start: str | None, end: str | None, now: datetime
 ) -> tuple[datetime | None, datetime | None]:
-    """Read a start and an end. A stretch such as "last month" on its own gives both."""
+    """Read a start and an end. A stretch such as "last month" as the start gives both."""
     until = parse_stretch(end, now) if end else None
     if not start:
-        return (until.start if until.seconds else None, until.end) if until else (None, None)
+        if until is None:
+            return None, None
+        # On its own, "until today" leaves today out, or it would say nothing.
+        return None, until.start if until.start <= now < until.end else until.end
     since = parse_stretch(start, now)
     if until is None:
         is_whole = since.seconds and not start.strip().lower().startswith("since ")
@@ -149,7 +152,7 @@ def _read(text: str, now: datetime, *, ahead: bool) -> tuple[datetime, datetime]
     if not is_moment and (named := read_words(text, now, ahead=ahead)):
         return named
     at = _read_moment(_ROLLING.sub("past ", text), now, ahead=ahead)
-    return at and (at, at)
+    return (at, at) if at else None
 
 
 def _read_moment(text: str, now: datetime, *, ahead: bool) -> datetime | None:

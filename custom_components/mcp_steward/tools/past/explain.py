@@ -1,5 +1,7 @@
 """ha_explain."""
 
+from datetime import datetime
+import re
 from typing import Any
 
 from homeassistant.util import dt as dt_util
@@ -11,27 +13,28 @@ from ...insight.past.explain_run import explain_run
 from ...insight.past.explain_state import automations_on, explain_change, thermostat_report
 from ...model.arguments import Arg
 from ...model.errors import Code, StewardError
-from ...model.times import parse_time
+from ...model.times import parse_stretch
 from ...model.values import present
 from ..base import Call, Tool
 from .common import subject_of
 
 
-async def _run(call: Call) -> dict[str, Any]:
-    sight, box, entity_id = call.sight(), call.box, await subject_of(call)
-    at = parse_time(call.arguments["at"]) if "at" in call.arguments else None
-    if at and at > dt_util.utcnow():
+def _when(text: str) -> datetime:
+    when = parse_stretch(text)
+    if when.start > dt_util.utcnow():
         raise StewardError(Code.INVALID, "That time is in the future.")
-    if (
-        at
-        and ":" not in call.arguments["at"]
-        and at == dt_util.start_of_local_day(dt_util.as_local(at))
-    ):
+    if when.seconds or re.fullmatch(r"[\d-]+", text.strip()):
         raise StewardError(
             Code.INVALID,
-            "That is a whole day. Give a time too, such as 'yesterday 22:00'.",
+            "That is a stretch of time. Give a time too, such as 'yesterday 22:00'.",
             next="ha_get_logbook lists a day's changes and runs, with their times.",
         )
+    return when.start
+
+
+async def _run(call: Call) -> dict[str, Any]:
+    sight, box, entity_id = call.sight(), call.box, await subject_of(call)
+    at = _when(call.arguments["at"]) if "at" in call.arguments else None
     domain, state = entity_id.partition(".")[0], call.arguments.get("state")
     if domain in RUNNABLE and state is None:
         return await explain_run(sight, Existence(call.workspace(), call.view), entity_id, at)
