@@ -1,6 +1,7 @@
 """Home Assistant's dashboards. What is named `async_` runs on its loop."""
 
 from dataclasses import dataclass
+import posixpath
 from typing import Any
 
 from homeassistant.components import frontend
@@ -38,13 +39,23 @@ async def async_paths(hass: HomeAssistant) -> list[str]:
     return list(dict.fromkeys(path or MAIN for path in known))
 
 
+def yaml_files(hass: HomeAssistant) -> list[str]:
+    """Return the main file of each YAML dashboard. Safe on any thread."""
+    known = hass.data[LOVELACE_DATA].dashboards.copy() if LOVELACE_DATA in hass.data else {}
+    return [_file(hass, it) for it in known.values() if isinstance(it, LovelaceYAML)]
+
+
+def _file(hass: HomeAssistant, dashboard: LovelaceYAML) -> str:
+    return posixpath.relpath(dashboard.path, hass.config.config_dir)
+
+
 async def async_read(hass: HomeAssistant, path: str) -> Board | None:
     """Read a dashboard. Only the first read of each gives way to other tasks."""
     if (found := _find(hass, path)) is None:
         return None
     settings = {key: it for key in SETTINGS if (it := (found.config or {}).get(key)) is not None}
     if isinstance(found, LovelaceYAML):
-        return Board(settings, {}, found.path.removeprefix(f"{hass.config.config_dir}/"))
+        return Board(settings, {}, _file(hass, found))
     try:
         body: Any = await found.async_load(force=False)
     except ConfigNotFound:

@@ -200,6 +200,10 @@ class Collection(Kind):
     @override
     async def apply(self, workspace: Workspace, edit: Edit, context: Context) -> Edit:
         hass, key = workspace.hass, self._key_of(workspace, edit)
+        # One that Home Assistant passes over can still be mended, or follow a rename.
+        may_be_absent = edit.restoring or bool(
+            edit.file and edit.before is not None and not hass.states.get(edit.id)
+        )
         if edit.file:
             await call_service(hass, f"{self.domain}.reload", {}, context)
         else:
@@ -209,7 +213,7 @@ class Collection(Kind):
         entry = er.async_get(hass).async_get(entity_id)
         if edit.after is None:
             return edit
-        if not (hass.states.get(entity_id) or (entry and entry.disabled) or edit.restoring):
+        if not (hass.states.get(entity_id) or (entry and entry.disabled) or may_be_absent):
             raise StewardError(
                 Code.FAILED, f"Home Assistant did not load {entity_id}; its log has the cause."
             )

@@ -89,9 +89,13 @@ class Overlay:
         """Tell whether a file that Home Assistant loads has an `!include` of this one."""
         return any(tag.tag == INCLUDE and wanted in files for tag, files in self.includes())
 
-    def includes(self) -> Iterator[tuple[Tagged, list[str]]]:
+    def reached_from(self, file: str) -> set[str]:
+        """Return a file and all that it includes, at any depth."""
+        return {file}.union(*(files for _, files in self.includes(file)))
+
+    def includes(self, start: str = CONFIGURATION) -> Iterator[tuple[Tagged, list[str]]]:
         """Yield each include that Home Assistant would meet, with the files that it loads."""
-        queue, seen = [CONFIGURATION], {CONFIGURATION}
+        queue, seen = [start], {start}
         for file in queue:
             try:
                 version = self.version(file)

@@ -26,8 +26,9 @@ class File(Kind):
 
     name = "file"
     description = (
-        "Its id is a path in the configuration folder: the YAML configuration, or text in packages, "
-        "www, themes, custom_templates, dashboards, blueprints or a folder that the owner added. "
+        "Its id is a path in the configuration folder: the YAML configuration and dashboards, with "
+        "all that they include, or text in packages, www, themes, custom_templates, dashboards, "
+        "blueprints or a folder that the owner added. "
         "custom_components is read-only, and secrets.yaml gives only names. In YAML, path, patch "
         "and config also take keys (/input_boolean/guest/name), and comments stay. A write is "
         "checked but not loaded: the reply names the reload. Prefer an object's own kind."
@@ -39,10 +40,7 @@ class File(Kind):
     async def items(self, workspace: Workspace) -> Sequence[Item]:
         def listed() -> list[str]:
             sources, configuration = workspace.sources, Configuration(workspace)
-            found = {
-                *workspace.files.unedited().loaded(),
-                *candidates(sources.root, sources.access.roots()),
-            }
+            found = {*configuration.files, *candidates(sources.root, sources.access.roots())}
             return sorted(
                 (
                     it

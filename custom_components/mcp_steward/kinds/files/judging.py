@@ -1,7 +1,7 @@
 """What an edit of a file means: by its keys for the configuration, else by its place and type."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 import re
 from typing import Any
 
@@ -105,10 +105,15 @@ def _key_hazard(change: KeyChange) -> Hazard | None:
 
 def keys_impact(workspace: Workspace) -> Impact:
     """Judge each key of the configuration that the staged edits change."""
+    return changes_impact(workspace, workspace.files.key_changes())
+
+
+def changes_impact(workspace: Workspace, changes: Iterable[KeyChange]) -> Impact:
+    """Judge changes of top-level keys, whether they are made as a file's or as a helper's."""
     hazards: list[Effect] = []
     bodies: list[tuple[str, Body]] = []
     entities: list[str] = []
-    for change in workspace.files.key_changes():
+    for change in changes:
         action = f"change the key {change.key}"
         if hazard := _key_hazard(change):
             hazards.append(_effect(action, hazard))
@@ -145,7 +150,7 @@ def _helper_edits(workspace: Workspace, change: KeyChange) -> Iterator[tuple[str
             home.written(side[key]) if isinstance(side, dict) and key in side else None
             for side in (change.before, change.after)
         )
-        entity_id = entity_id_of(workspace.hass, change.domain, str(key))
+        entity_id = entity_id_of(workspace.hass, change.domain, slugify(str(key)))
         yield str(key), Edit(kind="", id=entity_id, before=before, after=after, file=change.file)
 
 

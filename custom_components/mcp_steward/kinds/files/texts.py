@@ -1,12 +1,15 @@
 """Opening a file for a caller, and comparing two texts."""
 
 from difflib import unified_diff
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
+from ...home import dashboards
 from ...home.sources import Draft
 from ...home.sources.access import is_yaml, opened
 from ...home.sources.masking import mask_named
+from ...home.sources.overlay import CONFIGURATION
 from ...model.const import MASK
 from ...model.errors import Code, StewardError
 from ...model.trees import Path, at, rebuilt
@@ -17,22 +20,27 @@ MOST_BYTES = 1024 * 1024
 
 
 class Configuration:
-    """The files that Home Assistant loads, looked up only if a path needs it.
+    """The files that the configuration and the YAML dashboards load, looked up when needed.
 
     A staged include opens no file that is there already, or one change could read any file.
     """
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._loaded: set[str] | None = None
+
+    @cached_property
+    def files(self) -> set[str]:
+        """All of them, by their paths."""
+        workspace = self._workspace
+        starts = (CONFIGURATION, *dashboards.yaml_files(workspace.hass))
+        staged, saved = (
+            set().union(*map(side.overlay.reached_from, starts))
+            for side in (workspace.files, workspace.files.unedited())
+        )
+        return saved | {it for it in staged - saved if not (workspace.sources.root / it).exists()}
 
     def __contains__(self, file: object) -> bool:
-        files = self._workspace.files
-        if self._loaded is None:
-            root = self._workspace.sources.root
-            new = {it for it in files.loaded() if not (root / it).exists()}
-            self._loaded = files.unedited().loaded() | new
-        return file in self._loaded
+        return file in self.files
 
     def open(self, file: str) -> str:
         """Return a caller's path in its usual form, or refuse it."""

@@ -4,6 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any, override
 
+from homeassistant.util import slugify
+
+from ...home.sources import Located
 from ...home.targets import entity_ids
 from .. import operations
 from ..base import Edit, Impact, Workspace
@@ -28,6 +31,31 @@ class Group(Collection):
     has_body = True
     has_storage = False
     operations = {"reload": operations.reload("group")}
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._ids: tuple[Sequence[Located], dict[str, str], dict[str, str]] = (), {}, {}
+
+    def _by_key_and_id(self, workspace: Workspace) -> tuple[dict[str, str], dict[str, str]]:
+        """A key may be any text, whose slug is the id. Of several with one slug, the first loads."""
+        objects = workspace.files.objects(self.domain)
+        if self._ids[0] is not objects:
+            keys: dict[str, str] = {}
+            for key in dict.fromkeys(it.key or "" for it in objects):
+                entity_id, number = (stem := f"group.{slugify(key)}"), 1
+                while entity_id in keys:
+                    entity_id = f"{stem}#{(number := number + 1)}"
+                keys[entity_id] = key
+            self._ids = objects, {key: it for it, key in keys.items()}, keys
+        return self._ids[1:]
+
+    @override
+    def _entity_id(self, workspace: Workspace, key: str) -> str:
+        return self._by_key_and_id(workspace)[0].get(key) or f"group.{slugify(key)}"
+
+    @override
+    def _key(self, workspace: Workspace, entity_id: str) -> str:
+        return self._by_key_and_id(workspace)[1].get(entity_id) or entity_id.partition(".")[2]
 
     @override
     def written(self, data: Any) -> dict[str, Any]:
