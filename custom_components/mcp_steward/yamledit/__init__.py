@@ -1,8 +1,26 @@
 """Edit YAML text so that only the bytes of the edit change."""
 
+from .carrying import comments_kept, comments_lost, transplanted, without_heading
 from .document import Document
 from .patch import Patch
-from .values import Path, Tagged, YamlEditError, same
+from .repeats import unmarked, with_repeats_marked, without_marks
+from .values import Path, Tagged, YamlEditError, fingerprint, same
 from .writer import dump
 
-__all__ = ["Document", "Patch", "Path", "Tagged", "YamlEditError", "dump", "same"]
+__all__ = [
+    "Document",
+    "Patch",
+    "Path",
+    "Tagged",
+    "YamlEditError",
+    "comments_kept",
+    "comments_lost",
+    "dump",
+    "fingerprint",
+    "same",
+    "transplanted",
+    "unmarked",
+    "with_repeats_marked",
+    "without_heading",
+    "without_marks",
+]

@@ -1,24 +1,20 @@
 """Add and remove the entries of a block collection, line by line."""
 
 from itertools import pairwise
+from typing import Any
 
 from .nodes import Form, Node, Slot
 from .plans import Addition, Hunk
 from .splices import Splices
 from .text import Text
-from .writer import Verbatim
+from .writer import indented
 
 
-def verbatim(text: Text, node: Node, index: int | None = None) -> Verbatim | None:
-    """Return the lines of a block collection, or of one item, if they can be used elsewhere."""
-    entries = node.entries if index is None else node.entries[index : index + 1]
-    top = Slot(node if index is None else entries[0].node)
-    if any(slot.node.anchor for slot in top.walk()):
-        return None
-    end = _tail(text, entries[-1].node, node.column)
-    first, *rest = text.lines(entries[0].start, end)[:-1]
-    shifted = [line[min(node.column, len(line) - len(line.lstrip(" "))) :] for line in rest]
-    return Verbatim([first, *shifted], is_item=index is not None)
+def verbatim(text: Text, node: Node, first: int, stop: int) -> list[str]:
+    """Return the lines of some entries of a block collection, without their indentation."""
+    end = _tail(text, node.entries[stop - 1].node, node.column - isinstance(node.value, dict))
+    head, *rest = text.lines(node.entries[first].start, end)[:-1]
+    return [head, *(line[min(node.column, len(line) - len(line.lstrip(" "))) :] for line in rest)]
 
 
 def _tail(text: Text, node: Node, column: int) -> int:
@@ -64,10 +60,12 @@ class Block:
                 self._out.put(start, self._tail(index))
 
     def _lines(self, addition: Addition) -> list[str]:
-        value = addition.value
-        if addition.moved_from is not None and not self._cautious:
-            value = verbatim(self._text, self._node, addition.moved_from) or value
-        return self._out.writer.entry(addition.key, value, self._node.column)
+        index, column = addition.moved_from, self._node.column
+        if index is not None and not self._cautious:
+            inside = Slot(self._entries[index].node).walk()
+            if not any(slot.node.anchor for slot in inside):
+                return indented(verbatim(self._text, self._node, index, index + 1), column)
+        return self._out.writer.entry(addition.key, addition.value, column)
 
     def _line(self, index: int) -> int:
         return self._text.line_start(self._entries[index].start)
@@ -145,6 +143,19 @@ class Block:
             self._out.put(line, below if on_top or text.blanks_above(line) < line else end)
 
 
-def is_block_mapping(node: Node) -> bool:
-    """Tell whether a node is a mapping in block style, with no tag."""
-    return node.form is Form.BLOCK and isinstance(node.value, dict) and not node.tagged
+def wrap(out: Splices, slot: Slot, new: list[Any]) -> bool:
+    """Indent a lone mapping under a dash, if the list that takes its place has it or its like."""
+    text, node, style = out.text, slot.node, out.writer.style
+    if node.form is not Form.BLOCK or not isinstance(node.value, dict) or node.anchor:
+        return False
+    start = node.entries[0].start
+    if not text.begins_line(start) or not any(isinstance(item, dict) for item in new):
+        return False
+    dash = slot.parent.column + style.list_indent if slot.parent else node.column
+    shift = max(dash + style.dash - node.column, 0)
+    line, end = text.line_start(start), _tail(text, node, node.column - 1)
+    out.put(line, start, "-".ljust(style.dash).rjust(node.column + shift))
+    while (line := text.next_line(line)) < end:
+        if text.rest(line) and not 0 <= text.comment_column(line) < node.column:
+            out.put(line, line, " " * shift)
+    return True

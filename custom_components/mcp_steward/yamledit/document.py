@@ -1,12 +1,15 @@
 """A YAML text with its data, and edits that change nothing else."""
 
+from bisect import bisect_left, bisect_right
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import yaml
 
 from . import outline
+from .comments import Comment, Remarks, rescued
 from .editor import Caution, Editor
 from .edits import Edit, Verb
 from .nodes import MERGE, Form, Node, Tree
@@ -25,6 +28,8 @@ class Document:
 
     text: str
     data: Any
+    has_repeats: bool
+    """Whether a mapping may have a key twice."""
     _newline: str
     _rows: int
     _parser: Parser
@@ -53,6 +58,7 @@ class Document:
         return cls(
             text,
             tree.root.value,
+            tree.repeats,
             body.newline,
             body.breaks(0, size),
             parser,
@@ -102,6 +108,33 @@ class Document:
         """Change a key and leave its value."""
         return self._edit(Edit(Verb.RENAME, _keys(path), plain_key(new_key)))
 
+    def tree(self) -> Tree:
+        """Read the whole text again, with the position of everything. It leaves out a BOM."""
+        return read(self._body(), self._parser)
+
+    def with_body(self, chars: str) -> Document | None:
+        """Return a document with another text after the BOM, if that holds the same data."""
+        try:
+            other = Document.parse(self._bom() + chars)
+        except YamlEditError:
+            return None
+        return other if same(other.data, self.data) else None
+
+    def comments(self, span: range) -> list[Comment]:
+        """Return the comments that begin in a span of the text, reading only the entries there."""
+        start, stop, depth = len(self._bom()), len(self.text), 0
+        shape, level = self._outline, 0
+        while shape and span.start >= stop - shape.size_from[0]:
+            offsets = [stop - size for size in shape.size_from]
+            first, last = bisect_right(offsets, span.start) - 1, bisect_left(offsets, span.stop)
+            start, stop, depth = offsets[first], offsets[last], level
+            shape, level = shape.inner[first] if last == first + 1 else None, level + 1
+        found = Remarks(self._read(self.text[start:stop], depth)).comments
+        return [Comment(at, it.text) for it in found if (at := start + it.start) in span]
+
+    def _bom(self) -> str:
+        return _BOM if self.text.startswith(_BOM) else ""
+
     def _levels(self, path: Path) -> list[Level]:
         return descend(self._outline, self.data, path, len(self.text), self._rows)
 
@@ -124,7 +157,7 @@ class Document:
             row += level.row(level.index)
             node, path = tree.root.entries[0].node, path[len(levels) :]
         else:
-            tree = read(self._body(), self._parser)
+            tree = self.tree()
             node = tree.root
         for step in path:
             entries = _entries(node)
@@ -148,15 +181,14 @@ class Document:
             if document := self._edit_part(edit, levels):
                 return document
             levels.pop()
-        tree = self._verified(read(self._body(), self._parser), edit, depth=0, is_file=True)
+        tree = self._verified(self.tree(), edit, depth=0, is_file=True)
         if tree is None:
             path = edit.path
             while path and not self._exists(path):
                 path = path[:-1]
             cause = f"{spell(edit.path)} cannot be edited in place without changing other data"
             raise YamlEditError(cause, self.line(path))
-        bom = _BOM if self.text.startswith(_BOM) else ""
-        return self._of(bom + tree.text.chars, tree, self._parser)
+        return self._of(self._bom() + tree.text.chars, tree, self._parser)
 
     def _exists(self, path: Path) -> bool:
         try:
@@ -170,17 +202,28 @@ class Document:
         intended = edit.applied(tree.root.value)
         style = self._style.following(tree.habits)
         outer = {name: node for name, node in self._anchors.items() if name not in tree.anchors}
-        for caution in Caution:
-            for chars in Editor(tree, style, caution, is_file=is_file).texts(intended, edit):
-                try:
-                    result = read(
-                        Text(chars, self._newline), self._parser, outer=outer, depth=depth
-                    )
-                except YamlEditError:
+
+        def parsed(chars: str | None) -> Tree | None:
+            with suppress(YamlEditError):
+                if chars is not None:
+                    return read(Text(chars, self._newline), self._parser, outer=outer, depth=depth)
+            return None
+
+        def attempt(start: Tree, caution: Caution) -> Tree | None:
+            editor = Editor(start, style, caution, is_file=is_file)
+            for result in filter(None, map(parsed, editor.texts(intended, edit))):
+                is_done = same(result.root.value, intended)
+                if not (is_done or editor.has_more_to_do):
                     continue
-                if same(result.root.value, intended):
-                    return result
-        return None
+                mended = parsed(rescued(start, result, editor.changed()))
+                best = mended if mended and same(mended.root.value, result.root.value) else result
+                return best if is_done else first_good(best)
+            return None
+
+        def first_good(start: Tree) -> Tree | None:
+            return next(filter(None, (attempt(start, it) for it in Caution)), None)
+
+        return first_good(tree)
 
     def _edit_part(self, edit: Edit, levels: list[Level]) -> Document | None:
         """Edit within the innermost level, reading only the entries concerned, if that is safe."""

@@ -4,7 +4,7 @@ from dataclasses import replace
 from enum import IntEnum
 from typing import Any
 
-from .block import Block, is_block_mapping, verbatim
+from .block import Block, wrap
 from .edits import Edit
 from .flow import Flow
 from .nodes import Form, Node, Slot, Tree
@@ -43,6 +43,8 @@ class Editor:
         self._gone: set[Node] = set()
         self._changed: dict[str, tuple[Node, Any]] = {}
         self._following: set[Node] = set()
+        self.has_more_to_do = False
+        """Whether a mapping was only made an item of a list, and another pass has to edit that."""
 
     def texts(self, intended: Any, edit: Edit) -> list[str]:
         """Return the texts that may hold the intended data, the best first."""
@@ -59,6 +61,10 @@ class Editor:
         self._strip_last_text()
         result = self._out.result()
         return [result.removesuffix(self._out.text.newline), result]
+
+    def changed(self) -> list[tuple[range, range]]:
+        """Return the spans that `texts` replaced, each with the span that it wrote."""
+        return self._out.changed()
 
     def _reconcile(self, slot: Slot, new: Any, edit: Edit | None) -> None:
         node = slot.node
@@ -85,19 +91,11 @@ class Editor:
         return bool(node.entries) and isinstance(node.value, dict | list) and not bare
 
     def _replace(self, slot: Slot, new: Any) -> None:
-        node = slot.node
-        in_flow = slot.parent and slot.parent.form is Form.FLOW
-        if is_block_mapping(node) and isinstance(new, list) and not in_flow and not self._caution:
-            # A single mapping that becomes an item of a list keeps its lines.
-            lines = verbatim(self._out.text, node)
-            if lines:
-                lines = replace(lines, lines=lines.lines[: self._height(node)])
-                new = [lines if same(item, node.value) else item for item in new]
+        if isinstance(new, list) and not self._caution and wrap(self._out, slot, new):
+            self.has_more_to_do = True
+            return
         self._forget(slot)
         rewrite(self._out, slot, new, self._kept_anchor(slot))
-
-    def _height(self, node: Node) -> int:
-        return self._out.text.breaks(node.entries[0].start, node.end) + 1
 
     def _kept_anchor(self, slot: Slot) -> str | None:
         return slot.node.anchor if slot.node.form is not Form.ALIAS and slot.parent else None

@@ -90,3 +90,5 @@ class Tree:
     habits: Counter[tuple[str, Any]] = field(default_factory=Counter)
     """How often each choice of style was seen."""
     directives: bool = False
+    repeats: bool = False
+    """Whether a mapping has a key twice."""

@@ -1,7 +1,7 @@
 """The difference between two texts, small enough to store, and usable in both directions."""
 
 from collections import Counter
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass, replace
 from hashlib import sha256
 from itertools import pairwise
 from typing import Any
@@ -14,6 +14,11 @@ _CONTEXT = 2
 _MOST_CONTEXT = 40
 # These stand before the first line and after the last. No real line has text after its break.
 _TOP, _BOTTOM = "\n^", "\n$"
+_STORED = (
+    *("old_line", "new_line", "above", "old", "new", "below"),
+    *("pinned", "old_is_distinct", "new_is_distinct"),
+)
+"""A hunk's fields in the order in which they are stored, which never changes."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,11 +66,12 @@ class Patch:
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Patch:
         """Rebuild a patch from `as_json`."""
-        return cls(data["before"], data["after"], tuple(Hunk(*hunk) for hunk in data["hunks"]))
+        hunks = (Hunk(**dict(zip(_STORED, it, strict=True))) for it in data["hunks"])
+        return cls(data["before"], data["after"], tuple(hunks))
 
     def as_json(self) -> dict[str, Any]:
         """Return data that `json.dumps` takes."""
-        hunks = [list(astuple(hunk)) for hunk in self.hunks]
+        hunks = [[getattr(hunk, name) for name in _STORED] for hunk in self.hunks]
         return {"before": self.before, "after": self.after, "hunks": hunks}
 
     def revert(self, current: str) -> str | None:

@@ -1,14 +1,16 @@
 """Decide which entries of a collection stay, go and come."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from .align import align
 from .edits import Edit, Verb
-from .nodes import MERGE, Node
+from .nodes import MERGE, Entry, Node
 from .values import fingerprint, same
 from .writer import NO_KEY
+
+_MOST_PAIRS = 10_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,14 +90,18 @@ def plan_mapping(node: Node, new: dict[Any, Any], edit: Edit | None) -> Plan:
     inherited = node.inherited or {}
     # A merged key cannot be taken away, so the merge gives way to the keys that remain.
     merges = all(fingerprint(key) in wanted for key in inherited)
-    for index, key in enumerate(keys):
-        if merges if key is MERGE else fingerprint(key) in wanted:
-            plan.kept[index] = node.entries[index].node.value
+    plan.kept = {
+        index: node.entries[index].node.value
+        for index, key in enumerate(keys)
+        if (merges if key is MERGE else fingerprint(key) in wanted)
+    }
     if edit and edit.path:
         plan.followed = own.get(fingerprint(edit.path[0]))
         if edit.verb is Verb.RENAME and len(edit.path) == 1 and plan.followed is not None:
-            own[fingerprint(edit.value)] = plan.followed
             plan.renamed[plan.followed] = edit.value
+    elif node.inherited is None:
+        plan.renamed = _renamed(node, own, new)
+    own |= {fingerprint(key): index for index, key in plan.renamed.items()}
     position = 0
     for key, value in new.items():
         if (found := own.get(fingerprint(key))) is not None:
@@ -108,3 +114,31 @@ def plan_mapping(node: Node, new: dict[Any, Any], edit: Edit | None) -> Plan:
                 at = len(keys) if merges or key not in inherited else keys.index(MERGE)
             plan.added.setdefault(at, []).append(Addition(key, value))
     return plan
+
+
+def _renamed(node: Node, own: dict[Hashable, int], new: dict[Any, Any]) -> dict[int, Any]:
+    """Find the entries that only get another key, as when `service` becomes `action`."""
+    wanted = set(map(fingerprint, new))
+    leaving = [index for key, index in own.items() if key not in wanted]
+    found: dict[int, Any] = {}
+    if len(leaving) * len(new) > _MOST_PAIRS:
+        return found
+    # Variables are read in order, so a key may come out earlier than asked for, but not later.
+    before = len(node.entries)
+    for key, value in reversed(new.items()):
+        if (index := own.get(fingerprint(key))) is not None:
+            before = min(before, index)
+            continue
+        for index in reversed(leaving):
+            if index < before and index not in found and _is_heir(node.entries[index], key, value):
+                found[index] = key
+                break
+    return found
+
+
+def _is_heir(entry: Entry, key: Any, value: Any) -> bool:
+    old_key, old = entry.key.value if entry.key else None, entry.node.value
+    if same(old, value):
+        return not isinstance(value, bool | None)
+    short, long = sorted((str(old_key), str(key)), key=len)
+    return long.startswith(short) and all(isinstance(it, dict | list) for it in (old, value))

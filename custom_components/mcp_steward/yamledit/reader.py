@@ -210,7 +210,7 @@ class _Reader:
         return Entry(start, after, key, node)
 
     def _mapping(self, node: Node) -> dict[Any, Any]:
-        own = {}
+        own: dict[Any, Any] = {}
         for entry in node.entries:
             key, value = entry.key.value if entry.key else None, entry.node.value
             if key is MERGE:
@@ -221,6 +221,7 @@ class _Reader:
                     node.inherited |= source
                 continue
             try:
+                self._tree.repeats |= key in own
                 own[key] = value
             except TypeError:
                 cause = "a list or a mapping cannot be a key; a template needs quotes around it"

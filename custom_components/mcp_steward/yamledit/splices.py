@@ -22,6 +22,16 @@ class Splices:
         """Replace a span that ends at the start of a line."""
         self.put(start, end, "".join(line + self.text.newline for line in lines))
 
+    def changed(self) -> list[tuple[range, range]]:
+        """Return each replaced span, with the span of what takes its place in the result."""
+        found = []
+        at = length = 0
+        for start, end, new in sorted(self.spans, key=lambda span: span[:2]):
+            length += max(start - at, 0)
+            found.append((range(start, end), range(length, length + len(new))))
+            at, length = max(at, end), length + len(new)
+        return found
+
     def result(self) -> str:
         """Return the text with every replacement made."""
         parts = []

@@ -29,14 +29,6 @@ class Style:
 
 
 @dataclass(frozen=True, slots=True)
-class Verbatim:
-    """A block collection or a list's item, as lines to use again, without their indentation."""
-
-    lines: list[str]
-    is_item: bool
-
-
-@dataclass(frozen=True, slots=True)
 class Writer:
     """Turns values into lines."""
 
@@ -52,8 +44,6 @@ class Writer:
 
     def entry(self, key: Any, value: Any, column: int) -> list[str]:
         """Write one entry of a block collection."""
-        if isinstance(value, Verbatim) and value.is_item:
-            return _indented(value.lines, column)
         lead = "-" if key is NO_KEY else self.inline(key) + ":"
         first, *rest = self.value(value, column, dash=key is NO_KEY)
         return [" " * column + lead + first, *rest]
@@ -64,7 +54,7 @@ class Writer:
         """Write what follows a dash or a colon. `like` is the style mark of the value replaced."""
         if isinstance(value, Tagged) and not isinstance(value.value, str):
             properties, value = f"{properties} {value.tag}", value.value
-        if isinstance(value, dict | list | Verbatim) and value:
+        if isinstance(value, dict | list) and value:
             step = self.style.list_indent if isinstance(value, list) else self.style.indent
             lines = self._block(value, column + (self.style.dash if dash else step))
             if dash and not properties:
@@ -72,7 +62,7 @@ class Writer:
             return [properties, *lines]
         if self.is_block_text(value, like):
             header, *lines = self._text(value, like)
-            return [f"{properties} {header}", *_indented(lines, column + self.style.indent)]
+            return [f"{properties} {header}", *indented(lines, column + self.style.indent)]
         return [f"{properties} {self.inline(value, like=like)}"]
 
     def inline(self, value: Any, *, flow: bool = False, like: str = "") -> str:
@@ -104,9 +94,7 @@ class Writer:
             and printable(value)
         )
 
-    def _block(self, value: dict[Any, Any] | list[Any] | Verbatim, column: int) -> list[str]:
-        if isinstance(value, Verbatim):
-            return _indented(value.lines, column)
+    def _block(self, value: dict[Any, Any] | list[Any], column: int) -> list[str]:
         pairs = value.items() if isinstance(value, dict) else ((NO_KEY, item) for item in value)
         return [line for key, item in pairs for line in self.entry(key, item, column)]
 
@@ -122,7 +110,8 @@ class Writer:
         return [header, *lines]
 
 
-def _indented(lines: list[str], column: int) -> list[str]:
+def indented(lines: list[str], column: int) -> list[str]:
+    """Move lines to the right, and leave empty ones empty."""
     return [" " * column + line if line else "" for line in lines]
 
 
