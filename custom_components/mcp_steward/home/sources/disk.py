@@ -3,19 +3,28 @@
 from contextlib import suppress
 from dataclasses import dataclass, field
 import errno
+import logging
 import os
 from pathlib import Path
 import stat
 import tempfile
+import threading
 import time
 from typing import Any
 
 from ...model.errors import Code, StewardError
-from ...yamledit import Document, YamlEditError
+from ...yamledit import Document, Patch, YamlEditError
+from . import swap
 from .access import is_yaml
 
 _COARSEST_TICK_NS = 2_100_000_000
 """Two writes this close together can leave the same times on a file."""
+_WATCH_SECONDS = 2.0
+"""How long a replaced file is watched for a writer that had only just found it by its name."""
+_OPEN_SECONDS = 600.0
+"""How long it is watched while a writer keeps it open."""
+_MOST_WATCHED = 100
+_LOGGER = logging.getLogger(__name__)
 
 
 @dataclass(slots=True, eq=False)
@@ -47,6 +56,8 @@ class Disk:
     def __init__(self, root: Path) -> None:
         self.root = root
         self._cache: dict[str, tuple[tuple[int, ...] | None, Version]] = {}
+        self._writing = threading.RLock()
+        self._displaced: list[tuple[str, swap.Displaced]] = []
 
     def read(self, file: str) -> Version | None:
         """Return a file as it is now: the same object for as long as its text is the same."""
@@ -78,50 +89,111 @@ class Disk:
         return version
 
     def replace(self, file: str, before: str | None, after: Version | None) -> None:
-        """Write or remove a file, durably, unless it no longer holds `before`."""
-        try:
-            _respect_mode(self.root / file)
-            if after is None:
-                self._expect(file, before)
-                if before is not None:
-                    (self.root / file).unlink()
-                    _sync_folder((self.root / file).parent)
-                self._cache.pop(file, None)
-            else:
-                self._write(file, before, after.text)
-                if is_yaml(file):
-                    self._cache[file] = (None, after)
-        except OSError as err:
-            message = f"{file} cannot be written: {err.strerror}."
-            raise StewardError(Code.FAILED, message, file=file) from err
+        """Write or remove a file, durably, unless it no longer holds `before`.
 
-    def _write(self, file: str, before: str | None, text: str) -> None:
-        target = Path(os.path.realpath(self.root / file))
+        What someone writes to it in the same instant is merged in. If that cannot be done, their
+        text is put back and this is a conflict.
+        """
+        with self._writing:
+            self.mend()
+            text = after.text if after else None
+            try:
+                _respect_mode(self.root / file)
+                old = self._swap(file, _encoded(before), _encoded(text))
+                if old and not old.is_being_written() and not self._merge(file, old):
+                    self._swap(file, _encoded(text), old.read())
+                    old.content = old.read()
+                    raise swap.ChangedError  # noqa: TRY301
+            except swap.ChangedError:
+                message = f"{file} was changed by someone else meanwhile. Read it and try again."
+                raise StewardError(Code.CONFLICT, message, file=file) from None
+            except OSError as err:
+                message = f"{file} cannot be written: {err.strerror}."
+                raise StewardError(Code.FAILED, message, file=file) from err
+            if after and is_yaml(file):
+                self._cache[file] = (None, after)
+            else:
+                self._cache.pop(file, None)
+
+    def mend(self) -> None:
+        """Bring over what was written to files after we had replaced them."""
+        with self._writing:
+            surplus = len(self._displaced) - _MOST_WATCHED
+            for index, (file, old) in enumerate(self._displaced.copy()):
+                age = time.monotonic() - old.since
+                is_open = age < _OPEN_SECONDS and old.is_being_written(0)
+                is_over = index < surplus or (age > _WATCH_SECONDS and not is_open)
+                # It is tried again next time.
+                with suppress(OSError, swap.ChangedError):
+                    if (is_over or not is_open) and not self._merge(file, old):
+                        self._keep_beside(file, old)
+                    if is_over:
+                        self._displaced.remove((file, old))
+                        old.stream.close()
+
+    def _merge(self, file: str, old: swap.Displaced) -> bool:
+        """Make in a file the changes that its predecessor got. False if they do not fit."""
+        while (theirs := old.read()) != old.content:
+            path = self.root / file
+            now = path.read_bytes() if path.exists() else None
+            if now is None or (merged := _merged(old.content, theirs, now)) is None:
+                return False
+            with suppress(swap.ChangedError):
+                newer = self._swap(file, now, merged)
+                old.content = theirs
+                if newer and not newer.is_being_written():
+                    self._merge(file, newer)
+        return True
+
+    def _keep_beside(self, file: str, old: swap.Displaced) -> None:
+        theirs, copy = old.read(), f"{file}.{time.time_ns()}.conflict"
+        self._swap(copy, None, theirs, like=file)
+        old.content = theirs
+        _LOGGER.warning("%s was saved while it was being edited. That save is in %s", file, copy)
+
+    def _swap(
+        self, file: str, before: bytes | None, after: bytes | None, like: str | None = None
+    ) -> swap.Displaced | None:
+        path = self.root / file
+        if before is None and after is None:
+            if path.exists():
+                raise swap.ChangedError
+            return None
+        target = path if after is None else Path(os.path.realpath(path))
         _make_folder(target.parent)
         # Hidden and not *.yaml, so that no include loads what a crash leaves behind.
         handle, name = tempfile.mkstemp(prefix=".steward-", suffix=".tmp", dir=target.parent)
+        spare, old = Path(name), None
         try:
             with os.fdopen(handle, "wb") as stream:
-                stream.write(text.encode())
-                stream.flush()
-                _copy_access(target, handle)
-                os.fsync(handle)
-            # As late as can be: syncing may take long enough for someone else to save.
-            self._expect(file, before)
-            Path(name).replace(target)
-        except BaseException:
-            Path(name).unlink(missing_ok=True)
-            raise
+                if after is not None:
+                    stream.write(after)
+                    stream.flush()
+                    _copy_access(self.root / like if like else target, handle)
+                    os.fsync(handle)
+            if before is None:
+                swap.create(spare, target)
+            else:
+                old = (swap.remove if after is None else swap.replace)(spare, target, before)
+                self._displaced.append((file, old))
+        finally:
+            spare.unlink(missing_ok=True)
         _sync_folder(target.parent)
+        return old
 
-    def _expect(self, file: str, text: str | None) -> None:
-        try:
-            found = (self.root / file).read_bytes()
-        except FileNotFoundError:
-            found = None
-        if found != (None if text is None else text.encode()):
-            message = f"{file} was changed by someone else meanwhile. Read it and try again."
-            raise StewardError(Code.CONFLICT, message, file=file)
+
+def _encoded(text: str | None) -> bytes | None:
+    return None if text is None else text.encode()
+
+
+def _merged(base: bytes, theirs: bytes, ours: bytes) -> bytes | None:
+    """Return our text with the change that led from the base to theirs."""
+    if theirs.startswith(base) and ours.endswith(b"\n"):
+        return ours + theirs.removeprefix(base)
+    try:
+        return _encoded(Patch.between(base.decode(), theirs.decode()).apply(ours.decode()))
+    except UnicodeDecodeError:
+        return None
 
 
 def _respect_mode(target: Path) -> None:

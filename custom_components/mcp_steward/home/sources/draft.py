@@ -9,7 +9,16 @@ from typing import Any
 from homeassistant.util.yaml import Secrets
 
 from ...model.errors import Code, StewardError
-from ...yamledit import Document, Tagged, YamlEditError, same
+from ...yamledit import (
+    Document,
+    Tagged,
+    YamlEditError,
+    comments_lost,
+    same,
+    transplanted,
+    without_heading,
+    without_marks,
+)
 from .access import is_yaml
 from .disk import Disk, Version
 from .keys import KeyChange, Keys, compared, expanded, keys
@@ -42,6 +51,8 @@ class Draft:
         self._key_changes: list[KeyChange] | None = None
         self._names: dict[tuple[str, str | None], list[str]] = {}
         """By domain and id: the names of the objects, once an edit has changed who has that id."""
+        self._removed: dict[tuple[str, str | None], list[tuple[Located, Version | None]]] = {}
+        """By domain and id: each removed object, and what was left of its file."""
         self._unedited: Draft | None = None
 
     @property
@@ -84,6 +95,9 @@ class Draft:
         """Give an object new data where it is, and return it as it then stands."""
         found = self._current(located)
         self._check(found.domain, found.file, data)
+        if not found.path and sum(it.file == found.file for it in self.objects(found.domain)) > 1:
+            message = f"More than one {found.domain} includes {found.file}. Edit it as a file."
+            raise StewardError(Code.CONFLICT, message, file=found.file)
         with self._atomically(found.file):
             key = id_of(data) if found.domain in LISTED else found.key
             if key != found.key:
@@ -92,7 +106,7 @@ class Draft:
             self._put(found.file, document)
             if not data or "platform" in data:
                 # Only these can stop being an object, and looking costs a walk over every file.
-                return self._loaded(found.domain, key, found.file, found.path)
+                return self._loaded(found.domain, key, found.file, data)
             return replace(found, key=key, data=document.get(found.path), document=document)
 
     def remove(self, located: Located) -> None:
@@ -100,34 +114,81 @@ class Draft:
         found = self._current(located)
         with self._atomically(found.file):
             self._release_name(found)
-            if found.holder is None:
-                self._put(found.file, found.document.set(found.path, []))
-                return
-            file, path = found.holder
-            if path:
-                self._put(file, self.document(file).delete(path))
-            elif self._files.is_named_by_include(file):
-                message = f"{file} is also loaded by an !include. Remove that first."
-                raise StewardError(Code.CONFLICT, message, file=file)
-            else:
-                self._put(file, None)
-            if file != found.file and not self._files.is_named_by_include(found.file):
-                self._put(found.file, None)
+            self._take_out(found)
+        self._removed.setdefault((found.domain, found.key), []).append(
+            (found, self._files.version(found.file))
+        )
+
+    def _take_out(self, found: Located) -> None:
+        if found.holder is None:
+            self._put(found.file, found.document.set(found.path, []))
+            return
+        file, path = found.holder
+        if path:
+            holder = found.document if file == found.file else self.document(file)
+            self._put(file, holder.delete(path))
+        elif self._files.is_named_by_include(file):
+            message = f"{file} is also loaded by an !include. Remove that first."
+            raise StewardError(Code.CONFLICT, message, file=file)
+        else:
+            self._put(file, None)
+        if file != found.file and not self._files.is_named_by_include(found.file):
+            self._put(found.file, None)
 
     def add(self, domain: str, key: str, data: Any, file: str | None = None) -> Located:
-        """Add an object to a file that Home Assistant loads. A listed one gets `key` as its id."""
-        layout = self._layout(domain)
-        if taken := layout.find(key):
+        """Add an object to a file that Home Assistant loads. A listed one gets `key` as its id.
+
+        One that this draft has removed is written as it was, with its comments.
+        """
+        if taken := self._layout(domain).find(key):
             message = f"The {domain} {key} exists already, in {taken[0].file}."
             raise StewardError(Code.CONFLICT, message, file=taken[0].file, line=taken[0].line)
-        if domain in LISTED and isinstance(data, dict):
+        if domain in LISTED and isinstance(data, dict) and id_of(data) != key:
             data = {"id": key} | data | {"id": key}
         _check_shape(domain, data)
         with self._atomically(file):
-            file, document = Newcomer(self._files, layout, key, data).placed(file)
-            self._check(domain, file, data)
-            self._put(file, document)
-            return self._loaded(domain, key, file)
+            return self._place(domain, key, data, file)
+
+    def move(self, located: Located, file: str) -> Located:
+        """Move an object to another file, with its comments."""
+        found = self._current(located)
+        with self._atomically(file):
+            names = self.named(found.domain, found.key)
+            self.remove(found)
+            others = self._names[found.domain, found.key]
+            moved = self._place(found.domain, found.key, found.data, file)
+            if not same(self.resolve(found.file, found.data), self.resolve(moved.file, moved.data)):
+                message = (
+                    f"In {moved.file}, its !include or !secret would stand for something else."
+                )
+                raise StewardError(Code.INVALID, message, file=moved.file)
+            position = self.find(found.domain, found.key).index(moved)
+            others.insert(position, next(it for it in names if it not in others))
+            return moved
+
+    def _place(self, domain: str, key: str | None, data: Any, file: str | None) -> Located:
+        removed = self._removed.get((domain, key))
+        old, rest = removed.pop() if removed else (None, None)
+        newcomer = Newcomer(
+            self._files, self._layout(domain), key or domain, old.data if old else data
+        )
+        if not (old and old.data):
+            newcomer = replace(newcomer, data=data)
+        file, document = newcomer.placed(file)
+        self._check(domain, file, data)
+        self._put(file, document)
+        added = self._loaded(domain, key, file, newcomer.data)
+        if old is None:
+            return added
+        nothing = Document.parse("")
+        left = without_heading(old.document, old.path, rest.document if rest else nothing)
+        comments = comments_lost(old.document, left)
+        if rest and (now := self._files.version(old.file)) and old.file != file:
+            self._put(old.file, without_heading(old.document, old.path, now.document))
+        elif rest:
+            comments = comments_lost(old.document, rest.document)
+        self._put(file, transplanted(old.document, old.path, comments, added.document, added.path))
+        return self.update(self._loaded(domain, key, file, newcomer.data), data)
 
     def read(self, file: str) -> str | None:
         """Return a file's text, or None if there is no such file."""
@@ -215,7 +276,7 @@ class Draft:
         ]
 
     def _put(self, file: str, document: Document | None) -> None:
-        file = self._files.confined(file)
+        file, document = self._files.confined(file), document and without_marks(document)
         self._store(file, Version(file, document.text, document) if document else None)
 
     def _store(self, file: str, version: Version | None) -> None:
@@ -260,10 +321,11 @@ class Draft:
             raise StewardError(Code.CONFLICT, message, file=located.file)
         return next((other for other in found if other.path == located.path), found[0])
 
-    def _loaded(self, domain: str, key: str | None, file: str, path: Any = None) -> Located:
+    def _loaded(self, domain: str, key: str | None, file: str, data: Any) -> Located:
+        """Return the object that was just written, which is the last of its like."""
         layout = self._layout(domain)
-        for found in layout.find(key):
-            if found.file == file and path in (None, found.path):
+        for found in reversed(layout.find(key)):
+            if found.file == file and same(found.data or None, data or None):
                 return found
         message = f"Home Assistant would not load this {domain} from {file}."
         problems = [problem.message for problem in layout.problems]

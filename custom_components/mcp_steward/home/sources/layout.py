@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import chain
 from typing import Any
 
-from ...yamledit import Path
+from ...yamledit import Path, with_repeats_marked
 from .includes import UNREADABLE, Includes, Spot
 from .objects import LISTED, Located, Shelf, id_of
 from .overlay import DIR_MERGE_LIST, DIR_MERGE_NAMED, Overlay
@@ -165,7 +165,10 @@ class Layout:
             return False
         name = (self.domain, spot.path)
         if name not in version.indexes:
-            version.indexes[name] = Shelf(self.domain, spot.file, spot.path, version.document)
+            document = version.document
+            if self.domain == "script":
+                document = with_repeats_marked(document, spot.path)
+            version.indexes[name] = Shelf(self.domain, spot.file, spot.path, document)
         shelf: Shelf = version.indexes[name]
         if shelf.is_plain:
             self._parts.append(shelf)

@@ -7,7 +7,7 @@ from functools import cached_property
 import re
 from typing import Any
 
-from ...yamledit import Document, Path, Tagged
+from ...yamledit import Document, Path, Tagged, unmarked
 
 LISTED = ("automation", "scene")
 """The domains whose objects are items with an `id`. All others are keyed by slug."""
@@ -85,7 +85,7 @@ class Shelf:
             for step, item in self._items.items():
                 if type(item) is Tagged:
                     return False
-                steps.setdefault(str(step), []).append(step)
+                steps.setdefault(unmarked(str(step)), []).append(step)
             return True
         for step, item in enumerate(self._items):
             if type(item) is not dict or not item or "platform" in item:
@@ -98,7 +98,7 @@ class Shelf:
     def objects(self) -> Sequence[Located]:
         """Return all, in the order of the file."""
         if isinstance(self._items, dict):
-            return [self._located(str(step), step) for step in self._items]
+            return [self._located(unmarked(str(step)), step) for step in self._items]
         return [self._located(id_of(item), step) for step, item in enumerate(self._items)]
 
     def find(self, key: str | None) -> list[Located]:

@@ -27,6 +27,7 @@ class Newcomer:
     files: Overlay
     layout: Layout
     key: str
+    """Its slug, or for a listed object a name from which a file's can be made."""
     data: Any
 
     def placed(self, file: str | None) -> tuple[str, Document]:
