@@ -93,7 +93,7 @@ async def _others_stay(
     for side in (now, trial):
         # Ids are looked up on each side, since one that is made from a place changes with it.
         own = [await kind.current(side, edit) for edit in reversals if edit.kind == name]
-        ids = {it.id for it in own if it}
+        ids = {it.id for it in own if it} | whole
         items = await kind.items(side)
         sides.append([it.config for it in items if it.id not in ids and it.file not in whole])
     return sides[0] == sides[1]
