@@ -78,11 +78,16 @@ async def query[T, *Ts](hass: HomeAssistant, func: Callable[[*Ts], T], *args: *T
         if isinstance(err, RuntimeError) and instance.is_running and instance.engine:
             raise
         # The driver's own message can hold the database's address and password.
-        raise StewardError(
-            Code.UNAVAILABLE,
-            f"The recorder's database cannot be read ({type(err).__name__}).",
-            next="Try again later. ha_get_logs with the integration recorder may show why.",
-        ) from err
+        raise unreadable(type(err).__name__) from err
+
+
+def unreadable(cause: str) -> StewardError:
+    """Return the error for a database that does not answer."""
+    return StewardError(
+        Code.UNAVAILABLE,
+        f"The recorder's database cannot be read ({cause}).",
+        next="Try again later. ha_get_logs with the integration recorder may show why.",
+    )
 
 
 async def fetch(hass: HomeAssistant, statement: Statement) -> Rows:

@@ -12,6 +12,8 @@ class Fault:
     message: str
     path: tuple[Any, ...] = ()
     near: Sequence[str] = ()
+    missing: bool = False
+    """It is about something that may exist later, so `allow_missing` lets it pass."""
 
 
 def pointer(path: Sequence[Any]) -> str:

@@ -56,7 +56,7 @@ async def check(
                 ]
         known = {it.message for it in old}
     if allow_missing:
-        known |= {it.message for it in missing}
+        known |= {it.message for it in missing} | {it.message for it in invalid if it.missing}
     faults = invalid + missing
     return [it for it in faults if it.message not in known], [
         it for it in faults if it.message in known

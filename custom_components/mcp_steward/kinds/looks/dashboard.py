@@ -1,6 +1,7 @@
 """Dashboards, in storage or in YAML."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import count
@@ -31,7 +32,9 @@ from ..base import Edit, Impact, Intent, Item, Kind, Operation, Workspace
 from ..preference import Preference
 from ..shapes import normalised, schema_faults, tag_faults
 from .cards import describe_card, describe_cards
+from .features import misfits
 from .layout import layout_faults, outline_of
+from .links import dead_links
 from .scripts import adds_script
 
 _OUTLINE_FROM = 6000
@@ -173,7 +176,13 @@ class Dashboard(Kind):
 
     @override
     async def check(self, workspace: Workspace, edit: Edit) -> list[Fault]:
-        faults = await layout_faults(edit.after)
+        async def config_of(path: str) -> Any:
+            with suppress(StewardError):
+                return item.config if (item := await self.get(workspace, path)) else None
+            return None
+
+        faults = await layout_faults(edit.after, partial(misfits, workspace))
+        faults += await dead_links(workspace, edit, config_of)
         if edit.file:
             return faults
         if edit.before is not None and "title" not in edit.before:

@@ -1,7 +1,7 @@
 """Checking and summarising a dashboard's views. Home Assistant itself saves anything."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from ...home.hop import paced
@@ -11,11 +11,13 @@ from ...model.trees import Path
 from ...model.values import present
 from .cards import CARDS, UNLISTED
 
+type Check = Callable[[dict[str, Any], Path], Iterable[Fault]]
+
 _VIEW_TYPES = ("sections", "masonry", "panel", "sidebar")
 
 
-async def layout_faults(config: dict[str, Any]) -> list[Fault]:
-    """Return what the frontend would show as an error."""
+async def layout_faults(config: dict[str, Any], misfits: Check = lambda *_: ()) -> list[Fault]:
+    """Return what the frontend would show as an error. `misfits` also checks each built-in card."""
     faults: list[Fault] = []
     if "cards" in config:
         faults.append(Fault("Cards go in a view: views: [{title, cards}].", ("cards",)))
@@ -35,7 +37,7 @@ async def layout_faults(config: dict[str, Any]) -> list[Fault]:
             )
             faults.append(Fault(message, (*path, "cards")))
         for place, holder in [(path, view), *_objects(view, "sections", path, faults)]:
-            _check_cards(holder, place, faults)
+            _check_cards(holder, place, faults, misfits)
     return faults
 
 
@@ -53,12 +55,12 @@ def _objects(
             faults.append(Fault(f"Each of {key} must be an object.", (*path, key, index)))
 
 
-def _check_cards(holder: dict[str, Any], path: Path, faults: list[Fault]) -> None:
+def _check_cards(holder: dict[str, Any], path: Path, faults: list[Fault], misfits: Check) -> None:
     for place, card in _objects(holder, "cards", path, faults):
-        _check_card(card, place, faults)
+        _check_card(card, place, faults, misfits)
 
 
-def _check_card(card: dict[str, Any], path: Path, faults: list[Fault]) -> None:
+def _check_card(card: dict[str, Any], path: Path, faults: list[Fault], misfits: Check) -> None:
     sort = card.get("type")
     if not isinstance(sort, str):
         faults.append(Fault("A card needs a type.", path))
@@ -68,9 +70,10 @@ def _check_card(card: dict[str, Any], path: Path, faults: list[Fault]) -> None:
             for key in CARDS[sort].needs
             if card.get(key) is None
         ]
-        _check_cards(card, path, faults)
+        faults += misfits(card, path)
+        _check_cards(card, path, faults, misfits)
         if sort == "conditional" and isinstance(card.get("card"), dict):
-            _check_card(card["card"], (*path, "card"), faults)
+            _check_card(card["card"], (*path, "card"), faults, misfits)
     elif sort not in UNLISTED and not sort.startswith("custom:"):
         faults.append(Fault(f"Unknown card type '{sort}'.", (*path, "type"), nearest(sort, CARDS)))
 

@@ -51,7 +51,9 @@ class Entity(Registered):
         "UI. Only one that its integration no longer provides can be deleted."
     )
     settings = {
-        "name": Field(TEXT, "In place of the one that its integration gives"),
+        "name": Field(
+            TEXT, "In place of the one that its integration gives. Its device's name comes first"
+        ),
         "icon": ICON,
         "area_id": replace(AREA, help="An area's id or name, in place of its device's"),
         "labels": LABELS,

@@ -12,7 +12,7 @@ from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import condition, config_validation as cv, trace
 from homeassistant.util import dt as dt_util
 
-from .guard import Refusal, deadline
+from .guard import TOO_DEEP, Refusal, deadline, is_too_deep
 from .replica import Replica
 
 _BUILT_IN = {"and", "not", "or", "numeric_state", "state", "template", "time", "trigger"}
@@ -46,7 +46,13 @@ async def prepare(
     hass: HomeAssistant, replica: Replica, config: Any
 ) -> tuple[condition.ConditionChecker, Parts]:
     """Return a condition's checker, and its parts by their path in a trace."""
-    return await build(hass, replica, cv.CONDITION_SCHEMA(config))
+    try:
+        config = cv.CONDITION_SCHEMA(config)
+    except Exception as err:
+        if is_too_deep(err):
+            raise Refusal("invalid", TOO_DEEP) from err
+        raise
+    return await build(hass, replica, config)
 
 
 async def build(

@@ -26,6 +26,16 @@ class Refusal(BaseException):
         self.details = details
 
 
+def is_too_deep(error: BaseException) -> bool:
+    """Tell whether a template failed for its depth.
+
+    A Python SyntaxError is about the code that Jinja generated, whose nesting is limited.
+    """
+    return isinstance(error, RecursionError | MemoryError) or (
+        isinstance(error, SyntaxError) and "too many" in str(error)
+    )
+
+
 def cap_memory(size: int) -> None:
     """End the process with ENOMEM when it asks for more than this many bytes."""
 

@@ -12,7 +12,7 @@ from homeassistant.core import HomeAssistant
 from homeassistant.exceptions import TemplateError
 from homeassistant.helpers.template import Template
 
-from .guard import TOO_DEEP, Refusal, deadline
+from .guard import TOO_DEEP, Refusal, deadline, is_too_deep
 
 # Home Assistant compiles on its loop, so a template that passes must be quick about it.
 _COMPILE_SECONDS = 0.1
@@ -56,7 +56,7 @@ def _vet(hass: HomeAssistant, source: str, seconds: float) -> str | None:
             # Not `ensure_valid`, whose cache would make a second attempt look quick.
             environment.compile(template.template)
     except Exception as err:
-        if _is_too_deep(err):
+        if is_too_deep(err):
             raise Refusal("invalid", TOO_DEEP, template=source[:200]) from err
         message, line = _explain(source, err)
         fault = f"{message} (line {line})" if line else message
@@ -69,13 +69,6 @@ def _vet(hass: HomeAssistant, source: str, seconds: float) -> str | None:
     return fault
 
 
-def _is_too_deep(error: BaseException) -> bool:
-    """A Python SyntaxError is about the code that Jinja generated, whose nesting is limited."""
-    return isinstance(error, RecursionError | MemoryError) or (
-        isinstance(error, SyntaxError) and "too many" in str(error)
-    )
-
-
 def _explain(source: str, error: BaseException) -> tuple[str, int | None]:
     if isinstance(error, TemplateError):
         error = error.__cause__ or error
@@ -84,7 +77,7 @@ def _explain(source: str, error: BaseException) -> tuple[str, int | None]:
         for frame, line in traceback.walk_tb(error.__traceback__)
         if frame.f_code.co_filename == "<template>"
     ]
-    text = TOO_DEEP if _is_too_deep(error) else str(error)
+    text = TOO_DEEP if is_too_deep(error) else str(error)
     if isinstance(error, jinja2.TemplateSyntaxError) and error.name is None:
         lines, text = [error.lineno], error.message or ""
     # Home Assistant strips the template before it counts lines.

@@ -3,7 +3,8 @@
 from typing import Any
 
 from ....home.commands import Command
-from ....home.recorder import recorder
+from ....home.recorder import recorder, unreadable
+from ....model.errors import StewardError
 from ....model.times import Span
 from ....model.values import present
 from ..sight import Sight
@@ -15,7 +16,11 @@ _MOST_SHOWN = 15
 async def analyze(sight: Sight, entity_ids: list[str], _: Span) -> dict[str, Any]:
     """Rank entities by their rows. Shares are of what the caller can see."""
     hass, view = sight.hass, sight.view
-    usage = await _USAGE(hass, {"refresh": True})
+    keep_days = recorder(hass).keep_days
+    try:
+        usage = await _USAGE(hass, {"refresh": True})
+    except StewardError as err:
+        raise unreadable(str(err)) from err
     entities = [it for it in usage["entities"] if it["entity_id"] and view.sees(it["entity_id"])]
     rows = sum(it["states"] for it in entities)
     chosen = [it for it in entities if not entity_ids or it["entity_id"] in entity_ids]
@@ -24,7 +29,7 @@ async def analyze(sight: Sight, entity_ids: list[str], _: Span) -> dict[str, Any
     return present(
         megabytes=_megabytes(usage["total_bytes"]),
         free_megabytes=_megabytes(usage["free_bytes"]),
-        keeps_days=recorder(hass).keep_days,
+        keeps_days=keep_days,
         table_megabytes={it["table"]: _megabytes(it["bytes"]) for it in tables},
         state_rows=rows,
         largest=[
