@@ -173,7 +173,9 @@ async def had_other_unit(hass: HomeAssistant, entity_id: str, span: Span, unit: 
 
 
 def is_recorded(hass: HomeAssistant, entity_id: str) -> bool:
-    """Tell whether the recorder's settings let it record the entity."""
+    """Tell whether the recorder runs, and its settings let it record the entity."""
+    if not has_recorder(hass):
+        return False
     wanted = recorder(hass).entity_filter
     return wanted is None or wanted(entity_id)
 
