@@ -133,4 +133,4 @@ async def in_thread[T, *Ts](func: Callable[[*Ts], T], *args: *Ts) -> T:
 
 async def compute[T, *Ts](func: Callable[[*Ts], T], *args: *Ts) -> T:
     """Call a function that only works on its arguments: in a worker thread if those are large."""
-    return await in_thread(func, *args) if is_large(list(args)) else func(*args)
+    return await in_thread(func, *args) if is_large(args) else func(*args)

@@ -8,6 +8,7 @@ from .errors import Code, StewardError
 
 type Path = tuple[Any, ...]
 
+_CONTAINERS = (dict, list, tuple)
 _LARGE_VALUES = 1000
 _LARGE_CHARACTERS = 10_000
 
@@ -52,12 +53,12 @@ def at(value: Any, path: Path) -> Any:
 
 def has_more_values(value: Any, most: int) -> bool:
     """Tell whether the lists and mappings in the data hold more than so many values in all."""
-    containers = [value] if isinstance(value, (dict, list)) else []
+    containers = [value] if isinstance(value, _CONTAINERS) else []
     for container in containers:
         if (most := most - len(container)) < 0:
             return True
         inside = container.values() if isinstance(container, dict) else container
-        containers += [it for it in inside if isinstance(it, (dict, list))]
+        containers += [it for it in inside if isinstance(it, _CONTAINERS)]
     return False
 
 
@@ -69,7 +70,7 @@ def is_large(value: Any) -> bool:
     for item in level:
         if isinstance(item, str):
             characters += len(item)
-        elif isinstance(item, (dict, list)):
+        elif isinstance(item, _CONTAINERS):
             level += item.values() if isinstance(item, dict) else item
     return characters > _LARGE_CHARACTERS
 

@@ -12,7 +12,8 @@ from typing import Any, Self, cast
 
 from ...model import limits
 from ...model.errors import Code, StewardError
-from .wire import pack
+from ..hop import compute
+from .wire import pack, portable
 
 _REPLY_BYTES = 4 * 1024 * 1024
 _INHERITED = ("LANG", "LC_ALL", "LD_LIBRARY_PATH", "PYTHONHOME", "TZ")
@@ -50,7 +51,17 @@ class Child:
 
     async def send(self, message: Any) -> None:
         """Send a message. If the child has ended, the next `receive` says why."""
-        self._input.write(pack(message))
+        await self._write(pack(message))
+
+    async def send_request(self, request: dict[str, Any]) -> None:
+        """Send a caller's own input, which may be large.
+
+        It is not scrubbed, since a mask would confirm a guessed secret.
+        """
+        await self._write(await compute(lambda it: pack(portable(it, lambda own: own)), request))
+
+    async def _write(self, packed: bytes) -> None:
+        self._input.write(packed)
         with suppress(ConnectionError):
             await self._input.drain()
 

@@ -14,7 +14,7 @@ from .lens import Lens
 from .past import Past
 from .process import Child, outcome
 from .tables import TABLES, settings
-from .wire import portable
+from .wire import compressed
 
 SECONDS = WAIT_SECONDS
 _WAITING = 4
@@ -58,9 +58,8 @@ class Replays:
         self, child: Child, lens: Lens, span: Span, request: dict[str, Any], report: Report
     ) -> dict[str, Any]:
         hass, past = self._hass, Past(self._hass, lens)
-        await child.send(
-            # The request is the caller's own input, or was redacted before.
-            portable(request, lambda value: value)
+        await child.send_request(
+            request
             | {
                 "start": span.start.timestamp(),
                 "end": span.end.timestamp(),
@@ -75,7 +74,10 @@ class Replays:
                     await Feed(TABLES[name]).send(child, hass, lens)
                 case {"past": entity_id, "since": since}:
                     async for message in past.of(entity_id, Span(moment(since), span.end)):
-                        await child.send(message)
+                        # Months of rows would not fit into the child's memory as objects.
+                        await child.send(
+                            compressed(message) if isinstance(message, list) else message
+                        )
                     await child.send(None)
                 case {"progress": share}:
                     await report(share)

@@ -80,8 +80,7 @@ class Sandbox:
             await self._stop()
 
     async def _call(self, lens: Lens | None, operation: str, *arguments: Any) -> Any:
-        # The caller's own input is not scrubbed: a mask would confirm a guessed secret.
-        request = {"operation": operation, "arguments": portable(arguments, lambda value: value)}
+        request = {"operation": operation, "arguments": arguments}
         async with self._turn:
             if self._idle:
                 self._idle.cancel()
@@ -114,12 +113,14 @@ class Sandbox:
     ) -> dict[str, Any]:
         request["seconds"] = limits.TEMPLATE_SECONDS
         if lens is None:
-            await child.send(request)
+            await child.send_request(request)
             return await child.receive()
         key = lens.key
         fresh = key not in self._views
         view = self._views.pop(key, None) or self._new_view()
-        await child.send(request | {"view": (view.number, fresh, settings(self._hass, lens))})
+        await child.send_request(
+            request | {"view": (view.number, fresh, settings(self._hass, lens))}
+        )
         while not (message := await child.receive()).keys().isdisjoint({"table", "state"}):
             if "table" in message:
                 await view.feeds[message["table"]].send(child, self._hass, lens)

@@ -9,6 +9,7 @@ from functools import cache
 import io
 import pickle
 from typing import Any, override
+import zlib
 from zoneinfo import ZoneInfo
 
 from homeassistant.util.read_only_dict import ReadOnlyDict
@@ -26,6 +27,11 @@ def pack(message: Any) -> bytes:
     buffer = io.BytesIO()
     _Pickler(buffer, pickle.HIGHEST_PROTOCOL).dump(message)
     return buffer.getvalue()
+
+
+def compressed(message: Any) -> bytes:
+    """Pack a message that the child is to keep as it is, until it needs it."""
+    return zlib.compress(pack(message), 1)
 
 
 def portable(value: Any, scrub: Callable[[Any], Any]) -> Any:

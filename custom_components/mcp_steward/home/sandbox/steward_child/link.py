@@ -4,11 +4,13 @@ from collections import namedtuple
 from collections.abc import Awaitable
 from enum import Flag
 from functools import cache
+import io
 import json
 import os
 import pickle
 import sys
 from typing import Any, NoReturn, override
+import zlib
 
 from .guard import Refusal
 
@@ -55,6 +57,11 @@ class Link:
 
     def _refuse(self, refusal: Refusal) -> None:
         self.send({"code": refusal.code, "error": str(refusal), "details": refusal.details})
+
+
+def decompressed(packed: bytes) -> Any:
+    """Read a message that the parent has compressed."""
+    return _Unpickler(io.BytesIO(zlib.decompress(packed))).load()
 
 
 class _Unpickler(pickle.Unpickler):

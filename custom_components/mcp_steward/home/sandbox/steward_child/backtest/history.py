@@ -1,8 +1,8 @@
 """The states of the past. An entity's are fetched when something first reads or follows it."""
 
-from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import chain
 from typing import Any, cast
 
 from homeassistant.const import EVENT_STATE_CHANGED
@@ -12,7 +12,7 @@ from homeassistant.util import dt as dt_util
 from homeassistant.util.read_only_dict import ReadOnlyDict
 
 from ..guard import Refusal
-from ..link import Link
+from ..link import Link, decompressed
 from ..replica import Replica
 from .clock import CLOCK, LAG
 from .sky import SUN, follow_sun, is_placed
@@ -66,7 +66,7 @@ class History:
         self.firsts: set[str] = set()
         """The contexts of the states with which a record begins, and which are no change."""
         hass.states = cast("Any", self)
-        self._play(deque(request["invented"]))
+        self._play(iter(request["invented"]))
         self._loaded.update(row[0] for row in request["invented"])
 
     def get(self, entity_id: str) -> State | None:
@@ -161,32 +161,31 @@ class History:
         self._check_room([entity_id])
         self._loaded.add(entity_id)
         facts = self._link.ask(past=entity_id, since=self._since)
-        pieces = iter(self._link.receive, None)
-        rows = deque[Any]((entity_id, *row) for piece in pieces for row in piece)
+        pieces = list(iter(self._link.receive, None))
+        rows = ((entity_id, *row) for piece in pieces for row in decompressed(piece))
         if entity_id == SUN and facts["gap"] != "missing" and is_placed(self._hass):
             follow_sun(self._hass, partial(self.put, SUN))
             return
-        self._tally.recorded |= bool(rows)
+        first = next(rows, None)
+        self._tally.recorded |= first is not None
         self._unrecorded[entity_id] = facts.get("unrecorded", set())
-        if not rows or rows[0][1] > self._since:
-            self._unknown[entity_id] = facts["gap"], rows[0][1] if rows else None
+        if first is None or first[1] > self._since:
+            self._unknown[entity_id] = facts["gap"], first[1] if first else None
         elif facts["changed"]:
-            self.put(entity_id, (facts["changed"], *rows[0][2:]), quietly=True)
-        self._play(rows)
+            self.put(entity_id, (facts["changed"], *first[2:]), quietly=True)
+        self._play(chain([first] if first else [], rows))
 
-    def _play(self, rows: deque[Any]) -> None:
+    def _play(self, rows: Iterator[Any]) -> None:
         """Catch up with the rows that are past, and schedule the others."""
-        while rows and rows[0][1] <= CLOCK.now:
-            row = rows.popleft()
+        while (row := next(rows, None)) and row[1] <= CLOCK.now:
             self.put(row[0], row[1:], quietly=True)
-        self._schedule(rows)
+        self._schedule(row, rows)
 
-    def _schedule(self, rows: deque[Any]) -> None:
+    def _schedule(self, row: Any, later: Iterator[Any]) -> None:
         # Never at this very instant, so that all that one row sets off is done before the next.
-        if rows:
-            self._hass.loop.call_at(max(rows[0][1], CLOCK.now + LAG), self._step, rows)
+        if row:
+            self._hass.loop.call_at(max(row[1], CLOCK.now + LAG), self._step, row, later)
 
-    def _step(self, rows: deque[Any]) -> None:
-        row = rows.popleft()
-        self._schedule(rows)
+    def _step(self, row: Any, later: Iterator[Any]) -> None:
+        self._schedule(next(later, None), later)
         self.put(row[0], row[1:])
