@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from custom_components.mcp_steward.home.sources.masking import mask_named
+from custom_components.mcp_steward.policy.redaction.files import mask_named
 from tests.harness import boot
 
 CANARY = "canary-4471"

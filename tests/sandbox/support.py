@@ -42,7 +42,7 @@ class PlainLens:
             return type(value)(map(self.scrub, shown))
         return value
 
-    def scrub_state(self, state):
+    def scrub_state(self, state, *, past=False):
         return self.scrub(state.state), self.scrub(state.attributes)
 
 

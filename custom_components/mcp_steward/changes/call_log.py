@@ -1,13 +1,14 @@
 """Who called which tool, written in batches so that no call waits for the disk."""
 
 from collections import deque
-from collections.abc import Callable
 from contextlib import suppress
 import time
 from typing import Any
 
 from ..model.request import Request
 from ..model.values import encode
+from ..policy.redaction.data import mask_typed_text
+from ..policy.view import View
 from .database import Database, NotWrittenError
 
 _BACKLOG = 5000
@@ -18,9 +19,9 @@ _COLUMNS = ("at", "caller", "name", "tool", "arguments", "outcome", "ms", "size"
 class CallLog:
     """Holds arguments in redacted form, and of a reply only its size."""
 
-    def __init__(self, database: Database, scrub: Callable[[Any], Any]) -> None:
+    def __init__(self, database: Database, view: View) -> None:
         self._database = database
-        self._scrub = scrub
+        self._view = view
         self._backlog: deque[tuple[object, ...]] = deque(maxlen=_BACKLOG)
 
     def add(self, request: Request, outcome: str, seconds: float, size: int) -> None:
@@ -30,7 +31,9 @@ class CallLog:
             key: it if len(encode(it)) < 8 * _ARGUMENT_BYTES else "..."
             for key, it in request.arguments.items()
         }
-        tool, arguments = self._scrub([request.tool[:200], small])
+        if "data" in small:
+            small["data"] = mask_typed_text(small.get("service"), small["data"])
+        tool, arguments = self._view.scrub([request.tool[:200], small])
         text = encode(arguments)[:_ARGUMENT_BYTES].decode(errors="ignore")
         caller = request.caller
         self._backlog.append(

@@ -5,9 +5,9 @@ from typing import Any
 
 from ..home.git import Git
 from ..home.sources import FileChange, Sources
-from ..home.sources.masking import mask_named
 from ..model.errors import StewardError
 from ..model.values import present
+from ..policy.redaction.files import mask_named
 from .edits.records import Record
 from .journal import Change
 

@@ -9,10 +9,8 @@ from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers import device_registry as dr, entity_registry as er
 
-from ..model.const import MASK
 from ..model.errors import Code, StewardError
-from ..model.trees import rebuilt
-from ..model.values import as_plain, present
+from ..model.values import present
 from .secrets import named_values
 from .stores import save
 
@@ -55,7 +53,7 @@ def standing(entry: ConfigEntry) -> dict[str, Any]:
 
 
 async def async_diagnostics(hass: HomeAssistant, entry: ConfigEntry) -> Mapping[str, Any]:
-    """Return what the integration reports about itself, without the texts in its entry's data."""
+    """Return what the integration reports about itself."""
     data = hass.data.get(_DIAGNOSTICS_DATA)
     platform = data.platforms.get(entry.domain) if data else None
     if platform is None or platform.config_entry_diagnostics is None:
@@ -69,8 +67,7 @@ async def async_diagnostics(hass: HomeAssistant, entry: ConfigEntry) -> Mapping[
         ) from err
 
 
-def without_data(entry: ConfigEntry, report: Any) -> Any:
-    """Mask what an entry has stored: not every integration knows which of it is secret."""
+def stored_texts(entry: ConfigEntry) -> set[str]:
+    """Return the values that an entry and its subentries have stored."""
     parts = [entry.data, *(it.data for it in entry.subentries.values())]
-    stored = {value for _, value in named_values(parts) if len(value) > 3}
-    return rebuilt(as_plain(report), lambda _, it: MASK if it in stored else it)
+    return {value for _, value in named_values(parts)}

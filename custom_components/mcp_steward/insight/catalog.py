@@ -10,7 +10,7 @@ from ..home.mirror import Groups, Mirror, device_name, parent_of
 from ..model.near import words
 from ..model.trees import leaves
 from ..model.values import strings
-from ..policy.redaction import Redactor
+from ..policy.redaction.redactor import Redactor
 from ..policy.shown import redacted
 from ..policy.view import View
 from .index import WordIndex
@@ -70,8 +70,8 @@ class Catalog:
 
     async def refresh(self) -> None:
         """Catch up with the mirror."""
-        if self._redactor_version != self._redactor.version:
-            self._redactor_version = self._redactor.version
+        if self._redactor_version != self._redactor.values.version:
+            self._redactor_version = self._redactor.values.version
             self._stale.update(self.mirror.cards, *self.by_kind.sets.values())
             self._stale_bodies.update(self.library.entries)
         async with self._turn:

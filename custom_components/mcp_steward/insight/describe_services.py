@@ -19,7 +19,7 @@ async def descriptions(view: View) -> dict[str, Mapping[str, Any]]:
     found = await run_on(hass.loop, service_helper.async_get_all_descriptions(hass))
     flat = {f"{domain}.{name}": it for domain, names in found.items() for name, it in names.items()}
     return {
-        name: it
+        name: view.redactor.mask_loaded(script, it) if script else it
         for name, it in flat.items()
         if (script := script_entity(hass, name)) is None or view.sees(script)
     }

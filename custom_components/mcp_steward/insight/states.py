@@ -49,7 +49,7 @@ def entity_in_full(view: View, entity_id: str, wanted: Sequence[str] | None) -> 
         return line
     attributes = {
         key: _local(value)
-        for key, value in state.attributes.items()
+        for key, value in view.redactor.mask_attributes(entity_id, state.attributes).items()
         if (
             key in wanted or "all" in wanted
             if wanted

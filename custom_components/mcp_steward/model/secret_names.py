@@ -1,7 +1,11 @@
-"""Recognising a field that holds a secret by its name."""
+"""Recognising a field or an entity that holds a secret by its name."""
 
+from collections.abc import Mapping
 from functools import lru_cache
 import re
+from typing import Any
+
+from .near import words
 
 _SECRET_NAME = re.compile(
     r"(?:^|_)(?:password|passwd|passphrase|passcode|secret|token|credentials?|psk|pin|pincode|cookie"
@@ -10,6 +14,8 @@ _SECRET_NAME = re.compile(
     r"|(?:default|pin|alarm|access|user|door|lock|entry|arm|disarm|unlock|pass|security|gate|garage)_code)$"
     r"|^code$"
 )
+_KEY_NAMES = frozenset({"key", "keys", "dataset", "tlv", "tlvs", "pskc", "dsk"})
+_FREE_TEXT = ("input_number", "input_text", "sensor", "text")
 
 
 def is_secret_name(name: str) -> bool:
@@ -21,3 +27,16 @@ def is_secret_name(name: str) -> bool:
 def _ends_in_secret(name: str) -> bool:
     snake = re.sub(r"(?<=[a-z])(?=[A-Z])|[- ]", "_", name).lower()
     return _SECRET_NAME.search(snake) is not None
+
+
+def names_a_key(name: str) -> bool:
+    """Tell whether a field of this name holds key material, as `s2_access_control_key` does."""
+    return not _KEY_NAMES.isdisjoint(words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))[-1:])
+
+
+def is_password_entity(entity_id: str, settings: Mapping[str, Any] | None) -> bool:
+    """Tell from an entity's id, and its config or attributes, whether its state is a secret."""
+    domain, _, name = entity_id.partition(".")
+    return domain in _FREE_TEXT and (
+        (settings or {}).get("mode") == "password" or is_secret_name(name)
+    )

@@ -15,7 +15,7 @@ from ..model.trees import Path, leaves
 from ..model.values import SECRET_TAGS, strings
 from ..yamledit import Tagged
 from .shown import VARIABLES, masks, redacted, setting
-from .view import View, holds_secret
+from .view import View
 
 
 def templates_in(config: Any) -> set[str]:
@@ -96,7 +96,9 @@ def derivations(view: View, before: Any, after: Any) -> list[str]:
     )
     states = map(view.mirror.hass.states.get, sorted(new - old))
     return [
-        f"is made from the secret in {it.entity_id}" for it in states if it and holds_secret(it)
+        f"is made from the secret in {it.entity_id}"
+        for it in states
+        if it and view.redactor.masks_state(it)
     ]
 
 
@@ -139,6 +141,8 @@ async def _reveals(view: View, candidates: Iterable[str], part: str) -> bool:
         if part in (STATE, ANY) and view.state_of(state) != state.state:
             return True
         attributes = {key: it for key, it in state.attributes.items() if part in (key, ANY)}
-        if attributes and list(strings(view.scrub(attributes))) != list(strings(attributes)):
+        if attributes and list(strings(view.attributes_of(entity_id, attributes))) != list(
+            strings(attributes)
+        ):
             return True
     return False

@@ -9,13 +9,14 @@ from typing import Any
 from ..graph.wiring import Wiring
 from ..home.cards import is_exposed
 from ..home.hop import paced
+from ..home.sources import Sources
 from ..model.caller import Caller
 from ..model.effects import Effect
 from ..model.errors import Code, StewardError
 from ..model.plan import Plan
 from ..model.request import Request
 from .protection import Guard, find_protected
-from .redaction import Redactor
+from .redaction.redactor import Redactor
 from .rules import live_rules
 from .selection import select
 from .settings import Visibility
@@ -29,11 +30,11 @@ _LOGGER = logging.getLogger(__name__)
 class Policy:
     """What a caller sees, and whether a plan may run."""
 
-    def __init__(self, store: PolicyStore, wiring: Wiring) -> None:
+    def __init__(self, store: PolicyStore, wiring: Wiring, sources: Sources) -> None:
         self.store = store
         self._wiring = wiring
         self._mirror = wiring.mirror
-        self.redactor = Redactor(self._mirror)
+        self.redactor = Redactor(wiring, sources)
         self.owner_view = View(mirror=self._mirror, redactor=self.redactor)
         self._views: dict[tuple[Visibility, ...], tuple[int, View]] = {}
         self._guards: tuple[Hashable, Mapping[str, Guard]] = (None, {})
@@ -41,7 +42,7 @@ class Policy:
     async def view(self, caller: Caller) -> View:
         """Return the home as the caller sees it now."""
         await self._mirror.refresh()
-        self.redactor.refresh()
+        await self.redactor.refresh()
         client = self.store.clients.get(caller.id)
         own = client.visibility if client else Visibility(exposed_only=caller.guest)
         limits = tuple(it for it in (self.store.settings.visibility, own) if it.hides)

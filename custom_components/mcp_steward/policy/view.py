@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Mapping, Set as AbstractSet
 from dataclasses import dataclass, replace
-from datetime import date, time, timedelta
+from datetime import date, datetime, time, timedelta
 from enum import Enum
 import re
 from typing import Any
@@ -13,21 +13,13 @@ from homeassistant.helpers import entity_registry as er
 from ..home.mirror import Mirror
 from ..model.const import HIDDEN, MASK
 from ..model.replies import Clean
-from ..model.secret_names import is_secret_name
-from ..model.values import SEQUENCES
-from .redaction import Redactor
+from ..model.values import SEQUENCES, VALUELESS
+from .redaction.entities import holds_secret
+from .redaction.redactor import Redactor
+
+__all__ = ["View", "holds_secret"]
 
 _REFERENCE = re.compile(r"(?<!\w)(?=([a-z0-9_]+\.[a-z0-9_]+|[0-9a-f]{32})\b)", re.IGNORECASE)
-_VARIABLE = re.compile(r"\{\{\s*[a-zA-Z_][\w.]*\s*\}\}")
-_FREE_TEXT = ("input_number", "input_text", "sensor", "text")
-_FIELD_DEFINITION = frozenset({"selector", "description", "required"})
-
-
-def holds_secret(state: State) -> bool:
-    """Tell whether an entity's state is a secret, whatever its value."""
-    return state.domain in _FREE_TEXT and (
-        state.attributes.get("mode") == "password" or is_secret_name(state.object_id)
-    )
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -42,7 +34,7 @@ class View:
     hidden_keys: AbstractSet[str] = frozenset()
     """`hidden`, and `device:<id>` for each device that has no visible entity to be known by."""
     said: str = ""
-    """The caller's own words, which an error may quote. Changing them would confirm a guess."""
+    """The caller's own words, which an error may quote. Concealing them would confirm a guess."""
     scope: Hashable = None
     """Equal for views that hide the same."""
 
@@ -65,59 +57,50 @@ class View:
         """Tell whether the device exists for this caller."""
         return f"device:{device_id}" not in self.hidden_keys
 
-    def state_of(self, state: State) -> str:
-        """Return the state as it may be shown."""
-        masked = holds_secret(state) and state.state not in ("unknown", "unavailable")
+    def state_of(self, state: State, *, past: bool = False) -> str:
+        """Return the state as it may be shown. A `past` one may have been secret in its time."""
+        masked = self.redactor.masks_state(state, past=past) and state.state not in VALUELESS
         return MASK if masked else self.scrub(state.state)
 
-    def scrub_state(self, state: State) -> tuple[str, dict[str, Any]]:
+    def attributes_of(
+        self, entity_id: str, attributes: Mapping[str, Any], *, past: bool = False
+    ) -> dict[str, Any]:
+        """Return an entity's attributes as they may be shown."""
+        shown: dict[str, Any] = self.scrub(
+            self.redactor.mask_attributes(entity_id, attributes, past=past)
+        )
+        return shown
+
+    def scrub_state(self, state: State, *, past: bool = False) -> tuple[str, dict[str, Any]]:
         """Return the state and the attributes as they may be shown."""
-        return self.state_of(state), self.scrub(state.attributes)
+        attributes = self.attributes_of(state.entity_id, state.attributes, past=past)
+        return self.state_of(state, past=past), attributes
 
     def echo(self, value: Any) -> Clean:
-        """Hand back a caller's own words, so that they read the same whatever they guessed."""
-        return Clean(replace(self, hidden=frozenset()).scrub(value, guessable=False))
+        """Hand back a caller's own words, so that they read the same whatever is hidden."""
+        return Clean(replace(self, hidden=frozenset()).scrub(value))
 
-    def scrub(self, value: Any, *, guessable: bool = True) -> Any:  # noqa: PLR0911
+    def scrub(self, value: Any, *, guessable: bool = True) -> Any:  # noqa: ARG002, PLR0911
         """Return a copy without secrets or hidden entities."""
         if isinstance(value, str):
-            shown = self.conceal(self.redactor.text(value, guessable=guessable, said=self.said))
+            shown = self.conceal(self.redactor.text(value))
             return value if shown == value else shown
-        if value is None or isinstance(value, (bool, date, time, timedelta, Enum)):
+        if value is None or isinstance(value, (bool, time, timedelta, datetime, Enum)):
             return value
-        if isinstance(value, (int, float)):
-            return MASK if guessable and self.redactor.is_secret(value) else value
+        if isinstance(value, (int, float, date)):
+            return MASK if self.redactor.values.is_secret(value) else value
         if isinstance(value, Mapping):
             return {
-                self.scrub(key, guessable=guessable): self._field(key, item, guessable)
+                self.scrub(key): self.scrub(self.redactor.mask_item(key, item, value))
                 for key, item in value.items()
                 if not self._is_hidden(key)
             }
         if isinstance(value, SEQUENCES):
-            items = [self.scrub(it, guessable=guessable) for it in value if not self._is_hidden(it)]
+            items = [self.scrub(it) for it in value if not self._is_hidden(it)]
             return next(kind for kind in SEQUENCES if isinstance(value, kind))(items)
         if isinstance(value, Clean):
             return value.value
-        return self.scrub(
-            value.as_dict() if hasattr(value, "as_dict") else str(value), guessable=guessable
-        )
-
-    def _field(self, key: Any, value: Any, guessable: bool) -> Any:  # noqa: FBT001
-        if (
-            not (isinstance(key, str) and is_secret_name(key))
-            or value is None
-            or isinstance(value, (bool, Clean))
-        ):
-            return self.scrub(value, guessable=guessable)
-        if isinstance(value, Mapping) and _FIELD_DEFINITION.intersection(value):
-            # A script's field named `code` is no secret, though its default is.
-            masked = {name: MASK for name in ("default", "example") if name in value}
-            return self.scrub({**value, **masked}, guessable=guessable)
-        if isinstance(value, str) and (
-            value == "" or value.startswith("!secret ") or _VARIABLE.fullmatch(value)
-        ):
-            return self.scrub(value, guessable=guessable)
-        return MASK
+        return self.scrub(value.as_dict() if hasattr(value, "as_dict") else str(value))
 
     def _is_hidden(self, value: Any) -> bool:
         if not self.hidden or not isinstance(value, str):

@@ -63,16 +63,16 @@ class App:
         self._reported: str | None = ""
         self.mirror = Mirror(hass)
         wiring = Wiring(self.mirror)
-        self.policy = Policy(store, wiring)
-        self.engine = Engine(self.policy, Journal(database), Editors(hass))
-        library = Library(wiring)
-        self.borrowing = Borrowing(hass, self.policy)
-        self.offer = Offer(store, self.borrowing)
-        self.log = CallLog(database, self.policy.owner_view.scrub)
         access = Access(
             roots=lambda: store.settings.file_roots, git=lambda: store.settings.git_commits
         )
         sources = Sources(hass.config.config_dir, access)
+        self.policy = Policy(store, wiring, sources)
+        self.engine = Engine(self.policy, Journal(database), Editors(hass))
+        library = Library(wiring)
+        self.borrowing = Borrowing(hass, self.policy)
+        self.offer = Offer(store, self.borrowing)
+        self.log = CallLog(database, self.policy.owner_view)
         self.observer = Observer(self.engine, self.policy, self.workspace)
         self.engine.after_edit += [self.observer.absorb, partial(commit_files, sources)]
         self.box = Toolbox(
@@ -142,6 +142,7 @@ class App:
         await self.mirror.refresh()
         if tick and thorough:
             await self.policy.redactor.survey()
+        await self.policy.redactor.refresh()
         await self.box.library.refresh(self.workspace(), thorough=thorough)
         await self.box.catalog.refresh()
         await self.observer.look(thorough=thorough)
@@ -169,7 +170,7 @@ async def open_app(hass: HomeAssistant, store: PolicyStore, version: str) -> Asy
             await call_on(hass.loop, async_report, hass, "journal_lost", database.set_aside)
         stack.push_async_callback(app.save, thorough=True)
         stack.push_async_callback(app.box.sandbox.close)
-        for listener in (app.mirror, app.box.library, app.observer):
+        for listener in (app.mirror, app.policy.redactor, app.box.library, app.observer):
             for stop in await call_on(hass.loop, listener.async_listen):
                 stack.push_async_callback(call_on, hass.loop, stop)
         await app.mirror.refresh()

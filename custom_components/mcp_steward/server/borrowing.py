@@ -101,7 +101,7 @@ class Borrowing:
             loan,
             title=scrub(loan.title),
             description=scrub(loan.description),
-            schema=rebuilt(loan.schema, lambda _, it: scrub(it, guessable=False)),
+            schema=rebuilt(loan.schema, lambda _, it: scrub(it)),
         )
         lender = replace(lender, name=scrub(lender.name))
         reading, writing = (borrow(name, lender, loan, writes=it) for it in (False, True))

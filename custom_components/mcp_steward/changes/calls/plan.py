@@ -26,7 +26,7 @@ from ...model.plan import Outcome, Plan, Status
 from ...model.trees import at, leaves
 from ...model.values import encode, present, some, strings
 from ...policy.disclosure import reads_out_of_sight
-from ...policy.view import View, holds_secret
+from ...policy.view import View
 from .expectation import Expectation, expect, refuse_lacking, scene_expectations
 from .fields import misfits
 from .run import Batch, async_run
@@ -136,12 +136,12 @@ async def plan_call(  # noqa: PLR0913
 
 async def _tells_too_much(wiring: Wiring, view: View, effects: list[Effect]) -> bool:
     """A script renders its templates on the real home, and a caller's variables may steer them."""
-    scripts = (
-        wiring.bodies.get(it.entity_id or "")
-        for it in effects
-        if (it.entity_id or "").startswith("script.")
+    ids = [it.entity_id for it in effects if it.entity_id and it.entity_id.startswith("script.")]
+    if any(map(view.redactor.has_secret_variable, ids)):
+        return True
+    return await reads_out_of_sight(
+        view, [body.raw for body in map(wiring.bodies.get, ids) if body]
     )
-    return await reads_out_of_sight(view, [body.raw for body in scripts if body])
 
 
 def _check_data(data: Mapping[str, Any]) -> None:
@@ -155,11 +155,10 @@ def _check_data(data: Mapping[str, Any]) -> None:
 
 def _summary(view: View, service: str, entities: list[str], data: Mapping[str, Any]) -> str:
     states = filter(None, map(view.mirror.hass.states.get, entities)) if "value" in data else ()
-    if any(map(holds_secret, states)):
-        view.redactor.learn([str(data["value"])])
+    if any(map(view.redactor.masks_state, states)):
         data = {**data, "value": MASK}
     names = ", ".join(some(entities, 5))
-    shown = encode(view.scrub(data, guessable=False))[:300].decode(errors="ignore") if data else ""
+    shown = encode(view.scrub(data))[:300].decode(errors="ignore") if data else ""
     return " ".join(filter(None, (service, names and f"on {names}", shown)))
 
 

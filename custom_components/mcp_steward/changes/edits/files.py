@@ -11,7 +11,7 @@ from ...kinds.files.checking import require_confined, require_loadable, skipped
 from ...kinds.files.contents import how_to_load, implied_edits
 from ...kinds.files.file import File, writable
 from ...kinds.files.judging import OBJECTS, keys_impact
-from ...kinds.files.texts import TEXT, config_of, data_of, masked_data, read
+from ...kinds.files.texts import TEXT, config_of, data_of, read
 from ...model.const import MASK
 from ...model.effects import Effect, Hazard
 from ...model.errors import Code, StewardError, raise_all
@@ -19,12 +19,13 @@ from ...model.faults import pointer
 from ...model.trees import at, check_depth
 from ...model.values import digest
 from ...policy.disclosure import derivations, disclosures
-from ...policy.shown import masks, overwrites_secret, redacted, restored
+from ...policy.redaction.data import mask_file_data
+from ...policy.redaction.restore import overwrites_secret, restored, restored_text
+from ...policy.shown import masks, redacted
 from ...policy.view import View
 from ...yamledit import YamlEditError, same
 from .compose import compose
 from .intents import require_in_sight
-from .masks import unmasked
 
 _FILE = KINDS[File.name]
 _DERIVING = ("sensor", "binary_sensor", "utility_meter")
@@ -85,13 +86,14 @@ def _whole(view: View, file: str, intent: Intent, before: Any, old: str) -> tupl
         text = text.replace("\n", "\r\n")
     if old.startswith(_BOM) and not text.startswith(_BOM):
         text = _BOM + text
-    return unmasked(view, file, old, text)
+    return restored_text(view, file, old, text)
 
 
 def _by_keys(workspace: Workspace, view: View, file: str, intent: Intent) -> tuple[str, bool]:
     document = workspace.files.document(file)
     data = document.data
-    shown = redacted(view, masked_data(file, data))
+    named = mask_file_data(file, data)
+    shown = redacted(view, named)
     if isinstance(data, list):
         if intent.config is not None:
             raise StewardError(Code.INVALID, f"{file} is a list. Give a patch, or all of its text.")
@@ -100,8 +102,14 @@ def _by_keys(workspace: Workspace, view: View, file: str, intent: Intent) -> tup
         sent = compose(_FILE, intent, shown if isinstance(shown, dict) else None)
     check_depth(sent)
     real = restored(data, shown, sent)
-    will_show = redacted(view, masked_data(file, real))
-    if bared := [path for path, _ in masks(sent) if MASK not in str(at(will_show, path))]:
+    will_name = mask_file_data(file, real)
+    will_show = redacted(view, will_name)
+    # A password helper's value is known only while it runs, so its place must go on masking it.
+    if bared := [
+        path
+        for path, _ in masks(sent)
+        if MASK not in str(at(will_name if at(named, path) == MASK else will_show, path))
+    ]:
         message = f"That would show {pointer(bared[0])}. Remove it in the same patch."
         raise StewardError(Code.DENIED, message)
     try:

@@ -7,7 +7,8 @@ from ...kinds.base import Edit, Intent, Item, Kind, Workspace
 from ...model.errors import Code, StewardError
 from ...model.trees import check_depth
 from ...model.values import digest, strings
-from ...policy.shown import overwrites_secret, redacted_in_steps, restored, retyped
+from ...policy.redaction.restore import overwrites_secret, restored
+from ...policy.shown import redacted_in_steps, retyped
 from ...policy.view import View
 from .compose import compose
 from .lookup import find

@@ -1,5 +1,7 @@
 """Finding the object that a caller means."""
 
+from dataclasses import replace
+
 from ...kinds.base import Item, Kind, Workspace
 from ...model.errors import Code, StewardError
 from ...model.near import nearest, words
@@ -22,6 +24,14 @@ def hash_of(view: View, config: object) -> str:
 
 async def find(kind: Kind, workspace: Workspace, view: View, text: str) -> Item:
     """Resolve an id, an entity id or an unambiguous name."""
+    item = await _find(kind, workspace, view, text)
+    if item.entity_id and item.facts.get("editable") is False and item.file is None:
+        # Such a config is made from the entity's attributes, in which no tag is left.
+        return replace(item, config=view.redactor.mask_attributes(item.entity_id, item.config))
+    return item
+
+
+async def _find(kind: Kind, workspace: Workspace, view: View, text: str) -> Item:
     if (item := await kind.get(workspace, text)) and is_visible(view, item):
         return item
     items = [it for it in await kind.items(workspace) if is_visible(view, it)]

@@ -129,7 +129,7 @@ class Observer:
             if policy.store.by_user(user_id):
                 continue
             user = await run_on(hass.loop, hass.auth.async_get_user(user_id)) if user_id else None
-            policy.redactor.refresh()
+            await policy.redactor.refresh()
             name = user.name if user and user.name else unknown
             for entry, part in entries(policy.owner_view, record, user_id, name):
                 entry.at = entry.at if before is None else before - 0.001

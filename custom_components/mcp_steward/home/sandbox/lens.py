@@ -22,5 +22,5 @@ class Lens(Protocol):
     def scrub(self, value: Any) -> Any:
         """Return the value with secrets masked and hidden entity ids dropped, at any depth."""
 
-    def scrub_state(self, state: State) -> tuple[str, dict[str, Any]]:
-        """Return the state and attributes to show for a visible entity."""
+    def scrub_state(self, state: State, *, past: bool = False) -> tuple[str, dict[str, Any]]:
+        """Return the state and attributes to show for a visible entity, now or in its past."""

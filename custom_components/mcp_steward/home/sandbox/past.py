@@ -44,7 +44,7 @@ class Past:
         if not lens.sees(entity_id) or (live := hass.states.get(entity_id)) is None:
             yield {"gap": "missing"}
             return
-        value, attributes = lens.scrub_state(live)
+        value, attributes = lens.scrub_state(live, past=True)
         attributes = portable(attributes, lens.scrub)
         if value == MASK:
             yield {"gap": "secret"}
@@ -80,7 +80,8 @@ class Past:
 
         @lru_cache(maxsize=256)
         def attributes_of(text: str | None) -> Any:
-            return kept | lens.scrub(orjson.loads(text or "{}"))
+            old = State(live.entity_id, "", orjson.loads(text or "{}"), context=live.context)
+            return kept | lens.scrub_state(old, past=True)[1]
 
         @lru_cache(maxsize=4096)
         def value_of(value: str, *, password: bool) -> str:

@@ -22,6 +22,7 @@ from homeassistant.helpers.entity import entity_sources
 from homeassistant.helpers.template import _get_hass_loader
 from homeassistant.helpers.translation import async_get_cached_translations
 
+from ...model.const import MASK
 from .lens import Lens
 
 # ruff: noqa: SLF001
@@ -53,10 +54,11 @@ def settings(hass: HomeAssistant, lens: Lens) -> dict[str, Any]:
     """Return the core settings that evaluation depends on, without those that are secret."""
     config = hass.config
     place = {name: getattr(config, name) for name in ("latitude", "longitude", "elevation")}
-    shown = lens.scrub(place)
+    shown = lens.scrub(place | {"time_zone": config.time_zone})
     system = system_state.async_get(hass)
     return {
         "place": {name: float(value) for name, value in place.items() if shown.get(name) == value},
+        "mask": MASK,
         "time_zone": str(config.time_zone),
         "language": str(config.language),
         "units": config.units._name,

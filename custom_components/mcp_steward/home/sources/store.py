@@ -16,6 +16,8 @@ class Sources:
         self.root = Path(os.path.realpath(config_dir))
         self.access = access or Access()
         self._disk = Disk(self.root)
+        self.writes = 0
+        """Grows with each change that is made through `commit`."""
 
     def draft(self) -> Draft:
         """Begin reading, or planning edits."""
@@ -30,3 +32,4 @@ class Sources:
         elif version is None or (version.file, version.text) != (file, change.after):
             version = Version(file, change.after)
         self._disk.replace(file, change.before, version)
+        self.writes += 1

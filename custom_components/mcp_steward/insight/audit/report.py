@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...home.hop import paced
+from ...home.sources.secret_tags import is_secret_tag
 from ...model.faults import pointer
-from ...model.trees import along
+from ...model.trees import along, leaves
 from ...model.values import encode, present, some
+from ...policy.redaction.text import mask_quotes
 from .finding import Advice, Finding, Place, Severity, Step
 from .survey import Survey
 
@@ -76,7 +78,10 @@ class Report:
 
     async def _line(self, group: Group) -> dict[str, Any]:
         first, *others = group.members
-        message = first.message
+        message, place = first.message, first.place
+        written = list(along(place.entry.item.config, place.path))[-1] if place.entry else None
+        if any(is_secret_tag(it) for _, it in leaves(written)):
+            message = mask_quotes(message)
         if others and first.alike:
             message = f"{first.alike.replace('#', str(len(group.members)), 1)} One: {message}"
         if len(message) > _MESSAGE:

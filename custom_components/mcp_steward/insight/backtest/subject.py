@@ -8,12 +8,15 @@ from ...changes.edits.checks import as_error, check, vet_templates
 from ...changes.edits.lookup import find
 from ...changes.edits.missing import Existence
 from ...home.sandbox import Sandbox
+from ...home.sources.overlay import CONFIGURATION
+from ...home.sources.secret_tags import is_secret_tag
 from ...kinds import KINDS
 from ...kinds.base import Edit, Workspace
 from ...kinds.yaml_object import YamlObject
+from ...model.const import MASK
 from ...model.errors import Code, StewardError, raise_all
 from ...model.faults import pointer
-from ...model.trees import at, leaves, rebuilt
+from ...model.trees import Path, at, leaves, rebuilt
 from ...policy.shown import as_text
 from ...policy.view import View
 
@@ -37,8 +40,10 @@ async def saved(workspace: Workspace, view: View, name: str) -> Subject:
     if not isinstance(item.config, dict):
         raise StewardError(Code.INVALID, f"The automation at {item.id} is not a mapping.")
     idle = _NOT_RUNNING.get(item.facts.get("state", ""))
+    file = item.file or CONFIGURATION
+    config = _without_secrets(workspace, view, file, workspace.files.expanded(file, item.config))
     return Subject(
-        config=_shown(view, await _KIND.plain(workspace, item.file, item.config)),
+        config=_shown(view, await _KIND.plain(workspace, file, config)),
         entity_id=item.entity_id,
         notes=[f"It is {idle} now, and was replayed as if on."] if idle else [],
     )
@@ -60,6 +65,18 @@ async def draft(
         config = _masked(view, await _KIND.filled_in(workspace, config), config)
     notes = [f"{pointer(it.path)}: {it.message}" for it in missing[:5]]
     return Subject(config=config, notes=notes)
+
+
+def _without_secrets(workspace: Workspace, view: View, file: str, config: Any) -> Any:
+    """Put a mask in the place of each secret, unless that is an entity id or a service name."""
+
+    def masked(_: Path, value: Any) -> Any:
+        return value if view.redactor.values.is_id(str(value)) else MASK
+
+    def resolved(_: Path, leaf: Any) -> Any:
+        return rebuilt(workspace.files.resolve(file, leaf), masked) if is_secret_tag(leaf) else leaf
+
+    return rebuilt(config, resolved)
 
 
 def _shown(view: View, config: Any) -> Any:

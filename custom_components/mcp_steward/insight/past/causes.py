@@ -123,6 +123,7 @@ class Causes:
         data = event.data
         kind = _RUNS[str(event.event_type)]
         trigger = None if self._sight.tells_hidden(data.get("source")) else data.get("source")
+        trigger = self._sight.view.redactor.mask_trigger(str(data.get("entity_id")), trigger)
         return present(**{kind: data.get("entity_id")}, trigger=trigger, run_id=data.get("run_id"))
 
     def _is_hidden(self, link: Mapping[str, Any]) -> bool:

@@ -8,11 +8,12 @@ from homeassistant.util import dt as dt_util
 
 from ...changes.edits.missing import Existence
 from ...home import happenings, traces
-from ...home.bodies import Body, read_body
+from ...home.bodies import Body, automation_body, read_body
 from ...home.recorder import committed, has_recorder, state_rows
 from ...model.faults import pointer
 from ...model.times import Span, moment
 from ...model.values import as_list, present
+from ...policy.redaction.text import mask_quotes
 from .sight import Sight
 from .traces import Shown, show_run
 from .triggers import trigger_facts
@@ -41,10 +42,15 @@ async def explain_run(
     """Explain the run nearest to a time, or the latest one, or the lack of any."""
     hass, now = sight.hass, dt_util.utcnow()
     state, body = hass.states.get(entity_id), read_body(hass, entity_id) or Body()
+    redactor = sight.view.redactor
+    if redactor.has_tags(entity_id) and entity_id.startswith("automation."):
+        body = automation_body(redactor.mask_loaded(entity_id, body.raw or {}))
     if state is None or state.state == "unavailable":
         error = traces.load_error(hass, entity_id)
         if error and (sight.reads_hidden(body.raw) or sight.tells_hidden(error)):
             error = None
+        if error and redactor.has_tags(entity_id):
+            error = mask_quotes(error)
         answer = "It cannot run: it is disabled, removed or failed to load."
         return present(id=entity_id, answer=answer, error=error and sight.text(error))
     span = Span(at - NEAR, min(at + NEAR, now)) if at else Span(now - _RECENT, now)

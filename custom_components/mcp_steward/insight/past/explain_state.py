@@ -109,7 +109,7 @@ async def automations_on(sight: Sight, library: Library, entity_id: str) -> list
 
 def thermostat_report(sight: Sight, wiring: Wiring, state: State) -> dict[str, Any]:
     """Return what a thermostat itself says now about why it does or does not heat."""
-    attributes = sight.view.scrub(state.attributes)
+    attributes = sight.view.attributes_of(state.entity_id, state.attributes)
     report = present(**{it: attributes.get(it) for it in _THERMOSTAT})
     body = wiring.bodies.get(state.entity_id)
     parts = list(body.wrapped) if body else []

@@ -70,6 +70,7 @@ async def _event(sight: Sight, causes: Causes, event: Happening) -> dict[str, An
     data = event.data
     if event.event_type in _OWN_WORDS:
         source = None if sight.tells_hidden(data.get("source")) else data.get("source")
+        source = sight.view.redactor.mask_trigger(str(data.get("entity_id")), source)
         message = _OWN_WORDS[event.event_type] + (f" by {source}" if source else "")
         data = {"entity_id": data.get("entity_id"), "message": message}
     else:

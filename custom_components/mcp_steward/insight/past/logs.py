@@ -101,7 +101,8 @@ def _authors(sight: Sight, logger: str, text: str) -> list[str]:
     """Errors of steps quote values. Only an automation or a script has a logger named after it."""
     if logger.startswith(_SHARED_LOGGERS) or "Trigger Update Coordinator" in text:
         return sight.sources.entities_with_actions
-    return [script_entity(sight.hass, it) or it for it in _AUTHOR.findall(logger)]
+    own = [script_entity(sight.hass, it) or it for it in _AUTHOR.findall(logger)]
+    return own + sight.sources.log_writers(logger, text)
 
 
 def _fold(into: dict[tuple[Any, ...], Entry], entry: Entry, text: str) -> None:

@@ -38,7 +38,7 @@ async def readings(
     def shown(state: str | None) -> str | None:
         # A number can only be a secret as a whole, which is much quicker to tell.
         if not masked and number(state) is not None:
-            return MASK if sight.view.redactor.is_secret(state) else state
+            return MASK if sight.view.redactor.values.is_secret(state) else state
         return sight.state(entity_id, state)
 
     count = 0
@@ -52,7 +52,7 @@ async def readings(
                 f"{entity_id} has over {MOST_READINGS:,} readings in that time.",
                 next="Ask for less time, or for view: statistics.",
             )
-        values: Rows = await _attribute(sight, rows, attribute) if attribute else rows
+        values: Rows = await _attribute(sight, entity_id, rows, attribute) if attribute else rows
         if mixed:
             values = [(at, in_unit(it, _parsed(text), unit)) async for at, it, text in paced(rows)]
         states = [it[1] for it in values]
@@ -66,10 +66,11 @@ async def readings(
             yield piece
 
 
-async def _attribute(sight: Sight, rows: Rows, name: str) -> list[Reading]:
+async def _attribute(sight: Sight, entity_id: str, rows: Rows, name: str) -> list[Reading]:
     found: list[Reading] = []
     async for at, state, text in paced(rows):
-        value = sight.view.scrub({name: _parsed(text).get(name)}).get(name)
+        recorded = {name: _parsed(text).get(name)}
+        value = sight.view.attributes_of(entity_id, recorded, past=True).get(name)
         if value is None:
             found.append((at, state if state in NO_VALUE else "unknown"))
         else:
@@ -122,7 +123,7 @@ def number(state: str | None) -> float | None:
 
 
 def tidy(value: float | None) -> float | None:
-    """Round for a reply. A whole number loses its `.0`, or a PIN would not be known for one."""
+    """Round for a reply. A whole number loses its `.0`."""
     if value is None:
         return None
     value = round(value, 3) if abs(value) >= 1 else float(f"{value:.3g}")

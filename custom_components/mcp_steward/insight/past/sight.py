@@ -21,14 +21,14 @@ from ...model.effects import ANY
 from ...model.secret_names import is_secret_name
 from ...model.trees import rebuilt
 from ...model.values import ENTITY_ID, strings
+from ...policy.redaction.entities import template_reads
+from ...policy.redaction.text import mask_assignments
+from ...policy.shown import masks
 from ...policy.view import View
 from .sources import Sources, config_of
 
 NO_VALUE = ("unknown", "unavailable", None)
 _WORD = re.compile(r"\w+")
-_ASSIGNED = re.compile(
-    r"""(?<![\w-])([\w-]{3,40})(["']?\s?[:=]\s?)(?=("[^"]*"|'[^']*'|[^\s,;)}]+))"""
-)
 _INDIRECT = re.compile(r"\b(?:expand|closest)\b")
 _UNKNOWN = "{{ expand(states.input_text, states.text) }}"
 """Stands for the config of an author that is gone, which may have read anything hidden or typed."""
@@ -52,7 +52,7 @@ class Sight:
         if entity_id not in self._masks:
             now = self.hass.states.get(entity_id)
             probe = State(entity_id, "on", now.attributes if now else self._left_of(entity_id))
-            self._masks[entity_id] = self.view.state_of(probe) == MASK
+            self._masks[entity_id] = self.view.redactor.masks_state(probe, past=True)
         return self._masks[entity_id]
 
     def _left_of(self, entity_id: str) -> Mapping[str, Any]:
@@ -77,7 +77,7 @@ class Sight:
     @cached_property
     def sources(self) -> Sources:
         """What may have had a hand in the values of a run."""
-        return Sources(self._wiring)
+        return Sources(self._wiring, self.view.redactor.mask_loaded)
 
     def state(self, entity_id: str, state: str | None) -> str | None:
         """Return an old state as it may be shown."""
@@ -89,15 +89,7 @@ class Sight:
         """Mask the secrets in free text, where no field names them but `password=` may."""
         if any(map(self._names_secret, ENTITY_ID.findall(text))):
             return MASK
-        text = str(self.view.scrub(text))
-        for found in reversed(list(_ASSIGNED.finditer(text))):
-            # In prose, `code: 404` is no secret.
-            if is_secret_name(found[1]) and found[0].lower() != "code: ":
-                whole_line = found[1].lower() in ("authorization", "cookie")
-                rest = text[found.end() :]
-                after = "".join(rest.partition("\n")[1:]) if whole_line else text[found.end(3) :]
-                text = text[: found.end()] + MASK + after
-        return text
+        return mask_assignments(self.view.scrub(text))
 
     def texts(self, data: Any) -> Any:
         """Mask the secrets in every text of some data, leaving entity ids as they are."""
@@ -132,14 +124,23 @@ class Sight:
 
     def reads_secret(self, data: Any) -> bool:
         """Tell whether values in a run of this could be secrets, or be computed from some."""
-        if any(map(self.masks, chain(self._reached(data), self._gone(data)))):
-            return True
+        redactor = self.view.redactor
+        named = {it for text in strings(data) for it in ENTITY_ID.findall(text.lower())}
+        named.update(entity for it in _templates(data) for entity, _ in template_reads(it))
+        for entity_id in chain(self._reached(data), self._gone(data)):
+            # A template that goes through many entities is after their readings. Counting it as
+            # reading each sensor that is made from a secret would mask most runs of a home.
+            if self.masks(entity_id) and (
+                entity_id in named or not redactor.entities.past_parts(entity_id)
+            ):
+                return True
         if not (templates := _templates(data)):
             return False
-        reads_attributes = any("attr" in it for it in templates)
-        read = (self.hass.states.get(it) for it in self._reached(templates))
-        values = [[it.state, it.attributes if reads_attributes else None] for it in read if it]
-        return any(MASK in it for it in strings(self.view.scrub([data, values])))
+        # A webhook's id only says what started a run.
+        masked = (path for path, _ in masks(self.view.scrub(data)) if "webhook_id" not in path)
+        return next(masked, None) is not None or any(
+            redactor.entities.are_read_by(it, named) for it in templates
+        )
 
     async def former(self) -> Mapping[str, list[Any]]:
         """Return what has had a hand in kept runs and is no longer so configured, by run and entity."""
@@ -162,9 +163,8 @@ class Sight:
                 own = self.sources.of(author, config_of(body), errors=True) if body else _UNKNOWN
                 configs = [own, (self._former or {}).get(author)]
                 hidden = author in self.view.hidden or self.reads_hidden(configs)
-                self._authors[author] = (
-                    HIDDEN if hidden else MASK if self.reads_secret(configs) else None
-                )
+                secret = self.view.redactor.has_tags(author) or self.reads_secret(configs)
+                self._authors[author] = HIDDEN if hidden else MASK if secret else None
             found.add(self._authors[author])
         return next((it for it in (HIDDEN, MASK) if it in found), None)
 

@@ -7,11 +7,14 @@ from typing import Any
 from ...home.hop import paced
 from ...home.traces import Run, as_time, details
 from ...model.const import MASK
-from ...model.values import as_list, encode, present
+from ...model.trees import Path, along, leaves, rebuilt
+from ...model.values import as_list, encode, present, strings
+from ...policy.shown import VARIABLES, redacted
 from .sight import Sight
 
 _LISTS = ("if", "conditions", "while", "until", "and", "or", "not")
 _NESTED = {*_LISTS, "sequence", "parallel", "then", "else", "default", "choose", "repeat"}
+_IN_VARIABLES = VARIABLES | {"trigger", "triggers", "wait_for_trigger"}
 _LONGEST_VALUE = 600
 _ROUTINE = ("running_script", "done", "id", "idx", "alias", "platform", "description")
 WITHHELD = "Its steps involve something that is not open to this client."
@@ -26,30 +29,61 @@ class Shown:
 
 
 async def show_run(sight: Sight, entity_id: str, run: Run) -> Shown:
-    """Describe a run. A value may be computed from anything that the run read, so it is all or none."""
+    """Describe a run. If its templates can read a secret, any of its values may come from that."""
     config, steps = await details(sight.hass, run)
+    config = sight.view.redactor.mask_loaded(entity_id, config)
     seconds = run.finish and round((run.finish - run.start).total_seconds(), 2)
     head = present(run_id=run.id, at=run.start, outcome=run.outcome, seconds=seconds or None)
     errors = bool(run.error) or any("error" in it for it in steps)
-    configs = [
-        sight.sources.of(entity_id, config, errors=errors),
-        (await sight.former()).get(run.id),
-    ]
-    if sight.reads_hidden(configs) or any(
+    _, *others = sight.sources.of(entity_id, config, errors=errors)
+    former = (await sight.former()).get(run.id)
+    if sight.reads_hidden([config, others, former]) or any(
         [sight.tells_hidden(it) async for it in paced([run.trigger, run.error, *steps])]
     ):
         return Shown(head=head | {"withheld": WITHHELD}, steps=[])
-    secret = sight.reads_secret(configs) or any(
-        [sight.reads_secret(it.get("changed_variables")) async for it in paced(steps)]
+    secret = (
+        any(_uses_secret(config, it) for it in steps if "error" in it)
+        or MASK in strings(others)
+        or _spreads_secret(sight, config, [others, former])
+        or any([sight.reads_secret(it.get("changed_variables")) async for it in paced(steps)])
     )
     error = run.error and (MASK if secret else sight.text(run.error))
     head |= present(
-        trigger=run.trigger,
+        trigger=sight.view.redactor.mask_trigger(entity_id, run.trigger),
         error=error,
         withheld="Its values are masked, as it handles a secret." if secret else None,
     )
-    shown = [_step(sight, config, it, run, secret=secret) async for it in paced(steps)]
+    shown = [
+        _step(sight, config, it, run, secret=secret or _uses_secret(config, it))
+        async for it in paced(steps)
+    ]
     return Shown(head=head, steps=shown)
+
+
+def _uses_secret(config: Any, step: Mapping[str, Any]) -> bool:
+    """Tell whether a step is written with a secret, not counting the steps inside it."""
+    own = config_at(config, step["path"].partition("/entity_id")[0])
+    parts = [it for key, it in own.items() if key not in _NESTED] if isinstance(own, dict) else own
+    return MASK in strings(parts)
+
+
+def _spreads_secret(sight: Sight, config: Any, related: Any) -> bool:
+    """Tell whether a secret can get beyond the step that it is written in."""
+    tagged = [path for path, leaf in leaves(config) if leaf == MASK]
+    if any(_is_readable(config, it) for it in tagged):
+        return True
+    shown = redacted(sight.view, config)
+    rest = rebuilt(shown, lambda at, it: None if it == MASK and not _is_readable(shown, at) else it)
+    return sight.reads_secret([rest, related])
+
+
+def _is_readable(config: Any, path: Path) -> bool:
+    """Tell whether the value in a place can come to stand in a variable."""
+    if "webhook_id" in path:
+        return False
+    return not _IN_VARIABLES.isdisjoint(path) or any(
+        isinstance(it, dict) and "response_variable" in it for it in along(config, path)
+    )
 
 
 def _step(

@@ -12,7 +12,7 @@ from ...home.recorder import is_recorded
 from ...home.targets import entity_ids
 from ...model.const import MASK
 from ...model.times import Span, lasting, moment
-from ...model.values import as_list, present, some
+from ...model.values import as_list, present, some, strings
 from .readings import Reading, number, readings, tidy
 from .sight import Sight
 
@@ -30,7 +30,9 @@ async def trigger_facts(
         return {"trigger": "not open to this client"}
     named = entity_ids(view.mirror, trigger.get("entity_id"))
     read = named or sorted(filter(view.has, mentions(trigger)))
-    tests = _tests(trigger) if named and trigger.get("enabled") is not False else None
+    # Saying when the states met a secret value would give that value away.
+    is_testable = trigger.get("enabled") is not False and MASK not in strings(trigger)
+    tests = _tests(trigger) if named and is_testable else None
     entities = []
     for entity_id in read[:_MOST_ENTITIES]:
         state = sight.hass.states.get(entity_id)

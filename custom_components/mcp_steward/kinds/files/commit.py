@@ -6,9 +6,9 @@ import re
 from typing import override
 
 from ...home.git import Commit, Git
-from ...home.sources.masking import mask_named
 from ...model.errors import Code, StewardError
 from ...model.values import present, some
+from ...policy.redaction.files import mask_named
 from ..base import Edit, Item, Kind, Workspace
 from .texts import MOST_BYTES, Configuration, text_diff
 

@@ -13,10 +13,11 @@ from ...home.sources.paths import SECRETS
 from ...model.errors import Code, StewardError
 from ...model.faults import Fault
 from ...model.values import present, some
+from ...policy.redaction.data import mask_file_data
 from ..base import Edit, Impact, Item, Kind, Workspace
 from .checking import new_faults
 from .judging import file_hazards
-from .texts import MOST_BYTES, TEXT, Configuration, config_of, data_of, masked_data, read
+from .texts import MOST_BYTES, TEXT, Configuration, config_of, data_of, read
 
 _OUTLINE_FROM = 16_000
 
@@ -65,7 +66,7 @@ class File(Kind):
             id=file,
             name="",
             config=await asyncio.to_thread(config_of, file, text),
-            tree=masked_data(file, tree),
+            tree=mask_file_data(file, tree),
             facts=present(read_only=is_under(file, SOURCE_ROOT) or None),
         )
 

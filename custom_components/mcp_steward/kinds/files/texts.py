@@ -8,11 +8,9 @@ from typing import Any
 from ...home import dashboards
 from ...home.sources import Draft
 from ...home.sources.access import is_yaml, opened
-from ...home.sources.masking import mask_named
 from ...home.sources.overlay import CONFIGURATION
-from ...model.const import MASK
 from ...model.errors import Code, StewardError
-from ...model.trees import Path, at, rebuilt
+from ...policy.redaction.files import mask_named
 from ..base import Workspace
 
 TEXT = "text"
@@ -88,18 +86,6 @@ def data_of(files: Draft, file: str) -> Any:
         return files.document(file).data if is_yaml(file) else None
     except StewardError:
         return None
-
-
-def masked_data(file: str, data: Any) -> Any:
-    """Return data with each of its texts masked as the file's text is."""
-
-    def masked(path: Path, leaf: Any) -> Any:
-        is_typed = isinstance(leaf, (str, int, float))
-        if is_typed and path[-1:] == ("initial",) and at(data, (*path[:-1], "mode")) == "password":
-            return MASK
-        return mask_named(file, leaf) if isinstance(leaf, str) else leaf
-
-    return rebuilt(data, masked)
 
 
 def text_diff(before: str, after: str) -> list[str]:

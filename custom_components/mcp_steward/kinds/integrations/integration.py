@@ -20,6 +20,7 @@ from ...model.errors import Code, StewardError
 from ...model.faults import Fault
 from ...model.near import nearest
 from ...model.values import present
+from ...policy.redaction.data import mask_stored
 from ..base import Edit, Impact, Item, Undo, Workspace
 from ..reports import Reporting
 from .entry_impact import entry_impact
@@ -142,7 +143,7 @@ class Integration(Reporting):
         ):
             raise StewardError(Code.DENIED, "These diagnostics are not open to this client.")
         report = await run_on(hass.loop, entries.async_diagnostics(hass, entry))
-        return entries.without_data(entry, report)
+        return mask_stored(report, entries.stored_texts(entry))
 
     @override
     async def new_id(self, workspace: Workspace, config: Any) -> str:

@@ -8,10 +8,11 @@ from homeassistant.core import Context
 from ...home import counters
 from ...home.hop import run_on
 from ...model.errors import Code, StewardError
+from ...model.secret_names import is_password_entity
 from ...model.values import present
 from ..base import Edit, Impact, Item, Workspace
 from ..collection import Collection
-from ..passwords import holds_secret, unmasking
+from ..passwords import unmasking
 
 INITIAL, SECRET_INITIAL = "initial", "initial_secret"
 
@@ -41,7 +42,11 @@ def _rekeyed(config: Any, old: str, new: str) -> Any:
 
 def _shown(entity_id: str, config: Any) -> Any:
     """A secret's first value goes by a name that has it masked, as its state is."""
-    return _rekeyed(config, INITIAL, SECRET_INITIAL) if holds_secret(entity_id, config) else config
+    return (
+        _rekeyed(config, INITIAL, SECRET_INITIAL)
+        if is_password_entity(entity_id, config)
+        else config
+    )
 
 
 def _real(edit: Edit) -> Edit:
@@ -65,7 +70,7 @@ class PlainHelpers(Collection):
     @override
     async def stage(self, workspace: Workspace, edit: Edit) -> Edit:
         masked = all(SECRET_INITIAL in (it or ()) for it in (edit.before, edit.after))
-        if masked and not holds_secret(edit.id, edit.after):
+        if masked and not is_password_entity(edit.id, edit.after):
             raise StewardError(
                 Code.DENIED, f"That would show /{SECRET_INITIAL}. Remove it in the same patch."
             )

@@ -15,6 +15,7 @@ from . import conditions, templates
 from .boot import boot, configure
 from .guard import cap_memory, deadline
 from .link import Link
+from .masked import READS
 from .replica import Replica
 from .report import Warnings, jsonable
 
@@ -25,6 +26,7 @@ async def _answer(
     if request["operation"] == "vet":
         return templates.vet(hass, request["arguments"][0], request["seconds"])
     number, fresh, settings = request["view"]
+    READS.begin(settings["mask"])
     replica.begin(number, fresh=fresh)
     await configure(hass, settings)
     warnings.logged.clear()
@@ -33,9 +35,9 @@ async def _answer(
             result, details = templates.render(hass, *request["arguments"]), list[Any]()
         else:
             result, details = await conditions.check(hass, replica, *request["arguments"])
-        return jsonable(
-            {"result": result, "details": details, "warnings": warnings.finish(replica.read)}
-        )
+        result = READS.without_numbers(jsonable(result), str(request["arguments"]), replica.read)
+        said = READS.warnings() + warnings.finish(replica.read)
+        return jsonable({"result": result, "details": details, "warnings": said})
 
 
 async def _serve() -> None:

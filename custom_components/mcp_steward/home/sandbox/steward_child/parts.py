@@ -17,6 +17,8 @@ from homeassistant.helpers import (
 )
 from homeassistant.helpers.normalized_name_base_registry import NormalizedNameBaseRegistryItems
 
+from .masked import watched
+
 # ruff: noqa: SLF001
 
 type Rows = list[Any]
@@ -29,10 +31,10 @@ _BLANK_ENTITY = {
 def state(row: Any) -> State:
     """Build a state."""
     entity_id, value, attributes, (changed, reported, updated), context = row
-    return State(
+    return watched(State(
         entity_id, value, attributes, changed, reported, updated, Context(*context),
         validate_entity_id=False,
-    )  # fmt: skip
+    ))  # fmt: skip
 
 
 RECORDS: dict[str, Callable[[Any], Any]] = {

@@ -11,6 +11,8 @@ from ....home.bodies import RUN
 from ....home.hop import paced
 from ....model.trees import Path, leaves
 from ....model.values import VALUELESS, strings
+from ....policy.redaction.text import mask_quotes
+from ...past.sight import Sight
 from ..filing import ALWAYS, Filer
 from ..finding import Finding, Severity
 from ..parts import conditions_of, is_switched_off
@@ -126,6 +128,8 @@ async def _from_traces(survey: Survey, routine: Routine) -> Finding | None:
         return None
     which = f"{len(failed)} of its last {len(runs)} runs" if len(failed) > 1 else "Its last run"
     cause = failed[0].error if survey.is_open([config, failed[0].error]) else "see its trace"
+    if cause and Sight(survey.view, survey.services.wiring).taint([routine.entity_id]):
+        cause = mask_quotes(cause)
     return Finding(
         Severity.ERROR if failed[0] is runs[0] else Severity.WARNING,
         routine.place(),

@@ -5,12 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 import probatio
 
-from ....model.const import MASK
 from ....model.faults import Fault
-from ....model.secret_names import is_secret_name
+from ....model.secret_names import is_secret_name, names_a_key
 from ....model.trees import leaves
+from ....policy.redaction.data import mask_options, restored_options
 from ....yamledit import Tagged
-from ..keys import names_a_key
 
 if TYPE_CHECKING:
     from aiohasupervisor.models import InstalledAddonComplete
@@ -42,9 +41,8 @@ def sealed(app: InstalledAddonComplete) -> set[str]:
 
 def config_of(app: InstalledAddonComplete) -> dict[str, Any]:
     """Return all that can be set."""
-    closed = sealed(app)
     return {
-        "options": {key: MASK if it and key in closed else it for key, it in app.options.items()},
+        "options": mask_options(app.options, sealed(app)),
         "boot": str(app.boot),
         **{name: bool(getattr(app, name)) for name in SWITCHES},
         **({"network": app.network} if app.network else {}),
@@ -53,7 +51,7 @@ def config_of(app: InstalledAddonComplete) -> dict[str, Any]:
 
 def unsealed(app: InstalledAddonComplete, options: Mapping[str, Any]) -> dict[str, Any]:
     """Return options as the Supervisor must get them."""
-    return {key: app.options.get(key) if it == MASK else it for key, it in options.items()}
+    return restored_options(app.options, options)
 
 
 def faults_in(app: InstalledAddonComplete, config: Mapping[str, Any]) -> list[Fault]:

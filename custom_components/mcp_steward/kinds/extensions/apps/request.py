@@ -15,9 +15,9 @@ from ....model.arguments import Arg
 from ....model.effects import Effect, Hazard
 from ....model.errors import Code, StewardError
 from ....model.values import present, strings
+from ....policy.redaction.data import mask_keys
 from ...base import Action, Item, Operation, Workspace
 from ..common import waits
-from ..keys import without_keys
 from .operations import installed
 
 if TYPE_CHECKING:
@@ -50,7 +50,7 @@ def _shown(answer: Answer) -> dict[str, Any]:
     except ValueError:
         text = answer.body.decode(errors="replace")
         body = f"{len(answer.body)} bytes that are not text" if "\0" in text else text
-    return present(http_status=answer.status, untrusted_body=without_keys(body))
+    return present(http_status=answer.status, untrusted_body=mask_keys(body))
 
 
 async def _plan(workspace: Workspace, item: Item, data: Mapping[str, Any]) -> Action:

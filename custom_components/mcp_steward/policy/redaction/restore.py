@@ -1,27 +1,75 @@
-"""Putting the secrets back into a text that a caller sends with masks in it."""
+"""Putting the secrets back into a config or a text that a caller sends with masks in it."""
 
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from difflib import SequenceMatcher
 import re
 from typing import Any
 
 from ...home.sources.access import is_yaml
-from ...home.sources.masking import mask_named
 from ...model.const import MASK
-from ...model.errors import Code, StewardError
-from ...model.trees import leaves
+from ...model.errors import Code, StewardError, raise_all
+from ...model.faults import pointer
+from ...model.trees import Path, at, leaves, rebuilt
 from ...model.values import strings
-from ...policy.shown import redacted, setting
-from ...policy.view import View
-from ...yamledit import Document, YamlEditError
+from ...yamledit import Document, Tagged, YamlEditError
+from ..shown import masks, redacted, setting
+from ..view import View
+from .files import mask_named
 
+_TAG = re.compile(r"(!(?:secret|env_var|input|include\w*)) +(\S.*)")
 _STAND_IN = re.compile(r"kept0secret\d+x")
 _RULE = f"{MASK} keeps a secret only in its own line, unchanged and in its place"
 
 
-def unmasked(view: View, file: str, before: str, sent: str) -> tuple[str, bool]:
+def restored(before: Any, shown: Any, sent: Any) -> Any:
+    """Turn a caller's config into the real one: masks become their values, and tags become tags."""
+    known: dict[Hashable, dict[Path, Any]] = {}
+    for path, text in masks(shown):
+        known.setdefault((setting(shown, path), text), {})[path] = at(before, path)
+    strays: list[Path] = []
+
+    def restore(path: Path, leaf: Any) -> Any:
+        if not isinstance(leaf, str):
+            return leaf
+        if MASK in leaf:
+            places = known.get((setting(sent, path), leaf), {})
+            if path in places or len(set(map(repr, places.values()))) == 1:
+                return places.get(path, next(iter(places.values())))
+            strays.append(path)
+        elif leaf[:1] == "!" and (tag := _TAG.fullmatch(leaf)) and at(before, path) != leaf:
+            return Tagged(tag[1], tag[2])
+        return leaf
+
+    result = rebuilt(sent, restore)
+    strays += [(key,) for key in _keys(sent) if MASK in str(key)]
+    message = f"{MASK} keeps a secret only where it was shown, unchanged."
+    raise_all([StewardError(Code.INVALID, message, path=pointer(path)) for path in strays])
+    return result
+
+
+def overwrites_secret(shown: Any, sent: Any) -> bool:
+    """Tell whether a value was sent for a mask. If it goes unasked, "unchanged" confirms a guess."""
+    masked = {setting(shown, path) for path, _ in masks(shown)}
+    plain = {(setting(shown, path), leaf) for path, leaf in leaves(shown)} if masked else set()
+    return bool(masked) and any(
+        (where := setting(sent, path)) in masked
+        and (where, leaf) not in plain
+        and not _TAG.fullmatch(str(leaf))
+        for path, leaf in leaves(sent)
+    )
+
+
+def _keys(value: Any) -> Iterator[Any]:
+    if isinstance(value, dict):
+        yield from value
+    if isinstance(value, (dict, list)):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _keys(item)
+
+
+def restored_text(view: View, file: str, before: str, sent: str) -> tuple[str, bool]:
     """Return the real text, and whether something else now stands where a secret stood."""
     real, new = before.splitlines(keepends=True), sent.splitlines(keepends=True)
     named = mask_named(file, before).splitlines()
@@ -34,7 +82,7 @@ def unmasked(view: View, file: str, before: str, sent: str) -> tuple[str, bool]:
         if (index := origins.get(number)) is not None:
             new[number] = real[index].splitlines()[0] + new[number][len(line) :]
             probe[number] = _marked(line, index)
-        elif MASK in line and line not in (it for at, it in enumerate(shown) if at not in secret):
+        elif MASK in line and line not in (it for n, it in enumerate(shown) if n not in secret):
             raise StewardError(Code.INVALID, f"{_RULE}.", line=number + 1)
     if origins:
         old = [_marked(line, index) for index, line in enumerate(shown)]

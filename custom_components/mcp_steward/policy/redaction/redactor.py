@@ -1,0 +1,259 @@
+"""What is known to be secret in the home, kept current."""
+
+import asyncio
+from collections import deque
+from collections.abc import Hashable, Iterator, Mapping
+import os
+import re
+from typing import Any
+
+from homeassistant.const import (
+    EVENT_CALL_SERVICE,
+    EVENT_CORE_CONFIG_UPDATE,
+    EVENT_STATE_CHANGED,
+)
+from homeassistant.core import CALLBACK_TYPE, Event, State, callback
+from homeassistant.util.yaml import SECRET_YAML
+
+from ...graph.templates import STATE
+from ...graph.wiring import Wiring
+from ...home.hop import call_on
+from ...home.secrets import SecretFiles, async_stored_values, named_values
+from ...home.sources import Sources
+from ...home.sources.overlay import Overlay
+from ...home.sources.secret_tags import HOME_ZONE, TaggedEntity, tagged_entities, tagged_lines
+from ...model.const import MASK
+from ...model.secret_names import is_secret_name
+from ...model.values import strings
+from ...yamledit import Tagged
+from .data import mask_field, mask_secret
+from .entities import Parts, SecretEntities, covers, holds_secret
+from .places import VARIABLES, SecretPlaces
+from .text import mask_shapes
+from .values import SecretValues
+
+_COORDINATES = {"latitude": "lat", "longitude": "lon|lng", "elevation": "elev|alt"}
+"""Each with what the name of a secret that holds it would contain."""
+_TEXT_DOMAINS = ("input_text", "text")
+_SET_BY_SCENES = ("input_number.", "input_text.", "text.")
+_QUOTED = frozenset({"event_type", "topic"})
+_SHORTEST_WEBHOOK = 16
+_WORDS = re.compile(r"[a-z]+\d{0,4}(?:[_-](?:[a-z]+\d{0,4}|\d{1,4}))*")
+_CONFIG_ERROR = re.compile(
+    r"(?P<said> at (?P<file>[^,\n]{1,255}), line (?P<line>\d{1,9}): [^\n]{0,2000}?, got )"
+    r"(?P<value>[^\n]*)"
+)
+_BACKLOG = 1000
+
+
+class Redactor:
+    """Learns only from what is stored in the home, never from what a caller proposes."""
+
+    def __init__(self, wiring: Wiring, sources: Sources) -> None:
+        self._wiring, self._mirror, self._sources = wiring, wiring.mirror, sources
+        self._files = SecretFiles(self._mirror.hass.config.config_dir)
+        self._named: dict[str, set[str]] = {}
+        self.values = SecretValues(self._mirror)
+        self._places = SecretPlaces(self._mirror, self._resolve)
+        self.entities = SecretEntities(wiring, self._places, self._has_secret)
+        self.coordinates: frozenset[str] = frozenset()
+        """Which of the home's latitude, longitude and elevation are secrets."""
+        self._passwords: deque[State] = deque(maxlen=_BACKLOG)
+        self._read: Overlay | None = None
+        self._lines: dict[str, set[int]] = {}
+        self._reloads = 0
+        self._scanned_at: Hashable = None
+        self._spread_at = -1
+        self._turn = asyncio.Lock()
+
+    @property
+    def version(self) -> Hashable:
+        """Changes when the same data would be masked in another way."""
+        return self.values.version, self.entities.version, self.coordinates
+
+    @callback
+    def async_listen(self) -> list[CALLBACK_TYPE]:
+        """Note each password that is set, and each reload. Runs on Home Assistant's loop."""
+        hass = self._mirror.hass
+        self._passwords.extend(filter(holds_secret, hass.states.async_all(_TEXT_DOMAINS)))
+
+        @callback
+        def state_changed(event: Event[Any]) -> None:
+            state = event.data["new_state"]
+            if isinstance(state, State) and state.domain in _TEXT_DOMAINS and holds_secret(state):
+                self._passwords.append(state)
+
+        @callback
+        def loaded(event: Event[Any]) -> None:
+            self._reloads += str(event.data.get("service", "reload")).startswith("reload")
+
+        return [
+            hass.bus.async_listen(EVENT_STATE_CHANGED, state_changed),
+            hass.bus.async_listen(EVENT_CALL_SERVICE, loaded),
+            hass.bus.async_listen(EVENT_CORE_CONFIG_UPDATE, loaded),
+        ]
+
+    async def survey(self) -> None:
+        """Look for new secret files, integrations and webhooks."""
+        hass = self._mirror.hass
+        self._files.watch(await asyncio.to_thread(self._files.discover))
+        stored = named_values(await call_on(hass.loop, async_stored_values, hass))
+        self.values.learn(value for name, value in stored if _is_credential(name, value))
+        self._scanned_at = None
+        await self.refresh()
+
+    async def refresh(self) -> None:
+        """Catch up with the secret files, the configuration and the mirror."""
+        async with self._turn:
+            for name, value in self._files.changed():
+                self._named.setdefault(name, set()).add(value)
+                self.values.learn([value])
+            while self._passwords:
+                state = self._passwords.popleft()
+                self.values.learn_password(state.entity_id, state.state)
+            loaded = (
+                self._mirror.version,
+                self._wiring.version,
+                self._reloads,
+                self._sources.writes,
+            )
+            tagged = await asyncio.to_thread(self._scan) if loaded != self._scanned_at else None
+            new_places = await self._places.update(tagged[1] if tagged else ())
+            if tagged:
+                self._read = tagged[0]
+            self._scanned_at = loaded
+            self._find_coordinates()
+            known = hash((self.values.version, self.coordinates))
+            await self.entities.refresh(new_places, new_values=known != self._spread_at)
+            self._spread_at = known
+
+    def _scan(self) -> tuple[Overlay, list[TaggedEntity]] | None:
+        if self._read and self._read.is_current({}):
+            return None
+        files = self._sources.draft().overlay
+        self._lines = tagged_lines(files)
+        return files, list(tagged_entities(files))
+
+    def _resolve(self, value: Any) -> Iterator[str]:
+        """Yield what a name or an id in the configuration may have been loaded as."""
+        if not isinstance(value, Tagged):
+            yield from () if value is None else [str(value)]
+        elif value.tag == "!secret":
+            yield from self._named.get(str(value.value), ())
+        elif text := os.environ.get(str(value.value).partition(" ")[0]):
+            yield text
+
+    def _find_coordinates(self) -> None:
+        config = self._mirror.hass.config
+        tagged = self._places.by_entity.get(HOME_ZONE, ())
+        self.coordinates |= {
+            key
+            for key, pattern in _COORDINATES.items()
+            if (key,) in tagged
+            or any(
+                re.search(pattern, name, re.IGNORECASE)
+                for name, values in self._named.items()
+                if str(getattr(config, key)) in values
+            )
+        }
+
+    def text(self, text: str) -> str:
+        """Mask the secrets that are known by their value or their shape."""
+        if ", got " in text:
+            text = _CONFIG_ERROR.sub(self._mask_config_error, text)
+        return mask_shapes(self.values.mask(text))
+
+    def _mask_config_error(self, found: re.Match[str]) -> str:
+        """Home Assistant quotes the value that it refuses, with its secrets filled in."""
+        lines, line = self._lines.get(found["file"], set()), int(found["line"])
+        # A value may stand in the line below its key, and a mapping or a list in any below.
+        last = max(lines, default=0) if found["value"][:1] in "{[" else line + 1
+        is_tagged = found["file"].endswith(SECRET_YAML) or any(line <= it <= last for it in lines)
+        return found["said"] + MASK if is_tagged else found[0]
+
+    def _has_secret(self, name: Any, value: Any) -> bool:
+        if self._is_coordinate(name, value) or mask_field(str(name), value) != value:
+            return True
+        if isinstance(value, (int, float)):
+            return self.values.is_secret(value)
+        return any(self.text(it) != it for it in strings(value))
+
+    def _is_coordinate(self, name: Any, value: Any) -> bool:
+        """A tracker or a person who is at home reports the home's position as its own."""
+        return (
+            name in self.coordinates
+            and name != "elevation"
+            and value == getattr(self._mirror.hass.config, name)
+        )
+
+    def masks_state(self, state: State, *, past: bool = False) -> bool:
+        """Tell whether an entity's state is secret whatever its value."""
+        return holds_secret(state) or STATE in self._parts(state.entity_id, past=past)
+
+    def _parts(self, entity_id: str, *, past: bool) -> Parts:
+        return self.entities.past_parts(entity_id) if past else self.entities.parts(entity_id)
+
+    def mask_attributes(
+        self, entity_id: str, attributes: Mapping[str, Any], *, past: bool = False
+    ) -> Mapping[str, Any]:
+        """Mask the attributes that are secret by where they come from."""
+        parts = self._parts(entity_id, past=past)
+        if entity_id == HOME_ZONE:
+            parts |= self.coordinates
+        elif not parts and self.coordinates.isdisjoint(attributes):
+            return attributes
+        # Callers can make zones, so comparing those with the home would test their guesses.
+        compared = not entity_id.startswith("zone.")
+        return {
+            key: MASK
+            if it is not None
+            and (covers(parts, key) or (compared and self._is_coordinate(key, it)))
+            else it
+            for key, it in attributes.items()
+        }
+
+    def mask_loaded(self, entity_id: str, config: Any) -> Any:
+        """Mask what stood as a tag in a config that Home Assistant has loaded for an entity."""
+        return self._places.mask(entity_id, config, self.values.is_id)
+
+    def has_tags(self, entity_id: str) -> bool:
+        """Tell whether an entity is written with a secret, or was since the server started."""
+        return entity_id in self._places.by_entity
+
+    def has_secret_variable(self, entity_id: str) -> bool:
+        """Tell whether a script has a secret in a variable, from where a response can take it."""
+        places = self._places.by_entity.get(entity_id, ())
+        return any(not VARIABLES.isdisjoint(it) for it in places)
+
+    def mask_item(self, key: Any, value: Any, holder: Mapping[Any, Any]) -> Any:
+        """Mask one value of a mapping, if its key says that it is secret."""
+        if not isinstance(key, str):
+            return value
+        if key in self.coordinates and "time_zone" in holder:
+            # These are the home's own settings.
+            return MASK
+        if "." in key and key.startswith(_SET_BY_SCENES):
+            state = self._mirror.hass.states.get(key)
+            return _mask_scene_state(value) if state and self.masks_state(state) else value
+        return mask_field(key, value)
+
+    def mask_trigger(self, entity_id: str, description: Any) -> Any:
+        """Mask Home Assistant's words for what started a run, if they would quote a secret."""
+        places = self._places.by_entity.get(entity_id, ())
+        is_quoted = any(
+            it[0] in ("trigger", "triggers") and _QUOTED.intersection(it) for it in places if it
+        )
+        return MASK if is_quoted and str(description).startswith(("event", "mqtt")) else description
+
+
+def _mask_scene_state(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {key: mask_secret(key, it) if key == "state" else it for key, it in value.items()}
+    return mask_secret("state", value) if isinstance(value, (str, int, float)) else value
+
+
+def _is_credential(name: str, value: str) -> bool:
+    """People name a webhook after its automation or its file, and those words stay readable."""
+    if name == "webhook_id":
+        return len(value) >= _SHORTEST_WEBHOOK and not _WORDS.fullmatch(value)
+    return is_secret_name(name)
