@@ -8,7 +8,7 @@ import sqlite3
 import pytest
 
 from custom_components.mcp_steward.changes.database import Database
-from custom_components.mcp_steward.changes.journal import Journal, is_readable
+from custom_components.mcp_steward.changes.journal import Journal
 from custom_components.mcp_steward.model.errors import StewardError
 from tests.harness import CommandError
 
@@ -28,7 +28,6 @@ JOURNALS = {
     "no database": lambda path: path.write_bytes(b"not a database " * 500),
     "cut short": lambda path: path.write_bytes(path.read_bytes()[:5000]),
     "a torn page": lambda path: path.write_bytes(path.read_bytes()[:-4096] + b"\xff" * 4096),
-    "a broken row": _sql("UPDATE changes SET body = substr(body, 1, 40)"),
     "a lost table": _sql("DROP TABLE calls"),
 }
 SETTINGS = {
@@ -76,10 +75,10 @@ async def test_a_journal_with_flipped_bytes_opens(shared_house, tmp_path):
         flipped[rng.choice(used)] = rng.randrange(256)
         (copy := tmp_path / f"{number}.db").write_bytes(flipped)
         try:
-            database = Database(copy, is_readable)
+            database = Database(copy)
         except StewardError:  # It hit the version.
             continue
-        with closing(database.sql):
+        with closing(database):
             assert database.fault is None
             journal = Journal(database)
             assert len(list(journal.newest())) == journal.count()

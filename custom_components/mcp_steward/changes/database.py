@@ -1,21 +1,27 @@
 """The SQLite file that holds the journal and the call log. Used on our thread only."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
+import fcntl
+import os
 from pathlib import Path
 import sqlite3
+import struct
+import sys
 import time
 
 from ..home.aside import set_aside
 from ..model.const import DATABASE_COMPANIONS
 from ..model.errors import Code, StewardError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _MOST_BYTES = 64 * 1024 * 1024
 _MOST_CALLS = 20_000
 # The plain error is that of a table that is there before its version.
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
-_SCHEMA = f"""
+_IN_USE = (("", 0x4000_0002, 510), ("-shm", 128, 1))
+"""The bytes on which each connection holds a read lock, by the suffix of their file."""
+_SCHEMA = """
 BEGIN;
 CREATE TABLE changes (
   id TEXT PRIMARY KEY, at REAL NOT NULL, caller TEXT NOT NULL, status TEXT NOT NULL,
@@ -26,7 +32,13 @@ CREATE TABLE calls (
   at REAL NOT NULL, caller TEXT NOT NULL, name TEXT NOT NULL, tool TEXT NOT NULL,
   arguments TEXT NOT NULL, outcome TEXT NOT NULL, ms REAL NOT NULL, size INTEGER NOT NULL
 );
-PRAGMA user_version = {FORMAT_VERSION};
+PRAGMA user_version = 1;
+COMMIT;
+"""
+_TO_VERSION_2 = """
+BEGIN;
+CREATE TABLE IF NOT EXISTS damaged_changes (id, at, caller, status, body, record);
+PRAGMA user_version = 2;
 COMMIT;
 """
 
@@ -42,27 +54,47 @@ class Database:
     opened has a stand-in in memory, which refuses durable writes.
     """
 
-    def __init__(self, path: Path, is_sound: Callable[[sqlite3.Connection], bool]) -> None:
+    def __init__(self, path: Path) -> None:
         self.set_aside: str | None = None
         """The name under which a damaged file was kept."""
         self.fault: str | None = None
         """Why the latest write did not reach the disk."""
         self._stand_in: str | None = None
+        self._locks = ExitStack()
         try:
-            self.sql = self._open(path, is_sound)
+            self.sql = self._open(path)
         except (OSError, sqlite3.Error) as err:
             self.fault = self._stand_in = getattr(err, "strerror", None) or str(err)
             self.sql = _in_memory()
+        else:
+            self._lock_for_good(path)
 
-    def _open(
-        self, path: Path, is_sound: Callable[[sqlite3.Connection], bool]
-    ) -> sqlite3.Connection:
-        if sql := _connect(path, is_sound):
+    def _open(self, path: Path) -> sqlite3.Connection:
+        if sql := _connect(path):
             return sql
         self.set_aside = set_aside(path, DATABASE_COMPANIONS)
-        if sql := _connect(path, is_sound):
+        if sql := _connect(path):
             return sql
         raise sqlite3.DatabaseError("a new file is damaged too")
+
+    def _lock_for_good(self, path: Path) -> None:
+        """Hold the locks by which SQLite says "in use" a second time, in a way that lasts.
+
+        SQLite's own are dropped when any code in this process, such as a backup, closes the file.
+        Another process would then take itself for the last user, and delete the log that we go on
+        writing to. A lock on an open file description ends only with that description.
+        """
+        for suffix, start, length in _IN_USE if sys.platform == "linux" else ():
+            with suppress(OSError):
+                file = os.open(f"{path}{suffix}", os.O_RDONLY)
+                self._locks.callback(os.close, file)
+                lock = struct.pack("hhqqi4x", fcntl.F_RDLCK, os.SEEK_SET, start, length, 0)
+                fcntl.fcntl(file, fcntl.F_OFD_SETLK, lock)
+
+    def close(self) -> None:
+        """Close the file. Our second locks go first, or SQLite would leave its log behind."""
+        self._locks.close()
+        self.sql.close()
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
@@ -96,10 +128,23 @@ class Database:
 
     def write_many(self, statement: str, rows: Iterable[tuple[object, ...]]) -> None:
         """Run a statement for each row, in one transaction."""
+        with self._transaction():
+            self.sql.executemany(statement, rows)
+
+    def put_aside(self, rowids: Iterable[int]) -> None:
+        """Move changes to a table that nothing reads, for whoever wants to rescue them."""
+        for rowid in rowids:
+            with self._transaction():
+                copy = "INSERT INTO damaged_changes SELECT * FROM changes WHERE rowid = ?"
+                self.sql.execute(copy, (rowid,))
+                self.sql.execute("DELETE FROM changes WHERE rowid = ?", (rowid,))
+
+    @contextmanager
+    def _transaction(self) -> Iterator[None]:
         with self._writing():
             self.sql.execute("BEGIN")
             try:
-                self.sql.executemany(statement, rows)
+                yield
                 self.sql.execute("COMMIT")
             finally:
                 if self.sql.in_transaction:
@@ -125,6 +170,7 @@ class Database:
     def _prune(self, cutoff: float) -> None:
         settled = "status NOT IN ('pending_approval', 'running')"
         self.sql.execute(f"DELETE FROM changes WHERE at < ? AND {settled}", (cutoff,))  # noqa: S608
+        self.sql.execute("DELETE FROM damaged_changes WHERE NOT at >= ?", (cutoff,))
         self.sql.execute(
             "DELETE FROM calls WHERE at < ? OR rowid <= (SELECT max(rowid) FROM calls) - ?",
             (cutoff, _MOST_CALLS),
@@ -142,9 +188,7 @@ class Database:
         return int((pages - free) * size)
 
 
-def _connect(
-    path: Path, is_sound: Callable[[sqlite3.Connection], bool]
-) -> sqlite3.Connection | None:
+def _connect(path: Path) -> sqlite3.Connection | None:
     """Open the file, or return None if it is damaged."""
     path.parent.mkdir(exist_ok=True)
     # SQLite gives its side files the mode of this one.
@@ -153,7 +197,7 @@ def _connect(
         sql = stack.enter_context(closing(_connection(path)))
         try:
             _prepare(sql)
-            if not (_is_whole(sql) and is_sound(sql)):
+            if not _is_whole(sql):
                 return None
         except sqlite3.DatabaseError as err:
             # Text that is not UTF-8 has no code of SQLite's.
@@ -175,7 +219,7 @@ def _connection(path: Path | str) -> sqlite3.Connection:
 
 def _in_memory() -> sqlite3.Connection:
     sql = _connection(":memory:")
-    sql.executescript(_SCHEMA)
+    sql.executescript(_SCHEMA + _TO_VERSION_2)
     return sql
 
 
@@ -196,3 +240,5 @@ def _prepare(sql: sqlite3.Connection) -> None:
     )
     if version == 0:
         sql.executescript(_SCHEMA)
+    if version < FORMAT_VERSION and _is_whole(sql):
+        sql.executescript(_TO_VERSION_2)

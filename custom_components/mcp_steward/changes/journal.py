@@ -1,53 +1,24 @@
 """Every change, from the request to its outcome."""
 
 import asyncio
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
 import heapq
-import secrets
-import sqlite3
-import time
+import logging
 from typing import Any
 
 import orjson
 
-from ..model.caller import Caller, Profile
 from ..model.plan import Status
 from ..model.values import encode
 from .database import Database, NotWrittenError
+from .rows import Change, as_row, from_row, is_searchable
 
+__all__ = ["Change", "Journal"]
+
+_LOGGER = logging.getLogger(__name__)
 _DEFER_SECONDS = 0.05
 _MOST_UNWRITTEN = 1000
-
-
-@dataclass(kw_only=True, slots=True)
-class Change:
-    """One entry of the journal. All but `arguments` is redacted before it is kept."""
-
-    id: str = field(default_factory=lambda: f"ch_{secrets.token_hex(6)}")
-    at: float = field(default_factory=time.time)
-    status: Status
-    caller: Caller
-    tool: str
-    summary: str
-    reason: str = ""
-    diff: str = ""
-    asks: list[str] = field(default_factory=list)
-    result: dict[str, Any] = field(default_factory=dict)
-    fingerprint: str = ""
-    arguments: dict[str, Any] | None = None
-    """Kept only while the change waits, since they may hold a code."""
-    expires: float | None = None
-    decided_by: str | None = None
-    is_edit: bool = False
-    """Whether it changes configuration, and so has a record to be undone from."""
-    is_final: bool = False
-    """Whether it cannot be undone, even if it is an edit."""
-    awaits: Mapping[str, Any] | None = None
-    """See `Plan.awaits`."""
-    undoes: str | None = None
-    undone_by: str | None = None
 
 
 class Journal:
@@ -59,6 +30,27 @@ class Journal:
         self._deferred: dict[str, Change] = {}
         self._unwritten: dict[str, tuple[Change, Any]] = {}
         """What the disk did not take, with its records."""
+        self._unreadable = self._sift()
+        """The rows that stay in the table though this release cannot read them."""
+
+    def _sift(self) -> list[int]:
+        """Find the rows that cannot be read. Those that would break a query go to another table."""
+        rows = self.database.sql.execute(
+            "SELECT rowid, CAST(body AS BLOB), CAST(id AS BLOB), CAST(caller AS BLOB) FROM changes"
+        )
+        unreadable, broken = list[int](), list[int]()
+        for rowid, body, *columns in rows:
+            if (change := from_row(body)) is None:
+                (unreadable if is_searchable(body) else broken).append(rowid)
+            elif columns != [change.id.encode(), change.caller.id.encode()]:
+                broken.append(rowid)
+        if unreadable or broken:
+            _LOGGER.warning("%d rows of the journal cannot be read", len(unreadable + broken))
+        try:
+            self.database.put_aside(broken)
+        except NotWrittenError:
+            return unreadable + broken
+        return unreadable
 
     def defer(self, change: Change) -> None:
         """Add a change in a moment, as it is by then, so that a quick one is written only once."""
@@ -113,7 +105,7 @@ class Journal:
         self._tell(change)
 
     def _write(self, change: Change, *, durable: bool, record: Any) -> None:
-        row = (change.id, change.at, change.caller.id, change.status.value, encode(change))
+        row = (change.id, change.at, change.caller.id, change.status.value, as_row(change))
         self.database.write(
             "INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET "
             "status = excluded.status, body = excluded.body, record = coalesce(excluded.record, record)",
@@ -132,13 +124,15 @@ class Journal:
         return self._unwritten.get(change_id, (stored,))[0]
 
     def record(self, change_id: str) -> Any:
-        """Return what was kept to undo an edit."""
+        """Return what was kept to undo an edit, or None if that is damaged."""
         if kept := self._unwritten.get(change_id, (None, None))[1]:
             return orjson.loads(encode(kept))
         (record,) = self.database.sql.execute(
             "SELECT record FROM changes WHERE id = ?", (change_id,)
         ).fetchone()
-        return orjson.loads(record)
+        with suppress(orjson.JSONDecodeError):
+            return orjson.loads(record)
+        return None
 
     def mark_undone(self, undo: Change) -> None:
         """Note what an undo took back. If that was an undo too, what it took back stands again."""
@@ -173,29 +167,14 @@ class Journal:
         held = [it.id for it in self._held(caller_id)]
         query = (
             "SELECT count(*) FROM changes WHERE (:caller IS NULL OR caller = :caller) "
-            "AND id NOT IN (SELECT value FROM json_each(:held))"
+            "AND id NOT IN (SELECT value FROM json_each(:held)) "
+            "AND rowid NOT IN (SELECT value FROM json_each(:unreadable))"
         )
-        values = {"caller": caller_id, "held": encode(held).decode()}
+        lists = {"held": held, "unreadable": self._unreadable}
+        values = {"caller": caller_id} | {key: encode(it).decode() for key, it in lists.items()}
         return int(self.database.sql.execute(query, values).fetchone()[0]) + len(held)
 
     def _select(self, clause: str, *values: object) -> Iterator[Change]:
         self.flush()
-        for (body,) in self.database.sql.execute(f"SELECT body FROM changes {clause}", values):  # noqa: S608
-            yield _decode(body)
-
-
-def _decode(body: bytes) -> Change:
-    data = orjson.loads(body)
-    caller = Caller(**data["caller"] | {"profile": Profile(data["caller"]["profile"])})
-    return Change(**data | {"caller": caller, "status": Status(data["status"])})
-
-
-def is_readable(sql: sqlite3.Connection) -> bool:
-    """Tell whether every change can be read. SQLite's own check does not look inside a value."""
-    try:
-        for body, record in sql.execute("SELECT body, record FROM changes"):
-            _decode(body)
-            orjson.loads(record or "null")
-    except ValueError, KeyError, TypeError:
-        return False
-    return True
+        rows = self.database.sql.execute(f"SELECT body FROM changes {clause}", values)  # noqa: S608
+        yield from filter(None, (from_row(body) for (body,) in rows))

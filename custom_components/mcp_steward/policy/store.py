@@ -4,40 +4,40 @@ import asyncio
 from collections.abc import Awaitable, Callable, Container, Mapping
 from contextlib import suppress
 from dataclasses import asdict, replace
+import logging
 from pathlib import Path
 import secrets
 import time
 from typing import Any
 
+import orjson
 import probatio
 
 from homeassistant.auth.const import GROUP_ID_ADMIN, GROUP_ID_READ_ONLY
 from homeassistant.core import HomeAssistant
-from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers.storage import Store
 
-from ..home.aside import remove_with_copies, set_aside
+from ..home.aside import copy_aside, remove_with_copies, set_aside
 from ..home.health import async_report
 from ..home.stores import NotSavedError, async_save_now
 from ..model.caller import Profile
 from ..model.const import DOMAIN, NAME
 from ..model.errors import Code, StewardError
 from .credentials import REFRESH_SECONDS, Credential, Grant, hashed, new_secret
-from .settings import SETTINGS_FIELDS, STORED_CLIENT, Client, Settings
+from .settings import Client, Settings
+from .stored import Stored, read_stored
 
 FORMAT_VERSION = 1
 _RETIRED_KEPT = 100
-# Their defaults allow the most, so a file that lacks one is damaged.
-_RESTRICTIONS = {"read_only", "ask_always", "rules", "visibility", "protected"}
-_DAMAGE = (
-    HomeAssistantError,
-    probatio.Invalid,
-    AttributeError,
-    LookupError,
-    NotImplementedError,
-    TypeError,
-    ValueError,
+_ENVELOPE = probatio.Schema(
+    probatio.All(
+        orjson.loads,
+        probatio.Schema(
+            {"version": FORMAT_VERSION, "data": dict}, required=True, extra=probatio.ALLOW_EXTRA
+        ),
+    )
 )
+_LOGGER = logging.getLogger(__name__)
 # The policy decides what a client may call. Home Assistant would refuse a plain user an approved restart.
 _GROUPS = {
     Profile.READ: GROUP_ID_READ_ONLY,
@@ -65,37 +65,43 @@ class PolicyStore:
         self.on_change: list[Callable[[], Awaitable[None]]] = []
 
     async def async_load(self, *, is_new: bool) -> None:
-        """Read the store. One that is damaged or from a newer release is set aside."""
+        """Read the store. One that is damaged or from a newer release is set aside.
+
+        An error of any other sort is raised, and leaves the file as it is.
+        """
         async_report(self.hass, "settings_unsaved", None)
+        path, in_thread = Path(self._store.path), self.hass.async_add_executor_job
         try:
-            if (data := await self._store.async_load()) is not None:
-                self._read(data)
+            if (data := await self._async_stored()) is not None:
+                self._take(stored := read_stored(data))
+                if stored.damaged:
+                    copy = await in_thread(copy_aside, path)
+                    _LOGGER.warning("Left out %s. The old file is %s", stored.damaged, copy)
+                    await self.async_retry()
                 return
             if is_new:
                 return
-        except _DAMAGE as err:
-            if isinstance(err.__cause__, OSError):
-                raise err.__cause__ from None
-            await self.hass.async_add_executor_job(set_aside, Path(self._store.path))
+        except probatio.Invalid:
+            await in_thread(set_aside, path)
         # The owner's rules are gone with the file, and their absence must not mean "allow".
         self.settings = Settings(read_only=True, llm_api=False)
         async_report(self.hass, "settings_lost", "")
         await self.async_retry()
 
-    def _read(self, data: dict[str, Any]) -> None:
-        if missing := _RESTRICTIONS - data["settings"].keys():
-            raise KeyError(missing)
-        # In one assignment, so that nothing is taken from a file that turns out to be damaged.
-        self.settings, self.clients, self.retired, self.credentials, self.grants = (
-            Settings(**SETTINGS_FIELDS(data["settings"])),
-            {client.id: client for client in map(STORED_CLIENT, data["clients"])},
-            tuple(probatio.Schema([str])(data["retired"])),
-            {
-                key: Credential(**it | {"redirect_uris": tuple(it["redirect_uris"])})
-                for key, it in data["credentials"].items()
-            },
-            {it["id"]: Grant(**it) for it in data["grants"]},
-        )
+    async def _async_stored(self) -> Any:
+        try:
+            return await self._store.async_load()
+        except Exception as err:
+            if isinstance(err.__cause__, OSError):
+                raise err.__cause__ from None
+            # Home Assistant raises all sorts of errors for a file that is JSON but no store.
+            content = await self.hass.async_add_executor_job(Path(self._store.path).read_bytes)
+            _ENVELOPE(content)
+            raise
+
+    def _take(self, stored: Stored) -> None:
+        self.settings, self.clients, self.retired = stored.settings, stored.clients, stored.retired
+        self.credentials, self.grants = stored.credentials, stored.grants
 
     async def _async_write(self) -> None:
         async with self._saving:

@@ -17,7 +17,7 @@ from ..changes.database import Database
 from ..changes.edits.records import Record
 from ..changes.edits.recovery import recover
 from ..changes.engine import Engine
-from ..changes.journal import Journal, is_readable
+from ..changes.journal import Journal
 from ..changes.outside.observer import Observer
 from ..graph.library import Library
 from ..graph.wiring import Wiring
@@ -153,6 +153,7 @@ class App:
 
     async def _tidy(self, tick: int) -> None:
         self.engine.approvals.waiting()
+        self.workspace().sources.mend()
         await self.save(thorough=tick % _TICKS_PER_SURVEY == 0)
         if tick % _TICKS_PER_PRUNE == 0 and not self.database.fault:
             self.database.prune(self.policy.store.settings.retention_days)
@@ -163,8 +164,8 @@ async def open_app(hass: HomeAssistant, store: PolicyStore, version: str) -> Asy
     """Start the server's parts, and stop them in reverse."""
     async with AsyncExitStack() as stack:
         stack.enter_context(short_turns())
-        database = Database(Path(hass.config.path(STORAGE_DIR, DATABASE_FILE)), is_readable)
-        stack.enter_context(closing(database.sql))
+        database = Database(Path(hass.config.path(STORAGE_DIR, DATABASE_FILE)))
+        stack.enter_context(closing(database))
         app = App(hass, store, database, version)
         if database.set_aside:
             await call_on(hass.loop, async_report, hass, "journal_lost", database.set_aside)

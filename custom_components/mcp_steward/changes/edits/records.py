@@ -6,8 +6,12 @@ from datetime import date
 from typing import Any
 
 from ...home.sources import FileChange
+from ...kinds import KINDS
 from ...kinds.base import Edit
-from ...yamledit import Document, Patch, Tagged, dump
+from ...model.errors import Code, StewardError
+from ...yamledit import Document, Patch, Tagged, YamlEditError, dump
+
+_VERSION = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,33 +52,68 @@ class Record:
     files: Sequence[FilePatch]
 
     def as_json(self) -> dict[str, Any]:
-        """Return the stored form."""
-        return {
-            "edits": [
-                [it.kind, it.id, pack(it.before), pack(it.after), it.file, pack(it.kept)]
-                for it in self.edits
-            ],
-            "files": [[it.file, it.patch.as_json(), it.existed, it.exists] for it in self.files],
-        }
-
-    @classmethod
-    def from_json(cls, data: dict[str, Any]) -> Record:
-        """Read the stored form."""
+        """Return the stored form. Its keys are on people's disks, and never change."""
         edits = [
-            Edit(
-                kind=kind,
-                id=key,
-                before=unpack(before),
-                after=unpack(after),
-                file=file,
-                kept=unpack(kept),
-            )
-            for kind, key, before, after, file, kept in data["edits"]
+            {
+                "kind": it.kind,
+                "id": it.id,
+                "before": pack(it.before),
+                "after": pack(it.after),
+                "file": it.file,
+                "kept": pack(it.kept),
+            }
+            for it in self.edits
         ]
         files = [
-            FilePatch(file, Patch.from_json(patch), *flags) for file, patch, *flags in data["files"]
+            {
+                "file": it.file,
+                "patch": it.patch.as_json(),
+                "existed": it.existed,
+                "exists": it.exists,
+            }
+            for it in self.files
+        ]
+        return {"version": _VERSION, "edits": edits, "files": files}
+
+    @classmethod
+    def from_json(cls, data: Any) -> Record:
+        """Read the stored form, of this or an earlier version."""
+        try:
+            return cls._read(data if "version" in data else _from_version_1(data))
+        except (LookupError, TypeError, ValueError, YamlEditError) as err:
+            message = "What the journal kept of that change is damaged, or of a newer release."
+            raise StewardError(Code.FAILED, message) from err
+
+    @classmethod
+    def _read(cls, data: dict[str, Any]) -> Record:
+        if data["version"] > _VERSION:
+            raise ValueError(data["version"])
+        edits = [
+            Edit(
+                kind=KINDS[it["kind"]].name,
+                id=it["id"],
+                before=unpack(it["before"]),
+                after=unpack(it["after"]),
+                file=it["file"],
+                kept=unpack(it["kept"]),
+            )
+            for it in data["edits"]
+        ]
+        files = [
+            FilePatch(it["file"], Patch.from_json(it["patch"]), it["existed"], it["exists"])
+            for it in data["files"]
         ]
         return cls(edits, files)
+
+
+def _from_version_1(data: dict[str, Any]) -> dict[str, Any]:
+    """Version 1 had lists in place of mappings."""
+    keys = {
+        "edits": ("kind", "id", "before", "after", "file", "kept"),
+        "files": ("file", "patch", "existed", "exists"),
+    }
+    parts = {name: [dict(zip(keys[name], it, strict=True)) for it in data[name]] for name in keys}
+    return {"version": _VERSION, **parts}
 
 
 def pack(value: Any) -> Any:

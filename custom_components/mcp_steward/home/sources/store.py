@@ -23,6 +23,10 @@ class Sources:
         """Begin reading, or planning edits."""
         return Draft(self._disk)
 
+    def mend(self) -> None:
+        """Bring over what someone wrote to a file just after a commit had replaced it."""
+        self._disk.mend()
+
     def commit(self, change: FileChange) -> None:
         """Make one change, atomically and durably. Raise CONFLICT if the file has moved on."""
         file = confined(self._disk.root, change.file)

@@ -1,0 +1,83 @@
+"""Reading the settings file. Only `probatio.Invalid` means that the file is at fault."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import probatio
+
+from .credentials import Credential, Grant
+from .settings import SETTINGS_FIELDS, STORED_CLIENT, Client, Settings
+
+
+def _having(*keys: str) -> Any:
+    return probatio.Schema(dict.fromkeys(keys, object), required=True, extra=probatio.ALLOW_EXTRA)
+
+
+_FILE = probatio.Schema(
+    {
+        # Their defaults allow the most, so a file that lacks one is damaged.
+        "settings": _having("read_only", "ask_always", "rules", "visibility", "protected"),
+        "clients": list,
+        "retired": [str],
+        "credentials": dict,
+        "grants": list,
+    },
+    required=True,
+    extra=probatio.ALLOW_EXTRA,
+)
+_CLIENT = _having("id", "name", "profile", "webhook_id", "user_id", "created", "visibility")
+_CREDENTIAL = probatio.Schema({"secret_hash": str, "redirect_uris": [str]}, required=True)
+_GRANT = probatio.Schema(
+    {
+        **dict.fromkeys(map(probatio.Required, ("id", "client_id", "app_id", "approver_id")), str),
+        **dict.fromkeys(("access_hash", "refresh_hash", "spent_hash"), str),
+        "issued": probatio.Any(int, float),
+    }
+)
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Stored:
+    """What the file holds."""
+
+    settings: Settings
+    clients: Mapping[str, Client]
+    retired: tuple[str, ...]
+    credentials: Mapping[str, Credential]
+    grants: Mapping[str, Grant]
+    damaged: str
+    """Which entries could not be read, if any."""
+
+
+def read_stored(data: Any) -> Stored:
+    """Read the file's data. A damaged client, key or sign-in costs only itself."""
+    data = _FILE(data)
+    damaged: list[str] = []
+
+    def each[T](
+        what: str, entries: Iterable[tuple[Any, Any]], read: Callable[[Any], T]
+    ) -> dict[Any, T]:
+        found = {}
+        for key, entry in entries:
+            try:
+                found[key] = read(entry)
+            except probatio.Invalid:
+                damaged.append(f"the damaged {what} {key}")
+        return found
+
+    clients = each("client", enumerate(data["clients"], 1), lambda it: STORED_CLIENT(_CLIENT(it)))
+    grants = each("sign-in", enumerate(data["grants"], 1), lambda it: Grant(**_GRANT(it)))
+    return Stored(
+        settings=Settings(**SETTINGS_FIELDS(data["settings"])),
+        clients={it.id: it for it in clients.values()},
+        retired=tuple(data["retired"]),
+        credentials=each("key", data["credentials"].items(), _credential),
+        grants={it.id: it for it in grants.values()},
+        damaged=", ".join(damaged),
+    )
+
+
+def _credential(entry: Any) -> Credential:
+    valid = _CREDENTIAL(entry)
+    return Credential(secret_hash=valid["secret_hash"], redirect_uris=tuple(valid["redirect_uris"]))
