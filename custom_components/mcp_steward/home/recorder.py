@@ -10,6 +10,7 @@ from sqlalchemy import Select, func as sql, or_, select
 from sqlalchemy.exc import SQLAlchemyError
 
 from homeassistant.components.recorder import Recorder
+from homeassistant.components.recorder.const import ALL_DOMAIN_EXCLUDE_ATTRS
 from homeassistant.components.recorder.db_schema import (
     RecorderRuns,
     StateAttributes,
@@ -18,7 +19,8 @@ from homeassistant.components.recorder.db_schema import (
 )
 from homeassistant.components.recorder.models import process_timestamp
 from homeassistant.components.recorder.tasks import SynchronizeTask
-from homeassistant.core import HomeAssistant
+from homeassistant.const import MATCH_ALL
+from homeassistant.core import HomeAssistant, State
 from homeassistant.helpers.json import json_dumps
 from homeassistant.helpers.recorder import DATA_INSTANCE, session_scope
 from homeassistant.util.hass_dict import HassKey
@@ -178,6 +180,12 @@ def is_recorded(hass: HomeAssistant, entity_id: str) -> bool:
         return False
     wanted = recorder(hass).entity_filter
     return wanted is None or wanted(entity_id)
+
+
+def unrecorded_attributes(state: State) -> set[str]:
+    """Return the names of the attributes that the recorder leaves out for this entity."""
+    names = set(state.state_info["unrecorded_attributes"] if state.state_info else ())
+    return ALL_DOMAIN_EXCLUDE_ATTRS | names | set(state.attributes if MATCH_ALL in names else ())
 
 
 async def first_recorded(hass: HomeAssistant, entity_id: str) -> float | None:

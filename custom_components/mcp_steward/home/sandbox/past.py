@@ -8,7 +8,6 @@ import orjson
 
 from homeassistant.components.recorder.const import ALL_DOMAIN_EXCLUDE_ATTRS
 from homeassistant.components.recorder.db_schema import States
-from homeassistant.const import MATCH_ALL
 from homeassistant.core import HomeAssistant, State
 from homeassistant.helpers import entity_registry as er
 
@@ -16,7 +15,7 @@ from ...model.const import MASK
 from ...model.errors import Code, StewardError
 from ...model.times import Span
 from ..hop import paced
-from ..recorder import committed, fetch, is_recorded, state_rows, states_of
+from ..recorder import committed, fetch, is_recorded, state_rows, states_of, unrecorded_attributes
 from .lens import Lens
 from .wire import portable
 
@@ -49,12 +48,12 @@ class Past:
         if value == MASK:
             yield {"gap": "secret"}
         # The recorder purges even the last row of an entity that has not changed for long.
-        elif live.last_updated <= span.start or not self._is_recorded(entity_id):
+        elif live.last_updated <= span.start or not is_recorded(hass, entity_id):
             yield {"gap": "unrecorded", "changed": live.last_changed_timestamp}
             yield [(live.last_updated_timestamp, value, attributes)]
         else:
             self._caught_up = self._caught_up or await committed(hass)
-            unrecorded = _unrecorded(live)
+            unrecorded = unrecorded_attributes(live)
             entry = er.async_get(hass).async_get(entity_id)
             fixed = _SETTINGS.union(entry.capabilities or () if entry else ())
             yield {
@@ -65,9 +64,6 @@ class Past:
             kept = {name: attributes[name] for name in unrecorded & fixed & attributes.keys()}
             async for rows in self._recorded(live, kept, span):
                 yield rows
-
-    def _is_recorded(self, entity_id: str) -> bool:
-        return "recorder" in self._hass.config.components and is_recorded(self._hass, entity_id)
 
     async def _last_change(self, entity_id: str, span: Span) -> float | None:
         time = States.last_updated_ts
@@ -105,8 +101,3 @@ class Past:
                     rows = []
             if rows:
                 yield rows
-
-
-def _unrecorded(state: State) -> set[str]:
-    names = set(state.state_info["unrecorded_attributes"] if state.state_info else ())
-    return ALL_DOMAIN_EXCLUDE_ATTRS | names | set(state.attributes if MATCH_ALL in names else ())

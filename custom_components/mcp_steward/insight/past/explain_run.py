@@ -1,7 +1,7 @@
 """Why an automation or a script did or did not run."""
 
 from collections.abc import Iterator, Mapping
-from datetime import datetime, timedelta
+from datetime import timedelta
 from typing import Any
 
 from homeassistant.util import dt as dt_util
@@ -37,10 +37,10 @@ _OUTCOMES = {
 
 
 async def explain_run(
-    sight: Sight, existence: Existence, entity_id: str, at: datetime | None
+    sight: Sight, existence: Existence, entity_id: str, when: Span | None
 ) -> dict[str, Any]:
-    """Explain the run nearest to a time, or the latest one, or the lack of any."""
-    hass, now = sight.hass, dt_util.utcnow()
+    """Explain the run nearest to a moment, or the latest one of a stretch, or the lack of any."""
+    hass, now, at = sight.hass, dt_util.utcnow(), when.end if when else None
     state, body = hass.states.get(entity_id), read_body(hass, entity_id) or Body()
     redactor = sight.view.redactor
     if redactor.has_tags(entity_id) and entity_id.startswith("automation."):
@@ -53,7 +53,8 @@ async def explain_run(
             error = mask_quotes(error)
         answer = "It cannot run: it is disabled, removed or failed to load."
         return present(id=entity_id, answer=answer, error=error and sight.text(error))
-    span = Span(at - NEAR, min(at + NEAR, now)) if at else Span(now - _RECENT, now)
+    span = when or Span(now - _RECENT, now)
+    span = span if span.seconds else Span(span.start - NEAR, min(span.end + NEAR, now))
     kept = await traces.runs(hass, entity_id)
     near = [it for it in kept if at is None or span.start <= it.start <= span.end]
     run = min(near, key=lambda it: abs(it.start - (at or now)), default=None)
@@ -111,17 +112,16 @@ async def _no_run(
     hass = sight.hass
     reply: dict[str, Any] = {"looked_at": [span.start, span.end]}
     untraced = traces.trace_id(hass, entity_id) is None
-    was_off, recorded = False, has_recorder(hass) and await committed(hass)
+    states, recorded = set[str](), has_recorder(hass) and await committed(hass)
     if recorded:
         kinds = (happenings.AUTOMATION_RAN, happenings.SCRIPT_RAN)
         if ran := await anext(happenings.events(hass, span, kinds, [entity_id]), None):
             why = _UNTRACED if untraced else "That trace is no longer kept."
             return {"answer": f"It ran. {why}", "at": moment(ran.at)}
         states = {row[1] async for rows in state_rows(hass, entity_id, span) for row in rows}
-        was_off = states == {"off"}
     if entity_id.startswith("script."):
         return {"answer": "No run of it is kept or recorded for that time.", **reply}
-    if was_off:
+    if states == {"off"}:
         return {"answer": "It was turned off all that time.", **reply}
     triggers = list(_flat(body.triggers))
     facts = [
@@ -136,11 +136,23 @@ async def _no_run(
         answer = "The states met a trigger, yet no run is recorded or kept."
     else:
         answer = "No run is recorded or kept for that time."
-    if not answer.startswith("No trigger") and not any(it.start < span.start for it in kept):
-        answer += " Traces do not reach back before it, so a condition may have stopped it unseen."
+    if not answer.startswith("No trigger"):
+        answer += _possible_causes(body, states, traced=any(it.start < span.start for it in kept))
     if untraced:
         reply["note"] = _UNTRACED
     return {"answer": answer, **reply, "triggers": facts}
+
+
+def _possible_causes(body: Body, states: set[str], *, traced: bool) -> str:
+    """Name only what could have stopped this automation."""
+    config = body.raw or {}
+    conditions = as_list(config.get("conditions", config.get("condition")))
+    causes = " It was turned off for part of that time." if "off" in states else ""
+    if not traced and any(
+        not isinstance(it, Mapping) or it.get("enabled", True) for it in conditions
+    ):
+        causes += " Traces do not reach back before it, so a condition may have stopped it unseen."
+    return causes
 
 
 def _flat(triggers: Any) -> Iterator[Mapping[str, Any]]:

@@ -1,6 +1,5 @@
 """Why an entity is, or was, as it is."""
 
-from datetime import datetime
 from typing import Any
 
 from homeassistant.core import State
@@ -20,6 +19,11 @@ from .sight import NO_VALUE, Sight
 _MOST_AUTOMATIONS = 5
 _ADJUSTED_SECONDS = 7 * 86400
 _RESTARTED = "No change to its present state is recorded at now_since, as after a restart."
+_NO_SUCH_CHANGE = "No such change of state is recorded."
+_NO_CHANGE = "No change of state is recorded, and no service call that set an attribute."
+_ADJUSTED = (
+    "The latest change was a service call that set an attribute, such as a setpoint or a level."
+)
 _THERMOSTAT = ("hvac_action", "preset_mode", "temperature", "current_temperature")
 # Versatile Thermostat's, which it nests by feature.
 _REASONS = frozenset(
@@ -37,14 +41,14 @@ _HEATERS = frozenset({"underlying_entities", "underlyings_valve_regulation"})
 
 
 async def explain_change(
-    sight: Sight, causes: Causes, entity_id: str, at: datetime | None, state: str | None
+    sight: Sight, causes: Causes, entity_id: str, when: Span | None, state: str | None
 ) -> dict[str, Any]:
-    """Trace the change nearest to a time, or the latest one before it, back to its origin."""
+    """Trace the change nearest to a moment, or the latest one of a stretch, back to its origin."""
     hass = sight.hass
     asked = dt_util.utcnow().timestamp()
     current = await committed(hass)
-    target = (at or dt_util.utcnow()).timestamp()
-    span = Span(moment(0), moment(target) + NEAR)
+    target = (when.end if when else dt_util.utcnow()).timestamp()
+    span = when if when and when.seconds else Span(moment(0), moment(target) + NEAR)
     spellings = (state, state.lower()) if state else ()
     # Searching by value would let a caller test guesses at a secret.
     to = [it for it in spellings if not sight.masks(entity_id) and sight.view.scrub(it) == it]
@@ -57,22 +61,28 @@ async def explain_change(
     if found:
         reply = present(change=causes.change(found), caused_by=await causes.chain(found))
     elif is_recorded(hass, entity_id):
-        reply = {"entity_id": entity_id, "answer": "No such change of state is recorded."}
+        reply = {"entity_id": entity_id, "answer": _NO_SUCH_CHANGE if state else _NO_CHANGE}
     else:
         why = "The recorder is set to leave it out, so its changes cannot be traced."
         return {"entity_id": entity_id, "answer": why}
     since = found.at if found and found.at <= target else 0
     if state is None:
-        recent = Span(moment(max(since, target - _ADJUSTED_SECONDS)), span.end)
+        recent = Span(
+            moment(max(since, span.start.timestamp(), target - _ADJUSTED_SECONDS)), span.end
+        )
         if update := await anext(happenings.adjustments(hass, recent, entity_id), None):
             by = await causes.chain(update)
-            reply["attributes_set"] = {"at": moment(update.at), "caused_by": by}
+            latest = {
+                "answer": _ADJUSTED,
+                "attributes_set": {"at": moment(update.at), "caused_by": by},
+            }
+            reply = latest | reply | latest
     now = hass.states.get(entity_id)
     if not current:
         reply["note"] = BEHIND
     elif (
         now
-        and at is None
+        and when is None
         and (state is None or now.state in to)
         and since + 1 < now.last_changed_timestamp <= asked
     ):

@@ -58,13 +58,15 @@ class Filter:
     integration: str
     query: str
     start: datetime | None
+    end: datetime | None = None
 
     def admits(self, entry: Entry) -> bool:
         """Judge by level and time, which are never secret."""
         least = self.level or ("warning" if entry.logger else "debug")
-        return LEVELS.index(entry.level or "info") >= LEVELS.index(least) and not (
-            self.start and entry.last and entry.last < self.start
-        )
+        too_old = self.start and entry.last and entry.last < self.start
+        too_new = self.end and (first := entry.first or entry.last) and first >= self.end
+        is_severe = LEVELS.index(entry.level or "info") >= LEVELS.index(least)
+        return is_severe and not too_old and not too_new
 
     def matches(self, entry: Entry) -> bool:
         """Judge an entry that is already masked by its words."""

@@ -12,11 +12,12 @@ from homeassistant.components.recorder.statistics import STATISTIC_UNIT_TO_UNIT_
 from homeassistant.components.sensor.recorder import EQUIVALENT_UNITS
 
 from ...home.hop import paced
-from ...home.recorder import Rows, had_other_unit, state_rows
+from ...home.recorder import Rows, had_other_unit, state_rows, unrecorded_attributes
 from ...model.const import MASK
 from ...model.errors import Code, StewardError
+from ...model.near import nearest
 from ...model.times import Span
-from ...model.values import encode
+from ...model.values import encode, present
 from .sight import NO_VALUE, Sight
 
 MOST_READINGS = 1_000_000
@@ -76,6 +77,17 @@ async def _attribute(sight: Sight, entity_id: str, rows: Rows, name: str) -> lis
         else:
             found.append((at, value if isinstance(value, str) else encode(value).decode()))
     return found
+
+
+def no_attribute(sight: Sight, entity_id: str, name: str) -> dict[str, Any]:
+    """Say why no value of an attribute was found."""
+    now = sight.hass.states.get(entity_id)
+    names = sight.view.attributes_of(entity_id, now.attributes) if now else {}
+    why = "No value of that attribute is recorded then."
+    if now and name in unrecorded_attributes(now):
+        why = "That attribute is never recorded. ha_get_state has its present value."
+    near = None if name in names else nearest(name, names)
+    return present(entity_id=entity_id, no_data=why, did_you_mean=near)
 
 
 def _parsed(attributes: str | None) -> Mapping[str, Any]:

@@ -9,10 +9,9 @@ from typing import Any
 
 from ...home.recorder import first_recorded, is_recorded
 from ...home.statistics import HOUR, metadata, statistic_rows
-from ...model.near import nearest
 from ...model.times import Span, lasting, moment
 from ...model.values import present
-from .readings import Reading, cycles_total, number, readings, tidy
+from .readings import Reading, cycles_total, no_attribute, number, readings, tidy
 from .sight import NO_VALUE, Sight
 
 _MOST_STATES = 8
@@ -150,12 +149,7 @@ async def summarize(
         why = "The recorder is set to leave it out." if excluded else "Nothing is recorded then."
         return {"entity_id": entity_id, "no_data": why}
     if attribute and not (fold.measured or fold.seconds) and fold.last and fold.last[1] in NO_VALUE:
-        names = sight.view.scrub(now.attributes) if now else {}
-        return present(
-            entity_id=entity_id,
-            no_data="No value of that attribute is recorded then. Some are never recorded.",
-            did_you_mean=None if attribute in names else nearest(attribute, names),
-        )
+        return no_attribute(sight, entity_id, attribute)
     late = fold.first is not None and fold.first - span.start.timestamp() > span.seconds / 100
     return present(
         entity_id=entity_id,

@@ -11,8 +11,8 @@ from ...home.statistics import HOUR, columns, metadata, shown_unit, statistic_ro
 from ...model.errors import Code, StewardError, raise_all
 from ...model.times import Span, moment
 from ...model.values import encode
-from .readings import number, readings, tidy
-from .sight import Sight
+from .readings import no_attribute, number, readings, tidy
+from .sight import NO_VALUE, Sight
 
 _LONGEST_FOR = {"hour": 49 * HOUR, "day": 93 * 24 * HOUR}
 
@@ -55,9 +55,15 @@ async def changes_table(
     for entity_id in entity_ids:
         now = sight.hass.states.get(entity_id)
         unit = now.attributes.get("unit_of_measurement") if now else None
+        rows, total, has_value = len(table.rows), table.total, not attribute
         async for piece in readings(sight, entity_id, span, attribute, unit):
+            has_value = has_value or any(value not in NO_VALUE for _, value in piece)
             for at, value in table.cut(piece, window):
                 table.rows.append([*[entity_id] * several, moment(at), value])
+        if attribute and not has_value:
+            del table.rows[rows:]
+            table.total = total
+            table.facts.setdefault("left_out", []).append(no_attribute(sight, entity_id, attribute))
     return table
 
 

@@ -13,8 +13,8 @@ from ...home.targets import entity_ids
 from ...model.const import MASK
 from ...model.times import Span, lasting, moment
 from ...model.values import as_list, present, some, strings
-from .readings import Reading, number, readings, tidy
-from .sight import Sight
+from .readings import Reading, no_attribute, number, readings, tidy
+from .sight import NO_VALUE, Sight
 
 _MOST_ENTITIES = 5
 
@@ -78,8 +78,8 @@ async def _replay(
     # A change from before the span fires within it, once it has held.
     pieces = readings(sight, entity_id, Span(span.start - wait, span.end), trigger.get("attribute"))
     rows = [row async for piece in pieces for row in piece]
-    if not rows or not is_recorded(sight.hass, entity_id) or any(it == MASK for _, it in rows):
-        return {"finding": "Its states are not recorded for that time."}
+    if why := _unusable(sight, entity_id, trigger.get("attribute"), rows):
+        return {"finding": why}
     was, becomes = tests
     numeric = "above" in trigger or "below" in trigger
     held: list[tuple[float, float]] = []
@@ -100,6 +100,14 @@ async def _replay(
     at, longest = max(held, key=lambda it: it[1])
     finding = f"It held for {lasting(longest)} at most, and must for {lasting(needed)}."
     return {"matched": False, "finding": finding, "at": moment(at)}
+
+
+def _unusable(sight: Sight, entity_id: str, attribute: Any, rows: list[Reading]) -> str | None:
+    if not rows or not is_recorded(sight.hass, entity_id) or any(it == MASK for _, it in rows):
+        return "Its states are not recorded for that time."
+    if attribute and all(it in NO_VALUE for _, it in rows):
+        return str(no_attribute(sight, entity_id, str(attribute))["no_data"])
+    return None
 
 
 def _from_only(trigger: Mapping[str, Any]) -> bool:

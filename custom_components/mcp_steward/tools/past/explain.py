@@ -1,6 +1,5 @@
 """ha_explain."""
 
-from datetime import datetime
 import re
 from typing import Any
 
@@ -13,23 +12,26 @@ from ...insight.past.explain_run import explain_run
 from ...insight.past.explain_state import automations_on, explain_change, thermostat_report
 from ...model.arguments import Arg
 from ...model.errors import Code, StewardError
-from ...model.times import parse_stretch
+from ...model.times import Span, parse_stretch
 from ...model.values import present
 from ..base import Call, Tool
 from .common import subject_of
 
+_LONGEST_SECONDS = 20 * 3600
 
-def _when(text: str) -> datetime:
+
+def _when(text: str) -> Span:
+    """Read a moment, or a part of a day such as "last night"."""
     when = parse_stretch(text)
     if when.start > dt_util.utcnow():
         raise StewardError(Code.INVALID, "That time is in the future.")
-    if when.seconds or re.fullmatch(r"[\d-]+", text.strip()):
+    if when.seconds > _LONGEST_SECONDS or re.fullmatch(r"[\d-]+", text.strip()):
         raise StewardError(
             Code.INVALID,
-            "That is a stretch of time. Give a time too, such as 'yesterday 22:00'.",
+            "That is a whole day or more. Give a time too, such as 'yesterday 22:00'.",
             next="ha_get_logbook lists a day's changes and runs, with their times.",
         )
-    return when.start
+    return Span(when.start, min(when.end, dt_util.utcnow()))
 
 
 async def _run(call: Call) -> dict[str, Any]:

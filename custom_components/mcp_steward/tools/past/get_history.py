@@ -39,7 +39,7 @@ async def _run(call: Call) -> Page | dict[str, Any]:
     else:
         table = await statistics_table(sight, entity_ids, span, period, call.window)
     facts |= table.facts
-    if not table.total and (view == "changes" or period == "5minute"):
+    if not (table.total or attribute) and (view == "changes" or period == "5minute"):
         facts.setdefault(
             "note", "None is kept for that time. Statistics by the hour are kept longer."
         )

@@ -1,9 +1,11 @@
 """ha_get_logs."""
 
+from homeassistant.util import dt as dt_util
+
 from ...insight.past.logs import LEVELS, Filter, entry_line, read_log
 from ...model.arguments import Arg, limit
 from ...model.replies import Page
-from ...model.times import parse_time
+from ...model.times import parse_bounds
 from ..base import Call, Tool
 from .common import start
 
@@ -13,11 +15,13 @@ async def _run(call: Call) -> Page:
     source, integration = arguments.get("source", "").lower(), arguments.get("integration", "")
     if source in sight.hass.config.components and source != "file":
         source, integration = "", source
+    since, until = parse_bounds(arguments.get("start"), None, dt_util.utcnow())
     wanted = Filter(
         level=arguments.get("level"),
         integration=integration,
         query=arguments.get("query", ""),
-        start=parse_time(arguments["start"]) if "start" in arguments else None,
+        start=since,
+        end=until,
     )
     entries, facts = await read_log(sight, source or None, wanted)
     lines = [entry_line(it, full=arguments.get("full", False)) for it in entries[call.window]]
