@@ -101,6 +101,7 @@ _PACKAGE = {
     "script": {"let_in": {"sequence": [do("lock.unlock", "lock.front_door")]}},
     "scene": [{"id": "dusk", "name": "Dusk", "entities": {"light.bedroom_celing": "on"}}],
     "input_boolean": {key: {"name": key} for key in (*"abcde", "spoken", "spare")},
+    "homeassistant": {"customize": {"light.porch_light": {"source": "sensor.vanished"}}},
     "template": [
         {"sensor": [{"name": "Loose", "state": "{{ states('sensor.vanished') }}"}]},
         {"sensor": [{"name": "Fine", "state": "{{ states('input_text.fridge_note') }}"}]},

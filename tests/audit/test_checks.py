@@ -14,7 +14,7 @@ EXPECTED = {
     "not_loaded": ["invalid"],
     "unknown_reference": [
         *("typo", "typo_in_template", "typo_in_service", "typo_in_area", "typo_in_label"),
-        *("gone_device", "gone_sibling", "dusk", "packages/messy.yaml"),
+        *("gone_device", "gone_sibling", "dusk", "packages/messy.yaml", "sensor.loose"),
     ],
     "failing": ["raises", "bad_data", "no_default"],
     "never_fires": ["wrong_case", "wrong_state", "wrong_condition"],

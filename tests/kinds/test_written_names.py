@@ -20,9 +20,10 @@ group:
         "lovelace:\n  dashboards:\n    wall-panel:\n      mode: yaml\n      title: Wall\n"
         "      filename: ui/wall.yaml\n"
     ),
-    "ui/wall.yaml": "views:\n  - !include views/hall.yaml\n",
-    "ui/views/hall.yaml": "cards: !include_dir_list ../../cards\n",
+    "ui/wall.yaml": "views:\n  - !include .views/hall.yaml\n",
+    "ui/.views/hall.yaml": "cards: !include_dir_list ../../cards\n",
     "cards/clock.yaml": "type: clock\n",
+    "packages/.old/unused.yaml": "private: true\n",
     "ui/unused.yaml": "private: true\n",
 }
 
@@ -73,8 +74,9 @@ async def test_a_member_of_such_a_group_is_renamed(home):
 async def test_what_a_yaml_dashboard_includes_is_a_file(home):
     _, client = home
     listed = {it["id"] for it in (await client.call("ha_list", kind="file", limit=500))["objects"]}
-    for file in ("ui/wall.yaml", "ui/views/hall.yaml", "cards/clock.yaml"):
+    for file in ("ui/wall.yaml", "ui/.views/hall.yaml", "cards/clock.yaml"):
         assert file in listed
         assert (await client.call("ha_get", kind="file", id=file))["config"]["text"] == FILES[file]
-    assert "ui/unused.yaml" not in listed
-    assert (await client.fail("ha_get", kind="file", id="ui/unused.yaml"))["code"] == "denied"
+    for file in ("ui/unused.yaml", "packages/.old/unused.yaml"):
+        assert file not in listed
+        assert (await client.fail("ha_get", kind="file", id=file))["code"] == "denied"

@@ -87,7 +87,7 @@ async def test_what_would_stop_working_is_left_and_listed(tmp_path, new):
         assert written["scene"][0]["entities"] == {SWITCH if new == SWITCH else OLD: "on"}
         view = (await house.ws("lovelace/config", url_path="a-b"))["views"][0]
         assert [it["entity"] for it in view["cards"]] == [OLD, new]
-        others = {"packages/more.yaml", "a-b", *([] if new == SWITCH else ["lit"])}
+        others = {"light.outer", "a-b", *([] if new == SWITCH else ["lit"])}
         listed = {it["id"] for it in reply["not_rewritten"]}
         assert listed <= kept | others
         assert len(listed) + reply.get("more_not_rewritten", 0) == len(kept | others)

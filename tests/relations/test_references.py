@@ -21,6 +21,7 @@ async def test_every_user_with_the_line_of_the_reference(porch):
         ("group", "group.bare"),
         ("helper", "sensor.seen"),
         ("helper", "light.both"),
+        ("helper", "sensor.porch_mood"),
         ("dashboard", "dashboard-porch"),
         ("dashboard", "family-home"),
         ("dashboard", "wall-panel"),

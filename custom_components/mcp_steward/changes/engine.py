@@ -212,7 +212,7 @@ class Engine:
                     change.status, change.result = Status.FAILED, self._failure(err, job.view)
                 if record or not self.journal.is_deferred(change):
                     self.journal.save(change, durable=job.takes_turn, record=record)
-                if change.status is Status.APPLIED:
+                if change.status.is_saved:
                     self.journal.mark_undone(change)
                     if change.is_edit and (kept := record or plan.record):
                         await self._follow_up(change, Record.from_json(kept), job.view)

@@ -6,7 +6,6 @@ from homeassistant.util import dt as dt_util
 
 from ..model.caller import Caller
 from ..model.errors import Code, StewardError
-from ..model.plan import Status
 from ..model.replies import Clean
 from ..model.values import present, some
 from ..policy.view import View
@@ -34,13 +33,13 @@ def undoable(journal: Journal, caller: Caller, view: View, change_id: str | None
         for change in journal.newest(caller.id):
             if (
                 change.is_edit
-                and change.status is Status.APPLIED
+                and change.status.is_saved
                 and not (change.undoes or change.undone_by)
             ):
                 return _reversible(change)
         raise StewardError(Code.NOT_FOUND, "You have no edit left to undo.")
     change = _reversible(known(journal, caller, view, change_id))
-    if change.status is not Status.APPLIED:
+    if not change.status.is_saved:
         raise StewardError(
             Code.INVALID, f"That change is {change.status}, so there is nothing to undo."
         )

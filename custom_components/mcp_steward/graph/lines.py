@@ -5,6 +5,7 @@ from contextlib import suppress
 from ..home.sources.access import is_yaml
 from ..home.sources.includes import Spot
 from ..home.yaml_trees import Trees
+from ..kinds.yaml_helpers.configs import written_path
 from ..model.errors import StewardError
 from ..model.trees import Path, at
 from ..yamledit import YamlEditError
@@ -25,6 +26,8 @@ def written_at(files: Files, entry: Entry, reference: Reference) -> tuple[str | 
             file, path = item.file, reference.path
             if entry.kind == "dashboard":
                 file, path = _through_includes(Trees(files.draft), file, path)
+            elif entry.kind == "helper" and (definition := files.definition(item)):
+                file, path = written_path(definition, path)
             elif found := files.located(item):
                 # A group may be written as its bare list of entities.
                 path = (*found.path, *path[not isinstance(found.data, dict) :])

@@ -6,10 +6,12 @@ from typing import Any
 from ..home import helper_entries
 from ..home.hop import call_on, paced
 from ..home.sources import Located
+from ..home.sources.definitions import Definition, definitions
 from ..home.sources.footprint import Footprint, template_files
 from ..kinds import KINDS
 from ..kinds.base import Item, Workspace
-from ..kinds.passage import Passage, owned, rest_of
+from ..kinds.passage import Passage, located_objects, owned, rest_of
+from ..kinds.yaml_helpers.configs import config_of
 from ..model.const import DOMAIN
 from ..model.errors import StewardError
 from ..model.values import present
@@ -26,6 +28,7 @@ class Files:
         self._root = workspace.sources.root
         self._footprint: Footprint | None = Footprint(self.draft, ["blueprints"])
         self._objects: dict[tuple[str | None, int | None], list[Located]] = {}
+        self._definitions: dict[tuple[str | None, int | None], list[Definition]] = {}
 
     def look(self) -> None:
         """Note if the files are no longer as they were read. Changing them back does not undo it."""
@@ -42,12 +45,19 @@ class Files:
         found = self._objects.get((item.file, item.line), ())
         return next((it for it in found if len(found) == 1 or it.data == item.config), None)
 
+    def definition(self, item: Item) -> Definition | None:
+        """Return where a template entity, platform group, meter or the like is written."""
+        found = self._definitions.get((item.file, item.line), ())
+        return next((it for it in found if config_of(it) == item.config), None)
+
     async def read(self) -> Sequence[Item]:
         """Return each file without its objects."""
         draft, items = self.draft, []
         objects = owned(draft)
-        async for it in paced(it for own in objects.values() for it in own):
+        async for it in paced(located_objects(draft)):
             self._objects.setdefault((it.file, it.line), []).append(it)
+        async for helper in paced(definitions(draft)):
+            self._definitions.setdefault((helper.own.spot.file, helper.line), []).append(helper)
         async for file in paced([*sorted(draft.loaded()), *template_files(self._root)]):
             if file.rpartition("/")[2] == "secrets.yaml":
                 continue

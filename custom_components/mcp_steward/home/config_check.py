@@ -6,7 +6,6 @@ large home, and cannot check only some integrations or files that are not writte
 
 import asyncio
 from collections.abc import Collection, Iterator
-from importlib import import_module
 from itertools import batched
 from pathlib import Path
 from typing import Any
@@ -28,6 +27,7 @@ from homeassistant.util.yaml import Secrets
 
 from .hop import in_thread
 from .services import fault_text
+from .yaml_helpers import async_validated
 
 # Their items are validated one by one, so a long list can be checked in pieces.
 _ITEMIZED = ("automation", "scene", "script", "template")
@@ -143,14 +143,11 @@ async def _async_errors(
     if domain != "template":
         info = await conf_util.async_process_component_config(hass, own, integration)
         return [it.exception for it in info.exception_info_list]
-    # Its validator for the whole key only logs a faulty block.
-    await integration.async_get_platform("config")
-    validate = import_module(f"{integration.pkg_path}.config").async_validate_config_section
     errors: list[Exception] = []
     for block in (block for value in own.values() for block in cv.ensure_list(value)):
         await asyncio.sleep(0)
         try:
-            await validate(hass, block)
+            await async_validated(hass, domain, [block])
         except (probatio.Invalid, HomeAssistantError) as err:
             errors.append(err)
     return errors

@@ -218,6 +218,14 @@ class Kind:
         """
         return edit
 
+    async def side_edits(self, workspace: Workspace, edit: Edit) -> Sequence[Edit]:  # noqa: ARG002
+        """Return the other objects that a staged edit changes, through lines that they share."""
+        return []
+
+    async def needing_restart(self, workspace: Workspace, edit: Edit) -> Sequence[str]:  # noqa: ARG002
+        """Name the integrations in which a staged edit takes effect only after a restart."""
+        return []
+
     async def check(self, workspace: Workspace, edit: Edit) -> list[Fault]:  # noqa: ARG002
         """Return all that is wrong with `edit.after`. Called once all edits are staged."""
         return []

@@ -11,6 +11,7 @@ from ..home.hop import call_on
 from ..home.services import call_service
 from ..home.sources import Draft, Located
 from ..home.sources.access import is_yaml
+from ..home.sources.definitions import definitions
 from ..home.sources.keys import KeyChange, compared
 from ..model.effects import Effect, Hazard
 from ..model.errors import Code, StewardError
@@ -26,22 +27,30 @@ from .files.judging import HELPERS, OBJECTS, file_hazards, is_themes, keys_impac
 _CORE = "homeassistant.reload_core_config"
 
 
-def owned(files: Draft) -> dict[str, list[Located]]:
-    """Return the objects that are edited through their own kinds, by file."""
-    found: dict[str, list[Located]] = {}
-    for domain in (*OBJECTS, *HELPERS):
-        for it in files.objects(domain):
-            found.setdefault(it.file, []).append(it)
+def located_objects(files: Draft) -> list[Located]:
+    """Return the automations, scripts, scenes, groups and helpers that are known by a key."""
+    return [it for domain in (*OBJECTS, *HELPERS) for it in files.objects(domain)]
+
+
+def owned(files: Draft) -> dict[str, list[Path]]:
+    """Return the paths of all that is edited through a kind of its own, by file."""
+    places = [(it.file, it.path) for it in located_objects(files)]
+    for it in definitions(files):
+        file, block = it.block.place
+        places += [it.own.place, *((file, (*block, key)) for key in it.shared)]
+    found: dict[str, list[Path]] = {}
+    for file, path in places:
+        found.setdefault(file, []).append(path)
     return found
 
 
-def rest_of(files: Draft, file: str, objects: Sequence[Located]) -> Any:
-    """Return a file's data with None for each of these objects, or its text if it is not YAML."""
+def rest_of(files: Draft, file: str, paths: Sequence[Path]) -> Any:
+    """Return a file's data with None at each of these paths, or its text if it is not YAML."""
     if (version := files.version(file)) is None:
         return None
     if not is_yaml(file):
         return version.text
-    return _without(version.document.data, [it.path for it in objects])
+    return _without(version.document.data, paths)
 
 
 def _without(data: Any, paths: Sequence[Path]) -> Any:

@@ -15,6 +15,7 @@ class Status(StrEnum):
     """Where a change stands."""
 
     APPLIED = "applied"
+    NEEDS_RESTART = "needs_restart"
     UNCHANGED = "unchanged"
     DRY_RUN = "dry_run"
     PENDING = "pending_approval"
@@ -24,6 +25,11 @@ class Status(StrEnum):
     DENIED = "denied"
     EXPIRED = "expired"
     VOID = "void"
+
+    @property
+    def is_saved(self) -> bool:
+        """Whether the change was made, though it may take effect only after a restart."""
+        return self in (Status.APPLIED, Status.NEEDS_RESTART)
 
 
 @dataclass(frozen=True, slots=True)

@@ -37,6 +37,7 @@ const PAGE = 50;
 const STATUSES = {
   changes: [
     "applied",
+    "needs_restart",
     "pending_approval",
     "failed",
     "denied",

@@ -8,6 +8,7 @@ import { alert, badge, code, icon, type Tone } from "./controls";
 
 const TONES: Record<string, Tone> = {
   applied: "success",
+  needs_restart: "warning",
   pending_approval: "warning",
   outcome_unknown: "warning",
   running: "info",

@@ -55,7 +55,8 @@ class Planner:
                 work_out = file_edit if intent.kind == File.name else edit_for
                 edit, guessing = await work_out(self.workspace, self._view, intent)
                 await vet_templates(self._services.sandbox, self._view, edit)
-                key = self.note(await KINDS[edit.kind].stage(self.workspace, edit))
+                edit = await KINDS[edit.kind].stage(self.workspace, edit)
+                others = await KINDS[edit.kind].side_edits(self.workspace, edit)
             except StewardError as err:
                 errors.append(
                     err
@@ -65,7 +66,8 @@ class Planner:
                 if len(errors) == 25:
                     break
             else:
-                self._intents[key] = intent
+                key = self.note(edit)
+                self._intents |= dict.fromkeys([key, *map(self.note, others)], intent)
                 if guessing:
                     self._guessing.add(key)
         raise_all(errors)
@@ -119,7 +121,15 @@ class Planner:
             )
         files = workspace.files.changes()
         record = Record(edits, [FilePatch.of(it) for it in files])
-        notes = present(undoes=undoes, warnings=some(warnings, _LISTED), **contents.notes)
+        restart = {
+            name for it in edits for name in await KINDS[it.kind].needing_restart(workspace, it)
+        }
+        notes = present(
+            undoes=undoes,
+            warnings=some(warnings, _LISTED),
+            needs_restart=sorted(restart),
+            **contents.notes,
+        )
 
         async def run(context: Context) -> Outcome:
             try:
@@ -128,7 +138,7 @@ class Planner:
                 self._services.library.stale.update(it.kind for it in judged)
             details = _listing([await _result(view, *it) for it in results[:_LISTED]], len(results))
             return Outcome(
-                Status.APPLIED,
+                Status.NEEDS_RESTART if restart else Status.APPLIED,
                 details | notes,
                 replace(record, edits=[edit for edit, _ in results]).as_json(),
             )

@@ -23,7 +23,9 @@ def renames_first(edits: list[Edit]) -> list[Edit]:
     """An automation that is loaded before its entity has the id takes its arrival for a change."""
     if not any(map(_ids, edits)):
         return edits
-    return sorted(edits, key=lambda it: (not _ids(it), it.kind in ("script", "automation")))
+    # A reload of all templates returns before they are loaded, so single ones go before it.
+    ranks = {"configuration": 1, "script": 2, "automation": 2}
+    return sorted(edits, key=lambda it: (not _ids(it), ranks.get(it.kind, 0)))
 
 
 async def carried_along(edits: Sequence[Edit]) -> set[tuple[str, str]]:

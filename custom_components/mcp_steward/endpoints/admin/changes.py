@@ -23,7 +23,7 @@ def _shown(app: App, change: Change) -> Any:
         "asks": change.asks,
         "can_undo": change.is_edit
         and not (change.is_final or change.undone_by)
-        and change.status is Status.APPLIED,
+        and change.status.is_saved,
     }
     if change.arguments and not change.diff:
         # With no diff, only these say which values are sent.

@@ -51,6 +51,8 @@ def opened(root: Path, file: str, roots: Sequence[str], loaded: Container[str]) 
         raise StewardError(Code.DENIED, "This integration's own files are never open.")
     if _PRIVATE.search(posixpath.basename(named)):
         raise StewardError(Code.DENIED, f"By its name, {file} is a database, a key or secrets.")
+    if "/." in named and named not in loaded:
+        raise StewardError(Code.DENIED, f"{file} is in a hidden folder, and nothing includes it.")
     top_yaml = "/" not in named and is_yaml(named)
     if not (top_yaml or is_under(named, *ROOTS, SOURCE_ROOT, *roots) or named in loaded):
         raise StewardError(

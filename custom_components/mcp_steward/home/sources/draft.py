@@ -11,6 +11,7 @@ from homeassistant.util.yaml import Secrets
 from ...model.errors import Code, StewardError
 from ...yamledit import (
     Document,
+    Path,
     Tagged,
     YamlEditError,
     comments_lost,
@@ -114,26 +115,49 @@ class Draft:
         found = self._current(located)
         with self._atomically(found.file):
             self._release_name(found)
-            self._take_out(found)
+            self._take_out(found.file, found.document, found.path, found.holder)
         self._removed.setdefault((found.domain, found.key), []).append(
             (found, self._files.version(found.file))
         )
 
-    def _take_out(self, found: Located) -> None:
-        if found.holder is None:
-            self._put(found.file, found.document.set(found.path, []))
+    def _take_out(
+        self, file: str, document: Document, path: Path, holder: tuple[str, Path] | None
+    ) -> None:
+        if holder is None:
+            self._put(file, document.set(path, []))
             return
-        file, path = found.holder
-        if path:
-            holder = found.document if file == found.file else self.document(file)
-            self._put(file, holder.delete(path))
-        elif self._files.is_named_by_include(file):
-            message = f"{file} is also loaded by an !include. Remove that first."
-            raise StewardError(Code.CONFLICT, message, file=file)
+        listing, entry = holder
+        if entry:
+            self._put(
+                listing, (document if listing == file else self.document(listing)).delete(entry)
+            )
+        elif self._files.is_named_by_include(listing):
+            message = f"{listing} is also loaded by an !include. Remove that first."
+            raise StewardError(Code.CONFLICT, message, file=listing)
         else:
+            self._put(listing, None)
+        if listing != file and not self._files.is_named_by_include(file):
             self._put(file, None)
-        if file != found.file and not self._files.is_named_by_include(found.file):
-            self._put(found.file, None)
+
+    def remove_value(self, file: str, path: Path, holder: tuple[str, Path] | None) -> None:
+        """Remove a value, and the list item, key or file that brings it in. See `Located`."""
+        with self._atomically(file):
+            self._take_out(file, self.document(file), path, holder)
+
+    def set_value(self, file: str, path: Path, value: Any) -> None:
+        """Give a path in a file a new value, whose tags have to resolve."""
+        self.resolve(file, value)
+        with self._atomically(file):
+            self._put(file, self.document(file).set(path, value))
+
+    def add_block(self, domain: str, block: dict[str, Any], file: str | None) -> str:
+        """Append to the list under a key such as `template` or `sensor`, and return the file."""
+        layout = Layout(self._files, domain, is_list=True)
+        with self._atomically(file):
+            file, document = Newcomer(self._files, layout, domain, block).placed(file)
+            self._check(domain, file, block)
+            self._put(file, document)
+            return file
 
     def add(self, domain: str, key: str, data: Any, file: str | None = None) -> Located:
         """Add an object to a file that Home Assistant loads. A listed one gets `key` as its id.

@@ -12,9 +12,6 @@ from .objects import LISTED, Located, Shelf, id_of
 from .overlay import DIR_MERGE_LIST, DIR_MERGE_NAMED, Overlay
 from .packages import Section, sections
 
-_LABELLED = (*LISTED, "script")
-"""The domains that also read keys such as `automation ui:`."""
-
 
 @dataclass(frozen=True, slots=True)
 class Room:
@@ -32,8 +29,9 @@ def _once(objects: Iterable[Located]) -> list[Located]:
 class Layout:
     """One domain, in one state of a draft."""
 
-    def __init__(self, files: Overlay, domain: str) -> None:
+    def __init__(self, files: Overlay, domain: str, *, is_list: bool = False) -> None:
         self.domain = domain
+        self.is_list = is_list or domain in LISTED
         self.rooms: list[Room] = []
         self.vacant: list[Spot] = []
         """The sections that have no key for this domain yet."""
@@ -78,11 +76,12 @@ class Layout:
 
     def _read_key(self, key: str, written: Spot) -> None:
         _, space, label = key.partition(" ")
-        if space and not (label.strip(" ") and self.domain in _LABELLED):
+        # Only lists and scripts are also read from keys such as `automation ui:`.
+        if space and not (label.strip(" ") and (self.is_list or self.domain == "script")):
             self._walk.skip(written, f"{self.domain} does not read the key '{key}'")
             return
         spot = self._walk.follow(written)
-        if self.domain in LISTED:
+        if self.is_list:
             self._list(spot)
         elif self._in_package and not self._merges_into(key):
             self._walk.skip(spot, f"{key} in the main configuration is not a mapping")

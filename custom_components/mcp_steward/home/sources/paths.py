@@ -20,7 +20,9 @@ def confined(root: Path, file: str) -> str:
         parts = PurePosixPath(path).parts
         if not parts or parts[0] == "..":
             raise StewardError(Code.DENIED, f"{file} is not inside the configuration folder.")
-        if any(part.startswith(".") for part in parts):
+        # People keep included YAML in hidden subfolders, which folder includes pass over.
+        checked = (parts[0], parts[-1]) if path.endswith(".yaml") else parts
+        if any(part.startswith(".") for part in checked):
             raise StewardError(Code.DENIED, f"{file} is hidden, or in a hidden folder.")
         if parts[-1].casefold() == SECRETS or _is_linked_secrets(root, target, path):
             raise StewardError(Code.DENIED, f"{file} holds secrets, which only a person may open.")

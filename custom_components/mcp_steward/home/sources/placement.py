@@ -12,7 +12,6 @@ from ...model.errors import Code, StewardError
 from ...yamledit import Document, Path
 from .includes import Spot
 from .layout import Layout, Room
-from .objects import LISTED
 from .overlay import CONFIGURATION, DIR_LIST, DIR_MERGE_LIST, DIR_NAMED, Overlay
 from .packages import is_slug
 from .paths import SECRETS, is_member, stem
@@ -48,12 +47,12 @@ class Newcomer:
         )
 
     def _collection(self) -> Any:
-        return [self.data] if self.layout.domain in LISTED else {self.key: self.data}
+        return [self.data] if self.layout.is_list else {self.key: self.data}
 
     def _into(self, document: Document, path: Path, present: Any) -> Document:
         if not isinstance(present, dict | list) or not present:
             return document.set(path, self._collection())
-        if self.layout.domain not in LISTED:
+        if not self.layout.is_list:
             return document.set((*path, self.key), self.data)
         if isinstance(present, dict):
             return document.set(path, [present, self.data])
@@ -84,7 +83,7 @@ class Newcomer:
         return package if packages.tag == DIR_NAMED else {name: package}
 
     def _as_member(self, tag: str | None, file: str) -> Any:
-        listed = self.layout.domain in LISTED
+        listed = self.layout.is_list
         if tag == DIR_NAMED and stem(file) != self.key:
             message = f"In this folder a file's name is its key. Call the file {self.key}.yaml."
             raise StewardError(Code.INVALID, message)
@@ -131,7 +130,7 @@ class Newcomer:
 
     def _unused(self, folder: str) -> str:
         title = self.key
-        if self.layout.domain in LISTED:
+        if self.layout.is_list:
             titles = (self.data.get(field) for field in ("alias", "name"))
             title = next((text for text in titles if isinstance(text, str) and text), title)
         base = slugify(title)[:80].strip("_")

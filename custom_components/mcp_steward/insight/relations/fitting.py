@@ -8,6 +8,7 @@ from homeassistant.helpers.template import is_template_string
 
 from ...graph.predict import STATES
 from ...graph.templates import STATE, read_template
+from ...home.sources.definitions import PLATFORMS
 from ...model.trees import Path
 
 type Move = tuple[str, str]
@@ -39,7 +40,8 @@ def misfit_of_part(path: Path, part: Mapping[Any, Any], move: Move) -> str | Non
     sort = part.get("trigger") or part.get("condition") or part.get("platform")
     if isinstance(sort, str) and re.fullmatch(r"\w+\.\w+", sort):
         return f"{sort} may not apply to a {new}"
-    if "platform" in part and (sort == "group" or old in path):
+    under = path or PLATFORMS.get(str(sort), ())
+    if "platform" in part and (sort == "group" or old in under):
         return f"this {sort} platform is for a {old}"
     card = part.get("type")
     if isinstance(card, str) and (_DOMAIN_CARDS.get(old, old) in card or "features" in part):

@@ -98,12 +98,22 @@ class Rewriting:
         if kind == AREA and (area := await KINDS[AREA].get(workspace, item.id)):
             before = area.config
         edit = Edit(kind=kind, id=item.id, before=before, after=self._swap(before), file=item.file)
-        if kind == "helper" and TYPE in before:
-            return await self._flow_helper(edit)
+        if kind == "helper" and TYPE in item.facts:
+            return await (self._yaml_helper if item.file else self._flow_helper)(edit)
         if self._renaming and item.id in self._swap.entities:
             return "it names itself; change it with ha_set afterwards"
         # Its checks would look for the new id, which is not there yet.
         return replace(edit, restoring=self._renaming and kind == "energy")
+
+    async def _yaml_helper(self, edit: Edit) -> Edit | str:
+        kind, trial = KINDS[edit.kind], self._workspace.fresh()
+        try:
+            await kind.stage(trial, edit)
+        except StewardError as err:
+            # After a rename it would read an entity that is gone, so it follows, with a warning.
+            return replace(edit, restoring=True) if self._renaming else str(err)
+        faults = [] if self._renaming else await kind.check(trial, edit)
+        return faults[0].message if faults else edit
 
     async def _flow_helper(self, edit: Edit) -> Edit | str:
         if not self._renaming:

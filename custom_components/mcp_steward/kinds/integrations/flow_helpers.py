@@ -83,6 +83,14 @@ def entry_of(workspace: Workspace, item_id: str) -> ConfigEntry | None:
     return entry if entry and entry.domain in entries.DOMAINS else None
 
 
+def provided(edit: Edit) -> list[tuple[str, str]]:
+    """Return a helper's entity, with the sensor of each tariff if it is a meter."""
+    stem = edit.id.partition(".")[2]
+    tariffs = as_list((edit.after or edit.before or {}).get("tariffs"))
+    meters = (f"sensor.{stem}_{slugify(str(it))}" for it in tariffs)
+    return [("entity", it) for it in (edit.id, *meters)]
+
+
 class FlowHelpers(Kind):
     """A config is the entry's options, and its type."""
 
@@ -158,8 +166,6 @@ class FlowHelpers(Kind):
 
     @override
     async def stage(self, workspace: Workspace, edit: Edit) -> Edit:
-        if edit.file:
-            raise StewardError(Code.INVALID, "A helper of this type is stored; leave out `file`.")
         if edit.before is None and edit.id in workspace.mirror.cards:
             raise StewardError(Code.CONFLICT, f"The id {edit.id} is taken.")
         if edit.after is None:
@@ -207,10 +213,7 @@ class FlowHelpers(Kind):
 
     @override
     def provides(self, workspace: Workspace, edit: Edit) -> list[tuple[str, str]]:
-        stem = edit.id.partition(".")[2]
-        tariffs = as_list((edit.after or edit.before).get("tariffs"))
-        meters = (f"sensor.{stem}_{slugify(str(it))}" for it in tariffs)
-        return [("entity", it) for it in (edit.id, *meters)]
+        return provided(edit)
 
     @override
     async def apply(self, workspace: Workspace, edit: Edit, context: Context) -> Edit:

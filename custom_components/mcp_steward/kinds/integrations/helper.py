@@ -16,11 +16,14 @@ from ...model.faults import Fault
 from ...model.near import nearest, unknown
 from ...model.replies import Clean
 from ..base import Edit, Impact, Item, Kind, Workspace
+from ..yaml_helpers.configs import BLOCK
+from ..yaml_helpers.helpers import YamlHelpers
 from .flow_helpers import SORT_KEYS, TYPE, FlowHelpers
 from .plain_helpers import FIELDS, INITIAL, SECRET_INITIAL, PlainHelpers
 
 _PLAIN = {domain: PlainHelpers(domain) for domain in FIELDS}
 _FLOWS = FlowHelpers()
+_YAML = YamlHelpers()
 _TYPES = (*_PLAIN, *helper_entries.DOMAINS)
 
 
@@ -39,8 +42,8 @@ def _typed(config: Any, known: str | None) -> tuple[str, dict[str, Any]]:
     return named, rest if named in _PLAIN else {TYPE: named, **rest}
 
 
-def _home_of(item_id: str) -> Kind:
-    return _PLAIN.get(item_id.partition(".")[0], _FLOWS)
+def _home_of(edit: Edit) -> Kind:
+    return _PLAIN.get(edit.id.partition(".")[0]) or (_YAML if edit.file else _FLOWS)
 
 
 class Helper(Kind):
@@ -48,11 +51,17 @@ class Helper(Kind):
 
     name = "helper"
     description = (
-        "Its id is its entity id. A new one is stored as the user interface would; an input, "
-        "counter, timer or schedule goes into YAML with `file`. The topic helper:<type> gives a "
-        "type's fields. Its area and labels are set on its entity, once it exists."
+        "Its id is its entity id. Template entities, platform groups, meters and the like in YAML "
+        "are helpers too, with the keys of their YAML. A new one is stored as the user interface "
+        "would, or goes into YAML with `file`. The topic helper:<type> gives a stored type's "
+        "fields. Its area and labels are set on its entity, once it exists."
     )
-    fields = {TYPE: ", ".join(_TYPES), "name": "A new one's id is made from it"}
+    fields = {
+        TYPE: ", ".join(_TYPES),
+        "name": "A new one's id is made from it",
+        BLOCK: "Of a template in YAML: the triggers, conditions, actions and variables of its "
+        "block. An edit of them changes each entity in that block",
+    }
     example = {TYPE: "input_number", "name": "Fan speed", "min": 0, "max": 10}
     synonyms = ((INITIAL, SECRET_INITIAL),)
     events = (str(EVENT_ENTITY_REGISTRY_UPDATED),)
@@ -60,11 +69,18 @@ class Helper(Kind):
 
     @override
     async def items(self, workspace: Workspace) -> Sequence[Item]:
-        return [it for home in (*_PLAIN.values(), _FLOWS) for it in await home.items(workspace)]
+        homes = (*_PLAIN.values(), _FLOWS, _YAML)
+        return [it for home in homes for it in await home.items(workspace)]
 
     @override
     async def get(self, workspace: Workspace, item_id: str) -> Item | None:
-        return await _home_of(item_id).get(workspace, item_id)
+        if plain := _PLAIN.get(item_id.partition(".")[0]):
+            return await plain.get(workspace, item_id)
+        return await _FLOWS.get(workspace, item_id) or await _YAML.get(workspace, item_id)
+
+    @override
+    async def current(self, workspace: Workspace, edit: Edit) -> Item | None:
+        return await _home_of(edit).current(workspace, edit)
 
     @override
     def problems(self, workspace: Workspace) -> list[str]:
@@ -73,39 +89,50 @@ class Helper(Kind):
     @override
     async def new_id(self, workspace: Workspace, config: Any) -> str:
         named, config = _typed(config, None)
+        if isinstance(wanted := config.get("default_entity_id"), str):
+            return wanted
         return await _PLAIN.get(named, _FLOWS).new_id(workspace, config)
 
     @override
     async def stage(self, workspace: Workspace, edit: Edit) -> Edit:
-        if edit.after is None or edit.restoring:
-            return await _home_of(edit.id).stage(workspace, edit)
+        home = _home_of(edit)
+        if edit.after is None or edit.restoring or (home is _YAML and edit.before is not None):
+            return await home.stage(workspace, edit)
         domain = edit.id.partition(".")[0]
         known = domain if domain in _PLAIN else (edit.before or {}).get(TYPE)
         named, after = _typed(edit.after, known)
         if known not in (None, named):
             raise StewardError(Code.INVALID, f"{edit.id} can only be of the type {known}.")
-        return await _PLAIN.get(named, _FLOWS).stage(workspace, replace(edit, after=after))
+        return await _PLAIN.get(named, home).stage(workspace, replace(edit, after=after))
+
+    @override
+    async def side_edits(self, workspace: Workspace, edit: Edit) -> Sequence[Edit]:
+        return await _home_of(edit).side_edits(workspace, edit)
+
+    @override
+    async def needing_restart(self, workspace: Workspace, edit: Edit) -> Sequence[str]:
+        return await _home_of(edit).needing_restart(workspace, edit)
 
     @override
     async def check(self, workspace: Workspace, edit: Edit) -> list[Fault]:
-        return await _home_of(edit.id).check(workspace, edit)
+        return await _home_of(edit).check(workspace, edit)
 
     @override
     async def impact(self, workspace: Workspace, edit: Edit) -> Impact:
-        return await _home_of(edit.id).impact(workspace, edit)
+        return await _home_of(edit).impact(workspace, edit)
 
     @override
     def provides(self, workspace: Workspace, edit: Edit) -> Iterable[tuple[str, str]]:
-        return _home_of(edit.id).provides(workspace, edit)
+        return _home_of(edit).provides(workspace, edit)
 
     @override
     async def apply(self, workspace: Workspace, edit: Edit, context: Context) -> Edit:
-        return await _home_of(edit.id).apply(workspace, edit, context)
+        return await _home_of(edit).apply(workspace, edit, context)
 
     @override
     async def flush(self, workspace: Workspace, edits: Sequence[Edit]) -> None:
-        for home in dict.fromkeys(_home_of(it.id) for it in edits):
-            await home.flush(workspace, [it for it in edits if _home_of(it.id) is home])
+        for home in dict.fromkeys(_home_of(it) for it in edits):
+            await home.flush(workspace, [it for it in edits if _home_of(it) is home])
 
     @override
     async def describe(self, workspace: Workspace, topic: str) -> Any:

@@ -26,7 +26,7 @@ from ...kinds.registries.entity import renaming
 from ...model.arguments import Arg
 from ...model.caller import Profile
 from ...model.errors import Code, StewardError
-from ...model.plan import Outcome, Plan
+from ...model.plan import Outcome, Plan, Status
 from ...model.values import present, some
 from ...policy.regrouping import named_selections
 from ..base import Call, Tool, always
@@ -103,6 +103,7 @@ async def _run(call: Call) -> Plan:
     edits = [it for it in planner.workspace.planned.values() if it.kind != "entity"]
     hass = planner.workspace.hass
     restart = {name for it in edits if it.kind == FILE for name in needing_restart(hass, it)}
+    restart.update(plan.preview.get("needs_restart", ()))
     rewritten: dict[str, list[str]] = {}
     for edit in edits:
         rewritten.setdefault("file" if edit.kind == FILE else edit.kind, []).append(edit.id)
@@ -131,7 +132,9 @@ def _telling(plan: Plan, notes: dict[str, Any]) -> Plan:
 
     async def run(context: Context) -> Outcome:
         outcome = await make(context)
-        return replace(outcome, details=told(outcome.details))
+        # The ids are changed, and `needs_restart` names what has yet to follow.
+        status = Status.APPLIED if outcome.status.is_saved else outcome.status
+        return replace(outcome, status=status, details=told(outcome.details))
 
     return replace(plan, preview=told(plan.preview), run=run)
 

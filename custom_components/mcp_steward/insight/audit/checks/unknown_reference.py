@@ -67,15 +67,15 @@ def _counts(survey: Survey, entry: Entry, it: Reference) -> bool:
         return False
     if it.kind == "maybe" and _PATTERN.search(str(at(config, it.path))):
         return False
+    if "default_entity_id" in it.path:
+        return False
     if entry.kind == "blueprint":
         return it.path[0] != "blueprint" and bool(entry.item.facts.get("used_by"))
     if entry.kind == "file":
         readers = [watch.owner for watch in survey.services.wiring.watching[it.id]]
         # Many integrations have a device_id of their own.
-        return (
-            (it.kind != "device" or "target" in it.path)
-            and "default_entity_id" not in it.path
-            and (not readers or any(map(survey.view.has, readers)))
+        return (it.kind != "device" or "target" in it.path) and (
+            not readers or any(map(survey.view.has, readers))
         )
     return entry.kind not in ("snapshot", "theme")
 

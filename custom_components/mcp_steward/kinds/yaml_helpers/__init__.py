@@ -1,0 +1,1 @@
+"""Helpers in YAML whose state is derived: template entities, groups, meters and the like."""

@@ -1,0 +1,274 @@
+"""The part of the kind `helper` that is defined in YAML, other than inputs, counters and timers."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, override
+from weakref import WeakKeyDictionary
+
+from homeassistant.core import Context, valid_entity_id
+from homeassistant.helpers import entity_registry as er
+from homeassistant.util.hass_dict import HassKey
+
+from ...home.hop import paced
+from ...home.sources.definitions import (
+    INTEGRATIONS,
+    KEYED,
+    PLATFORMS,
+    TREND,
+    Definition,
+)
+from ...home.sources.keys import KeyChange
+from ...home.sources.overlay import tags_in
+from ...home.stores import save
+from ...home.yaml_helpers import RELOADABLE
+from ...model.const import DOMAIN
+from ...model.errors import Code, StewardError
+from ...model.faults import Fault
+from ...model.values import present
+from ...yamledit import same
+from ..base import Edit, Impact, Item, Kind, Workspace
+from ..files.checking import require_confined
+from ..files.judging import changes_impact
+from ..integrations.flow_helpers import TYPE, provided
+from . import guards, loading, writing
+from .configs import BLOCK, alone, config_of, split, without_type
+from .identity import Identified, identify
+
+_AT_START: HassKey[dict[str, Any]] = HassKey(f"{DOMAIN}_helpers_at_start")
+"""By id, the config of each edited helper before its first edit since Home Assistant started."""
+
+
+def _item(workspace: Workspace, found: Identified) -> Item:
+    definition = found.definition
+    names = (it.name for it in definition.entities[:1] if it.name and "{" not in it.name)
+    state = workspace.hass.states.get(found.id)
+    return Item(
+        id=found.id,
+        name=next(names, state.name if state else ""),
+        config=config_of(definition),
+        entity_id=found.id if found.entity_ids else None,
+        file=found.file,
+        line=definition.line,
+        facts=present(
+            **{TYPE: definition.integration},
+            other_entities=list(found.entity_ids[1:]),
+            state=None if loading.is_loaded(workspace.hass, found) else "not loaded",
+        ),
+    )
+
+
+def _about(every: Sequence[Identified], edit: Edit) -> Identified | None:
+    """Find an edit's helper by its id, or by its config where the id is a line or was renamed."""
+    named = next((it for it in every if it.id == edit.id), None)
+    if named and named.entity_ids:
+        return named
+    in_file = [it for it in (*filter(None, [named]), *every) if it.file == edit.file]
+    for config in (edit.after, edit.before):
+        for it in in_file:
+            if same(config_of(it.definition), config):
+                return it
+    return named if None not in (edit.before, edit.after) else None
+
+
+async def _unedited(workspace: Workspace) -> list[Identified]:
+    before = workspace.fresh()
+    before.files = workspace.files.unedited()
+    return await identify(before)
+
+
+class YamlHelpers(Kind):
+    """A config is the helper's own mapping, as it is written."""
+
+    name = "helper"
+
+    def __init__(self) -> None:
+        self._loaded: WeakKeyDictionary[Workspace, dict[Any, str]] = WeakKeyDictionary()
+        """The ids of those that a change has loaded so far, by their places."""
+
+    @override
+    async def items(self, workspace: Workspace) -> Sequence[Item]:
+        return [_item(workspace, it) async for it in paced(await identify(workspace))]
+
+    @override
+    async def get(self, workspace: Workspace, item_id: str) -> Item | None:
+        if item_id not in workspace.hidden:
+            for it in await identify(workspace):
+                if item_id == it.id or item_id in it.entity_ids:
+                    return _item(workspace, it)
+        return None
+
+    @override
+    async def current(self, workspace: Workspace, edit: Edit) -> Item | None:
+        found = _about(await identify(workspace), edit)
+        return _item(workspace, found) if found else None
+
+    @override
+    async def stage(self, workspace: Workspace, edit: Edit) -> Edit:
+        edit = await self._staged(workspace, edit)
+        if edit.file and not edit.restoring and any(tags_in(edit.after)):
+            require_confined(workspace, edit.file)
+        return edit
+
+    async def _staged(self, workspace: Workspace, edit: Edit) -> Edit:
+        if edit.before is None:
+            return await self._create(workspace, edit)
+        every = await identify(workspace)
+        if (found := _about(every, edit.reversed())) is None:
+            raise StewardError(Code.CONFLICT, f"{edit.id} is no longer in {edit.file}.")
+        if edit.after is not None:
+            return await self._update(workspace, edit, found, every)
+        definition = found.definition
+        if not edit.restoring:
+            guards.require_no_heir(found, every)
+        writing.remove(workspace.files, definition)
+        domain = definition.entities[0].domain if definition.entities else None
+        shares = bool(definition.shared) and len(loading.mates(found, every)) > 1
+        kept = present(
+            top_key=definition.top_key, domain=domain, slug=definition.slug, shares_block=shares
+        )
+        return replace(edit, kept=kept)
+
+    async def _create(self, workspace: Workspace, edit: Edit) -> Edit:
+        config, kept = edit.after, edit.kept
+        if not edit.restoring:
+            if edit.id in workspace.mirror.cards and (edit.kind, edit.id) not in workspace.planned:
+                raise StewardError(Code.CONFLICT, f"The id {edit.id} is taken.")
+            kept = _place_for(config[TYPE], edit.id)
+            config = writing.completed(workspace, config[TYPE], edit.id, without_type(config))
+        elif not kept:
+            raise StewardError(Code.CONFLICT, f"{edit.file} has changed where {edit.id} stood.")
+        own = writing.add(workspace.files, kept, config, edit.file)
+        found = next(it for it in await identify(workspace) if it.definition.own.place == own.place)
+        if found.is_duplicate:
+            raise StewardError(Code.CONFLICT, f"Another helper has the unique_id of {edit.id}.")
+        # One without entities lacks its blueprint, which `check` reports.
+        if found.id != edit.id and found.definition.entities and not edit.restoring:
+            would = f"would be {found.id}" if found.entity_ids else "cannot be foreseen"
+            raise StewardError(
+                Code.INVALID,
+                f"Home Assistant makes its entity id from its name, so the id {would}.",
+                next=f"Give it a name that makes {edit.id}, or rename it afterwards.",
+            )
+        return replace(edit, after=config_of(found.definition), file=found.file, kept=kept)
+
+    async def _update(
+        self, workspace: Workspace, edit: Edit, found: Identified, every: Sequence[Identified]
+    ) -> Edit:
+        definition, config = found.definition, edit.after
+        if not edit.restoring:
+            config = guards.with_identity(found, config)
+        others = {name for it in loading.mates(found, every) for name in it.entity_ids}
+        if not same(split(config)[1], definition.shared) and others & workspace.hidden:
+            raise StewardError(
+                Code.DENIED, "The owner has not opened all of its block to this client."
+            )
+        writing.update(workspace.files, definition, config)
+        places = {it.definition.own.place: it for it in await identify(workspace)}
+        if (now := places.get(definition.own.place)) is None:
+            raise StewardError(Code.INVALID, f"{edit.id} would no longer be a helper.")
+        if not edit.restoring:
+            for old in loading.mates(found, every):
+                guards.require_same_entity(workspace, old, places[old.definition.own.place])
+        return replace(edit, after=config_of(now.definition), file=now.file)
+
+    @override
+    async def side_edits(self, workspace: Workspace, edit: Edit) -> Sequence[Edit]:
+        if None in (edit.before, edit.after) or same(split(edit.before)[1], split(edit.after)[1]):
+            return []
+        every, edits = await identify(workspace), []
+        found, old = _about(every, edit), present(**{BLOCK: edit.before.get(BLOCK)})
+        for it in loading.mates(found, every) if found else ():
+            if it is not found:
+                after = config_of(it.definition)
+                before = split(after)[0] | old
+                edits.append(
+                    Edit(kind=self.name, id=it.id, before=before, after=after, file=it.file)
+                )
+        return edits
+
+    @override
+    async def check(self, workspace: Workspace, edit: Edit) -> list[Fault]:
+        if (found := _about(await identify(workspace), edit)) is None:
+            return []
+        faults = await loading.faults(
+            workspace, found.definition, whole=not loading.is_loaded(workspace.hass, found)
+        )
+        if edit.restoring and (old := _about(await _unedited(workspace), edit.reversed())):
+            faults += guards.lost_id(old, found)
+        return faults
+
+    async def _definition(self, workspace: Workspace, edit: Edit) -> Definition | None:
+        """Return a staged edit's definition, which for a deletion is the one that goes."""
+        every = await (_unedited if edit.after is None else identify)(workspace)
+        return found.definition if (found := _about(every, edit)) else None
+
+    @override
+    async def impact(self, workspace: Workspace, edit: Edit) -> Impact:
+        if (definition := await self._definition(workspace, edit)) is None:
+            raise StewardError(Code.CONFLICT, f"{edit.id} is no longer in {edit.file}.")
+        files, file = workspace.files, definition.own.spot.file
+        before, after = (
+            None if config is None else side.expanded(file, alone(definition, config))
+            for side, config in ((files.unedited(), edit.before), (files, edit.after))
+        )
+        change = KeyChange(
+            package=None, key=definition.top_key, file=file, before=before, after=after
+        )
+        impact = changes_impact(workspace, [change])
+        every = await identify(workspace)
+        found = _about(every, edit)
+        together = loading.loaded_with(found, every) if found else []
+        reloaded = [entity_id for it in together for entity_id in it.entity_ids]
+        own = [entity_id for _, entity_id in self.provides(workspace, edit)]
+        return replace(impact, entities=list(dict.fromkeys([*impact.entities, *own, *reloaded])))
+
+    @override
+    def provides(self, workspace: Workspace, edit: Edit) -> list[tuple[str, str]]:
+        return provided(edit)
+
+    @override
+    async def needing_restart(self, workspace: Workspace, edit: Edit) -> Sequence[str]:
+        definition = await self._definition(workspace, edit)
+        if definition is None or definition.integration in RELOADABLE:
+            return []
+        running = workspace.hass.data.get(_AT_START, {}).get(edit.id, edit.before)
+        return [] if same(running, edit.after) else [definition.integration]
+
+    @override
+    async def apply(self, workspace: Workspace, edit: Edit, context: Context) -> Edit:
+        hass = workspace.hass
+        hass.data.setdefault(_AT_START, {}).setdefault(edit.id, edit.before)
+        every = await identify(workspace, anew=True)
+        if edit.before is not None and await loading.retire(workspace, edit.id, every):
+            every = await identify(workspace, anew=True)
+        if edit.after is None or (found := _about(every, edit)) is None:
+            return edit
+        if found.definition.integration not in RELOADABLE or found.is_duplicate:
+            return replace(edit, id=found.id)
+        place, loaded = found.definition.own.place, self._loaded.setdefault(workspace, {})
+        if place not in loaded:
+            # One that did not load before may be mended step by step, and may follow a rename.
+            must = not edit.restoring and (edit.before is None or loading.is_loaded(hass, found))
+            for it in await loading.load(workspace, found, every, must=must):
+                loaded[it.definition.own.place] = it.id
+        return replace(edit, id=loaded[place])
+
+    @override
+    async def flush(self, workspace: Workspace, edits: Sequence[Edit]) -> None:
+        await save(workspace.hass, er.async_get(workspace.hass))
+
+
+def _place_for(integration: str, entity_id: str) -> dict[str, Any]:
+    """Return the top-level key, domain and slug of a new helper."""
+    if integration not in INTEGRATIONS:
+        raise StewardError(Code.INVALID, "A helper of this type is stored; leave out `file`.")
+    domain, _, object_id = entity_id.partition(".")
+    domains = PLATFORMS.get(integration)
+    if not valid_entity_id(entity_id) or (domains and domain not in domains):
+        example = domains[0] if domains else "sensor"
+        raise StewardError(Code.INVALID, f"The id must look like {example}.my_name.")
+    return present(
+        top_key=domain if domains else integration,
+        domain=domain,
+        slug=object_id if integration in (*KEYED, TREND) else None,
+    )

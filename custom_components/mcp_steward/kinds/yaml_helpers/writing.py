@@ -1,0 +1,139 @@
+"""Staging a YAML helper's change in the files."""
+
+from dataclasses import replace
+from itertools import count
+from typing import Any
+
+from homeassistant.helpers import entity_registry as er
+
+from ...home.sources import Draft
+from ...home.sources.definitions import (
+    BLOCK_KEYS,
+    BLUEPRINT,
+    KEYED,
+    PLATFORMS,
+    TEMPLATE,
+    TREND,
+    Declared,
+    Definition,
+    Written,
+    definitions,
+)
+from ...model.errors import Code, StewardError
+from ...model.near import unknown
+from ...model.values import as_list
+from ...yamledit import Tagged, same
+from ..base import Workspace
+from .configs import BLOCK, block_for, config_of, split
+from .identity import wanted_id
+
+_WITHOUT_UNIQUE_ID = ("random", "threshold")
+
+
+def has_unique_ids(integration: str) -> bool:
+    """Tell whether an integration's YAML takes a `unique_id`."""
+    return integration not in _WITHOUT_UNIQUE_ID
+
+
+def completed(workspace: Workspace, integration: str, entity_id: str, config: Any) -> Any:
+    """Add to a new helper's config what gives it the entity id, and lets it keep that id."""
+    domain, _, object_id = entity_id.partition(".")
+    if integration == TREND:
+        config = {"friendly_name" if key == "name" else key: it for key, it in config.items()}
+    elif integration in PLATFORMS:
+        config = {"platform": integration} | config
+    elif integration == TEMPLATE and BLUEPRINT not in config:
+        by_name = wanted_id(Declared(domain=domain, name=str(config.get("name") or "")))
+        if by_name != entity_id:
+            config = config | {"default_entity_id": entity_id}
+    if "unique_id" in config or not has_unique_ids(integration):
+        return config
+    registry = er.async_get(workspace.hass)
+    written = {str(it.own.spot.value.get("unique_id")) for it in definitions(workspace.files)}
+
+    def is_free(unique_id: str) -> bool:
+        key = domain, integration, unique_id
+        known = registry.async_get_entity_id(*key) or getattr(
+            registry.deleted_entities.get(key), "entity_id", entity_id
+        )
+        return unique_id not in written and known == entity_id
+
+    candidates = (object_id if it == 1 else f"{object_id}_{it}" for it in count(1))
+    return config | {"unique_id": next(filter(is_free, candidates))}
+
+
+def add(files: Draft, kept: dict[str, Any], config: dict[str, Any], file: str | None) -> Written:
+    """Write a helper. `kept` has its top-level key, its domain and its slug."""
+    top_key, domain, slug = kept["top_key"], str(kept.get("domain")), kept.get("slug")
+    is_template = top_key == TEMPLATE and BLUEPRINT not in config
+    _check_block(config, is_allowed=is_template)
+    if top_key in KEYED:
+        file = files.add(top_key, str(slug), config, file).file
+    elif kept.get("shares_block"):
+        file = _rejoin(files, domain, config, file)
+    else:
+        block = block_for(domain, slug, config) if is_template or slug else config
+        file = files.add_block(top_key, block, file)
+    for it in reversed(definitions(files)):
+        if (it.own.spot.file, it.top_key, it.slug) == (file, top_key, slug) and same(
+            config_of(it), config
+        ):
+            return it.own
+    raise StewardError(Code.INVALID, f"Home Assistant would not load this helper from {file}.")
+
+
+def _rejoin(files: Draft, domain: str, config: dict[str, Any], file: str | None) -> str:
+    """Put a template entity back in its block, since a copy of that would run its actions twice."""
+    own, shared = split(config)
+    for it in definitions(files):
+        block = it.block.spot
+        entities = block.value.get(domain, [])
+        if block.file == file and same(it.shared, shared) and not isinstance(entities, Tagged):
+            files.set_value(file, (*block.path, domain), [*as_list(entities), own])
+            return file
+    raise StewardError(Code.CONFLICT, f"Its block in {file} has changed since.")
+
+
+def update(files: Draft, definition: Definition, config: dict[str, Any]) -> None:
+    """Change a helper's own lines, and its block's where the config differs there."""
+    _check_block(config, is_allowed=definition.integration == TEMPLATE and bool(definition.inner))
+    own, shared = split(config)
+    in_place = {key: own[key] for key in definition.own.spot.value if key in own}
+    files.set_value(*definition.own.place, in_place | own)
+    if not same(shared, definition.shared):
+        file, path = definition.block.place
+        old = files.document(file).get(path)
+        stays = {key: it for key, it in old.items() if key in shared or key not in BLOCK_KEYS}
+        files.set_value(file, path, stays | shared)
+
+
+def remove(files: Draft, definition: Definition) -> None:
+    """Remove a helper, with its block if it was the last in it."""
+    mates = [it for it in definitions(files) if it.block.place == definition.block.place]
+    is_inline = definition.own.spot.file == definition.block.spot.file
+    if len(mates) > 1 or not is_inline:
+        last = sum(it.inner[0] == definition.inner[0] for it in mates) == 1
+        key = definition.block.spot.at(definition.inner[0])
+        if last and is_inline and isinstance(key.value, list):
+            _remove(files, replace(definition.own, spot=key, holder=key))
+        else:
+            _remove(files, definition.own)
+    if len(mates) == 1:
+        _remove(files, definition.block)
+
+
+def _remove(files: Draft, written: Written) -> None:
+    holder = (written.holder.file, written.holder.path) if written.holder else None
+    files.remove_value(*written.place, holder)
+
+
+def _check_block(config: dict[str, Any], *, is_allowed: bool) -> None:
+    if BLOCK not in config:
+        return
+    if not is_allowed or not isinstance(config[BLOCK], dict):
+        raise StewardError(
+            Code.INVALID, f"`{BLOCK}` is a mapping, and only for a template without a blueprint."
+        )
+    for key in config[BLOCK]:
+        if key not in BLOCK_KEYS:
+            raise unknown(f"key of a {BLOCK}", str(key), BLOCK_KEYS)
