@@ -22,7 +22,7 @@ async def home(tmp_path_factory):
 async def test_a_backtest_does_not_hold_the_whole_past_as_objects(home):
     client, now, rows = await home.client(), dt_util.utcnow().timestamp(), 4000
     for number in range(rows):
-        attributes = {"forecast": f"{number} sunny " * 1200}
+        attributes = {"forecast": [{}] * 200, "number": number}
         then = now - (rows - number) * 3600
         home.hass.states.async_set(SENSOR, str(number), attributes, timestamp=then)
     await get_instance(home.hass).async_block_till_done()
@@ -37,5 +37,5 @@ async def test_a_backtest_does_not_hold_the_whole_past_as_objects(home):
     with patch.object(Child, "receive", measured):
         reply = await client.call("ha_backtest", config=config, start="170d")
     assert reply["triggered"] == rows - 1
-    # The attributes alone are 52 MB.
+    # The attributes alone are 58 MB as objects.
     assert max(held) - held[0] < 30e6
