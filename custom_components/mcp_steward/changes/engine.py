@@ -10,6 +10,7 @@ from homeassistant.core import Context
 from homeassistant.util import dt as dt_util
 
 from ..home.editors import Editors
+from ..home.hop import compute
 from ..home.urls import panel_link
 from ..model.deadline import in_time
 from ..model.effects import Hazard
@@ -215,7 +216,9 @@ class Engine:
                 if change.status.is_saved:
                     self.journal.mark_undone(change)
                     if change.is_edit and (kept := record or plan.record):
-                        await self._follow_up(change, Record.from_json(kept), job.view)
+                        await self._follow_up(
+                            change, await compute(Record.from_json, kept), job.view
+                        )
 
         task = asyncio.create_task(run(), eager_start=True)
         self._running.add(task)

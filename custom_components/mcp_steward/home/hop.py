@@ -131,6 +131,9 @@ async def in_thread[T, *Ts](func: Callable[[*Ts], T], *args: *Ts) -> T:
     return job.result()
 
 
-async def compute[T, *Ts](func: Callable[[*Ts], T], *args: *Ts) -> T:
-    """Call a function that only works on its arguments: in a worker thread if those are large."""
-    return await in_thread(func, *args) if is_large(args) else func(*args)
+async def compute[T, *Ts](func: Callable[[*Ts], T], *args: *Ts, data: Any = None) -> T:
+    """Call a function that changes nothing shared: in a worker thread if its data is large.
+
+    The data is its arguments, or `data` where those are objects that hold it.
+    """
+    return await in_thread(func, *args) if is_large((args, data)) else func(*args)

@@ -2,10 +2,11 @@
 
 import asyncio
 from collections.abc import Iterable
+from typing import Any
 
 from ..graph.library import Library
 from ..home.cards import Card
-from ..home.hop import paced
+from ..home.hop import compute, give_way, paced
 from ..home.mirror import Groups, Mirror, device_name, parent_of
 from ..model.near import words
 from ..model.trees import leaves
@@ -78,20 +79,27 @@ class Catalog:
             async for key in paced(self._stale.copy()):
                 self._stale.discard(key)
                 self._read(key)
-            async for key in paced(self._stale_bodies.copy()):
-                self._stale_bodies.discard(key)
-                self._read_body(key)
+            # An object that goes meanwhile must not be left in the index.
+            while self._stale_bodies:
+                await give_way()
+                key = self._stale_bodies.pop()
+                try:
+                    await self._read_body(key)
+                except BaseException:
+                    self._stale_bodies.add(key)
+                    raise
 
-    def _read_body(self, key: str) -> None:
+    async def _read_body(self, key: str) -> None:
         if (entry := self.library.entries.get(key)) is None:
             self.bodies.remove(key)
             return
-        shown = redacted(View(mirror=self.mirror, redactor=self._redactor), entry.item.config)
-        texts = [
-            *strings(shown),
-            *(str(leaf) for _, leaf in leaves(shown) if isinstance(leaf, (int, float))),
-        ]
-        self.bodies.put(key, [self._redactor.text(entry.item.name)], [" ".join(texts)], 0)
+        text = await compute(self._words_in, entry.item.config)
+        self.bodies.put(key, [self._redactor.text(entry.item.name)], [text], 0)
+
+    def _words_in(self, config: Any) -> str:
+        shown = redacted(View(mirror=self.mirror, redactor=self._redactor), config)
+        numbers = (str(leaf) for _, leaf in leaves(shown) if isinstance(leaf, (int, float)))
+        return " ".join({word for text in {*strings(shown), *numbers} for word in words(text)})
 
     def _read(self, key: str) -> None:
         kind, _, item_id = key.partition(":")

@@ -68,7 +68,7 @@ def is_large(value: Any) -> bool:
         return True
     level, characters = [value], 0
     for item in level:
-        if isinstance(item, str):
+        if isinstance(item, (str, bytes)):
             characters += len(item)
         elif isinstance(item, _CONTAINERS):
             level += item.values() if isinstance(item, dict) else item

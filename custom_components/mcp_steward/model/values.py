@@ -28,17 +28,18 @@ def as_list(value: Any) -> list[Any]:
 
 def strings(value: Any) -> Iterator[str]:
     """Yield every string in the data: keys, values and the source of templates."""
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, Template):
-        yield value.template
-    elif isinstance(value, Mapping):
-        for key, item in value.items():
-            yield from strings(key)
-            yield from strings(item)
-    elif isinstance(value, SEQUENCES):
-        for item in value:
-            yield from strings(item)
+    # Without recursion, which would hand each string up through every level.
+    pending = [value]
+    while pending:
+        item = pending.pop()
+        if isinstance(item, str):
+            yield item
+        elif isinstance(item, SEQUENCES):
+            pending += reversed(list(item))
+        elif isinstance(item, Template):
+            yield item.template
+        elif isinstance(item, Mapping):
+            pending += reversed([part for pair in item.items() for part in pair])
 
 
 def digest(value: Any, size: int = 6) -> str:

@@ -5,9 +5,9 @@ from dataclasses import replace
 from datetime import date
 from typing import Any
 
-from ..home.hop import paced
+from ..home.hop import compute
 from ..model.const import MASK
-from ..model.trees import Path, along, at, leaves, rebuilt
+from ..model.trees import Path, along, leaves, rebuilt
 from ..model.values import encode
 from ..yamledit import Tagged
 from .redaction.places import VARIABLES as VARIABLES  # noqa: PLC0414
@@ -29,12 +29,8 @@ def redacted(view: View, config: Any) -> Any:
 
 
 async def redacted_in_steps(view: View, config: Any) -> Any:
-    """Return the same, a dashboard's views one at a time, so that Home Assistant runs between."""
-    if isinstance(views := at(config, ("views",)), list):
-        shown = redacted(view, config | {"views": []})
-        if "views" in shown:
-            return shown | {"views": [redacted(view, it) async for it in paced(views)]}
-    return redacted(view, config)
+    """Return the same, without holding up other calls if the config is large."""
+    return await compute(redacted, view, config)
 
 
 def setting(config: Any, path: Path) -> Hashable:

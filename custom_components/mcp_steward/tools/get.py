@@ -5,13 +5,14 @@ from typing import Any
 
 from ..changes.edits.lookup import find
 from ..changes.edits.pointers import resolve
+from ..home.hop import compute
 from ..kinds import kind_named
 from ..kinds.reports import Reporting
 from ..model.arguments import Arg
 from ..model.replies import Clean
 from ..model.trees import at
 from ..model.values import digest, encode, present, some
-from ..policy.shown import redacted, redacted_in_steps
+from ..policy.shown import redacted_in_steps
 from ..policy.view import View
 from .base import Call, Tool
 from .objects import ID, KIND
@@ -19,8 +20,8 @@ from .objects import ID, KIND
 _WHOLE_REPORT_BYTES = 6000
 
 
-def _in_sight(view: View, config: Any) -> Any:
-    return view.scrub(config) if view.hidden else config
+async def _in_sight(view: View, config: Any) -> Any:
+    return await compute(view.scrub, config) if view.hidden else config
 
 
 def _part(name: str, part: Any) -> dict[str, Any]:
@@ -38,24 +39,24 @@ async def _run(call: Call) -> dict[str, Any]:
     item = await find(kind, workspace, view, call.arguments["id"])
     name, _, rest = call.arguments.get("path", "").lstrip("/").partition("/")
     if isinstance(kind, Reporting) and name in kind.reports:
-        report = view.scrub(await kind.report(workspace, item, name))
+        report = await compute(view.scrub, await kind.report(workspace, item, name))
         return {"id": item.id} | _part(name, at(report, resolve(report, rest)))
     whole = await redacted_in_steps(view, item.config)
-    shown = _in_sight(view, whole)
+    shown = await _in_sight(view, whole)
     reply = present(
         id=item.id,
         name=None
         if item.name == item.id or item.name in item.config.values()
         else item.name or None,
         entity_id=item.entity_id,
-        hash=Clean(digest(whole)),
+        hash=Clean(await compute(digest, whole)),
         file=item.file,
         line=item.line,
         **item.facts,
     )
     if "path" in call.arguments:
         if item.tree is not None and call.arguments["path"].strip("/") not in ("", "text"):
-            shown = _in_sight(view, redacted(view, item.tree))
+            shown = await _in_sight(view, await redacted_in_steps(view, item.tree))
         return reply | {
             "config": Clean(at(shown, resolve(shown, call.arguments["path"], kind.synonyms)))
         }

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from ...home.hop import paced
 from ...kinds.base import Item, Kind, Workspace
 from ...model.errors import Code, StewardError
 from ...model.near import nearest, words
@@ -38,7 +39,7 @@ async def _find(kind: Kind, workspace: Workspace, view: View, text: str) -> Item
     wanted = words(text)
     named = [
         it
-        for it in items
+        async for it in paced(items)
         if wanted
         and wanted in (words(view.redactor.text(it.name)), words(it.id), words(it.entity_id or ""))
     ]
@@ -52,7 +53,7 @@ async def _find(kind: Kind, workspace: Workspace, view: View, text: str) -> Item
         )
     spellings = {
         name.lower(): it.id
-        for it in items
+        async for it in paced(items)
         for name in (view.redactor.text(it.name), it.entity_id, it.id)
         if name
     }

@@ -59,8 +59,8 @@ def _without(data: Any, objects: Sequence[Any]) -> Any:
 
 def entries(
     view: View, record: Record, user_id: str | None, name: str
-) -> Iterator[tuple[Change, Record]]:
-    """Yield one entry for a batch of edits, or several if one undo could not take them all."""
+) -> Iterator[tuple[Change, dict[str, Any]]]:
+    """Yield entries with their stored records: one, or several if one undo could not take all."""
     caller = Caller(
         id=f"outside:{user_id or ''}", name=name, profile=Profile.BUILD, user_id=user_id
     )
@@ -78,4 +78,4 @@ def entries(
             diff="\n".join(diffs),
             is_edit=True,
         )
-        yield change, replace(record, edits=edits)
+        yield change, replace(record, edits=edits).as_json()

@@ -8,7 +8,7 @@ import orjson
 
 from homeassistant.helpers import entity_registry as er
 
-from ...home.hop import paced
+from ...home.hop import compute, paced
 from ...home.sources import FileChange
 from ...kinds.base import Edit, Item, Kind, Workspace
 from ...model.errors import StewardError
@@ -21,9 +21,11 @@ type Seen = dict[str, Any]
 """By id: a config as JSON, which is small, or a file and a config that the file cache has anyway."""
 
 
-def _kept(config: Any, file: str | None) -> Any:
+async def _kept(config: Any, file: str | None) -> Any:
+    if file:
+        return file, config
     # orjson's result keeps the whole of its buffer.
-    return (file, config) if file else bytes(memoryview(encode(pack(config))))
+    return bytes(memoryview(await compute(lambda it: encode(pack(it)), config)))
 
 
 def _opened(kept: Any) -> tuple[str | None, Any]:
@@ -32,7 +34,7 @@ def _opened(kept: Any) -> tuple[str | None, Any]:
 
 async def seen(items: Iterable[Item]) -> Seen:
     """Return what is remembered of a kind's objects."""
-    return {it.id: _kept(it.config, it.file) async for it in paced(items)}
+    return {it.id: await _kept(it.config, it.file) async for it in paced(items)}
 
 
 async def seen_again(workspace: Workspace, kind: Kind, known: Seen, ids: Iterable[str]) -> Seen:
@@ -41,7 +43,7 @@ async def seen_again(workspace: Workspace, kind: Kind, known: Seen, ids: Iterabl
     async for key in paced(ids):
         now.pop(key, None)
         if item := await kind.get(workspace, key):
-            now[item.id] = _kept(item.config, item.file)
+            now[item.id] = await _kept(item.config, item.file)
     return now
 
 
@@ -63,8 +65,9 @@ async def edits_between(kind: str, old: Seen, new: Seen) -> list[Edit]:
     edits = []
     differing = [key for key, it in old.items() if it != new.get(key)]
     async for key in paced(differing + [key for key in new if key not in old]):
-        (was_in, before), (file, after) = _opened(old.get(key)), _opened(new.get(key))
-        if not same(before, after):
+        was_in, before = await compute(_opened, old.get(key))
+        file, after = await compute(_opened, new.get(key))
+        if not await compute(same, before, after):
             edits.append(Edit(kind=kind, id=key, before=before, after=after, file=file or was_in))
     return _without_shifts(edits)
 
@@ -80,12 +83,14 @@ def _without_shifts(edits: list[Edit]) -> list[Edit]:
     ]
 
 
-def absorb(known: Seen, edit: Edit) -> Edit | None:
+async def absorb(known: Seen, edit: Edit) -> Edit | None:
     """Take in an edit of our own. Returns the unseen edit of someone else's that it built on."""
-    file, last = _opened(known.pop(edit.id, None))
-    if edit.after is not None:
-        known[edit.id] = _kept(edit.after, edit.file)
-    if same(last, edit.before):
+    file, last = await compute(_opened, known.get(edit.id))
+    if edit.after is None:
+        known.pop(edit.id, None)
+    else:
+        known[edit.id] = await _kept(edit.after, edit.file)
+    if await compute(same, last, edit.before):
         return None
     return Edit(kind=edit.kind, id=edit.id, before=last, after=edit.before, file=file or edit.file)
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from homeassistant.core import CALLBACK_TYPE, CoreState, callback
 
-from ...home.hop import run_on
+from ...home.hop import in_thread, paced, run_on
 from ...home.sources import FileChange
 from ...kinds import KINDS
 from ...kinds.base import Edit, Workspace
@@ -104,8 +104,8 @@ class Observer:
         workspace = self._workspace()
         earlier = [
             found
-            for edit in record.edits
-            if edit.kind in self._known and (found := absorb(self._known[edit.kind], edit))
+            async for edit in paced(record.edits)
+            if edit.kind in self._known and (found := await absorb(self._known[edit.kind], edit))
         ]
         files = self._texts.absorb(workspace, record.files)
         # Objects change with a file that is edited as a file.
@@ -131,9 +131,10 @@ class Observer:
             user = await run_on(hass.loop, hass.auth.async_get_user(user_id)) if user_id else None
             await policy.redactor.refresh()
             name = user.name if user and user.name else unknown
-            for entry, part in entries(policy.owner_view, record, user_id, name):
+            found = entries(policy.owner_view, record, user_id, name)
+            for entry, stored in await in_thread(list, found):
                 entry.at = entry.at if before is None else before - 0.001
-                self._engine.journal.save(entry, record=part.as_json())
+                self._engine.journal.save(entry, record=stored)
 
 
 def _batches(

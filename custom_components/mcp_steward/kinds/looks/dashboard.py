@@ -20,7 +20,7 @@ from homeassistant.util import slugify
 from ...home import dashboards
 from ...home.components import require_loaded
 from ...home.dashboards import MAIN, SETTINGS, Board
-from ...home.hop import run_on
+from ...home.hop import compute, run_on
 from ...home.stores import save
 from ...home.yaml_trees import Trees
 from ...model.effects import Effect, Hazard
@@ -172,7 +172,7 @@ class Dashboard(Kind):
                 # One tag that does not resolve would keep the whole dashboard from loading.
                 workspace.files.resolve(board.file, trees.open(board.file).value)
             return edit
-        return normalised(_SCHEMA, edit)
+        return await compute(normalised, _SCHEMA, edit, data=edit.after)
 
     @override
     async def check(self, workspace: Workspace, edit: Edit) -> list[Fault]:
@@ -186,13 +186,13 @@ class Dashboard(Kind):
         if edit.file:
             return faults
         if edit.before is not None and "title" not in edit.before:
-            return faults + tag_faults(edit.after)
-        return faults + schema_faults(_SCHEMA, edit.after)
+            return faults + await compute(tag_faults, edit.after)
+        return faults + await compute(schema_faults, _SCHEMA, edit.after)
 
     @override
     async def impact(self, workspace: Workspace, edit: Edit) -> Impact:
         # A tap action is a person's own act, so it is no effect of the edit.
-        if edit.restoring or not adds_script(edit.before, edit.after):
+        if edit.restoring or not await compute(adds_script, edit.before, edit.after):
             return Impact()
         action = f"put JavaScript in dashboard {edit.id}"
         return Impact(hazards=[Effect(action=action, kind=self.name, hazard=Hazard.CODE)])
@@ -204,7 +204,8 @@ class Dashboard(Kind):
             await run_on(hass.loop, dashboards.async_reload(hass, edit.id))
             return edit
         old, new = _split(edit.before), _split(edit.after)
-        if old and new and same(old.body, new.body):
+        keeps_body = await compute(same, old and old.body, new and new.body)
+        if old and new and keeps_body:
             new = replace(new, body=old.body)
         done = await run_on(hass.loop, dashboards.async_swap(hass, edit.id, old, new))
         # A rollback has no plan. It leaves alone what somebody else has saved.

@@ -37,7 +37,8 @@ async def layout_faults(config: dict[str, Any], misfits: Check = lambda *_: ()) 
             )
             faults.append(Fault(message, (*path, "cards")))
         for place, holder in [(path, view), *_objects(view, "sections", path, faults)]:
-            _check_cards(holder, place, faults, misfits)
+            async for spot, card in paced(_objects(holder, "cards", place, faults)):
+                _check_card(card, spot, faults, misfits)
     return faults
 
 

@@ -1,6 +1,7 @@
 """Masking secrets in text by their shape or their name, and leaving the code around them."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 import re
 
 from homeassistant.const import Platform
@@ -121,7 +122,15 @@ def _is_harmless(constant: str) -> bool:
 
 def mask_shapes(text: str) -> str:
     """Mask tokens and passwords in URLs, bearer tokens, JWTs and webhook ids."""
-    return _SHAPES.sub(_mask_shape, text) if len(text) > 8 else text
+    if len(text) <= 8:
+        return text
+    return _mask_short(text) if len(text) < 100 else _SHAPES.sub(_mask_shape, text)
+
+
+@lru_cache(maxsize=1024)
+def _mask_short(text: str) -> str:
+    """Configs repeat the same keys and ids over and over."""
+    return _SHAPES.sub(_mask_shape, text)
 
 
 def _mask_shape(found: re.Match[str]) -> str:

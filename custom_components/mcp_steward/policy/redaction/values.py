@@ -36,7 +36,7 @@ class SecretValues:
         self._mirror = mirror
         self._stored: set[str] = set()
         self._passwords: dict[str, deque[str]] = {}
-        self._known: set[str] | None = None
+        self._forms: frozenset[str] = frozenset()
         self.version = 0
 
     def learn(self, values: Iterable[str]) -> None:
@@ -55,24 +55,20 @@ class SecretValues:
             self._changed()
 
     def _changed(self) -> None:
-        self._known = None
+        # Replaced whole, since worker threads read it.
+        values = chain(self._stored, *self._passwords.values())
+        self._forms = frozenset(form for it in values for form in _spellings(it))
         self.version += 1
 
     def is_secret(self, value: object) -> bool:
         """Tell whether a number or a date is, as a whole, a known secret."""
-        return str(value) in self._forms()
-
-    def _forms(self) -> set[str]:
-        if self._known is None:
-            values = chain(self._stored, *self._passwords.values())
-            self._known = {form for it in values for form in _spellings(it)}
-        return self._known
+        return str(value) in self._forms
 
     def mask(self, text: str) -> str:
         """Mask each known value, unless it is part of an id, a path or a time zone there."""
         if len(text) < SHORTEST:
             return text
-        if not (present := [it for it in self._forms() if it in text]):
+        if not (present := [it for it in self._forms if it in text]):
             return text
         parts, done = [], 0
         for start, end in sorted(span for it in present for span in self._spans(text, it)):

@@ -162,7 +162,7 @@ class History:
         self._loaded.add(entity_id)
         facts = self._link.ask(past=entity_id, since=self._since)
         pieces = list(iter(self._link.receive, None))
-        rows = ((entity_id, *row) for piece in pieces for row in decompressed(piece))
+        rows: Iterator[Any] = ((entity_id, *row) for piece in pieces for row in decompressed(piece))
         if entity_id == SUN and facts["gap"] != "missing" and is_placed(self._hass):
             follow_sun(self._hass, partial(self.put, SUN))
             return
