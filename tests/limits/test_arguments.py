@@ -79,6 +79,15 @@ async def test_no_other_spelling_gets_past_a_limit(client):
         assert (error["code"], error["error"][: len(named) + 1]) == ("limit", f"{named} ")
 
 
+async def test_invented_attributes_do_not_pile_up(client):
+    states = [
+        {"entity_id": "sensor.a", "state": "1", "attributes": {f"key_{number}": 1}}
+        for number in range(2000)
+    ]
+    error = await client.fail("ha_backtest", id="hallway_motion_light", states=states)
+    assert error["error"].startswith("states takes at most 200,000 values")
+
+
 async def test_many_ids_in_one_text_count_singly(client):
     reply = await client.call("ha_get_state", entity_ids=", ".join(["light.kitchen_lamp"] * 300))
     assert len(reply["states"]) == 1

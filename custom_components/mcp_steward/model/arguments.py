@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from . import limits
 from .errors import Code, StewardError
-from .trees import has_more_values
+from .trees import count_values
 from .values import encode
 
 _USUAL_LIMITS = {
@@ -68,7 +68,8 @@ class Arg:
 
     def check_body(self, name: str, body: Any) -> None:
         """Refuse a free-form object that is too large."""
-        if has_more_values(body, self.value_limit) or len(encode(body)) > self.size_limit:
+        values = count_values(body, self.value_limit)
+        if values > self.value_limit or len(encode(body)) > self.size_limit:
             raise self._too_large(name)
 
     def _too_large(self, name: str) -> StewardError:

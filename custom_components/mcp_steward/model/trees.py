@@ -51,20 +51,20 @@ def at(value: Any, path: Path) -> Any:
     return steps[-1] if len(steps) > len(path) else None
 
 
-def has_more_values(value: Any, most: int) -> bool:
-    """Tell whether the lists and mappings in the data hold more than so many values in all."""
-    containers = [value] if isinstance(value, _CONTAINERS) else []
+def count_values(value: Any, most: int) -> int:
+    """Count what the lists and mappings in the data hold, stopping once that is past `most`."""
+    containers, count = [value] if isinstance(value, _CONTAINERS) else [], 0
     for container in containers:
-        if (most := most - len(container)) < 0:
-            return True
+        if (count := count + len(container)) > most:
+            break
         inside = container.values() if isinstance(container, dict) else container
         containers += [it for it in inside if isinstance(it, _CONTAINERS)]
-    return False
+    return count
 
 
 def is_large(value: Any) -> bool:
     """Tell whether walking or parsing the data may take more than a few milliseconds."""
-    if has_more_values(value, _LARGE_VALUES):
+    if count_values(value, _LARGE_VALUES) > _LARGE_VALUES:
         return True
     level, characters = [value], 0
     for item in level:

@@ -7,8 +7,10 @@ from typing import Any
 
 from homeassistant.core import valid_entity_id
 
+from ...model import limits
 from ...model.errors import Code, StewardError, raise_all
 from ...model.times import Span, is_anchored, parse_stretch
+from ...model.trees import count_values
 from ...model.values import some
 from ...policy.view import View
 
@@ -33,18 +35,10 @@ class Invented:
 def invent(view: View, span: Span, states: Sequence[Mapping[str, Any]]) -> Invented:
     """Read the caller's states. Attributes carry over, beginning with those the entity has now."""
     always = span.start.timestamp() - _ALWAYS_SECONDS
-    timed, errors = [], []
-    for index, given in enumerate(states):
-        try:
-            if not valid_entity_id(given["entity_id"].lower()):
-                raise StewardError(Code.INVALID, f"'{given['entity_id'][:99]}' is no entity id.")  # noqa: TRY301
-            timed.append((_when(given["at"], span).timestamp() if "at" in given else always, given))
-        except StewardError as err:
-            errors.append(StewardError(err.code, str(err), path=f"/states/{index}"))
-    raise_all(errors)
     made, assumed, strangers = Invented(), [], []
+    room = limits.REQUEST_VALUES
     latest: dict[str, dict[str, Any]] = {}
-    for time, given in sorted(timed, key=lambda pair: pair[0]):
+    for time, given in _in_order(states, span, always):
         entity_id = given["entity_id"].lower()
         if entity_id not in latest:
             live = view.mirror.hass.states.get(entity_id) if view.has(entity_id) else None
@@ -57,6 +51,10 @@ def invent(view: View, span: Span, states: Sequence[Mapping[str, Any]]) -> Inven
         carried = _moved(view, entity_id, latest[entity_id], given["state"])
         latest[entity_id] = carried | given.get("attributes", {})
         made.rows.append((entity_id, time, given["state"], latest[entity_id]))
+        # Each state carries the attributes of all before it.
+        if (room := room - count_values(latest[entity_id], room)) < 0:
+            message = f"states takes at most {limits.REQUEST_VALUES:,} values of attributes in all."
+            raise StewardError(Code.LIMIT, message)
     if strangers:
         made.notes.append(f"Invented, but not in the home: {', '.join(some(strangers, 5))}.")
     if assumed:
@@ -64,6 +62,22 @@ def invent(view: View, span: Span, states: Sequence[Mapping[str, Any]]) -> Inven
             f"Began with {', '.join(some(assumed, 5))}. A state without 'at' sets another beginning."
         )
     return made
+
+
+def _in_order(
+    states: Sequence[Mapping[str, Any]], span: Span, always: float
+) -> list[tuple[float, Mapping[str, Any]]]:
+    """Return each state with its time, oldest first, or raise with the faults of all."""
+    timed, errors = [], []
+    for index, given in enumerate(states):
+        try:
+            if not valid_entity_id(given["entity_id"].lower()):
+                raise StewardError(Code.INVALID, f"'{given['entity_id'][:99]}' is no entity id.")  # noqa: TRY301
+            timed.append((_when(given["at"], span).timestamp() if "at" in given else always, given))
+        except StewardError as err:
+            errors.append(StewardError(err.code, str(err), path=f"/states/{index}"))
+    raise_all(errors)
+    return sorted(timed, key=lambda pair: pair[0])
 
 
 def _moved(view: View, entity_id: str, attributes: dict[str, Any], state: str) -> dict[str, Any]:
