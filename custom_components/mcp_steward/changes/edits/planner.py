@@ -19,6 +19,7 @@ from ...model.values import digest, present, some
 from ...policy.shown import redacted_in_steps
 from ...policy.view import View
 from ...yamledit import same
+from .appearance import actual_names, expected_names, other_areas
 from .checks import as_error, check, vet_templates
 from .diff import edit_diff, title_of
 from .effects import Services, effects_of, impact_effects
@@ -130,6 +131,7 @@ class Planner:
             needs_restart=sorted(restart),
             **contents.notes,
         )
+        notes |= other_areas(workspace, view, edits)
 
         async def run(context: Context) -> Outcome:
             try:
@@ -139,7 +141,7 @@ class Planner:
             details = _listing([await _result(view, *it) for it in results[:_LISTED]], len(results))
             return Outcome(
                 Status.NEEDS_RESTART if restart else Status.APPLIED,
-                details | notes,
+                details | actual_names(workspace, view, results) | notes,
                 replace(record, edits=[edit for edit, _ in results]).as_json(),
             )
 
@@ -153,6 +155,7 @@ class Planner:
                 [present(kind=it.kind, id=it.id, file=it.file) for it in edits[:_LISTED]],
                 len(edits),
             )
+            | await expected_names(workspace, view, edits)
             | notes,
             diff="\n".join(diffs),
             payload=digest([it.after for it in edits], size=16),

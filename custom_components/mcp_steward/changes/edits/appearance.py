@@ -1,0 +1,114 @@
+"""What people will see after an edit, where Home Assistant makes something else of what was set."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+import attr
+
+from homeassistant.core_config import DATA_CUSTOMIZE
+from homeassistant.helpers import device_registry as dr, entity_registry as er
+
+from ...kinds import KINDS
+from ...kinds.base import Edit, Item, Workspace
+from ...model.values import present
+from ...policy.view import View
+
+_LISTED = 10
+# The kinds whose config names their entity.
+_NAMING = ("automation", "helper", "person", "scene", "script", "tag", "zone")
+
+
+async def expected_names(workspace: Workspace, view: View, edits: Sequence[Edit]) -> dict[str, Any]:
+    """Return `shown_as`: the names that the edits will give entities."""
+    names: dict[str, str] = {}
+    for edit in islice((it for it in edits if it.before is not None and _renames(it)), _LISTED):
+        if edit.kind in _NAMING:
+            item = await KINDS[edit.kind].get(workspace, edit.id)
+            if item and item.entity_id and (asked := _name(edit.after)):
+                shown = _predicted_name(workspace, item.entity_id, asked)
+                names |= {item.entity_id: shown} if shown != asked else {}
+        else:
+            names |= {it: _predicted_name(workspace, it) for it in _entities(workspace, edit)}
+    return present(shown_as=_some(view, names.items()))
+
+
+def actual_names(
+    workspace: Workspace, view: View, results: Sequence[tuple[Edit, Item | None]]
+) -> dict[str, Any]:
+    """Return `shown_as` as it is read back after the edits."""
+    names: dict[str, str] = {}
+    cards = workspace.mirror.cards
+    for edit, item in islice((it for it in results if it[1] and _renames(it[0])), _LISTED):
+        if edit.kind not in _NAMING:
+            names |= {it: cards[it].name for it in _entities(workspace, edit) if it in cards}
+        elif item and (card := cards.get(item.entity_id or "")) and (asked := _name(edit.after)):
+            names |= {card.entity_id: card.name} if card.name != asked else {}
+    return present(shown_as=_some(view, names.items()))
+
+
+def other_areas(workspace: Workspace, view: View, edits: Sequence[Edit]) -> dict[str, Any]:
+    """Return `shown_in`: the entities that end up in another area than the one that is set."""
+    areas = (pair for edit in edits for pair in _other_areas(workspace, edit))
+    return present(shown_in=_some(view, areas))
+
+
+def _some(view: View, pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
+    return dict(islice((it for it in pairs if view.sees(it[0])), _LISTED))
+
+
+def _name(config: Any) -> str | None:
+    name = config.get("alias", config.get("name")) if isinstance(config, dict) else None
+    return name if isinstance(name, str) else None
+
+
+def _renames(edit: Edit) -> bool:
+    is_named = edit.kind in (*_NAMING, "entity", "device")
+    return is_named and edit.after is not None and _name(edit.before) != _name(edit.after)
+
+
+def _entities(workspace: Workspace, edit: Edit) -> list[str]:
+    """Return the entity that an edit is about, or the enabled ones of its device."""
+    if edit.kind == "entity":
+        return [edit.id]
+    mirror = workspace.mirror
+    return sorted(it for it in mirror.by_device[edit.id] if not mirror.cards[it].disabled)
+
+
+def _predicted_name(workspace: Workspace, entity_id: str, own: str | None = None) -> str:
+    """Work out the friendly name. `own` is a new name from the entity's integration."""
+    hass, planned = workspace.hass, workspace.planned
+    custom = hass.data[DATA_CUSTOMIZE].get(entity_id) if DATA_CUSTOMIZE in hass.data else {}
+    if "friendly_name" in custom:
+        return str(custom["friendly_name"])
+    if (entry := er.async_get(hass).entities.get(entity_id)) is None:
+        return own or entity_id
+    if (edit := planned.get(("entity", entity_id))) and _renames(edit):
+        entry = attr.evolve(entry, name=_name(edit.after), compat_name=None)
+    device = dr.async_get(hass).async_get(entry.device_id or "")
+    if device and (edit := planned.get(("device", device.id))) and _renames(edit):
+        alone = attr.evolve(entry, device_id=None, compat_name=None)
+        parts = _name(edit.after) or device.name, er.async_get_legacy_friendly_name(hass, alone)
+        return " ".join(filter(None, parts))
+    return er.async_get_legacy_friendly_name(hass, entry, own or entry.original_name) or entity_id
+
+
+def _other_areas(workspace: Workspace, edit: Edit) -> Iterator[tuple[str, str]]:
+    if edit.kind not in ("entity", "device") or edit.before is None or edit.after is None:
+        return
+    if (asked := edit.after.get("area_id")) == edit.before.get("area_id"):
+        return
+    hass = workspace.hass
+    for entry in filter(None, map(er.async_get(hass).entities.get, _entities(workspace, edit))):
+        own = workspace.planned.get(("entity", entry.entity_id))
+        area = (own.after or {}).get("area_id") if own else entry.area_id
+        device = dr.async_get(hass).async_get(entry.device_id or "")
+        if area is None and device:
+            moved = workspace.planned.get(("device", device.id))
+            area = (
+                (moved.after or {}).get("area_id")
+                if moved
+                else dr.async_get_effective_area_id(hass, device)
+            )
+        if area and area != asked:
+            yield entry.entity_id, area
