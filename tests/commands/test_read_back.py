@@ -27,6 +27,7 @@ input_select: {course: {options: [a, b, c]}}
 input_text: {word: {pattern: "[a-z]*$", initial: old}}
 input_button: {bell: {name: Bell}}
 input_datetime: {both: {has_date: true, has_time: true}, clock: {has_time: true}}
+switch: [{platform: group, name: Both, entities: [switch.left, switch.right]}]
 timer: {egg: {duration: 600}}
 """
 # These need a video stream or a map of rooms. Their rows share the rules of tested ones.
@@ -167,6 +168,15 @@ async def test_a_scene_is_read_back_from_its_members_settings(house):
         await do(house.owner, "scene.apply", data={"entities": entities}),
     ):
         assert (reply["status"], reply["unconfirmed"]) == ("outcome_unknown", [lamp.entity_id])
+
+
+async def test_a_group_is_read_back_from_its_members(house):
+    await house.add("switch", "Left", is_on=False)
+    right = await house.add("switch", "Right", is_on=False)
+    with patch.object(right, "async_turn_on", AsyncMock()):
+        reply = await do(house.owner, "switch.turn_on", "switch.both")
+    assert (reply["status"], reply["unconfirmed"][-1]) == ("outcome_unknown", "switch.right")
+    assert (await do(house.owner, "switch.turn_on", "switch.both"))["status"] == "applied"
 
 
 async def test_an_unavailable_device_among_several_is_unconfirmed(house):

@@ -4,15 +4,15 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from homeassistant.const import ATTR_ASSUMED_STATE
+from homeassistant.const import ATTR_ASSUMED_STATE, ATTR_ENTITY_ID
 from homeassistant.core import HomeAssistant, State
 
 from ...home.bodies import live_entity
 from ...home.contents import async_with_contents, has_contents
-from ...home.hop import run_on
+from ...home.hop import paced, run_on
 from ...home.services import ServiceInfo
 from ...model.errors import Code, StewardError, raise_all
-from ...model.values import VALUELESS
+from ...model.values import VALUELESS, as_list
 from .commands import COMMANDS, is_done_by_home_assistant
 from .fields import FIELDS, field_readings
 from .readings import STATE, Finding, Lacking, NoReceipt, Reading, reaches
@@ -20,6 +20,7 @@ from .readings import STATE, Finding, Lacking, NoReceipt, Reading, reaches
 type Data = Mapping[str, Any]
 
 _COLORS = ("hs_color", "color_temp_kelvin", "rgb_color", "rgbw_color", "rgbww_color", "xy_color")
+_GROUPED = ("cover", "fan", "light", "lock", "switch", "valve")
 # The domains whose state a scene sets, beside those in FIELDS.
 _SET_BY_SCENES = (
     *("alarm_control_panel", "automation", "group", "input_boolean", "input_datetime"),
@@ -105,6 +106,25 @@ def scene_expectations(
         if before := hass.states.get(entity_id):
             expected[entity_id] = Expectation.of_scene(state, before)
     return expected
+
+
+async def group_expectations(
+    hass: HomeAssistant, expected: Mapping[str, Expectation]
+) -> dict[str, Expectation]:
+    """Return what to expect of the members of groups, which are on as soon as one member is."""
+    members: dict[str, Expectation] = {}
+    async for entity_id, expectation in paced(expected.items()):
+        wanted = next((it.value for it in expectation.readings if it.name == STATE), None)
+        domain, groups = entity_id.partition(".")[0], [hass.states.get(entity_id)]
+        while wanted and domain in _GROUPED and groups:
+            group = groups.pop()
+            for member in as_list(group.attributes.get(ATTR_ENTITY_ID)) if group else ():
+                state = hass.states.get(str(member))
+                is_new = member not in members and member not in expected
+                if state and state.domain == domain and is_new:
+                    members[member] = Expectation.of_scene(State(member, wanted), state)
+                    groups.append(state)
+    return members
 
 
 def _in_scene(wanted: State, before: State) -> Iterable[Finding]:

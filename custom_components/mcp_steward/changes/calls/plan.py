@@ -27,7 +27,7 @@ from ...model.trees import at, leaves
 from ...model.values import encode, present, some, strings
 from ...policy.disclosure import reads_out_of_sight
 from ...policy.view import View
-from .expectation import Expectation, expect, refuse_lacking, scene_expectations
+from .expectation import Expectation, expect, group_expectations, refuse_lacking, scene_expectations
 from .fields import misfits
 from .run import Batch, async_run
 from .selection import Target, select_entities, service_of
@@ -108,6 +108,7 @@ async def plan_call(  # noqa: PLR0913
     if service in GENERIC:
         reach.call(Call(service))
     members = scene_expectations(hass, service, entities, validated[0])
+    members |= await group_expectations(hass, expected)
     expected |= {entity_id: it for entity_id, it in members.items() if view.has(entity_id)}
 
     watched = {**dict.fromkeys(entities, Expectation()), **expected}

@@ -26,6 +26,7 @@ _POLL_SECONDS = 0.5
 _SHOWN = 25
 _CHUNK = 64
 _RUNS = ("script", "automation")
+_BRIEF = (str, int, float, tuple)
 _TIMESTAMPED = ("scene", "button", "input_button", "notify", "tts")
 _LAGGING = "Sent, but these do not report the result. Check with ha_get_state before repeating it."
 _NO_RECEIPT = (
@@ -246,7 +247,7 @@ def _label(state: State | None, expectation: Expectation, show: Shown) -> str:
     return ", ".join(
         [
             show(state) + " (assumed)" * (not expectation.confirmable),
-            *(f"{name} {value}" for name, value in values.items() if value is not None),
+            *(f"{name} {value}" for name, value in values.items() if isinstance(value, _BRIEF)),
             *(f"has no {feature}" for feature in expectation.lacking),
         ]
     )

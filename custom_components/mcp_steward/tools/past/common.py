@@ -18,7 +18,7 @@ _MOST_ENTITIES = 50
 
 def start(default: str = "") -> Arg:
     """Declare the start of a stretch of time."""
-    words = "ISO, or ago: 6h, 14d" + (f". Default {default}" if default else "")
+    words = "ISO, 6h, last month" + (f". Default {default}" if default else "")
     return Arg("string", words, aliases=("start_time", "since", "from"))
 
 
