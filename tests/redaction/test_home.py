@@ -254,6 +254,11 @@ async def test_an_entity_made_from_a_secret_is_masked(house, client):
         await client.call("ha_get_history", entity_ids="sensor.partly", attribute="copy"),
         await client.call("ha_search", query="sensor", limit=200),
         await client.call("ha_list", kind="helper", limit=200),
+        await client.call("ha_get", kind="helper", id="sensor.direct"),
+        await client.call("ha_get", kind="helper", id="sensor.upper"),
+        await client.call("ha_explain", id="sensor.upper"),
+        await client.call("ha_get_logbook", entity_ids=DERIVED),
+        await client.call("ha_get_overview"),
         await client.call("ha_get", kind="zone", id="zone.work"),
         await client.call("ha_get", kind="zone", id="zone.home"),
         await client.call("ha_get", kind="core_config", id="home"),
@@ -384,6 +389,19 @@ async def test_a_scripts_response_and_a_dashboard_keep_a_short_secret(client):
     board = await client.call("ha_get", kind="dashboard", id="lovelace-guests", path="/")
     assert "!secret word" in str(board)
     assert leaked([reply, board]) == []
+
+
+@pytest.mark.parametrize("file", ["configuration.yaml", "packages/private.yaml", "secrets.yaml"])
+@pytest.mark.parametrize("broken", [b"a: [!secret b", b"\xff !secret b", b"- !secret {a: 1}"])
+async def test_a_broken_file_unmasks_nothing(house, client, file, broken):
+    path = house.config_dir / file
+    before = path.read_bytes()
+    path.write_bytes(broken)
+    try:
+        await fire(house, "core_config_updated")
+        assert (await state(client, "sensor.direct"))["state"] == MASK
+    finally:
+        path.write_bytes(before)
 
 
 async def test_removing_a_tag_or_a_read_shows_nothing_that_was_secret(house, client):

@@ -6,7 +6,6 @@ from homeassistant.util import dt as dt_util
 
 from ..model.caller import Caller
 from ..model.errors import Code, StewardError
-from ..model.replies import Clean
 from ..model.values import present, some
 from ..policy.view import View
 from .journal import Change, Journal
@@ -62,37 +61,31 @@ def _reversible(change: Change) -> Change:
     return change
 
 
-def line(change: Change, caller: Caller | None, view: View) -> dict[str, Any]:
+def line(change: Change) -> dict[str, Any]:
     """Return who did what, and how it stands."""
-    # A caller's own words come back as it sent them, or it could probe for short secrets.
-    own = caller is not None and change.caller.id == caller.id
-    summary, reason = (
-        Clean(view.scrub(text, guessable=not own)) if text else None
-        for text in (change.summary, change.reason)
-    )
     return present(
         change_id=change.id,
         at=dt_util.utc_from_timestamp(change.at),
         by=change.caller.name,
-        summary=summary,
+        summary=change.summary,
         status=change.status,
-        reason=reason,
+        reason=change.reason,
         undone_by=change.undone_by,
     )
 
 
-def in_full(change: Change, caller: Caller | None, view: View) -> dict[str, Any]:
+def in_full(change: Change, view: View) -> dict[str, Any]:
     """Return a change with its result and its diff."""
     result = dict(change.result)
     code = result.pop("code", None)
     return (
         result
-        | line(change, caller, view)
+        | line(change)
         | present(
             error_code=code,
             needs_approval=reasons_for(view, change.asks) if change.expires else None,
             expires=dt_util.utc_from_timestamp(change.expires) if change.expires else None,
-            diff=Clean(view.scrub(change.diff, guessable=False)) if change.diff else None,
+            diff=change.diff,
         )
     )
 

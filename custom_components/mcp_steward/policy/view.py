@@ -80,7 +80,7 @@ class View:
         """Hand back a caller's own words, so that they read the same whatever is hidden."""
         return Clean(replace(self, hidden=frozenset()).scrub(value))
 
-    def scrub(self, value: Any, *, guessable: bool = True) -> Any:  # noqa: ARG002, PLR0911
+    def scrub(self, value: Any) -> Any:  # noqa: PLR0911
         """Return a copy without secrets or hidden entities."""
         if isinstance(value, str):
             shown = self.conceal(self.redactor.text(value))

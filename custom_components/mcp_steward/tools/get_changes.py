@@ -22,14 +22,14 @@ async def _run(call: Call) -> Page | dict[str, Any]:
     ):
         await engine.wait(change_id, min(seconds, WAIT_SECONDS))
         change = engine.journal.get(change_id) or change
-    return in_full(change, caller, view) | engine.progress(change_id)
+    return in_full(change, view) | engine.progress(change_id)
 
 
 def _timeline(call: Call) -> Page:
     journal, caller, view = call.box.engine.journal, call.caller, call.view
     only = caller.id if own_only(caller, view) else None
     changes = islice(journal.newest(only), call.window.start, call.window.stop)
-    return Page("changes", [line(it, caller, view) for it in changes], journal.count(only))
+    return Page("changes", [line(it) for it in changes], journal.count(only))
 
 
 TOOL = Tool(

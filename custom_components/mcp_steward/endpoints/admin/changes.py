@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 def _shown(app: App, change: Change) -> Any:
     view = app.policy.owner_view
-    shown = in_full(change, None, view) | {
+    shown = in_full(change, view) | {
         "asks": change.asks,
         "can_undo": change.is_edit
         and not (change.is_final or change.undone_by)

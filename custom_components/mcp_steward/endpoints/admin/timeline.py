@@ -50,7 +50,7 @@ async def _list_changes(app: App, fields: dict[str, Any]) -> Any:
     journal.flush()
     ids = app.database.sql.execute(_CHANGES, fields).fetchall()
     changes = filter(None, (journal.get(change_id) for (change_id,) in ids))
-    return as_plain(view.scrub([line(it, None, view) | {"is_edit": it.is_edit} for it in changes]))
+    return as_plain(view.scrub([line(it) | {"is_edit": it.is_edit} for it in changes]))
 
 
 @server_command("calls/list", _FILTERS)

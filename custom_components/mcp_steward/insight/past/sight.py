@@ -22,6 +22,7 @@ from ...model.secret_names import is_secret_name
 from ...model.trees import rebuilt
 from ...model.values import ENTITY_ID, strings
 from ...policy.redaction.entities import template_reads
+from ...policy.redaction.places import can_spread
 from ...policy.redaction.text import mask_assignments
 from ...policy.shown import masks
 from ...policy.view import View
@@ -136,9 +137,8 @@ class Sight:
                 return True
         if not (templates := _templates(data)):
             return False
-        # A webhook's id only says what started a run.
-        masked = (path for path, _ in masks(self.view.scrub(data)) if "webhook_id" not in path)
-        return next(masked, None) is not None or any(
+        shown = self.view.scrub(data)
+        return any(can_spread(shown, path) for path, _ in masks(shown)) or any(
             redactor.entities.are_read_by(it, named) for it in templates
         )
 

@@ -7,14 +7,14 @@ from typing import Any
 from ...home.hop import paced
 from ...home.traces import Run, as_time, details
 from ...model.const import MASK
-from ...model.trees import Path, along, leaves, rebuilt
+from ...model.trees import leaves, rebuilt
 from ...model.values import as_list, encode, present, strings
-from ...policy.shown import VARIABLES, redacted
+from ...policy.redaction.places import can_spread, is_readable
+from ...policy.shown import redacted
 from .sight import Sight
 
 _LISTS = ("if", "conditions", "while", "until", "and", "or", "not")
 _NESTED = {*_LISTS, "sequence", "parallel", "then", "else", "default", "choose", "repeat"}
-_IN_VARIABLES = VARIABLES | {"trigger", "triggers", "wait_for_trigger"}
 _LONGEST_VALUE = 600
 _ROUTINE = ("running_script", "done", "id", "idx", "alias", "platform", "description")
 WITHHELD = "Its steps involve something that is not open to this client."
@@ -43,7 +43,7 @@ async def show_run(sight: Sight, entity_id: str, run: Run) -> Shown:
         return Shown(head=head | {"withheld": WITHHELD}, steps=[])
     secret = (
         any(_uses_secret(config, it) for it in steps if "error" in it)
-        or MASK in strings(others)
+        or any(errors or can_spread(others, path) for path, it in leaves(others) if it == MASK)
         or _spreads_secret(sight, config, [others, former])
         or any([sight.reads_secret(it.get("changed_variables")) async for it in paced(steps)])
     )
@@ -70,20 +70,11 @@ def _uses_secret(config: Any, step: Mapping[str, Any]) -> bool:
 def _spreads_secret(sight: Sight, config: Any, related: Any) -> bool:
     """Tell whether a secret can get beyond the step that it is written in."""
     tagged = [path for path, leaf in leaves(config) if leaf == MASK]
-    if any(_is_readable(config, it) for it in tagged):
+    if any(is_readable(config, it) for it in tagged):
         return True
     shown = redacted(sight.view, config)
-    rest = rebuilt(shown, lambda at, it: None if it == MASK and not _is_readable(shown, at) else it)
+    rest = rebuilt(shown, lambda at, it: None if it == MASK and not is_readable(shown, at) else it)
     return sight.reads_secret([rest, related])
-
-
-def _is_readable(config: Any, path: Path) -> bool:
-    """Tell whether the value in a place can come to stand in a variable."""
-    if "webhook_id" in path:
-        return False
-    return not _IN_VARIABLES.isdisjoint(path) or any(
-        isinstance(it, dict) and "response_variable" in it for it in along(config, path)
-    )
 
 
 def _step(

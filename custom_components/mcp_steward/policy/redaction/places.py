@@ -12,10 +12,12 @@ from ...home.mirror import Groups, Mirror
 from ...home.secrets import written_identity
 from ...home.sources.secret_tags import TaggedEntity
 from ...model.const import MASK
-from ...model.trees import Path, rebuilt
+from ...model.trees import Path, along, rebuilt
 
 VARIABLES = frozenset({"variables", "trigger_variables", "fields", "for_each", "use_blueprint"})
 """Keys under which a value is within reach of the body's templates."""
+_IN_VARIABLES = VARIABLES | {"trigger", "triggers", "wait_for_trigger"}
+_STARTING = ("automation.", "homeassistant.", "script.")
 
 # Home Assistant renames the old spellings while it loads a config.
 _SPELLINGS = {
@@ -27,6 +29,26 @@ _SPELLINGS = {
     "data_template": "data",
     "event_data_template": "event_data",
 }
+
+
+def is_readable(config: Any, path: Path) -> bool:
+    """Tell whether the value in a place can come to stand in a variable of the same run."""
+    # A webhook's id only says what started a run.
+    return "webhook_id" not in path and (
+        not _IN_VARIABLES.isdisjoint(path)
+        or any(isinstance(it, dict) and "response_variable" in it for it in along(config, path))
+    )
+
+
+def can_spread(config: Any, path: Path) -> bool:
+    """Tell whether a template can get at the value in a place, in this run or in one it starts."""
+    steps = [it for it in along(config, path) if isinstance(it, dict)]
+    services = [it.get(key) for it in steps for key in ("action", "service", "service_template")]
+    return (
+        is_readable(config, path)
+        or any("event" in it for it in steps)
+        or any(isinstance(it, str) and (it.startswith(_STARTING) or "{" in it) for it in services)
+    )
 
 
 def _canonical(path: Path) -> Path:

@@ -40,7 +40,7 @@ _QUOTED = frozenset({"event_type", "topic"})
 _SHORTEST_WEBHOOK = 16
 _WORDS = re.compile(r"[a-z]+\d{0,4}(?:[_-](?:[a-z]+\d{0,4}|\d{1,4}))*")
 _CONFIG_ERROR = re.compile(
-    r"(?P<said> at (?P<file>[^,\n]{1,255}), line (?P<line>\d{1,9}): [^\n]{0,2000}?, got )"
+    r"(?P<said> at (?P<file>[^,\n]{1,255}), line (?P<line>\d{1,9}): [^\n]{0,500}?, got )"
     r"(?P<value>[^\n]*)"
 )
 _BACKLOG = 1000
