@@ -8,6 +8,7 @@ import pytest
 
 from custom_components.mcp_steward.home.sources.definitions import INTEGRATIONS
 from custom_components.mcp_steward.home.yaml_helpers import RELOADABLE
+from custom_components.mcp_steward.kinds.yaml_helpers import loading
 from homeassistant.helpers import entity_registry as er
 from homeassistant.util.yaml import load_yaml_dict
 from tests.editing import approve, replace, yaml_files
@@ -135,6 +136,10 @@ climate:
   heater: switch.coffee_maker
   target_sensor: sensor.reserve
   max_temp: 25
+generic_hygrostat:
+  - {name: Damp, humidifier: switch.coffee_maker, target_sensor: sensor.single}
+compensation:
+  corrected: {source: sensor.single, data_points: [[0, 0], [1, 2]]}
 utility_meter:
   daily_use:
     source: sensor.coffee_maker_energy
@@ -183,6 +188,8 @@ PLACES = {
     "binary_sensor.use_rising": (P, "use_rising:"),
     "binary_sensor.somebody_out": (P, "platform: bayesian"),
     "climate.shed": (P, "platform: generic_thermostat"),
+    "humidifier.damp": (P, "name: Damp"),
+    "sensor.compensation_sensor_single": (P, "corrected:"),
     "sensor.daily_use": (P, "daily_use:"),
     "select.billed": (P, "billed:"),
 }
@@ -461,6 +468,32 @@ async def test_a_new_one_is_written_and_loaded(home, entity_id, file, config):
     assert shown(home, entity_id, "friendly_name") == "Fresh"
     assert er.async_get(home.hass).async_get(entity_id).config_entry_id is None
     await undo(home, reply)
+
+
+async def test_steps_of_one_change_find_what_earlier_ones_moved(home):
+    steps = [
+        {"op": "delete", "id": "sensor.porch_mood"},
+        {"op": "set", "id": "sensor.twin", "config": {"state": "one"}},
+        {"op": "set", "id": "sensor.twin", "config": {"icon": "mdi:star"}},
+        {"op": "set", "id": "sensor.made_up", "config": {"state": "two"}},
+    ]
+    reply = await made(home, "ha_apply", changes=[it | {"kind": "helper"} for it in steps])
+    states = [shown(home, f"sensor.{it}") for it in ("porch_mood", "twin", "twin_2", "made_up")]
+    assert states == [None, "one", "second", "two"]
+    await undo(home, reply)
+
+
+async def test_a_load_that_fails_puts_the_old_one_back(home, monkeypatch):
+    monkeypatch.setattr(loading, "_LOAD_SECONDS", 0.2)
+    home.expect_error("failed to setup")
+    device = er.async_get(home.hass).async_get(LAMP).device_id
+    # The schema passes this step, and the entity's setup does not.
+    step = {"device_id": device, "domain": "light", "type": "dance", "entity_id": LAMP}
+    reply = await home.builder.fail(
+        "ha_set", kind="helper", id="switch.lone", config={"turn_on": [step]}
+    )
+    assert "did not load switch.lone" in reply["error"]
+    assert home.entity("switch.lone") is not None
 
 
 async def test_a_new_meter_waits_for_a_restart(home):

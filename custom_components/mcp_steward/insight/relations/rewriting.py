@@ -14,6 +14,7 @@ from ...kinds import KINDS
 from ...kinds.base import Edit, Intent, Workspace
 from ...kinds.files.texts import Configuration
 from ...kinds.integrations.flow_helpers import TYPE, entry_of
+from ...kinds.yaml_helpers.writing import changes_options_only
 from ...model.errors import Code, StewardError
 from ...model.trees import Path, at
 from .uses import Use, Uses
@@ -106,14 +107,13 @@ class Rewriting:
         return replace(edit, restoring=self._renaming and kind == "energy")
 
     async def _yaml_helper(self, edit: Edit) -> Edit | str:
-        kind, trial = KINDS[edit.kind], self._workspace.fresh()
         try:
-            await kind.stage(trial, edit)
+            if not changes_options_only(edit):
+                await KINDS[edit.kind].stage(self._workspace.fresh(), edit)
         except StewardError as err:
             # After a rename it would read an entity that is gone, so it follows, with a warning.
             return replace(edit, restoring=True) if self._renaming else str(err)
-        faults = [] if self._renaming else await kind.check(trial, edit)
-        return faults[0].message if faults else edit
+        return edit
 
     async def _flow_helper(self, edit: Edit) -> Edit | str:
         if not self._renaming:

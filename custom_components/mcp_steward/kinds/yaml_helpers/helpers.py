@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, override
 from weakref import WeakKeyDictionary
 
+from homeassistant.const import Platform
 from homeassistant.core import Context, valid_entity_id
 from homeassistant.helpers import entity_registry as er
 from homeassistant.util.hass_dict import HassKey
@@ -24,6 +25,7 @@ from ...home.yaml_helpers import RELOADABLE
 from ...model.const import DOMAIN
 from ...model.errors import Code, StewardError
 from ...model.faults import Fault
+from ...model.near import unknown
 from ...model.values import present
 from ...yamledit import same
 from ..base import Edit, Impact, Item, Kind, Workspace
@@ -32,7 +34,7 @@ from ..files.judging import changes_impact
 from ..integrations.flow_helpers import TYPE, provided
 from . import guards, loading, writing
 from .configs import BLOCK, alone, config_of, split, without_type
-from .identity import Identified, identify
+from .identity import Identified, identify, identify_unedited, last_identified
 
 _AT_START: HassKey[dict[str, Any]] = HassKey(f"{DOMAIN}_helpers_at_start")
 """By id, the config of each edited helper before its first edit since Home Assistant started."""
@@ -68,12 +70,6 @@ def _about(every: Sequence[Identified], edit: Edit) -> Identified | None:
             if same(config_of(it.definition), config):
                 return it
     return named if None not in (edit.before, edit.after) else None
-
-
-async def _unedited(workspace: Workspace) -> list[Identified]:
-    before = workspace.fresh()
-    before.files = workspace.files.unedited()
-    return await identify(before)
 
 
 class YamlHelpers(Kind):
@@ -112,6 +108,11 @@ class YamlHelpers(Kind):
     async def _staged(self, workspace: Workspace, edit: Edit) -> Edit:
         if edit.before is None:
             return await self._create(workspace, edit)
+        if writing.changes_options_only(edit):
+            # Reading all definitions again at each step would make a large rename slow.
+            known = (it for it in await last_identified(workspace) if edit.id in it.entity_ids)
+            if any(writing.update_options(workspace.files, it.definition, edit) for it in known):
+                return edit
         every = await identify(workspace)
         if (found := _about(every, edit.reversed())) is None:
             raise StewardError(Code.CONFLICT, f"{edit.id} is no longer in {edit.file}.")
@@ -193,13 +194,13 @@ class YamlHelpers(Kind):
         faults = await loading.faults(
             workspace, found.definition, whole=not loading.is_loaded(workspace.hass, found)
         )
-        if edit.restoring and (old := _about(await _unedited(workspace), edit.reversed())):
+        if edit.restoring and (old := _about(await identify_unedited(workspace), edit.reversed())):
             faults += guards.lost_id(old, found)
         return faults
 
     async def _definition(self, workspace: Workspace, edit: Edit) -> Definition | None:
         """Return a staged edit's definition, which for a deletion is the one that goes."""
-        every = await (_unedited if edit.after is None else identify)(workspace)
+        every = await (identify_unedited if edit.after is None else identify)(workspace)
         return found.definition if (found := _about(every, edit)) else None
 
     @override
@@ -238,15 +239,16 @@ class YamlHelpers(Kind):
     async def apply(self, workspace: Workspace, edit: Edit, context: Context) -> Edit:
         hass = workspace.hass
         hass.data.setdefault(_AT_START, {}).setdefault(edit.id, edit.before)
-        every = await identify(workspace, anew=True)
+        # A rename in the same change has been applied by now.
+        every = await identify(workspace, anew=workspace not in self._loaded)
+        loaded = self._loaded.setdefault(workspace, {})
         if edit.before is not None and await loading.retire(workspace, edit.id, every):
             every = await identify(workspace, anew=True)
         if edit.after is None or (found := _about(every, edit)) is None:
             return edit
         if found.definition.integration not in RELOADABLE or found.is_duplicate:
             return replace(edit, id=found.id)
-        place, loaded = found.definition.own.place, self._loaded.setdefault(workspace, {})
-        if place not in loaded:
+        if (place := found.definition.own.place) not in loaded:
             # One that did not load before may be mended step by step, and may follow a rename.
             must = not edit.restoring and (edit.before is None or loading.is_loaded(hass, found))
             for it in await loading.load(workspace, found, every, must=must):
@@ -264,6 +266,8 @@ def _place_for(integration: str, entity_id: str) -> dict[str, Any]:
         raise StewardError(Code.INVALID, "A helper of this type is stored; leave out `file`.")
     domain, _, object_id = entity_id.partition(".")
     domains = PLATFORMS.get(integration)
+    if domain not in Platform:
+        raise unknown("domain", domain, domains or [it.value for it in Platform])
     if not valid_entity_id(entity_id) or (domains and domain not in domains):
         example = domains[0] if domains else "sensor"
         raise StewardError(Code.INVALID, f"The id must look like {example}.my_name.")

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from weakref import WeakKeyDictionary
 
 from homeassistant.helpers import entity_registry as er
@@ -21,7 +21,7 @@ type _Slot = tuple[str, Declared]
 _slug = lru_cache(maxsize=4096)(slugify)
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Identified:
     """A definition and its entities."""
 
@@ -31,12 +31,12 @@ class Identified:
     is_duplicate: bool
     """Whether an earlier one has its unique id."""
 
-    @property
+    @cached_property
     def id(self) -> str:
         """Its main entity, or else its place."""
         return self.entity_ids[0] if self.entity_ids else f"{self.file}:{self.definition.line}"
 
-    @property
+    @cached_property
     def claim(self) -> Hashable:
         """What is equal for helpers that compete for one entity id. None if that is unknown."""
         main = next(iter(self.definition.entities), None)
@@ -63,6 +63,8 @@ _KNOWN: WeakKeyDictionary[Workspace, tuple[Sequence[Definition], list[Identified
     WeakKeyDictionary()
 )
 
+_UNEDITED: WeakKeyDictionary[Workspace, list[Identified]] = WeakKeyDictionary()
+
 
 async def identify(workspace: Workspace, *, anew: bool = False) -> list[Identified]:
     """Return every definition in the files as they are staged, with its entity ids.
@@ -73,6 +75,20 @@ async def identify(workspace: Workspace, *, anew: bool = False) -> list[Identifi
     if anew or workspace not in _KNOWN or _KNOWN[workspace][0] is not found:
         _KNOWN[workspace] = found, await _identified(workspace, found) if found else []
     return _KNOWN[workspace][1]
+
+
+async def last_identified(workspace: Workspace) -> list[Identified]:
+    """Return what `identify` last did, although edits may have been staged since."""
+    return _KNOWN[workspace][1] if workspace in _KNOWN else await identify(workspace)
+
+
+async def identify_unedited(workspace: Workspace) -> list[Identified]:
+    """Return what `identify` would without the staged edits."""
+    if workspace not in _UNEDITED:
+        before = workspace.fresh()
+        before.files = workspace.files.unedited()
+        _UNEDITED[workspace] = await identify(before)
+    return _UNEDITED[workspace]
 
 
 async def _identified(workspace: Workspace, found: Sequence[Definition]) -> list[Identified]:

@@ -75,8 +75,10 @@ def _in_config(definition: Definition, inner: Path, fault: Fault) -> Fault:
 def is_loaded(hass: HomeAssistant, found: Identified) -> bool:
     """Tell whether Home Assistant has set up the helper's entity, or has it disabled."""
     entry = er.async_get(hass).async_get(found.id)
-    has_state = live_entity(hass, found.id) is not None and hass.states.get(found.id) is not None
-    return has_state or bool(entry and entry.disabled)
+    if entry and entry.disabled:
+        return True
+    state = hass.states.get(found.id)
+    return bool(live_entity(hass, found.id) and state and not state.attributes.get("restored"))
 
 
 def loaded_with(found: Identified, every: Sequence[Identified]) -> list[Identified]:
@@ -129,9 +131,9 @@ async def _load(
 ) -> list[Identified]:
     hass, definition = workspace.hass, found.definition
     block, together = mates(found, every), loaded_with(found, every)
-    was_loaded = {it.definition.own.place for it in block if is_loaded(hass, it)}
-    if not was_loaded:
+    if not any(is_loaded(hass, it) for it in block):
         together = block
+    awaited = [it for it in together if it is found or is_loaded(hass, it)]
     whole = len(together) == len(block)
     if problems := await faults(workspace, definition, whole=whole):
         if must:
@@ -143,22 +145,26 @@ async def _load(
         return together
     config = _block(workspace, definition, whole=whole)
     await run_on(hass.loop, yaml_helpers.async_load(hass, definition.top_key, config))
-    places = {it.definition.own.place for it in together}
-    awaited = (places & was_loaded) | {definition.own.place}
-    loop = asyncio.get_running_loop()
-    deadline = loop.time() + _LOAD_SECONDS
-    while True:
-        now = [
-            it for it in await identify(workspace, anew=True) if it.definition.own.place in places
-        ]
-        missing = [
-            it for it in now if it.definition.own.place in awaited and not is_loaded(hass, it)
-        ]
-        if not missing or loop.time() > deadline:
-            break
-        await asyncio.sleep(_POLL_SECONDS)
-    if missing and must:
+    if (missing := await _missing(workspace, awaited)) and must:
         raise StewardError(
             Code.FAILED, f"Home Assistant did not load {missing[0].id}; its log has the cause."
         )
-    return now
+    return _at_places(await identify(workspace), together)
+
+
+def _at_places(every: Sequence[Identified], earlier: Sequence[Identified]) -> list[Identified]:
+    places = {it.definition.own.place for it in earlier}
+    return [it for it in every if it.definition.own.place in places]
+
+
+async def _missing(workspace: Workspace, awaited: Sequence[Identified]) -> list[Identified]:
+    """Wait for helpers to be loaded, and return those that are not."""
+    loop = asyncio.get_running_loop()
+    deadline = loop.time() + _LOAD_SECONDS
+    while missing := [it for it in awaited if not is_loaded(workspace.hass, it)]:
+        if loop.time() > deadline:
+            break
+        await asyncio.sleep(_POLL_SECONDS)
+        # One whose id could not be foreseen is known only once it is there.
+        awaited = _at_places(await identify(workspace, anew=True), awaited)
+    return missing

@@ -21,13 +21,20 @@ from ...home.sources.definitions import (
 )
 from ...model.errors import Code, StewardError
 from ...model.near import unknown
+from ...model.trees import at
 from ...model.values import as_list
 from ...yamledit import Tagged, same
-from ..base import Workspace
+from ..base import Edit, Workspace
+from ..files.judging import differing
+from ..integrations.flow_helpers import SORT_KEYS, TYPE
 from .configs import BLOCK, block_for, config_of, split
 from .identity import wanted_id
 
 _WITHOUT_UNIQUE_ID = ("random", "threshold")
+_NAMING_KEYS = (
+    *("name", "friendly_name", "unique_id", "default_entity_id", "platform", "tariffs"),
+    *(BLOCK, BLUEPRINT, TYPE, *SORT_KEYS.values()),
+)
 
 
 def has_unique_ids(integration: str) -> bool:
@@ -94,12 +101,34 @@ def _rejoin(files: Draft, domain: str, config: dict[str, Any], file: str | None)
     raise StewardError(Code.CONFLICT, f"Its block in {file} has changed since.")
 
 
+def changes_options_only(edit: Edit) -> bool:
+    """Tell whether an edit bears neither on the helper's entity ids nor on its block."""
+    if None in (edit.before, edit.after):
+        return False
+    # Without a name, some are named after their source.
+    naming = () if "name" in edit.before else ("source", "type", "attribute")
+    return set(differing(edit.before, edit.after)).isdisjoint((*_NAMING_KEYS, *naming))
+
+
+def update_options(files: Draft, definition: Definition, edit: Edit) -> bool:
+    """Make such an edit, unless others have moved the definition. Tells whether it was made."""
+    file, path = definition.own.place
+    written = at(files.document(file).data, path)
+    if is_there := written == split(edit.before)[0]:
+        _set_own(files, definition, written, split(edit.after)[0])
+    return bool(is_there)
+
+
+def _set_own(files: Draft, definition: Definition, old: Any, new: dict[str, Any]) -> None:
+    """The order of a helper's keys means nothing, so each stays where it is written."""
+    files.set_value(*definition.own.place, {key: new[key] for key in old if key in new} | new)
+
+
 def update(files: Draft, definition: Definition, config: dict[str, Any]) -> None:
     """Change a helper's own lines, and its block's where the config differs there."""
     _check_block(config, is_allowed=definition.integration == TEMPLATE and bool(definition.inner))
     own, shared = split(config)
-    in_place = {key: own[key] for key in definition.own.spot.value if key in own}
-    files.set_value(*definition.own.place, in_place | own)
+    _set_own(files, definition, definition.own.spot.value, own)
     if not same(shared, definition.shared):
         file, path = definition.block.place
         old = files.document(file).get(path)
