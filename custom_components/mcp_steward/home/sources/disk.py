@@ -23,7 +23,7 @@ _WATCH_SECONDS = 2.0
 """How long a replaced file is watched for a writer that had only just found it by its name."""
 _OPEN_SECONDS = 600.0
 """How long it is watched while a writer keeps it open."""
-_MOST_WATCHED = 100
+_MOST_WATCHED = 32
 _LOGGER = logging.getLogger(__name__)
 
 
@@ -56,7 +56,7 @@ class Disk:
     def __init__(self, root: Path) -> None:
         self.root = root
         self._cache: dict[str, tuple[tuple[int, ...] | None, Version]] = {}
-        self._writing = threading.RLock()
+        self._writing = threading.Lock()
         self._displaced: list[tuple[str, swap.Displaced]] = []
 
     def read(self, file: str) -> Version | None:
@@ -95,7 +95,8 @@ class Disk:
         text is put back and this is a conflict.
         """
         with self._writing:
-            self.mend()
+            for surplus in self._displaced[:-_MOST_WATCHED]:
+                self._look_at(*surplus, is_last=True)
             text = after.text if after else None
             try:
                 _respect_mode(self.root / file)
@@ -116,20 +117,25 @@ class Disk:
                 self._cache.pop(file, None)
 
     def mend(self) -> None:
-        """Bring over what was written to files after we had replaced them."""
-        with self._writing:
-            surplus = len(self._displaced) - _MOST_WATCHED
-            for index, (file, old) in enumerate(self._displaced.copy()):
+        """Bring over what was written to files after we had replaced them. Waits for no commit."""
+        if not self._writing.acquire(blocking=False):
+            return
+        try:
+            for file, old in self._displaced.copy():
                 age = time.monotonic() - old.since
-                is_open = age < _OPEN_SECONDS and old.is_being_written(0)
-                is_over = index < surplus or (age > _WATCH_SECONDS and not is_open)
-                # It is tried again next time.
-                with suppress(OSError, swap.ChangedError):
-                    if (is_over or not is_open) and not self._merge(file, old):
-                        self._keep_beside(file, old)
-                    if is_over:
-                        self._displaced.remove((file, old))
-                        old.stream.close()
+                if age > _OPEN_SECONDS or not old.is_being_written(0):
+                    self._look_at(file, old, is_last=age > _WATCH_SECONDS)
+        finally:
+            self._writing.release()
+
+    def _look_at(self, file: str, old: swap.Displaced, *, is_last: bool) -> None:
+        # After a failure it stays on the list, and is tried again.
+        with suppress(OSError, swap.ChangedError):
+            if not self._merge(file, old):
+                self._keep_beside(file, old)
+            if is_last:
+                self._displaced.remove((file, old))
+                old.stream.close()
 
     def _merge(self, file: str, old: swap.Displaced) -> bool:
         """Make in a file the changes that its predecessor got. False if they do not fit."""
