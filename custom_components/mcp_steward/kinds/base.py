@@ -46,6 +46,8 @@ class Edit:
     before: Any
     after: Any
     file: str | None = None
+    moved_from: str | None = None
+    """The file that it was in before, if that is not `file`."""
     kept: Any = None
     """JSON that a kind sets aside to restore the object whole, such as an area's members."""
     restoring: bool = False
@@ -53,7 +55,10 @@ class Edit:
 
     def reversed(self) -> Edit:
         """Return the edit that takes this one back."""
-        return replace(self, before=self.after, after=self.before, restoring=True)
+        back = replace(self, before=self.after, after=self.before, restoring=True)
+        return (
+            replace(back, file=self.moved_from, moved_from=self.file) if self.moved_from else back
+        )
 
 
 class Undo(Enum):
@@ -178,6 +183,8 @@ class Kind:
     has_body: ClassVar[bool] = False
     """Whether its configs are searched and scanned for references, and blanks in them count."""
     listed: ClassVar[bool] = True
+    movable: ClassVar[bool] = False
+    """Whether `stage` takes an edit with `moved_from`."""
 
     async def items(self, workspace: Workspace) -> Sequence[Item]:  # noqa: ARG002
         """Return every object."""
@@ -228,6 +235,10 @@ class Kind:
 
     async def check(self, workspace: Workspace, edit: Edit) -> list[Fault]:  # noqa: ARG002
         """Return all that is wrong with `edit.after`. Called once all edits are staged."""
+        return []
+
+    def warnings(self, workspace: Workspace, edit: Edit) -> list[str]:  # noqa: ARG002
+        """Say what the caller would not expect of an edit that is in order."""
         return []
 
     async def impact(self, workspace: Workspace, edit: Edit) -> Impact:  # noqa: ARG002

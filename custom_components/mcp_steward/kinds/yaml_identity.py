@@ -1,6 +1,7 @@
 """Which automation, script or scene in the files is which entity, and what each is called."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 import re
 from typing import Any
@@ -36,6 +37,21 @@ def identify(workspace: Workspace, domain: str, key: str | None) -> list[Identif
     entity_id = loading.entity_of(workspace.hass, domain, key)
     entities = _paired(workspace, objects, [entity_id] if entity_id else [])
     return [Identified(name, it, entities.get(name)) for name, it in objects.items()]
+
+
+def identify_all(workspace: Workspace, domain: str) -> Iterator[Identified]:
+    """Yield every object of a domain, in the order in which Home Assistant loads them."""
+    objects = workspace.files.objects(domain)
+    groups = {
+        key: iter(identify(workspace, domain, key))
+        for key, count in Counter(it.key for it in objects).items()
+        if key is None or count > 1
+    }
+    for it in objects:
+        if it.key is None or it.key in groups:
+            yield next(groups[it.key])
+        else:
+            yield Identified(it.key, it, loading.entity_of(workspace.hass, domain, it.key))
 
 
 def _without_id(

@@ -19,11 +19,13 @@ from ..model import limits
 from ..model.errors import Code, StewardError
 from ..model.faults import Fault
 from ..model.near import nearest
+from ..model.trees import at
 from ..model.values import ENTITY_ID, encode, present, strings
 from ..yamledit import same
 from .base import Edit, Impact, Item, Kind, Workspace
 from .blueprint_files import blueprint_file, blueprint_paths
-from .yaml_identity import Identified, identify, name_of
+from .ineffective import ineffective
+from .yaml_identity import Identified, identify, identify_all, name_of
 
 _COPIES = "copies"
 """In a deletion's `kept`: how many objects just like it stay in the file."""
@@ -35,6 +37,7 @@ class YamlObject(Kind):
     """Edited where it lives, and loaded alone."""
 
     has_body = True
+    movable = True
     name_key: ClassVar[str] = "alias"
     keyed_by_id: ClassVar[bool] = True
     read_body: ClassVar[Callable[[Mapping[str, Any]], Body]]
@@ -45,7 +48,7 @@ class YamlObject(Kind):
         return Item(
             id=found.id,
             name=name_of(self.name, located.data) or located.key or "",
-            config=located.data,
+            config={} if located.data is None else located.data,
             entity_id=found.entity_id,
             file=located.file,
             line=located.line,
@@ -58,12 +61,7 @@ class YamlObject(Kind):
 
     @override
     async def items(self, workspace: Workspace) -> Sequence[Item]:
-        objects = workspace.files.objects(self.name)
-        groups = {
-            key: iter(identify(workspace, self.name, key))
-            async for key in paced(dict.fromkeys(it.key for it in objects))
-        }
-        return [self._item(workspace, next(groups[it.key])) async for it in paced(objects)]
+        return [self._item(workspace, it) async for it in paced(identify_all(workspace, self.name))]
 
     @override
     async def get(self, workspace: Workspace, item_id: str) -> Item | None:
@@ -90,23 +88,26 @@ class YamlObject(Kind):
             return unnumbered(edit.id)
         return id_of(config if config is not None else edit.before or edit.after)
 
-    def _matches(self, workspace: Workspace, edit: Edit, config: Any) -> list[Identified]:
-        """Return the objects that could be the edit's while it has this config, the likeliest first."""
+    def _matches(self, workspace: Workspace, edit: Edit, *, before: bool) -> list[Identified]:
+        """Return the objects that fit one side of an edit, the likeliest first."""
+        config = edit.before if before else edit.after
+        file = edit.moved_from if before and edit.moved_from else edit.file
+        if config is None:
+            return []
         key = self._key(edit, config)
         group = identify(workspace, self.name, key)
         if key is not None and len(group) == 1 and not edit.id.startswith(f"{key}#"):
             return group
         equal = [
-            it for it in group if it.located.file == edit.file and same(it.located.data, config)
+            it for it in group if it.located.file == file and same(it.located.data or {}, config)
         ]
         return sorted(equal, key=lambda it: it.id != edit.id)
 
     @override
     async def current(self, workspace: Workspace, edit: Edit) -> Item | None:
         copies = (edit.kept or {}).get(_COPIES, 0)
-        for config in (edit.after, edit.before):
-            found = [] if config is None else self._matches(workspace, edit, config)
-            if len(found) > copies:
+        for before in (False, True):
+            if len(found := self._matches(workspace, edit, before=before)) > copies:
                 return self._item(workspace, found[0])
         return None
 
@@ -142,18 +143,19 @@ class YamlObject(Kind):
                 )
             added = files.add(self.name, edit.id, after, edit.file)
             return replace(edit, after=added.data, file=added.file)
-        if not (matches := self._matches(workspace, edit, edit.before)):
+        if not (matches := self._matches(workspace, edit, before=True)):
             raise StewardError(Code.CONFLICT, f"That {self.name} is no longer in {edit.file}.")
         found = matches[0].located
         if after is None:
             files.remove(found)
             kept = (edit.kept or {}) | {_COPIES: len(matches) - 1}
             return replace(edit, file=found.file, kept=kept)
-        return replace(
-            edit,
-            after=files.update(found, self._with_id(workspace, found, edit)).data,
-            file=found.file,
-        )
+        after, was_in = self._with_id(workspace, found, edit), found.file
+        if edit.moved_from and edit.file and files.overlay.confined(edit.file) != found.file:
+            found = files.move(found, edit.file)
+        moved_from = was_in if was_in != found.file else None
+        after = files.update(found, after).data
+        return replace(edit, after=after, file=found.file, moved_from=moved_from)
 
     def _with_id(self, workspace: Workspace, found: Located, edit: Edit) -> Any:
         if not self.keyed_by_id or edit.restoring:
@@ -214,12 +216,26 @@ class YamlObject(Kind):
             hass.loop, loading.async_faults(hass, self.name, unnumbered(edit.id), config)
         )
         faults += self._stranded(workspace, edit)
+        faults += self._ineffective(workspace, edit)
         if "use_blueprint" not in edit.after:
             return faults
         return [
             it if it.path and it.path[0] in edit.after else replace(it, path=("use_blueprint",))
             for it in faults
         ]
+
+    def _ineffective(self, workspace: Workspace, edit: Edit) -> Iterable[Fault]:
+        path = at(edit.after, ("use_blueprint", "path"))
+        file = path and blueprint_file(f"{self.name}/{path}")
+        blueprint = workspace.files.document(file).data if file else {}
+        return ineffective(edit.before or {}, edit.after, blueprint)
+
+    @override
+    def warnings(self, workspace: Workspace, edit: Edit) -> list[str]:
+        key = None if edit.after is None else self._key(edit, edit.after)
+        if key is None or len(workspace.files.find(self.name, key)) < 2:
+            return []
+        return [f"{edit.id}: Home Assistant runs only one {self.name} with the id '{key}'."]
 
     def _stranded(self, workspace: Workspace, edit: Edit) -> list[Fault]:
         """Without an id, an object's entity id follows its name."""
@@ -261,9 +277,10 @@ class YamlObject(Kind):
         return Impact(bodies=await self.bodies(workspace, edit, sides))
 
     def successors(self, workspace: Workspace, edit: Edit) -> list[Any]:
-        """Return the config that starts to run because this object gives up a shared id."""
+        """Return the config that starts to run because this object moves or gives up a shared id."""
         key = self._shared_id(workspace, edit)
-        if key is None or (edit.after is not None and self._key(edit, edit.after) == key):
+        keeps_id = edit.after is not None and self._key(edit, edit.after) == key
+        if key is None or (keeps_id and not edit.moved_from):
             return []
         return [workspace.files.find(self.name, key)[0].data]
 
@@ -287,7 +304,7 @@ class YamlObject(Kind):
         if key is None:
             before = Workspace(workspace.mirror, workspace.sources)
             before.files = workspace.files.unedited()
-            known = next((it.entity_id for it in self._matches(before, edit, config)), None)
+            known = next((it.entity_id for it in self._matches(before, edit, before=True)), None)
         else:
             registry = er.async_get(workspace.hass)
             removed = registry.deleted_entities.get((self.name, loading.PLATFORMS[self.name], key))
@@ -328,11 +345,31 @@ class YamlObject(Kind):
                 f"Home Assistant loaded the {self.name} as unavailable; its log has the cause.",
             )
         # A trigger whose integration is down should not block an edit of something else.
-        if errors and any(
-            old.config is None or old.config.get(key) != new.config.get(key) for key in _TRIGGERS
-        ):
+        if errors and not await self._failed_before(workspace, old, new, errors, context):
             raise StewardError(Code.FAILED, f"It would never fire. {errors[0]}")
         return edit
+
+    async def _failed_before(
+        self,
+        workspace: Workspace,
+        old: loading.Version,
+        new: loading.Version,
+        errors: list[str],
+        context: Context,
+    ) -> bool:
+        """Tell whether triggers that do not attach are no fault of the edit's."""
+        if old.config is None:
+            return False
+        sides = [[it.config.get(key) for key in _TRIGGERS] for it in (old, new)]
+        if sides[0] == sides[1]:
+            return True
+        if len({ENTITY_ID.sub("", encode(it).decode()) for it in sides}) > 1:
+            return False
+        # Only entity ids differ, as in a rename. Loading the old one shows whether it failed too.
+        hass = workspace.hass
+        _, known = await run_on(hass.loop, loading.async_load(hass, self.name, new, old, context))
+        await run_on(hass.loop, loading.async_load(hass, self.name, old, new, context))
+        return set(errors) <= set(known)
 
     def _shared_id(self, workspace: Workspace, edit: Edit) -> str | None:
         """Return the id that the object, before or after the edit, shares with another."""
@@ -363,7 +400,8 @@ class YamlObject(Kind):
             namesakes = names.count(name) - (is_written and name == name_of(self.name, edit.after))
         # The old config is needed only to recognise it, and may name a secret that is gone.
         with suppress(*(() if config is edit.after else (StewardError,))):
-            config = workspace.files.resolve(edit.file or "", config)
+            file = edit.moved_from if config is not edit.after else None
+            config = workspace.files.resolve(file or edit.file or "", config)
         return loading.Version(key, config, namesakes)
 
     async def _was_faulty(self, workspace: Workspace, edit: Edit) -> bool:

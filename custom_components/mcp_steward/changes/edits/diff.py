@@ -20,12 +20,13 @@ _ABSENT: Any = object()
 
 def title_of(edit: Edit) -> str:
     """Say in a few words what an edit does."""
-    return f"{verb(edit)} {edit.kind} {edit.id}"
+    return f"{'move' if edit.moved_from else verb(edit)} {edit.kind} {edit.id}"
 
 
 def edit_diff(view: View, edit: Edit) -> str:
     """Show an edit, redacted."""
-    title = title_of(edit) + (f" ({edit.file})" if edit.file not in (None, edit.id) else "")
+    where = f"from {edit.moved_from} to {edit.file}" if edit.moved_from else edit.file
+    title = title_of(edit) + (f" ({where})" if where not in (None, edit.id) else "")
     before, after = _abridged(edit.before, edit.after)
     return diff(title, redacted(view, before), redacted(view, after))
 

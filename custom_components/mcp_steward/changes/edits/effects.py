@@ -106,8 +106,8 @@ async def effects_of(
         impact = Impact() if follows else await kind.impact(workspace, edit)
         impact = await with_rename(services.wiring, services.library, workspace, impact)
         impacts.append((own, impact))
-        if edit.file:
-            effects.append(Effect(action=f"write {edit.file}", kind="file", via=(edit.id,)))
+        written = filter(None, (edit.moved_from, edit.file))
+        effects += [Effect(action=f"write {it}", kind="file", via=(edit.id,)) for it in written]
         reasons = ["replaces a secret"] if (edit.kind, edit.id) in guessing else []
         if edit.after is not None and kind.has_body and not (edit.restoring or follows):
             reasons += await disclosures(

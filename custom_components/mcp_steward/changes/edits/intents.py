@@ -20,6 +20,9 @@ async def edit_for(workspace: Workspace, view: View, intent: Intent) -> tuple[Ed
         require_in_sight(view, intent.exact.before)
         return intent.exact, False
     kind = KINDS[intent.kind]
+    for pair in kind.synonyms:
+        if all((intent.config or {}).get(key) is not None for key in pair):
+            raise StewardError(Code.INVALID, f"{' and '.join(pair)} mean the same. Give only one.")
     if intent.op != "delete" and (intent.id is None or intent.create):
         return await _creation(kind, workspace, intent), False
     item = await _existing(kind, workspace, view, intent)
@@ -35,18 +38,21 @@ async def edit_for(workspace: Workspace, view: View, intent: Intent) -> tuple[Ed
         return Edit(
             kind=kind.name, id=item.id, before=item.config, after=None, file=item.file
         ), False
-    if intent.file not in (None, item.file):
+    is_move = intent.file not in (None, item.file)
+    if is_move and not kind.movable:
         raise StewardError(
             Code.INVALID, f"'{item.id}' is edited where it lives; `file` is for new objects."
         )
-    sent = retyped(shown, compose(kind, intent, shown))
+    only_moves = intent.file and intent.config is None and intent.patch is None
+    sent = shown if only_moves else retyped(shown, compose(kind, intent, shown))
     check_depth(sent)
     edit = Edit(
         kind=kind.name,
         id=item.id,
         before=item.config,
         after=restored(item.config, shown, sent),
-        file=item.file,
+        file=intent.file or item.file,
+        moved_from=item.file if is_move else None,
     )
     return edit, overwrites_secret(shown, sent)
 

@@ -21,6 +21,7 @@ from ...policy.view import View
 from ...yamledit import same
 from .appearance import actual_names, expected_names, other_areas
 from .checks import as_error, check, vet_templates
+from .collateral import removed_comments, require_others_unchanged
 from .diff import edit_diff, title_of
 from .effects import Services, effects_of, impact_effects
 from .files import Contents, contents_of, file_edit, spanning
@@ -77,7 +78,7 @@ class Planner:
         """Take in a staged edit. Several to one object become one."""
         key = edit.kind, edit.id
         if first := self.workspace.planned.get(key):
-            edit = replace(edit, before=first.before, kept=edit.kept or first.kept)
+            edit = _joined(first, edit)
         self.workspace.planned[key] = edit
         if edit.before is None and edit.after is None:
             del self.workspace.planned[key]
@@ -91,6 +92,7 @@ class Planner:
             it
             for it in asked
             if (it.kind, it.id) in self._guessing
+            or it.moved_from
             or not same(it.before, it.after)
             # Its masked text is the same when an undo puts a secret back.
             or (it.kind == File.name and it.restoring)
@@ -103,6 +105,7 @@ class Planner:
             )
             return Plan(summary="", effects=(), run=None, preview=known)
         edits = renames_first(edits)
+        require_others_unchanged(workspace.files, asked)
         contents = await self._contents(edits)
         judged = [*edits, *contents.edits]
         warnings = await self._check(judged)
@@ -125,9 +128,11 @@ class Planner:
         restart = {
             name for it in edits for name in await KINDS[it.kind].needing_restart(workspace, it)
         }
+        comments = removed_comments(workspace, view, edits)
         notes = present(
             undoes=undoes,
             warnings=some(warnings, _LISTED),
+            comments_removed=some([it[:200] for it in comments], _LISTED),
             needs_restart=sorted(restart),
             **contents.notes,
         )
@@ -147,6 +152,8 @@ class Planner:
 
         titles = list(map(title_of, edits))
         diffs = [edit_diff(view, it) async for it in paced(edits)]
+        if comments:
+            diffs += ["=== comments that are removed", *(f"- {it}" for it in comments)]
         return Plan(
             summary=("undo: " if undoes else "") + ", ".join(some(titles, 5)),
             effects=effects,
@@ -190,6 +197,7 @@ class Planner:
                 )
                 errors += [as_error(edit, it, several=len(edits) > 1) for it in faults]
                 warnings += [f"{pointer(it.path) or edit.id}: {it.message}" for it in tolerated]
+                warnings += KINDS[edit.kind].warnings(workspace, edit)
             elif users := still_using(library, workspace, self._view, edit):
                 if intent.force or edit.restoring:
                     warnings += [f"{edit.id} is still used by {user}" for user in users]
@@ -203,6 +211,23 @@ class Planner:
                     )
         raise_all(errors, **_help(edits, errors))
         return warnings
+
+
+def _joined(first: Edit, later: Edit) -> Edit:
+    """Return one edit for two of the same object. Deleting it and creating it elsewhere moves it."""
+    was_in = first.moved_from or first.file
+    edit = replace(later, before=first.before, kept=later.kept or first.kept, moved_from=None)
+    if first.before is None:
+        return edit
+    if later.after is None:
+        return replace(edit, file=was_in)
+    if first.after is None and (was_in is None) != (later.file is None):
+        raise StewardError(
+            Code.INVALID,
+            f"To move '{later.id}' between YAML and Home Assistant's storage, delete it in one "
+            "change and create it in the next.",
+        )
+    return replace(edit, moved_from=was_in if was_in != later.file else None)
 
 
 def _help(edits: Sequence[Edit], errors: Iterable[StewardError]) -> dict[str, Any]:

@@ -61,6 +61,7 @@ class Record:
                 "after": pack(it.after),
                 "file": it.file,
                 "kept": pack(it.kept),
+                "moved_from": it.moved_from,
             }
             for it in self.edits
         ]
@@ -96,6 +97,7 @@ class Record:
                 after=unpack(it["after"]),
                 file=it["file"],
                 kept=unpack(it["kept"]),
+                moved_from=it.get("moved_from"),
             )
             for it in data["edits"]
         ]

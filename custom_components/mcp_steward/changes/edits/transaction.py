@@ -15,6 +15,7 @@ from ...kinds import KINDS
 from ...kinds.base import Edit, Item, Workspace
 from ...model.errors import Code, StewardError
 from ...model.values import some
+from ...yamledit import Patch
 from .records import Record
 from .renames import renames_first
 
@@ -55,6 +56,15 @@ async def _write(workspace: Workspace, change: FileChange) -> None:
     await asyncio.to_thread(workspace.sources.commit, change)
 
 
+def _beside_later_edits(workspace: Workspace, change: FileChange) -> FileChange:
+    """Fit a change to a file that someone has edited since, if the two do not overlap."""
+    now = workspace.fresh().files.read(change.file)
+    if now is None or change.before is None or change.after is None or now == change.before:
+        return change
+    text = Patch.between(change.before, change.after).apply(now)
+    return change if text is None else FileChange(change.file, now, text)
+
+
 async def _flush(workspace: Workspace, edits: Sequence[Edit]) -> None:
     for kind, own in groupby(sorted(edits, key=lambda it: it.kind), lambda it: it.kind):
         await KINDS[kind].flush(workspace, list(own))
@@ -66,7 +76,7 @@ async def _read_back(workspace: Workspace, edits: Sequence[Edit]) -> list[tuple[
     results = []
     for edit in edits:
         item = await KINDS[edit.kind].current(now, edit)
-        if (item is None) != (edit.after is None) or (item and not _is_made(item.config, edit)):
+        if (item is None) != (edit.after is None) or (item and not _is_made(item, edit)):
             raise StewardError(
                 Code.FAILED, f"The {edit.kind} '{edit.id}' did not read back as it was written."
             )
@@ -75,8 +85,11 @@ async def _read_back(workspace: Workspace, edits: Sequence[Edit]) -> list[tuple[
     return results
 
 
-def _is_made(config: Any, edit: Edit) -> bool:
+def _is_made(item: Item, edit: Edit) -> bool:
     """A field that was cleared may get a default, but must not keep its value."""
+    if edit.moved_from and item.file != edit.file:
+        return False
+    config = item.config
     cleared = (key for key in edit.before or () if key not in edit.after)
     return holds(config, edit.after) and not any(
         key in config and config[key] == edit.before[key] for key in cleared
@@ -101,7 +114,7 @@ async def roll_back(
     left = []
     for change in reversed(files):
         try:
-            await _write(workspace, change)
+            await _write(workspace, _beside_later_edits(workspace, change))
         except (StewardError, OSError) as err:
             left.append(f"{change.file}: {err}")
     now = workspace.fresh()

@@ -1,16 +1,22 @@
 """Planning the reverse of a change. It is judged, journalled and verified like any other."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
+from textwrap import dedent
 
+from ...home.sources import Draft
+from ...home.sources.access import is_yaml
 from ...kinds import KINDS
 from ...kinds.base import Edit, Workspace
 from ...kinds.files.file import File
+from ...kinds.files.judging import OBJECTS
 from ...model.errors import Code, StewardError, raise_all
 from ...model.plan import Plan
+from ...model.trees import at
 from ...policy.shown import redacted
 from ...policy.view import View
-from ...yamledit import same
+from ...yamledit import Document, YamlEditError, comments_kept, same
 from .diff import diff
 from .intents import require_in_sight
 from .planner import Planner
@@ -36,8 +42,40 @@ async def plan_undo(planner: Planner, view: View, change_id: str, record: Record
         if as_text and edit.file:
             planner.note(await _rehearsed(rehearsal, edit))
         else:
-            planner.note(await KINDS[edit.kind].stage(workspace, edit))
+            _recall_text(workspace.files, record, edit)
+            for step in _steps(edit):
+                planner.note(await KINDS[edit.kind].stage(workspace, step))
+    _keep_later_comments(workspace.files, record)
     return await planner.plan(undoes=change_id)
+
+
+def _recall_text(files: Draft, record: Record, edit: Edit) -> None:
+    """Let a deleted object come back as it was written, though its old place is gone."""
+    hunks = (hunk for it in record.files if it.file == edit.file for hunk in it.patch.hunks)
+    for hunk in hunks if edit.before is None and edit.kind in OBJECTS else ():
+        with suppress(YamlEditError):
+            document = Document.parse(dedent("".join(hunk.old).replace("\r\n", "\n")))
+            for path in ((), (0,), (edit.id,)):
+                if same(at(document.data, path), edit.after):
+                    files.recall(edit.kind, edit.id, document, path)
+                    return
+
+
+def _steps(edit: Edit) -> list[Edit]:
+    if not edit.moved_from or KINDS[edit.kind].movable:
+        return [edit]
+    deletion = replace(edit, after=None, file=edit.moved_from, moved_from=None)
+    return [deletion, replace(edit, before=None, moved_from=None)]
+
+
+def _keep_later_comments(files: Draft, record: Record) -> None:
+    """A comment that someone has written since stays, though the lines around it go."""
+    written = "".join(line for it in record.files for hunk in it.patch.hunks for line in hunk.new)
+    texts = {it.id for it in record.edits if it.kind == File.name}
+    for change in files.changes():
+        if is_yaml(file := change.file) and change.after is not None and file not in texts:
+            before, after = files.unedited().document(file), files.document(file)
+            files.write(file, comments_kept(before, after, lambda it: it not in written))
 
 
 async def _rehearsed(rehearsal: Workspace, edit: Edit) -> Edit:

@@ -173,6 +173,14 @@ class Draft:
         with self._atomically(file):
             return self._place(domain, key, data, file)
 
+    def recall(self, domain: str, key: str, document: Document, path: Path) -> None:
+        """Have `add` write an object as it stands in a piece of its old text."""
+        data = document.get(path)
+        old = Located(
+            domain=domain, key=key, file="", path=path, data=data, holder=None, document=document
+        )
+        self._removed[domain, key] = [(old, None)]
+
     def move(self, located: Located, file: str) -> Located:
         """Move an object to another file, with its comments."""
         found = self._current(located)

@@ -13,7 +13,7 @@ from typing import Any
 
 from ...home.sources import Draft
 from ...home.sources.access import is_yaml
-from ...yamledit import Document, YamlEditError
+from ...yamledit import Document, YamlEditError, with_repeats_marked, without_marks
 
 _MARK = re.compile("\ue000(\\d+)\ue001([\\w.]+)\ue002")
 
@@ -78,4 +78,10 @@ async def respell(files: Draft, ids: Mapping[str, str]) -> None:
                 continue
             # The staged text is right too, if less like the old one.
             with suppress(YamlEditError):
-                files.write(change.file, await asyncio.to_thread(respelt, old, new.data, ids))
+                files.write(change.file, await asyncio.to_thread(_respelt_whole, old, new, ids))
+
+
+def _respelt_whole(old: Document, new: Document, ids: Mapping[str, str]) -> Document:
+    """A script that is defined twice in one file is renamed through both times."""
+    wanted = with_repeats_marked(new).data
+    return without_marks(respelt(with_repeats_marked(old), wanted, ids))

@@ -125,7 +125,7 @@ def _telling(plan: Plan, notes: dict[str, Any]) -> Plan:
     """Put the notes in the place of the planner's long list of objects."""
 
     def told(details: Mapping[str, Any]) -> dict[str, Any]:
-        return notes | present(warnings=details.get("warnings"))
+        return notes | {it: details[it] for it in ("warnings", "comments_removed") if it in details}
 
     if (make := plan.run) is None:
         return replace(plan, preview=notes)

@@ -1,0 +1,76 @@
+"""Checking what a staged change does to the files beyond what was asked for."""
+
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+from ...home.sources import Draft
+from ...home.sources.access import is_yaml
+from ...kinds.base import Edit, Workspace
+from ...kinds.files.file import File
+from ...kinds.files.judging import OBJECTS
+from ...kinds.files.texts import TEXT, Configuration, config_of
+from ...model.errors import Code, StewardError
+from ...policy.shown import redacted
+from ...policy.view import View
+from ...yamledit import comments_lost, fingerprint
+
+type _Objects = list[tuple[str | None, Any]]
+"""Each object's file and data."""
+
+
+def require_others_unchanged(files: Draft, edits: Sequence[Edit]) -> None:
+    """Refuse a change after which an automation, script or scene differs that no edit is about."""
+    if any(it.kind == File.name for it in edits):
+        # The objects that change with a file's text are worked out from it, and judged as edits.
+        return
+    changed = {it.file for it in files.changes()}
+    for domain in {it.kind for it in edits}.intersection(OBJECTS):
+        sides: list[_Objects] = [
+            [(it.file, it.data) for it in side.objects(domain) if it.file in changed]
+            for side in (files.unedited(), files)
+        ]
+        old, new = sides
+        own = [it for it in edits if it.kind == domain]
+        old += [(it.file, it.after) for it in own if it.after is not None]
+        new += [(it.moved_from or it.file, it.before) for it in own if it.before is not None]
+        expected, found = _contents(old, new), _contents(new, old)
+        if differing := (expected - found) + (found - expected):
+            file, _ = next(iter(differing))
+            message = f"This would also change another {domain} in {file}, so nothing was done."
+            raise StewardError(Code.CONFLICT, message, file=file)
+
+
+def _contents(objects: _Objects, others: _Objects) -> Counter[tuple[str | None, Hashable]]:
+    """Count contents, but for the data that both sides share because no edit has touched it."""
+    by_identity = {id(data): data for _, data in objects}
+    own, other = (Counter((file, id(data)) for file, data in it) for it in (objects, others))
+    return Counter(
+        (file, fingerprint(by_identity[key] or {})) for file, key in (own - other).elements()
+    )
+
+
+def removed_comments(workspace: Workspace, view: View, edits: Sequence[Edit]) -> list[str]:
+    """Return the comments that the change takes out of the files, as the caller may see them."""
+    sides = workspace.files.unedited(), workspace.files
+    # The diff of a file that is edited as text shows them already.
+    as_text = {it.id for it in edits if it.kind == File.name}
+    files = [
+        it.file
+        for it in workspace.files.changes()
+        if is_yaml(it.file) and it.file not in as_text and "#" in f"{it.before}{it.after}"
+    ]
+    may_have_moved = any(it.moved_from for it in edits)
+    arrived: Counter[str] = Counter()
+    for file in files if may_have_moved else ():
+        arrived.update(comments_lost(*(it.document(file) for it in reversed(sides))))
+    shown: list[str] = []
+    for file in files:
+        lost = Counter(comments_lost(*(it.document(file) for it in sides)))
+        lost, arrived = lost - arrived, arrived - lost
+        if lost and Configuration(workspace).is_open(file):
+            text = redacted(view, config_of(file, "\n".join(lost.elements())))[TEXT]
+            shown += [f"{file}: {line}" for line in text.splitlines()]
+        elif lost:
+            shown.append(f"{file}: {lost.total()} that this client may not read")
+    return shown
