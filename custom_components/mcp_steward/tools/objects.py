@@ -32,7 +32,7 @@ SET_ARGUMENTS = {
     "create": Arg("boolean", "Create with this id"),
     "if_hash": IF_HASH,
     "allow_missing": Arg("boolean", "Accept names that do not exist yet"),
-    "file": Arg("string", "YAML file for a new object"),
+    "file": Arg("string", "YAML file to create it in, or move it to"),
 }
 FORCE = Arg("boolean", "Even if still in use")
 
