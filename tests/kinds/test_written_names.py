@@ -6,7 +6,7 @@ from tests.editing import replace, yaml_files
 from tests.harness import boot
 from tests.harness.watchdog import watchdog
 
-SHADOWED = "already exists - ignoring: group.night_lights"
+SHADOWED = "already exists - ignoring: group.night_lights|invalid slug Porch On"
 FILES = {
     "packages/porch.yaml": """\
 group:
@@ -15,6 +15,9 @@ group:
   Night-lights: [light.porch_light, light.bedroom_ceiling]
   Café: light.bedroom_ceiling
   night_lights: [light.porch_light]
+script:
+  Porch On:
+    sequence: [{action: light.turn_on, target: {entity_id: light.porch_light}}]
 """,
     "packages/wall.yaml": (
         "lovelace:\n  dashboards:\n    wall-panel:\n      mode: yaml\n      title: Wall\n"
@@ -58,7 +61,7 @@ async def test_a_group_is_known_by_the_slug_of_its_key(home):
     assert yaml_files(house) == before
 
 
-async def test_a_member_of_such_a_group_is_renamed(home):
+async def test_a_rename_reaches_them_and_a_script_that_its_key_keeps_from_loading(home):
     house, client = home
     house.expect_error(SHADOWED)
     before = yaml_files(house)
@@ -66,6 +69,7 @@ async def test_a_member_of_such_a_group_is_renamed(home):
     assert reply["status"] == "applied"
     assert members(house, "group.porch_lights") == ["light.stoop"]
     assert members(house, "group.night_lights") == ["light.stoop", "light.bedroom_ceiling"]
+    assert "invalid slug Porch On" in str(reply["warnings"])
     assert b"porch_light" not in yaml_files(house)["packages/porch.yaml"]
     await client.call("ha_undo")
     assert yaml_files(house) == before
