@@ -25,6 +25,8 @@ script:
     ),
     "ui/wall.yaml": "views:\n  - !include .views/hall.yaml\n",
     "ui/.views/hall.yaml": "cards: !include_dir_list ../../cards\n",
+    "ui-lovelace.yaml": "views: !include ui/former.yaml\n",
+    "ui/former.yaml": "[]\n",
     "cards/clock.yaml": "type: clock\n",
     "packages/.old/unused.yaml": "private: true\n",
     "ui/unused.yaml": "private: true\n",
@@ -78,7 +80,7 @@ async def test_a_rename_reaches_them_and_a_script_that_its_key_keeps_from_loadin
 async def test_what_a_yaml_dashboard_includes_is_a_file(home):
     _, client = home
     listed = {it["id"] for it in (await client.call("ha_list", kind="file", limit=500))["objects"]}
-    for file in ("ui/wall.yaml", "ui/.views/hall.yaml", "cards/clock.yaml"):
+    for file in ("ui/wall.yaml", "ui/.views/hall.yaml", "cards/clock.yaml", "ui/former.yaml"):
         assert file in listed
         assert (await client.call("ha_get", kind="file", id=file))["config"]["text"] == FILES[file]
     for file in ("ui/unused.yaml", "packages/.old/unused.yaml"):

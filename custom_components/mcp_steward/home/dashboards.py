@@ -42,7 +42,9 @@ async def async_paths(hass: HomeAssistant) -> list[str]:
 def yaml_files(hass: HomeAssistant) -> list[str]:
     """Return the main file of each YAML dashboard. Safe on any thread."""
     known = hass.data[LOVELACE_DATA].dashboards.copy() if LOVELACE_DATA in hass.data else {}
-    return [_file(hass, it) for it in known.values() if isinstance(it, LovelaceYAML)]
+    files = [_file(hass, it) for it in known.values() if isinstance(it, LovelaceYAML)]
+    # The former `mode: yaml` loaded this one, and many homes have yet to give it an entry.
+    return [*files, "ui-lovelace.yaml"]
 
 
 def _file(hass: HomeAssistant, dashboard: LovelaceYAML) -> str:
