@@ -1,21 +1,28 @@
 """Memory and work grow no faster than the job."""
 
+import asyncio
+import threading
 from unittest.mock import patch
 
 import psutil
 import pytest
 
+from custom_components.mcp_steward.changes.edits import intents
 from custom_components.mcp_steward.home.sandbox.process import Child
+from custom_components.mcp_steward.kinds.registries import place
 from homeassistant.components.recorder import get_instance
 from homeassistant.util import dt as dt_util
-from tests.harness import boot
+from tests.harness import boot, until
+from tests.sturdiness.support import toggle
 
 SENSOR = "sensor.chatty"
 
 
 @pytest.fixture(scope="module")
 async def home(tmp_path_factory):
-    async with boot(tmp_path_factory.mktemp("house"), recorder=True) as house:
+    async with boot(
+        tmp_path_factory.mktemp("house"), recorder=True, components=["lovelace"]
+    ) as house:
         yield house
 
 
@@ -39,3 +46,67 @@ async def test_a_backtest_does_not_hold_the_whole_past_as_objects(home):
     assert reply["triggered"] == rows - 1
     # The attributes alone are 58 MB as objects.
     assert max(held) - held[0] < 30e6
+
+
+def card_steps(names):
+    return [
+        {
+            "kind": "dashboard",
+            "id": "large-one",
+            "patch": [
+                {"op": "add", "path": "/views/0/cards/-", "value": {"type": "markdown", "content": it}}
+            ],
+        }
+        for it in names
+    ]  # fmt: skip
+
+
+async def test_many_patches_of_one_object_cost_one_pass_over_it(home):
+    client, names = await home.client(), [f"Card {number}" for number in range(200)]
+    board = {"kind": "dashboard", "id": "large-one"}
+    await client.call(
+        "ha_set", **board, create=True, config={"title": "L", "views": [{"cards": []}]}
+    )
+    with patch.object(intents, "compose", wraps=intents.compose) as passes:
+        faulty = card_steps(names)
+        faulty[77]["patch"][0]["path"] = "/views/9/cards/-"
+        error = await client.fail("ha_apply", changes=faulty)
+        assert error["error"].startswith("changes[77]: patch[0]: ")
+        assert passes.call_count < 20
+        passes.reset_mock()
+        await client.call("ha_apply", changes=card_steps(names))
+        assert passes.call_count == 1
+    saved = await home.ws("lovelace/config", url_path="large-one")
+    assert [it["content"] for it in saved["views"][0]["cards"]] == names
+
+
+async def test_a_large_dashboard_is_worked_on_beside_the_servers_loop(home):
+    client, other, released = await home.client(), await home.client(), set()
+    config = {"title": "Wide", "views": [{"cards": [{"type": "markdown", "content": "x"}] * 1000}]}
+    await client.call("ha_set", kind="dashboard", id="wide-one", create=True, config=config)
+    reached, release, compose = threading.Event(), threading.Event(), intents.compose
+
+    def held(*arguments):
+        reached.set()
+        released.add(release.wait(20))
+        return compose(*arguments)
+
+    with patch.object(intents, "compose", held):
+        edit = asyncio.create_task(
+            client.call("ha_set", kind="dashboard", id="wide-one", config={"title": "Wider"})
+        )
+        await until(reached.is_set)
+        await toggle(home, other)
+        release.set()
+        assert (await edit)["status"] == "applied"
+    assert released == {True}
+
+
+async def test_new_names_are_not_each_compared_with_all_before(home):
+    client = await home.client()
+    steps = [{"kind": "label", "config": {"name": f"Bulk {it}"}} for it in range(300)]
+    with patch.object(place, "normalize_name", wraps=place.normalize_name) as compared:
+        await client.call("ha_apply", changes=steps, dry_run=True)
+    assert compared.call_count < 600
+    error = await client.fail("ha_apply", changes=[*steps, steps[7]])
+    assert error["error"] == "changes[300]: The label 'bulk_7' has that name already."

@@ -11,7 +11,7 @@ from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.dispatcher import async_dispatcher_connect
 
 from ..home import collections
-from ..home.hop import paced
+from ..home.hop import compute, paced
 from ..home.mirror import Groups
 from ..kinds import KINDS
 from ..kinds.base import Item, Workspace
@@ -160,7 +160,7 @@ class Library:
             ):
                 entries[key] = Entry(kind, item, old.references, old.mentions)
             else:
-                self._put(key, kind, Entry.of(kind, item))
+                self._put(key, kind, await compute(Entry.of, kind, item, data=item.config))
         for key in gone:
             self._put(key, kind, None)
 

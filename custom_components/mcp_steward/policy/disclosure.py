@@ -8,7 +8,7 @@ from homeassistant.helpers.template import is_template_string
 
 from ..graph.references import references
 from ..graph.templates import STATE, TRIGGERING, read_template
-from ..home.hop import paced
+from ..home.hop import compute, paced
 from ..home.targets import entity_ids, indirect
 from ..model.effects import ANY
 from ..model.trees import Path, leaves
@@ -60,9 +60,9 @@ async def disclosures(
 
     `handed_secret` is for a script or a blueprint that one of its users gives a secret to.
     """
-    tags, templates = _tags(after), templates_in(after)
+    tags, templates = await compute(_tags, after), await compute(templates_in, after)
     found = [f"adds {tag}" for _, tag in (tags and tags - _tags(before))]
-    new = templates and templates - templates_in(before)
+    new = templates and templates - await compute(templates_in, before)
     if view.hidden and not view.hidden.isdisjoint(
         _named(view, after, places=False) - _named(view, before, places=False)
     ):

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ...graph.references import references
 from ...graph.templates import read_template
+from ...home.hop import compute
 from ...home.sandbox import Sandbox, is_deep
 from ...kinds import KINDS
 from ...kinds.base import Edit, Workspace
@@ -20,8 +21,8 @@ from .service_data import DataCheck
 
 async def vet_templates(sandbox: Sandbox, view: View, edit: Edit) -> None:
     """Try, in the sandbox, the new templates that could hold up Home Assistant."""
-    new = templates_in(edit.after)
-    new = new and new - templates_in(edit.before)
+    new = await compute(templates_in, edit.after)
+    new = new and new - await compute(templates_in, edit.before)
     if heavy := sorted(text for text in new if is_deep(text) or read_template(text).heavy):
         await sandbox.vet(heavy)
     for text in heavy:
@@ -67,7 +68,9 @@ async def _invalid(workspace: Workspace, edit: Edit) -> list[Fault]:
     kind = KINDS[edit.kind]
     faults = await kind.check(workspace, edit)
     if kind.has_body:
-        faults = faults + await DataCheck(workspace.hass).faults(edit.after, references(edit.after))
+        faults = faults + await DataCheck(workspace.hass).faults(
+            edit.after, await compute(list, references(edit.after), data=edit.after)
+        )
     return faults
 
 

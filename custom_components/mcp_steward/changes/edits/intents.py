@@ -1,7 +1,11 @@
 """Working out the edit that one intent asks for."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby
 from typing import Any
 
+from ...home.hop import compute
 from ...kinds import KINDS
 from ...kinds.base import Edit, Intent, Item, Kind, Workspace
 from ...model.errors import Code, StewardError
@@ -14,10 +18,30 @@ from .compose import compose
 from .lookup import find
 
 
+def patch_runs(intents: Sequence[Intent]) -> list[range]:
+    """Group the steps by position: patches of one body that follow each other, and the rest singly."""
+
+    def target(number: int) -> Any:
+        intent = intents[number]
+        bare = Intent(kind=intent.kind, id=intent.id, allow_missing=intent.allow_missing)
+        is_patch = intent.id and intent.patch and replace(intent, patch=None) == bare
+        return bare if is_patch and KINDS[intent.kind].has_body else number
+
+    groups = (list(group) for _, group in groupby(range(len(intents)), target))
+    return [range(it[0], it[-1] + 1) for it in groups]
+
+
+def joined(run: Sequence[Intent]) -> Intent:
+    """Return one step that does what a run of steps does."""
+    if len(run) == 1:
+        return run[0]
+    return replace(run[0], patch=[operation for it in run for operation in it.patch or ()])
+
+
 async def edit_for(workspace: Workspace, view: View, intent: Intent) -> tuple[Edit, bool]:
     """Return the edit, and whether it puts a value in the place of a secret."""
     if intent.exact:
-        require_in_sight(view, intent.exact.before)
+        await compute(require_in_sight, view, intent.exact.before)
         return intent.exact, False
     kind = KINDS[intent.kind]
     for pair in kind.synonyms:
@@ -26,9 +50,9 @@ async def edit_for(workspace: Workspace, view: View, intent: Intent) -> tuple[Ed
     if intent.op != "delete" and (intent.id is None or intent.create):
         return await _creation(kind, workspace, intent), False
     item = await _existing(kind, workspace, view, intent)
-    require_in_sight(view, item.config)
+    await compute(require_in_sight, view, item.config)
     shown = await redacted_in_steps(view, item.config)
-    if intent.if_hash is not None and intent.if_hash != digest(shown):
+    if intent.if_hash is not None and intent.if_hash != await compute(digest, shown):
         raise StewardError(
             Code.CONFLICT,
             f"The {kind.name} '{item.id}' has changed since you read it.",
@@ -43,18 +67,25 @@ async def edit_for(workspace: Workspace, view: View, intent: Intent) -> tuple[Ed
         raise StewardError(
             Code.INVALID, f"'{item.id}' is edited where it lives; `file` is for new objects."
         )
-    only_moves = intent.file and intent.config is None and intent.patch is None
-    sent = shown if only_moves else retyped(shown, compose(kind, intent, shown))
-    check_depth(sent)
+    data = intent.config, intent.patch
+    after, guessing = await compute(_edited, kind, intent, item.config, shown, data=data)
     edit = Edit(
         kind=kind.name,
         id=item.id,
         before=item.config,
-        after=restored(item.config, shown, sent),
+        after=after,
         file=intent.file or item.file,
         moved_from=item.file if is_move else None,
     )
-    return edit, overwrites_secret(shown, sent)
+    return edit, guessing
+
+
+def _edited(kind: Kind, intent: Intent, config: Any, shown: Any) -> tuple[Any, bool]:
+    """Return the new config, and whether it puts a value in the place of a secret."""
+    only_moves = intent.file and intent.config is None and intent.patch is None
+    sent = shown if only_moves else retyped(shown, compose(kind, intent, shown))
+    check_depth(sent)
+    return restored(config, shown, sent), overwrites_secret(shown, sent)
 
 
 async def _existing(kind: Kind, workspace: Workspace, view: View, intent: Intent) -> Item:
@@ -86,7 +117,7 @@ def _next_for_missing(kind: Kind, workspace: Workspace, item_id: str) -> str:
     return "ha_search finds an entity by its name."
 
 
-async def _creation(kind: Kind, workspace: Workspace, intent: Intent) -> Edit:
+def _new_config(kind: Kind, intent: Intent) -> Any:
     sent = compose(kind, intent, None)
     check_depth(sent)
     # A new object takes the current spelling of a key.
@@ -94,7 +125,11 @@ async def _creation(kind: Kind, workspace: Workspace, intent: Intent) -> Edit:
         next((new for new, old in kind.synonyms if old == key and new not in sent), key): it
         for key, it in sent.items()
     }
-    after = restored(None, None, sent)
+    return restored(None, None, sent)
+
+
+async def _creation(kind: Kind, workspace: Workspace, intent: Intent) -> Edit:
+    after = await compute(_new_config, kind, intent, data=(intent.config, intent.patch))
     item_id = intent.id or await kind.new_id(workspace, after)
     planned = workspace.planned.get((kind.name, item_id))
     if planned.after is not None if planned else await kind.get(workspace, item_id):

@@ -13,7 +13,7 @@ from ...graph.outskirts import FILE, Files
 from ...graph.references import Reference, references
 from ...graph.steps import Call, steps
 from ...home.bodies import ACTION_KEYS, RUNNABLE, Body, read_body
-from ...home.hop import call_on
+from ...home.hop import call_on, paced
 from ...home.services import ServiceInfo, async_service_names
 from ...home.targets import entity_ids
 from ...kinds import KINDS
@@ -87,7 +87,7 @@ class Existence:
 
     async def faults(self, config: Any) -> list[Fault]:
         """Return a fault for each thing that the config names and that is not there."""
-        missing = [it for it in references(config) if not self.has(it)]
+        missing = [it async for it in paced(references(config)) if not self.has(it)]
         return [
             Fault(
                 f"No {'entity' if it.kind == 'maybe' else it.kind} '{it.id}'.",

@@ -6,7 +6,7 @@ from typing import Any
 
 from homeassistant.core import Context
 
-from ...home.hop import paced
+from ...home.hop import compute, give_way, paced
 from ...kinds import KINDS
 from ...kinds.base import Edit, Intent, Item, Workspace
 from ...kinds.files.file import File
@@ -16,7 +16,6 @@ from ...model.errors import Code, StewardError, raise_all
 from ...model.faults import pointer
 from ...model.plan import Outcome, Plan, Status
 from ...model.values import digest, present, some
-from ...policy.shown import redacted_in_steps
 from ...policy.view import View
 from ...yamledit import same
 from .appearance import actual_names, expected_names, other_areas
@@ -25,7 +24,7 @@ from .collateral import removed_comments, require_others_unchanged
 from .diff import edit_diff, title_of
 from .effects import Services, effects_of, impact_effects
 from .files import Contents, contents_of, file_edit, spanning
-from .intents import edit_for
+from .intents import edit_for, joined, patch_runs
 from .lookup import hash_of
 from .missing import Existence, still_using
 from .records import FilePatch, Record
@@ -33,6 +32,7 @@ from .renames import renames_first
 from .transaction import commit
 
 _LISTED = 10
+_MOST_FAULTS = 25
 
 
 class Planner:
@@ -51,28 +51,35 @@ class Planner:
         """Stage intents, and raise with the faults of all of them."""
         if len(intents) > limits.STEPS_PER_CHANGE:
             raise StewardError(Code.LIMIT, f"A change has at most {limits.STEPS_PER_CHANGE} steps.")
-        errors = []
-        async for number, intent in paced(enumerate(intents)):
+        errors: list[StewardError] = []
+        # A patch costs as much as its whole object, so those that follow each other go as one.
+        runs = patch_runs(intents)[::-1]
+        while runs and len(errors) < _MOST_FAULTS:
+            await give_way()
+            run = runs.pop()
             try:
-                work_out = file_edit if intent.kind == File.name else edit_for
-                edit, guessing = await work_out(self.workspace, self._view, intent)
-                await vet_templates(self._services.sandbox, self._view, edit)
-                edit = await KINDS[edit.kind].stage(self.workspace, edit)
-                others = await KINDS[edit.kind].side_edits(self.workspace, edit)
+                await self._stage(joined([intents[it] for it in run]))
             except StewardError as err:
-                errors.append(
-                    err
-                    if len(intents) == 1
-                    else StewardError(err.code, f"changes[{number}]: {err}", **err.details)
-                )
-                if len(errors) == 25:
-                    break
-            else:
-                key = self.note(edit)
-                self._intents |= dict.fromkeys([key, *map(self.note, others)], intent)
-                if guessing:
-                    self._guessing.add(key)
+                if len(run) > 1:
+                    # Halving finds the step at fault.
+                    runs += [run[len(run) // 2 :], run[: len(run) // 2]]
+                elif len(intents) == 1:
+                    raise
+                else:
+                    message = f"changes[{run[0]}]: {err}"
+                    errors.append(StewardError(err.code, message, **err.details))
         raise_all(errors)
+
+    async def _stage(self, intent: Intent) -> None:
+        work_out = file_edit if intent.kind == File.name else edit_for
+        edit, guessing = await work_out(self.workspace, self._view, intent)
+        await vet_templates(self._services.sandbox, self._view, edit)
+        edit = await KINDS[edit.kind].stage(self.workspace, edit)
+        others = await KINDS[edit.kind].side_edits(self.workspace, edit)
+        key = self.note(edit)
+        self._intents |= dict.fromkeys([key, *map(self.note, others)], intent)
+        if guessing:
+            self._guessing.add(key)
 
     def note(self, edit: Edit) -> tuple[str, str]:
         """Take in a staged edit. Several to one object become one."""
@@ -90,16 +97,16 @@ class Planner:
         asked = [spanning(workspace, it) for it in workspace.planned.values()]
         edits = [
             it
-            for it in asked
+            async for it in paced(asked)
             if (it.kind, it.id) in self._guessing
             or it.moved_from
-            or not same(it.before, it.after)
+            or not await compute(same, it.before, it.after)
             # Its masked text is the same when an undo puts a secret back.
             or (it.kind == File.name and it.restoring)
         ]
         if not edits:
             known = (
-                {"id": asked[0].id, "hash": hash_of(view, asked[0].after)}
+                {"id": asked[0].id, "hash": await compute(hash_of, view, asked[0].after)}
                 if len(asked) == 1
                 else {}
             )
@@ -147,11 +154,14 @@ class Planner:
             return Outcome(
                 Status.NEEDS_RESTART if restart else Status.APPLIED,
                 details | actual_names(workspace, view, results) | notes,
-                replace(record, edits=[edit for edit, _ in results]).as_json(),
+                await _stored(replace(record, edits=[edit for edit, _ in results])),
             )
 
         titles = list(map(title_of, edits))
-        diffs = [edit_diff(view, it) async for it in paced(edits)]
+        diffs = [
+            await compute(edit_diff, view, it, data=(it.before, it.after))
+            async for it in paced(edits)
+        ]
         if comments:
             diffs += ["=== comments that are removed", *(f"- {it}" for it in comments)]
         return Plan(
@@ -165,8 +175,8 @@ class Planner:
             | await expected_names(workspace, view, edits)
             | notes,
             diff="\n".join(diffs),
-            payload=digest([it.after for it in edits], size=16),
-            record=record.as_json(),
+            payload=await compute(digest, [it.after for it in edits], 16),
+            record=await _stored(record),
             undoes=undoes,
         )
 
@@ -246,6 +256,10 @@ def _help(edits: Sequence[Edit], errors: Iterable[StewardError]) -> dict[str, An
     )
 
 
+async def _stored(record: Record) -> dict[str, Any]:
+    return await compute(record.as_json, data=[(it.before, it.after) for it in record.edits])
+
+
 async def _result(view: View, edit: Edit, item: Item | None) -> dict[str, Any]:
     if item is None:
         return {"kind": edit.kind, "id": edit.id, "deleted": True}
@@ -254,7 +268,7 @@ async def _result(view: View, edit: Edit, item: Item | None) -> dict[str, Any]:
         kind=edit.kind,
         id=item.id,
         entity_id=entity_id,
-        hash=digest(await redacted_in_steps(view, item.config)),
+        hash=await compute(hash_of, view, item.config),
         file=item.file,
         line=item.line,
     )

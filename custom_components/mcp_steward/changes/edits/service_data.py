@@ -8,7 +8,7 @@ from homeassistant.core import HomeAssistant, callback
 
 from ...graph.references import Reference
 from ...graph.steps import is_dynamic
-from ...home.hop import call_on
+from ...home.hop import call_on, compute
 from ...home.services import ServiceInfo
 from ...model.faults import Fault
 from ...model.trees import Path, at, leaves
@@ -71,7 +71,7 @@ class DataCheck:
 
     async def faults(self, config: Any, named: Iterable[Reference]) -> list[Fault]:
         """Return the fixed values that their services would refuse, given a config's references."""
-        calls = list(fixed_calls(config, named))
+        calls = await compute(list, fixed_calls(config, named), data=config)
         await self.ask(calls)
         return [
             Fault(it.message, (*call.path, *it.path))

@@ -9,7 +9,7 @@ from typing import Any
 from homeassistant.core import Context
 from homeassistant.exceptions import HomeAssistantError
 
-from ...home.hop import call_on
+from ...home.hop import call_on, paced
 from ...home.sources import FileChange
 from ...kinds import KINDS
 from ...kinds.base import Edit, Item, Workspace
@@ -74,7 +74,7 @@ async def _read_back(workspace: Workspace, edits: Sequence[Edit]) -> list[tuple[
     await workspace.mirror.refresh()
     now = workspace.fresh()
     results = []
-    for edit in edits:
+    async for edit in paced(edits):
         item = await KINDS[edit.kind].current(now, edit)
         if (item is None) != (edit.after is None) or (item and not _is_made(item, edit)):
             raise StewardError(

@@ -1,12 +1,15 @@
 """What areas, floors, labels and categories share: a unique name, and members to give back."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import chain, count
 from typing import Any, ClassVar, override
+from weakref import WeakKeyDictionary
 
 from homeassistant.core import Context, HomeAssistant, callback
 from homeassistant.helpers.normalized_name_base_registry import normalize_name
-from homeassistant.util import ensure_unique_string, slugify
+from homeassistant.util import slugify
 
 from ...home import places
 from ...home.hop import call_on
@@ -24,6 +27,9 @@ class Place(Registered):
     """Deleting one takes its members out of it, and an undo puts them back."""
 
     required: ClassVar[tuple[str, ...]] = ("name",)
+
+    def __init__(self) -> None:
+        self._names: WeakKeyDictionary[Workspace, defaultdict[str, set[str]]] = WeakKeyDictionary()
 
     def _item(self, hass: HomeAssistant, key: str, entry: Any) -> Item:
         values: dict[str, Any] = {
@@ -47,8 +53,13 @@ class Place(Registered):
     @override
     async def new_id(self, workspace: Workspace, config: Any) -> str:
         stem = slugify(f"{config.get('scope', '')} {config.get('name', self.name)}")[:100]
-        taken = {*places.entries(workspace.hass, self.name), *place_names(workspace, self.name)}
-        return ensure_unique_string(stem, taken)
+        keys = chain([stem], (f"{stem}_{number}" for number in count(2)))
+        return next(
+            it
+            for it in keys
+            if (self.name, it) not in workspace.planned
+            and places.entry(workspace.hass, self.name, it) is None
+        )
 
     @override
     async def stage(self, workspace: Workspace, edit: Edit) -> Edit:
@@ -63,11 +74,23 @@ class Place(Registered):
         if edit.before is None and not edit.restoring and edit.id != slugify(edit.id):
             raise StewardError(Code.INVALID, f"An id looks like '{slugify(edit.id)}'.")
         edit = await super().stage(workspace, edit)
-        name = normalize_name(str(edit.after.get("name")))
-        for key, other in place_names(workspace, self.name, edit.after.get("scope")).items():
-            if key != edit.id and normalize_name(other) == name:
-                raise StewardError(Code.CONFLICT, f"The {self.name} '{key}' has that name already.")
+        name, scope = normalize_name(str(edit.after.get("name"))), edit.after.get("scope")
+        namesakes = self._ever_named(workspace)[name]
+        if namesakes - {edit.id}:
+            for key, other in place_names(workspace, self.name, scope).items():
+                if key != edit.id and normalize_name(other) == name:
+                    message = f"The {self.name} '{key}' has that name already."
+                    raise StewardError(Code.CONFLICT, message)
+        namesakes.add(edit.id)
         return edit
+
+    def _ever_named(self, workspace: Workspace) -> defaultdict[str, set[str]]:
+        """Return the ids that have or had each name, so that a new name needs no search."""
+        if (found := self._names.get(workspace)) is None:
+            found = self._names[workspace] = defaultdict(set)
+            for key, name in place_names(workspace, self.name).items():
+                found[normalize_name(name)].add(key)
+        return found
 
     @override
     async def impact(self, workspace: Workspace, edit: Edit) -> Impact:
