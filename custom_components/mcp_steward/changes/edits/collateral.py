@@ -63,10 +63,10 @@ def removed_comments(workspace: Workspace, view: View, edits: Sequence[Edit]) ->
     may_have_moved = any(it.moved_from for it in edits)
     arrived: Counter[str] = Counter()
     for file in files if may_have_moved else ():
-        arrived.update(comments_lost(*(it.document(file) for it in reversed(sides))))
+        arrived += _lost(file, *reversed(sides))
     shown: list[str] = []
     for file in files:
-        lost = Counter(comments_lost(*(it.document(file) for it in sides)))
+        lost = _lost(file, *sides)
         lost, arrived = lost - arrived, arrived - lost
         if lost and Configuration(workspace).is_open(file):
             text = redacted(view, config_of(file, "\n".join(lost.elements())))[TEXT]
@@ -74,3 +74,11 @@ def removed_comments(workspace: Workspace, view: View, edits: Sequence[Edit]) ->
         elif lost:
             shown.append(f"{file}: {lost.total()} that this client may not read")
     return shown
+
+
+def _lost(file: str, before: Draft, after: Draft) -> Counter[str]:
+    try:
+        return Counter(comments_lost(before.document(file), after.document(file)))
+    except StewardError:
+        # What does not parse has no comments to tell from its values, and may still be replaced.
+        return Counter()
