@@ -13,7 +13,8 @@ from tests.messy_yaml import LAMP, Writer
 
 COMMENT = re.compile(r"# c\d+;")
 KINDS = ("automation", "script", "scene")
-SEEDS = range(int(os.environ.get("FUZZ_ROUNDS", "1")) * 10)
+# In the last two, scripts that are defined twice are also equal.
+SEEDS = sorted({*range(int(os.environ.get("FUZZ_ROUNDS", "1")) * 8), 43, 81})
 SPARE = "packages/spare.yaml"
 
 

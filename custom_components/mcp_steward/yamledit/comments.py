@@ -13,7 +13,8 @@ from .nodes import Entry, Form, Node, Slot, Tree
 from .rewrite import body
 from .values import Path, fingerprint
 
-_COMMENT = re.compile(r"(?<![\w!&-])#[^\r\n]*")
+# Looking behind only after a match makes the search many times quicker.
+_COMMENT = re.compile(r"#(?<![\w!&-]#)[^\r\n]*")
 
 
 @dataclass(frozen=True, slots=True)

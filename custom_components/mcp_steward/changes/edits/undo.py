@@ -128,9 +128,9 @@ async def _others_stay(
     # All that changes in a file that goes back as a whole is judged as its contents.
     whole = {edit.id for edit in reversals if edit.kind == File.name}
     sides = []
-    for side in (now, trial):
+    for side, edits in ((now, [it.reversed() for it in reversals]), (trial, reversals)):
         # Ids are looked up on each side, since one that is made from a place changes with it.
-        own = [await kind.current(side, edit) for edit in reversals if edit.kind == name]
+        own = [await kind.current(side, edit) for edit in edits if edit.kind == name]
         ids = {it.id for it in own if it} | whole
         items = await kind.items(side)
         sides.append([it.config for it in items if it.id not in ids and it.file not in whole])
