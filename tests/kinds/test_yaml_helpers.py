@@ -483,6 +483,19 @@ async def test_steps_of_one_change_find_what_earlier_ones_moved(home):
     await undo(home, reply)
 
 
+@pytest.mark.parametrize("helper", ["sensor.porch_mood", "light.outside"])
+async def test_deleting_and_creating_moves_one(home, helper):
+    got = await home.builder.call("ha_get", kind="helper", id=helper)
+    config = got["config"] | {"helper_type": got["helper_type"]}
+    new = {"op": "set", "create": True, "file": "packages/new.yaml", "config": config}
+    steps = [it | {"kind": "helper", "id": helper} for it in ({"op": "delete"}, new)]
+    reply = await made(home, "ha_apply", changes=steps)
+    assert (reply["status"], reply["id"], reply["file"]) == ("applied", helper, "packages/new.yaml")
+    assert shown(home, helper) == shown(home, LAMP)
+    assert reply["hash"] == got["hash"]
+    await undo(home, reply)
+
+
 async def test_a_load_that_fails_puts_the_old_one_back(home, monkeypatch):
     monkeypatch.setattr(loading, "_LOAD_SECONDS", 0.2)
     home.expect_error("failed to setup")

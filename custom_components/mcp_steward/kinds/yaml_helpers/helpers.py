@@ -83,7 +83,9 @@ class YamlHelpers(Kind):
 
     @override
     async def items(self, workspace: Workspace) -> Sequence[Item]:
-        return [_item(workspace, it) async for it in paced(await identify(workspace))]
+        items = [_item(workspace, it) async for it in paced(await identify(workspace))]
+        # The order of loading shifts when another file gains a key.
+        return sorted(items, key=lambda it: (it.file, it.line))
 
     @override
     async def get(self, workspace: Workspace, item_id: str) -> Item | None:

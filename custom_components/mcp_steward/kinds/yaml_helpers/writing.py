@@ -53,7 +53,8 @@ def completed(workspace: Workspace, integration: str, entity_id: str, config: An
         by_name = wanted_id(Declared(domain=domain, name=str(config.get("name") or "")))
         if by_name != entity_id:
             config = config | {"default_entity_id": entity_id}
-    if "unique_id" in config or not has_unique_ids(integration):
+    is_moved = ("helper", entity_id) in workspace.planned
+    if "unique_id" in config or is_moved or not has_unique_ids(integration):
         return config
     registry = er.async_get(workspace.hass)
     written = {str(it.own.spot.value.get("unique_id")) for it in definitions(workspace.files)}
