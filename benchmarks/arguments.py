@@ -14,7 +14,7 @@ from custom_components.mcp_steward.tools import COMPACT_TOOLS, TOOLS
 _LAMP = "light.kitchen_lamp"
 _AUTOMATION = {"kind": "automation", "id": "hallway_motion_light"}
 _DASHBOARD = {"kind": "dashboard", "id": "large-one", "create": True}
-_NEW_DASHBOARD = _DASHBOARD | {"config": {"views": []}}
+_NEW_DASHBOARD = _DASHBOARD | {"config": {"title": "Large", "views": []}}
 _EDIT = {**_AUTOMATION, "config": {"description": "Edited"}}
 CARD = {"type": "tile", "entity": _LAMP, "name": "Lamp", "tap_action": {"action": "more-info"}}
 _TRIGGERS = [{"trigger": "state", "entity_id": _LAMP}]
@@ -29,7 +29,7 @@ _USUAL: dict[str, dict[str, Any]] = {
     "ha_watch": {"event_type": "never", "seconds": 0.1},
     "ha_find_references": {"id": _LAMP},
     "ha_refactor": {"old": _LAMP, "new": "light.renamed"},
-    "ha_call_service": {"service": "light.turn_on"},
+    "ha_call_service": {"service": "homeassistant.turn_off"},
     "ha_set": _EDIT,
     "ha_delete": _AUTOMATION,
     "ha_apply": {"changes": [_EDIT]},
@@ -38,8 +38,8 @@ _USUAL: dict[str, dict[str, Any]] = {
     "ha_call_write_tool": {"name": "ha_set"},
 }
 _NEEDED_BY: dict[str, dict[str, Any]] = {
-    "ha_call_service data": {"target": _LAMP},
-    "ha_call_service exclude": {"target": "all"},
+    "ha_call_service data": {"service": "light.turn_on", "target": _LAMP},
+    "ha_call_service exclude": {"service": "light.turn_on", "target": "all"},
     "ha_eval_template variables": {"template": "{{ 1 }}"},
     "ha_audit config": {"kind": "automation"},
     "ha_audit kind": {"config": {"triggers": _TRIGGERS}},
@@ -129,7 +129,7 @@ def _body(arg: Arg, tool: str, name: str, size: int) -> dict[str, Any]:
         body = text = {"triggers": _TRIGGERS, "actions": repeated(_STEP, 6), "alias": ""}
     else:
         text = {"title": "Large", "cards": repeated(CARD, 6), "alias": ""}
-        body = {"views": [text]}
+        body = {"title": "Large", "views": [text]}
         if name == "patch[0]":
             body = {"op": "add", "path": "/views/-", "value": text}
         elif tool.startswith("ha_call_"):

@@ -59,6 +59,23 @@ def _add_card(size: int) -> dict[str, Any]:
     return {"kind": "dashboard", "id": f"large-{size}", "patch": patch}
 
 
+def _file(size: int) -> dict[str, Any]:
+    entry = "- {type: tile, entity: light.kitchen_lamp}  # Lamp\n"
+    text = "cards:\n" + entry * (size // len(entry) - 1)
+    return {
+        "kind": "file",
+        "id": f"dashboards/cards_{size}.yaml",
+        "create": True,
+        "config": {"text": text},
+    }
+
+
+def _long_template(size: int) -> dict[str, Any]:
+    part = f"{{{{ states('{_LAMP}') }}}} "
+    variables = {"text": part * (size // len(part))}
+    return {"kind": "automation", "config": _automation(f"Long {size}") | {"variables": variables}}
+
+
 def _burst(name: str, tool: str, **arguments: Any) -> LargeJob:
     return LargeJob(f"{name} at once", _BURST, tool, lambda _: arguments, is_burst=True)
 
@@ -80,6 +97,8 @@ def large_jobs() -> list[LargeJob]:
             "ha_backtest",
             lambda size: {"config": _OFTEN, "start": f"{size}d"},
         ),
+        LargeJob("bytes of a saved YAML file", 1_000_000, "ha_set", _file),
+        LargeJob("bytes of a saved template", 100_000, "ha_set", _long_template),
         LargeJob("bytes of an edited dashboard", 2_000_000, "ha_set", _add_card, _save_dashboard),
         LargeJob(
             "labels in one change", 2000, "ha_apply", _steps("label", lambda it: {"name": it})
