@@ -132,8 +132,9 @@ async def in_thread[T, *Ts](func: Callable[[*Ts], T], *args: *Ts) -> T:
 
 
 async def compute[T, *Ts](func: Callable[[*Ts], T], *args: *Ts, data: Any = None) -> T:
-    """Call a function that changes nothing shared: in a worker thread if its data is large.
+    """Call a function in a worker thread if its data is large, and else at once.
 
-    The data is its arguments, or `data` where those are objects that hold it.
+    The data is its arguments, or `data` where those are objects that hold it. The function may
+    change what belongs to this call, such as its draft, and must not iterate the mirror.
     """
     return await in_thread(func, *args) if is_large((args, data)) else func(*args)

@@ -12,7 +12,7 @@ from homeassistant.util import ensure_unique_string, slugify
 from ..home import loading
 from ..home.blueprints import async_fill_in
 from ..home.bodies import Body
-from ..home.hop import call_on, paced, run_on
+from ..home.hop import call_on, compute, paced, run_on
 from ..home.sources import Located, id_of, unnumbered
 from ..home.stores import save
 from ..model import limits
@@ -141,7 +141,7 @@ class YamlObject(Kind):
                     Code.CONFLICT,
                     f"{edit.file} has changed where this {self.name} stood, and it has no id.",
                 )
-            added = files.add(self.name, edit.id, after, edit.file)
+            added = await compute(files.add, self.name, edit.id, after, edit.file)
             return replace(edit, after=added.data, file=added.file)
         if not (matches := self._matches(workspace, edit, before=True)):
             raise StewardError(Code.CONFLICT, f"That {self.name} is no longer in {edit.file}.")
@@ -154,7 +154,7 @@ class YamlObject(Kind):
         if edit.moved_from and edit.file and files.overlay.confined(edit.file) != found.file:
             found = files.move(found, edit.file)
         moved_from = was_in if was_in != found.file else None
-        after = files.update(found, after).data
+        after = (await compute(files.update, found, after, data=edit.before)).data
         return replace(edit, after=after, file=found.file, moved_from=moved_from)
 
     def _with_id(self, workspace: Workspace, found: Located, edit: Edit) -> Any:

@@ -23,7 +23,7 @@ async def vet_templates(sandbox: Sandbox, view: View, edit: Edit) -> None:
     """Try, in the sandbox, the new templates that could hold up Home Assistant."""
     new = await compute(templates_in, edit.after)
     new = new and new - await compute(templates_in, edit.before)
-    if heavy := sorted(text for text in new if is_deep(text) or read_template(text).heavy):
+    if heavy := await compute(_heavy, sorted(new)):
         await sandbox.vet(heavy)
     for text in heavy:
         try:
@@ -34,6 +34,10 @@ async def vet_templates(sandbox: Sandbox, view: View, edit: Edit) -> None:
                 raise StewardError(
                     Code.LIMIT, f"A template would stall Home Assistant: {err}", template=text[:200]
                 ) from err
+
+
+def _heavy(templates: list[str]) -> list[str]:
+    return [text for text in templates if is_deep(text) or read_template(text).heavy]
 
 
 async def check(
@@ -68,9 +72,8 @@ async def _invalid(workspace: Workspace, edit: Edit) -> list[Fault]:
     kind = KINDS[edit.kind]
     faults = await kind.check(workspace, edit)
     if kind.has_body:
-        faults = faults + await DataCheck(workspace.hass).faults(
-            edit.after, await compute(list, references(edit.after), data=edit.after)
-        )
+        named = await compute(list, references(edit.after), data=edit.after)
+        faults = faults + await DataCheck(workspace.hass).faults(edit.after, named)
     return faults
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from ...home.hop import compute
 from ...home.sources.access import is_yaml
 from ...kinds import KINDS
 from ...kinds.base import Edit, Impact, Intent, Workspace
@@ -47,7 +48,7 @@ async def file_edit(workspace: Workspace, view: View, intent: Intent) -> tuple[E
             Code.CONFLICT, f"{file} exists already.", next="To change it, leave out create."
         )
     before = item.config if item else None
-    require_in_sight(view, before)
+    await compute(require_in_sight, view, before)
     if item and intent.if_hash not in (None, digest(redacted(view, before))):
         raise StewardError(
             Code.CONFLICT,
@@ -57,10 +58,12 @@ async def file_edit(workspace: Workspace, view: View, intent: Intent) -> tuple[E
     edit = Edit(kind=File.name, id=file, before=before, after=None, file=file)
     if intent.op == "delete":
         return edit, False
+    data = before, intent.config, intent.patch
     if is_yaml(file) and not _is_whole(intent):
-        text, guessing = _by_keys(workspace, view, file, intent)
+        text, guessing = await compute(_by_keys, workspace, view, file, intent, data=data)
     else:
-        text, guessing = _whole(view, file, intent, before, read(workspace, file) or "")
+        old = read(workspace, file) or ""
+        text, guessing = await compute(_whole, view, file, intent, before, old, data=data)
     return replace(edit, after={}, kept=text), guessing
 
 

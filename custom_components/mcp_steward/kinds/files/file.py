@@ -8,6 +8,7 @@ from typing import Any, override
 
 from homeassistant.core import Context
 
+from ...home.hop import compute
 from ...home.sources.access import SOURCE_ROOT, candidates, is_under
 from ...home.sources.paths import SECRETS
 from ...model.errors import Code, StewardError
@@ -61,19 +62,19 @@ class File(Kind):
         file = Configuration(workspace).open(item_id)
         if (text := read(workspace, file)) is None:
             return None
-        tree = data_of(workspace.files, file)
+        tree = await compute(data_of, workspace.files, file, data=text)
         return Item(
             id=file,
             name="",
             config=await asyncio.to_thread(config_of, file, text),
-            tree=mask_file_data(file, tree),
+            tree=await compute(mask_file_data, file, tree),
             facts=present(read_only=is_under(file, SOURCE_ROOT) or None),
         )
 
     @override
     async def current(self, workspace: Workspace, edit: Edit) -> Item | None:
         # It may no longer be included, as when an undo takes a file out with its include.
-        config = config_of(edit.id, workspace.files.read(edit.id))
+        config = await compute(config_of, edit.id, workspace.files.read(edit.id))
         return None if config is None else Item(id=edit.id, name="", config=config)
 
     @override
@@ -94,8 +95,8 @@ class File(Kind):
                 raise StewardError(Code.CONFLICT, f"{file} has changed too much to be put back.")
             if len(text) > MOST_BYTES or "\0" in text:
                 raise StewardError(Code.LIMIT, f"A file is text of at most {MOST_BYTES} bytes.")
-        workspace.files.write(file, text)
-        return replace(edit, after=config_of(file, text), file=file, kept=None)
+        await compute(workspace.files.write, file, text)
+        return replace(edit, after=await compute(config_of, file, text), file=file, kept=None)
 
     @override
     async def check(self, workspace: Workspace, edit: Edit) -> list[Fault]:

@@ -20,7 +20,7 @@ from homeassistant.util import slugify
 from ...home import dashboards
 from ...home.components import require_loaded
 from ...home.dashboards import MAIN, SETTINGS, Board
-from ...home.hop import compute, run_on
+from ...home.hop import compute, in_thread, run_on
 from ...home.stores import save
 from ...home.yaml_trees import Trees
 from ...model.effects import Effect, Hazard
@@ -124,9 +124,9 @@ class Dashboard(Kind):
         if (board := await _board(workspace, path)) is None:
             return None
         facts = present(default=path == default or None)
-        if board.file:
+        if file := board.file:
             trees = Trees(workspace.files)
-            config = trees.read(trees.open(board.file)) or {}
+            config = await in_thread(lambda: trees.read(trees.open(file))) or {}
             if not isinstance(config, dict):
                 raise StewardError(Code.INVALID, f"{board.file} does not hold a mapping.")
             facts["settings"] = board.settings
@@ -167,10 +167,7 @@ class Dashboard(Kind):
         elif board.file or not board.settings:
             _check_fixed(edit, board)
             if board.file:
-                trees = Trees(workspace.files)
-                trees.write(partial(trees.open, board.file), edit.after)
-                # One tag that does not resolve would keep the whole dashboard from loading.
-                workspace.files.resolve(board.file, trees.open(board.file).value)
+                await compute(_write_yaml, workspace, board.file, edit.after)
             return edit
         return await compute(normalised, _SCHEMA, edit, data=edit.after)
 
@@ -224,6 +221,13 @@ class Dashboard(Kind):
 
 async def _board(workspace: Workspace, path: str) -> Board | None:
     return await run_on(workspace.hass.loop, dashboards.async_read(workspace.hass, path))
+
+
+def _write_yaml(workspace: Workspace, file: str, config: Any) -> None:
+    trees = Trees(workspace.files)
+    trees.write(partial(trees.open, file), config)
+    # One tag that does not resolve would keep the whole dashboard from loading.
+    workspace.files.resolve(file, trees.open(file).value)
 
 
 def _split(config: dict[str, Any] | None) -> Board | None:
