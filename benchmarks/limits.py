@@ -123,7 +123,8 @@ async def _outcome(url: str, body: bytes) -> tuple[str, float]:
 
 def _faults(name: str, trial: Trial, *, is_right: bool) -> Iterator[str]:
     if trial.delay_ms >= MAX_DELAY_MS:
-        cause = _COLLECTION if trial.delay_ms - trial.collection_ms < MAX_DELAY_MS else ""
+        rest = trial.delay_ms - trial.collection_ms
+        cause = _COLLECTION if rest < MAX_DELAY_MS <= trial.collection_ms else ""
         yield f"{name}: the light was {trial.delay_ms:.0f} ms late{cause}"
     if not is_right or trial.outcome in ("timeout", "internal"):
         yield f"{name}: {trial.outcome}"
