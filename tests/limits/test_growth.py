@@ -11,6 +11,7 @@ from custom_components.mcp_steward.changes.edits import intents
 from custom_components.mcp_steward.home.sandbox.process import Child
 from custom_components.mcp_steward.kinds.registries import place
 from homeassistant.components.recorder import get_instance
+from homeassistant.helpers.template import TemplateEnvironment
 from homeassistant.util import dt as dt_util
 from tests.harness import boot, until
 from tests.sturdiness.support import toggle
@@ -110,3 +111,19 @@ async def test_new_names_are_not_each_compared_with_all_before(home):
     assert compared.call_count < 600
     error = await client.fail("ha_apply", changes=[*steps, steps[7]])
     assert error["error"] == "changes[300]: The label 'bulk_7' has that name already."
+
+
+async def test_a_long_template_is_not_compiled_on_home_assistants_loop(home):
+    client, text = await home.client(), "{{ states('sun.sun') }}," * 500
+    config = {"alias": "Long", "variables": {"text": text}, "sequence": []}
+    threads, original = [], TemplateEnvironment.compile
+
+    def compile_template(environment, source, *more, **options):
+        if source == text:
+            threads.append(threading.get_ident())
+        return original(environment, source, *more, **options)
+
+    with patch.object(TemplateEnvironment, "compile", compile_template):
+        assert (await client.call("ha_set", kind="script", config=config))["status"] == "applied"
+    assert threads
+    assert threading.get_ident() not in threads

@@ -5,7 +5,7 @@ milliseconds in a large home. These call the steps inside it, for one object.
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from copy import deepcopy
 from dataclasses import dataclass
 from importlib import import_module
@@ -18,13 +18,15 @@ import probatio
 from homeassistant.components.homeassistant import scene as scenes
 from homeassistant.config import async_hass_config_yaml, config_per_platform
 from homeassistant.core import Context, HomeAssistant
-from homeassistant.exceptions import HomeAssistantError
+from homeassistant.exceptions import HomeAssistantError, TemplateError
 from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.entity_component import DATA_INSTANCES
+from homeassistant.helpers.template import Template, is_template_string
 
 from ..model.errors import Code, StewardError
 from ..model.faults import Fault
 from ..model.trees import leaves
+from .hop import compute
 from .services import faults_of
 
 PLATFORMS = {"automation": "automation", "script": "script", "scene": "homeassistant"}
@@ -51,6 +53,7 @@ def entity_of(hass: HomeAssistant, domain: str, key: str) -> str | None:
 
 async def async_faults(hass: HomeAssistant, domain: str, key: str, config: Any) -> list[Fault]:
     """Return all that Home Assistant's own validators object to."""
+    _kept = await compute(_compile_templates, hass, config)
     try:
         if domain == "scene":
             _scene(deepcopy(config))
@@ -59,6 +62,19 @@ async def async_faults(hass: HomeAssistant, domain: str, key: str, config: Any) 
     except (probatio.Invalid, HomeAssistantError) as err:
         return faults_of(err, skip=2 if domain == "scene" else 0)
     return []
+
+
+def _compile_templates(hass: HomeAssistant, config: Any) -> list[Template]:
+    """Compile what the validators would otherwise compile in one step of Home Assistant's loop.
+
+    They find the code in Home Assistant's cache for as long as the result is kept.
+    """
+    texts = {it for path, it in leaves(config) if isinstance(it, str) and path != ("description",)}
+    templates = [Template(text, hass) for text in filter(is_template_string, texts)]
+    for template in templates:
+        with suppress(TemplateError):
+            template.ensure_valid()
+    return templates
 
 
 def _scene(config: Any) -> scenes.SceneConfig:
@@ -127,6 +143,7 @@ async def async_load(
 
     Returns its entity, which is None if it is gone or disabled, and why any trigger did not attach.
     """
+    _kept = await compute(_compile_templates, hass, new.config)
     registry = er.async_get(hass)
     if (
         old.key is not None

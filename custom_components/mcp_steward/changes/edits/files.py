@@ -136,12 +136,12 @@ def _within_list(intent: Intent) -> Intent:
     return replace(intent, patch=patch if intent.patch is not None else None)
 
 
-def spanning(workspace: Workspace, edit: Edit) -> Edit:
+async def spanning(workspace: Workspace, edit: Edit) -> Edit:
     """Give a file's edit the texts before and after the whole change, whose objects may be in it."""
     if edit.kind != File.name:
         return edit
     sides = workspace.files.unedited(), workspace.files
-    before, after = (config_of(edit.id, it.read(edit.id)) for it in sides)
+    before, after = [await compute(config_of, edit.id, it.read(edit.id)) for it in sides]
     return replace(edit, before=before, after=after)
 
 

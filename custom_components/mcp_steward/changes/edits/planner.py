@@ -94,7 +94,7 @@ class Planner:
     async def plan(self, *, atomic: bool = False, undoes: str | None = None) -> Plan:
         """Check all that is staged. `atomic` refuses a step that cannot be taken back."""
         workspace, view = self.workspace, self._view
-        asked = [spanning(workspace, it) for it in workspace.planned.values()]
+        asked = [await spanning(workspace, it) for it in workspace.planned.values()]
         edits = [
             it
             async for it in paced(asked)

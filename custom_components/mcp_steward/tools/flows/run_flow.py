@@ -1,7 +1,6 @@
 """ha_run_flow."""
 
 from ...changes.flows.plan import plan_flow
-from ...model import limits
 from ...model.arguments import Arg
 from ...model.caller import Profile
 from ...model.plan import Plan
@@ -36,7 +35,7 @@ TOOL = Tool(
             "object",
             "Answers for one or all steps",
             aliases=("user_input", "config"),
-            max_values=limits.SERVICE_VALUES,
+            max_values=2000,
         ),
         "subentry": Arg("string", "Its type or id", aliases=("subentry_type", "subentry_id")),
         "issue_id": Arg("string"),
