@@ -29,7 +29,7 @@ _USUAL: dict[str, dict[str, Any]] = {
     "ha_watch": {"event_type": "never", "seconds": 0.1},
     "ha_find_references": {"id": _LAMP},
     "ha_refactor": {"old": _LAMP, "new": "light.renamed"},
-    "ha_call_service": {"service": "homeassistant.turn_off"},
+    "ha_call_service": {"service": "light.turn_on"},
     "ha_set": _EDIT,
     "ha_delete": _AUTOMATION,
     "ha_apply": {"changes": [_EDIT]},
@@ -38,8 +38,9 @@ _USUAL: dict[str, dict[str, Any]] = {
     "ha_call_write_tool": {"name": "ha_set"},
 }
 _NEEDED_BY: dict[str, dict[str, Any]] = {
-    "ha_call_service data": {"service": "light.turn_on", "target": _LAMP},
-    "ha_call_service exclude": {"service": "light.turn_on", "target": "all"},
+    "ha_call_service data": {"target": _LAMP},
+    "ha_call_service exclude": {"target": "all"},
+    "ha_call_service reason": {"target": _LAMP},
     "ha_eval_template variables": {"template": "{{ 1 }}"},
     "ha_audit config": {"kind": "automation"},
     "ha_audit kind": {"config": {"triggers": _TRIGGERS}},
@@ -94,7 +95,10 @@ class Subject:
             text = _TEXTS.get(name, "lamp kitchn ")
             return (text * (size // len(text))).ljust(size, "x" if name not in _TEXTS else " ")
         if self.arg.type == "array":
-            return _items(self.arg, name, size, self.entity_ids)
+            domain = "light." if self.tool == "ha_call_service" else ""
+            return _items(
+                self.arg, name, size, [it for it in self.entity_ids if it.startswith(domain)]
+            )
         return _body(self.arg, self.tool, name, size)
 
     def filled(self, size: int) -> dict[str, Any]:
