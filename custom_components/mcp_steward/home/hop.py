@@ -137,4 +137,8 @@ async def compute[T, *Ts](func: Callable[[*Ts], T], *args: *Ts, data: Any = None
     The data is its arguments, or `data` where those are objects that hold it. The function may
     change what belongs to this call, such as its draft, and must not iterate the mirror.
     """
-    return await in_thread(func, *args) if is_large((args, data)) else func(*args)
+    if not is_large((args, data)):
+        return func(*args)
+    # Two busy threads pass the interpreter between them, and keep the loops waiting for it.
+    async with queue(compute):
+        return await in_thread(func, *args)

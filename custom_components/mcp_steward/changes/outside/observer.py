@@ -8,7 +8,7 @@ from typing import Any
 
 from homeassistant.core import CALLBACK_TYPE, CoreState, callback
 
-from ...home.hop import in_thread, paced, run_on
+from ...home.hop import compute, paced, run_on
 from ...home.sources import FileChange
 from ...kinds import KINDS
 from ...kinds.base import Edit, Workspace
@@ -131,8 +131,9 @@ class Observer:
             user = await run_on(hass.loop, hass.auth.async_get_user(user_id)) if user_id else None
             await policy.redactor.refresh()
             name = user.name if user and user.name else unknown
+            sides = [(it.before, it.after) for it in record.edits]
             found = entries(policy.owner_view, record, user_id, name)
-            for entry, stored in await in_thread(list, found):
+            for entry, stored in await compute(list, found, data=sides):
                 entry.at = entry.at if before is None else before - 0.001
                 self._engine.journal.save(entry, record=stored)
 

@@ -43,12 +43,15 @@ _NOT_A_SECRET = re.compile(
 
 _VALUE = rf"(?:{_CODE}|[^\s&\"'`<>\\])++"
 _SHAPES = re.compile(
+    # The characters that a shape can begin with. A search holds the interpreter, and this
+    # passes over all others several times faster.
+    r"(?=[?&;/:bhme])(?:"
     r"(?:[?&;](?:access_token|token|authSig|api_?key|password|pwd|secret)="
     # A `key` that is one word names a setting.
     r"|[?&;]key=(?![a-z]{1,15}(?![\w%+/=-]))"
     rf"|/api/webhook/|\bBearer\s+(?=\S{{8}}|\{{\{{)|hooks\.nabu\.casa/)({_VALUE})"
     rf"|://(?:{_CODE}|[^/\s:@])*+:((?:{_CODE}|[^/\s@]|@(?=[^/\s@]*+@))++)(?=@)"
-    r"|\b(mcp_[0-9a-f]{48})\b|(?<![\w-])(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,})",
+    r"|\b(mcp_[0-9a-f]{48})\b|(?<![\w-])(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,}))",
     re.IGNORECASE,
 )
 _VARIABLE = re.compile(r"\$[A-Z_]+|\{\w*\}|%s")
