@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any
 
+from custom_components.mcp_steward.model.limits import SAVED_TEMPLATE_CHARACTERS
 from scripts.house.process import HouseProcess
 
 from .arguments import CARD
@@ -98,7 +99,7 @@ def large_jobs() -> list[LargeJob]:
             lambda size: {"config": _OFTEN, "start": f"{size}d"},
         ),
         LargeJob("bytes of a saved YAML file", 1_000_000, "ha_set", _file),
-        LargeJob("bytes of a saved template", 100_000, "ha_set", _long_template),
+        LargeJob("bytes of a saved template", SAVED_TEMPLATE_CHARACTERS, "ha_set", _long_template),
         LargeJob("bytes of an edited dashboard", 2_000_000, "ha_set", _add_card, _save_dashboard),
         LargeJob(
             "labels in one change", 2000, "ha_apply", _steps("label", lambda it: {"name": it})

@@ -88,6 +88,12 @@ async def test_invented_attributes_do_not_pile_up(client):
     assert error["error"].startswith("states takes at most 200,000 values")
 
 
+async def test_a_saved_template_has_a_limit_of_its_own(client):
+    config = {"alias": "Long", "variables": {"text": "{{ 1 }}," * 5001}, "sequence": []}
+    error = await client.fail("ha_set", kind="script", config=config)
+    assert error["error"].startswith("A saved template takes at most 40,000 characters.")
+
+
 async def test_many_ids_in_one_text_count_singly(client):
     reply = await client.call("ha_get_state", entity_ids=", ".join(["light.kitchen_lamp"] * 300))
     assert len(reply["states"]) == 1

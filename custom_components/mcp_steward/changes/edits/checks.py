@@ -9,6 +9,7 @@ from ...home.hop import compute
 from ...home.sandbox import Sandbox, is_deep
 from ...kinds import KINDS
 from ...kinds.base import Edit, Workspace
+from ...model import limits
 from ...model.errors import Code, StewardError
 from ...model.faults import Fault, pointer
 from ...model.trees import along
@@ -18,11 +19,17 @@ from ...yamledit import Tagged
 from .missing import Existence
 from .service_data import DataCheck
 
+_COMPILED = ("automation", "script", "helper", "blueprint")
+
 
 async def vet_templates(sandbox: Sandbox, view: View, edit: Edit) -> None:
     """Try, in the sandbox, the new templates that could hold up Home Assistant."""
     new = await compute(templates_in, edit.after)
     new = new and new - await compute(templates_in, edit.before)
+    most = limits.SAVED_TEMPLATE_CHARACTERS
+    if edit.kind in _COMPILED and not edit.restoring and any(len(it) > most for it in new):
+        message = f"A saved template takes at most {most:,} characters. Split it into several."
+        raise StewardError(Code.LIMIT, message)
     if heavy := await compute(_heavy, sorted(new)):
         await sandbox.vet(heavy)
     for text in heavy:
