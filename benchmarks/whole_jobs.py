@@ -58,6 +58,11 @@ class Visit:
         self.score.size += len(text.encode())
         return json.loads(text)
 
+    async def approve(self, reply: Any) -> None:
+        """Say yes as the owner, if a change waits."""
+        if reply["status"] == "pending_approval":
+            await self.ws("mcp_steward/changes/decide", change_id=reply["change_id"], approve=True)
+
     async def states(self) -> dict[str, str]:
         """Return every entity's state."""
         return {it["entity_id"]: it["state"] for it in await self.ws("get_states")}
@@ -155,6 +160,7 @@ async def _package(visit: Visit) -> None:
     got = await visit.ask("ha_get", kind="automation", id=found["entity_id"])
     patch = [{"op": "replace", "path": "/triggers/0/for", "value": "00:15:00"}]
     done = await visit.ask("ha_set", kind="automation", id=got["id"], patch=patch)
+    await visit.approve(done)
     assert await visit.text(_PACKAGE) == before.replace("00:10:00", "00:15:00")
     loaded = await visit.ws("automation/config", entity_id=found["entity_id"])
     assert loaded["config"]["triggers"][0]["for"] == "00:15:00"
@@ -219,7 +225,7 @@ async def _undo(visit: Visit) -> None:
     """Take back the automation, the alarm's delay and the card."""
     assert len(visit.undoable) == 3
     for change_id, is_back in visit.undoable:
-        await visit.ask("ha_undo", change_id=change_id)
+        await visit.approve(await visit.ask("ha_undo", change_id=change_id))
         assert await is_back()
     states = await visit.states()
     assert "automation.welcome" not in states

@@ -97,7 +97,8 @@ script:
   loop_a: {sequence: [{if: "{{ false }}", then: [{action: script.loop_b}]}, UNLOCK]}
   loop_b: {sequence: [{action: script.loop_a}]}
   any_light:
-    sequence: [{action: light.turn_on, target: {entity_id: "{{ 'light.porch_light' }}"}}]
+    sequence:
+      - {action: light.turn_on, target: {entity_id: "{{ state_attr('sun.sun', 'x') or 'light.porch_light' }}"}}
   either_way:
     sequence:
       - action: "{% if true %}fan.turn_on{% else %}fan.turn_off{% endif %}"

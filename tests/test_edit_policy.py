@@ -120,12 +120,12 @@ async def test_it_waits(client, step):
         {
             "kind": "automation",
             "id": "arm_when_empty",
-            "patch": [{"op": "add", "path": "/actions/0", "value": {"delay": "{{ 1 }}"}}],
+            "patch": [{"op": "add", "path": "/actions/-", "value": {"delay": "{{ 1 }}"}}],
         },
         {
             "kind": "automation",
             "id": "typed",
-            "patch": [{"op": "add", "path": "/actions/0", "value": {"delay": 1}}],
+            "patch": [{"op": "add", "path": "/actions/-", "value": {"delay": 1}}],
         },
         {"kind": "script", "id": "holder", "patch": replace("/sequence/0/delay", 2)},
         says(
@@ -178,7 +178,7 @@ async def test_a_mask_keeps_its_value_only_in_its_place(house):
     read = await client.call("ha_get", kind="automation", id="typed")
     assert "5512" not in str(read)
     assert "hook-by-hand" not in str(read)
-    config = read["config"] | {"actions": [{"delay": 1}, *read["config"]["actions"]]}
+    config = read["config"] | {"actions": [{"variables": {"a": 1}}, *read["config"]["actions"]]}
     reply = await client.call("ha_set", kind="automation", id="typed", config=config)
     assert running(house)["automation.typed"][1]["actions"][1]["data"] == {"code": "5512"}
     assert "5512" not in str(await client.call("ha_get_changes", change_id=reply["change_id"]))

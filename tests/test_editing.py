@@ -3,7 +3,7 @@
 import pytest
 
 from homeassistant.util.yaml import load_yaml
-from tests.editing import automation, replace, running, script, yaml_files
+from tests.editing import approve, automation, replace, running, script, yaml_files
 from tests.harness import boot
 
 HALL = {"kind": "automation", "id": "hallway_motion_light"}
@@ -49,10 +49,11 @@ async def test_a_package_with_a_secret_is_edited_in_place(house):
     reply = await client.call(
         "ha_set", kind="automation", id=read["id"], config=read["config"], if_hash=read["hash"]
     )
-    assert (reply["status"], reply["file"]) == ("applied", "packages/security.yaml")
+    assert (await approve(house, reply))["status"] == "applied"
+    assert reply["file"] == "packages/security.yaml"
     text = before[reply["file"]].replace(b'"00:10:00"', b'"00:20:00"')
     assert yaml_files(house) == before | {reply["file"]: text}
-    assert running(house)[reply["entity_id"]][1]["actions"][0]["data"] == {"code": "73914862"}
+    assert running(house)[read["entity_id"]][1]["actions"][0]["data"] == {"code": "73914862"}
 
 
 async def test_a_new_one_lands_in_a_file_that_is_loaded(tmp_path):

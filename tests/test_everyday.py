@@ -44,7 +44,7 @@ EVERYDAY = [
     ("script.switched_off", None, None),
     ("script.turn_off", "script.plain", None),
     ("automation.trigger", "automation.hallway_light_off", None),
-    ("automation.turn_off", "automation.arm_the_alarm_when_everyone_has_left", None),
+    ("automation.turn_off", "automation.hallway_light_off", None),
     ("automation.reload", None, None),
     ("input_boolean.turn_on", "input_boolean.guest_mode", None),
     ("input_boolean.turn_off", "input_boolean.let_in", None),

@@ -63,7 +63,6 @@ ROUTES = [
     route("lock.unlock", "lock.shed"),
     route("lock.unlock", "lock.gate_relay"),
     route("cover.open_cover", GARAGE),
-    route("cover.close_cover", GARAGE),
     route("cover.toggle", GARAGE),
     route("cover.set_cover_position", GARAGE, {"position": 40}),
     route("cover.open_cover", {"area_id": "garage"}),

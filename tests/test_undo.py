@@ -11,7 +11,7 @@ from custom_components.mcp_steward.kinds import KINDS
 from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import entity_registry as er
 from homeassistant.util.yaml import load_yaml
-from tests.editing import automation, replace, running, script, yaml_files
+from tests.editing import approve, automation, replace, running, script, yaml_files
 
 HALL = {"kind": "automation", "id": "hallway_motion_light"}
 THREE = [
@@ -151,9 +151,12 @@ async def test_any_run_of_edits_unwinds_to_the_same_bytes(house, seed):
                 {"kind": kind, "id": rng.choice(ids), "patch": replace("/alias", f"Name {number}")},
                 {"kind": kind, "id": rng.choice(ids), "op": "delete"},
             ]
-        await client.call(
+        reply = await client.call(
             "ha_apply", changes=[it for it in steps if rng.random() < 0.6] or steps[:1]
         )
+        # Some of the house's automations and scripts secure it.
+        if reply["status"] == "pending_approval":
+            await approve(house, reply)
     while history:
         await client.call("ha_undo")
         assert (yaml_files(house), running(house)) == history.pop()

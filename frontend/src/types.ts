@@ -63,6 +63,7 @@ export interface Settings {
   pinned_tools: string[];
   voiceless_tools: string[];
   protected: Selection;
+  marked_openings: string[];
   visibility: Visibility;
   rules: Rule[];
   retention_days: number;

@@ -145,7 +145,7 @@ UNLOCK = {
     ("card", "waits"),
     [
         ({"type": "custom:anything", "cards": [{"type": "its-own"}]}, False),
-        ({"type": "button", "tap_action": UNLOCK}, False),
+        ({"type": "button", "tap_action": UNLOCK}, True),
         (text_card("{{ states('light.porch_light') }}"), False),
         (text_card("{{ states('person.' ~ 'alex') }}"), True),
         ({"type": "custom:button-card", "name": "[[[ return 1 ]]]"}, True),

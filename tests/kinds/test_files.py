@@ -157,7 +157,7 @@ async def test_a_guess_is_not_confirmed(client, guess):
             "lock.front",
         ),
         (add("/-", UNLOCK, "steps/door.yaml"), "lock.front_door"),
-        (add("/script/open/sequence/0", LIGHT, "packages/open.yaml"), "lock.front_door"),
+        (add("/script/open/sequence/0", {"delay": 5}, "packages/open.yaml"), "lock.front_door"),
         ({"id": "packages/open.yaml", "config": {"text": ""}}, "lock.front_door"),
         (new(shell_command={"x": "true"}), "adds or runs code"),
         (new(**{"command_line two": []}), "adds or runs code"),

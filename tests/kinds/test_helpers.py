@@ -154,7 +154,6 @@ async def test_describing_a_sort(client):
     [
         {"type": "template", "template_type": "switch", "name": "In", "turn_on": UNLOCK},
         {"type": "template", "template_type": "image", "name": "Out", "url": "http://a.invalid"},
-        {"type": "group", "name": "Doors", "entities": [LOCK]},
     ],
 )
 async def test_a_helper_is_judged_by_effect(client, config):

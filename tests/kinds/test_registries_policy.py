@@ -20,6 +20,10 @@ script:
     sequence: [{action: lock.unlock, target: {floor_id: basement}}]
   open_up:
     sequence: [{action: lock.unlock, target: {entity_id: lock.front_door}}]
+  open_hallway:
+    sequence: [{action: lock.open, target: {area_id: hallway}}]
+  open_upstairs:
+    sequence: [{action: lock.unlock, target: {entity_id: group.upstairs}}]
 group:
   lamps: [light.garage_light, light.porch_light]
   locks: lock.front_door
@@ -42,6 +46,7 @@ async def home(tmp_path_factory):
         entities.async_update_entity("sensor.bedroom_humidity", area_id="bedroom")
         entities.async_update_entity("lock.front_door", hidden_by=er.RegistryEntryHider.USER)
         await house.add("cover", "Side", device_class="gate")
+        await house.add("lock", "Shed Lock", device="Shed Lock", area="garden")
         hide = {"areas": ["bedroom"], "labels": ["private", "unused"], "categories": [secret]}
         await house.client("read", visibility={"hide": hide})
         await house.client("read", visibility={"allow": {"labels": ["guests"]}})
@@ -84,8 +89,8 @@ WAITING = {
     "a hidden label off a device": change("device", "Bathroom Fan", labels=[]),
     "a hidden label off an area": change("area", "office", labels=[]),
     "a hidden category": change("entity", "automation.pantry_light", categories={}),
-    "a lock's area to a floor that is unlocked": change("area", "hallway", floor_id="basement"),
-    "a lock's device to that floor": change("device", "Front Door", area_id="laundry_room"),
+    "a lock's area to a floor that is unlocked": change("area", "garden", floor_id="basement"),
+    "a lock's device to that floor": change("device", "Shed Lock", area_id="laundry_room"),
     "deleting a hidden area": delete("area", "bedroom"),
     "deleting an area with a hidden label": delete("area", "office"),
     "deleting a hidden label": delete("label", "private"),

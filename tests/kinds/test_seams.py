@@ -28,6 +28,8 @@ input_number:
 script:
   nap:
     sequence: [{delay: 1}]
+  open_lamps:
+    sequence: [{action: lock.unlock, entity_id: group.lamps}]
   doze:
     sequence: [{delay: 1}]
 group:

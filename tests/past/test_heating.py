@@ -189,7 +189,9 @@ async def test_values_out_of_range_are_refused(demo, client, tuning):
     assert error["field"] == "tpi_coef_int"
 
 
-@pytest.mark.parametrize(("value", "waits"), [(2.0, True), ("{{ 0.6 }}", True), (0.65, False)])
+@pytest.mark.parametrize(
+    ("value", "waits"), [(2.0, True), ("{{ now().hour / 24 }}", True), (0.65, False)]
+)
 async def test_a_script_is_no_way_around_it(demo, client, tuning, value, waits):
     config = script() | {"sequence": [tune(tpi_coef_int=value)]}
     reply = await client.call("ha_set", kind="script", config=config)

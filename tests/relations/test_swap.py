@@ -4,8 +4,8 @@ from random import Random
 
 import pytest
 
+from custom_components.mcp_steward.automation.swap import Swap
 from custom_components.mcp_steward.graph.library import Entry
-from custom_components.mcp_steward.graph.swap import Swap
 from custom_components.mcp_steward.insight.relations.respelling import respelt
 from custom_components.mcp_steward.kinds.base import Item
 from custom_components.mcp_steward.yamledit import Document

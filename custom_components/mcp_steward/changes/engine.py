@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import AsyncExitStack, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from homeassistant.core import Context
@@ -15,7 +15,7 @@ from ..home.urls import panel_link
 from ..model.deadline import in_time
 from ..model.effects import Hazard
 from ..model.errors import Code, StewardError
-from ..model.plan import Plan, Status
+from ..model.plan import Outcome, Plan, Status
 from ..model.replies import Clean
 from ..model.request import Request
 from ..model.values import present, some
@@ -42,6 +42,18 @@ class Job:
     plan: Callable[[], Awaitable[Plan]]
     takes_turn: bool
     """Configuration changes are planned and run one at a time, so that none is lost."""
+
+
+def _remarking(plan: Plan, remarks: list[str]) -> Plan:
+    """Have each reply about a plan say what could not be analysed for its verdict."""
+    if not remarks or (act := plan.run) is None:
+        return plan
+
+    async def run(context: Context) -> Outcome:
+        outcome = await act(context)
+        return replace(outcome, details={**outcome.details, "not_analysed": remarks})
+
+    return replace(plan, run=run, preview={**plan.preview, "not_analysed": remarks})
 
 
 class Engine:
@@ -79,6 +91,7 @@ class Engine:
                 if plan.run is None:
                     return {"status": Status.UNCHANGED, **plan.preview}
                 verdict = await self._policy.judge(job.request, plan)
+            plan = _remarking(plan, reasons_for(job.view, verdict.remarks))
             if verdict.denials:
                 raise StewardError(
                     Code.DENIED,

@@ -10,16 +10,16 @@ from homeassistant.core import CALLBACK_TYPE, Event, callback
 from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.dispatcher import async_dispatcher_connect
 
+from ..automation.index import BehaviorIndex
+from ..automation.mentions import Sense, mentions
+from ..automation.references import Reference, references
 from ..home import collections
 from ..home.hop import compute, paced
 from ..home.mirror import Groups
 from ..kinds import KINDS
 from ..kinds.base import Item, Workspace
 from ..model.values import encode
-from .mentions import Sense, mentions
 from .outskirts import AREA, FILE, INTEGRATION, PIPELINE, READERS, Files
-from .references import Reference, references
-from .wiring import Wiring
 
 BODY_KINDS = tuple(name for name, kind in KINDS.items() if kind.has_body)
 # No event tells of a change to these, and they are small.
@@ -72,8 +72,8 @@ def _is_same(old: Any, new: Any) -> bool:
 class Library:
     """Entries are keyed `kind:id`. Only an object whose config changed is read again."""
 
-    def __init__(self, wiring: Wiring) -> None:
-        self._mirror, self._hass = wiring.mirror, wiring.mirror.hass
+    def __init__(self, behaviors: BehaviorIndex) -> None:
+        self._mirror, self._hass = behaviors.mirror, behaviors.mirror.hass
         self.entries: dict[str, Entry] = {}
         self.by_kind = Groups[str]()
         self.naming = Groups[str]()
@@ -87,9 +87,9 @@ class Library:
         self.on_entry: list[Callable[[str], None]] = []
         self.stale: set[str] = {*BODY_KINDS, *READERS}
         self._turn = asyncio.Lock()
-        for listeners in (wiring.on_body, wiring.mirror.on_card):
+        for listeners in (behaviors.on_behavior, behaviors.mirror.on_card):
             listeners.append(lambda entity_id: self.stale.add(entity_id.partition(".")[0]))
-        wiring.mirror.on_places.append(lambda: self.stale.add(AREA))
+        behaviors.mirror.on_places.append(lambda: self.stale.add(AREA))
 
     @callback
     def async_listen(self) -> list[CALLBACK_TYPE]:

@@ -2,6 +2,8 @@
 
 from contextlib import suppress
 
+from ..automation.mentions import in_text
+from ..automation.references import Reference
 from ..home.sources.access import is_yaml
 from ..home.sources.includes import Spot
 from ..home.yaml_trees import Trees
@@ -10,9 +12,7 @@ from ..model.errors import StewardError
 from ..model.trees import Path, at
 from ..yamledit import YamlEditError
 from .library import Entry
-from .mentions import in_text
 from .outskirts import Files
-from .references import Reference
 
 
 def written_at(files: Files, entry: Entry, reference: Reference) -> tuple[str | None, int | None]:

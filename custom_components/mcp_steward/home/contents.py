@@ -10,7 +10,7 @@ from homeassistant.core import HomeAssistant, State
 from homeassistant.util import dt as dt_util
 
 from ..model.values import strings
-from .bodies import live_entity
+from .live import live_entity
 
 ITEMS = "items"
 _PATIENCE_SECONDS = 5

@@ -8,8 +8,8 @@ from homeassistant.core import HomeAssistant
 from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.entity_component import DATA_INSTANCES
 
-from .bodies import live_entity
 from .collections import stored
+from .live import live_entity
 
 
 async def async_load(hass: HomeAssistant, key: str, config: Any) -> None:

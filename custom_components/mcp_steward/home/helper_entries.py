@@ -21,10 +21,10 @@ from homeassistant.requirements import async_get_integration_with_requirements
 
 from ..model.errors import Code, StewardError
 from ..model.faults import Fault
-from .bodies import live_entity
 from .entries import entities_of
 from .flows import Step, async_texts
 from .forms import Answers, Field, fields_of, flat
+from .live import live_entity
 from .services import fault_text, faults_of
 
 # A one-time password is all secret, and its flow is no table.

@@ -2,7 +2,7 @@
 
 from homeassistant.core import Context, HomeAssistant, callback
 
-from .bodies import live_entity
+from .live import live_entity
 
 
 @callback

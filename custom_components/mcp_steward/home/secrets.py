@@ -9,12 +9,10 @@ from typing import Any
 
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.exceptions import HomeAssistantError
-from homeassistant.helpers.script_variables import ScriptVariables
-from homeassistant.helpers.template import Template
 from homeassistant.util.yaml import SECRET_YAML, load_yaml
 
 from ..model.values import SEQUENCES
-from .bodies import live_entity, live_platform
+from .live import live_entity, live_platform
 
 _LOGGER = logging.getLogger(__name__)
 _LARGE_FOLDERS = {"backups", "custom_components", "deps", "media", "node_modules", "tts", "www"}
@@ -74,38 +72,11 @@ def async_stored_values(hass: HomeAssistant) -> list[Mapping[str, Any]]:
     return [webhooks, *(part for entry in entries for part in (entry.data, entry.options))]
 
 
-def template_config(hass: HomeAssistant, entity_id: str) -> dict[str, Any] | None:
-    """Return a template entity's loaded config as plain data, with its block's shared keys.
-
-    Its commands are left out, since they give no state. Only looks up keys, so it is safe on
-    any thread.
-    """
-    if live_platform(hass, entity_id) != "template":
-        return None
-    entity = live_entity(hass, entity_id)
-    block = getattr(getattr(entity, "coordinator", None), "config", {})
-    commands = {*getattr(entity, "_action_scripts", ()), "raw_configs", "raw_blueprint_inputs"}
-    own = {key: it for key, it in getattr(entity, "_config", {}).items() if key not in commands}
-    own |= {key: block.get(key) for key in ("triggers", "actions")}
-    own["variables"] = [block.get("variables"), own.get("variables")]
-    return {str(key): _as_written(it) for key, it in own.items()}
-
-
-def _as_written(value: Any) -> Any:
-    if isinstance(value, ScriptVariables):
-        value = value.variables
-    if isinstance(value, Mapping):
-        return {key: _as_written(it) for key, it in value.items()}
-    if isinstance(value, SEQUENCES):
-        return [_as_written(it) for it in value]
-    return value.template if isinstance(value, Template) else value
-
-
 def written_identity(hass: HomeAssistant, entity_id: str) -> tuple[str | None, str | None]:
     """Return an entity's integration, and the name that its YAML gives it."""
     entity, platform = live_entity(hass, entity_id), live_platform(hass, entity_id)
     if platform == "template":
-        name = _as_written(getattr(entity, "_config", {}).get("name"))
+        name = getattr(getattr(entity, "_config", {}).get("name"), "template", None)
     else:
         name = getattr(entity, "_attr_name", None)
     if not isinstance(name, str) and (state := hass.states.get(entity_id)):

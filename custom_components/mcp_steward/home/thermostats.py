@@ -8,7 +8,7 @@ from homeassistant.core import HomeAssistant
 from homeassistant.helpers import entity_registry as er
 
 from ..model.values import as_list
-from .bodies import live_entity, live_platform
+from .live import live_entity, live_platform
 
 _VERSATILE = "versatile_thermostat"
 # It keeps these attributes out of the recorder, so only its binary sensors have their past.

@@ -11,9 +11,9 @@ from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.template import Template
 
 from ..model.values import SEQUENCES
-from .bodies import live_entity
 from .commands import Command
 from .hop import call_on, paced
+from .live import live_entity
 
 _LIST = Command("trace/list")
 _KEYS_PER_HOP = 100

@@ -18,7 +18,7 @@ from homeassistant.requirements import async_get_integration_with_requirements
 from homeassistant.setup import async_setup_component
 
 from ..model.errors import Code, StewardError
-from .bodies import live_entity
+from .live import live_entity
 from .sources.definitions import BLUEPRINT, INTEGRATIONS, TEMPLATE
 
 RELOADABLE = frozenset(

@@ -5,7 +5,7 @@ from typing import Any
 
 from homeassistant.helpers import service as service_helper, translation
 
-from ..graph.aim import script_entity
+from ..automation.targets import script_entity
 from ..home.forms import field_of, shape
 from ..home.hop import run_on
 from ..home.services import ServiceInfo

@@ -8,8 +8,11 @@ from typing import Any, override
 from homeassistant.core import Context
 from homeassistant.helpers.restore_state import RestoreStateData
 
-from ..home.bodies import automation_body, live_entity
+from ..automation.behavior import Revision
+from ..automation.loaded import read_behavior
+from ..automation.parser import parse_automation
 from ..home.hop import run_on
+from ..home.live import live_entity
 from ..home.services import call_service
 from ..model.errors import Code, StewardError
 from . import operations
@@ -42,7 +45,7 @@ class Automation(YamlObject):
     }
     synonyms = (("triggers", "trigger"), ("conditions", "condition"), ("actions", "action"))
     events = ("automation_reloaded",)
-    read_body = automation_body
+    parse = parse_automation
 
     @override
     async def stage(self, workspace: Workspace, edit: Edit) -> Edit:
@@ -81,7 +84,9 @@ class AutomationSwitch(Kind):
             raise StewardError(
                 Code.UNAVAILABLE, f"{edit.id} is unavailable, since it failed to load."
             )
-        return Impact(bodies=[(edit.id, automation_body(entity.raw_config))])
+        behavior = read_behavior(workspace.hass, edit.id)
+        before, after = (None, behavior) if edit.after["enabled"] else (behavior, None)
+        return Impact(revisions=[Revision(edit.id, before, after, by_owner=True)])
 
     @override
     async def apply(self, workspace: Workspace, edit: Edit, context: Context) -> Edit:
@@ -119,9 +124,8 @@ async def _plan_stop(workspace: Workspace, item: Item, _: Mapping[str, Any]) -> 
         return {"stopped_runs": runs - entity.action_script.runs}
 
     # Cutting a run short may leave open what its later steps would close.
-    return Action(
-        run=run, impact=Impact(bodies=[(entity.entity_id, automation_body(entity.raw_config))])
-    )
+    behavior = read_behavior(workspace.hass, entity.entity_id)
+    return Action(run=run, impact=Impact(revisions=[Revision(entity.entity_id, behavior, None)]))
 
 
 Automation.operations = {

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 
 from homeassistant.core import Context
 
-from ..home.bodies import Body
+from ..automation.behavior import Revision
 from ..home.mirror import Mirror
 from ..home.sources import Draft, Sources
 from ..model.arguments import Arg
@@ -73,14 +73,14 @@ class Undo(Enum):
 class Impact:
     """What an edit means for the policy, beyond the object itself."""
 
-    bodies: Sequence[tuple[str, Body]] = ()
-    """Bodies, old and new, that it lets run or keeps from running, each with its owner."""
+    revisions: Sequence[Revision] = ()
+    """The automations, scripts and the like that it alters, lets run or keeps from running."""
     hazards: Sequence[Effect] = ()
     undo: Undo = Undo.EXACT
     entities: Sequence[str] = ()
-    """Entities that it redefines, removes or takes in: a zone, a helper, a group's new members."""
+    """Entities that it redefines, removes or takes in: a zone, a helper, a wrapped switch."""
     moved: Mapping[str, Iterable[tuple[str, str]]] = field(default_factory=dict)
-    """Entities with the places that they join or leave, such as `("area", "hall")`."""
+    """Entities with the places that they join or leave, such as `("area", "hall")` or a group."""
     renamed: Mapping[str, str] = field(default_factory=dict)
     """Entity ids, old and new."""
     exposed: Sequence[str] = ()

@@ -7,6 +7,7 @@ from typing import Any, override
 from homeassistant.core import Context
 from homeassistant.util import slugify
 
+from ..automation.behavior import Revision
 from ..home import blueprints, loading
 from ..home.hop import call_on, paced, run_on
 from ..home.sources import names_for
@@ -170,11 +171,10 @@ class Blueprint(Kind):
     async def impact(self, workspace: Workspace, edit: Edit) -> Impact:
         if edit.before and edit.after and same(_behaviour(edit.before), _behaviour(edit.after)):
             return Impact()
-        bodies = []
-        for side in (workspace.fresh(), workspace):
-            for user in _users(side, edit.id):
-                bodies += await _USERS[user.kind].bodies(side, user, [user.after])
-        return Impact(bodies=bodies)
+        revisions: list[Revision] = []
+        for user in _users(workspace, edit.id):
+            revisions += (await _USERS[user.kind].impact(workspace, user)).revisions
+        return Impact(revisions=revisions)
 
     @override
     def provides(self, workspace: Workspace, edit: Edit) -> Iterable[tuple[str, str]]:

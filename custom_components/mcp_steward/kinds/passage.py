@@ -6,8 +6,8 @@ from typing import Any, override
 
 from homeassistant.core import Context, HomeAssistant
 
-from ..home.bodies import live_entity
 from ..home.hop import call_on
+from ..home.live import live_entity
 from ..home.services import call_service
 from ..home.sources import Draft, Located
 from ..home.sources.access import is_yaml

@@ -1,16 +1,8 @@
 """Scenes."""
 
-from collections.abc import Mapping
-from typing import Any
-
-from ..home.bodies import Body, scene_body
+from ..automation.parser import parse_scene
 from . import operations
 from .yaml_object import YamlObject
-
-
-def _body(config: Mapping[str, Any]) -> Body:
-    entities = config.get("entities")
-    return scene_body(entities if isinstance(entities, Mapping) else {})
 
 
 class Scene(YamlObject):
@@ -30,7 +22,7 @@ class Scene(YamlObject):
     synonyms = (("name", "alias"),)
     events = ("scene_reloaded",)
     name_key = "name"
-    read_body = _body
+    parse = parse_scene
     operations = {
         "run": operations.service("Activate it; data may have transition", "scene.turn_on"),
         "enable": operations.switch(on=True),

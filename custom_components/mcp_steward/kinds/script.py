@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, override
 
-from ..home.bodies import script_body
+from ..automation.parser import parse_script
 from ..home.sources import unnumbered
 from . import operations
 from .base import Edit, Item, Operation, ServiceCall, Workspace
@@ -31,7 +31,7 @@ class Script(YamlObject):
     }
     synonyms = (("sequence", "actions"),)
     keyed_by_id = False
-    read_body = script_body
+    parse = parse_script
 
     @override
     def provides(self, workspace: Workspace, edit: Edit) -> Iterable[tuple[str, str]]:

@@ -9,9 +9,9 @@ from homeassistant.core import Context
 from homeassistant.helpers import entity_registry as er
 from homeassistant.util import ensure_unique_string, slugify
 
+from ..automation.behavior import Behavior, Revision
 from ..home import loading
 from ..home.blueprints import async_fill_in
-from ..home.bodies import Body
 from ..home.hop import call_on, compute, paced, run_on
 from ..home.sources import Located, id_of, unnumbered
 from ..home.stores import save
@@ -30,7 +30,6 @@ from .yaml_identity import Identified, identify, identify_all, name_of
 _COPIES = "copies"
 """In a deletion's `kept`: how many objects just like it stay in the file."""
 _TRIGGERS = ("triggers", "trigger", "use_blueprint")
-_COSMETIC = frozenset({"alias", "name", "icon", "description", "metadata"})
 
 
 class YamlObject(Kind):
@@ -40,7 +39,7 @@ class YamlObject(Kind):
     movable = True
     name_key: ClassVar[str] = "alias"
     keyed_by_id: ClassVar[bool] = True
-    read_body: ClassVar[Callable[[Mapping[str, Any]], Body]]
+    parse: ClassVar[Callable[[Mapping[str, Any]], Behavior]]
 
     def _item(self, workspace: Workspace, found: Identified) -> Item:
         located = found.located
@@ -261,20 +260,17 @@ class YamlObject(Kind):
 
     @override
     async def impact(self, workspace: Workspace, edit: Edit) -> Impact:
-        sides = [it for it in (edit.before, edit.after) if it is not None]
-        sides += self.successors(workspace, edit)
+        owner = self._entity_id(workspace, edit)
+        before = await self.behavior(workspace.fresh(), edit.file, edit.before)
+        after = await self.behavior(workspace, edit.file, edit.after)
         # Loading it again ends a run that is under way, whatever was changed.
-        state = workspace.hass.states.get(self._entity_id(workspace, edit))
-        running = state is not None and state.attributes.get("current")
-        if (
-            not running
-            and len(sides) == 2
-            and same(
-                *({key: it for key, it in side.items() if key not in _COSMETIC} for side in sides)
-            )
-        ):
-            return Impact()
-        return Impact(bodies=await self.bodies(workspace, edit, sides))
+        state = workspace.hass.states.get(owner)
+        running = bool(state and state.attributes.get("current"))
+        revisions = [Revision(owner, before, after, interrupts=running)]
+        for config in self.successors(workspace, edit):
+            heir = await self.behavior(workspace, edit.file, config)
+            revisions.append(Revision(owner, None, heir, by_owner=True))
+        return Impact(revisions=revisions)
 
     def successors(self, workspace: Workspace, edit: Edit) -> list[Any]:
         """Return the config that starts to run because this object moves or gives up a shared id."""
@@ -284,18 +280,14 @@ class YamlObject(Kind):
             return []
         return [workspace.files.find(self.name, key)[0].data]
 
-    async def bodies(
-        self, workspace: Workspace, edit: Edit, configs: Iterable[Any]
-    ) -> list[tuple[str, Body]]:
-        """Return what the configs do when they run."""
-        owner, found = self._entity_id(workspace, edit), []
-        for config in configs:
-            # One that cannot be resolved cannot run either.
+    async def behavior(
+        self, workspace: Workspace, file: str | None, config: Any
+    ) -> Behavior | None:
+        """Return what a config does when it runs. One that cannot be resolved cannot run."""
+        if config is not None:
             with suppress(StewardError):
-                found.append(
-                    (owner, type(self).read_body(await self.plain(workspace, edit.file, config)))
-                )
-        return found
+                return type(self).parse(await self.plain(workspace, file, config))
+        return None
 
     def _entity_id(self, workspace: Workspace, edit: Edit) -> str:
         """The entity that the object has, or would most likely get."""

@@ -1,7 +1,7 @@
 """What a plan can reach."""
 
-from dataclasses import dataclass
-from enum import StrEnum
+from dataclasses import dataclass, field
+from enum import Enum, StrEnum, auto
 
 ANY = "*"
 ANY_SERVICE = "a templated service without a fixed domain (as in notify.{{ name }})"
@@ -14,6 +14,7 @@ class Hazard(StrEnum):
     """A danger that does not depend on which device is reached."""
 
     UNRESOLVED = "cannot be traced and could reach a protected device"
+    UNREADABLE = "cannot be read in this version of Home Assistant, so it could do anything"
     PAIRING = "lets a new device join the network and get its keys"
     DISRUPTIVE = "interrupts the home or loses data for good"
     FINAL = "cannot be undone"
@@ -26,9 +27,55 @@ class Hazard(StrEnum):
     FORBIDDEN = "is never open to an assistant"
 
 
+class Cause(Enum):
+    """How a client's request leads to an effect."""
+
+    CALLED = auto()
+    """The client calls it."""
+    WRITTEN = auto()
+    """The client writes it into a config."""
+    STARTED = auto()
+    """The owner wrote it, and the client runs that script or directly sets that automation off."""
+    FOLLOWING = auto()
+    """The owner wrote it, and it lies further along a route."""
+    PERMITTED = auto()
+    """The client only changes a condition of it, or offers it to a person to tap."""
+
+    @property
+    def is_own(self) -> bool:
+        """Whether the client itself has chosen the effect."""
+        return self in (Cause.CALLED, Cause.WRITTEN)
+
+
+class Fate(StrEnum):
+    """What an edit does to a step that is there already."""
+
+    RETIMED = "changes when or whether this runs"
+    REMOVED = "keeps this from running"
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class OutsideCall:
+    """A call whose effect Home Assistant cannot see."""
+
+    service: str
+    topics: tuple[str, ...] = ()
+    """For `mqtt.publish`, with `*` for what a template fills in."""
+    word: str | None = None
+    """The word in it that makes it look like an opening."""
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """What the owner can mark it by."""
+        return tuple(f"{self.service} {it}" for it in self.topics) or (self.service,)
+
+
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Effect:
-    """One thing that a plan does, directly or through others."""
+    """One thing that a plan does, directly or through others.
+
+    Its `repr` goes into stored approvals, so a field that only says how to judge it stays out of that.
+    """
 
     action: str
     """A service such as `lock.unlock`, or words for a change of configuration."""
@@ -46,10 +93,25 @@ class Effect:
     """The wrappers whose own command this is, as a relay's is for the door that it opens."""
     digest: str = ""
     """Identifies the body that runs, so that consent to one is not consent to another."""
+    cause: Cause = field(default=Cause.CALLED, repr=False)
+    fate: Fate | None = field(default=None, repr=False)
+    outside: OutsideCall | None = field(default=None, repr=False)
+    supplied: bool = field(default=False, repr=False)
+    """Whether the client supplies its command, or picks a picture's file or recipient."""
+    guessed: bool = field(default=False, repr=False)
+    """Whether it is only one of the things that a template could pick."""
+    remark: bool = field(default=False, repr=False)
+    """Whether its action is only something for the reply to say."""
 
     def __str__(self) -> str:
         target = self.entity_id or ""
         if target.endswith(ANY):
             target = f"any {target.partition('.')[0]}"
         text = f"{self.action} on {target}" if target else self.action
-        return f"{text} (through {' > '.join(self.via)})" if self.via else text
+        text = (
+            f"possibly {text}"
+            if self.guessed and not (self.entity_id or "").endswith(ANY)
+            else text
+        )
+        text = f"{text} (through {' > '.join(self.via)})" if self.via else text
+        return f"{self.fate}: {text}" if self.fate else text

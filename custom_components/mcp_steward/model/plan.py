@@ -68,5 +68,5 @@ class Plan:
     @property
     def fingerprint(self) -> str:
         """Equal for two plans that do the same, which is what a person approves."""
-        effects = sorted(map(repr, self.effects))
+        effects = sorted({repr(it) for it in self.effects})
         return digest([self.summary, self.diff, self.payload, effects], size=16)

@@ -13,6 +13,7 @@ from homeassistant.helpers.template import Template
 from homeassistant.util import dt as dt_util
 
 ENTITY_ID = re.compile(r"(?<![a-z0-9_])[a-z0-9_]++\.[a-z0-9_]+")
+REGISTRY_ID = re.compile(r"[0-9a-f]{32}")
 SECRET_TAGS = ("!secret", "!env_var")
 VALUELESS = ("unavailable", "unknown")
 """The states that any entity can have."""

@@ -6,9 +6,12 @@ from typing import Any
 
 from homeassistant.helpers.template import is_template_string
 
-from ..graph.references import references
-from ..graph.templates import STATE, TRIGGERING, read_template
+from ..automation.index import BehaviorIndex
+from ..automation.reading import is_triggering, reads_of, templates_in
+from ..automation.references import references
+from ..automation.scopes import STATE
 from ..home.hop import compute, paced
+from ..home.sources.access import can_disclose
 from ..home.targets import entity_ids, indirect
 from ..model.effects import ANY
 from ..model.trees import Path, leaves
@@ -16,11 +19,6 @@ from ..model.values import SECRET_TAGS, strings
 from ..yamledit import Tagged
 from .shown import VARIABLES, masks, redacted, setting
 from .view import View
-
-
-def templates_in(config: Any) -> set[str]:
-    """Return the templates of a config."""
-    return set(filter(is_template_string, set(strings(config))))
 
 
 def secret_paths(view: View, config: Any) -> list[Path]:
@@ -38,23 +36,19 @@ def _overhears(config: Any) -> bool:
     types = (str(leaf) for path, leaf in leaves(config) if "event_type" in path[-2:])
     return any(
         it.startswith(("state_", "call_service", ANY)) or is_template_string(it) for it in types
-    ) and any(
-        entity == TRIGGERING
-        for text in templates_in(config)
-        for entity, _ in read_template(text).reads
-    )
+    ) and any(is_triggering(it) for text in templates_in(config) for it in reads_of(text))
 
 
 def _tags(config: Any) -> Counter[tuple[Hashable, str]]:
     return Counter(
         (setting(config, path), f"{leaf.tag} {leaf.value}")
         for path, leaf in leaves(config)
-        if isinstance(leaf, Tagged) and leaf.tag != "!input"
+        if isinstance(leaf, Tagged) and can_disclose(leaf)
     )
 
 
 async def disclosures(
-    view: View, before: Any, after: Any, *, handed_secret: bool = False
+    behaviors: BehaviorIndex, view: View, before: Any, after: Any, *, handed_secret: bool = False
 ) -> list[str]:
     """Say in what ways the new config could disclose more than the old one.
 
@@ -74,16 +68,18 @@ async def disclosures(
         found.append("adds a template that can read a secret variable")
     if templates and _overhears(after) and (new or not _overhears(before)):
         found.append("has a template that reads every state change or service call")
-    follows = any(it == TRIGGERING for text in templates for it, _ in read_template(text).reads)
+    reads = {text: reads_of(text, behaviors.macros) for text in sorted(templates)}
+    follows = any(is_triggering(it) for own in reads.values() for it in own)
     named = _named(view, after) if follows else set()
     fresh_entities = named and named - _named(view, before)
-    for text in templates:
-        for entity, part in read_template(text).reads:
-            if text in new or (entity == TRIGGERING and fresh_entities):
-                candidates = named if entity == TRIGGERING else _covered(view, entity)
-                if await _reveals(view, candidates, part):
+    for text, own in reads.items():
+        for read in sorted(own, key=repr):
+            triggering = is_triggering(read)
+            if text in new or (triggering and fresh_entities):
+                candidates = named if triggering else behaviors.layout.select(read.scope)
+                if await _reveals(view, candidates, read.part):
                     found.append(
-                        f"has a template that reads {'any entity' if entity in (ANY, TRIGGERING) else entity}"
+                        f"has a template that reads {'any entity' if triggering else read.scope}"
                     )
     return list(dict.fromkeys(found))
 
@@ -102,10 +98,10 @@ def derivations(view: View, before: Any, after: Any) -> list[str]:
     ]
 
 
-async def reads_out_of_sight(view: View, config: Any) -> bool:
+async def reads_out_of_sight(behaviors: BehaviorIndex, view: View, config: Any) -> bool:
     """Tell whether a template of the config can read a hidden entity or a secret in a state."""
-    for entity, part in {it for text in templates_in(config) for it in read_template(text).reads}:
-        if entity != TRIGGERING and await _reveals(view, _covered(view, entity), part):
+    for read in {it for text in templates_in(config) for it in reads_of(text, behaviors.macros)}:
+        if await _reveals(view, behaviors.layout.select(read.scope), read.part):
             return True
     return False
 
@@ -122,14 +118,6 @@ def _named(view: View, config: Any, *, places: bool = True) -> set[str]:
         ):
             found |= indirect(view.mirror, {f"{it.kind}_id": it.id})
     return found
-
-
-def _covered(view: View, entity: str) -> Iterable[str]:
-    if entity == ANY:
-        return list(view.mirror.cards)
-    return (
-        list(view.mirror.by_domain[entity.partition(".")[0]]) if entity.endswith(ANY) else [entity]
-    )
 
 
 async def _reveals(view: View, candidates: Iterable[str], part: str) -> bool:

@@ -6,7 +6,7 @@ import logging
 import traceback
 from typing import Any
 
-from ..graph.wiring import Wiring
+from ..automation.index import BehaviorIndex
 from ..home.cards import is_exposed
 from ..home.hop import paced
 from ..home.sources import Sources
@@ -15,9 +15,10 @@ from ..model.effects import Effect
 from ..model.errors import Code, StewardError
 from ..model.plan import Plan
 from ..model.request import Request
+from .openings import Openings
 from .protection import Guard, find_protected
 from .redaction.redactor import Redactor
-from .rules import live_rules
+from .rules import live_rules, restrictions
 from .selection import select
 from .settings import Visibility
 from .store import PolicyStore
@@ -30,14 +31,14 @@ _LOGGER = logging.getLogger(__name__)
 class Policy:
     """What a caller sees, and whether a plan may run."""
 
-    def __init__(self, store: PolicyStore, wiring: Wiring, sources: Sources) -> None:
+    def __init__(self, store: PolicyStore, behaviors: BehaviorIndex, sources: Sources) -> None:
         self.store = store
-        self._wiring = wiring
-        self._mirror = wiring.mirror
-        self.redactor = Redactor(wiring, sources)
+        self._behaviors = behaviors
+        self._mirror = behaviors.mirror
+        self.redactor = Redactor(behaviors, sources)
         self.owner_view = View(mirror=self._mirror, redactor=self.redactor)
         self._views: dict[tuple[Visibility, ...], tuple[int, View]] = {}
-        self._guards: tuple[Hashable, Mapping[str, Guard]] = (None, {})
+        self._openings: tuple[Hashable, Openings] | None = None
 
     async def view(self, caller: Caller) -> View:
         """Return the home as the caller sees it now."""
@@ -80,22 +81,29 @@ class Policy:
             self.owner_view, hidden=hidden, withheld=withheld, hidden_keys=keys, scope=scope
         )
 
+    async def openings(self) -> Openings:
+        """Return what tells an opening in the home as it is now."""
+        await self._behaviors.refresh()
+        settings = self.store.settings
+        chosen = settings.protected, settings.marked_openings
+        key = (self._mirror.version, self._behaviors.version, chosen, settings.rules)
+        if self._openings is None or self._openings[0] != key:
+            protection = await find_protected(self._behaviors, *chosen)
+            rules = restrictions(self._mirror, settings.rules)
+            self._openings = key, Openings(self._behaviors, protection, rules)
+        return self._openings[1]
+
     async def guards(self) -> Mapping[str, Guard]:
         """Return the protected entities."""
-        chosen = self.store.settings.protected
-        key = (self._mirror.version, self._wiring.version, chosen)
-        if self._guards[0] != key:
-            self._guards = key, await find_protected(self._wiring, chosen)
-        return self._guards[1]
+        return (await self.openings()).protection.guards
 
     async def judge(self, request: Request, plan: Plan) -> Verdict:
         """Decide whether a plan goes ahead, waits for a person or is refused."""
         settings = self.store.settings
         fingerprint = plan.fingerprint if any(rule.fingerprint for rule in settings.rules) else None
         judge = Judge(
-            mirror=self._mirror,
+            openings=await self.openings(),
             caller=request.caller,
-            guards=await self.guards(),
             rules=live_rules(self._mirror, settings.rules, request, fingerprint),
             ask_always=settings.ask_always,
         )

@@ -1,17 +1,19 @@
-"""Which entities need a person, and which commands on them do not."""
+"""Which entities and outside calls are protected, and why."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
-from homeassistant.core import State
-
-from ..graph.reach import Reach
-from ..graph.wiring import Wiring
+from ..automation.calls import Calls
+from ..automation.index import BehaviorIndex
+from ..automation.loaded import command_topics
+from ..automation.targets import Command
 from ..home.mirror import Mirror, parent_of
 from ..model.effects import ANY, Effect
 from ..model.near import words
 from .selection import with_members
 from .settings import Selection
+
+MARKED = "marked by the owner as an opening"
 
 _DOMAINS = {
     "lock": "a lock",
@@ -32,6 +34,17 @@ class Guard:
     why: str
     wrappers: frozenset[str] = frozenset()
     """The protected entities that work through it. Their own commands are judged on them."""
+    by_owner: bool = False
+    """Whether the owner lists it, so that no command to it counts as securing."""
+
+
+@dataclass(frozen=True, slots=True)
+class Protection:
+    """All that is protected in a home."""
+
+    guards: Mapping[str, Guard]
+    calls: Mapping[str, str]
+    """Why some outside calls are openings, by patterns of their `OutsideCall.names`."""
 
 
 def by_nature(entity_id: str, device_class: str | None) -> str | None:
@@ -57,38 +70,34 @@ def by_nature(entity_id: str, device_class: str | None) -> str | None:
     return "a garage, gate or door by its id" if entrance else None
 
 
-def secures(effect: Effect, now: State | None) -> bool:
-    """Tell whether the effect only locks, arms or shuts off. Arming ends an alarm that is going off."""
-    if now and now.state in ("triggered", "pending"):
-        return False
-    domain, state = (effect.entity_id or "").partition(".")[0], effect.state or ""
-    return (domain, state) in (("lock", "locked"), ("valve", "closed")) or (
-        domain == "alarm_control_panel" and state.startswith("armed_")
-    )
-
-
-async def find_protected(wiring: Wiring, chosen: Selection) -> Mapping[str, Guard]:
+async def find_protected(
+    behaviors: BehaviorIndex, chosen: Selection, marked: Iterable[str]
+) -> Protection:
     """Return the protected entities, with the relays behind them and their devices' controls."""
-    mirror = wiring.mirror
+    mirror = behaviors.mirror
     guards = {
         entity_id: Guard(why)
         for entity_id in mirror.by_domain.union((*_DOMAINS, "cover"))
         if (why := by_nature(entity_id, mirror.cards[entity_id].device_class))
     }
     for entity_id in with_members(mirror, chosen):
-        guards.setdefault(entity_id, Guard("protected by the owner"))
+        guards[entity_id] = Guard("protected by the owner", by_owner=True)
+    calls = {it.replace("[", "[[]"): MARKED for it in marked}
     roots = sorted(guards)
     for root in roots:
         for sibling in _siblings(mirror, root):
             guards.setdefault(sibling, Guard(f"on the same device as {root}"))
     for root in roots:
-        for relay in await _relays(wiring, root) - {*roots}:
+        worked = await _worked_by(behaviors, root)
+        relays = _relays(mirror, worked)
+        calls = dict(_calls_of(mirror, root, () if relays else worked)) | calls
+        for relay in relays - {*roots}:
             others = guards[relay].wrappers if relay in guards else frozenset()
             guards[relay] = Guard(f"the relay behind {root}", wrappers=others | {root})
     for entity_id in mirror.by_platform["hassio"] & mirror.by_domain["switch"]:
         if not mirror.cards[entity_id].disabled:
             guards.setdefault(entity_id, Guard("the switch that starts and stops an app"))
-    return guards
+    return Protection(guards, calls)
 
 
 def _siblings(mirror: Mirror, entity_id: str) -> list[str]:
@@ -106,18 +115,29 @@ def _siblings(mirror: Mirror, entity_id: str) -> list[str]:
     ]
 
 
-async def _relays(wiring: Wiring, entity_id: str) -> set[str]:
-    if entity_id not in wiring.bodies:
-        return set()
-    reach = Reach(wiring, follow_triggers=False)
-    reach.command(f"{entity_id.partition('.')[0]}.{ANY}", entity_id)
-    worked = {
-        effect.entity_id
-        for effect in await reach.effects()
-        if effect.entity_id
-        and entity_id in effect.behind
-        and effect.entity_id in wiring.mirror.cards
-    }
+async def _worked_by(behaviors: BehaviorIndex, entity_id: str) -> list[Effect]:
+    """Return what a template entity or a wrapper does to carry out its commands."""
+    if entity_id not in behaviors.loaded:
+        return []
+    reach = Calls(behaviors)
+    reach.command(Command(f"{entity_id.partition('.')[0]}.{ANY}", entity_id))
+    return [it for it in await reach.effects() if entity_id in it.behind]
+
+
+def _calls_of(
+    mirror: Mirror, entity_id: str, effects: Iterable[Effect]
+) -> Iterator[tuple[str, str]]:
+    """Yield the outside calls that work a protected entity, each with the reason to give."""
+    for topic in command_topics(mirror.hass, entity_id):
+        # Zigbee2MQTT also takes a command below the topic, as in `set/state`.
+        for name in (f"mqtt.publish {topic}", f"mqtt.publish {topic}/*"):
+            yield name, f"the command topic of {entity_id}"
+    for name in (name for it in effects if it.outside for name in it.outside.names):
+        yield name, f"the call behind {entity_id}"
+
+
+def _relays(mirror: Mirror, effects: Iterable[Effect]) -> set[str]:
+    worked = {it.entity_id for it in effects if it.entity_id and it.entity_id in mirror.cards}
     relays = {it for it in worked if it.partition(".")[0] in _RELAYS}
     # A door that also switches on the porch light does not make that light a relay.
     return relays or {it for it in worked if it.partition(".")[0] in _CONTROLS}

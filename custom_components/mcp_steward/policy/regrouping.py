@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 
+from ..automation.layout import GROUP
 from ..graph.library import Library
 from ..kinds.base import Impact
 from ..model.secret_names import is_secret_name
@@ -42,12 +43,15 @@ async def regroupings(policy: Policy, library: Library, impact: Impact) -> list[
         for kind, names in (("area", it.areas), ("label", it.labels), ("category", it.categories))
         for name in names
     }
-    for entity_id, places in impact.moved.items():
+    selected = (
+        [with_members(policy.owner_view.mirror, it) for it in selections] if impact.moved else []
+    )
+    for places in impact.moved.values():
         for kind, name in places:
             if (kind, name) in named:
                 found.append(f"changes who is in the {kind} {name}, which the owner's policy names")
-            elif entity_id in guards and library.naming[f"{kind}:{name}"]:
-                found.append(f"moves {entity_id} in or out of the {kind} {name}, which is acted on")
+            elif kind == GROUP and any(name in it for it in selected):
+                found.append(f"changes who is in {name}, which the owner's policy names")
     found += [
         f"changes or takes in {it}, {guards[it].why}"
         for it in (*impact.entities, *impact.renamed)
@@ -55,8 +59,9 @@ async def regroupings(policy: Policy, library: Library, impact: Impact) -> list[
     ]
     patterns = [pattern for it in selections for pattern in it.entities]
     found += _renamings(library, patterns, impact.renamed)
-    if impact.entities:
-        found += _taken_in(policy, impact.entities)
+    grouped = [key for key, places in impact.moved.items() if any(it[0] == GROUP for it in places)]
+    if taken := [*impact.entities, *grouped]:
+        found += _taken_in(policy, taken)
     return list(dict.fromkeys(found))
 
 
@@ -75,9 +80,4 @@ def _renamings(
 def _taken_in(policy: Policy, entities: Sequence[str]) -> list[str]:
     mirror = policy.owner_view.mirror
     hidden = set[str]().union(*(select(mirror, it.hide) for it in _visibilities(policy) if it.hide))
-    found = [f"changes or takes in {it}, which is hidden" for it in entities if it in hidden]
-    # A rule that names a group holds for whatever is in it.
-    if any(it.startswith("group.") for it in entities):
-        ruled = set[str]().union(*(with_members(mirror, it) for it in _ruled(policy)))
-        found += [f"regroups {it}, which a rule covers" for it in entities if it in ruled]
-    return found
+    return [f"changes or takes in {it}, which is hidden" for it in entities if it in hidden]

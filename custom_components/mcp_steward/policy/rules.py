@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 import time
 from typing import Any
 
+from ..automation.services import kind_of
 from ..home.mirror import Mirror
 from ..model.caller import Caller
 from ..model.effects import ANY, Effect
@@ -27,7 +28,7 @@ class LiveRule:
         rule = self.rule
         # What is not known in advance is caught by a rule that restricts, never by one that allows.
         wary = rule.decision != "allow"
-        if rule.kinds and effect.kind not in rule.kinds:
+        if rule.kinds and (effect.kind or kind_of(effect.action)) not in rule.kinds:
             return False
         if rule.services and not (
             _like(effect.action, rule.services)
@@ -60,6 +61,16 @@ def live_rules(
         and (not rule.clients or _is_one_of(request.caller, rule.clients))
         and (not rule.tools or _like(request.tool, rule.tools))
         and (rule.argument is None or _argument_matches(rule.argument, request.arguments))
+    ]
+
+
+def restrictions(mirror: Mirror, rules: Iterable[Rule]) -> list[LiveRule]:
+    """Return the rules that ask about or refuse certain effects, whichever request they are for."""
+    return [
+        LiveRule(it, _entities(mirror, it))
+        for it in rules
+        if it.decision != "allow"
+        and (it.kinds or it.services or it.entities or it.areas or it.labels)
     ]
 
 

@@ -2,7 +2,6 @@
 
 from fnmatch import filter as matching
 
-from ..graph.aim import flatten_groups
 from ..home.mirror import Mirror
 from ..home.targets import indirect
 from .settings import Selection
@@ -27,4 +26,10 @@ def select(mirror: Mirror, selection: Selection) -> set[str]:
 def with_members(mirror: Mirror, selection: Selection) -> set[str]:
     """Add the members of selected old-style groups: a call reaches those, and never the group."""
     found = select(mirror, selection)
-    return found | flatten_groups(mirror, found)
+    pending = [it for it in found if it.startswith("group.")]
+    for group in pending:
+        state = mirror.hass.states.get(group)
+        members = {*(state.attributes.get("entity_id", ()) if state else ())} - found
+        found |= members
+        pending += (it for it in members if it.startswith("group."))
+    return found

@@ -137,6 +137,8 @@ class Settings:
     phones: tuple[str, ...] = ()
     """The companion app's notify services that hear of a waiting change."""
     protected: Selection = Selection()
+    marked_openings: tuple[str, ...] = ()
+    """Outside calls that open something: a service, or `mqtt.publish` and a topic."""
     visibility: Visibility = Visibility()
     rules: tuple[Rule, ...] = ()
     retention_days: int = 90
@@ -235,6 +237,7 @@ SETTINGS_FIELDS = probatio.Schema(
         "audit_hours": probatio.All(int, probatio.Range(min=0, max=720)),
         "phones": probatio.All([probatio.Match(r"mobile_app_\w+\Z")], probatio.Coerce(tuple)),
         "protected": _SELECTION,
+        "marked_openings": _TEXTS,
         "visibility": _VISIBILITY,
         "rules": probatio.All([_RULE], probatio.Coerce(tuple)),
         "retention_days": probatio.All(int, probatio.Range(min=1, max=3650)),

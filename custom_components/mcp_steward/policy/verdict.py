@@ -1,18 +1,19 @@
 """Judging a plan by its effects."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
-from ..graph.hazards import kind_of, updates_system
+from ..automation.services import updates_system
 from ..home.hop import paced
-from ..home.mirror import Mirror
 from ..model.caller import Caller
 from ..model.const import DOMAIN
-from ..model.effects import ANY, Effect, Hazard
-from .protection import Guard, by_nature, secures
+from ..model.effects import ANY_SERVICE, Cause, Effect, Fate, Hazard
+from .openings import Openings
 from .rules import LiveRule
+from .settings import Rule
 
 _ASK, _DENY = "ask", "deny"
+_FAR = (Cause.FOLLOWING, Cause.PERMITTED)
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,15 +22,16 @@ class Verdict:
 
     asks: list[str]
     denials: list[str]
+    remarks: list[str] = field(default_factory=list)
+    """What could not be analysed."""
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Judge:
     """First what is never allowed, then the owner's rules, then the defaults."""
 
-    mirror: Mirror
+    openings: Openings
     caller: Caller
-    guards: Mapping[str, Guard]
     rules: Sequence[LiveRule]
     ask_always: bool
 
@@ -37,45 +39,64 @@ class Judge:
         """Judge each effect. The strictest decision holds for the plan."""
         reasons: dict[str, dict[str, None]] = {_ASK: {}, _DENY: {}}
         always: dict[str, None] = {}
-        async for effect in paced(effects):
-            if updates_system(self.mirror, effect):
+        async for effect in paced(it for it in effects if not it.remark):
+            if self._updates_system(effect):
                 always[f"{effect}: {Hazard.SYSTEM}"] = None
-            for decision, why in self._objections(effect):
-                reasons[decision][f"{effect}: {why}"] = None
+            if objection := self._objection(effect):
+                reasons[objection[0]][f"{effect}: {objection[1]}"] = None
         # "Always allow" answers the question that was asked. It lifts no denial.
         consented = any(it.rule.is_consent for it in self.rules)
-        return Verdict(list(always if consented else always | reasons[_ASK]), list(reasons[_DENY]))
+        return Verdict(
+            list(always if consented else always | reasons[_ASK]),
+            list(reasons[_DENY]),
+            [it.action for it in effects if it.remark],
+        )
 
-    def _objections(self, effect: Effect) -> Iterator[tuple[str, str]]:
-        if effect.kind is None and (kind := kind_of(effect.action)):
-            effect = replace(effect, kind=kind)
-        entity_id = effect.entity_id or ""
-        card = self.mirror.cards.get(entity_id or effect.subject or "")
+    def _updates_system(self, effect: Effect) -> bool:
+        near = effect.cause.is_own or (
+            effect.cause is Cause.STARTED and effect.action != ANY_SERVICE
+        )
+        return near and updates_system(self.openings.behaviors.mirror, effect)
+
+    def _objection(self, effect: Effect) -> tuple[str, str] | None:
+        card = self.openings.behaviors.mirror.cards.get(effect.entity_id or effect.subject or "")
         if effect.hazard is Hazard.FORBIDDEN or (card and card.platform == DOMAIN):
-            yield _DENY, Hazard.FORBIDDEN
-        elif rule := next(
-            (it.rule for it in self.rules if not it.rule.is_consent and it.covers(effect)), None
-        ):
-            if rule.decision != "allow":
-                yield rule.decision, f"the owner's rule {rule.name}".strip()
-        elif effect.hazard is Hazard.CAMERA and not self.caller.cameras:
-            # The owner's own automation may take a picture when this caller switches a light.
-            yield _ASK if effect.via else _DENY, "cameras are off for this client"
-        elif effect.hazard and effect.hazard is not Hazard.CAMERA:
-            yield _ASK, effect.hazard
-        elif not secures(effect, self.mirror.hass.states.get(entity_id)) and (
-            why := self._protected(entity_id, effect)
-        ):
-            yield _ASK, why
-        elif self.ask_always and not effect.via:
-            yield _ASK, "the owner wants to be asked before every change"
+            return _DENY, Hazard.FORBIDDEN
+        concern = self.openings.concern(effect)
+        default = (_ASK, concern) if concern else self._by_hazard(effect)
+        if effect.cause is Cause.PERMITTED and default is None:
+            return None
+        if rule := self._rule(effect, is_opening=bool(concern)):
+            return (
+                None
+                if rule.decision == "allow"
+                else (rule.decision, f"the owner's rule {rule.name}".strip())
+            )
+        if default is None and self.ask_always and not effect.via:
+            return _ASK, "the owner wants to be asked before every change"
+        return default
 
-    def _protected(self, entity_id: str, effect: Effect) -> str | None:
-        if entity_id.endswith(ANY):
-            found = min((it for it in self.guards if it.startswith(entity_id[:-1])), default=None)
-            return f"could be {found}" if found else None
-        guard = self.guards.get(entity_id)
-        if guard is None:
-            # One that is not there yet would be protected as soon as it is.
-            return None if entity_id in self.mirror.cards else by_nature(entity_id, None)
-        return None if guard.wrappers.intersection(effect.behind) else guard.why
+    def _rule(self, effect: Effect, *, is_opening: bool) -> Rule | None:
+        for it in self.rules:
+            # To allow a service is not to allow whatever can be opened with it.
+            too_broad = (
+                is_opening and effect.outside and it.rule.decision == "allow" and it.rule.services
+            )
+            if not (it.rule.is_consent or too_broad) and it.covers(effect):
+                return it.rule
+        return None
+
+    def _by_hazard(self, effect: Effect) -> tuple[str, str] | None:
+        """Decide an effect that opens nothing by its sort, and by who has chosen it."""
+        hazard, cause = effect.hazard, effect.cause
+        if hazard is None or effect.fate is Fate.REMOVED:
+            return None
+        if hazard is Hazard.CAMERA:
+            if self.caller.cameras or not (cause.is_own or effect.supplied):
+                return None
+            return _DENY if cause is Cause.CALLED else _ASK, "cameras are off for this client"
+        if hazard in (Hazard.UNRESOLVED, Hazard.CODE) and not cause.is_own:
+            return (_ASK, "the client supplies its command") if effect.supplied else None
+        if hazard is Hazard.UNRESOLVED and not self.openings.protection.guards:
+            return _ASK, "cannot be traced"
+        return None if hazard is Hazard.DISRUPTIVE and cause in _FAR else (_ASK, hazard)

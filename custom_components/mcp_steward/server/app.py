@@ -11,6 +11,7 @@ from typing import Any
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers.storage import STORAGE_DIR
 
+from ..automation.index import BehaviorIndex
 from ..changes.call_log import CallLog
 from ..changes.commits import commit_files
 from ..changes.database import Database
@@ -20,7 +21,6 @@ from ..changes.engine import Engine
 from ..changes.journal import Journal
 from ..changes.outside.observer import Observer
 from ..graph.library import Library
-from ..graph.wiring import Wiring
 from ..home.boots import until_started
 from ..home.collector import COLLECTOR
 from ..home.editors import Editors
@@ -31,11 +31,10 @@ from ..home.mirror import Mirror
 from ..home.sandbox import Sandbox
 from ..home.sources import Sources
 from ..home.sources.access import Access
-from ..insight.audit import FILERS
-from ..insight.audit.shortlists import Shortlists
 from ..insight.catalog import Catalog
 from ..kinds.base import Workspace
 from ..model.const import DATABASE_FILE
+from ..model.values import some
 from ..policy.policy import Policy
 from ..policy.store import PolicyStore
 from ..tools.base import Toolbox
@@ -61,27 +60,27 @@ class App:
         self.database = database
         # Unlike any fault, so that a Repair from before a reload is cleared.
         self._reported: str | None = ""
+        self._unreadable: str | None = ""
         self.mirror = Mirror(hass)
-        wiring = Wiring(self.mirror)
         access = Access(
             roots=lambda: store.settings.file_roots, git=lambda: store.settings.git_commits
         )
         sources = Sources(hass.config.config_dir, access)
-        self.policy = Policy(store, wiring, sources)
+        behaviors = BehaviorIndex(self.mirror, sources)
+        self.policy = Policy(store, behaviors, sources)
         self.engine = Engine(self.policy, Journal(database), Editors(hass))
-        library = Library(wiring)
+        library = Library(behaviors)
         self.borrowing = Borrowing(hass, self.policy)
         self.offer = Offer(store, self.borrowing)
         self.log = CallLog(database, self.policy.owner_view)
         self.observer = Observer(self.engine, self.policy, self.workspace)
         self.engine.after_edit += [self.observer.absorb, partial(commit_files, sources)]
         self.box = Toolbox(
-            wiring=wiring,
+            behaviors=behaviors,
             policy=self.policy,
             sources=sources,
             library=library,
             catalog=Catalog(self.mirror, self.policy.redactor, library),
-            shortlists=Shortlists(wiring, library, FILERS),
             engine=self.engine,
             sandbox=Sandbox(hass),
             interpreter=Interpreter(hass),
@@ -122,6 +121,11 @@ class App:
         if (fault := self.database.fault) != self._reported:
             self._reported = fault
             await call_on(hass.loop, async_report, hass, "journal_unwritable", fault)
+        if (
+            unreadable := ", ".join(some(sorted(self.box.behaviors.unreadable), 10)) or None
+        ) != self._unreadable:
+            self._unreadable = unreadable
+            await call_on(hass.loop, async_report, hass, "unreadable_entities", unreadable)
         if thorough and store.is_unsaved:
             await run_on(hass.loop, store.async_retry())
 
@@ -140,14 +144,13 @@ class App:
     async def _refresh(self, tick: int) -> None:
         thorough = tick % _TICKS_PER_SURVEY == 0
         await self.mirror.refresh()
+        await self.policy.openings()
         if tick and thorough:
             await self.policy.redactor.survey()
         await self.policy.redactor.refresh()
         await self.box.library.refresh(self.workspace(), thorough=thorough)
         await self.box.catalog.refresh()
         await self.observer.look(thorough=thorough)
-        if thorough:
-            await self.box.shortlists.refresh()
         if any(it.code for it in self.policy.store.clients.values()):
             self.box.interpreter.prepare()
 

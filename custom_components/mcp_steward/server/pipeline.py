@@ -127,7 +127,7 @@ class Pipeline:
 
     async def prepare_again(self, request: Request) -> Job:
         """Make the job for an approved request, with the rights that its caller has now."""
-        hass = self._box.wiring.mirror.hass
+        hass = self._box.behaviors.mirror.hass
         caller = await run_on(
             hass.loop, async_identify_again(hass, self._policy.store, request.caller)
         )

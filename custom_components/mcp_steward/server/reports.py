@@ -47,7 +47,7 @@ class Reports:
     async def findings(self, view: View, checks: list[str]) -> Report:
         """Audit what is in the view."""
         call = Call(box=self._box, caller=_HOME, view=view, arguments={})
-        return await audit(self._box, self._box.shortlists, call.workspace(), view, checks)
+        return await audit(self._box, call.workspace(), view, checks)
 
     async def audit(self, caller: Caller | None, checks: list[str], limit: int) -> Any:
         """Answer the action `audit`."""

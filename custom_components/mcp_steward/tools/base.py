@@ -11,7 +11,6 @@ from ..changes.edits.planner import Planner
 from ..changes.engine import Engine
 from ..home.interpreter import Interpreter
 from ..home.sources import Sources
-from ..insight.audit.shortlists import Shortlists
 from ..insight.catalog import Catalog
 from ..insight.names import Names
 from ..insight.past.sight import Sight
@@ -39,7 +38,6 @@ class Toolbox(Services):
 
     sources: Sources
     catalog: Catalog
-    shortlists: Shortlists
     engine: Engine
     interpreter: Interpreter
     usable: Callable[[Caller], list[Tool]]
@@ -70,7 +68,7 @@ class Call:
 
     def sight(self) -> Sight:
         """Begin reading the past."""
-        return Sight(self.view, self.box.wiring)
+        return Sight(self.view, self.box.behaviors)
 
     def planner(self) -> Planner:
         """Begin a change of configuration."""

@@ -5,9 +5,9 @@ from dataclasses import replace
 import re
 from typing import Any
 
+from ..automation.services import GENERIC
+from ..automation.targets import domains_of
 from ..changes.calls.plan import find_service, plan_call
-from ..graph.aim import domains_of
-from ..graph.hazards import GENERIC
 from ..home.targets import TARGET_KEYS
 from ..model import limits
 from ..model.arguments import Arg, entities, texts
@@ -53,7 +53,7 @@ async def _run(call: Call) -> Plan:
     excludes = [it["exclude"] for it in targets if "exclude" in it]
     domains = domains_of(call.view.mirror, name)
     return await plan_call(
-        call.box.wiring,
+        await call.box.policy.openings(),
         call.view,
         call.caller,
         info,

@@ -50,7 +50,13 @@ async def _run(call: Call) -> Plan:
         target = {"entity_id": [work.entity_id]} if work.entity_id else {}
         info = await find_service(view, work.service)
         return await plan_call(
-            call.box.wiring, view, call.caller, info, target=target, exclude={}, data=work.data
+            await call.box.policy.openings(),
+            view,
+            call.caller,
+            info,
+            target=target,
+            exclude={},
+            data=work.data,
         )
     if not isinstance(work, Action):
         await planner.add(work)
@@ -66,7 +72,7 @@ async def _run(call: Call) -> Plan:
 
     summary = f"{arguments['operation'].lower()} {kind.name} {item.id if item else ''}".strip()
     own = Effect(action=summary, kind=kind.name, subject=item.entity_id if item else None)
-    effects = await impact_effects(call.box, planner.workspace, [(own, work.impact)])
+    effects = await impact_effects(call.box, planner.workspace, [(own, work.impact)], call.view)
     return Plan(
         summary=summary,
         effects=effects,

@@ -15,6 +15,7 @@ import {
   iconButton,
   toggled,
 } from "../parts/controls";
+import { type OutsideCall, outsideCalls } from "../parts/outside-calls";
 import { conditions, type RuleChoices } from "../parts/rule-form";
 import { loadPlaces, type Places, selection, visibility } from "../parts/selection";
 import "../parts/trial";
@@ -26,6 +27,7 @@ interface Coverage {
   protected: Record<string, string>;
   suggested: { protect: string[]; hide: string[] };
   kinds: string[];
+  outside_calls: OutsideCall[];
 }
 
 interface Data {
@@ -135,7 +137,9 @@ export class Policy extends SettingsPage<Data> {
 
   protected view(data: Data) {
     const rows = data.settings.rules.map((it, index) => this.rule(it, index, data));
-    return html`${this.protectedCard(data)} ${this.hiddenCard(data)}
+    return html`${this.protectedCard(data)}
+    ${outsideCalls(data.coverage.outside_calls, data.settings, (it) => this.save(it))}
+    ${this.hiddenCard(data)}
     ${card(
       t("policy.rules"),
       html`${hint(t("policy.rules_about"))}

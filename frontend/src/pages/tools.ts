@@ -6,6 +6,7 @@ import { number, t } from "../i18n";
 import { SettingsPage } from "../page";
 import { card, hint, switchBox, toggled } from "../parts/controls";
 import "../parts/sources";
+import { isOnlyAbout } from "../parts/rule-form";
 import { command } from "../session";
 import type { Rule, Settings, Tool } from "../types";
 
@@ -17,11 +18,7 @@ export interface Catalog {
 type Data = Catalog & { settings: Settings };
 type Column = "enabled" | "pinned" | "voice" | "ask";
 
-/** Tell whether a rule is exactly "always ask" for a tool, and not a narrower one of the owner's. */
-function asksFor(tool: string, { decision, tools, name: _, ...rest }: Rule): boolean {
-  const isBare = Object.values(rest).every((it) => !it || (Array.isArray(it) && !it.length));
-  return decision === "ask" && tools?.join() === tool && isBare;
-}
+const asksFor = (tool: string, rule: Rule) => isOnlyAbout(rule, "ask", "tools", tool);
 
 @customElement("steward-tools")
 export class Tools extends SettingsPage<Data> {

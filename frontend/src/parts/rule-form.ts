@@ -115,3 +115,15 @@ export class RuleForm extends Part {
     </form>`;
   }
 }
+
+/** Tell whether a rule decides one tool or service, and is not a narrower one of the owner's. */
+export function isOnlyAbout(
+  { decision, name: _, ...fields }: Rule,
+  wanted: Rule["decision"],
+  field: "tools" | "services",
+  value: string,
+): boolean {
+  const { [field]: own, ...rest } = fields;
+  const isBare = Object.values(rest).every((it) => !it || (Array.isArray(it) && !it.length));
+  return decision === wanted && own?.join() === value && isBare;
+}

@@ -13,8 +13,8 @@ from typing import Any
 from homeassistant.core import State
 from homeassistant.util import dt as dt_util
 
-from ...graph.predict import FIXED_STATES
-from ...graph.tuning import TPI, current
+from ...automation.states import FIXED_STATES
+from ...automation.tuning import TPI, current
 from ...home.contents import event_start
 from . import lights, lists
 from .readings import (

@@ -7,9 +7,9 @@ from typing import Any
 from homeassistant.const import ATTR_ASSUMED_STATE, ATTR_ENTITY_ID
 from homeassistant.core import HomeAssistant, State
 
-from ...home.bodies import live_entity
 from ...home.contents import async_with_contents, has_contents
 from ...home.hop import paced, run_on
+from ...home.live import live_entity
 from ...home.services import ServiceInfo
 from ...model.errors import Code, StewardError, raise_all
 from ...model.values import VALUELESS, as_list

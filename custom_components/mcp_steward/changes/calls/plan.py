@@ -7,30 +7,33 @@ from typing import Any
 
 from homeassistant.core import Context, callback
 
-from ...graph.aim import script_entity
-from ...graph.hazards import GENERIC, acts_by_data
-from ...graph.reach import Reach
-from ...graph.references import references
-from ...graph.steps import Call, is_dynamic
-from ...graph.wiring import Wiring
+from ...automation.behavior import is_dynamic
+from ...automation.index import BehaviorIndex
+from ...automation.reach import Reach
+from ...automation.references import references
+from ...automation.routes import DIRECT
+from ...automation.runs import direct_call
+from ...automation.services import GENERIC, acts_by_data
+from ...automation.targets import script_entity
 from ...home.hop import call_on, paced, run_on
 from ...home.services import ServiceInfo, async_service_names
 from ...home.targets import ALL, entity_ids, indirect
 from ...model import limits
 from ...model.caller import Caller
 from ...model.const import DOMAIN, MASK
-from ...model.effects import Effect
+from ...model.effects import Cause, Effect
 from ...model.errors import Code, StewardError, raise_all
 from ...model.near import unknown
 from ...model.plan import Outcome, Plan, Status
 from ...model.trees import at, leaves
 from ...model.values import encode, present, some, strings
 from ...policy.disclosure import reads_out_of_sight
+from ...policy.openings import Openings
 from ...policy.view import View
 from .expectation import Expectation, expect, group_expectations, refuse_lacking, scene_expectations
 from .fields import misfits
 from .run import Batch, async_run
-from .selection import Target, select_entities, service_of
+from .selection import Target, select_entities, service_of, without_shut
 
 _SHOWN = 25
 _TAKE_TEXT = (
@@ -61,7 +64,7 @@ async def find_service(view: View, name: str) -> ServiceInfo:
 
 
 async def plan_call(  # noqa: PLR0913
-    wiring: Wiring,
+    openings: Openings,
     view: View,
     caller: Caller,
     info: ServiceInfo,
@@ -71,16 +74,15 @@ async def plan_call(  # noqa: PLR0913
     data: Mapping[str, Any],
 ) -> Plan:
     """Check a call against the home and return what it would do."""
-    hass, service = info.hass, str(info)
+    hass, service, behaviors = info.hass, str(info), openings.behaviors
+    shut: list[str] = []
     _check_data(data)
     if info.takes_entities or service in GENERIC:
-        if not target:
-            raise StewardError(
-                Code.INVALID,
-                f"{service} needs a target.",
-                example={"target": {"area_id": ["kitchen"]}},
-            )
-        entities = select_entities(wiring, view, info, target, exclude)
+        entities = select_entities(behaviors, view, info, target, exclude)
+        if service == "cover.close_cover":
+            entities, shut = without_shut(behaviors, entities, openings.protection.guards)
+            if not entities:
+                return Plan(summary="", effects=(), run=None, preview={"already_closed": shut})
         batches = _batches(info, entities, data)
     else:
         entities, data = _untargeted(view, caller, info, target, data)
@@ -93,33 +95,31 @@ async def plan_call(  # noqa: PLR0913
         else _async_validate(batches)
     )
 
-    reach = Reach(wiring)
     expected: dict[str, Expectation] = {}
     errors: list[StewardError] = []
     for batch, values in zip(batches, validated, strict=True):
         aimed = batch.data.get("entity_id", ()) if batch.targeted else ()
-        reach.call(Call(str(batch.service), {"entity_id": aimed} if aimed else {}, data))
         async for entity_id in paced(aimed):
             if state := hass.states.get(entity_id):
                 errors.extend(misfits(state, values, alone=len(entities) == 1))
                 expected[entity_id] = await expect(batch.service, values, state)
     raise_all(errors)
     refuse_lacking(expected, target.get("entity_id", ()))
-    if service in GENERIC:
-        reach.call(Call(service))
     members = scene_expectations(hass, service, entities, validated[0])
     members |= await group_expectations(hass, expected)
     expected |= {entity_id: it for entity_id, it in members.items() if view.has(entity_id)}
 
-    watched = {**dict.fromkeys(entities, Expectation()), **expected}
-    effects = await reach.effects()
+    watched = {**dict.fromkeys([*entities, *filter(view.has, shut)], Expectation()), **expected}
+    effects = await _effects(openings, service, batches, data)
 
     async def run(context: Context) -> Outcome:
-        wiring.unsettle(it.entity_id for it in effects if it.entity_id)
+        behaviors.unsettle(
+            it.entity_id for it in effects if it.entity_id and it.cause is not Cause.PERMITTED
+        )
         outcome = await run_on(hass.loop, async_run(hass, batches, watched, view.state_of, context))
         if outcome.status is Status.APPLIED:
-            wiring.settle(watched)
-        if "response" in outcome.details and await _tells_too_much(wiring, view, effects):
+            behaviors.settle(watched)
+        if "response" in outcome.details and await _tells_too_much(behaviors, view, effects):
             withheld = "Withheld: the script reads entities that are hidden or hold a secret."
             return replace(outcome, details={**outcome.details, "response": withheld})
         return outcome
@@ -135,13 +135,25 @@ async def plan_call(  # noqa: PLR0913
     )
 
 
-async def _tells_too_much(wiring: Wiring, view: View, effects: list[Effect]) -> bool:
+async def _effects(
+    openings: Openings, service: str, batches: list[Batch], data: Mapping[str, Any]
+) -> list[Effect]:
+    reach = Reach(openings.behaviors, openings.interest)
+    for it in batches:
+        aimed = it.data["entity_id"] if it.targeted else ()
+        reach.action(direct_call(str(it.service), data, aimed), DIRECT)
+    if service in GENERIC:
+        reach.action(direct_call(service, {}), DIRECT)
+    return await reach.effects()
+
+
+async def _tells_too_much(behaviors: BehaviorIndex, view: View, effects: list[Effect]) -> bool:
     """A script renders its templates on the real home, and a caller's variables may steer them."""
     ids = [it.entity_id for it in effects if it.entity_id and it.entity_id.startswith("script.")]
     if any(map(view.redactor.has_secret_variable, ids)):
         return True
     return await reads_out_of_sight(
-        view, [body.raw for body in map(wiring.bodies.get, ids) if body]
+        behaviors, view, [body.config for body in map(behaviors.loaded.get, ids) if body]
     )
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from homeassistant.core import State
 
-from ...graph.predict import ON_THE_WAY
+from ...automation.states import ON_THE_WAY
 from ...model.values import VALUELESS
 
 STATE = "state"

@@ -1,10 +1,12 @@
 """Turning a caller's target into the entities that get the call."""
 
-from collections.abc import Iterator, Mapping, Sequence, Set as AbstractSet
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set as AbstractSet
 
-from ...graph.aim import domains_of, everything_in, excluded_by, flatten_groups
-from ...graph.hazards import GENERIC
-from ...graph.wiring import Wiring
+from homeassistant.const import ATTR_ASSUMED_STATE, STATE_CLOSED
+
+from ...automation.index import BehaviorIndex
+from ...automation.services import GENERIC
+from ...automation.targets import domains_of, everything_in, excluded_by
 from ...home.services import ServiceInfo
 from ...home.targets import ALL, indirect
 from ...model.errors import Code, StewardError, raise_all
@@ -21,10 +23,14 @@ def service_of(info: ServiceInfo, entity_id: str) -> ServiceInfo | None:
 
 
 def select_entities(
-    wiring: Wiring, view: View, info: ServiceInfo, target: Target, exclude: Target
+    behaviors: BehaviorIndex, view: View, info: ServiceInfo, target: Target, exclude: Target
 ) -> list[str]:
     """Return the visible entities of the target that the service can act on."""
-    mirror = wiring.mirror
+    mirror = behaviors.mirror
+    if not target:
+        raise StewardError(
+            Code.INVALID, f"{info} needs a target.", example={"target": {"area_id": ["kitchen"]}}
+        )
 
     def fits(entity_id: str) -> bool:
         service = service_of(info, entity_id)
@@ -38,13 +44,13 @@ def select_entities(
     raise_all(
         [_misfit(view, info, it) for it in named if not it.startswith("group.") and not fits(it)]
     )
-    found = flatten_groups(mirror, named) | indirect(mirror, target)
+    found = behaviors.layout.flattened(named) | indirect(mirror, target)
     if ALL in target.get("entity_id", ()):
         found |= everything_in(mirror, domains_of(mirror, str(info)))
-    unwanted = view.withheld | excluded_by(mirror, exclude) if exclude else view.withheld
+    unwanted = view.withheld | excluded_by(behaviors.layout, exclude) if exclude else view.withheld
     if unwanted:
         found = {
-            it for each in found - view.hidden for it in _without(wiring, each, unwanted, set())
+            it for each in found - view.hidden for it in _without(behaviors, each, unwanted, set())
         }
     if chosen := sorted(filter(fits, found)):
         return chosen
@@ -53,6 +59,27 @@ def select_entities(
         f"The target holds no entity that {info} can act on.",
         next="ha_search with `area` or `floor` lists what is there.",
     )
+
+
+def without_shut(
+    behaviors: BehaviorIndex, entities: Sequence[str], guarded: Iterable[str]
+) -> tuple[list[str], list[str]]:
+    """Split the targets of a close into those that get it, and the doors that are closed already.
+
+    Many openers pulse one relay for both directions, so that a close would open them.
+    """
+    states = behaviors.mirror.hass.states
+    shut = {
+        it
+        for it in behaviors.layout.flattened(entities, every_group=True)
+        .union(entities)
+        .intersection(guarded)
+        if behaviors.steady_state(it) == STATE_CLOSED
+        and (state := states.get(it))
+        and not state.attributes.get(ATTR_ASSUMED_STATE)
+    }
+    kept = {it for each in entities for it in _without(behaviors, each, shut, set())}
+    return sorted(kept), sorted(shut)
 
 
 def _misfit(view: View, info: ServiceInfo, entity_id: str) -> StewardError:
@@ -66,14 +93,13 @@ def _misfit(view: View, info: ServiceInfo, entity_id: str) -> StewardError:
 
 
 def _without(
-    wiring: Wiring, entity_id: str, unwanted: AbstractSet[str], seen: set[str]
+    behaviors: BehaviorIndex, entity_id: str, unwanted: AbstractSet[str], seen: set[str]
 ) -> Iterator[str]:
     """Yield the entity, or its other members if it is a group that would pass the call on."""
     if entity_id in unwanted or entity_id in seen:
         return
-    body = wiring.bodies.get(entity_id)
-    members = list(body.members) if body else []
+    members = behaviors.layout.members(entity_id)
     kept = [
-        it for member in members for it in _without(wiring, member, unwanted, seen | {entity_id})
+        it for member in members for it in _without(behaviors, member, unwanted, seen | {entity_id})
     ]
     yield from [entity_id] if kept == members else kept

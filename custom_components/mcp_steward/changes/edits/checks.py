@@ -3,17 +3,17 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from ...graph.references import references
-from ...graph.templates import read_template
+from ...automation.reading import templates_in
+from ...automation.references import references
+from ...automation.templates import is_heavy
 from ...home.hop import compute
-from ...home.sandbox import Sandbox, is_deep
+from ...home.sandbox import Sandbox
 from ...kinds import KINDS
 from ...kinds.base import Edit, Workspace
 from ...model import limits
 from ...model.errors import Code, StewardError
 from ...model.faults import Fault, pointer
 from ...model.trees import along
-from ...policy.disclosure import templates_in
 from ...policy.view import View
 from ...yamledit import Tagged
 from .missing import Existence
@@ -44,7 +44,7 @@ async def vet_templates(sandbox: Sandbox, view: View, edit: Edit) -> None:
 
 
 def _heavy(templates: list[str]) -> list[str]:
-    return [text for text in templates if is_deep(text) or read_template(text).heavy]
+    return [text for text in templates if is_heavy(text)]
 
 
 async def check(

@@ -3,20 +3,21 @@
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 
+from ...automation.index import BehaviorIndex
+from ...automation.reading import templates_in
 from ...graph.library import Library
-from ...graph.reach import DIRECT, Reach
-from ...graph.wiring import Wiring
 from ...home.hop import paced
 from ...home.sandbox import Sandbox
 from ...kinds import KINDS
 from ...kinds.base import Edit, Impact, Undo, Workspace
 from ...model.effects import Effect, Hazard
 from ...model.trees import Path
-from ...policy.disclosure import derivations, disclosures, secret_paths, templates_in
+from ...policy.disclosure import derivations, disclosures, secret_paths
 from ...policy.policy import Policy
 from ...policy.regrouping import regroupings
 from ...policy.shown import VARIABLES
 from ...policy.view import View
+from .consequences import consequences
 from .renames import carried_along, with_rename
 
 
@@ -29,34 +30,31 @@ def verb(edit: Edit) -> str:
 class Services:
     """The long-lived parts that planning needs."""
 
-    wiring: Wiring
+    behaviors: BehaviorIndex
     library: Library
     sandbox: Sandbox
     policy: Policy
 
 
 async def impact_effects(
-    services: Services, workspace: Workspace, impacts: Sequence[tuple[Effect, Impact]]
+    services: Services, workspace: Workspace, impacts: Sequence[tuple[Effect, Impact]], view: View
 ) -> list[Effect]:
     """Return all that follows from some acts, each given as its own effect with its impact."""
-    reach = Reach(services.wiring)
-    effects: list[Effect] = []
     if any(impact.moved or impact.renamed for _, impact in impacts):
         await services.library.refresh(workspace.fresh())
+    effects: list[Effect] = []
     async for own, impact in paced(impacts):
-        for owner, body in impact.bodies:
-            reach.body(owner, body)
-        for entity_id in impact.entities:
-            reach.changed(entity_id, None)
         effects += [own, *impact.hazards]
         if impact.undo is Undo.NONE:
             effects.append(replace(own, hazard=Hazard.FINAL))
         for reason in await regroupings(services.policy, services.library, impact):
             effects.append(replace(own, action=f"{own.action} {reason}", hazard=Hazard.PROTECTION))
-    for kind in dict.fromkeys(own.kind for own, _ in impacts):
-        for event in KINDS[kind].events if kind in KINDS else ():
-            reach.event(event, {}, DIRECT)
-    return effects + await reach.effects()
+    kinds = dict.fromkeys(own.kind for own, _ in impacts)
+    events = [event for it in kinds if it in KINDS for event in KINDS[it].events]
+    openings = await services.policy.openings()
+    return effects + await consequences(
+        openings, services.library, view, [it for _, it in impacts], events
+    )
 
 
 async def _is_handed_secret(
@@ -104,13 +102,13 @@ async def effects_of(
         )
         follows = (edit.kind, edit.id) in carried
         impact = Impact() if follows else await kind.impact(workspace, edit)
-        impact = await with_rename(services.wiring, services.library, workspace, impact)
-        impacts.append((own, impact))
+        impact = await with_rename(services.behaviors, services.library, workspace, impact)
         written = filter(None, (edit.moved_from, edit.file))
         effects += [Effect(action=f"write {it}", kind="file", via=(edit.id,)) for it in written]
         reasons = ["replaces a secret"] if (edit.kind, edit.id) in guessing else []
         if edit.after is not None and kind.has_body and not (edit.restoring or follows):
             reasons += await disclosures(
+                services.behaviors,
                 view,
                 edit.before,
                 edit.after,
@@ -118,8 +116,17 @@ async def effects_of(
             )
             if edit.kind == "helper":
                 reasons += derivations(view, edit.before, edit.after)
+        revisions = [
+            replace(
+                it,
+                by_owner=it.by_owner or edit.restoring,
+                touches_secret=bool(reasons) and not it.on_tap,
+            )
+            for it in impact.revisions
+        ]
+        impacts.append((own, replace(impact, revisions=revisions)))
         effects += [
             replace(own, action=f"{edit.kind} {edit.id} {it}", hazard=Hazard.DISCLOSURE)
             for it in reasons
         ]
-    return effects + await impact_effects(services, workspace, impacts)
+    return effects + await impact_effects(services, workspace, impacts, view)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from ...automation.index import BehaviorIndex
 from ...home.hop import compute
 from ...home.sources.access import is_yaml
 from ...kinds import KINDS
@@ -164,7 +165,7 @@ def _is_planned(workspace: Workspace, implied: Edit) -> bool:
 
 
 async def contents_of(
-    workspace: Workspace, view: View, edits: Sequence[Edit], *, anew: bool
+    behaviors: BehaviorIndex, workspace: Workspace, view: View, edits: Sequence[Edit], *, anew: bool
 ) -> Contents:
     """Look inside the files that are edited as files. Raises if they would not load."""
     if not (own := [it for it in edits if it.kind == File.name]):
@@ -191,7 +192,7 @@ async def contents_of(
     revealing = [
         Effect(action=f"{part.id} {reason}", kind=File.name, hazard=Hazard.DISCLOSURE)
         for part in (() if restoring and not anew else parts)
-        for reason in await disclosures(view, part.before, part.after)
+        for reason in await disclosures(behaviors, view, part.before, part.after)
         + (derivations(view, part.before, part.after) if part.id.startswith(_DERIVING) else [])
     ]
     return Contents(

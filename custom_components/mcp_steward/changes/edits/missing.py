@@ -6,13 +6,14 @@ from typing import Any
 
 from homeassistant.helpers import device_registry as dr
 
-from ...graph.aim import script_entity
+from ...automation.behavior import RUNNABLE, Behavior
+from ...automation.loaded import read_behavior
+from ...automation.parser import parse_automation, parse_script
+from ...automation.references import Reference, is_switched_off, references
+from ...automation.targets import script_entity
 from ...graph.library import Entry, Library, index_key
 from ...graph.lines import written_at
 from ...graph.outskirts import FILE, Files
-from ...graph.references import Reference, references
-from ...graph.steps import Call, steps
-from ...home.bodies import ACTION_KEYS, RUNNABLE, Body, read_body
 from ...home.hop import call_on, paced
 from ...home.services import ServiceInfo, async_service_names
 from ...home.targets import entity_ids
@@ -25,13 +26,14 @@ from ...policy.view import View
 from .lookup import is_visible
 
 _SUGGESTED = 25
+_PARSERS = {"automation": parse_automation, "script": parse_script}
 _MAKERS = {"scene.create": "scene_id", "group.set": "object_id"}
 
 
 class Existence:
     """What there is for a caller once the planned edits are made."""
 
-    def __init__(self, workspace: Workspace, view: View, drafts: Sequence[Body] = ()) -> None:
+    def __init__(self, workspace: Workspace, view: View, drafts: Sequence[Behavior] = ()) -> None:
         self._workspace = workspace
         self._drafts = drafts
         self._view = view
@@ -45,18 +47,19 @@ class Existence:
     def _made(self) -> set[str]:
         """The scenes and groups that exist only after some run."""
         mirror = self._mirror
-        loaded = (read_body(mirror.hass, it) for it in mirror.by_domain.union(RUNNABLE))
-        actions = [it for body in (*loaded, *self._drafts) if body for it in body.actions.values()]
-        actions += [
-            edit.after.get(key)
-            for edit in self._workspace.planned.values()
-            if isinstance(edit.after, dict)
-            for key in ACTION_KEYS
-        ]
+        loaded = (read_behavior(mirror.hass, it) for it in mirror.by_domain.union(RUNNABLE))
+        planned = (
+            _PARSERS[it.kind](it.after)
+            for it in self._workspace.planned.values()
+            if it.kind in _PARSERS and isinstance(it.after, dict)
+        )
+        calls = (
+            step.call for it in (*loaded, *self._drafts, *planned) if it for step in it.all_steps()
+        )
         return {
-            f"{step.service.partition('.')[0]}.{step.data.get(_MAKERS[step.service])}"
-            for step in steps(actions)
-            if isinstance(step, Call) and step.service in _MAKERS
+            f"{it.service.partition('.')[0]}.{it.data.get(_MAKERS[it.service])}"
+            for it in calls
+            if it and it.service in _MAKERS
         }
 
     def without_plan(self, workspace: Workspace) -> Existence:
@@ -79,7 +82,7 @@ class Existence:
         if kind in ("area", "floor", "label"):
             places = getattr(self._mirror, f"{kind}s")
             # A template may name a place by its name, and a target may not.
-            by_name = not _last_key(reference).endswith("_id")
+            by_name = _last_key(reference) != f"{kind}_id"
             return name in places or (
                 by_name and any(it.name.casefold() == name.casefold() for it in places.values())
             )
@@ -87,7 +90,11 @@ class Existence:
 
     async def faults(self, config: Any) -> list[Fault]:
         """Return a fault for each thing that the config names and that is not there."""
-        missing = [it async for it in paced(references(config)) if not self.has(it)]
+        missing = [
+            it
+            async for it in paced(references(config))
+            if not (self.has(it) or is_switched_off(config, it.path))
+        ]
         return [
             Fault(
                 f"No {'entity' if it.kind == 'maybe' else it.kind} '{it.id}'.",

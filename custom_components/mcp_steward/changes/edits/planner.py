@@ -120,7 +120,9 @@ class Planner:
         effects = await effects_of(self._services, workspace, view, new, self._guessing)
         if contents.parts or contents.impact.hazards:
             own = Effect(action="edit the configuration", kind=File.name)
-            effects += await impact_effects(self._services, workspace, [(own, contents.impact)])
+            effects += await impact_effects(
+                self._services, workspace, [(own, contents.impact)], view
+            )
         if (
             atomic
             and len(asked) > 1
@@ -182,7 +184,9 @@ class Planner:
 
     async def _contents(self, edits: Sequence[Edit]) -> Contents:
         """Take in the objects that change with a file, as if each had been asked for."""
-        contents = await contents_of(self.workspace, self._view, edits, anew=self.anew)
+        contents = await contents_of(
+            self._services.behaviors, self.workspace, self._view, edits, anew=self.anew
+        )
         for edit in (*contents.edits, *contents.parts):
             await vet_templates(self._services.sandbox, self._view, edit)
         asked = next((it for it in self._intents.values() if it.kind == File.name), None)

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ...automation.behavior import Revision
+from ...automation.index import BehaviorIndex, Listener, Role
+from ...automation.swap import Swap
+from ...automation.triggers import Change, can_fire
 from ...graph.library import Library
-from ...graph.swap import Swap
-from ...graph.watches import Role, Watch
-from ...graph.wiring import Wiring
 from ...home.hop import paced
 from ...kinds.base import Edit, Impact, Workspace
 from ...model.effects import Effect, Hazard
@@ -42,35 +43,34 @@ async def carried_along(edits: Sequence[Edit]) -> set[tuple[str, str]]:
     }
 
 
-def set_off(wiring: Wiring, entity_id: str) -> list[Watch]:
+def set_off(behaviors: BehaviorIndex, entity_id: str) -> list[Listener]:
     """Return what reacts when an id loses its state. A condition only reads, so it does not."""
-    if (card := wiring.mirror.cards.get(entity_id)) is None:
+    if entity_id not in behaviors.mirror.cards:
         return []
-    state = wiring.steady_state(entity_id)
-    found = (
+    change = Change(entity_id, behaviors.steady_state(entity_id), "unavailable")
+    return [
         it
-        for it in wiring.watchers(card)
-        if it.role is not Role.GUARD and it.feels(card, state, "unavailable")
-    )
-    return sorted(found, key=lambda it: it.owner)
+        for it in behaviors.watching(entity_id)
+        if it.role is not Role.CONDITION and (it.trigger is None or can_fire(it.trigger, change))
+    ]
 
 
 async def with_rename(
-    wiring: Wiring, library: Library, workspace: Workspace, impact: Impact
+    behaviors: BehaviorIndex, library: Library, workspace: Workspace, impact: Impact
 ) -> Impact:
     """Add what the moment of a rename can set off, and what waits for the new id."""
     for old, new in impact.renamed.items():
         await library.catch_up(workspace)
-        woken = set_off(wiring, old)
+        woken = set_off(behaviors, old)
         action = f"give {old} an id that is already named"
         named = any(it.kind != "service" for _, own in library.users("entity", new) for it in own)
         impact = replace(
             impact,
             entities=[*impact.entities, *(it.owner for it in woken if it.role is Role.SOURCE)],
-            bodies=[
-                *impact.bodies,
+            revisions=[
+                *impact.revisions,
                 *(
-                    (it.owner, wiring.bodies[it.owner])
+                    Revision(it.owner, None, behaviors.loaded[it.owner], by_owner=True)
                     for it in woken
                     if it.role is not Role.SOURCE
                 ),

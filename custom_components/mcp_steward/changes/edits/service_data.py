@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 from homeassistant.core import HomeAssistant, callback
 
-from ...graph.references import Reference
-from ...graph.steps import is_dynamic
+from ...automation.behavior import is_dynamic
+from ...automation.parser import parse_call
+from ...automation.references import Reference, is_switched_off
 from ...home.hop import call_on, compute
 from ...home.services import ServiceInfo
 from ...model.faults import Fault
@@ -37,11 +38,10 @@ def fixed_calls(config: Any, named: Iterable[Reference]) -> Iterator[FixedCall]:
     for it in named:
         if it.kind == "service" and _NOT_STEPS.isdisjoint(it.path):
             step = at(config, it.path[:-1])
-            if (
-                isinstance(step, dict)
-                and isinstance(data := step.get("data"), dict)
-                and _is_fixed(list(data))
-            ):
+            if isinstance(step, dict) and not is_switched_off(config, it.path):
+                call, data = parse_call(step), step.get("data")
+                if call.templates or not isinstance(data, dict):
+                    continue
                 fixed = {key: value for key, value in data.items() if _is_fixed(value)}
                 if fixed:
                     yield FixedCall(it.id, (*it.path[:-1], "data"), fixed, f"{it.id} {fixed!r}")

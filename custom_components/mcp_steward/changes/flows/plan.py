@@ -128,7 +128,7 @@ async def _plan_step(  # noqa: PLR0913, PLR0917
     undoable = flow.sort in ("config", "discovered", "options")
     return Plan(
         summary=summary,
-        effects=await impact_effects(services, workspace, [(own, impact)]),
+        effects=await impact_effects(services, workspace, [(own, impact)], view),
         run=run,
         diff=diff(summary, None, redacted(view, answers)) if answers else "",
         # An approval is for one step, and is void once the flow has moved on.

@@ -34,6 +34,7 @@ def _looks_risky(card: Card) -> bool:
 @server_command("policy/coverage", {})
 async def _coverage(app: App, _: dict[str, Any]) -> Any:
     from ...kinds import KINDS  # noqa: PLC0415
+    from ...policy.outside_calls import outside_calls  # noqa: PLC0415
 
     await app.mirror.refresh()
     guards = await app.policy.guards()
@@ -47,6 +48,9 @@ async def _coverage(app: App, _: dict[str, Any]) -> Any:
     return {
         "protected": {entity_id: guards[entity_id].why for entity_id in sorted(guards)},
         "kinds": sorted(KINDS),
+        "outside_calls": app.policy.owner_view.scrub(
+            await outside_calls(await app.policy.openings())
+        ),
         "suggested": {
             "protect": sorted(protect)[:_MOST_SUGGESTIONS],
             "hide": sorted(hide)[:_MOST_SUGGESTIONS],

@@ -1,8 +1,7 @@
 """Evaluates a caller's templates, conditions and backtests in a child process, on what that caller may see."""
 
-from .depth import is_deep
 from .lens import Lens
 from .replays import Report
 from .sandbox import Rendered, Sandbox
 
-__all__ = ["Lens", "Rendered", "Report", "Sandbox", "is_deep"]
+__all__ = ["Lens", "Rendered", "Report", "Sandbox"]

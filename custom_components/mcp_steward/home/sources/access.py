@@ -5,10 +5,12 @@ from dataclasses import dataclass
 import os
 from pathlib import Path
 import posixpath
+from posixpath import normpath
 import re
 
 from ...model.const import DOMAIN
 from ...model.errors import Code, StewardError
+from ...yamledit import Tagged
 from .paths import confined
 
 ROOTS = ("packages", "www", "themes", "custom_templates", "dashboards", "blueprints")
@@ -37,6 +39,12 @@ def is_yaml(file: str) -> bool:
 def is_under(file: str, *folders: str) -> bool:
     """Tell whether a file is in one of the folders, on a disk that ignores case too."""
     return file.casefold().startswith(tuple(f"{it.casefold()}/" for it in folders))
+
+
+def can_disclose(tag: Tagged) -> bool:
+    """Tell whether a tag can bring in what a client may not read. Themes are open to it anyway."""
+    themes = tag.tag.startswith("!include") and is_under(f"{normpath(str(tag.value))}/", "themes")
+    return not (themes or tag.tag == "!input")
 
 
 def opened(root: Path, file: str, roots: Sequence[str], loaded: Container[str]) -> str:

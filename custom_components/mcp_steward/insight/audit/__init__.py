@@ -12,17 +12,14 @@ from ...policy.view import View
 from .checks import CHECKS
 from .draft import take_draft
 from .report import Report, ranked
-from .shortlists import Shortlists
 from .survey import Check, Survey
 
 ALL = "all"
-FILERS = [it.filer for it in CHECKS.values()]
 _GAPS = 3
 
 
 async def audit(  # noqa: PLR0913
     services: Services,
-    shortlists: Shortlists,
     workspace: Workspace,
     view: View,
     checks: Collection[str] = (),
@@ -33,8 +30,8 @@ async def audit(  # noqa: PLR0913
     """Run the named checks, or the usual ones. A draft is a kind and a config. Call on our loop."""
     chosen = _chosen(checks, for_draft=draft is not None)
     files = await services.library.catch_up(workspace)
-    await shortlists.refresh()
-    survey = Survey(services, shortlists, workspace, files, view)
+    await services.behaviors.refresh()
+    survey = Survey(services, workspace, files, view)
     found = []
     if draft:
         survey.unread.clear()

@@ -4,9 +4,9 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from ...automation.references import references
 from ...changes.edits.checks import vet_templates
 from ...graph.library import Entry
-from ...graph.references import references
 from ...kinds import kind_named
 from ...kinds.base import Edit, Item
 from ...kinds.yaml_object import YamlObject
@@ -41,7 +41,7 @@ async def take_draft(survey: Survey, kind_name: str, config: dict[str, Any]) -> 
     if isinstance(kind, YamlObject) and kind.name != "scene" and not faults:
         with suppress(StewardError):
             plain = await kind.filled_in(workspace, config) if "use_blueprint" in config else config
-            routine = Routine(entry, f"{kind.name}.draft", type(kind).read_body(plain))
+            routine = Routine(entry, f"{kind.name}.draft", type(kind).parse(plain))
     if faults and kind.name in ("automation", "script"):
         survey.unread.append("How it would behave is checked once it is valid.")
     survey.draft, survey.drafted = entry, routine

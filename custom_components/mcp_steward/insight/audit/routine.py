@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from ...automation.behavior import RUNNABLE, Behavior
+from ...automation.index import BehaviorIndex
 from ...graph.library import Entry
-from ...graph.wiring import Wiring
-from ...home.bodies import RUNNABLE, Body
 from ...model.trees import Path
 from .finding import Place
 
@@ -15,14 +15,14 @@ class Routine:
 
     entry: Entry
     entity_id: str
-    body: Body
+    body: Behavior
 
     @classmethod
-    def of(cls, entry: Entry, wiring: Wiring) -> Routine | None:
+    def of(cls, entry: Entry, behaviors: BehaviorIndex) -> Routine | None:
         """Pair an object with its body, if it is a routine that has one."""
         entity_id = entry.item.entity_id or ""
-        body = wiring.bodies.get(entity_id) if entry.kind in RUNNABLE else None
-        return cls(entry, entity_id, body) if body and body.raw else None
+        body = behaviors.loaded.get(entity_id) if entry.kind in RUNNABLE else None
+        return cls(entry, entity_id, body) if body and body.config else None
 
     def place(self, path: Path = ()) -> Place:
         """Point at where a part of the body is written."""

@@ -1,11 +1,12 @@
 """The home as one audit reads it. Checks see only what the caller may."""
 
-from collections.abc import AsyncIterator, Callable, Iterable
-from dataclasses import dataclass, field, replace
+from collections.abc import AsyncIterator, Callable, Collection, Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from homeassistant.core import State
 
+from ...automation.behavior import RUNNABLE
 from ...changes.edits.effects import Services
 from ...changes.edits.lookup import is_visible
 from ...changes.edits.missing import kind_of
@@ -18,11 +19,9 @@ from ...home.sources.access import is_yaml
 from ...kinds.base import Workspace
 from ...model.values import strings
 from ...policy.view import View
-from .filing import Filer, Filing
 from .finding import Finding
 from .parts import outcomes
 from .routine import Routine
-from .shortlists import Shortlists
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +30,6 @@ class Check:
 
     name: str
     run: Callable[[Survey], AsyncIterator[Finding]]
-    filer: Filer = field(default_factory=Filer)
     on_request: bool = False
     """A healthy home has such findings too, so they are not offered unasked."""
     for_drafts: bool = False
@@ -42,18 +40,16 @@ def _as_written(entry: Entry) -> tuple[str, str, int, str]:
 
 
 class Survey:
-    """What checks share. They ask for objects by their keys in the library."""
+    """What checks share."""
 
     def __init__(
         self,
         services: Services,
-        shortlists: Shortlists,
         workspace: Workspace,
         files: Files,
         view: View,
     ) -> None:
         self.services = services
-        self.shortlists = shortlists
         self.workspace = workspace
         self.files = files.draft
         """As the library read them, so for reading only."""
@@ -70,12 +66,10 @@ class Survey:
         """What no check could see."""
         self._outcomes: dict[str, dict[str, str]] = {}
 
-    def filed(self, keys_of: object) -> Filing:
-        """Return the filing that one of a filer's functions makes."""
-        return self.shortlists.filings[keys_of]
-
-    async def _saved(self, keys: Iterable[str]) -> AsyncIterator[Entry]:
-        found = filter(None, map(self.shortlists.entry, keys))
+    async def _saved(self, kinds: Collection[str]) -> AsyncIterator[Entry]:
+        library = self.services.library
+        files = (library.outskirts[it] for it in library.by_kind[FILE])
+        found = (it for it in (*library.entries.values(), *files) if not kinds or it.kind in kinds)
         async for entry in paced(sorted(found, key=_as_written)):
             if not is_visible(self.view, entry.item):
                 continue
@@ -84,43 +78,42 @@ class Survey:
             elif is_yaml(entry.item.id):
                 yield replace(entry, kind=kind_of(entry))
 
-    async def entries(self, keys: Iterable[str]) -> AsyncIterator[Entry]:
-        """Yield those of the objects that the caller sees, or else the draft."""
+    async def entries(self, *kinds: str) -> AsyncIterator[Entry]:
+        """Yield the objects that the caller sees, of any kind unless some are given, or else the draft."""
         if self.draft:
             yield self.draft
-        async for entry in self._saved(() if self.draft else keys):
+            return
+        async for entry in self._saved(kinds):
             yield entry
 
     def _running(self, entry: Entry) -> Routine | None:
         state = self.state(entry.item.entity_id or "")
         if state is None or state.state == "unavailable":
             return None
-        return Routine.of(entry, self.services.wiring)
+        return Routine.of(entry, self.services.behaviors)
 
-    async def routines(self, keys: Iterable[str]) -> AsyncIterator[Routine]:
-        """Yield those of the objects that Home Assistant has loaded, or else the draft."""
-        async for entry in self.entries(keys):
+    async def routines(self) -> AsyncIterator[Routine]:
+        """Yield the automations and scripts that Home Assistant has loaded, or else the draft."""
+        async for entry in self.entries(*RUNNABLE):
             if routine := self.drafted if self.draft else self._running(entry):
                 yield routine
 
-    async def automations(self, keys: Iterable[str]) -> list[Routine]:
-        """Return the draft, which has to get along with them, and those of the automations that are on."""
-        on = (
-            it async for it in self._saved(keys) if it.kind == "automation" and not self.is_off(it)
-        )
+    async def automations(self) -> list[Routine]:
+        """Return the draft, which has to get along with them, and the automations that are on."""
+        on = (it async for it in self._saved(["automation"]) if not self.is_off(it))
         found = [it async for entry in on if (it := self._running(entry))]
         if (own := self.drafted) is None or own.entry.kind != "automation":
             return found
         return [own, *(it for it in found if it.entry.item.id != own.entry.item.id)]
 
-    async def armed(self, keys: Iterable[str]) -> list[Routine]:
-        """Return those of the automations that are on, or else the draft."""
-        return [*filter(None, [self.drafted])] if self.draft else await self.automations(keys)
+    async def armed(self) -> list[Routine]:
+        """Return the automations that are on, or else the draft."""
+        return [*filter(None, [self.drafted])] if self.draft else await self.automations()
 
     def outcomes(self, routine: Routine) -> dict[str, str]:
         """Return the states that every run brings about at once, as far as the caller sees them."""
         if (key := "" if routine is self.drafted else routine.entity_id) not in self._outcomes:
-            self._outcomes[key] = outcomes(routine, self.services.wiring, self.view.hidden)
+            self._outcomes[key] = outcomes(routine, self.services.behaviors, self.view.hidden)
         return self._outcomes[key]
 
     def is_off(self, entry: Entry) -> bool:
@@ -164,7 +157,7 @@ class Survey:
         services = self.services
         return bool(
             services.library.naming[key]
-            or services.wiring.watching[key]
+            or services.behaviors.listening_to(key)
             or key in self._loosely_named
         )
 

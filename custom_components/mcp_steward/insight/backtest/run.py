@@ -7,7 +7,7 @@ from typing import Any
 from homeassistant.helpers.script import DEFAULT_MAX
 from homeassistant.util import dt as dt_util
 
-from ...graph.aim import script_entity
+from ...automation.targets import script_entity
 from ...home.hop import call_on
 from ...home.recorder import has_recorder, outages
 from ...home.sandbox import Report, Sandbox

@@ -1,18 +1,20 @@
 """Why an automation or a script did or did not run."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from datetime import timedelta
 from typing import Any
 
 from homeassistant.util import dt as dt_util
 
+from ...automation.behavior import Behavior
+from ...automation.loaded import read_behavior
+from ...automation.parser import parse_automation
 from ...changes.edits.missing import Existence
 from ...home import happenings, traces
-from ...home.bodies import Body, automation_body, read_body
 from ...home.recorder import committed, has_recorder, state_rows
 from ...model.faults import pointer
 from ...model.times import Span, moment
-from ...model.values import as_list, present
+from ...model.values import present
 from ...policy.redaction.text import mask_quotes
 from .sight import Sight
 from .traces import Shown, show_run
@@ -41,13 +43,13 @@ async def explain_run(
 ) -> dict[str, Any]:
     """Explain the run nearest to a moment, or the latest one of a stretch, or the lack of any."""
     hass, now, at = sight.hass, dt_util.utcnow(), when.end if when else None
-    state, body = hass.states.get(entity_id), read_body(hass, entity_id) or Body()
+    state, body = hass.states.get(entity_id), read_behavior(hass, entity_id) or Behavior()
     redactor = sight.view.redactor
     if redactor.has_tags(entity_id) and entity_id.startswith("automation."):
-        body = automation_body(redactor.mask_loaded(entity_id, body.raw or {}))
+        body = parse_automation(redactor.mask_loaded(entity_id, body.config or {}))
     if state is None or state.state == "unavailable":
         error = traces.load_error(hass, entity_id)
-        if error and (sight.reads_hidden(body.raw) or sight.tells_hidden(error)):
+        if error and (sight.reads_hidden(body.config) or sight.tells_hidden(error)):
             error = None
         if error and redactor.has_tags(entity_id):
             error = mask_quotes(error)
@@ -69,7 +71,9 @@ async def explain_run(
         reply["turned_off_since"] = state.last_changed
         if at is None:
             reply["answer"] = f"It is turned off. {reply['answer']}"
-    faults = [it for it in await existence.faults(body.raw) if not sight.tells_hidden(it.message)]
+    faults = [
+        it for it in await existence.faults(body.config) if not sight.tells_hidden(it.message)
+    ]
     missing = [
         present(error=it.message, path=pointer(it.path), did_you_mean=list(it.near))
         for it in faults[:10]
@@ -107,7 +111,7 @@ def _passed_over(step: Mapping[str, Any]) -> bool:
 
 
 async def _no_run(
-    sight: Sight, entity_id: str, body: Body, span: Span, kept: list[traces.Run]
+    sight: Sight, entity_id: str, body: Behavior, span: Span, kept: list[traces.Run]
 ) -> dict[str, Any]:
     hass = sight.hass
     reply: dict[str, Any] = {"looked_at": [span.start, span.end]}
@@ -123,7 +127,7 @@ async def _no_run(
         return {"answer": "No run of it is kept or recorded for that time.", **reply}
     if states == {"off"}:
         return {"answer": "It was turned off all that time.", **reply}
-    triggers = list(_flat(body.triggers))
+    triggers = body.triggers
     facts = [
         await trigger_facts(sight, it, span if recorded else None)
         for it in triggers[:_MOST_TRIGGERS]
@@ -143,21 +147,9 @@ async def _no_run(
     return {"answer": answer, **reply, "triggers": facts}
 
 
-def _possible_causes(body: Body, states: set[str], *, traced: bool) -> str:
+def _possible_causes(body: Behavior, states: set[str], *, traced: bool) -> str:
     """Name only what could have stopped this automation."""
-    config = body.raw or {}
-    conditions = as_list(config.get("conditions", config.get("condition")))
     causes = " It was turned off for part of that time." if "off" in states else ""
-    if not traced and any(
-        not isinstance(it, Mapping) or it.get("enabled", True) for it in conditions
-    ):
+    if not traced and body.conditions:
         causes += " Traces do not reach back before it, so a condition may have stopped it unseen."
     return causes
-
-
-def _flat(triggers: Any) -> Iterator[Mapping[str, Any]]:
-    for trigger in as_list(triggers):
-        if isinstance(trigger, Mapping) and "triggers" not in trigger:
-            yield trigger
-        elif isinstance(trigger, (Mapping, list)):
-            yield from _flat(trigger["triggers"] if isinstance(trigger, Mapping) else trigger)

@@ -5,8 +5,8 @@ from typing import Any
 from homeassistant.core import State
 from homeassistant.util import dt as dt_util
 
+from ...automation.index import BehaviorIndex
 from ...graph.library import Library
-from ...graph.wiring import Wiring
 from ...home import happenings, traces
 from ...home.recorder import BEHIND, committed, is_recorded
 from ...model.times import Span, moment
@@ -117,11 +117,11 @@ async def automations_on(sight: Sight, library: Library, entity_id: str) -> list
     return [*found, {"more": rest}] if rest else found
 
 
-def thermostat_report(sight: Sight, wiring: Wiring, state: State) -> dict[str, Any]:
+def thermostat_report(sight: Sight, behaviors: BehaviorIndex, state: State) -> dict[str, Any]:
     """Return what a thermostat itself says now about why it does or does not heat."""
     attributes = sight.view.attributes_of(state.entity_id, state.attributes)
     report = present(**{it: attributes.get(it) for it in _THERMOSTAT})
-    body = wiring.bodies.get(state.entity_id)
+    body = behaviors.loaded.get(state.entity_id)
     parts = list(body.wrapped) if body else []
     for path, value in leaves(attributes):
         # A feature that is not set up reports `unavailable`, which is no fault.

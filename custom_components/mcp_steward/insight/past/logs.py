@@ -6,7 +6,7 @@ from datetime import datetime
 import re
 from typing import Any
 
-from ...graph.aim import script_entity
+from ...automation.targets import script_entity
 from ...home import logs
 from ...home.hop import paced
 from ...model.const import HIDDEN, MASK

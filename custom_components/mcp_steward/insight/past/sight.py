@@ -10,14 +10,13 @@ from homeassistant.core import State, valid_entity_id
 from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.template import is_template_string
 
-from ...graph.references import references
-from ...graph.watches import mentions
-from ...graph.wiring import Wiring
-from ...home.bodies import read_body
+from ...automation.index import BehaviorIndex
+from ...automation.loaded import read_behavior
+from ...automation.reading import entities_read
+from ...automation.references import references
 from ...home.services import ServiceInfo
 from ...home.traces import former_configs
 from ...model.const import HIDDEN, MASK
-from ...model.effects import ANY
 from ...model.secret_names import is_secret_name
 from ...model.trees import rebuilt
 from ...model.values import ENTITY_ID, strings
@@ -38,9 +37,9 @@ _UNKNOWN = "{{ expand(states.input_text, states.text) }}"
 class Sight:
     """Valid for one call."""
 
-    def __init__(self, view: View, wiring: Wiring) -> None:
+    def __init__(self, view: View, behaviors: BehaviorIndex) -> None:
         self.view = view
-        self._wiring = wiring
+        self.behaviors = behaviors
         self.hass = view.mirror.hass
         self._masks: dict[str, bool] = {}
         self._former: dict[str, list[Any]] | None = None
@@ -78,7 +77,7 @@ class Sight:
     @cached_property
     def sources(self) -> Sources:
         """What may have had a hand in the values of a run."""
-        return Sources(self._wiring, self.view.redactor.mask_loaded)
+        return Sources(self.behaviors, self.view.redactor.mask_loaded)
 
     def state(self, entity_id: str, state: str | None) -> str | None:
         """Return an old state as it may be shown."""
@@ -127,7 +126,11 @@ class Sight:
         """Tell whether values in a run of this could be secrets, or be computed from some."""
         redactor = self.view.redactor
         named = {it for text in strings(data) for it in ENTITY_ID.findall(text.lower())}
-        named.update(entity for it in _templates(data) for entity, _ in template_reads(it))
+        named.update(
+            entity
+            for it in _templates(data)
+            for entity, _ in template_reads(it, self.behaviors.macros)
+        )
         for entity_id in chain(self._reached(data), self._gone(data)):
             # A template that goes through many entities is after their readings. Counting it as
             # reading each sensor that is made from a secret would mask most runs of a home.
@@ -159,7 +162,7 @@ class Sight:
         found = set()
         for author in authors:
             if author not in self._authors:
-                body = read_body(self.hass, author)
+                body = read_behavior(self.hass, author)
                 own = self.sources.of(author, config_of(body), errors=True) if body else _UNKNOWN
                 configs = [own, (self._former or {}).get(author)]
                 hidden = author in self.view.hidden or self.reads_hidden(configs)
@@ -177,14 +180,7 @@ class Sight:
                 yield it.id
 
     def _reached(self, data: Any) -> Iterable[str]:
-        mirror = self.view.mirror
-        for key in mentions(data):
-            if key == ANY:
-                yield from mirror.cards
-            elif key.endswith(ANY):
-                yield from mirror.by_domain[key.partition(".")[0]]
-            elif key in mirror.cards:
-                yield key
+        return entities_read(self.behaviors, data)
 
     @cached_property
     def _hidden_names(self) -> dict[str, list[str]]:

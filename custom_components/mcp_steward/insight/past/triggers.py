@@ -7,12 +7,14 @@ import probatio
 
 from homeassistant.helpers import config_validation as cv
 
-from ...graph.watches import mentions
+from ...automation.behavior import Trigger
+from ...automation.reading import entities_read
+from ...automation.triggers import states_allowed
 from ...home.recorder import is_recorded
 from ...home.targets import entity_ids
 from ...model.const import MASK
 from ...model.times import Span, lasting, moment
-from ...model.values import as_list, present, some, strings
+from ...model.values import present, some, strings
 from .readings import Reading, no_attribute, number, readings, tidy
 from .sight import NO_VALUE, Sight
 
@@ -21,18 +23,15 @@ _MOST_ENTITIES = 5
 type Test = Callable[[str | None], bool]
 
 
-async def trigger_facts(
-    sight: Sight, trigger: Mapping[str, Any], span: Span | None
-) -> dict[str, Any]:
+async def trigger_facts(sight: Sight, parsed: Trigger, span: Span | None) -> dict[str, Any]:
     """Describe a trigger, and what its entities did. Without a span, only how they are now."""
-    view = sight.view
+    view, trigger = sight.view, parsed.config
     if sight.reads_hidden(trigger):
         return {"trigger": "not open to this client"}
     named = entity_ids(view.mirror, trigger.get("entity_id"))
-    read = named or sorted(filter(view.has, mentions(trigger)))
+    read = named or sorted(filter(view.has, {*entities_read(sight.behaviors, trigger)}))
     # Saying when the states met a secret value would give that value away.
-    is_testable = trigger.get("enabled") is not False and MASK not in strings(trigger)
-    tests = _tests(trigger) if named and is_testable else None
+    tests = _tests(parsed) if named and MASK not in strings(trigger) else None
     entities = []
     for entity_id in read[:_MOST_ENTITIES]:
         state = sight.hass.states.get(entity_id)
@@ -43,14 +42,14 @@ async def trigger_facts(
     return present(trigger=trigger, entities=entities, more=len(read[_MOST_ENTITIES:]) or None)
 
 
-def _tests(trigger: Mapping[str, Any]) -> tuple[Test, Test] | None:
+def _tests(parsed: Trigger) -> tuple[Test, Test] | None:
     """Return what the old and the new value must be, if the trigger says so plainly."""
-    kind = trigger.get("trigger", trigger.get("platform"))
+    kind, trigger = parsed.platform, parsed.config
     if kind == "state":
 
         def test(key: str) -> Test:
-            only, never = ({str(it) for it in as_list(trigger.get(k))} for k in (key, f"not_{key}"))
-            return lambda state: (not only or "*" in only or state in only) and state not in never
+            only, never = states_allowed(trigger, key)
+            return lambda state: (not only or state in only) and state not in never
 
         # Attributes are compared with their types, which the readings have lost.
         return None if "attribute" in trigger else (test("from"), test("to"))

@@ -6,8 +6,9 @@ from typing import Any
 
 from homeassistant.helpers.template import is_template_string
 
-from ...graph.predict import STATES
-from ...graph.templates import STATE, read_template
+from ...automation.reading import reads_of
+from ...automation.scopes import IDENTITY, STATE
+from ...automation.states import STATES
 from ...home.sources.definitions import PLATFORMS
 from ...model.trees import Path
 
@@ -65,9 +66,9 @@ def misfit_of_value(path: Path, texts: Iterable[str], move: Move) -> str | None:
         return f"only a {old} can stand here"
     handed_on = is_value or path[-1] == "default" or "data" in path
     for text in texts:
-        parts = {part for it, part in read_template(text).reads if it == move[0]}
+        parts = {it.part for it in reads_of(text) if move[0] in (it.scope.named or ())}
         if not parts and (handed_on or is_template_string(text)):
             return f"it is handed on, to steps that may need a {old}"
-        if parts and (parts != {STATE} or _states_differ(move)):
+        if parts and (parts - {STATE, IDENTITY} or _states_differ(move)):
             return _OTHER.format(new)
     return None

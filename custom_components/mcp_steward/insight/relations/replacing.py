@@ -6,10 +6,10 @@ from typing import Any
 from homeassistant.helpers import entity_registry as er
 from homeassistant.util import slugify
 
-from ...graph.hazards import GENERIC
-from ...graph.references import SERVICE_KEYS, references
-from ...graph.steps import is_dynamic
-from ...graph.swap import Swap
+from ...automation.behavior import is_dynamic
+from ...automation.references import SERVICE_KEYS, references
+from ...automation.services import GENERIC
+from ...automation.swap import Swap
 from ...model.trees import Path
 from ...model.values import as_list
 from ...policy.view import View

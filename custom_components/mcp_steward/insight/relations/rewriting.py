@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
+from ...automation.references import Reference
+from ...automation.swap import Swap
 from ...changes.edits.missing import is_open
 from ...graph.library import Entry
 from ...graph.outskirts import AREA, FILE, INTEGRATION, PIPELINE
-from ...graph.references import Reference
-from ...graph.swap import Swap
 from ...home.hop import paced
 from ...kinds import KINDS
 from ...kinds.base import Edit, Intent, Workspace

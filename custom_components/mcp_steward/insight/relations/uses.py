@@ -2,18 +2,20 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from typing import Any
 
 from homeassistant.helpers import entity_registry as er
 
+from ...automation.index import BehaviorIndex
+from ...automation.mentions import Sense, built_ids
+from ...automation.parser import parse_call
+from ...automation.references import Reference
+from ...automation.targets import script_entity
 from ...changes.edits.missing import Existence, is_open, kind_of
-from ...graph.aim import script_entity
 from ...graph.library import Entry, Library, index_key
 from ...graph.lines import written_at
-from ...graph.mentions import Sense
 from ...graph.outskirts import Files
-from ...graph.references import Reference
-from ...home.mirror import parent_of
 from ...home.services import ServiceInfo
 from ...home.targets import indirect
 from ...model.faults import pointer
@@ -48,6 +50,7 @@ class Uses:
     library: Library
     files: Files
     view: View
+    behaviors: BehaviorIndex
 
     def skipped(self) -> list[str]:
         """Say what was not looked through."""
@@ -71,7 +74,19 @@ class Uses:
     def doubtful(self, entity_id: str) -> list[Use]:
         """Return the texts that hold an id, and the templates that could arrive at it."""
         keys = {index_key(it, name) for it in _DOUBTS for name in (entity_id, "")}
-        return [it for it in self._naming(keys) if entity_id.startswith(it.reference.id)]
+        found = (it for it in self._naming(keys) if entity_id.startswith(it.reference.id))
+        return [
+            it for it in found if it.reference.kind != Sense.BUILT or self._may_build(it, entity_id)
+        ]
+
+    def _may_build(self, use: Use, entity_id: str) -> bool:
+        """Tell whether a template, with the variables that it has, can arrive at an id."""
+        text, owner = at(use.entry.item.config, use.reference.path), use.entry.item.entity_id or ""
+        if not isinstance(text, str):
+            return True
+        behavior = self.behaviors.loaded.get(owner)
+        known = self.behaviors.run(owner, behavior).built.get(text) if behavior else None
+        return any(fnmatchcase(entity_id, it) for it in known or built_ids(text, use.reference.id))
 
     def of(self, kind: str, name: str) -> list[Use]:
         """Return all users: direct ones, indirect ones, and last the doubtful."""
@@ -86,7 +101,7 @@ class Uses:
 
     def _through_holders(self, entity_id: str) -> Iterator[Use]:
         mirror = self.view.mirror
-        for kind, name in self._holders(entity_id):
+        for kind, name in self.behaviors.layout.places(entity_id):
             uses = self._naming(self.library.keys_of(kind, name), f"{kind} {name}")
             uses = [it for it in uses if _may_reach(it, entity_id)]
             if uses and entity_id in indirect(mirror, {f"{kind}_id": name}):
@@ -98,21 +113,6 @@ class Uses:
                 if group and group not in groups and _is_group(use.entry):
                     groups.append(group)
                     yield from self._naming(self.library.keys_of("entity", group), group)
-
-    def _holders(self, entity_id: str) -> Iterator[tuple[str, str]]:
-        mirror = self.view.mirror
-        if (card := mirror.cards.get(entity_id)) is None:
-            return
-        labels, device = set(card.labels), mirror.devices.get(card.device_id or "")
-        for holder in filter(None, (device, mirror.devices.get(parent_of(device) or ""))):
-            yield "device", holder.id
-            labels |= holder.labels
-        if area := mirror.areas.get(card.area_id or ""):
-            yield "area", area.id
-            labels |= area.labels
-            if area.floor_id:
-                yield "floor", area.floor_id
-        yield from (("label", it) for it in sorted(labels))
 
     def place(self, use: Use) -> dict[str, Any]:
         """Say where in its object a use is."""
@@ -174,7 +174,6 @@ def _may_reach(use: Use, entity_id: str) -> bool:
             continue
         if "domain" in step and "device_id" in step:
             return False
-        service = step.get("perform_action") or step.get("action") or step.get("service")
-        if isinstance(service, str) and "{" not in service:
+        if (service := parse_call(step).service) and "{" not in service:
             return service.partition(".")[0] in (_ANY_DOMAIN, entity_id.partition(".")[0])
     return True

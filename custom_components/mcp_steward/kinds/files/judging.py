@@ -2,15 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import zip_longest
 import re
 from typing import Any
 
 from homeassistant.helpers import entity_registry as er
 from homeassistant.util import slugify
 
-from ...home.bodies import RUN, Body
+from ...automation.behavior import Behavior, Revision
+from ...automation.parser import BLOCK_KEYS, parse_template_entity
 from ...home.collections import entity_id_of
-from ...home.sources.access import is_under, is_yaml
+from ...home.sources.access import can_disclose, is_under, is_yaml
 from ...home.sources.keys import KeyChange
 from ...home.sources.overlay import tags_in
 from ...model.const import DOMAIN
@@ -30,10 +32,13 @@ HELPERS = (
     *(f"input_{it}" for it in ("boolean", "button", "datetime", "number", "select", "text")),
     *("counter", "timer", "schedule", "group"),
 )
-PLAIN = (*HELPERS, "zone", "template", "sun", "logbook", "history", "utility_meter")
+PLAIN = (*HELPERS, "zone", "template", "sun", "logbook", "history", "utility_meter", "energy")
 _SENSOR_PLATFORMS = frozenset(
     {"derivative", "filter", "history_stats", "integration", "min_max", "statistics"}
     | {"threshold", "time_date", "tod", "trend"}
+)
+_RECORDER_TUNING = frozenset(
+    {"purge_keep_days", "auto_purge", "auto_repack", "commit_interval", "include", "exclude"}
 )
 _CODE = (
     "shell_command",
@@ -45,7 +50,6 @@ _CODE = (
 )
 _SETTINGS = ("homeassistant", "http", "frontend", "lovelace")
 _GUARDED = ("lock", "cover", "alarm_control_panel", "valve", "siren")
-_NOT_ACTIONS = ("attributes", "variables", "trigger", "triggers", "condition", "conditions")
 _INERT = (".txt", ".md", ".csv", ".json", ".css")
 _OFF_LIMITS = re.compile(rf"\.storage|secrets\.yaml|custom_components/{DOMAIN}", re.IGNORECASE)
 
@@ -70,13 +74,28 @@ def _blocks(change: KeyChange) -> list[Any]:
     return [it for it in old if it not in new] + [it for it in new if it not in old]
 
 
+def _is_part_of(new: Any, old: Any) -> bool:
+    """Tell whether a block of the legacy template platform has only lost some of its sensors."""
+    sensors = _get(new, "sensors")
+    return (
+        isinstance(sensors, dict)
+        and differing(old, new) == ["sensors"]
+        and sensors.keys().isdisjoint(differing(_get(old, "sensors"), sensors))
+    )
+
+
 def is_plain(change: KeyChange) -> bool:
     """Tell whether a key is known to add no code and to open nothing."""
     if change.domain in ("sensor", "binary_sensor"):
+        # A sensor that is removed does nothing any more, whatever its platform.
+        kept = as_list(change.before)
         return all(
             isinstance(it, dict) and str(it.get("platform")) in _SENSOR_PLATFORMS
-            for it in _blocks(change)
+            for it in as_list(change.after)
+            if it not in kept and not any(_is_part_of(it, old) for old in kept)
         )
+    if change.domain == "recorder":
+        return _RECORDER_TUNING.issuperset(differing(change.before, change.after))
     if change.domain == "scene":
         return not any(isinstance(it, dict) and "platform" in it for it in _blocks(change))
     return change.domain in (*PLAIN, *OBJECTS)
@@ -84,8 +103,7 @@ def is_plain(change: KeyChange) -> bool:
 
 def is_themes(change: KeyChange) -> bool:
     """Tell whether only the themes in the themes' own files change."""
-    sides = change.before, change.after
-    return change.key == "frontend" and differing(*sides) == ["themes"] and None not in sides
+    return change.key == "frontend" and differing(change.before, change.after) == ["themes"]
 
 
 def _key_hazard(change: KeyChange) -> Hazard | None:
@@ -111,7 +129,8 @@ def keys_impact(workspace: Workspace) -> Impact:
 def changes_impact(workspace: Workspace, changes: Iterable[KeyChange]) -> Impact:
     """Judge changes of top-level keys, whether they are made as a file's or as a helper's."""
     hazards: list[Effect] = []
-    bodies: list[tuple[str, Body]] = []
+    revisions: list[Revision] = []
+    moved: dict[str, list[tuple[str, str]]] = {}
     entities: list[str] = []
     for change in changes:
         action = f"change the key {change.key}"
@@ -120,19 +139,21 @@ def changes_impact(workspace: Workspace, changes: Iterable[KeyChange]) -> Impact
         elif change.domain == "template":
             if any(_get(it, "use_blueprint") for it in _blocks(change)):
                 hazards.append(_effect(action, Hazard.UNRESOLVED))
-            for domain, config in _templates(change):
-                owner = _template_entity(workspace, domain, config)
-                entities.append(owner)
-                bodies.append((owner, _template_body(workspace, change.file, config)))
-                hazards += _template_hazards(domain, owner)
+            for revision in _template_revisions(workspace, change):
+                entities.append(revision.owner)
+                revisions.append(revision)
+                hazards += _template_hazards(revision.owner.partition(".")[0], revision.owner)
         elif change.domain == "zone":
             entities += (f"zone.{slugify(str(_get(it, 'name')))}" for it in _blocks(change))
         elif change.domain in HELPERS:
             for key, edit in _helper_edits(workspace, change):
                 hazards += unmasking(workspace, edit, key)
                 entities += [edit.id] if redefines(edit) else []
-                entities += regrouped(workspace, edit) if change.domain == Group.name else []
-    return Impact(hazards=hazards, bodies=bodies, entities=entities)
+                for member, groups in (
+                    regrouped(workspace, edit).items() if change.domain == Group.name else ()
+                ):
+                    moved.setdefault(member, []).extend(groups)
+    return Impact(hazards=hazards, revisions=revisions, entities=entities, moved=moved)
 
 
 def _template_hazards(domain: str, owner: str) -> Iterator[Effect]:
@@ -158,29 +179,32 @@ def _get(value: Any, key: Any) -> Any:
     return value.get(key) if isinstance(value, dict) else None
 
 
-def _templates(change: KeyChange) -> list[tuple[str, dict[str, Any]]]:
-    """Return the template entities that differ, each with the triggers and actions of its block."""
+def _template_revisions(workspace: Workspace, change: KeyChange) -> Iterator[Revision]:
+    """Yield the template entities that differ, in themselves or in their blocks' triggers and actions."""
     old, new = (list(_template_entities(it)) for it in (change.before, change.after))
-    return [it for it in old if it not in new] + [it for it in new if it not in old]
+    sides: tuple[dict[str, list[Behavior]], ...] = ({}, {})
+    for side, own, other in zip(sides, (old, new), (new, old), strict=True):
+        for domain, config, block in (it for it in own if it not in other):
+            parsed = parse_template_entity(*workspace.files.resolve(change.file, [config, block]))
+            side.setdefault(_template_entity(workspace, domain, config), []).append(parsed)
+    for owner in sides[0] | sides[1]:
+        for before, after in zip_longest(sides[0].get(owner, ()), sides[1].get(owner, ())):
+            yield Revision(owner, before, after)
 
 
-def _template_entities(blocks: Any) -> Iterator[tuple[str, dict[str, Any]]]:
-    for block in as_list(blocks):
-        if isinstance(block, dict):
-            shared = {f"block {key}": block.get(key) for key in ("action", "actions")}
-            shared["variables"] = [block.get(key) for key in _NOT_ACTIONS]
-            configs = [
-                (str(domain), config)
-                for domain, listed in block.items()
-                if domain not in (*_NOT_ACTIONS, "action", "actions")
-                for config in as_list(listed)
-                if isinstance(config, dict)
-            ]
-            for domain, config in configs or [("template", {})]:
-                yield (
-                    domain,
-                    config | shared | {"attributes": [config.get(it) for it in _NOT_ACTIONS]},
-                )
+def _template_entities(blocks: Any) -> Iterator[tuple[str, dict[str, Any], dict[str, Any]]]:
+    """Yield each entity's domain and config, and what it shares with its block."""
+    for block in (it for it in as_list(blocks) if isinstance(it, dict)):
+        shared = {key: it for key, it in block.items() if key in BLOCK_KEYS}
+        configs = [
+            (str(domain), config)
+            for domain, listed in block.items()
+            if domain not in shared
+            for config in as_list(listed)
+            if isinstance(config, dict)
+        ]
+        for domain, config in configs or [("template", {})]:
+            yield domain, config, shared
 
 
 def _template_entity(workspace: Workspace, domain: str, config: Mapping[str, Any]) -> str:
@@ -191,20 +215,16 @@ def _template_entity(workspace: Workspace, domain: str, config: Mapping[str, Any
     )
 
 
-def _template_body(workspace: Workspace, file: str, config: Mapping[str, Any]) -> Body:
-    """Take whatever has the shape of actions for actions, since each domain has its own keys."""
-    sequences = [it for key, it in config.items() if key not in _NOT_ACTIONS]
-    return Body(actions={RUN: workspace.files.resolve(file, sequences)})
-
-
 def file_hazards(workspace: Workspace, file: str) -> Iterator[Effect]:
     """Judge what a file is apart from the keys that it adds to the configuration."""
     new, old = workspace.files, workspace.files.unedited()
     before, after = data_of(old, file), data_of(new, file)
-    tags = [Counter(f"{it.tag} {it.value}" for it in tags_in(side)) for side in (before, after)]
+    tags = [
+        Counter(f"{it.tag} {it.value}" for it in filter(can_disclose, tags_in(side)))
+        for side in (before, after)
+    ]
     for tag in tags[1] - tags[0]:
-        if not tag.startswith("!input "):
-            yield _effect(f"{file} adds {tag}", Hazard.DISCLOSURE)
+        yield _effect(f"{file} adds {tag}", Hazard.DISCLOSURE)
     action = f"write {file}"
     if is_under(file, "dashboards", "themes") or file == "ui-lovelace.yaml":
         if not is_yaml(file) or adds_script(before, after):

@@ -9,8 +9,8 @@ import probatio
 from homeassistant.core import Context
 from homeassistant.util import dt as dt_util
 
-from ...home.bodies import live_entity
 from ...home.hop import call_on
+from ...home.live import live_entity
 from ...model.effects import Effect
 from ...model.errors import Code, StewardError
 from ...model.near import unknown

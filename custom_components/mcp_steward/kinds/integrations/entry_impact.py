@@ -8,7 +8,8 @@ from homeassistant.config_entries import ConfigEntry
 from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.template import is_template_string
 
-from ...home.bodies import RUN, Body
+from ...automation.behavior import Revision
+from ...automation.parser import parse_actions
 from ...home.entries import entities_of
 from ...model.const import DOMAIN
 from ...model.effects import Effect, Hazard
@@ -62,7 +63,9 @@ def answers_impact(
     return Impact(
         hazards=hazards + forbidden(domain),
         entities=sorted({*own, *(it for it in texts if it and it in cards)}),
-        bodies=[(domain, Body(actions={RUN: [it for it in nested if _are_actions(it)]}))],
+        revisions=[
+            Revision(domain, None, parse_actions([it for it in nested if _are_actions(it)]))
+        ],
     )
 
 

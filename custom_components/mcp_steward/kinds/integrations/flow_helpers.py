@@ -9,8 +9,10 @@ from homeassistant.core import Context, valid_entity_id
 from homeassistant.helpers import entity_registry as er
 from homeassistant.util import ensure_unique_string, slugify
 
+from ...automation.behavior import Revision
+from ...automation.layout import GROUP
+from ...automation.parser import parse_template_entity
 from ...home import helper_entries as entries
-from ...home.bodies import RUN, Body
 from ...home.entries import save_entries, standing
 from ...home.forms import MENU_CHOICE, Answers
 from ...home.hop import call_on, paced, run_on
@@ -197,17 +199,26 @@ class FlowHelpers(Kind):
         if len(sides) == 2 and same(*({**it, "name": None} for it in sides)):
             return Impact()
         domain, registry = sides[0][TYPE], er.async_get(workspace.hass)
-        named = (it for side in sides for it in as_list(side.get(_COMMANDED.get(domain))))
-        commanded = {er.async_resolve_entity_id(registry, it) or it for it in named}
-        impact = Impact(entities=[edit.id, *sorted(commanded)])
+        old, new = (
+            {
+                er.async_resolve_entity_id(registry, it) or it
+                for it in as_list((side or {}).get(_COMMANDED.get(domain)))
+            }
+            for side in (edit.before, edit.after)
+        )
+        if domain == GROUP:
+            return Impact(
+                entities=[edit.id], moved={it: [(GROUP, edit.id)] for it in sorted(old ^ new)}
+            )
+        impact = Impact(entities=[edit.id, *sorted(old | new)])
         if domain != "template":
             return impact
-        actions = [it for side in sides for it in side.values() if isinstance(it, (list, dict))]
+        before, after = (it and parse_template_entity(it, {}) for it in (edit.before, edit.after))
         url = (edit.after or {}).get("url")
         fetches = Effect(action=f"let {edit.id} fetch from an address", hazard=Hazard.DISCLOSURE)
         return replace(
             impact,
-            bodies=[(edit.id, Body(actions={RUN: actions}))],
+            revisions=[Revision(edit.id, before, after)],
             hazards=[fetches] if url not in (None, (edit.before or {}).get("url")) else [],
         )
 

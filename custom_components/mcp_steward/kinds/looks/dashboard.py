@@ -17,6 +17,8 @@ from homeassistant.components.lovelace.const import DASHBOARD_BASE_CREATE_FIELDS
 from homeassistant.core import Context
 from homeassistant.util import slugify
 
+from ...automation.behavior import Revision
+from ...automation.parser import parse_dashboard
 from ...home import dashboards
 from ...home.components import require_loaded
 from ...home.dashboards import MAIN, SETTINGS, Board
@@ -188,11 +190,14 @@ class Dashboard(Kind):
 
     @override
     async def impact(self, workspace: Workspace, edit: Edit) -> Impact:
-        # A tap action is a person's own act, so it is no effect of the edit.
+        before, after = [await compute(parse_dashboard, it) for it in (edit.before, edit.after)]
+        taps = [Revision(f"dashboard {edit.id}", before, after, on_tap=True)]
         if edit.restoring or not await compute(adds_script, edit.before, edit.after):
-            return Impact()
+            return Impact(revisions=taps)
         action = f"put JavaScript in dashboard {edit.id}"
-        return Impact(hazards=[Effect(action=action, kind=self.name, hazard=Hazard.CODE)])
+        return Impact(
+            revisions=taps, hazards=[Effect(action=action, kind=self.name, hazard=Hazard.CODE)]
+        )
 
     @override
     async def apply(self, workspace: Workspace, edit: Edit, context: Context) -> Edit:

@@ -9,8 +9,9 @@ import probatio
 from homeassistant.core import Context
 from homeassistant.helpers import config_validation as cv, entity_registry as er
 
+from ...automation.behavior import Revision
+from ...automation.layout import HIDING
 from ...home import entities, places
-from ...home.bodies import Body
 from ...home.hop import call_on, paced
 from ...home.loading import PLATFORMS
 from ...home.stores import save
@@ -189,19 +190,23 @@ class Entity(Registered):
     async def impact(self, workspace: Workspace, edit: Edit) -> Impact:
         entity_id, fields = self._present_id(workspace, edit), changed(edit)
         before, after = edit.before or {}, edit.after or {}
-        bodies: list[tuple[str, Body]] = []
+        revisions: Sequence[Revision] = ()
         if "disabled" in fields and (written := await self._written(workspace, entity_id)):
             kind, load = written
-            bodies = await kind.bodies(workspace, load, [load.after])
-        # Once it is no longer hidden, a command to its area or its device reaches it.
-        targeted = "hidden" in fields and "sensor" not in entity_id.partition(".")[0]
-        redefined = fields & _MEANING or targeted or None in (edit.before, edit.after)
+            behavior = await kind.behavior(workspace, load.file, load.after)
+            was, now = (behavior, None) if after.get("disabled") else (None, behavior)
+            revisions = [Revision(entity_id, was, now, by_owner=True)]
+        redefined = fields & _MEANING or None in (edit.before, edit.after)
         regrouped = fields.intersection(membership.FIELDS.values())
         exposed = {*after.get("exposed_to", ())} - {*before.get("exposed_to", ())}
+        moved = await membership.moves(workspace, [(self.name, edit.id)]) if regrouped else {}
+        if "hidden" in fields:
+            # While it is hidden, a command to its area, its device or its label passes it over.
+            moved[entity_id] = [*moved.get(entity_id, ()), (HIDING, "")]
         return Impact(
-            bodies=bodies,
+            revisions=revisions,
             entities=[entity_id] if redefined else (),
-            moved=await membership.moves(workspace, [(self.name, edit.id)]) if regrouped else {},
+            moved=moved,
             renamed={entity_id: after["entity_id"]} if "entity_id" in fields else {},
             exposed=[entity_id] if exposed and edit.before is not None else (),
         )

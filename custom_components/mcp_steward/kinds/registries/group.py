@@ -1,11 +1,12 @@
 """Old-style groups."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, override
 
 from homeassistant.util import slugify
 
+from ...automation.layout import GROUP, Moves
 from ...home.sources import Located
 from ...home.targets import entity_ids
 from .. import operations
@@ -64,28 +65,15 @@ class Group(Collection):
     @override
     async def impact(self, workspace: Workspace, edit: Edit) -> Impact:
         impact = await super().impact(workspace, edit)
-        return replace(impact, entities=[*impact.entities, *regrouped(workspace, edit)])
+        return replace(impact, moved=regrouped(workspace, edit))
 
     @override
     async def flush(self, workspace: Workspace, edits: Sequence[Edit]) -> None:
         """The file is all that there is."""
 
 
-def regrouped(workspace: Workspace, edit: Edit) -> list[str]:
+def regrouped(workspace: Workspace, edit: Edit) -> Moves:
     """Return the entities that join or leave a group."""
     sides = (workspace.files.resolve(edit.file or "", it or {}) for it in (edit.before, edit.after))
     old, new = (set(entity_ids(workspace.mirror, it.get("entities"))) for it in sides)
-    return _with_members(workspace, old ^ new)
-
-
-def _with_members(workspace: Workspace, ids: Iterable[str]) -> list[str]:
-    """A group that takes in another takes in what that one holds."""
-    found: set[str] = set()
-    pending = list(ids)
-    while pending:
-        if (entity_id := pending.pop()) not in found:
-            found.add(entity_id)
-            if state := workspace.hass.states.get(entity_id):
-                for key in ("entity_id", "group_entities"):
-                    pending += entity_ids(workspace.mirror, state.attributes.get(key))
-    return sorted(found)
+    return {it: [(GROUP, edit.id)] for it in sorted(old ^ new)}

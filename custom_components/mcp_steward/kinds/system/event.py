@@ -7,7 +7,9 @@ from typing import Any, ClassVar
 from homeassistant.const import MATCH_ALL, MAX_LENGTH_EVENT_EVENT_TYPE
 from homeassistant.core import Context, Event, HomeAssistant, callback
 
-from ...home.bodies import RUN, Body, read_body
+from ...automation.behavior import Revision
+from ...automation.loaded import read_behavior
+from ...automation.parser import parse_actions
 from ...home.hop import call_on, paced, run_on
 from ...model.const import DOMAIN, MASK
 from ...model.errors import Code, StewardError
@@ -55,19 +57,18 @@ async def _fire(workspace: Workspace, item: Item, data: Mapping[str, Any] | None
         return {"fired": event_type, "automations_started": some(shown, _SHOWN)}
 
     # As a script's step, it is followed to all that it would trigger.
-    body = Body(actions={RUN: [{"event": event_type, "event_data": payload}]})
-    return Action(run=run, impact=Impact(bodies=[("the event bus", body)]))
+    step = parse_actions([{"event": event_type, "event_data": payload}])
+    return Action(run=run, impact=Impact(revisions=[Revision("the event bus", None, step)]))
 
 
 async def _automations(workspace: Workspace) -> dict[str, list[str]]:
     """Return, by event type, the automation of each trigger on it."""
     found: dict[str, list[str]] = {}
     async for entity_id in paced(sorted(workspace.mirror.by_domain["automation"])):
-        body = read_body(workspace.hass, entity_id)
+        body = read_behavior(workspace.hass, entity_id)
         for trigger in body.triggers if body else ():
-            if isinstance(trigger, Mapping):
-                for event_type in as_list(trigger.get("event_type")):
-                    found.setdefault(str(event_type), []).append(entity_id)
+            for event_type in as_list(trigger.config.get("event_type")):
+                found.setdefault(str(event_type), []).append(entity_id)
     return found
 
 

@@ -11,8 +11,8 @@ from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import entity_registry as er
 
 from ...home import yaml_helpers
-from ...home.bodies import live_entity, live_platform
 from ...home.hop import call_on, run_on
+from ...home.live import live_entity, live_platform
 from ...home.services import faults_of
 from ...home.sources.definitions import BLUEPRINT, KEYED, Definition
 from ...home.sources.overlay import tags_in

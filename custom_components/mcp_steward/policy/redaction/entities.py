@@ -7,11 +7,13 @@ from typing import Any
 
 from homeassistant.core import State
 
-from ...graph.templates import STATE, TRIGGERING, read_template
-from ...graph.wiring import Wiring
+from ...automation.index import BehaviorIndex
+from ...automation.reading import is_triggering, reads_of
+from ...automation.scopes import STATE
+from ...automation.templates import Macros
 from ...home.hop import paced
+from ...home.live import live_platform
 from ...home.mirror import Groups
-from ...home.secrets import template_config
 from ...model.effects import ANY
 from ...model.secret_names import is_password_entity
 from ...model.trees import Path, leaves
@@ -21,6 +23,9 @@ from .text import CODE
 
 type Parts = frozenset[str]
 """`STATE`, names of attributes, and `ANY` for every attribute that carries a value."""
+
+TRIGGERING = "trigger"
+"""Stands for the entity that has set a trigger off."""
 
 _NONE: Parts = frozenset()
 _UNSEEN = object()
@@ -47,9 +52,14 @@ def covers(parts: Parts, attribute: str) -> bool:
     return attribute in parts or (ANY in parts and attribute not in _DESCRIPTIVE)
 
 
-def template_reads(text: str) -> frozenset[tuple[str, str]]:
-    """Return the entities that a template reads, each with the part of it."""
-    return read_template(text).reads
+def template_reads(text: str, macros: Macros) -> set[tuple[str, str]]:
+    """Return what a template reads: an entity, `light.*`, `*` or `TRIGGERING`, and the part of it."""
+    return {
+        (TRIGGERING if is_triggering(it) else ANY if ":" in key else key, it.part)
+        for it in reads_of(text, macros)
+        if it.is_live
+        for key in it.scope.index_keys
+    }
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,10 +77,14 @@ class SecretEntities:
     """Follows secrets through template entities and derived helpers, to any depth."""
 
     def __init__(
-        self, wiring: Wiring, places: SecretPlaces, has_secret: Callable[[str, Any], bool]
+        self, behaviors: BehaviorIndex, places: SecretPlaces, has_secret: Callable[[str, Any], bool]
     ) -> None:
         """`has_secret` tells whether a named value holds a secret by its name, shape or value."""
-        self._wiring, self._mirror, self._hass = wiring, wiring.mirror, wiring.mirror.hass
+        self._behaviors, self._mirror, self._hass = (
+            behaviors,
+            behaviors.mirror,
+            behaviors.mirror.hass,
+        )
         self._places, self._has_secret = places, has_secret
         self._stale: set[str] = set()
         self._configs: dict[str, Any] = {}
@@ -81,7 +95,7 @@ class SecretEntities:
         self._left_over: dict[str, dict[str, Any]] = {}
         self._ever: dict[str, Parts] = {}
         self.version = 0
-        wiring.mirror.on_entity.append(self._stale.add)
+        behaviors.mirror.on_entity.append(self._stale.add)
 
     def parts(self, entity_id: str) -> Parts:
         """Return the parts that are secret by where they come from."""
@@ -97,7 +111,7 @@ class SecretEntities:
         """Tell whether a template reads a secret. One that may read any entity reads the `named`."""
         return any(
             _takes(self._held_now(it) | self.past_parts(it), part, template)
-            for entity, part in template_reads(template)
+            for entity, part in template_reads(template, self._behaviors.macros)
             for it in (named if entity == TRIGGERING or entity.endswith(ANY) else [entity])
         )
 
@@ -127,11 +141,23 @@ class SecretEntities:
         for entity_id in list(self._left_over):
             self._release(entity_id)
 
+    def _template_config(self, entity_id: str) -> dict[str, Any] | None:
+        """Return the options that give a template entity its state, with its block's shared keys."""
+        behavior = self._behaviors.loaded.get(entity_id)
+        if behavior is None or live_platform(self._hass, entity_id) != "template":
+            return None
+        return {
+            **behavior.templates,
+            "triggers": [it.config for it in behavior.triggers],
+            "actions": [it.config for it in behavior.steps],
+            "variables": list(behavior.variables),
+        }
+
     def _read_inputs(self, entity_id: str, *, again: bool) -> bool:
         """Note what an entity is computed from, and tell whether that has changed."""
-        config = template_config(self._hass, entity_id)
-        body = self._wiring.bodies.get(entity_id)
-        follows = body.follows if body and entity_id.partition(".")[0] in _COPYING else None
+        config = self._template_config(entity_id)
+        body = self._behaviors.loaded.get(entity_id)
+        follows = body.sources if body and entity_id.partition(".")[0] in _COPYING else None
         places = self._places.by_entity.get(entity_id, frozenset())
         known = self._configs.get(entity_id)
         if config is None and follows is None and not places and entity_id not in self._inputs:
@@ -141,7 +167,9 @@ class SecretEntities:
         self._configs[entity_id] = config, follows
         inputs = [_Inputs(_placed_parts(places), frozenset(), has_secret=True)] if places else []
         if config is not None:
-            inputs += _TemplateEntity(entity_id, config, places, self._has_secret).inputs()
+            inputs += _TemplateEntity(
+                entity_id, config, places, self._has_secret, self._behaviors.macros
+            ).inputs()
         elif follows is not None:
             sources = {(it, STATE) for text in strings(follows) for it in ENTITY_ID.findall(text)}
             inputs.append(_Inputs(frozenset({STATE, ANY}), frozenset(sources)))
@@ -199,7 +227,7 @@ class SecretEntities:
         state, left_over = self._hass.states.get(entity_id), self._left_over[entity_id]
         if state is None or state.state in VALUELESS:
             return
-        config = template_config(self._hass, entity_id) or {}
+        config = self._template_config(entity_id) or {}
         is_rendered = "state" in config and not config["triggers"]
         for part, old in list(left_over.items()):
             if is_rendered or old not in (_UNSEEN, _value(state, part)):
@@ -266,7 +294,9 @@ class _TemplateEntity:
         config: Mapping[str, Any],
         places: Iterable[Path],
         has_secret: Callable[[str, Any], bool],
+        macros: Macros,
     ) -> None:
+        self._macros = macros
         self._entity_id, self._config, self._has_secret = entity_id, config, has_secret
         self._variables: dict[str, list[Any]] = {}
         self._tagged = {name for it in places if (name := _variable_at(it)) is not None}
@@ -297,7 +327,9 @@ class _TemplateEntity:
                 has_secret |= any(self._has_secret(name, it) for it in own)
                 texts += strings(own)
         source = "\n".join(texts)
-        reads = {it for text in texts if CODE.search(text) for it in template_reads(text)}
+        reads = {
+            it for text in texts if CODE.search(text) for it in template_reads(text, self._macros)
+        }
         return _Inputs(frozenset(parts), self._narrowed(reads, used, source), source, has_secret)
 
     def _narrowed(

@@ -15,8 +15,8 @@ from homeassistant.const import (
 from homeassistant.core import CALLBACK_TYPE, Event, State, callback
 from homeassistant.util.yaml import SECRET_YAML
 
-from ...graph.templates import STATE
-from ...graph.wiring import Wiring
+from ...automation.index import BehaviorIndex
+from ...automation.scopes import STATE
 from ...home.hop import call_on
 from ...home.secrets import SecretFiles, async_stored_values, named_values
 from ...home.sources import Sources
@@ -24,6 +24,7 @@ from ...home.sources.overlay import Overlay
 from ...home.sources.secret_tags import HOME_ZONE, TaggedEntity, tagged_entities, tagged_lines
 from ...model.const import MASK
 from ...model.secret_names import is_secret_name
+from ...model.trees import leaves
 from ...model.values import strings
 from ...yamledit import Tagged
 from .data import mask_field, mask_secret
@@ -49,13 +50,14 @@ _BACKLOG = 1000
 class Redactor:
     """Learns only from what is stored in the home, never from what a caller proposes."""
 
-    def __init__(self, wiring: Wiring, sources: Sources) -> None:
-        self._wiring, self._mirror, self._sources = wiring, wiring.mirror, sources
+    def __init__(self, behaviors: BehaviorIndex, sources: Sources) -> None:
+        self._behaviors, self._mirror, self._sources = behaviors, behaviors.mirror, sources
         self._files = SecretFiles(self._mirror.hass.config.config_dir)
         self._named: dict[str, set[str]] = {}
         self.values = SecretValues(self._mirror)
         self._places = SecretPlaces(self._mirror, self._resolve)
-        self.entities = SecretEntities(wiring, self._places, self._has_secret)
+        behaviors.secrets_of = self._tagged_values
+        self.entities = SecretEntities(behaviors, self._places, self._has_secret)
         self.coordinates: frozenset[str] = frozenset()
         """Which of the home's latitude, longitude and elevation are secrets."""
         self._passwords: deque[State] = deque(maxlen=_BACKLOG)
@@ -113,7 +115,7 @@ class Redactor:
                 self.values.learn_password(state.entity_id, state.state)
             loaded = (
                 self._mirror.version,
-                self._wiring.version,
+                self._behaviors.version,
                 self._reloads,
                 self._sources.writes,
             )
@@ -126,6 +128,13 @@ class Redactor:
             known = hash((self.values.version, self.coordinates))
             await self.entities.refresh(new_places, new_values=known != self._spread_at)
             self._spread_at = known
+
+    def _tagged_values(self, entity_id: str, config: Any) -> frozenset[str]:
+        """Return what an entity's `!secret` variables have been loaded as."""
+        if not self.has_secret_variable(entity_id):
+            return frozenset()
+        pairs = zip(leaves(config), leaves(self.mask_loaded(entity_id, config)), strict=True)
+        return frozenset(str(real) for (_, real), (_, shown) in pairs if shown == MASK)
 
     def _scan(self) -> tuple[Overlay, list[TaggedEntity]] | None:
         if self._read and self._read.is_current({}):

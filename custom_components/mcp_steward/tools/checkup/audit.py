@@ -16,7 +16,6 @@ async def _run(call: Call) -> Page:
         raise StewardError(Code.INVALID, "A draft needs both kind and config; the home, neither.")
     report = await audit(
         call.box,
-        call.box.shortlists,
         call.workspace(),
         call.view,
         arguments.get("checks", ()),

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ...home.bodies import RUNNABLE
+from ...automation.behavior import RUNNABLE
 from ...home.hop import paced
 from ...home.recorder import first_recorded, has_recorder
 from ...home.statistics import metadata

@@ -5,8 +5,8 @@ from typing import Any
 
 from homeassistant.util import dt as dt_util
 
+from ...automation.behavior import RUNNABLE
 from ...changes.edits.missing import Existence
-from ...home.bodies import RUNNABLE
 from ...insight.past.causes import Causes
 from ...insight.past.explain_run import explain_run
 from ...insight.past.explain_state import automations_on, explain_change, thermostat_report
@@ -45,7 +45,7 @@ async def _run(call: Call) -> dict[str, Any]:
     now = sight.hass.states.get(entity_id)
     return reply | present(
         now=now and call.view.state_of(now),
-        reports_now=thermostat_report(sight, box.wiring, now)
+        reports_now=thermostat_report(sight, box.behaviors, now)
         if now and domain == "climate"
         else None,
         automations_on_it=await automations_on(sight, box.library, entity_id),

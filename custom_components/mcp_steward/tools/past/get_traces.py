@@ -1,6 +1,6 @@
 """ha_get_traces."""
 
-from ...home.bodies import RUNNABLE
+from ...automation.behavior import RUNNABLE
 from ...home.traces import runs, trace_id
 from ...insight.past.traces import show_run
 from ...model.arguments import Arg, limit

@@ -57,7 +57,9 @@ async def _require_showable(call: Call, board: Item, wanted: str) -> None:
         ]
     if any(path[-1:] == ("type",) and _FRAME.search(str(it)) for path, it in leaves(shown)):
         raise StewardError(Code.DENIED, "No screenshot is taken of a view that embeds a web page.")
-    if derivations(call.view, None, shown) or await reads_out_of_sight(call.view, shown):
+    if derivations(call.view, None, shown) or await reads_out_of_sight(
+        call.box.behaviors, call.view, shown
+    ):
         raise StewardError(Code.DENIED, "No screenshot is taken of a view that can show a secret.")
 
 

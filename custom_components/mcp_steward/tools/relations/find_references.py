@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from ...automation.references import Reference
 from ...changes.edits.missing import Existence
-from ...graph.references import Reference
 from ...home.hop import paced
 from ...insight.relations.subjects import KINDS, entry_of, subject
 from ...insight.relations.uses import Uses
@@ -18,7 +18,8 @@ from ..objects import ID
 async def current_uses(call: Call) -> Uses:
     """Return the references as they are at this moment."""
     library = call.box.library
-    return Uses(library, await library.catch_up(call.workspace()), call.view)
+    await call.box.behaviors.refresh()
+    return Uses(library, await library.catch_up(call.workspace()), call.view, call.box.behaviors)
 
 
 async def _run(call: Call) -> Page:

@@ -7,11 +7,11 @@ from typing import Any
 
 from homeassistant.core import Context
 
+from ...automation.index import Role
+from ...automation.swap import Swap
 from ...changes.edits.planner import Planner
 from ...changes.edits.renames import set_off
 from ...graph.outskirts import FILE
-from ...graph.swap import Swap
-from ...graph.watches import Role
 from ...home.hop import paced
 from ...home.recorder import first_recorded, has_recorder
 from ...home.statistics import metadata
@@ -56,7 +56,7 @@ async def _rename(
     await planner.add(await rewriting.intents([("entity", old)], []))
     hass = workspace.hass
     taken = has_recorder(hass) and (await first_recorded(hass, new) or await metadata(hass, new))
-    woken = {it.owner for it in set_off(call.box.wiring, old) if it.role is Role.TRIGGER}
+    woken = {it.owner for it in set_off(call.box.behaviors, old) if it.role is Role.TRIGGER}
     notes = present(
         entity_id=new,
         history=f"Stays with {old}: the recorder already has some for {new}." if taken else None,

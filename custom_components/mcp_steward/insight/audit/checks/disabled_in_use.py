@@ -5,20 +5,16 @@ from functools import partial
 
 from homeassistant.helpers import entity_registry as er
 
+from ....automation.references import is_switched_off
 from ....home.hop import paced
-from ..filing import Filer
 from ..finding import Finding, Place, Severity
 from ..fixes import changing
-from ..keys import if_disabled, named
-from ..parts import is_switched_off
 from ..survey import Check, Survey
 
 
 async def _run(survey: Survey) -> AsyncIterator[Finding]:
     registry = er.async_get(survey.hass)
-    disabled = survey.filed(if_disabled).under()
-    disabled |= {known.id for it in disabled if (known := registry.async_get(it))}
-    async for entry in survey.entries(survey.filed(named).under(disabled)):
+    async for entry in survey.entries():
         if entry.kind == "snapshot" or survey.is_off(entry):
             continue
         seen = set()
@@ -48,4 +44,4 @@ async def _run(survey: Survey) -> AsyncIterator[Finding]:
             )
 
 
-CHECK = Check("disabled_in_use", _run, Filer(entry=named, card=if_disabled), for_drafts=True)
+CHECK = Check("disabled_in_use", _run, for_drafts=True)

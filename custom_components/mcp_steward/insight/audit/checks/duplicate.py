@@ -1,12 +1,11 @@
 """Entities and devices that cannot be told apart, and automations that do the same."""
 
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator
 
 from ....home.cards import Card
 from ....home.hop import paced
 from ....home.mirror import Device, device_name
 from ....model.values import digest, some
-from ..filing import Filer
 from ..finding import Finding, Place, Severity
 from ..routine import Routine
 from ..survey import Check, Survey
@@ -18,34 +17,35 @@ _SAME = {
 }
 
 
-def _of_card(card: Card) -> Iterator[str]:
+def _of_card(card: Card) -> str | None:
     # The entity that a helper wraps is tucked away, under the same name.
     if not (card.disabled or card.tucked_away or card.secondary):
-        yield f"{card.domain} {card.area_id} {card.name.casefold()}"
+        return f"{card.domain} {card.area_id} {card.name.casefold()}"
+    return None
 
 
-def _of_device(device: Device) -> Iterator[str]:
+def _of_device(device: Device) -> str | None:
     if not device.disabled_by:
-        yield f"{device.config_entry_id} {device.area_id} {device_name(device).casefold()}"
+        return f"{device.config_entry_id} {device.area_id} {device_name(device).casefold()}"
+    return None
 
 
-def _of_routine(routine: Routine) -> Iterator[str]:
-    if routine.entry.kind == "automation":
-        yield digest([routine.body.triggers, routine.body.reads, routine.body.actions], 12)
+def _of_routine(routine: Routine) -> str:
+    return digest([[it.config for it in routine.body.triggers], routine.body.identity], 12)
 
 
 async def _twins(survey: Survey) -> AsyncIterator[list[Place]]:
     """Yield what the caller sees of each set of things with the same key."""
-    cards, devices, routines = map(survey.filed, (_of_card, _of_device, _of_routine))
-    async for key in paced([*cards.shared]):
-        found = survey.cards(cards.under([key]))
-        yield [Place("entity", it.entity_id) async for it in found if key in _of_card(it)]
-    async for key in paced([*devices.shared]):
-        made = survey.devices(devices.under([key]))
-        yield [Place("device", it.id) async for it in made if key in _of_device(it)]
-    async for key in paced([*routines.shared]):
-        alike = await survey.automations(routines.under([key]))
-        yield [it.place() for it in alike if key in _of_routine(it)]
+    found: dict[tuple[str, str | None], list[Place]] = {}
+    async for card in survey.cards(survey.mirror.cards):
+        found.setdefault(("entity", _of_card(card)), []).append(Place("entity", card.entity_id))
+    async for device in survey.devices(survey.mirror.devices):
+        found.setdefault(("device", _of_device(device)), []).append(Place("device", device.id))
+    async for routine in paced(await survey.automations()):
+        found.setdefault(("automation", _of_routine(routine)), []).append(routine.place())
+    async for (_, key), places in paced(found.items()):
+        if key:
+            yield places
 
 
 async def _run(survey: Survey) -> AsyncIterator[Finding]:
@@ -61,5 +61,4 @@ async def _run(survey: Survey) -> AsyncIterator[Finding]:
             )
 
 
-_FILER = Filer(routine=_of_routine, card=_of_card, device=_of_device)
-CHECK = Check("duplicate", _run, _FILER, on_request=True)
+CHECK = Check("duplicate", _run, on_request=True)

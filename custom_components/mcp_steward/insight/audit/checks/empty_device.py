@@ -1,22 +1,17 @@
 """Devices that are left with no entity. Hubs and remotes may have none and still be of use."""
 
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator
 from itertools import filterfalse
 
 from ....graph.library import index_key
-from ....home.mirror import Device, device_name
-from ..filing import Filer
+from ....home.mirror import device_name
 from ..finding import Finding, Place, Severity
 from ..survey import Check, Survey
 
 
-def _hub_of(device: Device) -> Iterator[str]:
-    if hub := getattr(device, "via_device_id", None):
-        yield hub
-
-
 async def _run(survey: Survey) -> AsyncIterator[Finding]:
-    mirror, hubs = survey.mirror, survey.filed(_hub_of).used
+    mirror = survey.mirror
+    hubs = {getattr(it, "via_device_id", None) for it in mirror.devices.values()}
     empty = filterfalse(mirror.by_device.sets.__contains__, mirror.devices)
     async for device in survey.devices(empty):
         if not (
@@ -33,4 +28,4 @@ async def _run(survey: Survey) -> AsyncIterator[Finding]:
             )
 
 
-CHECK = Check("empty_device", _run, Filer(device=_hub_of), on_request=True)
+CHECK = Check("empty_device", _run, on_request=True)

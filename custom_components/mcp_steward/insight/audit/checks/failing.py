@@ -3,19 +3,17 @@
 from collections.abc import AsyncIterator, Iterator
 import re
 
+from ....automation.references import is_switched_off
 from ....changes.edits.service_data import DataCheck, FixedCall, fixed_calls
 from ....graph.library import Entry
-from ....graph.watches import mentions
 from ....home import traces
-from ....home.bodies import RUN
 from ....home.hop import paced
+from ....home.targets import entity_ids
 from ....model.trees import Path, leaves
 from ....model.values import VALUELESS, strings
 from ....policy.redaction.text import mask_quotes
 from ...past.sight import Sight
-from ..filing import ALWAYS, Filer
 from ..finding import Finding, Severity
-from ..parts import conditions_of, is_switched_off
 from ..routine import Routine
 from ..survey import Check, Survey
 
@@ -24,37 +22,18 @@ _NO_DEFAULT = re.compile(
     rf"{_STATE}\s*\|\s*(?:float|int)\b(?!\s*\(\s*[^\s)])|\b(?:float|int)\(\s*{_STATE}\s*\)"
 )
 _GUARDED = re.compile(r"has_value|is_number|unavailable|unknown")
-_CALL = "call:"
 
 
 def _calls(entry: Entry) -> Iterator[FixedCall]:
     return fixed_calls(entry.item.config, entry.references)
 
 
-def _risks(routine: Routine) -> Iterator[str]:
-    """File a routine under the entities that it makes numbers of, and its calls with fixed data."""
-    yield from (entity_id for _, entity_id in _converted(routine))
-    yield from (f"{_CALL}{it.key}" for it in _calls(routine.entry))
-    if routine.entry.kind == "automation" and not routine.body.raw.get("id"):
-        yield ALWAYS
-
-
-async def _suspects(survey: Survey, data: DataCheck) -> set[str]:
-    filing = survey.filed(_risks)
-    keys = [*survey.mirror.by_state.union(VALUELESS)]
-    # One routine that makes a call answers for all.
-    callers = {filing.first(key) for key in filing.used if key.startswith(_CALL)}
-    entries = filter(None, map(survey.shortlists.entry, callers))
-    await data.ask([call async for entry in paced(entries) for call in _calls(entry)])
-    keys += [f"{_CALL}{key}" for key, faults in data.answers.items() if faults]
-    failed = {it.replace(".", ":", 1) for it in await traces.with_errors(survey.hass)}
-    return filing.under(keys) | failed
-
-
 async def _run(survey: Survey) -> AsyncIterator[Finding]:
-    data = DataCheck(survey.hass)
-    async for routine in survey.routines(() if survey.draft else await _suspects(survey, data)):
-        raw, is_open = routine.body.raw, survey.draft or survey.is_open(routine.body.raw)
+    data, routines = DataCheck(survey.hass), [it async for it in survey.routines()]
+    await data.ask([call async for it in paced(routines) for call in _calls(it.entry)])
+    with_errors = {*await traces.with_errors(survey.hass)}
+    async for routine in paced(routines):
+        raw, is_open = routine.body.config, survey.draft or survey.is_open(routine.body.config)
         state = None if survey.draft else survey.state(routine.entity_id)
         if survey.is_off(routine.entry):
             continue
@@ -73,13 +52,15 @@ async def _run(survey: Survey) -> AsyncIterator[Finding]:
         for finding in foreseen:
             yield finding
         ran = state and state.attributes.get("last_triggered")
-        if ran and not foreseen and (failed := await _from_traces(survey, routine)):
+        traced = traces.trace_id(survey.hass, routine.entity_id)
+        suspect = traced is None or f"{routine.entry.kind}.{routine.entry.item.id}" in with_errors
+        if ran and suspect and not foreseen and (failed := await _from_traces(survey, routine)):
             yield failed
 
 
 def _converted(routine: Routine) -> Iterator[tuple[Path, str]]:
     """Yield the entities whose state a template turns into a number, with no default."""
-    for path, leaf in leaves(routine.body.raw):
+    for path, leaf in leaves(routine.body.config):
         if isinstance(leaf, str) and "states(" in leaf and "description" not in path:
             for entity_id in sorted({"".join(it) for it in _NO_DEFAULT.findall(leaf)}):
                 yield path, entity_id
@@ -91,8 +72,8 @@ def _conversions(survey: Survey, routine: Routine) -> Iterator[Finding]:
         if (
             state
             and state.state in VALUELESS
-            and not is_switched_off(routine.body.raw, path)
-            and not _is_guarded(routine, entity_id)
+            and not is_switched_off(routine.body.config, path)
+            and not _is_guarded(survey, routine, entity_id)
         ):
             yield Finding(
                 Severity.ERROR,
@@ -102,15 +83,17 @@ def _conversions(survey: Survey, routine: Routine) -> Iterator[Finding]:
             )
 
 
-def _is_guarded(routine: Routine, entity_id: str) -> bool:
+def _is_guarded(survey: Survey, routine: Routine, entity_id: str) -> bool:
     """A trigger or a condition on the entity keeps the run from meeting it without a value."""
     body = routine.body
     tests = [
         leaf
-        for path, leaf in leaves([body.triggers, conditions_of(routine), body.actions.get(RUN)])
+        for path, leaf in leaves(body.config)
         if "entity_id" in path[-2:] and "target" not in path
     ]
-    return entity_id in mentions(tests) or any(map(_GUARDED.search, strings(body.raw)))
+    return entity_id in entity_ids(survey.mirror, tests) or any(
+        map(_GUARDED.search, strings(body.config))
+    )
 
 
 async def _from_traces(survey: Survey, routine: Routine) -> Finding | None:
@@ -124,11 +107,11 @@ async def _from_traces(survey: Survey, routine: Routine) -> Finding | None:
     if not failed or (failed[0] is not runs[0] and len(failed) == 1):
         return None
     config, _ = await traces.details(survey.hass, failed[0])
-    if config != traces.plain(routine.body.raw):
+    if config != traces.plain(routine.body.config):
         return None
     which = f"{len(failed)} of its last {len(runs)} runs" if len(failed) > 1 else "Its last run"
     cause = failed[0].error if survey.is_open([config, failed[0].error]) else "see its trace"
-    if cause and Sight(survey.view, survey.services.wiring).taint([routine.entity_id]):
+    if cause and Sight(survey.view, survey.services.behaviors).taint([routine.entity_id]):
         cause = mask_quotes(cause)
     return Finding(
         Severity.ERROR if failed[0] is runs[0] else Severity.WARNING,
@@ -137,4 +120,4 @@ async def _from_traces(survey: Survey, routine: Routine) -> Finding | None:
     )
 
 
-CHECK = Check("failing", _run, Filer(routine=_risks), for_drafts=True)
+CHECK = Check("failing", _run, for_drafts=True)

@@ -7,9 +7,7 @@ from homeassistant.helpers import entity_registry as er
 from homeassistant.util import dt as dt_util
 
 from ....home.hop import paced
-from ..filing import Filer
 from ..finding import Finding, Severity
-from ..keys import own_entity
 from ..survey import Check, Survey
 
 _LONG = timedelta(days=90)
@@ -26,8 +24,7 @@ async def _run(survey: Survey) -> AsyncIterator[Finding]:
             return None
         return f"It last ran {(now - since).days} days ago." if last else "It has never run."
 
-    keys = survey.filed(own_entity).under(filter(fault, survey.mirror.by_domain["automation"]))
-    async for routine in paced(await survey.automations(keys)):
+    async for routine in paced(await survey.automations()):
         if message := fault(routine.entity_id):
             yield Finding(
                 Severity.INFO,
@@ -37,4 +34,4 @@ async def _run(survey: Survey) -> AsyncIterator[Finding]:
             )
 
 
-CHECK = Check("idle", _run, Filer(entry=own_entity), on_request=True)
+CHECK = Check("idle", _run, on_request=True)

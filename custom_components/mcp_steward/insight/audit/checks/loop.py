@@ -6,26 +6,23 @@ cycle counts only if each entity on it is sent to more than one state.
 
 from collections import Counter
 from collections.abc import AsyncIterator, Iterator, Mapping
-from typing import Any
 
-from ....graph.watches import Role, Watch, watches
+from ....automation.behavior import Trigger
+from ....automation.index import EVENT, Listener, Role
+from ....automation.triggers import Change as StateChange, can_fire
 from ....home.hop import paced
 from ....home.mirror import Groups
-from ....home.targets import entity_ids
-from ....model.values import ENTITY_ID, some
-from ..filing import Filer
+from ....model.values import some
 from ..finding import Finding, Severity
-from ..parts import TOGGLE, conditions_of, outcomes, platform_of
+from ..parts import TOGGLE
 from ..routine import Routine
 from ..survey import Check, Survey
-from ..walk import Walked
 
 type Change = tuple[str, str]
 type Link = tuple[Change, Routine, Change]
 
 _OPPOSITE = {"on": "off", "off": "on"}
 _SWITCHED = ("turned_on", "turned_off", "changed_states")
-_MAKES = "makes:"
 
 
 async def _run(survey: Survey) -> AsyncIterator[Finding]:
@@ -42,57 +39,34 @@ async def _run(survey: Survey) -> AsyncIterator[Finding]:
             )
 
 
-def _heard(routine: Routine) -> list[str]:
-    """Return the keys of what sets it off at once, if no condition holds it back."""
-    own = () if conditions_of(routine) else watches(routine.entity_id, routine.body)
-    prompt = (it for it in own if it.role is Role.TRIGGER and _is_prompt(it.trigger or {}))
-    return [key for it in prompt for key in it.keys]
-
-
-def _ends(walked: Walked) -> Iterator[str]:
-    if heard := _heard(walked.routine):
-        yield from heard
-        yield from (f"{_MAKES}{it}" for it in outcomes(walked.routine, walked.wiring))
-
-
-async def _suspects(survey: Survey) -> list[Routine]:
-    """Each automation on a cycle hears an entity that another on it changes."""
-    filing = survey.filed(_ends)
-    unfiled = [it async for it in paced(await survey.automations(filing.under())) if _heard(it)]
-    made = {entity_id async for it in paced(unfiled) for entity_id in survey.outcomes(it)}
-
-    def may_be_made(key: str) -> bool:
-        entity_id = key if "." in key else "".join(entity_ids(survey.mirror, key))
-        # Any other key stands for an event, or for the entities of a place.
-        is_entity = ENTITY_ID.fullmatch(entity_id)
-        return not is_entity or entity_id in made or f"{_MAKES}{entity_id}" in filing.used
-
-    heard = (it for it in filing.used if not it.startswith(_MAKES))
-    return await survey.automations(filing.under(filter(may_be_made, heard)))
-
-
 async def _links(survey: Survey) -> list[Link]:
     results: dict[str, tuple[Routine, list[Change]]] = {}
-    drafted = Groups[Watch]()
-    wiring, links = survey.services.wiring, list[Link]()
-    async for routine in paced(await _suspects(survey)):
-        if not conditions_of(routine):
+    drafted = Groups[Listener]()
+    behaviors, links = survey.services.behaviors, list[Link]()
+    async for routine in paced(await survey.automations()):
+        if not routine.body.conditions:
             results[routine.entity_id] = routine, list(_changes(survey.outcomes(routine)))
         if routine.entry is survey.draft:
-            for watch in watches(routine.entity_id, routine.body):
-                drafted.move(watch, (), watch.keys)
+            for it in behaviors.listeners_in(routine.entity_id, routine.body, ()):
+                drafted.move(it, (), it.keys)
     async for change in paced({it for _, changes in results.values() for it in changes}):
         name, state = change
-        card = survey.mirror.cards.get(name)
-        for watch in drafted[name] | (wiring.watchers(card) if card else wiring.watching[name]):
+        is_event = name.startswith(EVENT)
+        for it in (
+            *drafted[name],
+            *(behaviors.listening_to(name) if is_event else behaviors.watching(name)),
+        ):
             if (
-                watch.role is Role.TRIGGER
-                and watch.owner in results
-                and _is_prompt(watch.trigger or {})
-                and (card is None or watch.feels(card, _OPPOSITE.get(state), state))
+                it.role is Role.TRIGGER
+                and it.trigger
+                and it.owner in results
+                and _is_prompt(it.trigger)
+                and (
+                    is_event or can_fire(it.trigger, StateChange(name, _OPPOSITE.get(state), state))
+                )
             ):
-                routine, changes = results[watch.owner]
-                links += [(change, routine, it) for it in changes]
+                routine, changes = results[it.owner]
+                links += [(change, routine, own) for own in changes]
     return links
 
 
@@ -101,12 +75,12 @@ def _changes(ends: Mapping[str, str]) -> Iterator[Change]:
         yield from ((name, it) for it in (_OPPOSITE if end == TOGGLE else [end]))
 
 
-def _is_prompt(trigger: Mapping[str, Any]) -> bool:
+def _is_prompt(trigger: Trigger) -> bool:
     """Tell whether a trigger is sure to fire at once. One that waits makes a deliberate cycle."""
-    sort = platform_of(trigger)
-    if {"for", "attribute", "event_data", "context"} & {*trigger, *(trigger.get("options") or ())}:
+    sort, config = trigger.platform, trigger.config
+    if {"for", "attribute", "event_data", "context"} & {*config, *(config.get("options") or ())}:
         return False
-    return sort in ("state", "event") or str(trigger.get("type", sort)).endswith(_SWITCHED)
+    return sort in ("state", "event") or str(config.get("type", sort)).endswith(_SWITCHED)
 
 
 async def _endless(links: list[Link]) -> AsyncIterator[list[Link]]:
@@ -138,4 +112,4 @@ async def _apart(links: list[Link]) -> list[list[Link]]:
     return parts
 
 
-CHECK = Check("loop", _run, Filer(walked=_ends), for_drafts=True)
+CHECK = Check("loop", _run, for_drafts=True)

@@ -5,14 +5,13 @@ from functools import partial
 import re
 from typing import Any
 
-from ....graph.mentions import key_of
+from ....automation.mentions import key_of
+from ....automation.parser import parse_triggers
+from ....automation.references import is_switched_off
 from ....model.trees import Path, at, leaves
 from ....model.values import ENTITY_ID
-from ..filing import ALWAYS, Filer
 from ..finding import Finding, Severity
 from ..fixes import replacing
-from ..parts import is_switched_off, platform_of
-from ..routine import Routine
 from ..survey import Check, Survey
 
 _ID, _TEXT = r"""\s*['"](\w+\.\w+)['"]\s*""", r"""\s*['"]([^'"\\]*)['"]\s*"""
@@ -42,13 +41,8 @@ def _simple(config: Any) -> Iterator[tuple[Path, str, str, re.Match[str]]]:
             )
 
 
-def _if_simple(routine: Routine) -> Iterator[str]:
-    if any(_simple(routine.entry.item.config)):
-        yield ALWAYS
-
-
 async def _run(survey: Survey) -> AsyncIterator[Finding]:
-    async for routine in survey.routines(survey.filed(_if_simple).under()):
+    async for routine in survey.routines():
         config = routine.entry.item.config
         for path, key, name, found in _simple(config):
             if not all(map(survey.view.has, found.groups()[:1])):
@@ -57,7 +51,9 @@ async def _run(survey: Survey) -> AsyncIterator[Finding]:
             old = at(config, spot)
             rest = old if isinstance(old, dict) else {"condition": "template"}
             is_condition = rest.get("condition") == "template"
-            if not is_condition and platform_of(rest) != "template":
+            if not is_condition and not any(
+                it.platform == "template" for it in parse_triggers(rest)
+            ):
                 continue
             place, advise = routine.place(spot), None
             # The other forms differ at the edges: an unavailable sensor, the moment of firing.
@@ -76,4 +72,4 @@ async def _run(survey: Survey) -> AsyncIterator[Finding]:
             )
 
 
-CHECK = Check("native_form", _run, Filer(routine=_if_simple), on_request=True, for_drafts=True)
+CHECK = Check("native_form", _run, on_request=True, for_drafts=True)

@@ -6,15 +6,14 @@ from typing import Any, NamedTuple
 
 from homeassistant.core import State
 
-from ....graph.predict import STATES
+from ....automation.behavior import Condition, Trigger
+from ....automation.states import STATES
 from ....home.hop import paced
 from ....home.targets import entity_ids
 from ....model.trees import Path
-from ....model.values import ENTITY_ID, VALUELESS, as_list, strings
-from ..filing import ALWAYS, Filer
+from ....model.values import ENTITY_ID, VALUELESS, as_list
 from ..finding import Finding, Severity
 from ..fixes import replacing
-from ..parts import listed, platform_of
 from ..routine import Routine
 from ..survey import Check, Survey
 
@@ -29,17 +28,18 @@ class Wait(NamedTuple):
 
 
 def _waits(routine: Routine) -> Iterator[Wait]:
-    for name in ("trigger", "condition"):
-        for path, part in listed(routine.body.raw, name):
-            sort = part.get("condition") or platform_of(part)
-            if part.keys() & {"attribute", "value_template"}:
-                continue
-            if sort == "numeric_state":
-                yield Wait(path, part, None, [])
-            elif sort == "state":
-                for key in ("state",) if "condition" in part else ("to", "from"):
-                    if wanted := as_list(part.get(key)):
-                        yield Wait(path, part, key, wanted)
+    parts: list[Trigger | Condition] = [*routine.body.triggers, *routine.body.conditions]
+    for part in parts:
+        kind, keys = (
+            (part.platform, ["to", "from"]) if isinstance(part, Trigger) else (part.kind, ["state"])
+        )
+        if part.config.keys() & {"attribute", "value_template"}:
+            continue
+        if kind == "numeric_state":
+            yield Wait(part.path, part.config, None, [])
+        for key in keys if kind == "state" else ():
+            if wanted := as_list(part.config.get(key)):
+                yield Wait(part.path, part.config, key, wanted)
 
 
 def _can_be(possible: Sequence[str], wanted: list[Any]) -> bool:
@@ -49,34 +49,10 @@ def _can_be(possible: Sequence[str], wanted: list[Any]) -> bool:
     return any(it in (*possible, *VALUELESS, "*") or ENTITY_ID.fullmatch(str(it)) for it in wanted)
 
 
-def _is_untriggered(routine: Routine) -> bool:
-    return (
-        routine.entry.kind == "automation"
-        and not any(listed(routine.body.raw, "trigger"))
-        and not any(isinstance(it, list) for it in routine.body.triggers)
-    )
-
-
-def _if_doubtful(routine: Routine) -> Iterator[str]:
-    if routine.entry.kind != "automation":
-        return
-    if _is_untriggered(routine):
-        yield ALWAYS
-    for wait in _waits(routine):
-        for written in strings(wait.part.get("entity_id")):
-            domain = written.partition(".")[0]
-            # What is not plainly an entity id may turn out to be of any domain.
-            if (
-                not ENTITY_ID.fullmatch(written)
-                or domain == "input_select"
-                or (domain in STATES and not _can_be(STATES[domain], wait.wanted))
-            ):
-                yield ALWAYS
-
-
 async def _run(survey: Survey) -> AsyncIterator[Finding]:
-    async for routine in paced(await survey.armed(survey.filed(_if_doubtful).under())):
-        if _is_untriggered(routine) and not survey.is_used(routine.entity_id):
+    async for routine in paced(await survey.armed()):
+        is_untriggered = routine.entry.kind == "automation" and not routine.body.triggers
+        if is_untriggered and not survey.is_used(routine.entity_id):
             message = "It has no enabled trigger, and nothing else runs it."
             yield Finding(Severity.INFO, routine.place(), message)
         for finding in _faults(survey, routine):
@@ -121,4 +97,4 @@ def _faults(survey: Survey, routine: Routine) -> Iterator[Finding]:
         )
 
 
-CHECK = Check("never_fires", _run, Filer(routine=_if_doubtful), for_drafts=True)
+CHECK = Check("never_fires", _run, for_drafts=True)

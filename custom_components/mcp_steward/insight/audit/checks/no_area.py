@@ -1,6 +1,6 @@
 """Devices and entities that stand somewhere, but are in no area."""
 
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator
 from functools import partial
 
 from homeassistant.helpers import device_registry as dr
@@ -8,7 +8,6 @@ from homeassistant.helpers import device_registry as dr
 from ....home.cards import Card
 from ....home.mirror import Device, device_name, parent_of
 from ....model.near import slug, words
-from ..filing import ALWAYS, Filer
 from ..finding import Finding, Place, Severity
 from ..fixes import changing
 from ..survey import Check, Survey
@@ -26,20 +25,18 @@ _FIXTURES = (
 )
 
 
-def _if_device_unplaced(device: Device) -> Iterator[str]:
+def _is_device_unplaced(device: Device) -> bool:
     service = getattr(device, "entry_type", None) is dr.DeviceEntryType.SERVICE
-    if not (device.area_id or device.disabled_by or parent_of(device) or service):
-        yield ALWAYS
+    return not (device.area_id or device.disabled_by or parent_of(device) or service)
 
 
-def _if_entity_unplaced(card: Card) -> Iterator[str]:
+def _is_entity_unplaced(card: Card) -> bool:
     # A group may span rooms, and an entity without a platform cannot be given an area.
-    if (
+    return (
         card.domain in _FIXTURES
         and card.platform not in (None, "group")
         and not (card.area_id or card.device_id or card.disabled)
-    ):
-        yield ALWAYS
+    )
 
 
 async def _run(survey: Survey) -> AsyncIterator[Finding]:
@@ -59,14 +56,17 @@ async def _run(survey: Survey) -> AsyncIterator[Finding]:
             partial(changing, survey, place, {"area_id": [*named.values()][0]}) if clear else None,  # noqa: RUF015
         )
 
-    async for device in survey.devices(survey.filed(_if_device_unplaced).under()):
+    async for device in survey.devices(
+        it.id for it in mirror.devices.values() if _is_device_unplaced(it)
+    ):
         cards = [it async for it in survey.cards(mirror.by_device[device.id])]
         carried = any(it.domain == "device_tracker" or it.platform == "mobile_app" for it in cards)
         if not carried and any(not (it.area_id or it.secondary) for it in cards):
             yield finding(Place("device", device.id), device_name(device), "devices")
-    async for card in survey.cards(survey.filed(_if_entity_unplaced).under()):
+    async for card in survey.cards(
+        key for key, it in mirror.cards.items() if _is_entity_unplaced(it)
+    ):
         yield finding(Place("entity", card.entity_id), card.name, "entities")
 
 
-_FILER = Filer(card=_if_entity_unplaced, device=_if_device_unplaced)
-CHECK = Check("no_area", _run, _FILER, on_request=True)
+CHECK = Check("no_area", _run, on_request=True)

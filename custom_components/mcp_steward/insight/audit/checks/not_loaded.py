@@ -1,30 +1,17 @@
 """Automations, scripts and scenes that are written down, but that Home Assistant does not run."""
 
-from collections.abc import AsyncIterator, Iterator
-from itertools import filterfalse
+from collections.abc import AsyncIterator
 
 from ....graph.library import Entry
 from ....home.loading import PLATFORMS
 from ....home.traces import load_error
-from ..filing import ALWAYS, Filer
 from ..finding import Finding, Place, Severity
 from ..survey import Check, Survey
 
 
-def _loaded_as(entry: Entry) -> Iterator[str]:
-    if entry.kind in PLATFORMS:
-        yield entry.item.entity_id or ALWAYS
-
-
-def _suspects(survey: Survey) -> set[str]:
-    filing = survey.filed(_loaded_as)
-    stateless = filterfalse(survey.hass.states.get, filing.used)
-    return filing.under([*stateless, *survey.mirror.by_state["unavailable"]])
-
-
 async def _run(survey: Survey) -> AsyncIterator[Finding]:
-    async for entry in survey.entries(_suspects(survey)):
-        if entry.kind in PLATFORMS and (finding := _fault(survey, entry)):
+    async for entry in survey.entries(*PLATFORMS):
+        if finding := _fault(survey, entry):
             yield finding
     for problem in survey.files.problems:
         if problem.fatal:
@@ -57,4 +44,4 @@ def _fault(survey: Survey, entry: Entry) -> Finding | None:
     return Finding(Severity.ERROR, place, f"It failed to load: {cause or 'the log has the cause.'}")
 
 
-CHECK = Check("not_loaded", _run, Filer(entry=_loaded_as))
+CHECK = Check("not_loaded", _run)

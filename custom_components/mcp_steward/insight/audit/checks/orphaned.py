@@ -8,10 +8,8 @@ from homeassistant.core import CoreState
 from homeassistant.helpers import entity_registry as er
 from homeassistant.util import dt as dt_util
 
-from ..filing import Filer
 from ..finding import Finding, Place, Severity
 from ..fixes import changing
-from ..keys import own_entity
 from ..survey import Check, Survey
 from .unavailable import failed_entry
 
@@ -24,7 +22,7 @@ async def _run(survey: Survey) -> AsyncIterator[Finding]:
         survey.gaps.append("Home Assistant is still starting.")
         return
     down = survey.mirror.by_state["unavailable"]
-    objects = survey.entries(survey.filed(own_entity).under(down))
+    objects = survey.entries()
     written = {it.item.entity_id async for it in objects if it.item.file}
     registry = er.async_get(survey.hass)
     async for card in survey.cards(down - written):
@@ -51,4 +49,4 @@ async def _run(survey: Survey) -> AsyncIterator[Finding]:
         )
 
 
-CHECK = Check("orphaned", _run, Filer(entry=own_entity))
+CHECK = Check("orphaned", _run)

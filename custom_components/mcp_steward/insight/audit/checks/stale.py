@@ -33,7 +33,7 @@ async def _run(survey: Survey) -> AsyncIterator[Finding]:
             and card.domain == "sensor"
             and not card.secondary
             and state.state not in VALUELESS
-            and card.entity_id not in survey.services.wiring.bodies
+            and card.entity_id not in survey.services.behaviors.loaded
             and owner not in seen
             and all(is_silent(it.entity_id) for it in survey.family(card))
         ):

@@ -2,26 +2,21 @@
 
 from collections.abc import AsyncIterator, Sequence
 from functools import partial
-from itertools import filterfalse
 import re
 
 from homeassistant.helpers import entity_registry as er
 
+from ....automation.behavior import is_dynamic
+from ....automation.references import Reference, is_switched_off
 from ....changes.edits.missing import Existence
 from ....graph.library import Entry, index_key
-from ....graph.references import Reference
-from ....graph.steps import is_dynamic
 from ....home.hop import paced
 from ....model.near import nearest
 from ....model.trees import at
-from ..filing import Filer
 from ..finding import Advice, Finding, Place, Severity
 from ..fixes import is_slip, patched
-from ..keys import named
-from ..parts import is_switched_off
 from ..survey import Check, Survey
 
-_PATTERN = re.compile(r"\b(?:match|search|startswith|replace|regex_\w+|contains)\b|['\"] +in\b")
 _HARMLESS = frozenset({"exclude", "include", "filter"})
 
 
@@ -32,12 +27,7 @@ async def _run(survey: Survey) -> AsyncIterator[Finding]:
     existence = Existence(survey.workspace, view, drafts)
     deleted = list(er.async_get(survey.hass).deleted_entities.values())
     removed = {it.entity_id async for it in paced(deleted)}
-    filing = survey.filed(named)
-    not_entities = (
-        [] if survey.draft else [*filterfalse(survey.mirror.cards.__contains__, filing.used)]
-    )
-    unknown = [it async for it in paced(not_entities) if not existence.has(_strictest(it))]
-    async for entry in survey.entries(filing.under(unknown)):
+    async for entry in survey.entries():
         missing: dict[str, list[Reference]] = {}
         async for it in paced(entry.references):
             if not existence.has(it) and _counts(survey, entry, it):
@@ -54,25 +44,16 @@ async def _run(survey: Survey) -> AsyncIterator[Finding]:
             )
 
 
-def _strictest(key: str) -> Reference:
-    """Return a reference that leads somewhere only if all with this key do."""
-    kind, colon, name = key.partition(":")
-    return Reference(kind, name, (f"{kind}_id",)) if colon else Reference("entity", key, ())
-
-
 def _counts(survey: Survey, entry: Entry, it: Reference) -> bool:
     config = entry.item.config
-    # Custom cards have placeholders such as this.entity_id.
-    if is_switched_off(config, it.path) or it.id.startswith(("this.", "config.")):
-        return False
-    if it.kind == "maybe" and _PATTERN.search(str(at(config, it.path))):
+    if is_switched_off(config, it.path):
         return False
     if "default_entity_id" in it.path:
         return False
     if entry.kind == "blueprint":
         return it.path[0] != "blueprint" and bool(entry.item.facts.get("used_by"))
     if entry.kind == "file":
-        readers = [watch.owner for watch in survey.services.wiring.watching[it.id]]
+        readers = [own.owner for own in survey.services.behaviors.listening_to(it.id)]
         # Many integrations have a device_id of their own.
         return (it.kind != "device" or "target" in it.path) and (
             not readers or any(map(survey.view.has, readers))
@@ -114,4 +95,4 @@ async def _advice(
     return Advice(patched(survey, entry, values, keys), near)
 
 
-CHECK = Check("unknown_reference", _run, Filer(entry=named), for_drafts=True)
+CHECK = Check("unknown_reference", _run, for_drafts=True)

@@ -20,9 +20,7 @@ async def _run(survey: Survey) -> AsyncIterator[Finding]:
     if survey.unread:
         survey.gaps.append("Not run: what could not be read may use any of them.")
         return
-    async for entry in survey.entries(
-        survey.services.library.by_kind.union(["helper", "blueprint"])
-    ):
+    async for entry in survey.entries("helper", "blueprint"):
         place = Place.of(entry)
         if entry.kind == "helper" and _is_unused_helper(survey, entry):
             # No fix: a generated dashboard or an outside system may use it unseen.

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .....graph.tuning import TPI, current
+from .....automation.tuning import TPI, current
 from .....home.hop import paced
 from .....home.thermostats import Parts
 from .....model.errors import Code, StewardError

@@ -16,6 +16,7 @@ from ..model.trees import Path
 from ..model.values import ENTITY_ID, SECRET_TAGS
 from ..yamledit import Tagged
 from .references import ENTITY_DOMAINS, ENTITY_KEYS, OTHER_KEYS, SERVICE_KEYS, Reference
+from .templates import read_template
 
 _QUOTED = r"'(?:[^'\\]|\\.)*+'|\"(?:[^\"\\]|\\.)*+\""
 _STRING = re.compile(_QUOTED, re.DOTALL)
@@ -25,6 +26,8 @@ _CHAIN = re.compile(r"(?<![\w.])states(?:\.|\[['\"])([a-z_]+)(?:['\"]\])?(?:\.|\
 _LIST = re.compile(r"\s*\w+\.\w+\s*(?:,\s*\w+\.\w+\s*)*+")
 _GOES_ON = re.compile(r"\{[{%}\w]|%[sd(]|\$\{|\*|['\"]\s*[~+]")
 _PATTERN = re.compile(r"(?:(?:match|search)['\"]\s*,|(?:match|search|startswith)\()\s*['\"]\^?$")
+_BLANK = r"\$\{[^{}]*+\}|\.?\*"
+_FILLED_IN = rf"(?:(?:{_BLANK})\w*+)++"
 _FILE_LIKE = re.compile(r"[.-]\w")
 _PROSE = frozenset({"alias", "description", "note", "example"})
 _WORDING = frozenset({"message", "title", "name", "content"})
@@ -73,7 +76,7 @@ def in_text(text: str, path: Path) -> list[Mention]:
     key = key_of(path)
     in_data = not {"data", "event_data", "variables"}.isdisjoint(path)
     if not ("." in text or "states[" in text) or (
-        not in_data and (key in SERVICE_KEYS or key in _TYPES) and not is_template_string(text)
+        not in_data and (key in SERVICE_KEYS or key in _TYPES) and is_list_of_ids(text)
     ):
         return []
     if key in _PROSE and not in_data:
@@ -122,12 +125,29 @@ def _in_template(text: str, key: str) -> Iterator[Mention]:
     yield from (_mention(it, meant=meant) for it in _ID.finditer(text, at))
 
 
+def built_ids(text: str, start: str) -> set[str]:
+    """Return the ids that a text puts together from a start, with `*` for what is not known."""
+    if is_template_string(text):
+        found = {it for it in read_template(text, macros_too=True).built if it.startswith(start)}
+    else:
+        tails = re.findall(
+            rf"{re.escape(start)}({_FILLED_IN}|['\"]\s*\+[^'\"+]+\+\s*['\"]\w+)?",
+            text,
+            re.IGNORECASE,
+        )
+        found = {
+            start + re.sub(rf"{_BLANK}|['\"].*['\"]", "*", it).lower() + "*" * (not it)
+            for it in tails
+        }
+    return found or {f"{start}*"}
+
+
 def mentions(config: Any, path: Path = ()) -> Iterator[Reference]:
     """Yield every id in a config's keys and texts. The kind of each is its `Sense`."""
     if isinstance(config, dict):
         for name, item in config.items():
-            if isinstance(name, str) and ENTITY_ID.fullmatch(name):
-                yield Reference(Sense.ENTITY, name, (*path, name))
+            if isinstance(name, str) and ENTITY_ID.fullmatch(name.lower()):
+                yield Reference(Sense.ENTITY, name.lower(), (*path, name))
             yield from mentions(item, (*path, name))
     elif isinstance(config, list):
         for index, item in enumerate(config):

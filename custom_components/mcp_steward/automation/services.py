@@ -1,17 +1,15 @@
 """What is known about a service apart from the entities it acts on."""
 
-from collections.abc import Mapping
 from fnmatch import translate
 from functools import lru_cache
 import re
-from typing import Any
 
 from ..home.mirror import Mirror
+from ..home.targets import TARGET_KEYS
 from ..home.updates import is_system_update
 from ..model.const import DOMAIN
 from ..model.effects import ANY, ANY_SERVICE, INSTALL, Effect, Hazard
-from ..model.values import strings
-from .steps import is_dynamic
+from .templates.values import Pattern, Value, texts_in
 
 
 def _any_of(patterns: str) -> re.Pattern[str]:
@@ -41,7 +39,11 @@ _HARMLESS = _any_of(
     "homeassistant.save_persistent_states frontend.set_theme frontend.reload_themes "
     "lovelace.reload_resources shopping_list.* recorder.enable recorder.get_statistics "
     "backup.create tts.clear_cache weather.get_forecasts "
-    "calendar.get_events todo.get_items schedule.get_schedule zwave_js.ping zwave_js.refresh_value"
+    "calendar.get_events todo.get_items schedule.get_schedule zwave_js.ping zwave_js.refresh_value "
+    # Messengers that have services of their own.
+    "*.send_message *.send_sms *.send_photo *.send_image *.send_notification ntfy.publish "
+    "telegram_bot.send_* telegram_bot.edit_* telegram_bot.delete_message "
+    "telegram_bot.answer_callback_query telegram_bot.set_message_reaction"
 )
 # Our own, which only read, and only what every client may see.
 _REPORTS = (f"{DOMAIN}.audit", f"{DOMAIN}.brief")
@@ -57,7 +59,15 @@ _KINDS = {
     ),
 }
 
-_RAW_REMOTE = re.compile(r"^b64:|garage|gate|door|lock|alarm|\{[{%]", re.IGNORECASE)
+_EVENTS = {
+    "logbook_entry": _any_of("logbook.log"),
+    "system_log_event": _any_of("system_log.write"),
+    "persistent_notification": _any_of("persistent_notification.* notify.persistent_notification"),
+    "shopping_list_updated": _any_of("shopping_list.*"),
+    "themes_updated": _any_of("frontend.set_theme frontend.reload_themes"),
+    "mqtt": _any_of("mqtt.publish"),
+}
+_RAW_REMOTE = re.compile(r"^b64:|garage|gate|door|lock|alarm", re.IGNORECASE)
 
 GENERIC = frozenset({"homeassistant.turn_on", "homeassistant.turn_off", "homeassistant.toggle"})
 """These call the service of the same name in each entity's own domain."""
@@ -95,18 +105,19 @@ def updates_system(mirror: Mirror, effect: Effect) -> bool:
     return any(is_system_update(mirror.hass, it) for it in candidates)
 
 
-def hazard_in_data(service: str, data: Mapping[str, Any]) -> Hazard | None:
+def hazard_in_data(service: str, data: Value) -> Hazard | None:
     """Return the danger of a service that is ordinary with other data."""
-    if service == "automation.trigger":
-        # A variable named `this` would aim the automation's steps elsewhere.
-        variables = data.get("variables", {})
-        aims = (
-            not isinstance(variables, Mapping) or "this" in variables or is_dynamic(list(variables))
-        )
-        return Hazard.UNRESOLVED if aims else None
-    if service == "remote.send_command" and any(map(_RAW_REMOTE.search, strings(data))):
-        return Hazard.UNRESOLVED
-    return None
+    is_raw = service == "remote.send_command" and any(
+        isinstance(it, Pattern) or _RAW_REMOTE.search(it.value)
+        for it in texts_in(data, TARGET_KEYS)
+    )
+    return Hazard.UNRESOLVED if is_raw else None
+
+
+@lru_cache(maxsize=1024)
+def events_of(service: str) -> tuple[str, ...]:
+    """Return the events that a service fires, and `mqtt` for a message to the broker."""
+    return tuple(event for event, names in _EVENTS.items() if names.match(service))
 
 
 def acts_by_data(service: str) -> bool:

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-import re
 from typing import Any
 
 from homeassistant.const import Platform
 from homeassistant.helpers.template import is_template_string
 
-from ..model.trees import Path
-from ..model.values import ENTITY_ID
-from .templates import read_template
+from ..model.trees import Path, along
+from ..model.values import ENTITY_ID, REGISTRY_ID
+from .parser import is_disabled
+from .templates import names_in
 
 ENTITY_DOMAINS = frozenset(
     {
@@ -28,7 +28,6 @@ ENTITY_DOMAINS = frozenset(
     }
     | {f"input_{name}" for name in ("boolean", "button", "datetime", "number", "select", "text")}
 )
-REGISTRY_ID = re.compile(r"[0-9a-f]{32}")
 ENTITY_KEYS = frozenset({"entity_id", "entity", "entities", "scene", "snapshot_entities"})
 SERVICE_KEYS = frozenset({"action", "service", "perform_action"})
 _PLACE_KEYS = {f"{name}_id": name for name in ("area", "floor", "label")}
@@ -47,6 +46,8 @@ OTHER_KEYS = frozenset(
         "media_content_id",
     }
 )
+# Custom cards fill in such as `this.entity_id`.
+_PLACEHOLDERS = ("this.", "config.", "entity.", "variables.")
 _PROSE_KEYS = frozenset({"alias", "description", "note", "example", "selector", "metadata"})
 
 
@@ -59,12 +60,17 @@ class Reference:
     path: Path
 
 
+def is_switched_off(config: Any, path: Path) -> bool:
+    """Tell whether a path leads into a disabled trigger, condition or step."""
+    return any(map(is_disabled, along(config, path)))
+
+
 def references(config: Any, path: Path = (), key: Any = None) -> Iterator[Reference]:
     """Yield the entities, devices, areas, floors, labels, services and blueprints in a config."""
     if isinstance(config, dict):
         for name, item in config.items():
-            if key == "entities" and ENTITY_ID.fullmatch(str(name)):
-                yield Reference("entity", name, (*path, name))
+            if key == "entities" and ENTITY_ID.fullmatch(str(name).lower()):
+                yield Reference("entity", str(name).lower(), (*path, name))
             if name not in _PROSE_KEYS or "data" in path:
                 yield from references(item, (*path, name), name)
     elif isinstance(config, list):
@@ -78,12 +84,9 @@ def references(config: Any, path: Path = (), key: Any = None) -> Iterator[Refere
 
 
 def _in_template(text: str) -> Iterator[tuple[str, str]]:
-    names = read_template(text).names
-    for kind, name in sorted(names):
-        if kind != "maybe" or (
-            name.partition(".")[0] in ENTITY_DOMAINS and ("entity", name) not in names
-        ):
-            yield kind, name
+    return (
+        it for it in names_in(text) if it[0] != "maybe" or it[1].partition(".")[0] in ENTITY_DOMAINS
+    )
 
 
 def _in_text(text: str, key: Any, path: Path) -> Iterator[tuple[str, str]]:
@@ -91,7 +94,10 @@ def _in_text(text: str, key: Any, path: Path) -> Iterator[tuple[str, str]]:
     if key in ENTITY_KEYS:
         parts = (part.strip() for part in lower.split(","))
         yield from (
-            ("entity", it) for it in parts if ENTITY_ID.fullmatch(it) or REGISTRY_ID.fullmatch(it)
+            ("entity", it)
+            for it in parts
+            if (ENTITY_ID.fullmatch(it) and not it.startswith(_PLACEHOLDERS))
+            or REGISTRY_ID.fullmatch(it)
         )
     elif (
         key in SERVICE_KEYS

@@ -34,11 +34,13 @@ class Swap:
         return value if new == value else new
 
     def _mapping(self, value: dict[Any, Any], path: Path) -> dict[Any, Any]:
-        return {
-            self.entities.get(key, key): self(item, (*path, key))
-            for key, item in value.items()
-            if key not in self.entities or self.entities[key] not in value
-        }
+        found = {}
+        for key, item in value.items():
+            # Home Assistant reads an id in any case.
+            new = self.entities.get(key.lower(), key) if isinstance(key, str) else key
+            if new == key or new not in value:
+                found[new] = self(item, (*path, key))
+        return found
 
     def _text(self, text: str, path: Path) -> str:
         new = text

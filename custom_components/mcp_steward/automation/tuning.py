@@ -7,7 +7,7 @@ from homeassistant.core import HomeAssistant, State
 
 from ..model.effects import Hazard
 from ..model.trees import leaves
-from .steps import Call
+from .runs import Action
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,15 +42,18 @@ def current(state: State | None, name: str) -> float | None:
     return next((it for it in found if isinstance(it, (int, float))), None)
 
 
-def hazard_in_step(hass: HomeAssistant, call: Call, targets: list[str]) -> Hazard | None:
+def hazard_in_step(
+    hass: HomeAssistant, service: str, action: Action, targets: list[str]
+) -> Hazard | None:
     """Return a hazard if the call may turn a knob far on any of its targets."""
-    if call.service not in _TUNINGS:
+    if service not in _TUNINGS:
         return None
-    domain, knobs = _TUNINGS[call.service]
-    small = not call.open_ended and all(
-        knob.is_small(current(hass.states.get(entity_id), name), call.data[name])
+    domain, knobs = _TUNINGS[service]
+    data = action.plain
+    small = not action.is_open_ended and all(
+        knob.is_small(current(hass.states.get(entity_id), name), data[name])
         for name, knob in knobs.items()
-        if name in call.data
+        if name in data
         for entity_id in targets
         if entity_id.startswith(f"{domain}.")
     )

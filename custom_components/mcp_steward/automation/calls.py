@@ -1,0 +1,374 @@
+"""Following a call into the groups, scenes, scripts and wrappers that carry it out."""
+
+from collections import Counter
+from dataclasses import replace
+from fnmatch import fnmatchcase
+from itertools import product
+from typing import Any
+
+from ..home.live import live_platform
+from ..model.effects import ANY, ANY_SERVICE, Cause, Fate, Hazard
+from ..model.values import digest
+from . import outside, services
+from .behavior import RUNNABLE, SCENE_STATE, Behavior
+from .index import BehaviorIndex, arguments_of
+from .routes import DIRECT, Route, Walk
+from .runs import Action, Run, Start
+from .states import service_for
+from .targets import (
+    Command,
+    aimed_at,
+    commands_of,
+    is_wide_open,
+    restoring,
+    script_entity,
+    services_of,
+    takes_entities,
+)
+from .templates import Reading
+from .templates.values import (
+    UNDEFINED,
+    UNKNOWN,
+    Literal,
+    Source,
+    Value,
+    as_text,
+    constant,
+    from_client,
+    mapping,
+    texts_in,
+    unknown,
+)
+from .triggers import (
+    UNCHANGED,
+    Change,
+)
+from .tuning import hazard_in_step
+
+# Home Assistant's own listeners trust these, so firing one can pass for anything.
+_CORE_EVENTS = ("state_", "call_service", "homeassistant_", "core_config_", "user_")
+_RUNS_APART = 48
+_ANY_DATA = mapping({}, UNKNOWN)
+
+
+class Calls(Walk):
+    """It leaves out what the resulting changes and events set off, which `Reach` adds."""
+
+    def __init__(self, index: BehaviorIndex, **home: Any) -> None:
+        super().__init__(index, **home)
+        self._starts = Counter[str]()
+        self._snapshots: dict[tuple[str, Value], None] = {}
+        self._scenes_used: dict[str, Route] = {}
+
+    def changed(self, change: Change, route: Route = DIRECT, *, redefined: bool = False) -> None:
+        """Hear of a change of an entity."""
+
+    def event(self, event_type: str, data: Value, route: Route) -> None:
+        """Hear of an event."""
+
+    def run(self, owner: str, start: Start, route: Route) -> None:
+        """Add all that an automation, a script, a scene or a template entity does when it runs."""
+        self._once(("run", owner, start, route.key), self._run, owner, start, route)
+
+    def _run(self, owner: str, start: Start, route: Route) -> None:
+        if (behavior := self._behavior(owner)) is None:
+            return
+        if self._starts[owner] >= _RUNS_APART and start != (wide := _widened(start)):
+            self.run(owner, wide, route)
+            return
+        inner = route.through(owner, wrapper=start.commands is not None)
+        if behavior.unreadable:
+            self._note(inner, f"run {owner}", hazard=Hazard.UNREADABLE)
+        found = self._index.run(owner, behavior, start)
+        self.remark_on(owner, found)
+        # A small run that its conditions stop costs next to nothing.
+        self._starts[owner] += found.begins or behavior.is_large
+        for action in found.actions:
+            self.action(action, inner, found)
+        domain = owner.partition(".")[0]
+        if domain in RUNNABLE and found.begins:
+            event = "script_started" if domain == "script" else "automation_triggered"
+            self.event(event, mapping({"entity_id": constant(owner)}, UNKNOWN), inner)
+            self.changed(Change(owner, after=UNCHANGED if domain == "automation" else None), route)
+
+    def action(self, action: Action, route: Route, within: Run | None = None) -> None:
+        """Add a service call or an event."""
+        if route.vague and is_wide_open(action):
+            # With no word on either end, everything would lead to everything.
+            return
+        if action.step.call is None:
+            event_type = str(action.step.config["event"])
+            forged = Hazard.UNRESOLVED if event_type.startswith(_CORE_EVENTS) else None
+            self._note(route, f"event {event_type}", kind="event", hazard=forged)
+            data = action.data
+            self.event(event_type, from_client(data) if route.cause.is_own else data, route)
+            return
+        for service, guessed in services_of(
+            self._hass, action, written=route.cause is Cause.WRITTEN
+        ).items():
+            self._call(service, action, replace(route, guessed=True) if guessed else route, within)
+
+    def _call(self, service: str, action: Action, route: Route, within: Run | None) -> None:
+        written = route.cause is Cause.WRITTEN
+        if action.step.kind != SCENE_STATE:
+            domain, _, name = service.partition(".")
+            called = {
+                "domain": constant(domain),
+                "service": constant(name),
+                "service_data": action.data,
+            }
+            self.event("call_service", _ANY_DATA if ANY in service else mapping(called), route)
+        if script := script_entity(self._hass, service):
+            self.command(
+                Command(service, script), route, arguments_of(service, action, written=written)
+            )
+            return
+        if services.is_harmless(service):
+            self._harmless(service, action, route)
+            return
+        is_direct = route.cause is Cause.CALLED and not route.via
+        current = self._index.steady_state if is_direct else lambda _: None
+        commands = list(commands_of(self.layout, service, action, written=written, current=current))
+        if action.step.kind != SCENE_STATE:
+            self._service(service, action, route, commands, within)
+        if service == "scene.create":
+            self._snapshot(action, route)
+        start = None
+        for command in commands:
+            if start is None and command.entity_id.startswith(("script.", "automation.")):
+                start = arguments_of(command.service, action, written=written)
+                skips = action.get("skip_condition") != constant(data=False)
+                start = replace(start, skips_conditions=skips)
+            self.command(command, route, start)
+        if service == "scene.turn_on":
+            self._use_scenes(action, route)
+
+    def _service(
+        self,
+        service: str,
+        action: Action,
+        route: Route,
+        commands: list[Command],
+        within: Run | None,
+    ) -> None:
+        """Note what a service does in itself, whichever entities it acts on."""
+        call = action.step.call
+        hazard = services.hazard_of(service) or services.hazard_in_data(service, action.data)
+        if not (hazard or takes_entities(self._hass, service) or services.acts_by_data(service)):
+            hazard = Hazard.UNRESOLVED
+        elif not hazard and route.cause.is_own:
+            hazard = hazard_in_step(self._hass, service, action, [it.entity_id for it in commands])
+        fields: dict[str, Any] = {"kind": "file" if services.writes_files(service, None) else None}
+        if hazard in (Hazard.UNRESOLVED, Hazard.CODE):
+            definition = self._index.definitions.get(service)
+            described, supplied = outside.describe(service, action, definition, self._index.macros)
+            fields |= {
+                "outside": described,
+                "supplied": supplied or action.name.source is Source.CLIENT,
+            }
+        elif hazard is Hazard.CAMERA:
+            fields["supplied"] = within is not None and _hands_out_picture(within, route)
+        if hazard and call and service != ANY:
+            fields["digest"] = digest(call.data)
+        if hazard or service in services.GENERIC or not aimed_at(self.layout, service, action):
+            self._note(route, ANY_SERVICE if service == ANY else service, hazard=hazard, **fields)
+        self._side_effects(service, action, route)
+
+    def _harmless(self, service: str, action: Action, route: Route) -> None:
+        targets = [it for it in aimed_at(self.layout, service, action) if not it.endswith(ANY)]
+        cards = [card for it in targets if (card := self._mirror.cards.get(it))]
+        kind = "file" if any(services.writes_files(service, it.platform) for it in cards) else None
+        if (
+            service == "homeassistant.reload_config_entry"
+            and route.cause.is_own
+            and action.step.call
+        ):
+            sent = [action.step.call.target, action.step.call.data]
+            self._note(route, service, hazard=Hazard.DISRUPTIVE, digest=digest(sent))
+        subjects: list[str | None] = [*targets] or [None]
+        for subject in subjects:
+            self._note(route, service, kind=kind, subject=subject)
+        if service.endswith((".reload", ".reload_all")):
+            self._reload(service.partition(".")[0], route)
+        self._side_effects(service, action, route)
+
+    def _side_effects(self, service: str, action: Action, route: Route) -> None:
+        """Add the events that a service fires, and the tracker that `device_tracker.see` moves."""
+        data = action.data
+        data = from_client(data) if route.cause.is_own else data
+        for event_type in services.events_of(service):
+            self.event(
+                event_type, data if service == "mqtt.publish" else mapping({}, unknown(data)), route
+            )
+        if service == "device_tracker.see":
+            names = action.get("dev_id").texts
+            for entity_id in [f"device_tracker.{it}" for it in names or ()] or sorted(
+                self._mirror.by_domain["device_tracker"]
+            ):
+                self.changed(Change(entity_id), route)
+
+    def _reload(self, domain: str, route: Route) -> None:
+        """A reload fires an event, and takes derived entities through `unavailable` and back."""
+        for name in ("automation", "scene", "template") if domain == "homeassistant" else (domain,):
+            for event in (f"{name}_reloaded", f"event_{name}_reloaded"):
+                self.event(event, _ANY_DATA, route)
+        for entity_id, behavior in self._index.loaded.items():
+            if behavior.is_derived and domain in (
+                "homeassistant",
+                live_platform(self._hass, entity_id),
+            ):
+                self.changed(Change(entity_id), route.onward(direct=False))
+
+    def _snapshot(self, action: Action, route: Route) -> None:
+        """The owner's snapshot acts once its scene is turned on. A client's may be at any time."""
+        named = action.get("snapshot_entities")
+        if route.cause.is_own:
+            for command in restoring(self.layout, named, written=route.cause is Cause.WRITTEN):
+                self.command(command, route)
+        else:
+            self._snapshots |= {
+                (f"scene.{_glob(it)}", named): None for it in action.get("scene_id")
+            }
+            self._restore_snapshots()
+
+    def _use_scenes(self, action: Action, route: Route) -> None:
+        for it in texts_in(action.get("entity_id")):
+            self._scenes_used.setdefault(_glob(it), route)
+        self._restore_snapshots()
+
+    def _restore_snapshots(self) -> None:
+        for (scene, named), (used, route) in product(self._snapshots, self._scenes_used.items()):
+            if fnmatchcase(scene, used) or fnmatchcase(used, scene):
+                self._once(
+                    ("snapshot", named, route.key),
+                    self._restore,
+                    named,
+                    route.into_owners().through(scene),
+                )
+
+    def _restore(self, named: Value, route: Route) -> None:
+        for command in restoring(self.layout, named):
+            self.command(command, route)
+
+    def command(self, command: Command, route: Route = DIRECT, start: Start | None = None) -> None:
+        """Add a command to one entity. `start` has the fields for a script or an automation."""
+        if command.guessed:
+            route = replace(
+                route, guessed=True, behind=() if command.entity_id.endswith(ANY) else route.behind
+            )
+        start = (
+            start.with_values_only()
+            if start and command.entity_id.startswith(("script.", "automation."))
+            else None
+        )
+        self._once((command, start, route.key), self._act, command, route, start)
+
+    def _act(self, command: Command, route: Route, start: Start | None) -> None:
+        entity_id, behavior = command.entity_id, self._behavior(command.entity_id)
+        self._note(
+            route,
+            command.service,
+            entity_id=entity_id,
+            state=command.state,
+            hazard=Hazard.UNREADABLE if behavior and behavior.unreadable else None,
+            digest=behavior.digest if behavior else "",
+        )
+        if not entity_id.endswith(ANY):
+            self._spread(command, route, start)
+            return
+        for each in sorted(self._mirror.by_domain[entity_id.partition(".")[0]]):
+            own = replace(command, entity_id=each)
+            self._once(("any", own, start, route.key), self._spread, own, route, start)
+
+    def _spread(self, command: Command, route: Route, start: Start | None) -> None:
+        entity_id, state = command.entity_id, command.state
+        domain, name = entity_id.partition(".")[0], command.service.partition(".")[2]
+        before = (
+            self._index.steady_state(entity_id)
+            if route.cause is Cause.CALLED and not route.via
+            else None
+        )
+        self.changed(Change(entity_id, before, state, command.from_client), route)
+        if (behavior := self._behavior(entity_id)) is None:
+            return
+        if domain == "automation":
+            self._switch_automation(entity_id, name, route, start or Start())
+        elif domain in ("script", "scene") and name not in ("turn_off", "delete"):
+            self.run(
+                entity_id, replace(start or Start(), skips_conditions=False), route.into_owners()
+            )
+        if names := _commands_for(behavior, name, state):
+            others = from_client(UNKNOWN) if command.from_client else UNKNOWN
+            self.run(entity_id, Start(commands=names, others=others), route.into_owners())
+        for member in self.layout.members(entity_id):
+            own = member.partition(".")[0]
+            service = command.service if own == domain else service_for(own, state)
+            self.command(
+                replace(command, service=service, entity_id=member), route.through(entity_id)
+            )
+        self._work_wrapped(
+            entity_id, behavior, state if domain in ("light", "fan", "siren") else None, route
+        )
+
+    def _work_wrapped(
+        self, entity_id: str, behavior: Behavior, state: str | None, route: Route
+    ) -> None:
+        for wrapped in behavior.wrapped:
+            service = service_for(wrapped.partition(".")[0], state)
+            self.command(Command(service, wrapped, state), route.through(entity_id, wrapper=True))
+
+    def _switch_automation(self, entity_id: str, name: str, route: Route, start: Start) -> None:
+        if name in ("trigger", ANY):
+            unset = ("trigger", Reading(mapping({"platform": constant(None)})))
+            given = (*(it for it in start.given if it[0] != "trigger"), unset)
+            self.run(entity_id, replace(start, given=given), route.into_owners())
+        if name in ("turn_on", "toggle", ANY):
+            onward = route.onward(direct=False) if route.goes_on else route
+            self.run(entity_id, Start(), onward.into_owners())
+        if name in ("turn_off", "toggle", ANY) and route.cause.is_own:
+            self.run(entity_id, Start(), replace(route, cause=Cause.FOLLOWING, fate=Fate.REMOVED))
+
+
+def _widened(start: Start) -> Start:
+    """Return a start that could have any values, and so stands for many."""
+    values = unknown(start.others, start.heard, *(it.value for _, it in start.given))
+    given: tuple[tuple[str, Reading], ...] = ()
+    if start.trigger and values.source is Source.CLIENT:
+        given = (("trigger", Reading(mapping({}, values))),)
+    is_passed = start.replaces_any or (bool(start.given) and not start.trigger)
+    return Start(
+        trigger=start.trigger,
+        given=given,
+        others=values if is_passed or start.others != UNDEFINED else UNDEFINED,
+        replaces_any=is_passed,
+        commands=start.commands,
+        skips_conditions=start.skips_conditions,
+        heard=values,
+    )
+
+
+def _glob(option: Any) -> str:
+    text = as_text(option)
+    return str(text.value).lower() if isinstance(text, Literal) else text.glob
+
+
+def _hands_out_picture(found: Run, route: Route) -> bool:
+    """Tell whether a run can give a client its picture, or lets it pick a file or a recipient."""
+    if found.responds and route.cause is Cause.STARTED:
+        return True
+    return any(
+        it.source is Source.CLIENT
+        for action in found.actions
+        for it in (*texts_in(action.name), *texts_in(action.data, outside.FOR_DISPLAY))
+    )
+
+
+def _commands_for(behavior: Behavior, command: str, state: str | None) -> tuple[str, ...]:
+    """Pick the actions of a template entity that a command can run."""
+    name = command.removeprefix("alarm_")
+    if name not in behavior.commands:
+        return tuple(behavior.commands)
+    if name == "turn_on":
+        # A light turns on through its brightness or colour action, and off at brightness 0.
+        return tuple(it for it in behavior.commands if it != "turn_off" or state != "on")
+    return (name,)

@@ -1,0 +1,421 @@
+"""The behaviors of the whole home and what each listens to, kept current from the mirror."""
+
+import asyncio
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from functools import cached_property
+import time
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from homeassistant.helpers import entity_registry as er
+
+from ..home.hop import in_thread, paced
+from ..home.live import live_entity
+from ..home.mirror import Groups, Mirror
+from ..home.sources import Sources
+from ..model.effects import ANY
+from ..model.errors import StewardError
+from .behavior import RUNNABLE, Behavior, Trigger
+from .layout import Layout
+from .loaded import loaded_version, macro_sources, read_behavior
+from .outside import FOR_DISPLAY
+from .runs import RESULT, Action, Run, Start, run, start_variables, trigger_reading
+from .scopes import EVERYTHING, Read, Scope
+from .targets import aimed_at, script_entity, services_of
+from .templates import Assumption, Macros, Reading
+from .templates.values import UNDEFINED, UNKNOWN, Fields, Source, field_of, from_client, unknown
+from .triggers import event_types
+from .variables import outcomes
+
+EVENT = "event:"
+_UNSETTLED_SECONDS = 60
+_DEFINED = ("rest_command", "shell_command")
+_RUNS_KEPT = 96
+_MOST_CALLERS = 48
+ANY_CALL = Start(others=UNKNOWN)
+"""The start of a script whose fields could be anything."""
+
+
+class Role(Enum):
+    """Why a change matters to the one that listens."""
+
+    TRIGGER = auto()
+    WAIT = auto()
+    CONDITION = auto()
+    """It bears on whether a step runs, or on what the step does."""
+    SOURCE = auto()
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Listener:
+    """One entity's interest in others, or in events."""
+
+    owner: str
+    role: Role
+    reads: frozenset[Read] = frozenset()
+    trigger: Trigger | None = None
+    start: Start | None = None
+    """For a condition: the run in which it is one."""
+
+    @cached_property
+    def named(self) -> frozenset[str]:
+        """The entities that it names, as opposed to finding them by a place or a pattern."""
+        return frozenset(name for it in self.reads for name in it.scope.named or ())
+
+    @cached_property
+    def is_vague(self) -> bool:
+        """Whether all that is known of its reads is that they could be of any entity."""
+        return bool(self.reads) and all(it.scope == EVERYTHING for it in self.reads)
+
+    @property
+    def keys(self) -> set[str]:
+        """What it is indexed under."""
+        events = event_types(self.trigger) if self.trigger else ()
+        return {key for it in self.reads for key in it.scope.index_keys} | {
+            f"{EVENT}{it}" for it in events
+        }
+
+
+def any_start(owner: str) -> Start:
+    """Return the start of a run about which nothing is known."""
+    return ANY_CALL if owner.startswith("script.") else Start()
+
+
+def arguments_of(service: str, action: Action, *, written: bool = False) -> Start:
+    """Return how a call starts a script or an automation."""
+    given, rest = dict(action.fields), action.rest
+    if service.startswith(("script.turn_on", "script.toggle", "automation.", "homeassistant.")):
+        passed = given.get("variables", rest)
+        names = [key for it in passed.value if isinstance(it, Fields) for key, _ in it.fields]
+        given = {str(it): replace(passed, value=field_of(passed.value, it)) for it in names}
+        rest = replace(passed, value=field_of(passed.value, object()))
+    for name, it in given.items():
+        if written:
+            given[name] = replace(it, value=from_client(it.value))
+        elif name in FOR_DISPLAY and it.value.source < Source.CLIENT and it.value != UNDEFINED:
+            # Nearly every call has its own message, and would need a run of its own.
+            given[name] = Reading(unknown(it.value), it.reads)
+    is_open = rest.value != UNDEFINED
+    return Start(
+        given=tuple((key, Reading(it.value, it.reads)) for key, it in sorted(given.items())),
+        others=from_client(rest.value) if written else rest.value,
+        replaces_any=is_open,
+    )
+
+
+class BehaviorIndex:
+    """`loaded` is always current. All that needs templates read is, after `refresh`."""
+
+    def __init__(self, mirror: Mirror, sources: Sources) -> None:
+        self.mirror = mirror
+        self.loaded: dict[str, Behavior] = {}
+        self.unreadable: set[str] = set()
+        self.version = 0
+        self.on_behavior: list[Callable[[str], None]] = []
+        self.secrets_of: Callable[[str, Any], frozenset[str]] = lambda *_: frozenset()
+        """Gives the secrets in an entity's config, as text. No verdict may depend on their values."""
+        self._macros = Macros()
+        self._sources = sources
+        self._groups = Groups[str]()
+        self._loaded: dict[str, Hashable] = {}
+        self._stale: set[str] = set()
+        self._analysed: dict[str, Behavior | None] = {}
+        self._runs = WeakKeyDictionary[Behavior, dict[tuple[str, Start], Run]]()
+        self._holding = WeakKeyDictionary[Behavior, dict[tuple[Trigger, Assumption], bool]]()
+        self._listening = Groups[Listener]()
+        self._listeners: dict[str, list[Listener]] = {}
+        self._script_calls: dict[str, list[tuple[str, Start]]] = {}
+        self._starts: dict[str, list[Start]] = {}
+        self._layout: tuple[Hashable, Layout] | None = None
+        self._listeners_of: dict[str, list[Listener]] = {}
+        self._narrowed: dict[tuple[Listener, frozenset[Read]], Listener] = {}
+        self._definitions: tuple[object, Mapping[str, Any]] = ([{}, {}], {})
+        self._unsettled: dict[str, tuple[int, float]] = {}
+        self._turn = asyncio.Lock()
+        mirror.on_entity.append(self._read)
+
+    def _read(self, entity_id: str) -> None:
+        hass = self.mirror.hass
+        if self._loaded.get(entity_id) == (version := loaded_version(hass, entity_id)):
+            return
+        self._loaded[entity_id] = version
+        if entity_id not in self.mirror.cards:
+            del self._loaded[entity_id]
+        old, new = self.loaded.get(entity_id), read_behavior(hass, entity_id)
+        if new is None and (old is None or self._is_reloading(entity_id)):
+            return
+        self.version += 1
+        self._groups.move(entity_id, old.members if old else (), new.members if new else ())
+        self.unreadable.discard(entity_id)
+        if new is None:
+            del self.loaded[entity_id]
+        else:
+            self.loaded[entity_id] = new
+            self.unreadable |= {entity_id} if new.unreadable else set()
+        self._stale.add(entity_id)
+        for listener in self.on_behavior:
+            listener(entity_id)
+
+    def _is_reloading(self, entity_id: str) -> bool:
+        """A wrapper that is unloaded for a moment must not leave its relay unprotected."""
+        card = self.mirror.cards.get(entity_id)
+        return (
+            card is not None
+            and card.domain not in (*RUNNABLE, "scene")
+            and live_entity(self.mirror.hass, entity_id) is None
+        )
+
+    @property
+    def layout(self) -> Layout:
+        """Where the entities are now."""
+        key = self.mirror.version, self.version
+        if self._layout is None or self._layout[0] != key:
+            self._layout = key, Layout(self.mirror, self.loaded, self._groups)
+            self._listeners_of.clear()
+            self._narrowed.clear()
+        return self._layout[1]
+
+    @property
+    def macros(self) -> Macros:
+        """The files of `custom_templates`."""
+        self._note_macros()
+        return self._macros
+
+    def _note_macros(self) -> None:
+        """No event tells of a reload, after which all has to be read again."""
+        if (sources := macro_sources(self.mirror.hass)) is not self._macros.sources:
+            self._macros = Macros(sources)
+            self._runs.clear()
+            self._holding.clear()
+            self._stale.update(self.loaded)
+            self.version += 1
+
+    async def refresh(self) -> None:
+        """Read the templates of whatever has changed."""
+        async with self._turn:
+            self._note_macros()
+            while self._stale:
+                changed = self._stale.copy()
+                async for owner in paced(changed):
+                    if (behavior := self.loaded.get(owner)) and behavior.is_large:
+                        await self.prepare(owner, behavior)
+                    self._analyse(owner)
+                await self._follow_script_calls(changed)
+                # Last, so that a refresh which is cancelled leaves its work to the next.
+                self._stale -= {
+                    it for it in changed if self._analysed.get(it) is self.loaded.get(it)
+                }
+                self._listeners_of.clear()
+
+    def run(self, owner: str, behavior: Behavior, start: Start | None = None) -> Run:
+        """Return what a run of a behavior can do."""
+        start, kept = self._kept(owner, behavior, start)
+        if (owner, start) not in kept:
+            kept[owner, start] = run(owner, behavior, start, self.macros)
+        return kept[owner, start]
+
+    async def prepare(self, owner: str, behavior: Behavior, start: Start | None = None) -> Run:
+        """Return the same, from another thread if the config is large enough to hold other calls up."""
+        own, kept = self._kept(owner, behavior, start)
+        if (owner, own) not in kept and behavior.is_large:
+            kept[owner, own] = await in_thread(run, owner, behavior, own, self.macros)
+        return self.run(owner, behavior, start)
+
+    def _kept(
+        self, owner: str, behavior: Behavior, start: Start | None
+    ) -> tuple[Start, dict[tuple[str, Start], Run]]:
+        start = start or any_start(owner)
+        if (loaded := self.loaded.get(owner)) and (
+            secrets := self.secrets_of(owner, loaded.config)
+        ):
+            start = replace(start, secrets=start.secrets | secrets)
+        kept = self._runs.setdefault(behavior, {})
+        if len(kept) >= _RUNS_KEPT and (owner, start) not in kept:
+            kept.popitem()
+        return start, kept
+
+    def may_hold(self, owner: str, behavior: Behavior, trigger: Trigger, known: Assumption) -> bool:
+        """Tell whether a template trigger can be true after a change."""
+        kept = self._holding.setdefault(behavior, {})
+        if (trigger, known) not in kept:
+            if len(kept) >= _RUNS_KEPT:
+                kept.clear()
+            variables = start_variables(owner, behavior, Start(assumption=known), self.macros)
+            kept[trigger, known] = True in outcomes(trigger_reading(trigger, variables).value)
+        return kept[trigger, known]
+
+    def result_keys(self, script: str) -> list[str]:
+        """Return the keys under which those that wait for a script listen."""
+        entry = er.async_get(self.mirror.hass).entities.get(script)
+        return (
+            [f"{RESULT}script.{entry.unique_id}" if entry else f"{RESULT}{script}"]
+            if script.startswith("script.")
+            else []
+        )
+
+    def _analyse(self, owner: str) -> None:
+        behavior = self.loaded.get(owner)
+        self._analysed[owner] = behavior
+        self._script_calls.pop(owner, None)
+        if behavior is None:
+            del self._analysed[owner]
+            self._listen(owner, [])
+        elif not owner.startswith("script."):
+            self._listen(owner, list(self.listeners_in(owner, behavior, [Start()])))
+        if behavior and (calls := self._scripts_called(owner, behavior, Start())):
+            self._script_calls[owner] = calls
+
+    def _listen(self, owner: str, listeners: list[Listener]) -> None:
+        for it in self._listeners.pop(owner, ()):
+            self._listening.move(it, it.keys, ())
+        if listeners:
+            self._listeners[owner] = listeners
+        for it in listeners:
+            self._listening.move(it, (), it.keys)
+
+    def _scripts_called(
+        self, owner: str, behavior: Behavior, start: Start
+    ) -> list[tuple[str, Start]]:
+        hass, found = self.mirror.hass, []
+        for action in self.run(owner, behavior, start).actions:
+            if action.step.call is None or not (action.fields or action.is_open_ended):
+                continue
+            for service in action.name.texts or services_of(hass, action):
+                if script := script_entity(hass, service):
+                    scripts = [script]
+                elif service == "script.turn_on":
+                    scripts = list(aimed_at(self.layout, service, action))
+                else:
+                    continue
+                found += [(it, arguments_of(service, action).with_values_only()) for it in scripts]
+        return found
+
+    async def _follow_script_calls(self, changed: set[str]) -> None:
+        """Work out with which fields each script is called, and what it listens to with those."""
+        starts: dict[str, dict[Start, None]] = {}
+        pending = [it for _, calls in sorted(self._script_calls.items()) for it in calls]
+        async for script, start in paced(pending):
+            known = starts.setdefault(script, {})
+            if len(known) >= _MOST_CALLERS:
+                start = replace(ANY_CALL, replaces_any=True)  # noqa: PLW2901
+            if start not in known and (behavior := self.loaded.get(script)):
+                known[start] = None
+                pending += self._scripts_called(script, behavior, start)
+        scripts = [it for it in self.mirror.by_domain["script"] if it in self.loaded]
+        async for script in paced(scripts):
+            own = list(starts.get(script, ()))
+            if (behavior := self.loaded.get(script)) and (
+                script in changed or own != self._starts.get(script)
+            ):
+                self._starts[script] = own
+                self._listen(
+                    script, list(self.listeners_in(script, behavior, [ANY_CALL, Start(), *own]))
+                )
+
+    def starts_of(self, script: str) -> Sequence[Start]:
+        """Return the ways in which the home's own configs pass fields to a script."""
+        return self._starts.get(script, ())
+
+    def listeners_in(
+        self, owner: str, behavior: Behavior, starts: Iterable[Start]
+    ) -> Iterator[Listener]:
+        """Yield all that a behavior listens to."""
+        if behavior.triggers:
+            variables = start_variables(owner, behavior, Start(), self.macros)
+            for trigger in behavior.triggers:
+                if True in outcomes(variables.read(trigger.config.get("enabled", True)).value):
+                    reads = trigger_reading(trigger, variables).reads
+                    yield Listener(owner=owner, role=Role.TRIGGER, reads=reads, trigger=trigger)
+        sources = {Read(Scope.of(behavior.sources))} if behavior.sources else set()
+        for start in starts:
+            found = self.run(owner, behavior, start)
+            sources |= found.state.reads | found.attributes.reads
+            for awaited, reads in dict.fromkeys(found.waits):
+                yield Listener(
+                    owner=owner, role=Role.WAIT, reads=reads, trigger=awaited, start=start
+                )
+            # What a caller could name is judged when one does.
+            own = frozenset(
+                it
+                for it in found.reads
+                if start is not ANY_CALL or it.scope != EVERYTHING or found.too_large
+            )
+            if own:
+                yield Listener(owner=owner, role=Role.CONDITION, reads=own, start=start)
+        if sources:
+            yield Listener(owner=owner, role=Role.SOURCE, reads=frozenset(sources))
+
+    def listeners_of(self, owner: str) -> Sequence[Listener]:
+        """Return all that a loaded behavior listens to."""
+        return self._listeners.get(owner, ())
+
+    def listening_to(self, key: str) -> list[Listener]:
+        """Return the listeners that are indexed under a key, in a fixed order."""
+        return self._ordered(self._listening[key])
+
+    def hearing(self, event_type: str) -> list[Listener]:
+        """Return the listeners to an event."""
+        # Device triggers listen to such as `zha_event`, and tag triggers to `tag_scanned`.
+        names = (event_type, ANY, event_type.rpartition("_")[0], event_type.partition(".")[0])
+        found = self._listening.union(f"{EVENT}{it}" for it in names)
+        return self._ordered(found) if found else []
+
+    def _ordered(self, listeners: Iterable[Listener]) -> list[Listener]:
+        return sorted(listeners, key=lambda it: (it.owner, self._listeners[it.owner].index(it)))
+
+    def watching(self, entity_id: str, layout: Layout | None = None) -> list[Listener]:
+        """Return the listeners that read an entity, each with only those of its reads."""
+        own, layout = self.layout, layout or self.layout
+        if layout is own and entity_id in self._listeners_of:
+            return self._listeners_of[entity_id]
+        keys = layout.keys(entity_id)
+        found = [
+            self._narrowed.setdefault((it, reads), replace(it, reads=reads))
+            for it in self._ordered(self._listening.union(keys))
+            if (reads := frozenset(read for read in it.reads if read.scope.covers(entity_id, keys)))
+        ]
+        if layout is own:
+            self._listeners_of[entity_id] = found
+        return found
+
+    @property
+    def definitions(self) -> Mapping[str, Any]:
+        """The configs of the `rest_command`s and `shell_command`s, by service."""
+        services = self.mirror.hass.services
+        # A reload replaces their handlers.
+        handlers = [services.async_services_for_domain(it) for it in _DEFINED]
+        if handlers != self._definitions[0]:
+            self._definitions = handlers, self._read_definitions()
+        return self._definitions[1]
+
+    def _read_definitions(self) -> dict[str, Any]:
+        files, found = self._sources.draft(), {}
+        for (_, key), (file, block) in files.keys().items():
+            if key.partition(" ")[0] in _DEFINED and isinstance(block, dict):
+                for name, config in block.items():
+                    with suppress(StewardError):
+                        found[f"{key.partition(' ')[0]}.{name}"] = files.resolve(file, config)
+        return found
+
+    def unsettle(self, entity_ids: Iterable[str]) -> None:
+        """Note that commands are on their way to these entities."""
+        now = time.monotonic()
+        for entity_id in entity_ids:
+            count, until = self._unsettled.get(entity_id, (0, 0))
+            self._unsettled[entity_id] = (count if until > now else 0) + 1, now + _UNSETTLED_SECONDS
+
+    def settle(self, entity_ids: Iterable[str]) -> None:
+        """Note that one command's result has been read back."""
+        for entity_id in entity_ids:
+            count, until = self._unsettled.pop(entity_id, (0, 0))
+            if count > 1:
+                self._unsettled[entity_id] = count - 1, until
+
+    def steady_state(self, entity_id: str) -> str | None:
+        """Return the state that a command would find, or None if another may get there first."""
+        state = self.mirror.hass.states.get(entity_id)
+        moving = self._unsettled.get(entity_id, (0, 0))[1] > time.monotonic()
+        return state.state if state and not moving else None

@@ -1,0 +1,182 @@
+"""Which entities are in which areas, labels and groups: now, or once a change has moved some."""
+
+from collections.abc import Iterable, Iterator, Mapping, Set as AbstractSet
+from typing import Any
+
+from homeassistant.helpers import entity_registry as er
+
+from ..home.live import live_platform
+from ..home.mirror import Groups, Mirror, parent_of
+from ..home.targets import indirect
+from ..model.effects import ANY
+from .behavior import Behavior
+from .scopes import MEMBER, Scope, place_key
+
+GROUP, HIDING = "group", "hiding"
+"""Kinds of place beside areas, floors and labels. A hidden entity is in none of those for a target."""
+
+type Moves = Mapping[str, Iterable[tuple[str, str]]]
+"""By entity, the places that it joins or leaves, such as `("area", "hall")`."""
+
+
+class Layout:
+    """It keeps its answers, so it is replaced whenever the home's registries or groups change."""
+
+    def __init__(
+        self,
+        mirror: Mirror,
+        behaviors: Mapping[str, Behavior],
+        groups: Groups[str],
+        moves: Moves | None = None,
+    ) -> None:
+        self.mirror = mirror
+        self._behaviors = behaviors
+        self._groups = groups
+        self.moves = {key: {*it} for key, it in (moves or {}).items()}
+        self._keys: dict[str, frozenset[str]] = {}
+        self._selected: dict[Scope, frozenset[str]] = {}
+
+    def after(self, moves: Moves) -> Layout:
+        """Return the layout with these moves made."""
+        return Layout(self.mirror, self._behaviors, self._groups, moves) if moves else self
+
+    def members(self, group: str) -> list[str]:
+        """Return the direct members of a group of any sort."""
+        now = self._behaviors[group].members if group in self._behaviors else ()
+        crossing = [key for key, it in self.moves.items() if (GROUP, group) in it]
+        return [
+            *(it for it in now if it not in crossing),
+            *(it for it in crossing if it not in now),
+        ]
+
+    def groups_of(self, entity_id: str) -> set[str]:
+        """Return the groups that an entity is in, also by way of other groups."""
+        found: set[str] = set()
+        pending = [entity_id]
+        for member in pending:
+            crossed = {name for kind, name in self.moves.get(member, ()) if kind == GROUP}
+            pending += (new := (crossed ^ self._groups[member]) - found)
+            found |= new
+        return found
+
+    def flattened(self, entity_ids: Iterable[str], *, every_group: bool = False) -> set[str]:
+        """Replace old-style groups by their members, as every service does, or all groups."""
+        seen: set[str] = set()
+        found: set[str] = set()
+        pending = list(entity_ids)
+        while pending:
+            if (entity_id := pending.pop()) not in seen:
+                seen.add(entity_id)
+                is_old_style = entity_id.startswith("group.")
+                members = self.members(entity_id) if every_group or is_old_style else []
+                pending += members
+                if not (members or is_old_style):
+                    found.add(entity_id)
+        return found
+
+    def keys(self, entity_id: str) -> frozenset[str]:
+        """Return all that a scope can say to mean this entity. It need not exist."""
+        if entity_id not in self._keys:
+            inherited = (key for it in self.groups_of(entity_id) for key in self._own_keys(it))
+            self._keys[entity_id] = frozenset(
+                {*self._own_keys(entity_id), *(f"{MEMBER}{it}" for it in inherited)}
+            )
+        return self._keys[entity_id]
+
+    def _own_keys(self, entity_id: str) -> Iterator[str]:
+        hass = self.mirror.hass
+        yield from (entity_id, f"{entity_id.partition('.')[0]}.{ANY}", ANY)
+        if entry := er.async_get(hass).entities.get(entity_id):
+            yield entry.id
+            if source := hass.config_entries.async_get_entry(entry.config_entry_id or ""):
+                yield place_key("integration", source.title)
+        if platform := entry.platform if entry else live_platform(hass, entity_id):
+            yield place_key("integration", platform)
+        for kind, name in {*self.places(entity_id)} ^ self.moves.get(entity_id, set()):
+            yield place_key(kind, name)
+            # A template may name a place by its name or an alias.
+            if kind in ("area", "floor", "label") and (
+                place := getattr(self.mirror, f"{kind}s").get(name)
+            ):
+                yield from (
+                    place_key(kind, it) for it in (place.name, *getattr(place, "aliases", ()))
+                )
+
+    def places(self, entity_id: str) -> Iterator[tuple[str, str]]:
+        """Yield the devices, area, floor, labels and device class that an entity has now."""
+        mirror = self.mirror
+        if (card := mirror.cards.get(entity_id)) is None:
+            return
+        labels, device = set(card.labels), mirror.devices.get(card.device_id or "")
+        for holder in filter(None, (device, mirror.devices.get(parent_of(device) or ""))):
+            yield "device", holder.id
+            labels |= holder.labels
+        if area := mirror.areas.get(card.area_id or ""):
+            yield "area", area.id
+            labels |= area.labels
+            if area.floor_id:
+                yield "floor", area.floor_id
+        yield from (("label", it) for it in sorted(labels))
+        if card.device_class:
+            yield "device_class", card.device_class
+
+    def covers(self, scope: Scope, entity_id: str) -> bool:
+        """Tell whether an entity is in a scope."""
+        return scope.covers(entity_id, self.keys(entity_id))
+
+    def select(self, scope: Scope) -> AbstractSet[str]:
+        """Return the entities of a scope that exist."""
+        if scope not in self._selected:
+            cards = self.mirror.cards
+            candidates = {
+                own for key in scope.index_keys for own in self._under(key)
+            } | self.moves.keys()
+            self._selected[scope] = frozenset(
+                it
+                for it in candidates
+                if it in cards and (not scope.tests or self.covers(scope, it))
+            )
+        return self._selected[scope]
+
+    def _under(self, key: str) -> Iterable[str]:
+        """Return no fewer than the entities that have a key."""
+        mirror = self.mirror
+        kind, colon, name = key.partition(":")
+        if key.startswith(MEMBER):
+            found = list(self._under(name))
+            seen = set(found)
+            for group in found:
+                found += (new := {*self.members(group)} - seen)
+                seen |= new
+            return seen
+        if kind in ("area", "floor", "label"):
+            places = getattr(mirror, f"{kind}s").items()
+            names = (
+                own
+                for own, it in places
+                if any(
+                    place_key(kind, text) == key
+                    for text in (own, it.name, *getattr(it, "aliases", ()))
+                )
+            )
+            return indirect(mirror, {f"{kind}_id": list(names)}, everything=True)
+        if kind == "device":
+            return mirror.entities_of_device(name)
+        if colon or key == ANY:
+            return mirror.cards
+        if key.endswith(ANY):
+            return mirror.by_domain[key.partition(".")[0]]
+        return [er.async_resolve_entity_id(er.async_get(mirror.hass), key) or key]
+
+    def placed(self, target: Mapping[str, Any]) -> set[str]:
+        """Return the entities that a target reaches through its devices, areas, floors and labels."""
+        found = indirect(self.mirror, target)
+        wanted = {(key[:-3], str(it)) for key, names in target.items() for it in names}
+        for entity_id, crossed in self.moves.items():
+            if card := self.mirror.cards.get(entity_id):
+                within = wanted & ({*self.places(entity_id)} ^ crossed)
+                hidden = card.tucked_away != any(kind == HIDING for kind, _ in crossed)
+                reached = not card.secondary or any(kind == "label" for kind, _ in within)
+                found.discard(entity_id)
+                found |= {entity_id} if within and reached and not hidden else set()
+        return found

@@ -1,0 +1,235 @@
+"""Reading behaviors from the entities that Home Assistant has loaded.
+
+All of this is private to Home Assistant's components. An entity whose insides are not as expected
+is marked unreadable, and then counts as reading and doing anything.
+"""
+
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from typing import Any
+
+from homeassistant import loader
+from homeassistant.core import HomeAssistant, valid_entity_id
+from homeassistant.helpers import entity_registry as er, template
+
+from ..home.live import live_entity, live_platform
+from ..model.effects import ANY
+from ..model.values import SEQUENCES, as_list, strings
+from .behavior import RUNNABLE, Behavior
+from .parser import (
+    as_written,
+    parse_automation,
+    parse_scene,
+    parse_script,
+    parse_template_entity,
+    parse_triggers,
+)
+
+# Helpers and calculated integrations whose state follows no other entity.
+_WITHOUT_SOURCES = frozenset(
+    {"backup", "counter", "demo", "energy", "ffmpeg_motion", "ffmpeg_noise", "flux"}
+    | {"islamic_prayer_times", "jewish_calendar", "kitchen_sink", "manual", "moon", "otp", "qrcode"}
+    | {"random", "schedule", "sun", "timer", "tod", "zodiac", "collection_image"}
+    | {f"input_{it}" for it in ("boolean", "button", "datetime", "number", "select", "text")}
+)
+
+
+def loaded_version(hass: HomeAssistant, entity_id: str) -> Hashable:
+    """Return what is equal for as long as an entity's behavior is. It is cheap to get."""
+    entity, state = live_entity(hass, entity_id), hass.states.get(entity_id)
+    listed = (state.attributes.get(it) for it in _LISTS) if state else ()
+    own = vars(entity) if entity else {}
+    # A reload replaces the entity, or one of these.
+    configs = (own.get(it) for it in ("raw_config", "scene_config", "tracking"))
+    return (
+        _Identity(entity),
+        *map(_Identity, configs),
+        *(str(it) for it in listed if it),
+        state is None,
+    )
+
+
+_LISTS = ("entity_id", "group_entities", "device_trackers")
+
+
+class _Identity:
+    """Compares by identity, and keeps its object alive so that the identity is not reused."""
+
+    __slots__ = ("held",)
+
+    def __init__(self, held: object) -> None:
+        self.held = held
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Identity) and self.held is other.held
+
+    def __hash__(self) -> int:
+        return id(self.held)
+
+
+def read_behavior(hass: HomeAssistant, entity_id: str) -> Behavior | None:
+    """Return an entity's behavior, or None if it is just itself."""
+    entity, platform = live_entity(hass, entity_id), live_platform(hass, entity_id)
+    try:
+        if platform in _READERS:
+            return _READERS[platform](entity)
+        if platform == "homeassistant" and entity_id.startswith("scene."):
+            states = entity.scene_config.states
+            return parse_scene(
+                {
+                    "entities": {
+                        key: {**it.attributes, "state": it.state} for key, it in states.items()
+                    }
+                }
+            )
+        return _listed(hass, entity_id) or _derived(hass, entity, platform)
+    except AttributeError, KeyError, TypeError, RecursionError:
+        # One that can have steps may run them on any event, a service call among them.
+        on_any = (
+            {"trigger": "event", "event_type": ANY} if platform in (*RUNNABLE, "template") else None
+        )
+        return Behavior(unreadable=True, sources=[ANY], triggers=parse_triggers(on_any))
+
+
+def macro_sources(hass: HomeAssistant) -> Mapping[str, str]:
+    """Return the files of `custom_templates`. A reload replaces the mapping."""
+    return template._get_hass_loader(hass).sources  # noqa: SLF001
+
+
+def command_topics(hass: HomeAssistant, entity_id: str) -> list[str]:
+    """Return the topics on which an MQTT entity takes commands, or `*` if they cannot be read."""
+    if live_platform(hass, entity_id) != "mqtt":
+        return []
+    config = getattr(live_entity(hass, entity_id), "_config", None)
+    if not isinstance(config, Mapping):
+        return [ANY]
+    return [
+        str(it)
+        for key, it in config.items()
+        if it and str(key).endswith(("command_topic", "set_position_topic"))
+    ]
+
+
+def _runnable(parse: Callable[[Mapping[str, Any]], Behavior]) -> Callable[[Any], Behavior]:
+    def read(entity: Any) -> Behavior:
+        # One that failed to load may have no config, and cannot run.
+        if entity.raw_config is None and entity.available:
+            raise AttributeError
+        return parse(entity.raw_config or {})
+
+    return read
+
+
+def _template(entity: Any) -> Behavior:
+    config = {key: it for key, it in entity._config.items() if not key.startswith("raw_")}  # noqa: SLF001
+    coordinator = getattr(entity, "coordinator", None)
+    block = (
+        {key: it for key, it in coordinator.config.items() if key != entity.platform.domain}
+        if coordinator
+        else {}
+    )
+    return parse_template_entity(as_written(config), as_written(block))
+
+
+def _group(entity: Any) -> Behavior:
+    # The attribute that lists them is absent while the group is unavailable.
+    name = {"group": "tracking", "media_player": "_entities"}.get(entity.platform.domain)
+    members = list(strings(getattr(entity, name or "_entity_ids")))
+    return Behavior(members=members, sources=members)
+
+
+def _listed(hass: HomeAssistant, entity_id: str) -> Behavior | None:
+    """Read a hub's group or scene, a person or a zone from its state."""
+    if (state := hass.states.get(entity_id)) is None:
+        return None
+    if state.domain == "zone":
+        return Behavior(sources=[f"person.{ANY}"])
+    if state.domain == "person":
+        return Behavior(sources=list(strings(state.attributes.get("device_trackers"))))
+    listed = state.attributes.get("group_entities") or state.attributes.get("entity_id")
+    if not (members := [it for it in as_list(listed) if isinstance(it, str)]):
+        return None
+    if state.domain == "scene":
+        return Behavior(wrapped=members)
+    return Behavior(members=members, sources=members)
+
+
+def _derived(hass: HomeAssistant, entity: Any, platform: str | None) -> Behavior | None:
+    """Find the sources of a threshold, a utility meter and the like."""
+    if platform is None or platform in _WITHOUT_SOURCES:
+        return None
+    entry, registry = entity.platform.config_entry, er.async_get(hass)
+    integration = loader.async_get_loaded_integration(hass, platform)
+    is_helper = integration.integration_type == "helper" or integration.iot_class == "calculated"
+    held = [entry.options, entry.data if is_helper else None] if entry else []
+    if is_helper and integration.is_built_in:
+        held += [it for key, it in vars(entity).copy().items() if key != "entity_id"]
+    found = (er.async_resolve_entity_id(registry, it) for it in _texts(held))
+    if named := [
+        it for it in dict.fromkeys(found) if it and valid_entity_id(it) and it != entity.entity_id
+    ]:
+        return Behavior(sources=named)
+    if not is_helper or (integration.is_built_in and entity.platform.domain == "select"):
+        # A utility meter's tariff is set, not derived.
+        return None
+    return Behavior(sources=[ANY], unreadable=integration.is_built_in)
+
+
+def _texts(values: Any, depth: int = 3) -> Iterator[str]:
+    for it in list(values.values() if isinstance(values, Mapping) else values):
+        if isinstance(it, str):
+            yield it
+        elif depth and isinstance(it, (Mapping, *SEQUENCES)):
+            yield from _texts(it, depth - 1)
+
+
+def _wrapper(switch: str, sensor: str | None = None) -> Callable[[Any], Behavior]:
+    def read(entity: Any) -> Behavior:
+        wrapped = [getattr(entity, switch)]
+        sensors = [getattr(entity, sensor)] if sensor else []
+        return Behavior(wrapped=wrapped, sources=[*wrapped, *sensors], regulates=bool(sensor))
+
+    return read
+
+
+def _bayesian(entity: Any) -> Behavior:
+    observations = entity._observations  # noqa: SLF001
+    return Behavior(
+        sources=[it.entity_id for it in observations if it.entity_id],
+        templates={"observations": as_written([it.value_template for it in observations])},
+    )
+
+
+def _history_stats(entity: Any) -> Behavior:
+    stats = entity.coordinator._history_stats  # noqa: SLF001
+    span = as_written([stats._start, stats._end])  # noqa: SLF001
+    return Behavior(sources=[stats.entity_id], templates={"span": span})
+
+
+def _universal(entity: Any) -> Behavior:
+    children = list(entity._children)  # noqa: SLF001
+    commands = {name: [it] for name, it in as_written(entity._cmds).items()}  # noqa: SLF001
+    rendered = as_written([entity._state_template, entity._active_child_template])  # noqa: SLF001
+    parsed = parse_template_entity({**commands, "templates": rendered}, {})
+    return Behavior(
+        commands=parsed.commands,
+        templates=parsed.templates,
+        members=children,
+        sources=[*children, *(it[0] for it in entity._attrs.values())],  # noqa: SLF001
+        identity=parsed.identity,
+    )
+
+
+_READERS: dict[str | None, Callable[[Any], Behavior]] = {
+    "automation": _runnable(parse_automation),
+    "script": _runnable(parse_script),
+    "template": _template,
+    "group": _group,
+    "universal": _universal,
+    "bayesian": _bayesian,
+    "history_stats": _history_stats,
+    "alert": lambda entity: Behavior(sources=[entity._watched_entity_id]),  # noqa: SLF001
+    "switch_as_x": _wrapper("_switch_entity_id"),
+    "switch": _wrapper("_switch_entity_id"),
+    "generic_thermostat": _wrapper("heater_entity_id", "sensor_entity_id"),
+    "generic_hygrostat": _wrapper("_switch_entity_id", "_sensor_entity_id"),
+}

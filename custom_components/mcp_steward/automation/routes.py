@@ -1,0 +1,128 @@
+"""How a step is reached, and a walk that collects the effects along such routes."""
+
+from collections import deque
+from collections.abc import Awaitable, Callable, Hashable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from ..home.hop import paced
+from ..model.effects import Cause, Effect, Fate, Hazard
+from .behavior import Behavior
+from .index import BehaviorIndex
+from .layout import Layout
+from .runs import Run
+
+_MOST_WORK = 200_000
+
+
+@dataclass(frozen=True, slots=True)
+class Route:
+    """How a step is reached."""
+
+    via: tuple[str, ...] = ()
+    behind: tuple[str, ...] = ()
+    cause: Cause = Cause.CALLED
+    fate: Fate | None = None
+    guessed: bool = False
+    """Whether a template could have picked something else on the way."""
+    vague: bool = False
+    """Whether it rests on a template that could read any entity at all."""
+
+    def through(self, name: str, *, wrapper: bool = False) -> Route:
+        """Extend the route."""
+        # Wrappers that may each command any other would make every subset of themselves.
+        outer = () if self.guessed else self.behind
+        behind = tuple(sorted({*outer, name})) if wrapper else self.behind
+        via = self.via if self.via[-1:] == (name,) else (*self.via, name)
+        return Route(via, behind, self.cause, self.fate, self.guessed, self.vague)
+
+    def into_owners(self) -> Route:
+        """Go on into steps that the owner wrote."""
+        return replace(self, cause=Cause.STARTED) if self.cause.is_own else self
+
+    def onward(self, *, direct: bool) -> Route:
+        """Go on to whatever a change or an event sets off."""
+        started = direct and self.cause.is_own
+        return Route(
+            self.via,
+            (),
+            Cause.STARTED if started else Cause.FOLLOWING,
+            None,
+            self.guessed,
+            self.vague,
+        )
+
+    @property
+    def goes_on(self) -> bool:
+        """Whether what its steps set off counts too. It does not behind a condition or a removal."""
+        return self.cause is not Cause.PERMITTED and self.fate is not Fate.REMOVED
+
+    @property
+    def key(self) -> Hashable:
+        """Equal for routes on which a step is judged alike."""
+        return self.behind, self.cause, self.fate, self.vague
+
+
+DIRECT = Route()
+
+
+class Walk:
+    """Breadth first, so that each effect comes with its shortest route.
+
+    The index must be refreshed. `planned` and `layout` stand for the home after a change.
+    """
+
+    def __init__(
+        self,
+        index: BehaviorIndex,
+        *,
+        planned: Mapping[str, Behavior | None] | None = None,
+        layout: Layout | None = None,
+    ) -> None:
+        self._index = index
+        self._mirror, self._hass = index.mirror, index.mirror.hass
+        self._planned = planned or {}
+        self.layout = layout or index.layout
+        self._effects: dict[Effect, Effect] = {}
+        self._seen: set[Hashable] = set()
+        self._queue: deque[Callable[[], Awaitable[None] | None]] = deque()
+
+    async def effects(self) -> list[Effect]:
+        """Finish the walk."""
+        async for work in paced(self._pending()):
+            if (more := work()) is not None:
+                await more
+        if len(self._seen) > _MOST_WORK:
+            self._note(DIRECT, "what this sets off", hazard=Hazard.UNRESOLVED)
+            self._note(
+                DIRECT,
+                "It sets off too much to follow, so it counts as reaching anything.",
+                remark=True,
+            )
+        return list(self._effects.values())
+
+    def _pending(self) -> Iterator[Callable[[], Awaitable[None] | None]]:
+        while self._queue and len(self._seen) <= _MOST_WORK:
+            yield self._queue.popleft()
+
+    def _once(self, key: Hashable, work: Callable[..., Awaitable[None] | None], *args: Any) -> None:
+        if key not in self._seen:
+            self._seen.add(key)
+            self._queue.append(partial(work, *args))
+
+    def _note(self, route: Route, action: str, **fields: Any) -> None:
+        effect = Effect(
+            action=action, behind=route.behind, cause=route.cause, fate=route.fate, **fields
+        )
+        if effect not in self._effects or (self._effects[effect].guessed and not route.guessed):
+            self._effects[effect] = replace(effect, via=route.via, guessed=route.guessed)
+
+    def _behavior(self, entity_id: str) -> Behavior | None:
+        return self._planned.get(entity_id) or self._index.loaded.get(entity_id)
+
+    def remark_on(self, owner: str, found: Run) -> None:
+        """Have the reply say so if a behavior was too large to read."""
+        if found.too_large:
+            text = f"{owner} is too large or too deep to analyse, so it counts as reading and picking anything."
+            self._note(DIRECT, text, remark=True)

@@ -1,0 +1,263 @@
+"""The services and the entities that one action can be aimed at."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from fnmatch import filter as matching
+from typing import Any
+
+from homeassistant.core import HomeAssistant
+from homeassistant.helpers import entity_registry as er
+
+from ..home.mirror import Mirror
+from ..home.services import ServiceInfo, registered
+from ..home.targets import ALL, TARGET_KEYS, entity_ids, indirect
+from ..model.const import DOMAIN
+from ..model.effects import ANY
+from ..model.values import ENTITY_ID
+from .behavior import RUNNABLE, is_dynamic
+from .layout import Layout
+from .parser import scene_state
+from .runs import Action
+from .scopes import EVERYTHING, Scope
+from .services import GENERIC, is_harmless
+from .states import predict, service_for
+from .templates.functions import places
+from .templates.values import (
+    UNDEFINED,
+    Fields,
+    Items,
+    Literal,
+    Pattern,
+    Source,
+    Undefined,
+    Value,
+    as_data,
+    as_text,
+    entities,
+    texts_in,
+    union,
+)
+
+_SCRIPT_SERVICES = ("turn_on", "turn_off", "toggle", "reload")
+# These take any data, so no field rules them out.
+_TAKE_ANYTHING = ("script", "rest_command", "shell_command", "python_script", "pyscript")
+_SET_TEXT = ("input_text.set_value", "text.set_value", "input_select.set_options")
+_TAKE_TEXT = ("script", "automation", "input_text", "input_select", "text", "todo")
+
+
+@dataclass(frozen=True, slots=True)
+class Command:
+    """One service on one entity."""
+
+    service: str
+    """`light.*` if it is not known which."""
+    entity_id: str
+    """`light.*` for any of the domain."""
+    state: str | None = None
+    guessed: bool = False
+    """Whether it is only one of the entities that a template could pick."""
+    from_client: bool = False
+    """Whether it carries a text that a client has chosen."""
+
+
+def script_entity(hass: HomeAssistant, service: str) -> str | None:
+    """Return the script that `script.<key>` runs. Its entity may have been renamed."""
+    domain, _, key = service.partition(".")
+    if domain != "script" or key in _SCRIPT_SERVICES:
+        return None
+    return er.async_get(hass).async_get_entity_id("script", "script", key) or service
+
+
+def services_of(hass: HomeAssistant, action: Action, *, written: bool = False) -> dict[str, bool]:
+    """Return the services that an action can call, each with whether it is only a guess.
+
+    `*` stands for any service of the entities that it targets, and for any that we do not know.
+    """
+    found: dict[str, bool] = {}
+    for option in map(as_text, action.name):
+        if isinstance(option, Literal):
+            if ENTITY_ID.fullmatch(name := option.value.strip().lower()):
+                found[name] = False
+            continue
+        if option.glob.startswith(ANY) and not written and _is_message(action):
+            found[f"notify.{ANY}"] = True
+            continue
+        known = registered(hass, but=DOMAIN if option.glob.startswith(ANY) else "")
+        names = matching(
+            (f"{domain}.{it}" for domain, own in known.items() for it in own), option.glob
+        )
+        domain = option.glob.partition(".")[0]
+        if ANY in domain and (option.glob.endswith(ANY) or not names):
+            has_data = bool(action.fields.keys() - {*TARGET_KEYS})
+            names = [ANY] + [
+                it
+                for it in names
+                if not (is_harmless(it) or takes_entities(hass, it))
+                and (it.partition(".")[0] in _TAKE_ANYTHING or not (has_data or action.fields))
+            ]
+        for name in sorted(names) or [f"{domain}.{ANY}"]:
+            found.setdefault(name, True)
+    return found
+
+
+def _is_message(action: Action) -> bool:
+    """Tell whether a step only lacks its messenger. A client that sets that is judged when it does."""
+    aims = not action.fields.keys().isdisjoint(TARGET_KEYS) or action.is_open_ended
+    return "message" in action.fields and not aims and action.name.source < Source.CLIENT
+
+
+def is_wide_open(action: Action) -> bool:
+    """Tell whether nothing is known of a step: neither which domain it acts on, nor on what."""
+    if action.name.source is Source.CLIENT:
+        return False
+    scopes = [it for key in TARGET_KEYS[1:] for it in places(key[:-3], action.get(key))]
+    scopes += (it for key in ("entity_id", "snapshot_entities") for it in entities(action.get(key)))
+    if any(it.glob.startswith(ANY) for it in action.name if isinstance(it, Pattern)):
+        return EVERYTHING in scopes or not scopes
+    has_no_domain = not {*GENERIC, "scene.create"}.isdisjoint(action.name.texts or ())
+    return has_no_domain and EVERYTHING in scopes and as_data(action.get("entity_id")) != ALL
+
+
+def takes_entities(hass: HomeAssistant, service: str) -> bool:
+    """Tell whether a service acts on the entities of its target. One that is not loaded may."""
+    if info := ServiceInfo.find(hass, service):
+        return service in GENERIC or info.takes_entities
+    return service in GENERIC or has_component(hass, service)
+
+
+def has_component(hass: HomeAssistant, service: str) -> bool:
+    """Tell whether a service's domain is one of entities."""
+    return service.partition(".")[0] in hass.data.get("entity_components", ())
+
+
+def domains_of(mirror: Mirror, service: str) -> set[str]:
+    """Return the domains of the entities that a service can act on."""
+    domain, _, name = service.partition(".")
+    known = mirror.by_domain.sets
+    if service in GENERIC:
+        return {it for it in known if ServiceInfo.find(mirror.hass, f"{it}.{name}")}
+    if domain in known or has_component(mirror.hass, service):
+        return {domain}
+    # An integration's own service, such as `sonos.snapshot`, is for entities of any domain.
+    return {mirror.cards[it].domain for it in mirror.by_platform[domain]} or set(known)
+
+
+def everything_in(mirror: Mirror, domains: Iterable[str]) -> set[str]:
+    """Return what `all` stands for. Our own switch answers only to being named."""
+    return mirror.by_domain.union(domains) - mirror.by_platform[DOMAIN]
+
+
+def excluded_by(layout: Layout, exclude: Mapping[str, Any]) -> set[str]:
+    """Return the entities that an exclusion takes out of a target."""
+    named = entity_ids(layout.mirror, exclude.get("entity_id"))
+    return layout.flattened(named) | indirect(layout.mirror, exclude, everything=True)
+
+
+def _literals(value: Value) -> tuple[list[str], Value]:
+    """Split a value into the texts that it lists, and the rest."""
+    flat = [own for it in value for own in (union(it.items) if isinstance(it, Items) else [it])]
+    rest = Value(*(it for it in flat if not isinstance(it, (Literal, Undefined))))
+    return [str(it.value) for it in flat if isinstance(it, Literal) and it.value], rest
+
+
+def aimed_at(
+    layout: Layout, service: str, action: Action, *, written: bool = False
+) -> dict[str, bool]:
+    """Return the entities that a call acts on, each with whether it is only a guess.
+
+    `light.*` stands for any light. `written` is for a step that a client writes.
+    """
+    mirror = layout.mirror
+    names, rest = _literals(action.get("entity_id"))
+    scopes, fixed = entities(rest, Source.FIXED if written else Source.HOME), {}
+    for key in TARGET_KEYS[1:]:
+        fixed[key], rest = _literals(action.get(key))
+        scopes += places(key[:-3], rest)
+    if not (names or scopes or any(fixed.values())):
+        return {}
+    domains = domains_of(mirror, service)
+    sure = layout.flattened(entity_ids(mirror, names)) | layout.placed(fixed)
+    if ALL in sure:
+        sure |= everything_in(mirror, domains)
+    found = dict.fromkeys(sorted(_guessed(layout, scopes, domains)), True) | dict.fromkeys(
+        sorted(sure), False
+    )
+    exclude = as_data(action.get("exclude"))
+    if isinstance(exclude, Mapping) and not is_dynamic(exclude):
+        found = {key: it for key, it in found.items() if key not in excluded_by(layout, exclude)}
+    return {key: it for key, it in found.items() if key.partition(".")[0] in domains}
+
+
+def _guessed(layout: Layout, scopes: Iterable[Scope], domains: Iterable[str]) -> set[str]:
+    found: set[str] = set()
+    for scope in scopes:
+        if scope == EVERYTHING:
+            found.update(f"{it}.{ANY}" for it in domains)
+        else:
+            found |= layout.flattened(layout.select(scope)) - layout.mirror.by_platform[DOMAIN]
+    return found
+
+
+def commands_of(
+    layout: Layout,
+    service: str,
+    action: Action,
+    *,
+    written: bool = False,
+    current: Callable[[str], str | None] = lambda _: None,
+) -> Iterator[Command]:
+    """Yield what a call asks of each entity. `current` gives the state that a toggle finds."""
+    mirror, (domain, _, name) = layout.mirror, service.partition(".")
+    if service in ("scene.apply", "scene.create"):
+        yield from scene_commands(layout, action.get("entities"), written=written)
+        return
+    targets, data = aimed_at(layout, service, action, written=written), action.plain
+    typed = written or max(action.get(it).source for it in ("value", "options")) is Source.CLIENT
+    for entity_id, guessed in targets.items():
+        own_domain = entity_id.partition(".")[0]
+        own = f"{own_domain}.{name or ANY}" if service in (*GENERIC, ANY) else service
+        state = None if action.is_open_ended else predict(own, data, current(entity_id))
+        is_text = own in _SET_TEXT
+        yield Command(own, entity_id, state, guessed, typed and is_text)
+    if domain not in _TAKE_TEXT and service != ANY:
+        # Such as `media_player_entity_id`, or the entity of a service that has no target.
+        rest = union(
+            [it.value for key, it in action.fields.items() if key not in (*TARGET_KEYS, "exclude")]
+        )
+        texts = [
+            it.value
+            for it in texts_in(rest)
+            if isinstance(it, Literal) and ("." in it.value or len(it.value) == 32)
+        ]
+        texts += (str(key) for it in rest if isinstance(it, Fields) for key, _ in it.fields)
+        for entity_id in sorted(
+            {*entity_ids(mirror, texts)} & mirror.cards.keys() - targets.keys()
+        ):
+            yield Command(f"{entity_id.partition('.')[0]}.{ANY}", entity_id)
+
+
+def scene_commands(layout: Layout, states: Value, *, written: bool = False) -> Iterator[Command]:
+    """Yield what bringing entities to some states asks of each."""
+    for it in states:
+        if isinstance(it, Fields) and it.rest == UNDEFINED:
+            for key, value in it.fields:
+                entity_id, state = str(key).lower(), scene_state(as_data(value))
+                domain = entity_id.partition(".")[0]
+                typed = (written or value.source is Source.CLIENT) and domain in (
+                    "input_text",
+                    "text",
+                )
+                yield Command(service_for(domain, state), entity_id, state, from_client=typed)
+        elif not isinstance(it, (Literal, Undefined)):
+            yield from restoring(layout, Value(Pattern()), written=written)
+
+
+def restoring(layout: Layout, named: Value, *, written: bool = False) -> Iterator[Command]:
+    """Yield the commands that put entities back in whatever states a snapshot has."""
+    names, rest = _literals(named)
+    scopes = entities(rest, Source.FIXED if written else Source.HOME)
+    guessed = _guessed(layout, scopes, layout.mirror.by_domain.sets.keys() - {*RUNNABLE, "scene"})
+    for entity_id in (*entity_ids(layout.mirror, names), *sorted(guessed)):
+        yield Command(
+            f"{entity_id.partition('.')[0]}.{ANY}", entity_id, guessed=entity_id in guessed
+        )

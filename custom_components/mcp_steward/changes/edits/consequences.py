@@ -1,0 +1,112 @@
+"""What edits alter in what the home's automations, scripts and dashboards do."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from ...automation.behavior import Behavior, Revision
+from ...automation.difference import follow_moves, follow_revision
+from ...automation.index import BehaviorIndex, any_start
+from ...automation.interest import Interest
+from ...automation.layout import GROUP, Moves
+from ...automation.parser import parse_dashboard
+from ...automation.reach import Reach
+from ...automation.routes import DIRECT
+from ...automation.templates.objects import TYPED_IN
+from ...automation.templates.values import constant
+from ...automation.triggers import Change
+from ...graph.library import Library, index_key
+from ...home.hop import paced
+from ...kinds.base import Impact
+from ...model.effects import ANY, Cause, Effect, Hazard
+from ...policy.openings import Openings
+from ...policy.view import View
+
+
+async def consequences(
+    openings: Openings,
+    library: Library,
+    view: View,
+    impacts: Sequence[Impact],
+    events: Iterable[str],
+) -> list[Effect]:
+    """Return the effects of a change as a whole. `events` are those that making it fires."""
+    behaviors = openings.behaviors
+    revisions = [it for impact in impacts for it in impact.revisions]
+    # A lone revision is judged by its own difference, and needs no place in the walk.
+    planned = {
+        it.owner: it.after for it in revisions if it.after and not it.on_tap and len(impacts) > 1
+    }
+    moves: dict[str, set[tuple[str, str]]] = {}
+    for entity_id, places in (it for impact in impacts for it in impact.moved.items()):
+        moves.setdefault(entity_id, set()).update(places)
+    home: dict[str, Any] = {"planned": planned, "layout": behaviors.layout.after(moves)}
+    interest = (
+        Interest(behaviors, openings.interest.holds_for, **home)
+        if planned or moves
+        else openings.interest
+    )
+    reach = Reach(behaviors, interest, **home)
+    if moves:
+        await follow_moves(
+            reach, behaviors, behaviors.loaded | planned, _dashboards(library, moves)
+        )
+    async for revision in paced(revisions):
+        await follow_revision(reach, behaviors, revision)
+    for entity_id in (it for impact in impacts for it in impact.entities):
+        reach.changed(Change(entity_id, from_client=entity_id.startswith(TYPED_IN)), redefined=True)
+    for event in events:
+        reach.event(event, constant({}), DIRECT)
+    effects = await reach.effects()
+    return effects + _out_of_sight(behaviors, view, revisions, effects)
+
+
+def _dashboards(library: Library, moves: Moves) -> dict[str, Behavior]:
+    """Return the actions of the dashboards that name a place which gains or loses an entity."""
+    keys = {
+        name if kind == GROUP else index_key(kind, name)
+        for it in moves.values()
+        for kind, name in it
+    }
+    entries = (library.entries[it] for it in library.naming.union(keys))
+    return {
+        f"dashboard {it.item.id}": parse_dashboard(it.item.config)
+        for it in entries
+        if it.kind == "dashboard"
+    }
+
+
+def _out_of_sight(
+    behaviors: BehaviorIndex, view: View, revisions: Iterable[Revision], effects: Iterable[Effect]
+) -> list[Effect]:
+    """Return what keeps a client from writing a step or a trigger that covers a hidden entity."""
+    if not view.hidden:
+        return []
+    domains = {f"{it.partition('.')[0]}.{ANY}" for it in view.hidden}
+    # A group or a script that the client may see acts as its owner has set it up.
+    owners = [
+        it.via[0]
+        for it in effects
+        if it.cause is Cause.WRITTEN
+        and len(it.via) == 1
+        and (it.entity_id in view.hidden or it.entity_id in domains)
+    ]
+    for revision in (it for it in revisions if not it.by_owner):
+        old, new = (
+            {
+                read.scope
+                for it in behaviors.listeners_in(revision.owner, side, [any_start(revision.owner)])
+                for read in it.reads
+            }
+            if side
+            else set()
+            for side in (revision.before, revision.after)
+        )
+        if any(not view.hidden.isdisjoint(behaviors.layout.select(it)) for it in new - old):
+            owners.append(revision.owner)
+    return [
+        Effect(
+            action=f"{it} covers an entity that is not known to this client",
+            hazard=Hazard.DISCLOSURE,
+        )
+        for it in dict.fromkeys(owners)
+    ]

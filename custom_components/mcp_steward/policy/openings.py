@@ -1,0 +1,104 @@
+"""Telling an opening from securing, and both from what is neither."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from functools import cached_property
+
+from homeassistant.const import ATTR_ASSUMED_STATE
+
+from ..automation.index import BehaviorIndex
+from ..automation.interest import Interest
+from ..model.const import DOMAIN
+from ..model.effects import ANY, Cause, Effect, Hazard, OutsideCall
+from .protection import Guard, Protection, by_nature
+from .rules import LiveRule
+
+
+@dataclass(frozen=True)
+class Openings:
+    """Says why an effect needs a person, as far as that depends on what is protected."""
+
+    behaviors: BehaviorIndex
+    protection: Protection
+    restrictions: Sequence[LiveRule] = ()
+    """The owner's rules that make some effects wait or refuse them, for whichever request."""
+
+    @cached_property
+    def interest(self) -> Interest:
+        """What a walk must not miss."""
+        return Interest(self.behaviors, self._may_count)
+
+    def _may_count(self, effect: Effect) -> bool:
+        """Tell whether an effect of the owner's steps could wait, whatever state the home is in."""
+        entity_id = effect.entity_id or ""
+        card = self.behaviors.mirror.cards.get(entity_id or effect.subject or "")
+        if (
+            effect.hazard in (Hazard.FORBIDDEN, Hazard.UNREADABLE)
+            or effect.supplied
+            or (card and card.platform == DOMAIN)
+        ):
+            return True
+        if effect.cause is Cause.STARTED and effect.hazard is Hazard.DISRUPTIVE:
+            return True
+        if effect.cause is not Cause.PERMITTED and any(
+            it.covers(effect) for it in self.restrictions
+        ):
+            return True
+        # Whether arming counts depends on the alarm's state.
+        is_arming = (effect.state or "").startswith("armed_")
+        return is_arming or self.concern(effect) is not None
+
+    def concern(self, effect: Effect) -> str | None:
+        """Say why the effect is an opening, or takes securing away. None if it does neither."""
+        if effect.outside:
+            return self._outside(effect, effect.outside)
+        entity_id = effect.entity_id or ""
+        if not entity_id.endswith(ANY):
+            return self._command(effect, entity_id)
+        candidates = sorted(it for it in self.protection.guards if it.startswith(entity_id[:-1]))
+        return next((f"could be {it}" for it in candidates if self._command(effect, it)), None)
+
+    def _guard(self, entity_id: str) -> Guard | None:
+        if entity_id in self.protection.guards or entity_id in self.behaviors.mirror.cards:
+            return self.protection.guards.get(entity_id)
+        # One that is not there yet would be protected as soon as it is.
+        return Guard(why) if (why := by_nature(entity_id, None)) else None
+
+    def _command(self, effect: Effect, entity_id: str) -> str | None:
+        guard = self._guard(entity_id)
+        if guard is None or guard.wrappers.intersection(effect.behind):
+            return None
+        if guard.by_owner or effect.fate:
+            return guard.why
+        domain, state = entity_id.partition(".")[0], effect.state or ""
+        now = self.behaviors.mirror.hass.states.get(entity_id)
+        found = self.behaviors.steady_state(entity_id)
+        if domain == "cover" and effect.action == "cover.close_cover":
+            if effect.cause is Cause.WRITTEN:
+                return f"{guard.why}, and many openers open on a close while they are shut"
+            assumed = now is not None and now.attributes.get(ATTR_ASSUMED_STATE)
+            doubtful = effect.cause is Cause.CALLED and (found != "open" or assumed)
+            return f"{guard.why} that is not known to be open" if doubtful else None
+        if domain == "alarm_control_panel" and state.startswith("armed_"):
+            return _arming(guard, now.state if now else None, state)
+        silent = domain == "siren" and effect.cause is Cause.CALLED and state == found == "off"
+        secures = (domain, state) in (("lock", "locked"), ("valve", "closed"))
+        return None if secures or silent else guard.why
+
+    def _outside(self, effect: Effect, call: OutsideCall) -> str | None:
+        # A protected entity's own command is judged on that entity.
+        if not self.protection.guards.keys().isdisjoint(effect.behind):
+            return None
+        for name in (call.service, *call.names):
+            for known, why in self.protection.calls.items():
+                if fnmatchcase(name, known) or (ANY in name and fnmatchcase(known, name)):
+                    return why
+        return call.word and f"looks like an opening, as it has the word '{call.word}'"
+
+
+def _arming(guard: Guard, now: str | None, wanted: str) -> str | None:
+    if now in ("triggered", "pending"):
+        return f"{guard.why} that is going off"
+    leaves = now in ("armed_away", "arming") and wanted != "armed_away"
+    return f"{guard.why} that would leave armed_away" if leaves else None
