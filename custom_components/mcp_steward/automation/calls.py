@@ -47,7 +47,9 @@ from .tuning import hazard_in_step
 
 # Home Assistant's own listeners trust these, so firing one can pass for anything.
 _CORE_EVENTS = ("state_", "call_service", "homeassistant_", "core_config_", "user_")
-_RUNS_APART = 48
+_RUNS_APART = 400
+_LARGE_RUN = 8
+"""How many runs one of a large behavior counts as."""
 _ANY_DATA = mapping({}, UNKNOWN)
 
 
@@ -82,7 +84,7 @@ class Calls(Walk):
         found = self._index.run(owner, behavior, start)
         self.remark_on(owner, found)
         # A small run that its conditions stop costs next to nothing.
-        self._starts[owner] += found.begins or behavior.is_large
+        self._starts[owner] += _LARGE_RUN if behavior.is_large else found.begins
         for action in found.actions:
             self.action(action, inner, found)
         domain = owner.partition(".")[0]
@@ -322,9 +324,8 @@ class Calls(Walk):
             unset = ("trigger", Reading(mapping({"platform": constant(None)})))
             given = (*(it for it in start.given if it[0] != "trigger"), unset)
             self.run(entity_id, replace(start, given=given), route.into_owners())
-        if name in ("turn_on", "toggle", ANY):
-            onward = route.onward(direct=False) if route.goes_on else route
-            self.run(entity_id, Start(), onward.into_owners())
+        if name in ("turn_on", "toggle", ANY) and route.goes_on:
+            self.run(entity_id, Start(), route.onward(direct=False))
         if name in ("turn_off", "toggle", ANY) and route.cause.is_own:
             self.run(entity_id, Start(), replace(route, cause=Cause.FOLLOWING, fate=Fate.REMOVED))
 

@@ -33,7 +33,7 @@ from .variables import outcomes
 EVENT = "event:"
 _UNSETTLED_SECONDS = 60
 _DEFINED = ("rest_command", "shell_command")
-_RUNS_KEPT = 96
+_RUNS_KEPT = 512
 _MOST_CALLERS = 48
 ANY_CALL = Start(others=UNKNOWN)
 """The start of a script whose fields could be anything."""

@@ -153,7 +153,8 @@ class Reach(Calls):
         ):
             return
         # Past a guess, so many entities can change that one run has to stand for them all.
-        heard = None if route.guessed and not arrival.is_typed else cause
+        is_one_of_many = route.guessed and isinstance(cause, Change) and not arrival.is_typed
+        heard = None if is_one_of_many else cause
         known = known if heard else None
         work = self._enter if is_sure else self._enter_if_of_interest
         self._once(

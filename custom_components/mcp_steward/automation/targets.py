@@ -7,6 +7,7 @@ from typing import Any
 
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers import entity_registry as er
+from homeassistant.loader import IntegrationNotLoaded, async_get_loaded_integration
 
 from ..home.mirror import Mirror
 from ..home.services import ServiceInfo, registered
@@ -252,11 +253,22 @@ def scene_commands(layout: Layout, states: Value, *, written: bool = False) -> I
             yield from restoring(layout, Value(Pattern()), written=written)
 
 
+def _restores(hass: HomeAssistant, domain: str) -> bool:
+    """Tell whether a scene can set the entities of a domain."""
+    try:
+        return bool(
+            async_get_loaded_integration(hass, domain).platforms_exists(["reproduce_state"])
+        )
+    except IntegrationNotLoaded:
+        return True
+
+
 def restoring(layout: Layout, named: Value, *, written: bool = False) -> Iterator[Command]:
     """Yield the commands that put entities back in whatever states a snapshot has."""
     names, rest = _literals(named)
     scopes = entities(rest, Source.FIXED if written else Source.HOME)
-    guessed = _guessed(layout, scopes, layout.mirror.by_domain.sets.keys() - {*RUNNABLE, "scene"})
+    domains = layout.mirror.by_domain.sets.keys() - {*RUNNABLE} if scopes else ()
+    guessed = _guessed(layout, scopes, [it for it in domains if _restores(layout.mirror.hass, it)])
     for entity_id in (*entity_ids(layout.mirror, names), *sorted(guessed)):
         yield Command(
             f"{entity_id.partition('.')[0]}.{ANY}", entity_id, guessed=entity_id in guessed

@@ -23,6 +23,7 @@ from .values import (
     States,
     Undefined,
     Value,
+    as_data,
     constant,
     entities,
     inside,
@@ -172,7 +173,10 @@ class Reader:
 
     def _lookup(self, option: Option, key: Option) -> Value:  # noqa: PLR0911
         name = key.value if isinstance(key, Literal) else None
-        if option in (Undefined(), Literal(None)):
+        is_plain = isinstance(option, Literal) and isinstance(name, str)
+        if option in (Undefined(), Literal(None)) or (
+            is_plain and not hasattr(as_data(Value(option)), str(name))
+        ):
             return UNDEFINED
         if isinstance(option, States):
             return self._in_states(option, key)
