@@ -10,10 +10,12 @@ from ..home.live import live_platform
 from ..model.effects import ANY, ANY_SERVICE, Cause, Fate, Hazard
 from ..model.values import digest
 from . import outside, services
+from .actions import Action
 from .behavior import RUNNABLE, SCENE_STATE, Behavior
-from .index import BehaviorIndex, arguments_of
+from .index import BehaviorIndex
 from .routes import DIRECT, Route, Walk
-from .runs import Action, Run, Start
+from .runs import Run
+from .starts import Start, arguments_of
 from .states import service_for
 from .targets import (
     Command,

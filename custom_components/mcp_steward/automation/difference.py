@@ -8,13 +8,16 @@ from ..home.hop import paced
 from ..home.targets import TARGET_KEYS
 from ..model.effects import ANY, Cause, Fate
 from ..model.trees import leaves
+from .actions import Action
 from .behavior import Behavior, Revision, is_dynamic
-from .index import BehaviorIndex, Role, any_start
+from .index import BehaviorIndex
 from .layout import GROUP, Layout
+from .listeners import Role
 from .reach import Reach
 from .routes import Route
-from .runs import Action, Run, Start
+from .runs import Run
 from .scopes import PLACES
+from .starts import Start, any_start
 from .states import service_for
 from .targets import Command, commands_of, services_of
 from .triggers import Change

@@ -3,9 +3,7 @@
 import asyncio
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from enum import Enum, auto
-from functools import cached_property
+from dataclasses import replace
 import time
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -20,90 +18,19 @@ from ..model.effects import ANY
 from ..model.errors import StewardError
 from .behavior import RUNNABLE, Behavior, Trigger
 from .layout import Layout
+from .listeners import EVENT, Listener, Role
 from .loaded import loaded_version, macro_sources, read_behavior
-from .outside import FOR_DISPLAY
-from .runs import RESULT, Action, Run, Start, run, start_variables, trigger_reading
+from .runs import RESULT, Run, run
 from .scopes import EVERYTHING, Read, Scope
+from .starts import ANY_CALL, Start, any_start, arguments_of, start_variables, trigger_reading
 from .targets import aimed_at, script_entity, services_of
-from .templates import Assumption, Macros, Reading
-from .templates.values import UNDEFINED, UNKNOWN, Fields, Source, field_of, from_client, unknown
-from .triggers import event_types
+from .templates import Assumption, Macros
 from .variables import outcomes
 
-EVENT = "event:"
 _UNSETTLED_SECONDS = 60
 _DEFINED = ("rest_command", "shell_command")
 _RUNS_KEPT = 512
 _MOST_CALLERS = 48
-ANY_CALL = Start(others=UNKNOWN)
-"""The start of a script whose fields could be anything."""
-
-
-class Role(Enum):
-    """Why a change matters to the one that listens."""
-
-    TRIGGER = auto()
-    WAIT = auto()
-    CONDITION = auto()
-    """It bears on whether a step runs, or on what the step does."""
-    SOURCE = auto()
-
-
-@dataclass(frozen=True, kw_only=True, eq=False)
-class Listener:
-    """One entity's interest in others, or in events."""
-
-    owner: str
-    role: Role
-    reads: frozenset[Read] = frozenset()
-    trigger: Trigger | None = None
-    start: Start | None = None
-    """For a condition: the run in which it is one."""
-
-    @cached_property
-    def named(self) -> frozenset[str]:
-        """The entities that it names, as opposed to finding them by a place or a pattern."""
-        return frozenset(name for it in self.reads for name in it.scope.named or ())
-
-    @cached_property
-    def is_vague(self) -> bool:
-        """Whether all that is known of its reads is that they could be of any entity."""
-        return bool(self.reads) and all(it.scope == EVERYTHING for it in self.reads)
-
-    @property
-    def keys(self) -> set[str]:
-        """What it is indexed under."""
-        events = event_types(self.trigger) if self.trigger else ()
-        return {key for it in self.reads for key in it.scope.index_keys} | {
-            f"{EVENT}{it}" for it in events
-        }
-
-
-def any_start(owner: str) -> Start:
-    """Return the start of a run about which nothing is known."""
-    return ANY_CALL if owner.startswith("script.") else Start()
-
-
-def arguments_of(service: str, action: Action, *, written: bool = False) -> Start:
-    """Return how a call starts a script or an automation."""
-    given, rest = dict(action.fields), action.rest
-    if service.startswith(("script.turn_on", "script.toggle", "automation.", "homeassistant.")):
-        passed = given.get("variables", rest)
-        names = [key for it in passed.value if isinstance(it, Fields) for key, _ in it.fields]
-        given = {str(it): replace(passed, value=field_of(passed.value, it)) for it in names}
-        rest = replace(passed, value=field_of(passed.value, object()))
-    for name, it in given.items():
-        if written:
-            given[name] = replace(it, value=from_client(it.value))
-        elif name in FOR_DISPLAY and it.value.source < Source.CLIENT and it.value != UNDEFINED:
-            # Nearly every call has its own message, and would need a run of its own.
-            given[name] = Reading(unknown(it.value), it.reads)
-    is_open = rest.value != UNDEFINED
-    return Start(
-        given=tuple((key, Reading(it.value, it.reads)) for key, it in sorted(given.items())),
-        others=from_client(rest.value) if written else rest.value,
-        replaces_any=is_open,
-    )
 
 
 class BehaviorIndex:

@@ -12,7 +12,8 @@ from typing import Any, override
 
 from ..home.hop import paced
 from ..model.effects import ANY, Effect
-from .index import BehaviorIndex, Listener
+from .index import BehaviorIndex
+from .listeners import Listener
 from .reach import Arrival, Reach
 from .routes import Route
 from .templates import Assumption

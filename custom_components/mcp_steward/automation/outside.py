@@ -7,7 +7,7 @@ from typing import Any
 from ..model.effects import OutsideCall
 from ..model.near import words
 from ..model.values import ENTITY_ID
-from .runs import Action
+from .actions import Action
 from .templates import Context, Macros, Reading
 from .templates.values import (
     UNKNOWN,

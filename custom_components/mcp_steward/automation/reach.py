@@ -4,13 +4,15 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple, override
 
 from ..model.effects import ANY, Cause, Fate, Hazard
+from .actions import Action
 from .behavior import RUNNABLE, Behavior
 from .calls import Calls
-from .index import ANY_CALL, BehaviorIndex, Listener, Role, arguments_of
+from .index import BehaviorIndex
+from .listeners import Listener, Role
 from .reading import reads_of, templates_in
 from .routes import DIRECT, Route
-from .runs import Action, Start
 from .scopes import EVERYTHING, STATE, Read
+from .starts import ANY_CALL, Start, arguments_of
 from .targets import (
     is_wide_open,
     script_entity,

@@ -7,11 +7,12 @@ from typing import Any
 
 from homeassistant.helpers import config_validation as cv
 
-from ..home.targets import TARGET_KEYS
-from ..model.values import digest, present, strings
-from .behavior import TAP, Behavior, Branch, Call, Step, Trigger, is_dynamic
+from ..model.values import digest, strings
+from .actions import Action
+from .behavior import TAP, Behavior, Branch, Step, Trigger, is_dynamic
 from .scopes import READS_ALL, Read, Scope
-from .templates import Assumption, Context, Macros, Reading
+from .starts import Start, start_variables, trigger_reading
+from .templates import Macros, Reading
 from .templates.values import (
     BOOLEAN,
     EMPTY,
@@ -19,13 +20,10 @@ from .templates.values import (
     UNDEFINED,
     UNKNOWN,
     WORD,
-    Entity,
     Fields,
     Items,
-    Source,
     Undefined,
     Value,
-    as_data,
     constant,
     entities,
     mapping,
@@ -33,7 +31,6 @@ from .templates.values import (
     unknown,
     without_long_lists,
 )
-from .triggers import LABELS, looked_at, trigger_variable
 from .variables import Variables, combined, either, outcomes, signature
 
 RESULT = "result:"
@@ -43,94 +40,6 @@ _SETTINGS = ("mode", "max", "initial_state")
 _UNROLLED = 32
 _MOST_STEPS = 20_000
 _NOTHING = Reading(BOOLEAN)
-
-
-@dataclass(frozen=True, kw_only=True, slots=True)
-class Start:
-    """How a run begins. By default, nothing is known about that."""
-
-    trigger: Trigger | None = None
-    given: tuple[tuple[str, Reading], ...] = ()
-    """Variables that take the place of the behavior's own, `trigger` among them."""
-    others: Value = UNDEFINED
-    """What a variable is that neither the caller nor the behavior defines."""
-    replaces_any: bool = False
-    """Whether the caller may pass `others` under any name, those that the behavior defines too."""
-    unsure: frozenset[str] = frozenset()
-    """Variables of the behavior for which a caller may pass `others`."""
-    commands: tuple[str, ...] | None = None
-    """The actions of a template entity to run, in place of its steps."""
-    skips_conditions: bool = False
-    assumption: Assumption | None = None
-    heard: Value = UNKNOWN
-    """What `wait_for_trigger` gets."""
-    secrets: frozenset[str] = frozenset()
-    """A variable that holds one of these counts as unknown. With `*`, every variable does."""
-    trusted: bool = True
-    """Whether a template may rule a branch out. A client's templates are not believed."""
-
-    def with_values_only(self) -> Start:
-        """Forget what the given variables were read from, so that more calls share one run."""
-        return replace(self, given=tuple((key, Reading(it.value)) for key, it in self.given))
-
-
-@dataclass(frozen=True, kw_only=True, slots=True, eq=False)
-class Action:
-    """A service call or an event, as a run can make it."""
-
-    step: Step
-    name: Value
-    """The service, or the type of the event."""
-    fields: Mapping[str, Reading]
-    """Its target and its data in one, as Home Assistant merges them."""
-    rest: Reading
-    """What any other field can be, where a template gives whole data."""
-    gate: Reading
-    """What decides whether and when it runs, and which service it is."""
-    version: int
-    """Equal for two actions that do the same."""
-
-    def get(self, key: str) -> Value:
-        """Return one field."""
-        return self.fields[key].value if key in self.fields else self.rest.value
-
-    @property
-    def data(self) -> Value:
-        """All fields as one mapping."""
-        return mapping({key: it.value for key, it in self.fields.items()}, self.rest.value)
-
-    @property
-    def plain(self) -> dict[str, Any]:
-        """The fields as plain data, with a template for each part that is not known."""
-        return {key: as_data(it.value) for key, it in self.fields.items()}
-
-    @property
-    def is_open_ended(self) -> bool:
-        """Whether it can have fields that are not known by name."""
-        return self.rest.value != UNDEFINED
-
-    @property
-    def parts(self) -> Sequence[Reading]:
-        """All that it depends on."""
-        return (self.gate, self.rest, *self.fields.values())
-
-
-def direct_call(service: str, data: Mapping[str, Any], entity_ids: Sequence[str] = ()) -> Action:
-    """Return a client's own call, in whose data nothing is rendered."""
-    target = {key: data[key] for key in TARGET_KEYS if key in data} | present(
-        entity_id=list(entity_ids)
-    )
-    fields = {key: Reading(constant(it, Source.CLIENT)) for key, it in {**data, **target}.items()}
-    return Action(
-        step=Step(
-            kind=cv.SCRIPT_ACTION_CALL_SERVICE, config={}, path=(), call=Call(service, target, data)
-        ),
-        name=constant(service),
-        fields=fields,
-        rest=Reading(UNDEFINED),
-        gate=_NOTHING,
-        version=0,
-    )
 
 
 @dataclass(kw_only=True, eq=False)
@@ -167,27 +76,6 @@ class Run:
         return found | {it.step: it for it in self.actions if not reads.isdisjoint(it.gate.reads)}
 
 
-def start_variables(owner: str, behavior: Behavior, start: Start, macros: Macros) -> Variables:
-    """Return the variables that a behavior's triggers, conditions and first step have."""
-    this = Value(Entity(Scope.of([owner]), is_state=True, snapshot=UNKNOWN))
-    known = {"this": Reading(this), "context": Reading(UNKNOWN)}
-    triggers = [start.trigger] if start.trigger else behavior.triggers
-    if triggers:
-        versions = hash(tuple(signature(it.config) for it in triggers))
-        known["trigger"] = Reading(union(map(trigger_variable, triggers)), version=versions)
-    if start.replaces_any:
-        known["this"] = Reading(union([this, start.others]))
-    context = Context(
-        variables=known | dict(start.given),
-        others=start.others,
-        macros=macros,
-        assumption=start.assumption,
-        trusted=start.trusted,
-        secrets=start.secrets,
-    )
-    return _with_own(Variables(context), behavior, start)
-
-
 def run(owner: str, behavior: Behavior, start: Start, macros: Macros) -> Run:
     """Follow every way through a behavior."""
     found = Run()
@@ -219,71 +107,6 @@ def run(owner: str, behavior: Behavior, start: Start, macros: Macros) -> Run:
         _render_entity(found, behavior, variables, gate)
     found.too_large |= any(it.too_large for it in (found.state, found.attributes, found.result))
     return found
-
-
-def trigger_reading(trigger: Trigger, variables: Variables) -> Reading:
-    """Return what a trigger looks at. For a template trigger, the value is its template's."""
-    config = {key: it for key, it in trigger.config.items() if key not in (*LABELS, "variables")}
-    options = config.get("options")
-    text = (options if isinstance(options, Mapping) else config).get("value_template")
-    if trigger.platform != "template":
-        # These are the fields of the entity or the message that the trigger is about.
-        variables = variables.with_(
-            dict.fromkeys(("state", "value", "value_json"), Reading(UNKNOWN))
-        )
-    template = variables.read(text)
-    named = Reading(BOOLEAN, frozenset(looked_at(trigger.platform, config)))
-    others = variables.read(
-        [config.get(it) for it in ("enabled", "event_type", "event_data", "topic", "at", "for")]
-    )
-    value = template.value if trigger.platform == "template" else BOOLEAN
-    return combined(value, [template, named, replace(others, reads=frozenset())])
-
-
-def _with_own(variables: Variables, behavior: Behavior, start: Start) -> Variables:
-    given = dict(start.given)
-    triggers = [start.trigger] if start.trigger else behavior.triggers
-    outer, inner = behavior.variables[:-1], behavior.variables[-1:]
-    for layer in outer:
-        variables = _assigned(variables, layer, given, start)
-    by_trigger: dict[str, list[Reading]] = {}
-    for trigger in triggers:
-        if isinstance(own := trigger.config.get("variables"), Mapping):
-            after = _assigned(variables, own, {}, start)
-            for name in own:
-                by_trigger.setdefault(name, []).append(after.get(name))
-    # Whichever of the two is rendered first, either value may hold.
-    defaults = variables
-    for layer in inner:
-        variables = variables.with_({name: either(it) for name, it in by_trigger.items()})
-        variables = _assigned(variables, layer, given, start, by_trigger)
-    for name, readings in by_trigger.items():
-        if not any(name in layer for layer in inner):
-            unset = [defaults.get(name)] * (len(readings) < len(triggers))
-            variables = variables.with_({name: either([*readings, *unset])})
-    return variables
-
-
-def _assigned(
-    variables: Variables,
-    layer: Mapping[str, object],
-    given: Mapping[str, Reading],
-    start: Start,
-    also: Mapping[str, Sequence[Reading]] | None = None,
-) -> Variables:
-    known = dict(variables.context.variables)
-    variables = Variables(replace(variables.context, variables=known), variables.built)
-    for name, config in layer.items():
-        options = [*(also or {}).get(name, ())]
-        if name in given:
-            passed = given[name]
-            if not any(isinstance(it, Undefined) for it in passed.value):
-                continue
-            options.append(passed)
-        elif start.replaces_any or name in start.unsure:
-            options.append(Reading(start.others))
-        known[name] = either([variables.read_variable(name, config), *options])
-    return variables
 
 
 def _render_entity(found: Run, behavior: Behavior, variables: Variables, gate: Reading) -> None:

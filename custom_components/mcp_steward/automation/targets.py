@@ -15,10 +15,10 @@ from ..home.targets import ALL, TARGET_KEYS, entity_ids, indirect
 from ..model.const import DOMAIN
 from ..model.effects import ANY
 from ..model.values import ENTITY_ID
+from .actions import Action
 from .behavior import RUNNABLE, is_dynamic
 from .layout import Layout
 from .parser import scene_state
-from .runs import Action
 from .scopes import EVERYTHING, Scope
 from .services import GENERIC, is_harmless
 from .states import predict, service_for

@@ -7,7 +7,7 @@ from homeassistant.core import HomeAssistant, State
 
 from ..model.effects import Hazard
 from ..model.trees import leaves
-from .runs import Action
+from .actions import Action
 
 
 @dataclass(frozen=True, slots=True)

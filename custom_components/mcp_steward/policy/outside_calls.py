@@ -4,8 +4,8 @@ from dataclasses import replace
 from typing import Any
 
 from ..automation.calls import Calls
-from ..automation.index import any_start
 from ..automation.routes import Route
+from ..automation.starts import any_start
 from ..model.effects import ANY, ANY_SERVICE, Cause
 from ..model.values import present
 from .openings import Openings

@@ -7,12 +7,12 @@ from typing import Any
 
 from homeassistant.core import Context, callback
 
+from ...automation.actions import direct_call
 from ...automation.behavior import is_dynamic
 from ...automation.index import BehaviorIndex
 from ...automation.reach import Reach
 from ...automation.references import references
 from ...automation.routes import DIRECT
-from ...automation.runs import direct_call
 from ...automation.services import GENERIC, acts_by_data
 from ...automation.targets import script_entity
 from ...home.hop import call_on, paced, run_on

@@ -5,12 +5,13 @@ from typing import Any
 
 from ...automation.behavior import Behavior, Revision
 from ...automation.difference import follow_moves, follow_revision
-from ...automation.index import BehaviorIndex, any_start
+from ...automation.index import BehaviorIndex
 from ...automation.interest import Interest
 from ...automation.layout import GROUP, Moves
 from ...automation.parser import parse_dashboard
 from ...automation.reach import Reach
 from ...automation.routes import DIRECT
+from ...automation.starts import any_start
 from ...automation.templates.objects import TYPED_IN
 from ...automation.templates.values import constant
 from ...automation.triggers import Change

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ...automation.behavior import Revision
-from ...automation.index import BehaviorIndex, Listener, Role
+from ...automation.index import BehaviorIndex
+from ...automation.listeners import Listener, Role
 from ...automation.swap import Swap
 from ...automation.triggers import Change, can_fire
 from ...graph.library import Library

@@ -4,9 +4,10 @@ from collections.abc import Set as AbstractSet
 
 from homeassistant.helpers import config_validation as cv
 
+from ...automation.actions import Action
 from ...automation.behavior import is_dynamic
-from ...automation.index import EVENT, BehaviorIndex
-from ...automation.runs import Action
+from ...automation.index import BehaviorIndex
+from ...automation.listeners import EVENT
 from ...automation.states import predict
 from ...automation.targets import aimed_at
 from .routine import Routine

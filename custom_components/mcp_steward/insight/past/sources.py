@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any
 
+from ...automation.actions import Action
 from ...automation.behavior import RUNNABLE, Behavior
-from ...automation.index import EVENT, BehaviorIndex
+from ...automation.index import BehaviorIndex
+from ...automation.listeners import EVENT
 from ...automation.parser import parse_automation, parse_call, parse_script
-from ...automation.runs import Action
 from ...automation.targets import aimed_at, script_entity, services_of
 from ...automation.triggers import event_types
 from ...home.mirror import Groups

@@ -7,7 +7,7 @@ from typing import Any
 
 from homeassistant.core import Context
 
-from ...automation.index import Role
+from ...automation.listeners import Role
 from ...automation.swap import Swap
 from ...changes.edits.planner import Planner
 from ...changes.edits.renames import set_off

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import AsyncIterator, Iterator, Mapping
 
 from ....automation.behavior import Trigger
-from ....automation.index import EVENT, Listener, Role
+from ....automation.listeners import EVENT, Listener, Role
 from ....automation.triggers import Change as StateChange, can_fire
 from ....home.hop import paced
 from ....home.mirror import Groups

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ....automation.calls import Calls
 from ....automation.routes import Route
-from ....automation.runs import Start
+from ....automation.starts import Start
 from ....home.hop import paced
 from ....model.effects import ANY, Cause, Hazard
 from ....model.values import some

@@ -1,0 +1,52 @@
+"""What makes an automation, a script or a derived entity react to a change or an event."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+
+from .behavior import Trigger
+from .scopes import EVERYTHING, Read
+from .starts import Start
+from .triggers import event_types
+
+EVENT = "event:"
+
+
+class Role(Enum):
+    """Why a change matters to the one that listens."""
+
+    TRIGGER = auto()
+    WAIT = auto()
+    CONDITION = auto()
+    """It bears on whether a step runs, or on what the step does."""
+    SOURCE = auto()
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Listener:
+    """One entity's interest in others, or in events."""
+
+    owner: str
+    role: Role
+    reads: frozenset[Read] = frozenset()
+    trigger: Trigger | None = None
+    start: Start | None = None
+    """For a condition: the run in which it is one."""
+
+    @cached_property
+    def named(self) -> frozenset[str]:
+        """The entities that it names, as opposed to finding them by a place or a pattern."""
+        return frozenset(name for it in self.reads for name in it.scope.named or ())
+
+    @cached_property
+    def is_vague(self) -> bool:
+        """Whether all that is known of its reads is that they could be of any entity."""
+        return bool(self.reads) and all(it.scope == EVERYTHING for it in self.reads)
+
+    @property
+    def keys(self) -> set[str]:
+        """What it is indexed under."""
+        events = event_types(self.trigger) if self.trigger else ()
+        return {key for it in self.reads for key in it.scope.index_keys} | {
+            f"{EVENT}{it}" for it in events
+        }
