@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import attr
+
 from homeassistant.components.homeassistant.const import DATA_EXPOSED_ENTITIES
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers import entity_registry as er
@@ -43,6 +45,7 @@ def read_card(hass: HomeAssistant, entity_id: str) -> Card | None:
             name=str(state.name),
             device_class=_text(device_class),
         )
+    entry = with_text_names(entry)
     return Card(
         entity_id=entity_id,
         domain=entry.domain,
@@ -58,6 +61,16 @@ def read_card(hass: HomeAssistant, entity_id: str) -> Card | None:
         tucked_away=entry.hidden_by is not None,
         disabled=entry.disabled,
     )
+
+
+def with_text_names(entry: er.RegistryEntry) -> er.RegistryEntry:
+    """Return an entry that Home Assistant's naming functions can take.
+
+    A script without an alias is named after its key, which YAML may have read as a number.
+    """
+    if isinstance(entry.original_name, str | None):
+        return entry
+    return attr.evolve(entry, original_name=str(entry.original_name), original_name_unprefixed=None)
 
 
 def _text(value: object) -> str | None:

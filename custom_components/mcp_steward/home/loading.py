@@ -159,8 +159,9 @@ async def async_load(
         wanted = await load(hass, domain, old, new)
     if domain != "script":
         hass.bus.async_fire(f"{domain}_reloaded", context=context)
-    # A script whose key is no slug is passed over at a start too, which its check reports.
-    if new.config is None or (domain == "script" and wanted is None):
+    # A script's key that is no slug, or an automation's id that is no text, is passed over at a
+    # start too, which its check reports.
+    if new.config is None or (domain != "scene" and wanted is None):
         return None, []
     for entity in loaded(hass, domain, new.key):
         if _content(entity) == wanted:

@@ -66,7 +66,7 @@ class YamlObject(Kind):
     async def get(self, workspace: Workspace, item_id: str) -> Item | None:
         is_entity = item_id.startswith(f"{self.name}.")
         entry = er.async_get(workspace.hass).async_get(item_id) if is_entity else None
-        own_key = entry.unique_id if entry else item_id
+        own_key = str(entry.unique_id) if entry else item_id
         for key in dict.fromkeys((own_key, unnumbered(own_key), None)):
             group = identify(workspace, self.name, key)
             for found in group:
@@ -232,7 +232,12 @@ class YamlObject(Kind):
     @override
     def warnings(self, workspace: Workspace, edit: Edit) -> list[str]:
         key = None if edit.after is None else self._key(edit, edit.after)
-        if key is None or len(workspace.files.find(self.name, key)) < 2:
+        found = () if key is None else workspace.files.find(self.name, key)
+        if not self.keyed_by_id and any(
+            isinstance(it, int) for own in found for it in own.path[-1:]
+        ):
+            return [f"{edit.id}: Home Assistant skips it at a start, until its key is in quotes."]
+        if len(found) < 2:
             return []
         return [f"{edit.id}: Home Assistant runs only one {self.name} with the id '{key}'."]
 

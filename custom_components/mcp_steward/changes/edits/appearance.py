@@ -9,6 +9,7 @@ import attr
 from homeassistant.core_config import DATA_CUSTOMIZE
 from homeassistant.helpers import device_registry as dr, entity_registry as er
 
+from ...home.cards import with_text_names
 from ...kinds import KINDS
 from ...kinds.base import Edit, Item, Workspace
 from ...model.values import present
@@ -83,6 +84,7 @@ def _predicted_name(workspace: Workspace, entity_id: str, own: str | None = None
         return str(custom["friendly_name"])
     if (entry := er.async_get(hass).entities.get(entity_id)) is None:
         return own or entity_id
+    entry = with_text_names(entry)
     if (edit := planned.get(("entity", entity_id))) and _renames(edit):
         entry = attr.evolve(entry, name=_name(edit.after), compat_name=None)
     device = dr.async_get(hass).async_get(entry.device_id or "")
