@@ -7,7 +7,7 @@ from unittest.mock import patch
 import psutil
 import pytest
 
-from custom_components.mcp_steward.changes.edits import intents
+from custom_components.mcp_steward.changes.edits import diff, intents
 from custom_components.mcp_steward.home.sandbox.process import Child
 from custom_components.mcp_steward.kinds.registries import place
 from homeassistant.components.recorder import get_instance
@@ -127,3 +127,24 @@ async def test_a_long_template_is_not_compiled_on_home_assistants_loop(home):
         assert (await client.call("ha_set", kind="script", config=config))["status"] == "applied"
     assert threads
     assert threading.get_ident() not in threads
+
+
+def test_the_diff_of_a_shuffled_list_does_not_compare_each_item_with_all():
+    compared = 0
+
+    class Counted(str):
+        __slots__ = ()
+
+        def __hash__(self):
+            nonlocal compared
+            compared += 1
+            return super().__hash__()
+
+    old = list(range(1, 2001))
+    new = [old[it ^ 1] for it in range(len(old))]
+    with patch.object(diff, "encode", Counted):
+        lines = diff.diff("swapped", old, new).splitlines()
+    assert (
+        sum(it.startswith("+") for it in lines) == sum(it.startswith("-") for it in lines) == 1000
+    )
+    assert compared < 20 * len(old)

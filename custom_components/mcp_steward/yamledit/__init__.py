@@ -1,5 +1,6 @@
 """Edit YAML text so that only the bytes of the edit change."""
 
+from .align import differences
 from .carrying import comments_kept, comments_lost, transplanted, without_heading
 from .document import Document
 from .patch import Patch
@@ -15,6 +16,7 @@ __all__ = [
     "YamlEditError",
     "comments_kept",
     "comments_lost",
+    "differences",
     "dump",
     "fingerprint",
     "same",

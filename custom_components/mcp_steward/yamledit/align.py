@@ -34,6 +34,19 @@ def equal_runs(
     return [run for run in runs if run[2]]
 
 
+def differences(
+    old: Sequence[Hashable], new: Sequence[Hashable]
+) -> list[tuple[int, int, int, int]]:
+    """Return what lies between the equal runs: its start and end in the old, then in the new."""
+    found = []
+    i = j = 0
+    for next_i, next_j, size in [*equal_runs(old, new), (len(old), len(new), 0)]:
+        if (i, j) != (next_i, next_j):
+            found.append((i, next_i, j, next_j))
+        i, j = next_i + size, next_j + size
+    return found
+
+
 def _middle(old: Sequence[Hashable], new: Sequence[Hashable], rounds: int) -> list[Run]:
     if not old or not new or not rounds:
         return []

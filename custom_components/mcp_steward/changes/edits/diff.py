@@ -1,7 +1,6 @@
 """Showing an edit as the lines that go and come, under the path where they stand."""
 
 from collections.abc import Iterator
-from difflib import SequenceMatcher
 from itertools import count
 from typing import Any
 
@@ -12,7 +11,7 @@ from ...model.trees import Path
 from ...model.values import encode
 from ...policy.shown import redacted
 from ...policy.view import View
-from ...yamledit import dump, same
+from ...yamledit import differences, dump, same
 from .effects import verb
 
 _ABSENT: Any = object()
@@ -87,11 +86,9 @@ def _changes(old: Any, new: Any, path: Path) -> Iterator[tuple[Path, str, Any]]:
 
 
 def _list_changes(old: list[Any], new: list[Any], path: Path) -> Iterator[tuple[Path, str, Any]]:
-    matcher = SequenceMatcher(None, list(map(encode, old)), list(map(encode, new)))
-    for what, start, end, new_start, new_end in matcher.get_opcodes():
+    marks = (list(map(encode, it)) for it in (old, new))
+    for start, end, new_start, new_end in differences(*marks):
         gone, come = old[start:end], new[new_start:new_end]
-        if what == "equal":
-            continue
         if len(gone) == len(come) and all(isinstance(it, dict) for it in (*gone, *come)):
             for index, pair in enumerate(zip(gone, come, strict=True), new_start):
                 yield from _changes(*pair, (*path, index))
