@@ -29,6 +29,7 @@ MEANT = [
     "entity_id: >\n  {% if x %}@{% else %}\n  light.hall_2{% endif %}",
     "message: \"light.hall is {{ states('@') }}\"",
     "label: \"[[[ return states['@'].state ]]]\"",
+    "tap_action:\n  action: \"[[[ return states['@'].state ? 'toggle' : 'none' ]]]\"",
 ]
 ALIKE = [
     "entity_id: light.hall_2",

@@ -15,7 +15,7 @@ from homeassistant.helpers.template import is_template_string
 from ..model.trees import Path
 from ..model.values import ENTITY_ID, SECRET_TAGS
 from ..yamledit import Tagged
-from .references import ENTITY_DOMAINS, ENTITY_KEYS, OTHER_KEYS, SERVICE_KEYS, Reference
+from .references import ENTITY_DOMAINS, ENTITY_KEYS, OTHER_KEYS, OWN_ID_KEY, SERVICE_KEYS, Reference
 from .templates import read_template
 
 _QUOTED = r"'(?:[^'\\]|\\.)*+'|\"(?:[^\"\\]|\\.)*+\""
@@ -42,6 +42,8 @@ class Sense(StrEnum):
     """Part of a message, an address or the like."""
     BUILT = "built"
     """The start of an id that is put together or matched when it runs."""
+    OWN = "own"
+    """The id that a definition asks for. It follows a rename, but is no use of the entity."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,13 +81,20 @@ def in_text(text: str, path: Path) -> list[Mention]:
         not in_data and (key in SERVICE_KEYS or key in _TYPES) and is_list_of_ids(text)
     ):
         return []
+    if key == OWN_ID_KEY:
+        return [Mention.of(it, Sense.OWN) for it in _ID.finditer(text)]
     if key in _PROSE and not in_data:
-        return []
+        return list(_in_prose(text, 0, len(text)))
     if is_template_string(text):
         found = {it.name: it for it in _in_template(text, key)}
         return [found[it] for it in sorted(found)]
     listed = is_list_of_ids(text) and (key not in OTHER_KEYS or "variables" in path[-2:-1])
     return [_mention(it, meant=listed or _is_in_script(it)) for it in _ID.finditer(text)]
+
+
+def _in_prose(text: str, start: int, end: int) -> Iterator[Mention]:
+    """Nothing reads a description or a comment, so an id in it is only ever text."""
+    return (Mention.of(it, Sense.TEXT) for it in _ID.finditer(text, start, end))
 
 
 def _is_in_script(found: re.Match[str]) -> bool:
@@ -113,6 +122,7 @@ def _in_template(text: str, key: str) -> Iterator[Mention]:
         yield from (_mention(it, meant=meant) for it in _ID.finditer(text, at, tag.start()))
         at = tag.end()
         if tag[0].startswith("{#"):
+            yield from _in_prose(text, *tag.span())
             continue
         for chain in _CHAIN.finditer(text, tag.start(), at):
             dotted = text[chain.start(2) - 1] == "."
@@ -148,6 +158,12 @@ def mentions(config: Any, path: Path = ()) -> Iterator[Reference]:
         for name, item in config.items():
             if isinstance(name, str) and ENTITY_ID.fullmatch(name.lower()):
                 yield Reference(Sense.ENTITY, name.lower(), (*path, name))
+            elif isinstance(name, str) and "." in name:
+                yield from (
+                    Reference(it.sense, it.id, (*path, name))
+                    for it in _in_prose(name, 0, len(name))
+                    if it.id.partition(".")[0] in ENTITY_DOMAINS
+                )
             yield from mentions(item, (*path, name))
     elif isinstance(config, list):
         for index, item in enumerate(config):

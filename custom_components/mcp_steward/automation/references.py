@@ -30,6 +30,8 @@ ENTITY_DOMAINS = frozenset(
 )
 ENTITY_KEYS = frozenset({"entity_id", "entity", "entities", "scene", "snapshot_entities"})
 SERVICE_KEYS = frozenset({"action", "service", "perform_action"})
+OWN_ID_KEY = "default_entity_id"
+"""Has the id that a template or MQTT entity asks for when it is first loaded."""
 _PLACE_KEYS = {f"{name}_id": name for name in ("area", "floor", "label")}
 # Free text, or dotted names of other things, such as `light.turned_on` or `image.jpg`.
 OTHER_KEYS = frozenset(
@@ -44,6 +46,7 @@ OTHER_KEYS = frozenset(
         "url",
         "topic",
         "media_content_id",
+        OWN_ID_KEY,
     }
 )
 # Custom cards fill in such as `this.entity_id`.

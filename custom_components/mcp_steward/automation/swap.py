@@ -18,6 +18,8 @@ class Swap:
     """Ids of devices and of registry entries, which nothing else looks like."""
     adapt: Callable[[Path, dict[Any, Any], dict[Any, Any]], dict[Any, Any]] | None = None
     """Has the last word on each mapping that changes, given the old one and the new."""
+    renaming: bool = True
+    """Whether the entities get the other ids, so that their own definitions follow."""
 
     def __call__(self, value: Any, path: Path = ()) -> Any:
         """Return the value with the ids swapped."""
@@ -45,7 +47,8 @@ class Swap:
     def _text(self, text: str, path: Path) -> str:
         new = text
         for it in reversed(in_text(text, path)):
-            if it.sense is Sense.ENTITY and it.id in self.entities:
+            follows = it.sense is Sense.ENTITY or (self.renaming and it.sense is Sense.OWN)
+            if follows and it.id in self.entities:
                 domain, _, name = self.entities[it.id].partition(".")
                 start, end = it.name
                 if it.attribute and name[0].isdigit():

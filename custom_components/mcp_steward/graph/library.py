@@ -43,7 +43,12 @@ class Entry:
         """Read an object."""
         strict = tuple(references(item.config))
         known = {(it.id, it.path) for it in strict}
-        loose = dict.fromkeys(it for it in mentions(item.config) if (it.id, it.path) not in known)
+        # One text can both use an id and merely spell it, which a rename leaves behind.
+        loose = dict.fromkeys(
+            it
+            for it in mentions(item.config)
+            if it.kind != Sense.ENTITY or (it.id, it.path) not in known
+        )
         return cls(kind, item, strict, tuple(loose))
 
     @property

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from ..automation.mentions import in_text
+from ..automation.mentions import Sense, in_text
 from ..automation.references import Reference
 from ..home.sources.access import is_yaml
 from ..home.sources.includes import Spot
@@ -45,7 +45,9 @@ def _through_includes(trees: Trees, file: str, path: Path) -> tuple[str, Path]:
 
 
 def _offset(text: str, reference: Reference) -> int:
-    spelt = (it.name[0] for it in in_text(text, reference.path) if it.id == reference.id)
+    sense = reference.kind if reference.kind in Sense else Sense.ENTITY
+    found = sorted(in_text(text, reference.path), key=lambda it: it.sense != sense)
+    spelt = (it.name[0] for it in found if it.id == reference.id)
     return next(spelt, max(text.find(reference.id), 0))
 
 

@@ -63,7 +63,7 @@ class Replacement:
             for old, new in entities.items()
             if (entry := registry.async_get(old))
         }
-        self.swap = Swap(entities, ids | dict(devices), self._adapt)
+        self.swap = Swap(entities, ids | dict(devices), self._adapt, renaming=False)
 
     def _adapt(self, path: Path, old: dict[Any, Any], new: dict[Any, Any]) -> dict[Any, Any]:
         if self._defines_replacement(path, old):

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
+from ...automation.mentions import Sense, key_of
 from ...automation.references import Reference
 from ...automation.swap import Swap
 from ...changes.edits.missing import is_open
-from ...graph.library import Entry
+from ...graph.library import Entry, index_key
 from ...graph.outskirts import AREA, FILE, INTEGRATION, PIPELINE
 from ...home.hop import paced
 from ...kinds import KINDS
@@ -17,6 +18,7 @@ from ...kinds.integrations.flow_helpers import TYPE, entry_of
 from ...kinds.yaml_helpers.writing import changes_options_only
 from ...model.errors import Code, StewardError
 from ...model.trees import Path, at
+from .unloaded import unloaded_uses
 from .uses import Use, Uses
 
 _ELSEWHERE = {
@@ -28,12 +30,12 @@ _ELSEWHERE = {
 class Rewriting:
     """One refactoring."""
 
-    def __init__(self, uses: Uses, workspace: Workspace, swap: Swap, *, renaming: bool) -> None:
+    def __init__(self, uses: Uses, workspace: Workspace, swap: Swap) -> None:
         self._uses = uses
         self._workspace = workspace
         self._swap = swap
         self.ids = {**swap.entities, **swap.opaque}
-        self._renaming = renaming
+        self._renaming = swap.renaming
         self.left: list[tuple[Use, str]] = []
         """What stays as it is, and why."""
 
@@ -43,6 +45,7 @@ class Rewriting:
         """Return the edits of all that names the things. `held` is filled by the swap."""
         library = self._uses.library
         keys = {key for it in things for key in library.keys_of(*it)}
+        keys |= {index_key(Sense.OWN, it) for it in self._swap.entities if self._renaming}
         edits = []
         async for entry, found in paced(library.naming_any(keys)):
             if not (places := [it for it in found if self._concerns(entry, it)]):
@@ -58,9 +61,11 @@ class Rewriting:
             for it in places:
                 if reason := self._reason(entry, edit, it, held):
                     self.left.append((Use(entry, it), reason))
-        self.left += [
-            (it, it.doubt or "") for old in self._swap.entities for it in self._uses.doubtful(old)
-        ]
+        unloaded = await unloaded_uses(library, self._workspace, self._swap.entities)
+        self.left += [(it, "Home Assistant does not load this file") for it in unloaded]
+        listed = {it.place for it, _ in self.left}
+        doubts = (it for old in self._swap.entities for it in self._uses.doubtful(old))
+        self.left += [(it, it.doubt or "") for it in doubts if it.place not in listed]
         return [Intent(kind=it.kind, exact=it, allow_missing=True) for it in edits]
 
     def _concerns(self, entry: Entry, reference: Reference) -> bool:
@@ -82,7 +87,7 @@ class Rewriting:
         if "." in reference.id and reference.id not in self._swap.entities:
             return "this entity has no counterpart on the new device"
         old = at(entry.item.config, path)
-        if path[-1:] == (reference.id,) or self._swap(old, path) != old:
+        if key_of(path).lower() == reference.id or self._swap(old, path) != old:
             return None
         return "it is not written out in a way that can be changed safely"
 

@@ -19,7 +19,7 @@ from ...graph.outskirts import Files
 from ...home.services import ServiceInfo
 from ...home.targets import indirect
 from ...model.faults import pointer
-from ...model.trees import at
+from ...model.trees import Path, at
 from ...model.values import present, some
 from ...policy.view import View
 
@@ -34,6 +34,11 @@ class Use:
     entry: Entry
     reference: Reference
     via: str | None = None
+
+    @property
+    def place(self) -> tuple[str, str, Path]:
+        """The object, and the value in it."""
+        return self.entry.kind, self.entry.item.id, self.reference.path
 
     @property
     def doubt(self) -> str | None:
@@ -92,7 +97,9 @@ class Uses:
         """Return all users: direct ones, indirect ones, and last the doubtful."""
         found = self.direct(kind, name)
         if kind == "entity":
-            return [*found, *self._through_holders(name), *self.doubtful(name)]
+            sure = {it.place for it in found}
+            doubts = (it for it in self.doubtful(name) if it.place not in sure)
+            return [*found, *self._through_holders(name), *doubts]
         if kind == "device":
             mirror = self.view.mirror
             for entity_id in sorted(mirror.by_device[name] - self.view.hidden):

@@ -19,7 +19,7 @@ from ...insight.relations.replacing import Replacement, paired
 from ...insight.relations.respelling import respell
 from ...insight.relations.rewriting import Rewriting
 from ...insight.relations.subjects import subject
-from ...insight.relations.uses import Uses
+from ...insight.relations.uses import Use, Uses
 from ...kinds import KINDS
 from ...kinds.passage import needing_restart
 from ...kinds.registries.entity import renaming
@@ -42,7 +42,7 @@ async def _rename(
     workspace, old = planner.workspace, await call.names.entity(call.arguments["old"])
     new = call.arguments["new"].strip()
     new = new if "." in new else f"{old.partition('.')[0]}.{new}"
-    rewriting = Rewriting(uses, workspace, Swap({old: new}), renaming=True)
+    rewriting = Rewriting(uses, workspace, Swap({old: new}))
     if old == new or (item := await KINDS["entity"].get(workspace, old)) is None:
         return "", rewriting, {}
     try:
@@ -79,7 +79,7 @@ async def _replace(
         own = sorted(view.mirror.by_device[old] - view.hidden)
         pairs, things = paired(view, old, new), [(kind, old), *(("entity", it) for it in own)]
     replacement = Replacement(view, pairs, {old: new} if kind == "device" else {})
-    rewriting = Rewriting(uses, planner.workspace, replacement.swap, renaming=False)
+    rewriting = Rewriting(uses, planner.workspace, replacement.swap)
     if old == new:
         return "", rewriting, {}
     await planner.add(await rewriting.intents(things, replacement.held))
@@ -114,11 +114,22 @@ async def _run(call: Call) -> Plan:
             async for use, why in paced(left[:_LISTED])
         ],
         more_not_rewritten=max(len(left) - _LISTED, 0) or None,
+        more_places=await _places(uses, (use for use, _ in left[_LISTED:])),
         needs_restart=sorted(restart),
         skipped=uses.skipped(),
         note=_OUTSIDE if plan.run else None,
     )
     return _telling(replace(plan, summary=summary), notes)
+
+
+async def _places(uses: Uses, left: Iterable[Use]) -> dict[str, list[Any]]:
+    """Return the lines by file, and the paths by object for what is not in a file."""
+    found: dict[str, list[Any]] = {}
+    async for use in paced(left):
+        user = uses.user(use)
+        holder = user.get("file") or f"{user['kind']} {user['id']}"
+        found.setdefault(holder, []).append(user.get("line") or user.get("path"))
+    return found
 
 
 def _telling(plan: Plan, notes: dict[str, Any]) -> Plan:

@@ -48,8 +48,6 @@ def _counts(survey: Survey, entry: Entry, it: Reference) -> bool:
     config = entry.item.config
     if is_switched_off(config, it.path):
         return False
-    if "default_entity_id" in it.path:
-        return False
     if entry.kind == "blueprint":
         return it.path[0] != "blueprint" and bool(entry.item.facts.get("used_by"))
     if entry.kind == "file":
