@@ -571,7 +571,6 @@ async def test_a_rename_reaches_them(home, old, restart):
     [
         ("switch.lone", "/turn_on/-", "/template/0/switch/turn_on/-", UNLOCK),
         ("sensor.last_ring", "/block/action/-", "/template/1/action/-", UNLOCK),
-        ("light.outside", "/entities/-", "/light/0/entities/-", "light.bedroom_ceiling"),
         ("sensor.porch_mood", "/state", "/template/0/sensor/0/state", "!secret wifi_password"),
         ("sensor.keeper", "/state", "/template/5/sensor/state", "{{ word | upper }}"),
         (
@@ -588,7 +587,6 @@ async def test_a_rename_reaches_them(home, old, restart):
             "input_text.hush",
         ),
         ("sensor.max_sensor", "/entity_ids/-", "/sensor/0/entity_ids/-", "input_text.hush"),
-        ("sensor.echo", "/name", "/template/2/name", "ECHO"),
     ],
 )
 async def test_what_waits_as_a_files_edit_waits_as_a_helpers(home, helper, path, in_file, value):

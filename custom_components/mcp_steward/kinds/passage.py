@@ -136,7 +136,7 @@ class Passage(Kind):
 
     @override
     async def impact(self, workspace: Workspace, edit: Edit) -> Impact:
-        impact = keys_impact(workspace)
+        impact = await keys_impact(workspace)
         hazards = [*impact.hazards, *file_hazards(workspace, edit.id)]
         if any(it.partition(".")[0] in OBJECTS for it in edit.kept["reload"]):
             action = f"change what an automation, script or scene includes from {edit.id}"

@@ -7,6 +7,7 @@ from typing import Any
 from ...automation.index import BehaviorIndex
 from ...home.hop import compute
 from ...home.sources.access import is_yaml
+from ...home.sources.definitions import TEMPLATE, TOP_KEYS
 from ...kinds import KINDS
 from ...kinds.base import Edit, Impact, Intent, Workspace
 from ...kinds.files.checking import require_confined, require_loadable, skipped
@@ -30,7 +31,7 @@ from .compose import compose
 from .intents import require_in_sight
 
 _FILE = KINDS[File.name]
-_DERIVING = ("sensor", "binary_sensor", "utility_meter")
+_DERIVING = tuple(TOP_KEYS - {TEMPLATE})
 _BOM = "\ufeff"
 
 
@@ -188,7 +189,7 @@ async def contents_of(
     parts = [
         Edit(kind=File.name, id=key, before={key: was}, after={key: now}) for key, was, now in sides
     ]
-    impact = keys_impact(workspace)
+    impact = await keys_impact(workspace)
     revealing = [
         Effect(action=f"{part.id} {reason}", kind=File.name, hazard=Hazard.DISCLOSURE)
         for part in (() if restoring and not anew else parts)

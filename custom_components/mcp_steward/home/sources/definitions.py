@@ -51,7 +51,7 @@ BLOCK_KEYS = (
 )
 """What the entities in one block of `template:` share."""
 _DOMAINS = frozenset(it.value for it in Platform)
-_TOP_KEYS = frozenset({TEMPLATE, HYGROSTAT, *KEYED}).union(*PLATFORMS.values())
+TOP_KEYS = frozenset({TEMPLATE, HYGROSTAT, *KEYED}).union(*PLATFORMS.values())
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -161,7 +161,7 @@ class _Reader:
                 yield Definition(
                     integration=key, top_key=key, block=own, own=own, slug=slug, entities=entities
                 )
-        elif top_key in _TOP_KEYS and top_key not in KEYED:
+        elif top_key in TOP_KEYS and top_key not in KEYED:
             for block in self._items(spot):
                 if top_key == TEMPLATE:
                     yield from self._templates(block)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from itertools import zip_longest
 import re
 from typing import Any
@@ -24,6 +25,7 @@ from ..collection import Collection, redefines
 from ..looks.scripts import adds_script
 from ..passwords import unmasking
 from ..registries.group import Group, regrouped
+from ..yaml_helpers.impact import changed_helpers, filled_in, helpers_impact, is_helper_block
 from .texts import data_of
 
 OBJECTS = ("automation", "script", "scene")
@@ -33,6 +35,7 @@ HELPERS = (
     *("counter", "timer", "schedule", "group"),
 )
 PLAIN = (*HELPERS, "zone", "template", "sun", "logbook", "history", "utility_meter", "energy")
+_SENSORS = ("sensor", "binary_sensor")
 _SENSOR_PLATFORMS = frozenset(
     {"derivative", "filter", "history_stats", "integration", "min_max", "statistics"}
     | {"threshold", "time_date", "tod", "trend"}
@@ -84,16 +87,26 @@ def _is_part_of(new: Any, old: Any) -> bool:
     )
 
 
+def _new_sensors(change: KeyChange) -> list[Any]:
+    """A sensor that is removed does nothing any more, whatever its platform."""
+    kept = as_list(change.before)
+    return [
+        it
+        for it in as_list(change.after)
+        if it not in kept and not any(_is_part_of(it, old) for old in kept)
+    ]
+
+
+def _is_of_helpers(change: KeyChange) -> bool:
+    """Tell whether all that changes under a key is groups, thermostats or derived sensors."""
+    blocks = _new_sensors(change) if change.domain in _SENSORS else _blocks(change)
+    return bool(blocks) and all(is_helper_block(change, it) for it in blocks)
+
+
 def is_plain(change: KeyChange) -> bool:
     """Tell whether a key is known to add no code and to open nothing."""
-    if change.domain in ("sensor", "binary_sensor"):
-        # A sensor that is removed does nothing any more, whatever its platform.
-        kept = as_list(change.before)
-        return all(
-            isinstance(it, dict) and str(it.get("platform")) in _SENSOR_PLATFORMS
-            for it in as_list(change.after)
-            if it not in kept and not any(_is_part_of(it, old) for old in kept)
-        )
+    if change.domain in _SENSORS:
+        return all(str(_get(it, "platform")) in _SENSOR_PLATFORMS for it in _new_sensors(change))
     if change.domain == "recorder":
         return _RECORDER_TUNING.issuperset(differing(change.before, change.after))
     if change.domain == "scene":
@@ -112,7 +125,7 @@ def _key_hazard(change: KeyChange) -> Hazard | None:
         change.domain == "homeassistant" and any(str(it).startswith("auth_") for it in inner)
     ):
         return Hazard.FORBIDDEN
-    if is_plain(change) or is_themes(change):
+    if is_plain(change) or is_themes(change) or _is_of_helpers(change):
         return None
     if any(map(_OFF_LIMITS.search, set(strings(change.after)) - set(strings(change.before)))):
         return Hazard.FORBIDDEN
@@ -121,12 +134,14 @@ def _key_hazard(change: KeyChange) -> Hazard | None:
     return Hazard.PROTECTION if change.domain in _SETTINGS else Hazard.UNRESOLVED
 
 
-def keys_impact(workspace: Workspace) -> Impact:
+async def keys_impact(workspace: Workspace) -> Impact:
     """Judge each key of the configuration that the staged edits change."""
-    return changes_impact(workspace, workspace.files.key_changes())
+    changes = workspace.files.key_changes()
+    impact = await changes_impact(workspace, changes)
+    return helpers_impact(workspace, await changed_helpers(workspace, changes), impact)
 
 
-def changes_impact(workspace: Workspace, changes: Iterable[KeyChange]) -> Impact:
+async def changes_impact(workspace: Workspace, changes: Iterable[KeyChange]) -> Impact:
     """Judge changes of top-level keys, whether they are made as a file's or as a helper's."""
     hazards: list[Effect] = []
     revisions: list[Revision] = []
@@ -137,9 +152,10 @@ def changes_impact(workspace: Workspace, changes: Iterable[KeyChange]) -> Impact
         if hazard := _key_hazard(change):
             hazards.append(_effect(action, hazard))
         elif change.domain == "template":
-            if any(_get(it, "use_blueprint") for it in _blocks(change)):
+            expanded = await _with_blueprints(workspace, change)
+            if any(_get(it, "use_blueprint") for it in _blocks(expanded)):
                 hazards.append(_effect(action, Hazard.UNRESOLVED))
-            for revision in _template_revisions(workspace, change):
+            for revision in _template_revisions(workspace, expanded):
                 entities.append(revision.owner)
                 revisions.append(revision)
                 hazards += _template_hazards(revision.owner.partition(".")[0], revision.owner)
@@ -154,6 +170,19 @@ def changes_impact(workspace: Workspace, changes: Iterable[KeyChange]) -> Impact
                 ):
                     moved.setdefault(member, []).extend(groups)
     return Impact(hazards=hazards, revisions=revisions, entities=entities, moved=moved)
+
+
+async def _with_blueprints(workspace: Workspace, change: KeyChange) -> KeyChange:
+    """Fill in the blueprints of the template blocks that go or come."""
+    old, new = as_list(change.before), as_list(change.after)
+    before, after = [
+        [it if it in other else await filled_in(workspace, files, it) for it in own]
+        for files, own, other in (
+            (workspace.files.unedited(), old, new),
+            (workspace.files, new, old),
+        )
+    ]
+    return replace(change, before=before, after=after)
 
 
 def _template_hazards(domain: str, owner: str) -> Iterator[Effect]:

@@ -9,7 +9,7 @@ from homeassistant.core import Context, valid_entity_id
 from homeassistant.helpers import entity_registry as er
 from homeassistant.util import ensure_unique_string, slugify
 
-from ...automation.behavior import Revision
+from ...automation.behavior import Behavior, Revision
 from ...automation.layout import GROUP
 from ...automation.parser import parse_template_entity
 from ...home import helper_entries as entries
@@ -24,6 +24,7 @@ from ...model.trees import leaves, rebuilt
 from ...model.values import as_list
 from ...yamledit import Tagged, same
 from ..base import Edit, Impact, Item, Kind, Workspace
+from ..regulators import SWITCH_KEYS, regulating
 
 TYPE = "helper_type"
 SORT_KEYS = {"template": "template_type", "group": "group_type", "random": "entity_type"}
@@ -36,12 +37,7 @@ _ENTITY_DOMAINS = {
     "tod": "binary_sensor",
     "trend": "binary_sensor",
 }
-_COMMANDED = {
-    "generic_hygrostat": "humidifier",
-    "generic_thermostat": "heater",
-    "group": "entities",
-    "switch_as_x": "entity_id",
-}
+_COMMANDED = {**SWITCH_KEYS, "group": "entities", "switch_as_x": "entity_id"}
 _KEPT = (
     "entry_id",
     "title",
@@ -211,6 +207,9 @@ class FlowHelpers(Kind):
                 entities=[edit.id], moved={it: [(GROUP, edit.id)] for it in sorted(old ^ new)}
             )
         impact = Impact(entities=[edit.id, *sorted(old | new)])
+        if domain in SWITCH_KEYS and new:
+            regulator = Behavior(wrapped=sorted(new), regulates=True)
+            return replace(impact, revisions=[regulating(edit.id, regulator)])
         if domain != "template":
             return impact
         before, after = (it and parse_template_entity(it, {}) for it in (edit.before, edit.after))

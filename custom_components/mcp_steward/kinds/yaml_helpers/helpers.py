@@ -35,6 +35,7 @@ from ..integrations.flow_helpers import TYPE, provided
 from . import guards, loading, writing
 from .configs import BLOCK, alone, config_of, split, without_type
 from .identity import Identified, identify, identify_unedited, last_identified
+from .impact import helpers_impact
 
 _AT_START: HassKey[dict[str, Any]] = HassKey(f"{DOMAIN}_helpers_at_start")
 """By id, the config of each edited helper before its first edit since Home Assistant started."""
@@ -217,9 +218,11 @@ class YamlHelpers(Kind):
         change = KeyChange(
             package=None, key=definition.top_key, file=file, before=before, after=after
         )
-        impact = changes_impact(workspace, [change])
         every = await identify(workspace)
         found = _about(every, edit)
+        old = _about(await identify_unedited(workspace), edit.reversed())
+        sides = (None if edit.before is None else old, None if edit.after is None else found)
+        impact = helpers_impact(workspace, [sides], await changes_impact(workspace, [change]))
         together = loading.loaded_with(found, every) if found else []
         reloaded = [entity_id for it in together for entity_id in it.entity_ids]
         own = [entity_id for _, entity_id in self.provides(workspace, edit)]
