@@ -164,6 +164,38 @@ async def test_a_rule_is_written_and_tried(home, panel):
     assert ("light.kitchen_lamp", "turn_on") not in home.calls
 
 
+async def test_an_outside_call_is_marked_and_allowed(home, panel):
+    home.hass.services.async_register("rest_command", "buzz", lambda _: None)
+    (home.config_dir / "packages/buzzer.yaml").write_text(
+        "script: {let_in: {sequence: [{action: rest_command.buzz}]}}"
+    )
+    await home.hass.services.async_call("script", "reload", blocking=True)
+    client = await home.client()
+
+    async def waits(service):
+        reply = await client.call("ha_call_service", service=service, dry_run=True)
+        return "needs_approval" in reply
+
+    assert (await waits("script.let_in"), await waits("rest_command.buzz")) == (False, True)
+    await panel.go("policy")
+    await panel.main.get_by_text("Mark what opens something").click()
+    await panel.main.get_by_text("Let assistants call a service themselves").click()
+    allow = panel.main.get_by_role("switch", name="rest_command.buzz", exact=True)
+    await allow.click()
+    await expect(panel.row("Actions: rest_command.buzz")).to_contain_text("Allow")
+    assert not await waits("rest_command.buzz")
+
+    mark = panel.main.get_by_role("switch", name="rest_command.buzz opens something")
+    await mark.click()
+    await settings_become(home, marked_openings=["rest_command.buzz"])
+    assert (await waits("script.let_in"), await waits("rest_command.buzz")) == (True, True)
+    assert await panel.violations() == []
+    await mark.click()
+    await settings_become(home, marked_openings=[])
+    await allow.click()
+    await settings_become(home, rules=[])
+
+
 async def test_tools_and_settings_apply_at_once(home, panel):
     client = await home.client()
     await panel.go("tools")

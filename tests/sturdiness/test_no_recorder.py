@@ -42,7 +42,15 @@ NEEDING = (
     ("ha_get_logbook", {}),
     ("ha_explain", {"id": LIGHT}),
     *(("ha_analyze", {"analysis": it}) for it in ("habits", "presence", "database")),
-    ("ha_operate", {"kind": "statistic", "id": LIGHT, "operation": "clear"}),
+    (
+        "ha_operate",
+        {
+            "kind": "statistic",
+            "id": LIGHT,
+            "operation": "clear",
+            "data": {"start": "2d", "end": "1d"},
+        },
+    ),
 )
 
 

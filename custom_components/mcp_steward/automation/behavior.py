@@ -3,17 +3,26 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+import re
 from typing import Any
 
 from homeassistant.helpers.template import is_template_string
 
-from ..model.trees import Path
+from ..model.trees import Path, leaves
 from ..model.values import digest, strings
 
 _LARGE = 4000
+_TRIGGERS_APART = 12
+_TRIGGER_ID = re.compile(r"""\s*\{\{\s*trigger\.id\s*==\s*(['"])([\w -]+)\1\s*\}\}\s*""")
 RUNNABLE = ("automation", "script")
 SCENE_STATE, TAP = "scene_state", "tap"
 """Kinds of step: one entity of a scene, and the action of a card."""
+
+
+def trigger_id_in(template: Any) -> str | None:
+    """Return the id in `{{ trigger.id == 'id' }}`, which is a trigger condition by another spelling."""
+    found = _TRIGGER_ID.fullmatch(template) if isinstance(template, str) else None
+    return found[2] if found else None
 
 
 def is_dynamic(value: Any) -> bool:
@@ -129,6 +138,18 @@ class Behavior:
     def is_large(self) -> bool:
         """Whether working out a run of it can take more than a few milliseconds."""
         return sum(map(len, strings(self.config))) > _LARGE
+
+    @cached_property
+    def branches_on_trigger(self) -> bool:
+        """Whether some conditions ask for the trigger's id, and its triggers are few enough to take apart."""
+        return (
+            0 < len(self.triggers) <= _TRIGGERS_APART
+            and not self.commands
+            and any(
+                (path[-1] == "condition" and it == "trigger") or trigger_id_in(it) is not None
+                for path, it in leaves(self.config)
+            )
+        )
 
     @property
     def is_derived(self) -> bool:

@@ -6,6 +6,8 @@ from fnmatch import fnmatchcase
 from itertools import product
 from typing import Any
 
+from homeassistant.const import EVENT_CALL_SERVICE, STATE_UNAVAILABLE
+
 from ..home.live import live_platform
 from ..model.effects import ANY, ANY_SERVICE, Cause, Fate, Hazard
 from ..model.values import digest
@@ -15,7 +17,7 @@ from .behavior import RUNNABLE, SCENE_STATE, Behavior
 from .index import BehaviorIndex
 from .routes import DIRECT, Route, Walk
 from .runs import Run
-from .starts import Start, arguments_of
+from .starts import Start, any_start, arguments_of
 from .states import service_for
 from .targets import (
     Command,
@@ -52,6 +54,10 @@ _CORE_EVENTS = ("state_", "call_service", "homeassistant_", "core_config_", "use
 _RUNS_APART = 400
 _LARGE_RUN = 8
 """How many runs one of a large behavior counts as."""
+_STOPS = {
+    **dict.fromkeys(RUNNABLE, ("turn_off", "toggle", ANY)),
+    "timer": ("cancel", "pause", ANY),
+}
 _ANY_DATA = mapping({}, UNKNOWN)
 
 
@@ -69,6 +75,9 @@ class Calls(Walk):
 
     def event(self, event_type: str, data: Value, route: Route) -> None:
         """Hear of an event."""
+
+    def held_back(self, timer: str, route: Route) -> None:
+        """Hear that a timer will finish at another time, or not at all."""
 
     def run(self, owner: str, start: Start, route: Route) -> None:
         """Add all that an automation, a script, a scene or a template entity does when it runs."""
@@ -115,13 +124,7 @@ class Calls(Walk):
     def _call(self, service: str, action: Action, route: Route, within: Run | None) -> None:
         written = route.cause is Cause.WRITTEN
         if action.step.kind != SCENE_STATE:
-            domain, _, name = service.partition(".")
-            called = {
-                "domain": constant(domain),
-                "service": constant(name),
-                "service_data": action.data,
-            }
-            self.event("call_service", _ANY_DATA if ANY in service else mapping(called), route)
+            self._announce(service, action.data, route)
         if script := script_entity(self._hass, service):
             self.command(
                 Command(service, script), route, arguments_of(service, action, written=written)
@@ -146,6 +149,13 @@ class Calls(Walk):
             self.command(command, route, start)
         if service == "scene.turn_on":
             self._use_scenes(action, route)
+
+    def _announce(self, service: str, data: Value, route: Route) -> None:
+        """Add the event that Home Assistant fires for each call of a service."""
+        if self._index.hearing(EVENT_CALL_SERVICE):
+            domain, _, name = service.partition(".")
+            called = {"domain": constant(domain), "service": constant(name), "service_data": data}
+            self.event(EVENT_CALL_SERVICE, _ANY_DATA if ANY in service else mapping(called), route)
 
     def _service(
         self,
@@ -221,7 +231,8 @@ class Calls(Walk):
                 "homeassistant",
                 live_platform(self._hass, entity_id),
             ):
-                self.changed(Change(entity_id), route.onward(direct=False))
+                for before in (None, STATE_UNAVAILABLE):
+                    self.changed(Change(entity_id, before), route.onward(direct=False))
 
     def _snapshot(self, action: Action, route: Route) -> None:
         """The owner's snapshot acts once its scene is turned on. A client's may be at any time."""
@@ -293,6 +304,12 @@ class Calls(Walk):
             else None
         )
         self.changed(Change(entity_id, before, state, command.from_client), route)
+        # Groups, scenes and `homeassistant.turn_on` pass a command on in a call of its own.
+        self._announce(command.service, mapping({"entity_id": constant(entity_id)}, UNKNOWN), route)
+        if name in _STOPS.get(domain, ()) and route.cause.is_own:
+            self._stop(entity_id, route)
+        elif command.service == "timer.start" and route.fate:
+            self.held_back(entity_id, route)
         if (behavior := self._behavior(entity_id)) is None:
             return
         if domain == "automation":
@@ -328,8 +345,17 @@ class Calls(Walk):
             self.run(entity_id, replace(start, given=given), route.into_owners())
         if name in ("turn_on", "toggle", ANY) and route.goes_on:
             self.run(entity_id, Start(), route.onward(direct=False))
-        if name in ("turn_off", "toggle", ANY) and route.cause.is_own:
-            self.run(entity_id, Start(), replace(route, cause=Cause.FOLLOWING, fate=Fate.REMOVED))
+
+    def _stop(self, entity_id: str, route: Route) -> None:
+        """Add what no longer happens once an automation is off, or a script or a timer is stopped."""
+        is_idle = self._index.steady_state(entity_id) in ("off", "idle")
+        if is_idle and route.cause is Cause.CALLED and not entity_id.startswith("automation."):
+            return
+        removed = replace(route, cause=Cause.FOLLOWING, fate=Fate.REMOVED)
+        if entity_id.startswith("timer."):
+            self.held_back(entity_id, removed)
+        else:
+            self.run(entity_id, any_start(entity_id), removed)
 
 
 def _widened(start: Start) -> Start:

@@ -7,7 +7,6 @@ from dataclasses import replace
 from ..home.hop import paced
 from ..home.targets import TARGET_KEYS
 from ..model.effects import ANY, Cause, Fate
-from ..model.trees import leaves
 from .actions import Action
 from .behavior import Behavior, Revision, is_dynamic
 from .index import BehaviorIndex
@@ -17,20 +16,10 @@ from .reach import Reach
 from .routes import Route
 from .runs import Run
 from .scopes import PLACES
-from .starts import Start, any_start
+from .starts import Start, any_start, by_trigger
 from .states import service_for
 from .targets import Command, commands_of, services_of
 from .triggers import Change
-
-_TRIGGERS_APART = 12
-
-
-def _has_trigger_branches(behavior: Behavior | None) -> bool:
-    return behavior is None or (
-        0 < len(behavior.triggers) <= _TRIGGERS_APART
-        and not behavior.commands
-        and any(path[-1] == "condition" and it == "trigger" for path, it in leaves(behavior.config))
-    )
 
 
 async def _runs(index: BehaviorIndex, revision: Revision, behavior: Behavior | None) -> list[Run]:
@@ -46,9 +35,9 @@ async def _runs(index: BehaviorIndex, revision: Revision, behavior: Behavior | N
         unsure=frozenset(name for it in callers for name, _ in it.given),
         replaces_any=any(it.replaces_any for it in callers),
     )
-    # Where steps branch on the trigger, each is tied only to those that lead to it.
-    apart = all(map(_has_trigger_branches, (revision.before, revision.after)))
-    starts = [replace(start, trigger=it) for it in behavior.triggers] if apart else [start]
+    sides = filter(None, (revision.before, revision.after))
+    apart = all(it.branches_on_trigger for it in sides)
+    starts = by_trigger(start, behavior) if apart else [start]
     return [await index.prepare(revision.owner, behavior, it) for it in starts]
 
 

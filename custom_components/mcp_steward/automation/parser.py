@@ -283,28 +283,40 @@ def parse_dashboard(config: Any) -> Behavior:
     return Behavior(config=config, steps=list(_card_steps(config, (), None)))
 
 
-def _card_steps(part: Any, path: Path, entity_id: Any) -> Iterator[Step]:
+def _card_steps(
+    part: Any, path: Path, entity_id: Any, *, is_button: bool = False
+) -> Iterator[Step]:
     if isinstance(part, list):
         for index, item in enumerate(part):
-            yield from _card_steps(item, (*path, index), None)
+            yield from _card_steps(item, (*path, index), None, is_button=is_button)
+    if is_button and isinstance(part, str):
+        part = {"entity": part}
     if not isinstance(part, Mapping):
         return
     entity_id = part.get("entity", entity_id)
-    taps = {key: it for key, it in part.items() if str(key).endswith(_TAPS)}
-    if part.get("type") == "button" and str(entity_id).partition(".")[0] in _TOGGLED_ON_TAP:
-        taps.setdefault("tap_action", {"action": "toggle"})
-    if part.get("type") in ("call-service", "perform-action"):
-        taps["action"] = {**part, "action": "perform-action", "perform_action": part.get("action")}
+    taps = _taps(part, entity_id, is_button=is_button)
     for key, tap in taps.items():
         if isinstance(tap, Mapping) and (call := _tapped(tap, entity_id)):
             # What a person sees before tapping is part of what the action is.
-            shown = {it: part.get(it) for it in ("name", "icon")} | {
+            shown = {it: part.get(it) for it in ("name", "title", "icon")} | {
                 "confirmation": tap.get("confirmation")
             }
             yield Step(kind=TAP, config=shown, path=(*path, key), call=call)
     for key, item in part.items():
         if key not in taps and isinstance(item, (list, Mapping)):
-            yield from _card_steps(item, (*path, key), entity_id)
+            in_row = part.get("type") == "buttons" and key == "entities"
+            yield from _card_steps(item, (*path, key), entity_id, is_button=in_row)
+
+
+def _taps(card: Mapping[str, Any], entity_id: Any, *, is_button: bool) -> dict[str, Any]:
+    """Return the actions of a card, a row or an element, those that it has by default included."""
+    kind = card.get("type")
+    taps = {key: it for key, it in card.items() if str(key).endswith(_TAPS)}
+    if is_button or (kind == "button" and str(entity_id).partition(".")[0] in _TOGGLED_ON_TAP):
+        taps.setdefault("tap_action", {"action": "toggle"})
+    if kind in ("call-service", "perform-action", "service-button", "action-button"):
+        taps["action"] = {**card, "action": "perform-action", "perform_action": card.get("action")}
+    return taps
 
 
 def _tapped(tap: Mapping[str, Any], entity_id: Any) -> Call | None:

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple, override
 
+from homeassistant.const import STATE_UNAVAILABLE
+
 from ..model.effects import ANY, Cause, Fate, Hazard
 from .actions import Action
 from .behavior import RUNNABLE, Behavior
@@ -12,7 +14,7 @@ from .listeners import Listener, Role
 from .reading import reads_of, templates_in
 from .routes import DIRECT, Route
 from .scopes import EVERYTHING, STATE, Read
-from .starts import ANY_CALL, Start, arguments_of
+from .starts import ANY_CALL, Start, arguments_of, by_trigger
 from .targets import (
     is_wide_open,
     script_entity,
@@ -73,7 +75,7 @@ class Reach(Calls):
     def _changed(self, change: Change, route: Route, redefined: bool) -> None:  # noqa: FBT001
         entity_id = change.entity_id
         for listener in self._index.watching(entity_id, self.layout):
-            if redefined or any(_is_felt(it, change) for it in listener.reads):
+            if redefined or _is_felt(listener, change):
                 self.wake(listener, change, route)
         for listener in self._index.hearing("state_changed"):
             data = mapping(state_objects(change))
@@ -87,6 +89,18 @@ class Reach(Calls):
                 self.event(
                     f"timer.{name}", mapping({"entity_id": constant(entity_id)}, UNKNOWN), route
                 )
+
+    @override
+    def held_back(self, timer: str, route: Route) -> None:
+        """Add the steps that run when a timer finishes, as taken away or re-timed."""
+        data = mapping({"entity_id": constant(timer)}, UNKNOWN)
+        for it in (*self._index.hearing("timer.finished"), *self._index.watching(timer)):
+            trigger = it.trigger if it.role is Role.TRIGGER and self._is_listening(it) else None
+            if trigger is None or ANY in event_types(trigger):
+                continue
+            ends = timer in it.named and can_fire(trigger, Change(timer, "active", "idle"))
+            if ends or (event_types(trigger) and can_hear(trigger, data)):
+                self.run(it.owner, Start(trigger=trigger), route.through(timer))
 
     def _fill_in_commands(self, entity_id: str, route: Route) -> None:
         """Add the `rest_command`s and `shell_command`s that take a client's text from an entity."""
@@ -136,9 +150,10 @@ class Reach(Calls):
             return state is not None or listener.role is Role.SOURCE
         if listener.role is Role.WAIT:
             return bool(state.attributes.get("current"))
-        # Turning an automation off need not stop its runs.
-        is_running = listener.role is Role.CONDITION and state.attributes.get("current")
-        return state.domain != "automation" or state.state == "on" or bool(is_running)
+        # A condition still holds when the automation is turned on again.
+        return (
+            state.domain != "automation" or state.state == "on" or listener.role is Role.CONDITION
+        )
 
     def _follow(
         self,
@@ -184,9 +199,10 @@ class Reach(Calls):
         if listener.role is Role.SOURCE:
             self._derive(owner, behavior, listener.reads, known, route)
         elif listener.role is Role.CONDITION:
-            start = listener.start or Start()
-            starts = start, replace(start, assumption=known) if known else start
-            self._permit(owner, starts, listener.reads, route)
+            whole = listener.start or Start()
+            for start in by_trigger(whole, behavior) if behavior.branches_on_trigger else [whole]:
+                starts = start, replace(start, assumption=known) if known else start
+                self._permit(owner, starts, listener.reads, route)
         elif listener.role is Role.WAIT or trigger is None:
             heard = from_client(UNKNOWN) if arrival.is_typed else UNKNOWN
             self.run(owner, replace(listener.start or Start(), heard=heard), route)
@@ -229,6 +245,8 @@ class Reach(Calls):
                 self._index.run(owner, behavior, Start(assumption=known)).state.value
             )
             after = None if len(results) != 1 else "on" if True in results else "off"
+        if after != UNCHANGED and "availability" in behavior.templates:
+            self.changed(Change(owner, before=STATE_UNAVAILABLE), route)
         typed = (
             bool(known and known.state and known.state.source is Source.CLIENT) and after is None
         )
@@ -305,8 +323,11 @@ class Reach(Calls):
                     )
 
 
-def _is_felt(read: Read, change: Change) -> bool:
-    return read.is_live and (change.after != UNCHANGED or read.part != STATE)
+def _is_felt(listener: Listener, change: Change) -> bool:
+    """Tell whether a listener reads what changes. A state trigger can fire on any attribute."""
+    hears_all = listener.trigger is not None and listener.trigger.platform != "template"
+    is_whole = hears_all or change.after != UNCHANGED
+    return any(it.is_live and (is_whole or it.part != STATE) for it in listener.reads)
 
 
 def _is_up_to_caller(action: Action) -> bool:

@@ -6,7 +6,9 @@ from functools import cached_property
 from typing import Any
 
 from homeassistant.helpers import config_validation as cv
+from homeassistant.helpers.script import DEFAULT_MAX, DEFAULT_SCRIPT_MODE
 
+from ..home.targets import TARGET_KEYS
 from ..model.values import digest, strings
 from .actions import Action
 from .behavior import TAP, Behavior, Branch, Step, Trigger, is_dynamic
@@ -31,12 +33,12 @@ from .templates.values import (
     unknown,
     without_long_lists,
 )
-from .variables import Variables, combined, either, outcomes, signature
+from .variables import Variables, combined, either, one_spelling, outcomes, signature
 
 RESULT = "result:"
 """Before a script's service, it makes the key for when the script ends, and with what response."""
 _NOT_AWAITED = ("script.turn_on", "script.turn_off", "script.toggle", "script.reload")
-_SETTINGS = ("mode", "max", "initial_state")
+_SETTINGS = {"mode": DEFAULT_SCRIPT_MODE, "max": DEFAULT_MAX, "initial_state": None}
 _UNROLLED = 32
 _MOST_STEPS = 20_000
 _NOTHING = Reading(BOOLEAN)
@@ -86,9 +88,10 @@ def run(owner: str, behavior: Behavior, start: Start, macros: Macros) -> Run:
     triggers = [start.trigger] if start.trigger else behavior.triggers
     # A template trigger may take its entities from variables.
     fired_by = sorted(
-        (signature(it.config), trigger_reading(it, variables).version) for it in triggers
+        (signature(it.config, "id"), trigger_reading(it, variables).version) for it in triggers
     )
-    gate = Reading(BOOLEAN, version=hash((digest([*map(config.get, _SETTINGS)]), *fired_by)))
+    settings = digest([config.get(*it) for it in _SETTINGS.items()])
+    gate = Reading(BOOLEAN, version=hash((settings, *fired_by)))
     if start.commands is None:
         if not start.skips_conditions:
             gate = _both(gate, variables.check(behavior.conditions))
@@ -199,7 +202,8 @@ class _Walk:
         """For a delay, a wait or a stop."""
         config, found = step.config, self._found
         later = variables.later()
-        parts = [variables.read([config.get(it) for it in ("delay", "timeout")]), gate]
+        periods = [one_spelling(it, config.get(it)) for it in ("delay", "timeout")]
+        parts = [variables.read(periods), gate]
         assigned: dict[str, Reading] = {}
         if step.kind == cv.SCRIPT_ACTION_WAIT_TEMPLATE:
             parts.append(later.read(config[step.kind]))
@@ -256,7 +260,13 @@ class _Walk:
             rest = _merge(fields, rest, whole)
         shown = digest(config) if step.kind == TAP else None
         parts = [name, rest, *(fields[it] for it in sorted(fields))]
-        version = hash((shown, *sorted(fields), *((it.value, it.version) for it in parts)))
+        spelt = {
+            key: variables.read(one_spelling(key, it))
+            for key, it in written.items()
+            if key in TARGET_KEYS and not (wholes or is_dynamic(it))
+        }
+        alike = [name, rest, *(spelt.get(it, fields[it]) for it in sorted(fields))]
+        version = hash((shown, *sorted(fields), *((it.value, it.version) for it in alike)))
         if (step, version, gate.version) not in self._seen:
             self._seen.add((step, version, gate.version))
             own = replace(
@@ -275,7 +285,8 @@ class _Walk:
         ]
         if call and awaited:
             ended = Read(Scope.of(f"{RESULT}{it}" for it in awaited))
-            end.holdups.append(Reading(BOOLEAN, frozenset({ended}), hash(tuple(awaited))))
+            goes_on = bool(config.get("continue_on_error"))
+            end.holdups.append(Reading(BOOLEAN, frozenset({ended}), hash((goes_on, *awaited))))
             self._found.result = combined(
                 BOOLEAN, [self._found.result, Reading(BOOLEAN, frozenset({ended}))]
             )
@@ -307,8 +318,9 @@ class _Walk:
         ends = []
         for branch in branches:
             passes = variables.check(branch.conditions)
-            if True in outcomes((own := _both(gate, passes)).value):
-                ends.append(self.sequence(branch.steps, variables, own))
+            if True not in outcomes(passes.value):
+                continue
+            ends.append(self.sequence(branch.steps, variables, _both(gate, passes)))
             gate = _both(gate, passes, passes=False)
             if True not in outcomes(gate.value):
                 break

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from .actions import Action
-from .behavior import Behavior, Trigger
+from .behavior import Behavior, Trigger, is_dynamic
 from .outside import FOR_DISPLAY
 from .scopes import Scope
 from .templates import Assumption, Context, Macros, Reading
@@ -55,13 +55,18 @@ class Start:
         return replace(self, given=tuple((key, Reading(it.value)) for key, it in self.given))
 
 
+def by_trigger(start: Start, behavior: Behavior) -> list[Start]:
+    """Split a start into one for each trigger, so that a step is tied only to those that lead to it."""
+    return [replace(start, trigger=it) for it in behavior.triggers]
+
+
 def start_variables(owner: str, behavior: Behavior, start: Start, macros: Macros) -> Variables:
     """Return the variables that a behavior's triggers, conditions and first step have."""
     this = Value(Entity(Scope.of([owner]), is_state=True, snapshot=UNKNOWN))
     known = {"this": Reading(this), "context": Reading(UNKNOWN)}
     triggers = [start.trigger] if start.trigger else behavior.triggers
     if triggers:
-        versions = hash(tuple(signature(it.config) for it in triggers))
+        versions = hash(tuple((signature(it.config), it.id) for it in triggers))
         known["trigger"] = Reading(union(map(trigger_variable, triggers)), version=versions)
     if start.replaces_any:
         known["this"] = Reading(union([this, start.others]))
@@ -88,9 +93,8 @@ def trigger_reading(trigger: Trigger, variables: Variables) -> Reading:
         )
     template = variables.read(text)
     named = Reading(BOOLEAN, frozenset(looked_at(trigger.platform, config)))
-    others = variables.read(
-        [config.get(it) for it in ("enabled", "event_type", "event_data", "topic", "at", "for")]
-    )
+    keys = ("enabled", "event_type", "event_data", "topic", "at", "for")
+    others = variables.read([it for key in keys if is_dynamic(it := config.get(key))])
     value = template.value if trigger.platform == "template" else BOOLEAN
     return combined(value, [template, named, replace(others, reads=frozenset())])
 

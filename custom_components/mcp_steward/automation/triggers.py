@@ -92,6 +92,8 @@ def looked_at(kind: str, config: Mapping[str, Any]) -> Iterator[Read]:
             # Who is in a zone does not change where it is.
             placed = key == "zone" and not kind.startswith("zone.occupancy")
             yield Read(Scope.of(ids), IDENTITY if placed else STATE)
+            if key == "entity_id" and fields.keys() & {"attribute", "value_template"}:
+                yield Read(Scope.of(ids), str(fields.get("attribute", ANY)))
     if isinstance(target := config.get("target"), Mapping):
         ids = _ids(target.get("entity_id"))
         keys = [*ids, *(f"{MEMBER}{it}" for it in ids if it.startswith("group."))]

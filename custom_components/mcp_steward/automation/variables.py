@@ -1,16 +1,21 @@
 """The variables of a run, and the configs and conditions that are read with them."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import probatio
+
+from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.template import is_template_string, result_as_boolean
 
+from ..home.targets import TARGET_KEYS
 from ..model.effects import ANY
 from ..model.secret_names import is_secret_name
 from ..model.trees import leaves
 from ..model.values import ENTITY_ID, as_list, digest
-from .behavior import Condition, is_dynamic
+from .behavior import Condition, is_dynamic, trigger_id_in
 from .scopes import READS_ALL, Read
 from .templates import Context, Reading, read_template
 from .templates.values import (
@@ -31,6 +36,8 @@ from .triggers import LABELS, in_range, looked_at
 
 _MOST_SIZE = 20_000
 _SYNONYMS = {"platform": "trigger"}
+_PERIODS = ("for", "delay", "timeout", "offset", "before_offset", "after_offset")
+_ONE_OR_MORE = (*TARGET_KEYS, "to", "from", "not_to", "not_from", "state", "at", "weekday", "id")
 
 
 def combined(value: Value, parts: Iterable[Reading], version: Any = None) -> Reading:
@@ -54,9 +61,20 @@ def either(readings: Sequence[Reading]) -> Reading:
 def signature(config: Mapping[str, Any], *without: str) -> str:
     """Identify what a trigger, a condition or a step does, however it is labelled or spelt."""
     kept = (it for it in config.items() if it[0] not in LABELS and it[0] not in without)
-    return digest(
-        sorted(((_SYNONYMS.get(key, str(key)), it) for key, it in kept), key=lambda it: it[0]), 12
-    )
+    spelt = ((_SYNONYMS.get(key, str(key)), one_spelling(key, it)) for key, it in kept)
+    return digest(sorted(spelt, key=lambda it: it[0]), 12)
+
+
+def one_spelling(key: Any, value: Any) -> Any:
+    """Return an option in one of the forms that Home Assistant takes alike."""
+    if key == "target" and isinstance(value, Mapping):
+        return {name: one_spelling(name, it) for name, it in value.items()}
+    if value is None or is_dynamic(value):
+        return value
+    if key in _PERIODS:
+        with suppress(probatio.Invalid, OverflowError):
+            return cv.time_period(value).total_seconds()
+    return sorted(as_list(value), key=str) if key in _ONE_OR_MORE else value
 
 
 def outcomes(value: Value) -> set[bool]:
@@ -148,14 +166,15 @@ class Variables:
             found = self.check(condition.inner, kind)
         elif kind == "template":
             found = self.read(config.get("value_template"))
-            if not self.context.trusted:
+            if not (self.context.trusted or trigger_id_in(config.get("value_template"))):
                 found = replace(found, value=BOOLEAN)
         else:
             named = Reading(BOOLEAN, frozenset(looked_at(kind, config)))
             templates = self.read(
                 [it for key, it in config.items() if key not in LABELS and is_dynamic(it)]
             )
-            found = combined(self._outcome(kind, config), [named, templates], signature(config))
+            parts = [named, templates, *([self.get("trigger")] if kind == "trigger" else [])]
+            found = combined(self._outcome(kind, config), parts, signature(config))
         if config.get("enabled", True) is True:
             return found
         return combined(BOOLEAN, [found, self.read(config["enabled"])])

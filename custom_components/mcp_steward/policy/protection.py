@@ -1,6 +1,6 @@
 """Which entities and outside calls are protected, and why."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from ..automation.calls import Calls
@@ -23,8 +23,10 @@ _DOMAINS = {
 }
 _ENTRANCES = frozenset({"garage", "gate", "door"})
 _SHADES = frozenset({"awning", "blind", "curtain", "damper", "shade", "shutter", "window"})
-_RELAYS = frozenset({"switch", "button", "input_boolean", "input_button"})
-_CONTROLS = _RELAYS | {"cover", "fan", "light", "number", "remote", "select", "text"}
+_CONTROLS = frozenset(
+    {"switch", "button", "input_boolean", "input_button"}
+    | {"cover", "fan", "light", "number", "remote", "select", "text"}
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,9 +91,11 @@ async def find_protected(
             guards.setdefault(sibling, Guard(f"on the same device as {root}"))
     for root in roots:
         worked = await _worked_by(behaviors, root)
-        relays = _relays(mirror, worked)
-        calls = dict(_calls_of(mirror, root, () if relays else worked)) | calls
-        for relay in relays - {*roots}:
+        if any(_is_of_its_kind(it.entity_id, root, roots) for it in worked):
+            # That one opens, and is protected itself. The rest is what happens beside it.
+            worked = []
+        calls = dict(_calls_of(mirror, root, worked)) | calls
+        for relay in _relays(mirror, worked) - {*roots}:
             others = guards[relay].wrappers if relay in guards else frozenset()
             guards[relay] = Guard(f"the relay behind {root}", wrappers=others | {root})
     for entity_id in mirror.by_platform["hassio"] & mirror.by_domain["switch"]:
@@ -120,8 +124,18 @@ async def _worked_by(behaviors: BehaviorIndex, entity_id: str) -> list[Effect]:
     if entity_id not in behaviors.loaded:
         return []
     reach = Calls(behaviors)
-    reach.command(Command(f"{entity_id.partition('.')[0]}.{ANY}", entity_id))
+    domain = entity_id.partition(".")[0]
+    # Arming tends to switch half the house off. A door may pulse one relay both ways.
+    name = "alarm_disarm" if domain == "alarm_control_panel" else ANY
+    reach.command(Command(f"{domain}.{name}", entity_id))
     return [it for it in await reach.effects() if entity_id in it.behind]
+
+
+def _is_of_its_kind(entity_id: str | None, root: str, roots: Container[str]) -> bool:
+    """Tell whether a wrapper passes its commands to another protected entity of its domain."""
+    if entity_id is None or entity_id == root or entity_id not in roots:
+        return False
+    return entity_id.partition(".")[0] == root.partition(".")[0]
 
 
 def _calls_of(
@@ -136,8 +150,10 @@ def _calls_of(
         yield name, f"the call behind {entity_id}"
 
 
-def _relays(mirror: Mirror, effects: Iterable[Effect]) -> set[str]:
+def _relays(mirror: Mirror, effects: Sequence[Effect]) -> set[str]:
     worked = {it.entity_id for it in effects if it.entity_id and it.entity_id in mirror.cards}
-    relays = {it for it in worked if it.partition(".")[0] in _RELAYS}
+    controls = {it for it in worked if it.partition(".")[0] in _CONTROLS}
+    lights = {it for it in controls if it.startswith("light.")}
+    devices = {it for it in controls - lights if not it.startswith("input_")}
     # A door that also switches on the porch light does not make that light a relay.
-    return relays or {it for it in worked if it.partition(".")[0] in _CONTROLS}
+    return controls - lights if devices or any(it.outside for it in effects) else controls
