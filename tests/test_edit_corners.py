@@ -75,7 +75,7 @@ async def test_a_rename_does_not_cut_short_a_run_that_would_close_the_garage(tmp
         assert house.hass.states.get("automation.door").attributes["current"] == 1
 
 
-async def test_the_reload_event_of_an_edit_is_followed(tmp_path):
+async def test_an_edit_fires_the_reload_event_unless_that_opens(tmp_path):
     text = (
         "automation:\n  - id: door\n    triggers: [{trigger: event, event_type: "
         f"automation_reloaded}}]\n    actions: [{UNLOCK}]\n"
@@ -84,9 +84,16 @@ async def test_the_reload_event_of_an_edit_is_followed(tmp_path):
         client = await house.client()
         reload = await client.call("ha_operate", kind="automation", operation="reload")
         assert reload["status"] == "pending_approval"
-        await client.call("ha_set", kind="automation", config=automation())
+        fired = []
+        house.hass.bus.async_listen("automation_reloaded", fired.append)
+        reply = await client.call("ha_set", kind="automation", config=automation())
         await house.hass.async_block_till_done()
-        assert house.calls == []
+        assert (reply["status"], fired, house.calls) == ("applied", [], [])
+
+        gone = await client.call("ha_delete", kind="automation", id="door")
+        await house.ws("mcp_steward/changes/decide", change_id=gone["change_id"], approve=True)
+        await house.hass.async_block_till_done()
+        assert (len(fired), house.calls) == (1, [])
 
 
 async def test_a_script_that_is_handed_a_secret_cannot_be_made_to_tell_it(tmp_path):

@@ -20,6 +20,9 @@ script:
   verify: {sequence: [{action: keypad.verify}]}
   leave: {sequence: [{action: light.turn_off, target: {entity_id: light.kitchen_ceiling}}]}
   lock_later: {sequence: [{delay: 600}, LOCK]}
+  restore: {sequence: [{action: speakers.restore, target: {entity_id: "{{ states('sensor.last_used') }}"}}]}
+  arm: {sequence: [{action: alarmo.arm, entity_id: alarm_control_panel.home, data: {mode: night}}]}
+  disarm: {sequence: [{action: alarmo.disarm, entity_id: alarm_control_panel.home}]}
   opener: {sequence: [UNLOCK]}
 template:
   - sensor:
@@ -138,6 +141,11 @@ async def test_a_helper_that_tracks_a_door_leaves_its_motor_protected(home):
 @pytest.mark.parametrize("lamp", ["light.kitchen_lamp", "light.kitchen_ceiling"])
 async def test_a_lamp_that_a_wrapper_switches_is_no_relay(home, lamp):
     assert not await home.reasons("ha_call_service", service="light.turn_on", target=lamp)
+
+
+@pytest.mark.parametrize(("name", "waits"), [("restore", False), ("arm", False), ("disarm", True)])
+async def test_a_service_of_an_integrations_own(home, name, waits):
+    assert bool(await home.reasons("ha_call_service", service=f"script.{name}")) == waits
 
 
 async def test_going_on_after_a_check_has_failed(home):

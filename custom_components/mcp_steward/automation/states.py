@@ -71,16 +71,25 @@ def predict(service: str, data: Mapping[str, Any], current: str | None = None) -
             if isinstance(value, (str, int)) and not is_template_string(str(value))
             else None
         )
+    if service == "alarmo.arm":
+        # The most used alarm integration has a service of its own for arming.
+        mode = str(data.get("mode", "away")).removeprefix("armed_")
+        return next((f"armed_{it}" for it in _ARM_MODES if it.startswith(mode)), None)
     if service in ("valve.set_valve_position", "cover.set_cover_position"):
         return "closed" if _number(data.get("position")) == 0 else None
     if name == "turn_on" and domain in ("light", "fan"):
-        levels = [_number(data[key]) for key in _LEVELS if key in data]
-        if None in levels or any(str(key).startswith("brightness_step") for key in data):
-            return None
-        # Home Assistant rounds a level down to off.
-        if any(level is not None and level < 1 for level in levels):
-            return "off" if 0 in levels else None
+        return _after_turning_on(data)
     return FIXED_STATES.get(service)
+
+
+def _after_turning_on(data: Mapping[str, Any]) -> str | None:
+    levels = [_number(data[key]) for key in _LEVELS if key in data]
+    if None in levels or any(str(key).startswith("brightness_step") for key in data):
+        return None
+    # Home Assistant rounds a level down to off.
+    if any(level is not None and level < 1 for level in levels):
+        return "off" if 0 in levels else None
+    return "on"
 
 
 def _number(value: Any) -> float | None:

@@ -131,6 +131,13 @@ def has_component(hass: HomeAssistant, service: str) -> bool:
     return service.partition(".")[0] in hass.data.get("entity_components", ())
 
 
+def _is_an_integrations(mirror: Mirror, service: str) -> bool:
+    """Tell whether a service belongs to an integration, and not to a domain of entities."""
+    domain = service.partition(".")[0]
+    is_shared = domain in (ANY, "homeassistant") or domain in mirror.by_domain.sets
+    return not (is_shared or has_component(mirror.hass, service))
+
+
 def domains_of(mirror: Mirror, service: str) -> set[str]:
     """Return the domains of the entities that a service can act on."""
     domain, _, name = service.partition(".")
@@ -180,9 +187,13 @@ def aimed_at(
     sure = layout.flattened(entity_ids(mirror, names)) | layout.placed(fixed)
     if ALL in sure:
         sure |= everything_in(mirror, domains)
-    found = dict.fromkeys(sorted(_guessed(layout, scopes, domains)), True) | dict.fromkeys(
-        sorted(sure), False
-    )
+    if scopes and not written and _is_an_integrations(mirror, service):
+        # Such as `sonos.restore`, which acts only on that integration's entities.
+        own = sorted(mirror.by_platform[service.partition(".")[0]])
+        guessed = {it for it in own if any(layout.covers(scope, it) for scope in scopes)}
+    else:
+        guessed = _guessed(layout, scopes, domains)
+    found = dict.fromkeys(sorted(guessed), True) | dict.fromkeys(sorted(sure), False)
     exclude = as_data(action.get("exclude"))
     if isinstance(exclude, Mapping) and not is_dynamic(exclude):
         found = {key: it for key, it in found.items() if key not in excluded_by(layout, exclude)}

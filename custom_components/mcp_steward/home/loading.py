@@ -17,7 +17,7 @@ import probatio
 
 from homeassistant.components.homeassistant import scene as scenes
 from homeassistant.config import async_hass_config_yaml, config_per_platform
-from homeassistant.core import Context, HomeAssistant
+from homeassistant.core import HomeAssistant
 from homeassistant.exceptions import HomeAssistantError, TemplateError
 from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.entity_component import DATA_INSTANCES
@@ -29,6 +29,8 @@ from ..model.trees import leaves
 from .hop import compute
 from .services import faults_of
 
+RELOADED = ("automation_reloaded", "scene_reloaded")
+"""Home Assistant fires these after a reload. After loading one object, that is up to us."""
 PLATFORMS = {"automation": "automation", "script": "script", "scene": "homeassistant"}
 
 
@@ -137,7 +139,7 @@ class Version:
 
 
 async def async_load(
-    hass: HomeAssistant, domain: str, old: Version, new: Version, context: Context
+    hass: HomeAssistant, domain: str, old: Version, new: Version
 ) -> tuple[Any, list[str]]:
     """Make the running object match the new version.
 
@@ -157,8 +159,6 @@ async def async_load(
     with _errors_of(domain) as errors:
         load = _async_load_scene if domain == "scene" else _async_load_body
         wanted = await load(hass, domain, old, new)
-    if domain != "script":
-        hass.bus.async_fire(f"{domain}_reloaded", context=context)
     # A script's key that is no slug, or an automation's id that is no text, is passed over at a
     # start too, which its check reports.
     if new.config is None or (domain != "scene" and wanted is None):

@@ -324,16 +324,14 @@ class YamlObject(Kind):
         hass = workspace.hass
         old, new = (self._version(workspace, edit, it) for it in (edit.before, edit.after))
         if shared := self._shared_id(workspace, edit):
-            await self._load_first(workspace, shared, context)
+            await self._load_first(workspace, shared)
             if new.config is not None and new.key != shared:
                 old = loading.Version(new.key, None)
             elif old.config is not None and old.key != shared:
                 new = loading.Version(old.key, None)
             else:
                 return edit
-        entity, errors = await run_on(
-            hass.loop, loading.async_load(hass, self.name, old, new, context)
-        )
+        entity, errors = await run_on(hass.loop, loading.async_load(hass, self.name, old, new))
         if edit.restoring or entity is None:
             return edit
         if not entity.available and not await self._was_faulty(workspace, edit):
@@ -342,7 +340,7 @@ class YamlObject(Kind):
                 f"Home Assistant loaded the {self.name} as unavailable; its log has the cause.",
             )
         # A trigger whose integration is down should not block an edit of something else.
-        if errors and not await self._failed_before(workspace, old, new, errors, context):
+        if errors and not await self._failed_before(workspace, old, new, errors):
             raise StewardError(Code.FAILED, f"It would never fire. {errors[0]}")
         return edit
 
@@ -352,7 +350,6 @@ class YamlObject(Kind):
         old: loading.Version,
         new: loading.Version,
         errors: list[str],
-        context: Context,
     ) -> bool:
         """Tell whether triggers that do not attach are no fault of the edit's."""
         if old.config is None:
@@ -364,8 +361,8 @@ class YamlObject(Kind):
             return False
         # Only entity ids differ, as in a rename. Loading the old one shows whether it failed too.
         hass = workspace.hass
-        _, known = await run_on(hass.loop, loading.async_load(hass, self.name, new, old, context))
-        await run_on(hass.loop, loading.async_load(hass, self.name, old, new, context))
+        _, known = await run_on(hass.loop, loading.async_load(hass, self.name, new, old))
+        await run_on(hass.loop, loading.async_load(hass, self.name, old, new))
         return set(errors) <= set(known)
 
     def _shared_id(self, workspace: Workspace, edit: Edit) -> str | None:
@@ -377,7 +374,7 @@ class YamlObject(Kind):
                     return key
         return None
 
-    async def _load_first(self, workspace: Workspace, key: str, context: Context) -> None:
+    async def _load_first(self, workspace: Workspace, key: str) -> None:
         """Of the objects that share an id, run the one that a restart would."""
         hass, files = workspace.hass, workspace.files
         first, *others = files.find(self.name, key)
@@ -386,7 +383,7 @@ class YamlObject(Kind):
         else:
             config = await run_on(hass.loop, loading.async_merged_script(hass, key))
         version = loading.Version(key, config)
-        await run_on(hass.loop, loading.async_load(hass, self.name, version, version, context))
+        await run_on(hass.loop, loading.async_load(hass, self.name, version, version))
 
     def _version(self, workspace: Workspace, edit: Edit, config: Any) -> loading.Version:
         key, namesakes = self._key(edit, config), 0

@@ -7,11 +7,12 @@ import traceback
 from typing import Any
 
 from ..automation.index import BehaviorIndex
+from ..automation.reach import Arrival
 from ..home.cards import is_exposed
 from ..home.hop import paced
 from ..home.sources import Sources
 from ..model.caller import Caller
-from ..model.effects import Effect
+from ..model.effects import Cause, Effect
 from ..model.errors import Code, StewardError
 from ..model.plan import Plan
 from ..model.request import Request
@@ -92,6 +93,15 @@ class Policy:
             rules = restrictions(self._mirror, settings.rules)
             self._openings = key, Openings(self._behaviors, protection, rules)
         return self._openings[1]
+
+    async def can_lead_to_question(self, event_type: str) -> bool:
+        """Tell whether an event can set off anything that waits or is refused, in any state of the home."""
+        await self._behaviors.refresh()
+        for listener in self._behaviors.hearing(event_type):
+            arrival = Arrival(listener, Cause.STARTED, vague=False, is_typed=False)
+            if await (await self.openings()).interest.can_lead_there(arrival):
+                return True
+        return False
 
     async def guards(self) -> Mapping[str, Guard]:
         """Return the protected entities."""

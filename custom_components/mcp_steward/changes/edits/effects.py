@@ -3,10 +3,13 @@
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 
+from homeassistant.core import Context
+
 from ...automation.index import BehaviorIndex
 from ...automation.reading import templates_in
 from ...graph.library import Library
 from ...home.hop import paced
+from ...home.loading import RELOADED
 from ...home.sandbox import Sandbox
 from ...kinds import KINDS
 from ...kinds.base import Edit, Impact, Undo, Workspace
@@ -37,7 +40,12 @@ class Services:
 
 
 async def impact_effects(
-    services: Services, workspace: Workspace, impacts: Sequence[tuple[Effect, Impact]], view: View
+    services: Services,
+    workspace: Workspace,
+    impacts: Sequence[tuple[Effect, Impact]],
+    view: View,
+    *,
+    unfired: Container[str] = (),
 ) -> list[Effect]:
     """Return all that follows from some acts, each given as its own effect with its impact."""
     if any(impact.moved or impact.renamed for _, impact in impacts):
@@ -51,6 +59,7 @@ async def impact_effects(
             effects.append(replace(own, action=f"{own.action} {reason}", hazard=Hazard.PROTECTION))
     kinds = dict.fromkeys(own.kind for own, _ in impacts)
     events = [event for it in kinds if it in KINDS for event in KINDS[it].events]
+    events = [it for it in events if it not in unfired]
     openings = await services.policy.openings()
     return effects + await consequences(
         openings, services.library, view, [it for _, it in impacts], events
@@ -129,4 +138,14 @@ async def effects_of(
             replace(own, action=f"{edit.kind} {edit.id} {it}", hazard=Hazard.DISCLOSURE)
             for it in reasons
         ]
-    return effects + await impact_effects(services, workspace, impacts, view)
+    return effects + await impact_effects(services, workspace, impacts, view, unfired=RELOADED)
+
+
+async def announce(services: Services, edits: Sequence[Edit], context: Context) -> None:
+    """Fire the events that follow a reload, except one that could lead to something that waits.
+
+    Some homes run dozens of automations on each reload, and would ask about every edit.
+    """
+    for event in (it for it in RELOADED if any(it in KINDS[own.kind].events for own in edits)):
+        if not await services.policy.can_lead_to_question(event):
+            services.behaviors.mirror.hass.bus.fire(event, context=context)

@@ -22,7 +22,7 @@ from .appearance import actual_names, expected_names, other_areas
 from .checks import as_error, check, vet_templates
 from .collateral import removed_comments, require_others_unchanged
 from .diff import edit_diff, title_of
-from .effects import Services, effects_of, impact_effects
+from .effects import Services, announce, effects_of, impact_effects
 from .files import Contents, contents_of, file_edit, spanning
 from .intents import edit_for, joined, patch_runs
 from .lookup import hash_of
@@ -152,6 +152,7 @@ class Planner:
                 results = await commit(workspace, record, files, context)
             finally:
                 self._services.library.stale.update(it.kind for it in judged)
+            await announce(self._services, edits, context)
             details = _listing([await _result(view, *it) for it in results[:_LISTED]], len(results))
             return Outcome(
                 Status.NEEDS_RESTART if restart else Status.APPLIED,
