@@ -8,9 +8,22 @@ from tests.editing import replace
 
 from .support import guarded
 
-HELPERS = "attribute number bare condition available earlier asleep tracked door branch".split()  # noqa: SIM905
+HELPERS = [
+    "attribute",
+    "number",
+    "bare",
+    "condition",
+    "available",
+    "earlier",
+    "asleep",
+    "tracked",
+    "door",
+    "branch",
+    "member",
+]
 PACKAGE = f"input_boolean: {{{', '.join(f'{it}: {{initial: false}}' for it in HELPERS)}}}"
 PACKAGE += """
+group: {awake: [input_boolean.member]}
 timer: {relock: {duration: 600}}
 scene: [{name: Arrive, entities: {light.porch_light: "on"}}]
 switch: [{platform: group, name: Outer, entities: [switch.inner]}]
@@ -80,6 +93,13 @@ automation:
     actions: [{action: timer.start, target: {entity_id: timer.relock}}]
   - triggers: [{trigger: event, event_type: timer.finished, event_data: {entity_id: timer.relock}}]
     actions: [LOCK]
+  - triggers: [{trigger: event, event_type: arrived}]
+    conditions: [{condition: state, entity_id: lock.front_door, state: locked}]
+    actions: [UNLOCK]
+  - triggers: [{trigger: event, event_type: intruder}]
+    conditions: [{condition: state, entity_id: alarm_control_panel.home, state: armed_night}]
+    actions: [{action: siren.turn_on, entity_id: siren.hallway_siren}]
+  - {triggers: [{trigger: state, entity_id: group.awake, to: "on"}], actions: [UNLOCK]}
   - id: plain
     triggers: [{trigger: state, entity_id: person.alex, to: nowhere, for: "00:05:00"}]
     actions: [{delay: 60}, LOCK]
@@ -146,6 +166,18 @@ async def test_a_lamp_that_a_wrapper_switches_is_no_relay(home, lamp):
 @pytest.mark.parametrize(("name", "waits"), [("restore", False), ("arm", False), ("disarm", True)])
 async def test_a_service_of_an_integrations_own(home, name, waits):
     assert bool(await home.reasons("ha_call_service", service=f"script.{name}")) == waits
+
+
+async def test_securing_that_an_opening_asks_for(home):
+    assert not await home.reasons("ha_call_service", service="lock.lock", target="lock.front_door")
+
+
+async def test_a_group_follows_its_member_one_way(home):
+    member = {"target": "input_boolean.member"}
+    assert not await home.reasons("ha_call_service", service="input_boolean.turn_off", **member)
+    await home.opens_only_once_approved(
+        "ha_call_service", service="input_boolean.turn_on", **member
+    )
 
 
 async def test_going_on_after_a_check_has_failed(home):

@@ -280,6 +280,8 @@ class Calls(Walk):
 
     def _act(self, command: Command, route: Route, start: Start | None) -> None:
         entity_id, behavior = command.entity_id, self._behavior(command.entity_id)
+        if _follows_from_securing(entity_id, route):
+            return
         self._note(
             route,
             command.service,
@@ -356,6 +358,16 @@ class Calls(Walk):
             self.held_back(entity_id, removed)
         else:
             self.run(entity_id, any_start(entity_id), removed)
+
+
+def _follows_from_securing(entity_id: str, route: Route) -> bool:
+    """Tell whether a step only asks for the state of what it opens, as "if locked, unlock" does.
+
+    Locking makes such a step possible, and leaves the home no less secure. Nor does arming, which
+    lets a siren sound.
+    """
+    is_armed = any(it.startswith("alarm_control_panel.") for it in route.condition_on)
+    return entity_id in route.condition_on or (is_armed and entity_id.startswith("siren."))
 
 
 def _widened(start: Start) -> Start:

@@ -44,6 +44,8 @@ from .variables import outcomes
 if TYPE_CHECKING:
     from .interest import Interest
 
+_SECURED = ("alarm_control_panel.", "cover.", "lock.", "valve.")
+_ON_OFF_GROUPS = ("binary_sensor.", "fan.", "group.", "light.", "switch.")
 _TIMER_EVENTS = ("started", "restarted", "paused", "cancelled", "finished", "changed")
 
 
@@ -135,7 +137,15 @@ class Reach(Calls):
         is_named = not route.guessed and change.entity_id in listener.named
         known = self._assumption(change) if is_named or change.from_client else None
         if listener.role is Role.CONDITION:
-            onward = replace(route, behind=(), cause=Cause.PERMITTED, fate=None)
+            members = self.layout.flattened([change.entity_id], every_group=True)
+            tested = {change.entity_id, *members.intersection(route.via)}
+            onward = replace(
+                route,
+                behind=(),
+                cause=Cause.PERMITTED,
+                fate=None,
+                condition_on=frozenset(it for it in tested if it.startswith(_SECURED)),
+            )
         else:
             onward = route.onward(direct=listener.role is not Role.SOURCE)
         if listener.is_vague and not change.from_client:
@@ -236,6 +246,9 @@ class Reach(Calls):
             self._work_wrapped(owner, behavior, None, route)
         if not behavior.sources and reads.isdisjoint(found.state.reads):
             after = UNCHANGED
+        elif behavior.members and known and known.state and known.state.texts in (["on"], ["off"]):
+            # A group can only go the way that its member has.
+            after = (known.state.texts or [])[0] if owner.startswith(_ON_OFF_GROUPS) else None
         elif (
             known
             and not (behavior.triggers or behavior.sources)

@@ -28,6 +28,8 @@ class Route:
     """Whether a template could have picked something else on the way."""
     vague: bool = False
     """Whether it rests on a template that could read any entity at all."""
+    condition_on: frozenset[str] = frozenset()
+    """Behind a condition: the changed entities whose state it tests."""
 
     def through(self, name: str, *, wrapper: bool = False) -> Route:
         """Extend the route."""
@@ -35,7 +37,7 @@ class Route:
         outer = () if self.guessed else self.behind
         behind = tuple(sorted({*outer, name})) if wrapper else self.behind
         via = self.via if self.via[-1:] == (name,) else (*self.via, name)
-        return Route(via, behind, self.cause, self.fate, self.guessed, self.vague)
+        return replace(self, via=via, behind=behind)
 
     def into_owners(self) -> Route:
         """Go on into steps that the owner wrote."""
@@ -61,7 +63,7 @@ class Route:
     @property
     def key(self) -> Hashable:
         """Equal for routes on which a step is judged alike."""
-        return self.behind, self.cause, self.fate, self.vague
+        return self.behind, self.cause, self.fate, self.vague, self.condition_on
 
 
 DIRECT = Route()
