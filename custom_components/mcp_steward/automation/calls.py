@@ -154,8 +154,9 @@ class Calls(Walk):
         """Add the event that Home Assistant fires for each call of a service."""
         if self._index.hearing(EVENT_CALL_SERVICE):
             domain, _, name = service.partition(".")
-            called = {"domain": constant(domain), "service": constant(name), "service_data": data}
-            self.event(EVENT_CALL_SERVICE, _ANY_DATA if ANY in service else mapping(called), route)
+            known = {"domain": domain, "service": name or ANY}
+            called = {key: UNKNOWN if ANY in it else constant(it) for key, it in known.items()}
+            self.event(EVENT_CALL_SERVICE, mapping({**called, "service_data": data}), route)
 
     def _service(
         self,

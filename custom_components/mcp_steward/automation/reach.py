@@ -137,8 +137,10 @@ class Reach(Calls):
         is_named = not route.guessed and change.entity_id in listener.named
         known = self._assumption(change) if is_named or change.from_client else None
         if listener.role is Role.CONDITION:
-            members = self.layout.flattened([change.entity_id], every_group=True)
-            tested = {change.entity_id, *members.intersection(route.via)}
+            tested = {
+                change.entity_id,
+                *self.layout.flattened([change.entity_id], every_group=True),
+            }
             onward = replace(
                 route,
                 behind=(),
