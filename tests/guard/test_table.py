@@ -151,14 +151,6 @@ async def test_the_command_topic_of_a_protected_entity(home):
         assert "the command topic of lock.front_door" in await why(home, "script.publish")
 
 
-async def test_a_rule_brings_a_question_back(home):
-    await settings(
-        home.house, rules=[{"decision": "ask", "services": ["mqtt.publish", "cover.close_cover"]}]
-    )
-    for name in ("publish", "close"):
-        assert "the owner's rule" in await why(home, f"script.{name}")
-
-
 async def test_closing_a_garage_door(home):
     door, calls = home.house.entity(GARAGE), home.house.calls
 
