@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from itertools import cycle, islice
 from typing import Any
 
+from custom_components.mcp_steward.features.catalog import TOOLS
+from custom_components.mcp_steward.features.compact import COMPACT_TOOLS
 from custom_components.mcp_steward.kinds import KINDS
 from custom_components.mcp_steward.model import limits
 from custom_components.mcp_steward.model.arguments import Arg
 from custom_components.mcp_steward.model.values import encode
-from custom_components.mcp_steward.tools import COMPACT_TOOLS, TOOLS
 
 _LAMP = "light.kitchen_lamp"
 _AUTOMATION = {"kind": "automation", "id": "hallway_motion_light"}

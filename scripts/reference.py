@@ -5,12 +5,13 @@ import json
 from pathlib import Path
 import re
 
+from custom_components.mcp_steward.features.base import WRITE_ARGUMENTS, Tool
+from custom_components.mcp_steward.features.catalog import TOOLS
+from custom_components.mcp_steward.features.compact import COMPACT_TOOLS
 from custom_components.mcp_steward.kinds import KINDS, LISTED
 from custom_components.mcp_steward.kinds.base import Kind, Operation
 from custom_components.mcp_steward.model import limits
 from custom_components.mcp_steward.model.arguments import Arg
-from custom_components.mcp_steward.tools import COMPACT_TOOLS, TOOLS
-from custom_components.mcp_steward.tools.base import WRITE_ARGUMENTS, Tool
 
 PAGE = Path(__file__).parents[1] / "docs/tools.md"
 

@@ -35,7 +35,7 @@ def _no_unexpected_errors():
 @pytest.fixture(scope="session", autouse=True)
 def _measure_children(pytestconfig):
     """Under --cov, reach the sandbox's children, which inherit almost no environment."""
-    from custom_components.mcp_steward.home.sandbox import process  # noqa: PLC0415
+    from custom_components.mcp_steward.sandbox import process  # noqa: PLC0415
 
     bare = process._environment
 

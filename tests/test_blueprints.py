@@ -3,7 +3,7 @@
 import asyncio
 from unittest.mock import AsyncMock, Mock
 
-from custom_components.mcp_steward.insight import syntax
+from custom_components.mcp_steward.features.describe import syntax
 from homeassistant.helpers import aiohttp_client
 from tests.editing import automation, replace, running, yaml_files
 

@@ -10,7 +10,8 @@ import sys
 import pytest
 
 from benchmarks.tool_jobs import ALL_JOBS, NOT_TIMED
-from custom_components.mcp_steward.tools import COMPACT_TOOLS, TOOLS
+from custom_components.mcp_steward.features.catalog import TOOLS
+from custom_components.mcp_steward.features.compact import COMPACT_TOOLS
 from scripts.house.folder import free_port
 from tests.harness import McpClient
 

@@ -4,8 +4,8 @@ import asyncio
 
 import pytest
 
-from custom_components.mcp_steward.home import loading
-from custom_components.mcp_steward.home.sources import Draft
+from custom_components.mcp_steward.compat import loading
+from custom_components.mcp_steward.config_files import Draft
 from homeassistant.components import webhook
 from homeassistant.exceptions import HomeAssistantError
 from tests.editing import running, yaml_files

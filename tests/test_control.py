@@ -9,7 +9,7 @@ import pytest
 
 from custom_components.mcp_steward.changes import engine
 from custom_components.mcp_steward.changes.calls import run
-from custom_components.mcp_steward.home.targets import indirect
+from custom_components.mcp_steward.index.targets import indirect
 from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import (
     area_registry as ar,
@@ -274,8 +274,8 @@ async def test_targets_expand_as_in_home_assistant(house):
         }
 
         async def expand(app, target=target):
-            await app.mirror.refresh()
-            return indirect(app.mirror, target)
+            await app.registries.refresh()
+            return indirect(app.registries, target)
 
         theirs = async_extract_referenced_entity_ids(hass, TargetSelection(target))
         enabled = {it for it in theirs.indirectly_referenced if not entities.async_get(it).disabled}

@@ -5,12 +5,11 @@ import asyncio
 import pytest
 
 from custom_components.mcp_steward.changes import engine
-from custom_components.mcp_steward.home import interpreter
-from custom_components.mcp_steward.home.sandbox import replays
+from custom_components.mcp_steward.features.history import watch
+from custom_components.mcp_steward.features.objects import get_changes
 from custom_components.mcp_steward.kinds import KINDS
 from custom_components.mcp_steward.model import deadline
-from custom_components.mcp_steward.tools import get_changes
-from custom_components.mcp_steward.tools.past import watch
+from custom_components.mcp_steward.sandbox import backtests, interpreter
 from homeassistant.helpers import area_registry as ar, label_registry as lr
 from tests.harness.waiting import until
 
@@ -21,7 +20,7 @@ async def client(shared_house):
 
 
 def test_each_limit_leaves_time_for_the_answer():
-    own = (deadline.WAIT_SECONDS, replays.SECONDS, interpreter.TOTAL_SECONDS)
+    own = (deadline.WAIT_SECONDS, backtests.SECONDS, interpreter.TOTAL_SECONDS)
     assert max(own) + engine.PATIENCE_SECONDS <= deadline.ANSWER_SECONDS < 60
 
 

@@ -9,7 +9,7 @@ from aiohttp import web
 from PIL import Image
 import pytest
 
-from custom_components.mcp_steward.home import pictures
+from custom_components.mcp_steward.features.images import tool as pictures
 from homeassistant.components.image import DATA_COMPONENT, ImageEntity
 from homeassistant.core import Context
 from homeassistant.helpers import llm

@@ -18,7 +18,7 @@ from mcp.shared.auth import AuthorizationCodeResult, OAuthClientMetadata
 import pytest
 from yarl import URL
 
-from custom_components.mcp_steward.endpoints.oauth import apps, sign_ins, tokens
+from custom_components.mcp_steward.api.oauth import apps, sign_ins, tokens
 from scripts.house.folder import free_port
 from tests.harness import CommandError, boot
 

@@ -5,8 +5,8 @@ import random
 
 import pytest
 
-from custom_components.mcp_steward.home import loading
-from custom_components.mcp_steward.home.sources import Sources
+from custom_components.mcp_steward.compat import loading
+from custom_components.mcp_steward.config_files import Sources
 from custom_components.mcp_steward.kinds import KINDS
 from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import entity_registry as er

@@ -12,17 +12,18 @@ from homeassistant.helpers.storage import STORAGE_DIR
 from homeassistant.helpers.typing import ConfigType
 from homeassistant.loader import async_get_loaded_integration
 
+from .const import DATABASE_COMPANIONS, DATABASE_FILE, DOMAIN
 from .ha_version import IS_SUPPORTED, VERSIONS
-from .model.const import DATABASE_COMPANIONS, DATABASE_FILE, DOMAIN
 
 if IS_SUPPORTED:
-    from .endpoints import actions, admin, cloudhooks, oauth, panel
-    from .endpoints.runtime import Runtime, StewardEntry
-    from .endpoints.webhook import async_get_webhooks
-    from .home.aside import remove_with_copies
-    from .home.audit_repairs import async_set_repairs
-    from .home.health import async_report
-    from .home.shelves import async_remove_shelves
+    from . import services
+    from .api import cloudhooks, oauth, panel, websocket
+    from .api.runtime import Runtime, StewardEntry
+    from .api.webhook import async_get_webhooks
+    from .features.audit.repairs import async_set_repairs
+    from .helpers.damaged_files import remove_with_copies
+    from .helpers.json_store import async_remove_stores
+    from .helpers.repairs import async_report
     from .model.caller import Profile
     from .policy.store import PolicyStore
 
@@ -33,8 +34,8 @@ _PLATFORMS = (Platform.SENSOR, Platform.SWITCH)
 async def async_setup(hass: HomeAssistant, _: ConfigType) -> bool:
     """Register what Home Assistant cannot unregister."""
     if IS_SUPPORTED:
-        actions.async_register(hass)
-        admin.async_register(hass)
+        services.async_register(hass)
+        websocket.async_register(hass)
         cloudhooks.async_register(hass)
         oauth.async_register(hass)
         await panel.async_serve(hass)
@@ -71,7 +72,7 @@ async def _async_open_store(hass: HomeAssistant, entry: StewardEntry) -> PolicyS
         if not store.clients:
             await store.async_create_client(entry.data[CONF_NAME], Profile(entry.data["profile"]))
         # Only now, so that a blueprint which the owner deletes stays deleted.
-        await hass.async_add_executor_job(actions.install_blueprint, hass)
+        await hass.async_add_executor_job(services.install_blueprint, hass)
         hass.config_entries.async_update_entry(entry, data={})
     await store.async_mend_users()
     return store
@@ -93,6 +94,6 @@ async def async_remove_entry(hass: HomeAssistant, _: StewardEntry) -> None:
     async_get_webhooks(hass).async_sync()
     async_set_repairs(hass, {})
     await PolicyStore(hass).async_remove()
-    await async_remove_shelves(hass)
+    await async_remove_stores(hass)
     journal = Path(hass.config.path(STORAGE_DIR, DATABASE_FILE))
     await hass.async_add_executor_job(remove_with_copies, journal, DATABASE_COMPANIONS)

@@ -10,7 +10,7 @@ from homeassistant.core import HomeAssistant
 from .ha_version import IS_SUPPORTED
 
 if IS_SUPPORTED:
-    from .endpoints.runtime import async_runtime
+    from .api.runtime import async_runtime
     from .model.errors import StewardError
 
 if TYPE_CHECKING:

@@ -17,14 +17,14 @@ from homeassistant.const import CONF_NAME
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import config_validation as cv, selector
 
+from .const import DOMAIN, NAME
 from .ha_version import IS_SUPPORTED, VERSIONS
-from .model.const import DOMAIN, NAME
 
 if IS_SUPPORTED:
     import probatio
 
-    from .endpoints.connection import addresses
-    from .home.stores import NotSavedError
+    from .api.connection import addresses
+    from .compat.storage import NotSavedError
     from .model.caller import Profile
     from .policy.store import PolicyStore
 

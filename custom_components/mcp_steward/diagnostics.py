@@ -11,7 +11,7 @@ from homeassistant.core import HomeAssistant
 from .ha_version import IS_SUPPORTED
 
 if IS_SUPPORTED:
-    from .endpoints.runtime import StewardEntry
+    from .api.runtime import StewardEntry
     from .model.errors import StewardError
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ async def async_get_config_entry_diagnostics(
 async def _server(app: App) -> dict[str, Any]:
     return {
         "mcp_sdk": version("mcp"),
-        "entities": len(app.mirror.cards),
+        "entities": len(app.registries.entities),
         "protected": len(await app.policy.guards()),
         "changes": app.engine.journal.count(),
         "waiting": len(app.engine.approvals.waiting()),

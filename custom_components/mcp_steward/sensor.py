@@ -7,8 +7,8 @@ from homeassistant.const import EntityCategory
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
-from .endpoints.entity import StewardEntity
-from .endpoints.runtime import StewardEntry
+from .api.runtime import StewardEntry
+from .entity import StewardEntity
 
 PARALLEL_UPDATES = 0
 

@@ -11,8 +11,8 @@ from homeassistant.core import Context, HomeAssistant
 from homeassistant.exceptions import Unauthorized
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
-from .endpoints.entity import StewardEntity
-from .endpoints.runtime import StewardEntry
+from .api.runtime import StewardEntry
+from .entity import StewardEntity
 
 _LOGGER = logging.getLogger(__name__)
 

@@ -19,9 +19,9 @@ async def _report(client):
 
 
 async def _kept_and_fresh(app):
-    kept, fresh = app.box.behaviors, BehaviorIndex(app.mirror, app.box.sources)
-    app.mirror.on_entity.pop()
-    for entity_id in app.mirror.cards:
+    kept, fresh = app.context.behaviors, BehaviorIndex(app.registries, app.context.sources)
+    app.registries.on_entity.pop()
+    for entity_id in app.registries.cards:
         fresh._read(entity_id)
     await fresh.refresh()
     return [
@@ -79,7 +79,9 @@ async def test_a_file_that_came_and_went_leaves_no_finding(house):
     client = await house.client("read")
     before = await _ids(client, "unknown_reference")
     await _write(house, rule("brief", do("light.turn_on", "light.nowhere")))
-    await house.entry.runtime_data.thread.run(lambda app: app.box.library.refresh(app.workspace()))
+    await house.entry.runtime_data.thread.run(
+        lambda app: app.context.config_index.refresh(app.workspace())
+    )
     (house.config_dir / "packages/more.yaml").unlink()
     assert await _ids(client, "unknown_reference") == before
 

@@ -5,8 +5,8 @@ from unittest.mock import patch
 
 import pytest
 
-from custom_components.mcp_steward.insight.audit.checks import CHECKS
-from custom_components.mcp_steward.insight.audit.fixes import is_slip
+from custom_components.mcp_steward.features.audit.checks import CHECKS
+from custom_components.mcp_steward.features.audit.fixes import is_slip
 
 from .messy import LAMP, PORCH, do, findings, flip, messy, rule, say, when
 
@@ -81,7 +81,7 @@ async def test_loose_yaml_has_its_line(home, client):
 
 async def test_a_check_that_breaks_says_so_and_the_rest_runs(home, client):
     home.expect_error("Unexpected failure")
-    with patch("custom_components.mcp_steward.home.traces.runs", side_effect=KeyError("trace")):
+    with patch("custom_components.mcp_steward.compat.traces.runs", side_effect=KeyError("trace")):
         reply = await client.call("ha_audit", checks=["failing", "loop"])
     assert "did not finish" in reply["incomplete"]["failing"][0]
     assert reply["findings"][-1]["check"] == "loop"

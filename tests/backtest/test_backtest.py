@@ -6,8 +6,8 @@ import json
 
 import pytest
 
-from custom_components.mcp_steward.home.sandbox import replays
-from custom_components.mcp_steward.home.sandbox.process import Child
+from custom_components.mcp_steward.sandbox import backtests
+from custom_components.mcp_steward.sandbox.process import Child
 from homeassistant.const import EVENT_CALL_SERVICE
 from homeassistant.core import callback
 from homeassistant.util import dt as dt_util
@@ -243,7 +243,7 @@ async def test_a_client_that_takes_no_stream_gets_plain_json(home, client):
 
 
 async def test_it_is_killed_at_its_limit(client, children, monkeypatch):
-    monkeypatch.setattr(replays, "SECONDS", 0.3)
+    monkeypatch.setattr(backtests, "SECONDS", 0.3)
     assert (await client.fail("ha_backtest", **ENDLESS))["code"] == "limit"
     assert not children[0].alive
 

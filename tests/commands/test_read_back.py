@@ -6,10 +6,7 @@ from unittest.mock import AsyncMock, patch
 import pytest
 
 from custom_components.mcp_steward.changes.calls import run
-from custom_components.mcp_steward.changes.calls.commands import (
-    COMMANDS,
-    is_done_by_home_assistant,
-)
+from custom_components.mcp_steward.changes.calls.commands import COMMANDS, is_done_by_home_assistant
 from custom_components.mcp_steward.changes.calls.expectation import Expectation
 from homeassistant.const import Platform
 from homeassistant.core import State, SupportsResponse

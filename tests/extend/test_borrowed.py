@@ -13,8 +13,7 @@ import probatio
 import pytest
 import uvicorn
 
-from custom_components.mcp_steward.home import lenders
-from custom_components.mcp_steward.tools.extend import borrowed
+from custom_components.mcp_steward.features.external_tools import providers, tool as external
 from homeassistant.core import Context
 from homeassistant.helpers import llm
 from scripts.house.folder import free_port
@@ -257,7 +256,7 @@ async def test_cores_tools_and_ours_do_not_come_back_through_another(house):
 
 
 async def test_a_broken_or_slow_source_leaves_the_list_alone(house, monkeypatch):
-    monkeypatch.setattr(lenders, "LIST_SECONDS", 0.3)
+    monkeypatch.setattr(providers, "LIST_SECONDS", 0.3)
     asked = asyncio.Event()
 
     async def broken(_):
@@ -275,7 +274,7 @@ async def test_a_broken_or_slow_source_leaves_the_list_alone(house, monkeypatch)
 
 
 async def test_a_write_without_an_answer_has_an_unknown_outcome(house, monkeypatch):
-    monkeypatch.setattr(borrowed, "CALL_SECONDS", 0.05)
+    monkeypatch.setattr(external, "CALL_SECONDS", 0.05)
     tool = Recording("vent")
     tool.async_call = lambda *_: asyncio.Event().wait()
 

@@ -6,7 +6,7 @@ from unittest.mock import AsyncMock
 
 import pytest
 
-from custom_components.mcp_steward.home import interpreter
+from custom_components.mcp_steward.sandbox import interpreter
 from homeassistant.requirements import RequirementsNotFound
 from tests.harness import boot
 from tests.small_homes import settings, stays_locked

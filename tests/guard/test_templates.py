@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from custom_components.mcp_steward.automation.scopes import EVERYTHING
+from custom_components.mcp_steward.automation.entity_sets import EVERYTHING
 from custom_components.mcp_steward.automation.templates import Context, Reading, read_template
 from custom_components.mcp_steward.automation.templates.values import (
     UNDEFINED,
@@ -205,4 +205,4 @@ async def test_nothing_that_happens_is_ruled_out(shared_house, trusted):
 
 
 async def _layout(app):
-    return app.box.behaviors.layout
+    return app.context.behaviors.layout

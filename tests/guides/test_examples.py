@@ -6,10 +6,10 @@ import re
 import pytest
 import yaml
 
-from custom_components.mcp_steward.insight import guides
+from custom_components.mcp_steward.features.catalog import TOOLS
+from custom_components.mcp_steward.features.describe import guides
 from custom_components.mcp_steward.server.instructions import INSTRUCTIONS
-from custom_components.mcp_steward.server.jobs import JOBS, tools_in
-from custom_components.mcp_steward.tools import TOOLS
+from custom_components.mcp_steward.server.prompts import JOBS, tools_in
 from tests.harness import boot
 
 WRITING = {it.name for it in TOOLS if it.writes}

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from custom_components.mcp_steward.model.const import MASK
+from custom_components.mcp_steward.const import MASK
 from homeassistant.helpers import entity_registry as er
 from tests.editing import approve, replace
 

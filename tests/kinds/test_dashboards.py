@@ -10,8 +10,8 @@ import hass_frontend
 import pytest
 
 from custom_components.mcp_steward.changes.edits import planner
-from custom_components.mcp_steward.kinds.looks.cards import CARDS, UNLISTED
-from custom_components.mcp_steward.kinds.looks.layout import layout_faults
+from custom_components.mcp_steward.kinds.lovelace.cards import CARDS, UNLISTED
+from custom_components.mcp_steward.kinds.lovelace.layout import layout_faults
 from tests.editing import approve, automation, replace, yaml_files
 
 from .specimens.household import stored

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from custom_components.mcp_steward.home.sources import Sources
-from custom_components.mcp_steward.home.yaml_trees import Trees
+from custom_components.mcp_steward.config_files import Sources
+from custom_components.mcp_steward.config_files.trees import Trees
 from homeassistant.util.yaml import load_yaml
 from tests.editing import replace, yaml_files
 from tests.harness import boot

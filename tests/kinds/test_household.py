@@ -6,8 +6,8 @@ from unittest.mock import AsyncMock
 
 import pytest
 
-from custom_components.mcp_steward.home.shelves import async_remove_shelves
-from custom_components.mcp_steward.kinds.household.note import overview_notes
+from custom_components.mcp_steward.helpers.json_store import async_remove_stores
+from custom_components.mcp_steward.kinds.note import overview_notes
 from homeassistant.components.conversation import ConversationEntity
 from homeassistant.helpers.entity_component import DATA_INSTANCES
 from tests.editing import approve, automation
@@ -268,5 +268,5 @@ async def test_notes_are_bounded_private_marked_and_removable(home):
     assert len(json.dumps(shown)) < 1000
     file = house.config_dir / ".storage/mcp_steward.notes"
     assert file.stat().st_mode & 0o777 == 0o600
-    await async_remove_shelves(house.hass)
+    await async_remove_stores(house.hass)
     assert (file.exists(), await overview_notes(house.hass)) == (False, {})

@@ -7,16 +7,10 @@ import inspect
 import pytest
 import yaml
 
-from custom_components.mcp_steward.kinds.extensions.radios import (
-    knx,
-    matter,
-    running,
-    zigbee,
-    zwave,
-)
-from custom_components.mcp_steward.kinds.extensions.radios.network import TABLES
-from custom_components.mcp_steward.kinds.extensions.radios.operations import OPERATIONS
-from custom_components.mcp_steward.model.const import MASK
+from custom_components.mcp_steward.const import MASK
+from custom_components.mcp_steward.kinds.networks import knx, matter, running, zigbee, zwave
+from custom_components.mcp_steward.kinds.networks.network import TABLES
+from custom_components.mcp_steward.kinds.networks.operations import OPERATIONS
 from homeassistant.components.update import UpdateEntity, UpdateEntityFeature
 from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.entity_component import DATA_INSTANCES

@@ -6,11 +6,11 @@ from unittest.mock import Mock, patch
 
 import pytest
 
-from custom_components.mcp_steward.changes.outside.observer import Observer
+from custom_components.mcp_steward.changes.edits.regrouping import regroupings
+from custom_components.mcp_steward.changes.external_edits.observer import Observer
 from custom_components.mcp_steward.kinds.base import Impact
 from custom_components.mcp_steward.kinds.registries import place
 from custom_components.mcp_steward.policy.redaction.files import mask_named
-from custom_components.mcp_steward.policy.regrouping import regroupings
 from tests.editing import approve, replace, yaml_files
 from tests.harness import boot
 

@@ -4,7 +4,7 @@ from importlib import import_module
 from pathlib import Path
 
 from custom_components import mcp_steward
-from custom_components.mcp_steward.home.commands import Command
+from custom_components.mcp_steward.compat.websocket_commands import Command
 from homeassistant import components
 from tests.harness import boot
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from custom_components.mcp_steward.home.sources.definitions import INTEGRATIONS
-from custom_components.mcp_steward.home.yaml_helpers import RELOADABLE
+from custom_components.mcp_steward.compat.yaml_helpers import RELOADABLE
+from custom_components.mcp_steward.config_files.definitions import INTEGRATIONS
 from custom_components.mcp_steward.kinds.yaml_helpers import loading
 from homeassistant.helpers import entity_registry as er
 from homeassistant.util.yaml import load_yaml_dict

@@ -8,10 +8,10 @@ from mcp.shared.exceptions import MCPError
 import pytest
 
 from benchmarks.arguments import subjects
+from custom_components.mcp_steward.features.coercion import coerce
 from custom_components.mcp_steward.model import limits
 from custom_components.mcp_steward.model.arguments import Arg
 from custom_components.mcp_steward.model.errors import StewardError
-from custom_components.mcp_steward.tools.coercion import coerce
 
 SUBJECTS = list(subjects())
 

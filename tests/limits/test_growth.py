@@ -7,9 +7,9 @@ from unittest.mock import patch
 import psutil
 import pytest
 
-from custom_components.mcp_steward.changes.edits import diff, intents
-from custom_components.mcp_steward.home.sandbox.process import Child
+from custom_components.mcp_steward.changes.edits import diff, requests
 from custom_components.mcp_steward.kinds.registries import place
+from custom_components.mcp_steward.sandbox.process import Child
 from homeassistant.components.recorder import get_instance
 from homeassistant.helpers.template import TemplateEnvironment
 from homeassistant.util import dt as dt_util
@@ -68,7 +68,7 @@ async def test_many_patches_of_one_object_cost_one_pass_over_it(home):
     await client.call(
         "ha_set", **board, create=True, config={"title": "L", "views": [{"cards": []}]}
     )
-    with patch.object(intents, "compose", wraps=intents.compose) as passes:
+    with patch.object(requests, "compose", wraps=requests.compose) as passes:
         faulty = card_steps(names)
         faulty[77]["patch"][0]["path"] = "/views/9/cards/-"
         error = await client.fail("ha_apply", changes=faulty)
@@ -85,14 +85,14 @@ async def test_a_large_dashboard_is_worked_on_beside_the_servers_loop(home):
     client, other, released = await home.client(), await home.client(), set()
     config = {"title": "Wide", "views": [{"cards": [{"type": "markdown", "content": "x"}] * 1000}]}
     await client.call("ha_set", kind="dashboard", id="wide-one", create=True, config=config)
-    reached, release, compose = threading.Event(), threading.Event(), intents.compose
+    reached, release, compose = threading.Event(), threading.Event(), requests.compose
 
     def held(*arguments):
         reached.set()
         released.add(release.wait(20))
         return compose(*arguments)
 
-    with patch.object(intents, "compose", held):
+    with patch.object(requests, "compose", held):
         edit = asyncio.create_task(
             client.call("ha_set", kind="dashboard", id="wide-one", config={"title": "Wider"})
         )

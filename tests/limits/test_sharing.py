@@ -9,10 +9,11 @@ from unittest.mock import patch
 import pytest
 from yarl import URL
 
-from custom_components.mcp_steward.endpoints.oauth.metadata import MCP_PATH
-from custom_components.mcp_steward.home import config_check, hop
+from custom_components.mcp_steward.api.oauth.metadata import MCP_PATH
+from custom_components.mcp_steward.compat import config_check
+from custom_components.mcp_steward.features.audit import tool as audit
+from custom_components.mcp_steward.helpers import thread_bridge
 from custom_components.mcp_steward.model import limits
-from custom_components.mcp_steward.tools.checkup import audit
 from homeassistant import config as conf_util
 from homeassistant.components.automation import config as automation_config
 from homeassistant.helpers.check_config import async_check_ha_config_file
@@ -218,11 +219,11 @@ async def test_running_and_queued_reads_end_with_their_client(shared_house, way)
 
 
 async def test_many_long_jobs_take_no_more_of_a_round_than_one(monkeypatch):
-    monkeypatch.setattr(hop, "_SLICE_SECONDS", 0)
+    monkeypatch.setattr(thread_bridge, "_SLICE_SECONDS", 0)
     steps, rounds = Counter(), 0
 
     async def job():
-        async for _ in hop.paced(range(50)):
+        async for _ in thread_bridge.paced(range(50)):
             steps[rounds] += 1
 
     async def run():

@@ -77,7 +77,7 @@ async def test_an_apps_log_from_a_stand_in_supervisor(shared_house, client, monk
             handler, "get_supervisor_passthrough_client", lambda _: handler.HassIO(connection)
         )
         monkeypatch.setattr(
-            "custom_components.mcp_steward.home.logs.has_supervisor", lambda _: True
+            "custom_components.mcp_steward.compat.logs.has_supervisor", lambda _: True
         )
         assert (await client.call("ha_get_logs", source="core_mosquitto"))["entries"] == [
             {"level": "error", "message": "Error: retry 2", "count": 2},

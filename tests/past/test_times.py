@@ -6,7 +6,12 @@ from random import Random
 import pytest
 
 from custom_components.mcp_steward.model.errors import StewardError
-from custom_components.mcp_steward.model.times import lasting, parse_span, parse_stretch, parse_time
+from custom_components.mcp_steward.model.times import (
+    format_duration,
+    parse_span,
+    parse_stretch,
+    parse_time,
+)
 from homeassistant.util import dt as dt_util
 
 JUST_AFTER_THE_JUMP = datetime.fromisoformat("2026-03-08T03:01-04:00")
@@ -58,7 +63,7 @@ def test_hours_are_real_time_all_year():
 
 
 def test_spans():
-    assert lasting(parse_span("2025-11-02", "2025-11-02").seconds) == "1d 1h"
+    assert format_duration(parse_span("2025-11-02", "2025-11-02").seconds) == "1d 1h"
     assert parse_span(None, "2025-06-02").start == parse_time("2025-06-01")
     with pytest.raises(StewardError, match="not before the end"):
         parse_span("1h", "2h")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from custom_components.mcp_steward.model.const import MASK
+from custom_components.mcp_steward.const import MASK
 from custom_components.mcp_steward.policy.redaction.data import mask_field
 from custom_components.mcp_steward.policy.redaction.files import mask_named
 from custom_components.mcp_steward.policy.redaction.text import mask_assignments, mask_shapes

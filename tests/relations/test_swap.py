@@ -5,8 +5,8 @@ from random import Random
 import pytest
 
 from custom_components.mcp_steward.automation.swap import Swap
-from custom_components.mcp_steward.graph.library import Entry
-from custom_components.mcp_steward.insight.relations.respelling import respelt
+from custom_components.mcp_steward.features.refactor.rewrite_ids import respelt
+from custom_components.mcp_steward.index.configs import IndexedConfig
 from custom_components.mcp_steward.kinds.base import Item
 from custom_components.mcp_steward.yamledit import Document
 
@@ -64,7 +64,7 @@ def test_only_the_id_changes(seed):
 @pytest.mark.parametrize("text", MEANT)
 def test_all_that_is_rewritten_is_found(text):
     data = Document.parse(text.replace("@", OLD).replace("¤", "hall")).data
-    entry = Entry.of("file", Item(id="", name="", config=data))
+    entry = IndexedConfig.of("file", Item(id="", name="", config=data))
     found = (*entry.references, *entry.mentions)
     assert any(it.id == OLD and it.kind in ("entity", "maybe") for it in found)
 

@@ -44,7 +44,7 @@ async def hass(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-async def box(hass):
+async def context(hass):
     async with open_box(hass) as opened:
         yield opened
 

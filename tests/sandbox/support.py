@@ -7,9 +7,9 @@ from threading import Thread
 
 import pytest
 
-from custom_components.mcp_steward.home.hop import run_on
-from custom_components.mcp_steward.home.sandbox import Sandbox
+from custom_components.mcp_steward.helpers.thread_bridge import run_on
 from custom_components.mcp_steward.model.errors import StewardError
+from custom_components.mcp_steward.sandbox import Sandbox
 
 MASK = "***"
 
@@ -81,11 +81,11 @@ async def open_box(hass):
     loop = asyncio.new_event_loop()
     thread = Thread(target=loop.run_forever)
     thread.start()
-    box = Box(hass, loop)
+    context = Box(hass, loop)
     try:
-        yield box
+        yield context
     finally:
-        await box.close()
+        await context.close()
         loop.call_soon_threadsafe(loop.stop)
         thread.join()
         loop.close()

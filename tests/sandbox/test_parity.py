@@ -94,10 +94,10 @@ CONDITIONS = [
 
 
 @pytest.mark.parametrize("template", TEMPLATES)
-async def test_template(hass, box, template):
+async def test_template(hass, context, template):
     expected = Template(template, hass).async_render(VARIABLES)
 
-    rendered = await box.render(template, **VARIABLES)
+    rendered = await context.render(template, **VARIABLES)
 
     assert rendered.result == json.loads(json.dumps(expected, default=list))
 
@@ -112,33 +112,33 @@ async def _native(hass, config):
 
 
 @pytest.mark.parametrize(("held", "config"), CONDITIONS, ids=str)
-async def test_condition(hass, box, held, config):
-    checked = await box.check(config, **VARIABLES)
+async def test_condition(hass, context, held, config):
+    checked = await context.check(config, **VARIABLES)
 
     assert checked.result is await _native(hass, config)
     assert held in (None, checked.result)
 
 
 @pytest.mark.parametrize(("kind", "held"), [("is_on", True), ("is_off", False)])
-async def test_device_condition(hass, box, kind, held):
+async def test_device_condition(hass, context, kind, held):
     entry = er.async_get(hass).async_get("switch.outlet")
     config = {"condition": "device", "domain": "switch", "type": kind}
     config |= {"device_id": entry.device_id, "entity_id": entry.id}
 
-    assert (await box.check(config)).result is await _native(hass, config) is held
+    assert (await context.check(config)).result is await _native(hass, config) is held
 
 
-async def test_translations_are_really_there(box):
-    assert await box.value("state_translated('switch.outlet')") == "On"
+async def test_translations_are_really_there(context):
+    assert await context.value("state_translated('switch.outlet')") == "On"
 
 
-async def test_settings_follow_home_assistant(hass, box):
+async def test_settings_follow_home_assistant(hass, context):
     template = "{{ distance(1, 2), now().tzinfo | string, state_translated('switch.outlet') }}"
-    before = (await box.render(template)).result
+    before = (await context.render(template)).result
     original = hass.config.as_dict()
 
     await hass.config.async_update(unit_system="us_customary", time_zone="Asia/Tokyo", latitude=3)
-    after = (await box.render(template)).result
+    after = (await context.render(template)).result
     expected = list(Template(template, hass).async_render())
     await hass.config.async_update(
         unit_system="metric", time_zone=original["time_zone"], latitude=original["latitude"]
@@ -147,10 +147,10 @@ async def test_settings_follow_home_assistant(hass, box):
     assert before != after == expected
 
 
-async def test_details_name_each_part_and_its_values(box):
+async def test_details_name_each_part_and_its_values(context):
     low = {"condition": "numeric_state", "entity_id": "sensor.draw", "above": 20, "alias": "Busy"}
 
-    checked = await box.check([ON, low])
+    checked = await context.check([ON, low])
 
     assert checked.details == [
         {"path": "", "condition": "and", "result": False},
@@ -163,14 +163,14 @@ async def test_details_name_each_part_and_its_values(box):
     ]
 
 
-async def test_warnings_belong_to_their_own_call(box):
-    rendered = await box.render("{{ nobody }}{{ states('light.nowhere') }}")
+async def test_warnings_belong_to_their_own_call(context):
+    rendered = await context.render("{{ nobody }}{{ states('light.nowhere') }}")
 
     assert rendered.warnings == [
         "Template variable warning: 'nobody' is undefined",
         "light.nowhere does not exist",
     ]
-    assert (await box.render("{{ states('sensor.draw') }}")).warnings == []
+    assert (await context.render("{{ states('sensor.draw') }}")).warnings == []
 
 
 @pytest.mark.parametrize(
@@ -183,8 +183,8 @@ async def test_warnings_belong_to_their_own_call(box):
         ("{% import 'none.jinja' as x %}", "TemplateNotFound", 1),
     ],
 )
-async def test_template_fault(box, template, cause, line):
-    error = await refusal(box.render(template), "invalid")
+async def test_template_fault(context, template, cause, line):
+    error = await refusal(context.render(template), "invalid")
 
     assert cause in str(error)
     assert error.details == {"line": line}
@@ -201,8 +201,8 @@ async def test_template_fault(box, template, cause, line):
         (7, "xpected"),
     ],
 )
-async def test_condition_fault(box, config, cause):
-    assert cause in str(await refusal(box.check(config), "invalid"))
+async def test_condition_fault(context, config, cause):
+    assert cause in str(await refusal(context.check(config), "invalid"))
 
 
 @pytest.mark.parametrize(
@@ -213,11 +213,11 @@ async def test_condition_fault(box, config, cause):
         {"or": [ON, {"condition": "device", "domain": "zwave_js", "device_id": "x"}]},
     ],
 )
-async def test_a_condition_that_needs_its_integration_is_not_guessed(box, config):
-    assert "running integration" in str(await refusal(box.check(config), "unavailable"))
+async def test_a_condition_that_needs_its_integration_is_not_guessed(context, config):
+    assert "running integration" in str(await refusal(context.check(config), "unavailable"))
 
 
-async def test_a_duration_that_only_history_can_decide_is_not_guessed(hass, box):
+async def test_a_duration_that_only_history_can_decide_is_not_guessed(hass, context):
     battery = {"device_class": "battery", "unit_of_measurement": "%"}
     hass.states.async_set("sensor.old", "50", battery, timestamp=1e9)
     hass.states.async_set("sensor.new", "50", battery)
@@ -225,7 +225,9 @@ async def test_a_duration_that_only_history_can_decide_is_not_guessed(hass, box)
     def above(entity_id, number):
         options = {"threshold": {"type": "above", "value": {"number": number}}, "for": "00:10:00"}
         target = {"entity_id": entity_id}
-        return box.check({"condition": "battery.is_level", "target": target, "options": options})
+        return context.check(
+            {"condition": "battery.is_level", "target": target, "options": options}
+        )
 
     hass.config.components.add("recorder")
     try:

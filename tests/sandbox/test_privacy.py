@@ -33,30 +33,30 @@ TRANSFORMS = (
 
 
 @pytest.mark.parametrize("place", PLACES)
-async def test_every_transform_works_on_the_masked_text(hass, box, place):
+async def test_every_transform_works_on_the_masked_text(hass, context, place):
     prefix = "{% import 'tools.jinja' as tools %}{% set v = " + place + " %}"
     real = Template(prefix + "{{ v }}", hass).async_render(parse_result=False)
     assert SECRET in real
     transforms = "{{ " + TRANSFORMS + " }}"
 
     # An unrestricted caller first, so that the secret is in the child.
-    await box.render(prefix + transforms)
-    rendered = await box.render(prefix + transforms, DISCREET)
+    await context.render(prefix + transforms)
+    rendered = await context.render(prefix + transforms, DISCREET)
 
     masked = {"v": real.replace(SECRET, MASK)}
     assert rendered.result == Template(transforms, hass).async_render(masked)
 
 
-async def test_a_right_guess_is_not_confirmed(box):
+async def test_a_right_guess_is_not_confirmed(context):
     guess = {"condition": "state", "entity_id": "sensor.leak", "state": SECRET}
 
-    assert (await box.check(guess)).result is True
-    assert (await box.check(guess, DISCREET)).result is False
-    assert (await box.render("{{ v | length }}", DISCREET, v=SECRET)).result == len(SECRET)
-    assert await box.value(f"integration_entities('Hub {SECRET}')", DISCREET) == []
+    assert (await context.check(guess)).result is True
+    assert (await context.check(guess, DISCREET)).result is False
+    assert (await context.render("{{ v | length }}", DISCREET, v=SECRET)).result == len(SECRET)
+    assert await context.value(f"integration_entities('Hub {SECRET}')", DISCREET) == []
 
 
-async def test_objects_that_the_lens_cannot_look_into_give_nothing_away(hass, box):
+async def test_objects_that_the_lens_cannot_look_into_give_nothing_away(hass, context):
     @dataclass
     class Login:
         password: str
@@ -68,7 +68,7 @@ async def test_objects_that_the_lens_cannot_look_into_give_nothing_away(hass, bo
     attributes = {"a": Login("other"), "b": Address(), "c": hass.states.get("person.ada")}
     hass.states.async_set("sensor.objects", "ok", attributes)
 
-    shown = await box.value("states.sensor.objects.attributes", DISCREET)
+    shown = await context.value("states.sensor.objects.attributes", DISCREET)
 
     assert shown == {"a": "<Login>", "b": f"at {MASK}", "c": "<State>"}
 
@@ -90,58 +90,58 @@ async def test_objects_that_the_lens_cannot_look_into_give_nothing_away(hass, bo
         "entity_name('sensor.volts')",
     ],
 )
-async def test_views_alternate_and_the_hidden_stays_hidden(box, expression):
-    full = await box.value(expression)
-    blind = await box.value(expression, BLIND)
+async def test_views_alternate_and_the_hidden_stays_hidden(context, expression):
+    full = await context.value(expression)
+    blind = await context.value(expression, BLIND)
 
     assert blind != full
     assert not any(word in str(blind) for word in ("ada", "volts", "Volts", "Observatory"))
-    assert await box.value(expression) == full
-    assert await box.value(expression, BLIND) == blind
+    assert await context.value(expression) == full
+    assert await context.value(expression, BLIND) == blind
 
 
-async def test_hidden_looks_the_same_as_absent(box):
+async def test_hidden_looks_the_same_as_absent(context):
     async def look(entity_id):
-        rendered = await box.render("{{ states(id), entity_name(id) }}", BLIND, id=entity_id)
+        rendered = await context.render("{{ states(id), entity_name(id) }}", BLIND, id=entity_id)
         config = {"condition": "state", "entity_id": entity_id, "state": "x"}
-        error = await refusal(box.check(config, BLIND), "invalid")
+        error = await refusal(context.check(config, BLIND), "invalid")
         return f"{rendered} {error} {error.details}".replace(entity_id, "")
 
     assert await look("sensor.volts") == await look("sensor.never")
 
 
-async def test_an_imported_module_does_not_keep_the_last_callers_data(box):
+async def test_an_imported_module_does_not_keep_the_last_callers_data(context):
     template = "{% import 'tools.jinja' as tools %}{{ tools.seen }}"
 
-    assert (await box.render(template)).result == "Observatory"
-    assert (await box.render(template, BLIND)).result == "unknown"
+    assert (await context.render(template)).result == "Observatory"
+    assert (await context.render(template, BLIND)).result == "unknown"
 
 
-async def test_a_hidden_device_is_gone_but_its_child_keeps_its_area(hass, box):
+async def test_a_hidden_device_is_gone_but_its_child_keeps_its_area(hass, context):
     strip = er.async_get(hass).async_get("sensor.draw").device_id
     lens = PlainLens(hidden=frozenset({strip}))
 
-    assert await box.value(f"device_name('{strip}'), device_id('Strip')", lens) == [None, None]
-    assert strip not in await box.value("area_devices('lab') + label_devices('rare')", lens)
-    assert await box.value("device_attr('switch.outlet', 'parent_device_id')", lens) is None
-    assert await box.value("area_id('switch.outlet')", lens) == "lab"
+    assert await context.value(f"device_name('{strip}'), device_id('Strip')", lens) == [None, None]
+    assert strip not in await context.value("area_devices('lab') + label_devices('rare')", lens)
+    assert await context.value("device_attr('switch.outlet', 'parent_device_id')", lens) is None
+    assert await context.value("area_id('switch.outlet')", lens) == "lab"
 
 
-async def test_more_views_than_the_child_keeps(box):
-    ids = await box.value("states.sensor | map(attribute='entity_id') | list")
+async def test_more_views_than_the_child_keeps(context):
+    ids = await context.value("states.sensor | map(attribute='entity_id') | list")
 
     for hidden in ids[:5] * 2:
         lens = PlainLens(hidden=frozenset({hidden}))
-        seen = await box.value("states.sensor | map(attribute='entity_id') | list", lens)
+        seen = await context.value("states.sensor | map(attribute='entity_id') | list", lens)
         assert seen == [entity_id for entity_id in ids if entity_id != hidden]
 
 
-async def test_a_secret_location_is_refused_rather_than_replaced(hass, box):
+async def test_a_secret_location_is_refused_rather_than_replaced(hass, context):
     lens = PlainLens(secrets=frozenset({str(float(hass.config.latitude)), "48.1"}))
 
-    assert "latitude" in str(await refusal(box.value("distance(1, 2)", lens), "unavailable"))
-    await refusal(box.check({"condition": "sun.is_up"}, lens), "unavailable")
-    assert await box.value("distance(1, 2, 3, 4)", lens) > 0
-    rendered = await box.render("{{ distance('device_tracker.tag', 1, 2) }}", lens)
+    assert "latitude" in str(await refusal(context.value("distance(1, 2)", lens), "unavailable"))
+    await refusal(context.check({"condition": "sun.is_up"}, lens), "unavailable")
+    assert await context.value("distance(1, 2, 3, 4)", lens) > 0
+    rendered = await context.render("{{ distance('device_tracker.tag', 1, 2) }}", lens)
     assert any("masked position" in warning for warning in rendered.warnings)
-    assert await box.value("distance(1, 2)") > 0
+    assert await context.value("distance(1, 2)") > 0

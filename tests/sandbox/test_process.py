@@ -8,8 +8,8 @@ import sys
 
 import pytest
 
-from custom_components.mcp_steward.home.sandbox import sandbox
 from custom_components.mcp_steward.model import limits
+from custom_components.mcp_steward.sandbox import templates
 from tests.harness import until
 
 from .support import PlainLens, open_box, refusal
@@ -36,45 +36,45 @@ def _exists(pid):
         ("{{ 'a' * 300000 }}", "output"),
     ],
 )
-async def test_a_limit_is_named_and_the_next_call_works(box, monkeypatch, template, reason):
+async def test_a_limit_is_named_and_the_next_call_works(context, monkeypatch, template, reason):
     if reason == "Stopped after":
         monkeypatch.setattr(limits, "TEMPLATE_SECONDS", 0.2)
-    assert reason in str(await refusal(box.render(template), "limit"))
+    assert reason in str(await refusal(context.render(template), "limit"))
     monkeypatch.undo()
 
-    assert await box.value("area_id('sensor.draw')") == "lab"
+    assert await context.value("area_id('sensor.draw')") == "lab"
 
 
-async def test_conditions_and_vetting_have_the_limits_too(box, monkeypatch):
-    await refusal(box.vet("{{ 1 }}", "{{ ('a' * 10 ** 10) | length }}"), "limit")
+async def test_conditions_and_vetting_have_the_limits_too(context, monkeypatch):
+    await refusal(context.vet("{{ 1 }}", "{{ ('a' * 10 ** 10) | length }}"), "limit")
     monkeypatch.setattr(limits, "TEMPLATE_SECONDS", 0.2)
-    await refusal(box.vet(POWER), "limit")
-    await refusal(box.check(POWER), "limit")
+    await refusal(context.vet(POWER), "limit")
+    await refusal(context.check(POWER), "limit")
 
 
-async def test_vetting_refuses_what_compiles_slowly_every_time(box):
+async def test_vetting_refuses_what_compiles_slowly_every_time(context):
     slow = "{{ ('a' * 25 ~ 'b') | regex_match('(a+)+$') }}"
 
     for _ in range(2):
-        await refusal(box.vet(slow), "limit")
+        await refusal(context.vet(slow), "limit")
 
 
-async def test_vetting_compiles_without_rendering(box):
-    faults = await box.vet("text", "{{ 1 / x }}", "\n{% if %}", "{{ 1 | nope }}")
+async def test_vetting_compiles_without_rendering(context):
+    faults = await context.vet("text", "{{ 1 / x }}", "\n{% if %}", "{{ 1 | nope }}")
 
     assert faults[:2] == [None, None]
     assert faults[2].endswith("(line 2)")
     assert "nope" in faults[3]
 
 
-async def test_cancelling_a_waiting_or_a_running_call(box):
-    assert await box.value("0") == 0
-    pid = box.pid
-    running = asyncio.create_task(box.render(POWER))
-    await until(box.sandbox._turn.locked)
-    waiting = asyncio.create_task(box.value("1"))
-    patient = asyncio.create_task(box.value("states('sensor.volts')"))
-    await until(lambda: len(box.sandbox._turn._waiters or ()) == 2)
+async def test_cancelling_a_waiting_or_a_running_call(context):
+    assert await context.value("0") == 0
+    pid = context.pid
+    running = asyncio.create_task(context.render(POWER))
+    await until(context.sandbox._turn.locked)
+    waiting = asyncio.create_task(context.value("1"))
+    patient = asyncio.create_task(context.value("states('sensor.volts')"))
+    await until(lambda: len(context.sandbox._turn._waiters or ()) == 2)
 
     waiting.cancel()
     running.cancel()
@@ -83,11 +83,11 @@ async def test_cancelling_a_waiting_or_a_running_call(box):
     assert not _exists(pid)
 
 
-async def test_calls_at_once_get_their_own_answers(box):
-    assert await asyncio.gather(*(box.value(f"{n}") for n in range(40))) == list(range(40))
+async def test_calls_at_once_get_their_own_answers(context):
+    assert await asyncio.gather(*(context.value(f"{n}") for n in range(40))) == list(range(40))
 
 
-async def test_a_lens_that_fails_midway_does_not_spoil_the_next_call(box):
+async def test_a_lens_that_fails_midway_does_not_spoil_the_next_call(context):
     class Broken(PlainLens):
         def scrub_state(self, state):
             if state.entity_id == "sensor.types":
@@ -95,17 +95,17 @@ async def test_a_lens_that_fails_midway_does_not_spoil_the_next_call(box):
             return super().scrub_state(state)
 
     with pytest.raises(ZeroDivisionError):
-        await box.value("states | count", Broken())
+        await context.value("states | count", Broken())
 
-    assert await box.value("states | count") == box.hass.states.async_entity_ids_count()
+    assert await context.value("states | count") == context.hass.states.async_entity_ids_count()
 
 
-async def test_a_child_killed_from_outside_is_replaced(box):
-    await box.value("1")
-    os.kill(box.pid, signal.SIGKILL)
-    await until(lambda: not box.sandbox._child.alive)
+async def test_a_child_killed_from_outside_is_replaced(context):
+    await context.value("1")
+    os.kill(context.pid, signal.SIGKILL)
+    await until(lambda: not context.sandbox._child.alive)
 
-    assert await box.value("2") == 2
+    assert await context.value("2") == 2
 
 
 async def test_the_child_starts_late_inherits_little_and_ends_at_close(own_box, monkeypatch):
@@ -130,7 +130,7 @@ async def test_the_child_starts_late_inherits_little_and_ends_at_close(own_box, 
 async def test_the_child_ends_when_idle(own_box, monkeypatch):
     await own_box.value("1")
     pid = own_box.pid
-    monkeypatch.setattr(sandbox, "IDLE_SECONDS", 0)
+    monkeypatch.setattr(templates, "IDLE_SECONDS", 0)
     await own_box.value("1")
 
     await until(lambda: not _exists(pid))

@@ -1,6 +1,6 @@
 import pytest
 
-from custom_components.mcp_steward.home.sources import Sources
+from custom_components.mcp_steward.config_files import Sources
 
 
 class Folder:

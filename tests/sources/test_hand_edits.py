@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from custom_components.mcp_steward.home.sources import FileChange, swap
+from custom_components.mcp_steward.config_files import FileChange, disk
 from custom_components.mcp_steward.model.errors import Code, StewardError
 
 OLD = "a: 1\nb: 2\nc: 3\nd: 4\ne: 5\nf: 6\n"
@@ -32,15 +32,15 @@ def save_by_renaming(path, text):
 @pytest.fixture
 def in_the_gap(folder, monkeypatch):
     """Arrange a save between our last look at the file and the rename."""
-    real = swap._renameat2
+    real = disk._renameat2
 
     def arrange(save, text):
         def late(*arguments):
-            monkeypatch.setattr(swap, "_renameat2", real)
+            monkeypatch.setattr(disk, "_renameat2", real)
             save(folder.root / "a.yaml", text)
             return real(*arguments)
 
-        monkeypatch.setattr(swap, "_renameat2", late)
+        monkeypatch.setattr(disk, "_renameat2", late)
 
     return arrange
 

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from custom_components.mcp_steward.home.sources import FileChange, disk
+from custom_components.mcp_steward.config_files import FileChange, disk
 from custom_components.mcp_steward.model.errors import Code, StewardError
 
 

@@ -87,14 +87,14 @@ async def test_an_edit_whose_outcome_is_not_on_record_says_so(house, mended):
     client, path = await house.client(), house.config_dir / "automations.yaml"
 
     def fill_up_meanwhile(app):
-        commit = app.box.sources.commit
+        commit = app.context.sources.commit
 
         def filling(change):
             commit(change)
             loop.call_soon_threadsafe(app.database.sql.execute, "PRAGMA query_only = ON")
 
         loop = asyncio.get_running_loop()
-        app.box.sources.commit = filling
+        app.context.sources.commit = filling
 
     await on_server(house, fill_up_meanwhile)
     reply = await client.call("ha_set", **RENAME)

@@ -8,7 +8,9 @@ import random
 
 import pytest
 
-from custom_components.mcp_steward.changes.edits.pointers import resolve
+from custom_components.mcp_steward.changes.edits.compose import resolve
+from custom_components.mcp_steward.features.catalog import TOOLS
+from custom_components.mcp_steward.features.compact import COMPACT_TOOLS
 from custom_components.mcp_steward.kinds import KINDS
 from custom_components.mcp_steward.model import limits
 from custom_components.mcp_steward.model.arguments import Arg
@@ -16,7 +18,6 @@ from custom_components.mcp_steward.model.errors import StewardError
 from custom_components.mcp_steward.model.times import parse_span, parse_time
 from custom_components.mcp_steward.model.values import encode
 from custom_components.mcp_steward.server.paging import Cursor, read_reply
-from custom_components.mcp_steward.tools import COMPACT_TOOLS, TOOLS
 from tests.harness import boot
 
 from .generate import CURSORS, POINTERS, ROUNDS, SEED, TIMES, anything, argument, bent, mutated

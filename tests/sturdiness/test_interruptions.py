@@ -13,7 +13,7 @@ import pytest
 from yarl import URL
 
 from custom_components.mcp_steward.changes import engine
-from custom_components.mcp_steward.home.sources import Sources
+from custom_components.mcp_steward.config_files import Sources
 from custom_components.mcp_steward.kinds import KINDS
 from custom_components.mcp_steward.server import app as server_app
 from scripts.house.folder import free_port

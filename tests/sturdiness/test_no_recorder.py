@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from custom_components.mcp_steward.tools import TOOLS
+from custom_components.mcp_steward.features.catalog import TOOLS
 
 from .support import LIGHT, RENAME
 

@@ -76,27 +76,27 @@ def mutated(rng: Random, data):
 
 def edit(rng: Random, data):
     """Return a method's name, its arguments, and the data that should result."""
-    box = [unshared(data)]
-    path, old = rng.choice(list(paths(box[0])))
-    parent, step = box, 0
+    context = [unshared(data)]
+    path, old = rng.choice(list(paths(context[0])))
+    parent, step = context, 0
     for following in path:
         parent, step = parent[step], following
     roll = rng.random()
     if roll < 0.2 and path:
         del parent[step]
-        return "delete", (path,), box[0]
+        return "delete", (path,), context[0]
     if roll < 0.3 and isinstance(parent, dict) and (key := rng.choice(KEYS)) not in parent:
         parent[key] = parent.pop(step)
-        return "rename", (path, key), box[0]
+        return "rename", (path, key), context[0]
     new = value(rng, 2)
     if roll < 0.6 and isinstance(old, list):
         old.insert(index := rng.randint(0, len(old)), new)
-        return "insert", ((*path, index), new), box[0]
+        return "insert", ((*path, index), new), context[0]
     if roll < 0.6 and isinstance(old, dict):
         old[key := rng.choice(KEYS)] = new
-        return "set", ((*path, key), new), box[0]
+        return "set", ((*path, key), new), context[0]
     parent[step] = mutated(rng, old)
-    return "set", (path, parent[step]), box[0]
+    return "set", (path, parent[step]), context[0]
 
 
 class Author:

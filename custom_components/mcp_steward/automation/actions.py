@@ -6,19 +6,11 @@ from typing import Any
 
 from homeassistant.helpers import config_validation as cv
 
-from ..home.targets import TARGET_KEYS
-from ..model.values import present
+from ..index.targets import TARGET_KEYS
+from ..model.values import drop_empty
 from .behavior import Call, Step
 from .templates import Reading
-from .templates.values import (
-    BOOLEAN,
-    UNDEFINED,
-    Source,
-    Value,
-    as_data,
-    constant,
-    mapping,
-)
+from .templates.values import BOOLEAN, UNDEFINED, Source, Value, as_data, constant, mapping
 
 
 @dataclass(frozen=True, kw_only=True, slots=True, eq=False)
@@ -64,7 +56,7 @@ class Action:
 
 def direct_call(service: str, data: Mapping[str, Any], entity_ids: Sequence[str] = ()) -> Action:
     """Return a client's own call, in whose data nothing is rendered."""
-    target = {key: data[key] for key in TARGET_KEYS if key in data} | present(
+    target = {key: data[key] for key in TARGET_KEYS if key in data} | drop_empty(
         entity_id=list(entity_ids)
     )
     fields = {key: Reading(constant(it, Source.CLIENT)) for key, it in {**data, **target}.items()}

@@ -8,7 +8,7 @@ from typing import Any
 
 from homeassistant.const import EVENT_CALL_SERVICE, STATE_UNAVAILABLE
 
-from ..home.live import live_platform
+from ..compat.entities import live_platform
 from ..model.effects import ANY, ANY_SERVICE, Cause, Fate, Hazard
 from ..model.values import digest
 from . import outside, services
@@ -43,10 +43,7 @@ from .templates.values import (
     texts_in,
     unknown,
 )
-from .triggers import (
-    UNCHANGED,
-    Change,
-)
+from .triggers import UNCHANGED, Change
 from .tuning import hazard_in_step
 
 # Home Assistant's own listeners trust these, so firing one can pass for anything.
@@ -191,8 +188,10 @@ class Calls(Walk):
 
     def _harmless(self, service: str, action: Action, route: Route) -> None:
         targets = [it for it in aimed_at(self.layout, service, action) if not it.endswith(ANY)]
-        cards = [card for it in targets if (card := self._mirror.cards.get(it))]
-        kind = "file" if any(services.writes_files(service, it.platform) for it in cards) else None
+        entities = [info for it in targets if (info := self._registries.entities.get(it))]
+        kind = (
+            "file" if any(services.writes_files(service, it.platform) for it in entities) else None
+        )
         if (
             service == "homeassistant.reload_config_entry"
             and route.cause.is_own
@@ -218,7 +217,7 @@ class Calls(Walk):
         if service == "device_tracker.see":
             names = action.get("dev_id").texts
             for entity_id in [f"device_tracker.{it}" for it in names or ()] or sorted(
-                self._mirror.by_domain["device_tracker"]
+                self._registries.by_domain["device_tracker"]
             ):
                 self.changed(Change(entity_id), route)
 
@@ -294,7 +293,7 @@ class Calls(Walk):
         if not entity_id.endswith(ANY):
             self._spread(command, route, start)
             return
-        for each in sorted(self._mirror.by_domain[entity_id.partition(".")[0]]):
+        for each in sorted(self._registries.by_domain[entity_id.partition(".")[0]]):
             own = replace(command, entity_id=each)
             self._once(("any", own, start, route.key), self._spread, own, route, start)
 

@@ -4,18 +4,18 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from ..home.hop import paced
-from ..home.targets import TARGET_KEYS
+from ..helpers.thread_bridge import yield_periodically
+from ..index.targets import TARGET_KEYS
 from ..model.effects import ANY, Cause, Fate
 from .actions import Action
 from .behavior import Behavior, Revision, is_dynamic
+from .entity_sets import PLACES
 from .index import BehaviorIndex
 from .layout import GROUP, Layout
 from .listeners import Role
 from .reach import Reach
 from .routes import Route
 from .runs import Run
-from .scopes import PLACES
 from .starts import Start, any_start, by_trigger
 from .states import service_for
 from .targets import Command, commands_of, services_of
@@ -91,7 +91,7 @@ async def follow_revision(reach: Reach, index: BehaviorIndex, revision: Revision
 def _leaves(layout: Layout, action: Action) -> dict[Command, None]:
     """Return what an action asks of the entities that are no groups."""
     found: dict[Command, None] = {}
-    for service in services_of(layout.mirror.hass, action) if action.step.call else ():
+    for service in services_of(layout.registries.hass, action) if action.step.call else ():
         for command in commands_of(layout, service, action):
             for leaf in sorted(layout.flattened([command.entity_id], every_group=True)):
                 domain = leaf.partition(".")[0]
@@ -121,7 +121,7 @@ async def follow_moves(
     """Add what the home's automations reach only before, or only after, entities have moved."""
     now, then = index.layout, reach.layout
     groups = any(kind == GROUP for places in then.moves.values() for kind, _ in places)
-    async for owner, behavior in paced(sorted({**behaviors, **dashboards}.items())):
+    async for owner, behavior in yield_periodically(sorted({**behaviors, **dashboards}.items())):
         starts = (
             [any_start(owner), *index.starts_of(owner)]
             if behavior.steps or behavior.commands
@@ -136,7 +136,9 @@ async def follow_moves(
                 reach.command(command, Route((owner,), cause=cause))
             for command in (it for it in old if it not in new and owner not in dashboards):
                 reach.command(command, Route((owner,), cause=Cause.FOLLOWING, fate=Fate.REMOVED))
-    async for entity_id in paced(sorted(then.moves.keys() & now.mirror.cards.keys())):
+    async for entity_id in yield_periodically(
+        sorted(then.moves.keys() & now.registries.entities.keys())
+    ):
         for member in sorted({entity_id, *now.flattened([entity_id], every_group=True)}):
             _follow_listeners(reach, index, member)
 

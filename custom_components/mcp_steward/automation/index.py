@@ -10,18 +10,18 @@ from weakref import WeakKeyDictionary
 
 from homeassistant.helpers import entity_registry as er
 
-from ..home.hop import in_thread, paced
-from ..home.live import live_entity
-from ..home.mirror import Groups, Mirror
-from ..home.sources import Sources
+from ..compat.entities import live_entity
+from ..config_files import Sources
+from ..helpers.thread_bridge import in_thread, yield_periodically
+from ..index.registries import Groups, RegistryIndex
 from ..model.effects import ANY
 from ..model.errors import StewardError
 from .behavior import RUNNABLE, Behavior, Trigger
+from .entity_sets import EVERYTHING, EntitySet, Read
 from .layout import Layout
 from .listeners import EVENT, Listener, Role
 from .loaded import loaded_version, macro_sources, read_behavior
 from .runs import RESULT, Run, run
-from .scopes import EVERYTHING, Read, Scope
 from .starts import ANY_CALL, Start, any_start, arguments_of, start_variables, trigger_reading
 from .targets import aimed_at, script_entity, services_of
 from .templates import Assumption, Macros
@@ -36,8 +36,8 @@ _MOST_CALLERS = 48
 class BehaviorIndex:
     """`loaded` is always current. All that needs templates read is, after `refresh`."""
 
-    def __init__(self, mirror: Mirror, sources: Sources) -> None:
-        self.mirror = mirror
+    def __init__(self, registries: RegistryIndex, sources: Sources) -> None:
+        self.registries = registries
         self.loaded: dict[str, Behavior] = {}
         self.unreadable: set[str] = set()
         self.version = 0
@@ -62,14 +62,14 @@ class BehaviorIndex:
         self._definitions: tuple[object, Mapping[str, Any]] = ([{}, {}], {})
         self._unsettled: dict[str, tuple[int, float]] = {}
         self._turn = asyncio.Lock()
-        mirror.on_entity.append(self._read)
+        registries.on_entity.append(self._read)
 
     def _read(self, entity_id: str) -> None:
-        hass = self.mirror.hass
+        hass = self.registries.hass
         if self._loaded.get(entity_id) == (version := loaded_version(hass, entity_id)):
             return
         self._loaded[entity_id] = version
-        if entity_id not in self.mirror.cards:
+        if entity_id not in self.registries.entities:
             del self._loaded[entity_id]
         old, new = self.loaded.get(entity_id), read_behavior(hass, entity_id)
         if new is None and (old is None or self._is_reloading(entity_id)):
@@ -88,19 +88,19 @@ class BehaviorIndex:
 
     def _is_reloading(self, entity_id: str) -> bool:
         """A wrapper that is unloaded for a moment must not leave its relay unprotected."""
-        card = self.mirror.cards.get(entity_id)
+        info = self.registries.entities.get(entity_id)
         return (
-            card is not None
-            and card.domain not in (*RUNNABLE, "scene")
-            and live_entity(self.mirror.hass, entity_id) is None
+            info is not None
+            and info.domain not in (*RUNNABLE, "scene")
+            and live_entity(self.registries.hass, entity_id) is None
         )
 
     @property
     def layout(self) -> Layout:
         """Where the entities are now."""
-        key = self.mirror.version, self.version
+        key = self.registries.version, self.version
         if self._layout is None or self._layout[0] != key:
-            self._layout = key, Layout(self.mirror, self.loaded, self._groups)
+            self._layout = key, Layout(self.registries, self.loaded, self._groups)
             self._listeners_of.clear()
             self._narrowed.clear()
         return self._layout[1]
@@ -113,7 +113,7 @@ class BehaviorIndex:
 
     def _note_macros(self) -> None:
         """No event tells of a reload, after which all has to be read again."""
-        if (sources := macro_sources(self.mirror.hass)) is not self._macros.sources:
+        if (sources := macro_sources(self.registries.hass)) is not self._macros.sources:
             self._macros = Macros(sources)
             self._runs.clear()
             self._holding.clear()
@@ -126,7 +126,7 @@ class BehaviorIndex:
             self._note_macros()
             while self._stale:
                 changed = self._stale.copy()
-                async for owner in paced(changed):
+                async for owner in yield_periodically(changed):
                     if (behavior := self.loaded.get(owner)) and behavior.is_large:
                         await self.prepare(owner, behavior)
                     self._analyse(owner)
@@ -176,7 +176,7 @@ class BehaviorIndex:
 
     def result_keys(self, script: str) -> list[str]:
         """Return the keys under which those that wait for a script listen."""
-        entry = er.async_get(self.mirror.hass).entities.get(script)
+        entry = er.async_get(self.registries.hass).entities.get(script)
         return (
             [f"{RESULT}script.{entry.unique_id}" if entry else f"{RESULT}{script}"]
             if script.startswith("script.")
@@ -206,7 +206,7 @@ class BehaviorIndex:
     def _scripts_called(
         self, owner: str, behavior: Behavior, start: Start
     ) -> list[tuple[str, Start]]:
-        hass, found = self.mirror.hass, []
+        hass, found = self.registries.hass, []
         for action in self.run(owner, behavior, start).actions:
             if action.step.call is None or not (action.fields or action.is_open_ended):
                 continue
@@ -224,15 +224,15 @@ class BehaviorIndex:
         """Work out with which fields each script is called, and what it listens to with those."""
         starts: dict[str, dict[Start, None]] = {}
         pending = [it for _, calls in sorted(self._script_calls.items()) for it in calls]
-        async for script, start in paced(pending):
+        async for script, start in yield_periodically(pending):
             known = starts.setdefault(script, {})
             if len(known) >= _MOST_CALLERS:
                 start = replace(ANY_CALL, replaces_any=True)  # noqa: PLW2901
             if start not in known and (behavior := self.loaded.get(script)):
                 known[start] = None
                 pending += self._scripts_called(script, behavior, start)
-        scripts = [it for it in self.mirror.by_domain["script"] if it in self.loaded]
-        async for script in paced(scripts):
+        scripts = [it for it in self.registries.by_domain["script"] if it in self.loaded]
+        async for script in yield_periodically(scripts):
             own = list(starts.get(script, ()))
             if (behavior := self.loaded.get(script)) and (
                 script in changed or own != self._starts.get(script)
@@ -256,7 +256,7 @@ class BehaviorIndex:
                 if True in outcomes(variables.read(trigger.config.get("enabled", True)).value):
                     reads = trigger_reading(trigger, variables).reads
                     yield Listener(owner=owner, role=Role.TRIGGER, reads=reads, trigger=trigger)
-        sources = {Read(Scope.of(behavior.sources))} if behavior.sources else set()
+        sources = {Read(EntitySet.of(behavior.sources))} if behavior.sources else set()
         for start in starts:
             found = self.run(owner, behavior, start)
             sources |= found.state.reads | found.attributes.reads
@@ -268,7 +268,7 @@ class BehaviorIndex:
             own = frozenset(
                 it
                 for it in found.reads
-                if start is not ANY_CALL or it.scope != EVERYTHING or found.too_large
+                if start is not ANY_CALL or it.entity_set != EVERYTHING or found.too_large
             )
             if own:
                 yield Listener(owner=owner, role=Role.CONDITION, reads=own, start=start)
@@ -302,7 +302,11 @@ class BehaviorIndex:
         found = [
             self._narrowed.setdefault((it, reads), replace(it, reads=reads))
             for it in self._ordered(self._listening.union(keys))
-            if (reads := frozenset(read for read in it.reads if read.scope.covers(entity_id, keys)))
+            if (
+                reads := frozenset(
+                    read for read in it.reads if read.entity_set.covers(entity_id, keys)
+                )
+            )
         ]
         if layout is own:
             self._listeners_of[entity_id] = found
@@ -311,7 +315,7 @@ class BehaviorIndex:
     @property
     def definitions(self) -> Mapping[str, Any]:
         """The configs of the `rest_command`s and `shell_command`s, by service."""
-        services = self.mirror.hass.services
+        services = self.registries.hass.services
         # A reload replaces their handlers.
         handlers = [services.async_services_for_domain(it) for it in _DEFINED]
         if handlers != self._definitions[0]:
@@ -343,6 +347,6 @@ class BehaviorIndex:
 
     def steady_state(self, entity_id: str) -> str | None:
         """Return the state that a command would find, or None if another may get there first."""
-        state = self.mirror.hass.states.get(entity_id)
+        state = self.registries.hass.states.get(entity_id)
         moving = self._unsettled.get(entity_id, (0, 0))[1] > time.monotonic()
         return state.state if state and not moving else None

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, override
 
-from ..home.hop import paced
+from ..helpers.thread_bridge import yield_periodically
 from ..model.effects import ANY, Effect
 from .index import BehaviorIndex
 from .listeners import Listener
@@ -50,7 +50,7 @@ class Interest(Reach):
         first = self._node(arrival, self._enter_with_anything, arrival)
         came_from: dict[_Node, _Node | None] = {first: None}
         pending = [first]
-        async for node in paced(pending):
+        async for node in yield_periodically(pending):
             if work := node.work:
                 self._current, node.work = node, None
                 work()

@@ -5,12 +5,12 @@ from typing import Any
 
 from homeassistant.helpers import entity_registry as er
 
-from ..home.live import live_platform
-from ..home.mirror import Groups, Mirror, parent_of
-from ..home.targets import indirect
+from ..compat.entities import live_platform
+from ..index.registries import Groups, RegistryIndex, parent_of
+from ..index.targets import indirect
 from ..model.effects import ANY
 from .behavior import Behavior
-from .scopes import MEMBER, Scope, place_key
+from .entity_sets import MEMBER, EntitySet, place_key
 
 GROUP, HIDING = "group", "hiding"
 """Kinds of place beside areas, floors and labels. A hidden entity is in none of those for a target."""
@@ -24,21 +24,21 @@ class Layout:
 
     def __init__(
         self,
-        mirror: Mirror,
+        registries: RegistryIndex,
         behaviors: Mapping[str, Behavior],
         groups: Groups[str],
         moves: Moves | None = None,
     ) -> None:
-        self.mirror = mirror
+        self.registries = registries
         self._behaviors = behaviors
         self._groups = groups
         self.moves = {key: {*it} for key, it in (moves or {}).items()}
         self._keys: dict[str, frozenset[str]] = {}
-        self._selected: dict[Scope, frozenset[str]] = {}
+        self._selected: dict[EntitySet, frozenset[str]] = {}
 
     def after(self, moves: Moves) -> Layout:
         """Return the layout with these moves made."""
-        return Layout(self.mirror, self._behaviors, self._groups, moves) if moves else self
+        return Layout(self.registries, self._behaviors, self._groups, moves) if moves else self
 
     def members(self, group: str) -> list[str]:
         """Return the direct members of a group of any sort."""
@@ -84,7 +84,7 @@ class Layout:
         return self._keys[entity_id]
 
     def _own_keys(self, entity_id: str) -> Iterator[str]:
-        hass = self.mirror.hass
+        hass = self.registries.hass
         yield from (entity_id, f"{entity_id.partition('.')[0]}.{ANY}", ANY)
         if entry := er.async_get(hass).entities.get(entity_id):
             yield entry.id
@@ -96,7 +96,7 @@ class Layout:
             yield place_key(kind, name)
             # A template may name a place by its name or an alias.
             if kind in ("area", "floor", "label") and (
-                place := getattr(self.mirror, f"{kind}s").get(name)
+                place := getattr(self.registries, f"{kind}s").get(name)
             ):
                 yield from (
                     place_key(kind, it) for it in (place.name, *getattr(place, "aliases", ()))
@@ -104,43 +104,43 @@ class Layout:
 
     def places(self, entity_id: str) -> Iterator[tuple[str, str]]:
         """Yield the devices, area, floor, labels and device class that an entity has now."""
-        mirror = self.mirror
-        if (card := mirror.cards.get(entity_id)) is None:
+        registries = self.registries
+        if (info := registries.entities.get(entity_id)) is None:
             return
-        labels, device = set(card.labels), mirror.devices.get(card.device_id or "")
-        for holder in filter(None, (device, mirror.devices.get(parent_of(device) or ""))):
+        labels, device = set(info.labels), registries.devices.get(info.device_id or "")
+        for holder in filter(None, (device, registries.devices.get(parent_of(device) or ""))):
             yield "device", holder.id
             labels |= holder.labels
-        if area := mirror.areas.get(card.area_id or ""):
+        if area := registries.areas.get(info.area_id or ""):
             yield "area", area.id
             labels |= area.labels
             if area.floor_id:
                 yield "floor", area.floor_id
         yield from (("label", it) for it in sorted(labels))
-        if card.device_class:
-            yield "device_class", card.device_class
+        if info.device_class:
+            yield "device_class", info.device_class
 
-    def covers(self, scope: Scope, entity_id: str) -> bool:
+    def covers(self, entity_set: EntitySet, entity_id: str) -> bool:
         """Tell whether an entity is in a scope."""
-        return scope.covers(entity_id, self.keys(entity_id))
+        return entity_set.covers(entity_id, self.keys(entity_id))
 
-    def select(self, scope: Scope) -> AbstractSet[str]:
+    def select(self, entity_set: EntitySet) -> AbstractSet[str]:
         """Return the entities of a scope that exist."""
-        if scope not in self._selected:
-            cards = self.mirror.cards
+        if entity_set not in self._selected:
+            entities = self.registries.entities
             candidates = {
-                own for key in scope.index_keys for own in self._under(key)
+                own for key in entity_set.index_keys for own in self._under(key)
             } | self.moves.keys()
-            self._selected[scope] = frozenset(
+            self._selected[entity_set] = frozenset(
                 it
                 for it in candidates
-                if it in cards and (not scope.tests or self.covers(scope, it))
+                if it in entities and (not entity_set.tests or self.covers(entity_set, it))
             )
-        return self._selected[scope]
+        return self._selected[entity_set]
 
     def _under(self, key: str) -> Iterable[str]:
         """Return no fewer than the entities that have a key."""
-        mirror = self.mirror
+        registries = self.registries
         kind, colon, name = key.partition(":")
         if key.startswith(MEMBER):
             found = list(self._under(name))
@@ -150,7 +150,7 @@ class Layout:
                 seen |= new
             return seen
         if kind in ("area", "floor", "label"):
-            places = getattr(mirror, f"{kind}s").items()
+            places = getattr(registries, f"{kind}s").items()
             names = (
                 own
                 for own, it in places
@@ -159,24 +159,24 @@ class Layout:
                     for text in (own, it.name, *getattr(it, "aliases", ()))
                 )
             )
-            return indirect(mirror, {f"{kind}_id": list(names)}, everything=True)
+            return indirect(registries, {f"{kind}_id": list(names)}, everything=True)
         if kind == "device":
-            return mirror.entities_of_device(name)
+            return registries.entities_of_device(name)
         if colon or key == ANY:
-            return mirror.cards
+            return registries.entities
         if key.endswith(ANY):
-            return mirror.by_domain[key.partition(".")[0]]
-        return [er.async_resolve_entity_id(er.async_get(mirror.hass), key) or key]
+            return registries.by_domain[key.partition(".")[0]]
+        return [er.async_resolve_entity_id(er.async_get(registries.hass), key) or key]
 
     def placed(self, target: Mapping[str, Any]) -> set[str]:
         """Return the entities that a target reaches through its devices, areas, floors and labels."""
-        found = indirect(self.mirror, target)
+        found = indirect(self.registries, target)
         wanted = {(key[:-3], str(it)) for key, names in target.items() for it in names}
         for entity_id, crossed in self.moves.items():
-            if card := self.mirror.cards.get(entity_id):
+            if info := self.registries.entities.get(entity_id):
                 within = wanted & ({*self.places(entity_id)} ^ crossed)
-                hidden = card.tucked_away != any(kind == HIDING for kind, _ in crossed)
-                reached = not card.secondary or any(kind == "label" for kind, _ in within)
+                hidden = info.hidden != any(kind == HIDING for kind, _ in crossed)
+                reached = not info.secondary or any(kind == "label" for kind, _ in within)
                 found.discard(entity_id)
                 found |= {entity_id} if within and reached and not hidden else set()
         return found

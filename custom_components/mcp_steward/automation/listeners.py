@@ -5,7 +5,7 @@ from enum import Enum, auto
 from functools import cached_property
 
 from .behavior import Trigger
-from .scopes import EVERYTHING, Read
+from .entity_sets import EVERYTHING, Read
 from .starts import Start
 from .triggers import event_types
 
@@ -36,17 +36,17 @@ class Listener:
     @cached_property
     def named(self) -> frozenset[str]:
         """The entities that it names, as opposed to finding them by a place or a pattern."""
-        return frozenset(name for it in self.reads for name in it.scope.named or ())
+        return frozenset(name for it in self.reads for name in it.entity_set.named or ())
 
     @cached_property
     def is_vague(self) -> bool:
         """Whether all that is known of its reads is that they could be of any entity."""
-        return bool(self.reads) and all(it.scope == EVERYTHING for it in self.reads)
+        return bool(self.reads) and all(it.entity_set == EVERYTHING for it in self.reads)
 
     @property
     def keys(self) -> set[str]:
         """What it is indexed under."""
         events = event_types(self.trigger) if self.trigger else ()
-        return {key for it in self.reads for key in it.scope.index_keys} | {
+        return {key for it in self.reads for key in it.entity_set.index_keys} | {
             f"{EVENT}{it}" for it in events
         }

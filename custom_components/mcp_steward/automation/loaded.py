@@ -11,7 +11,7 @@ from homeassistant import loader
 from homeassistant.core import HomeAssistant, valid_entity_id
 from homeassistant.helpers import entity_registry as er, template
 
-from ..home.live import live_entity, live_platform
+from ..compat.entities import live_entity, live_platform
 from ..model.effects import ANY
 from ..model.values import SEQUENCES, as_list, strings
 from .behavior import RUNNABLE, Behavior

@@ -9,26 +9,15 @@ from ..model.effects import ANY, Cause, Fate, Hazard
 from .actions import Action
 from .behavior import RUNNABLE, Behavior
 from .calls import Calls
+from .entity_sets import EVERYTHING, STATE, Read
 from .index import BehaviorIndex
 from .listeners import Listener, Role
 from .reading import reads_of, templates_in
 from .routes import DIRECT, Route
-from .scopes import EVERYTHING, STATE, Read
 from .starts import ANY_CALL, Start, arguments_of, by_trigger
-from .targets import (
-    is_wide_open,
-    script_entity,
-)
+from .targets import is_wide_open, script_entity
 from .templates import Assumption, Reading
-from .templates.values import (
-    UNKNOWN,
-    Source,
-    Value,
-    constant,
-    entities,
-    from_client,
-    mapping,
-)
+from .templates.values import UNKNOWN, Source, Value, constant, entities, from_client, mapping
 from .triggers import (
     UNCHANGED,
     Change,
@@ -110,7 +99,7 @@ class Reach(Calls):
             reads = (
                 it for text in templates_in(config) for it in reads_of(text, self._index.macros)
             )
-            if any(it.is_live and self.layout.covers(it.scope, entity_id) for it in reads):
+            if any(it.is_live and self.layout.covers(it.entity_set, entity_id) for it in reads):
                 permitted = replace(route, cause=Cause.PERMITTED)
                 self._note(permitted, service, hazard=Hazard.UNRESOLVED, supplied=True)
 
@@ -320,7 +309,7 @@ class Reach(Calls):
         """Add the steps that wait for a script to end, or that use its response."""
         for key in self._index.result_keys(script):
             for listener in self._index.listening_to(key):
-                reads = frozenset(it for it in listener.reads if key in it.scope.index_keys)
+                reads = frozenset(it for it in listener.reads if key in it.entity_set.index_keys)
                 if listener.role is Role.SOURCE:
                     self.changed(Change(listener.owner), route.onward(direct=False))
                 elif listener.role is Role.CONDITION and self._is_listening(listener):

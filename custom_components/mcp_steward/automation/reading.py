@@ -7,12 +7,12 @@ from typing import Any
 from homeassistant.helpers.template import is_template_string
 
 from ..model.values import ENTITY_ID, strings
+from .entity_sets import EVERYTHING, EntitySet, Read
 from .index import BehaviorIndex
-from .scopes import EVERYTHING, Read, Scope
 from .templates import Context, Macros, Reading, read_template
 from .templates.values import UNDEFINED, UNKNOWN, Entity, Value, mapping
 
-TRIGGERING = Scope.of(["trigger:"])
+TRIGGERING = EntitySet.of(["trigger:"])
 """Stands for the entity that has set an automation off."""
 
 _STATE = Value(Entity(TRIGGERING, is_state=True))
@@ -45,15 +45,15 @@ def reads_of(text: str, macros: Macros | None = None, others: Value = UNKNOWN) -
 
 def is_triggering(read: Read) -> bool:
     """Tell whether a read is of the entity that has set an automation off."""
-    return TRIGGERING.tests[0] in read.scope.tests or "trigger:" in read.scope.index_keys
+    return TRIGGERING.tests[0] in read.entity_set.tests or "trigger:" in read.entity_set.index_keys
 
 
 def entities_read(index: BehaviorIndex, config: Any) -> Iterator[str]:
     """Yield the entities that a config names, and those that its templates find by themselves."""
     for text in set(strings(config)):
-        yield from (it for it in ENTITY_ID.findall(text.lower()) if it in index.mirror.cards)
+        yield from (it for it in ENTITY_ID.findall(text.lower()) if it in index.registries.entities)
         if is_template_string(text):
             # What a variable holds is named where that variable is set.
-            narrow = (it for it in reads_of(text, index.macros) if it.scope != EVERYTHING)
+            narrow = (it for it in reads_of(text, index.macros) if it.entity_set != EVERYTHING)
             for read in (*narrow, *reads_of(text, index.macros, UNDEFINED)):
-                yield from index.layout.select(read.scope)
+                yield from index.layout.select(read.entity_set)

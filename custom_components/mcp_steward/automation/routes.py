@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from ..home.hop import paced
+from ..helpers.thread_bridge import yield_periodically
 from ..model.effects import Cause, Effect, Fate, Hazard
 from .behavior import Behavior
 from .index import BehaviorIndex
@@ -83,7 +83,7 @@ class Walk:
         layout: Layout | None = None,
     ) -> None:
         self._index = index
-        self._mirror, self._hass = index.mirror, index.mirror.hass
+        self._registries, self._hass = index.registries, index.registries.hass
         self._planned = planned or {}
         self.layout = layout or index.layout
         self._effects: dict[Effect, Effect] = {}
@@ -92,7 +92,7 @@ class Walk:
 
     async def effects(self) -> list[Effect]:
         """Finish the walk."""
-        async for work in paced(self._pending()):
+        async for work in yield_periodically(self._pending()):
             if (more := work()) is not None:
                 await more
         if len(self._seen) > _MOST_WORK:

@@ -8,11 +8,11 @@ from typing import Any
 from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.script import DEFAULT_MAX, DEFAULT_SCRIPT_MODE
 
-from ..home.targets import TARGET_KEYS
+from ..index.targets import TARGET_KEYS
 from ..model.values import digest, strings
 from .actions import Action
 from .behavior import TAP, Behavior, Branch, Step, Trigger, is_dynamic
-from .scopes import READS_ALL, Read, Scope
+from .entity_sets import READS_ALL, EntitySet, Read
 from .starts import Start, start_variables, trigger_reading
 from .templates import Macros, Reading
 from .templates.values import (
@@ -284,7 +284,7 @@ class _Walk:
             if it.startswith("script.") and it not in _NOT_AWAITED
         ]
         if call and awaited:
-            ended = Read(Scope.of(f"{RESULT}{it}" for it in awaited))
+            ended = Read(EntitySet.of(f"{RESULT}{it}" for it in awaited))
             goes_on = bool(config.get("continue_on_error"))
             end.holdups.append(Reading(BOOLEAN, frozenset({ended}), hash((goes_on, *awaited))))
             self._found.result = combined(

@@ -4,10 +4,10 @@ from fnmatch import translate
 from functools import lru_cache
 import re
 
-from ..home.mirror import Mirror
-from ..home.targets import TARGET_KEYS
-from ..home.updates import is_system_update
-from ..model.const import DOMAIN
+from ..const import DOMAIN
+from ..helpers.updates import is_system_update
+from ..index.registries import RegistryIndex
+from ..index.targets import TARGET_KEYS
 from ..model.effects import ANY, ANY_SERVICE, INSTALL, Effect, Hazard
 from .templates.values import Pattern, Value, texts_in
 
@@ -95,14 +95,14 @@ def kind_of(service: str) -> str | None:
     return next((kind for kind, names in _KINDS.items() if names.match(service)), None)
 
 
-def updates_system(mirror: Mirror, effect: Effect) -> bool:
+def updates_system(registries: RegistryIndex, effect: Effect) -> bool:
     """Tell whether the effect installs Core, the OS or the Supervisor, or could turn out to."""
     if effect.action not in (INSTALL, ANY_SERVICE):
         return effect.hazard is Hazard.SYSTEM
     target = effect.entity_id or ""
     is_open = effect.action == ANY_SERVICE or target.endswith(ANY)
-    candidates = mirror.by_domain["update"] if is_open else (target,)
-    return any(is_system_update(mirror.hass, it) for it in candidates)
+    candidates = registries.by_domain["update"] if is_open else (target,)
+    return any(is_system_update(registries.hass, it) for it in candidates)
 
 
 def hazard_in_data(service: str, data: Value) -> Hazard | None:

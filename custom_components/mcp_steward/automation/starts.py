@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from .actions import Action
 from .behavior import Behavior, Trigger, is_dynamic
+from .entity_sets import EntitySet
 from .outside import FOR_DISPLAY
-from .scopes import Scope
 from .templates import Assumption, Context, Macros, Reading
 from .templates.values import (
     BOOLEAN,
@@ -62,7 +62,7 @@ def by_trigger(start: Start, behavior: Behavior) -> list[Start]:
 
 def start_variables(owner: str, behavior: Behavior, start: Start, macros: Macros) -> Variables:
     """Return the variables that a behavior's triggers, conditions and first step have."""
-    this = Value(Entity(Scope.of([owner]), is_state=True, snapshot=UNKNOWN))
+    this = Value(Entity(EntitySet.of([owner]), is_state=True, snapshot=UNKNOWN))
     known = {"this": Reading(this), "context": Reading(UNKNOWN)}
     triggers = [start.trigger] if start.trigger else behavior.triggers
     if triggers:

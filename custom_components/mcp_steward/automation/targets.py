@@ -9,17 +9,17 @@ from homeassistant.core import HomeAssistant
 from homeassistant.helpers import entity_registry as er
 from homeassistant.loader import IntegrationNotLoaded, async_get_loaded_integration
 
-from ..home.mirror import Mirror
-from ..home.services import ServiceInfo, registered
-from ..home.targets import ALL, TARGET_KEYS, entity_ids, indirect
-from ..model.const import DOMAIN
+from ..compat.services import ServiceInfo, registered
+from ..const import DOMAIN
+from ..index.registries import RegistryIndex
+from ..index.targets import ALL, TARGET_KEYS, entity_ids, indirect
 from ..model.effects import ANY
 from ..model.values import ENTITY_ID
 from .actions import Action
 from .behavior import RUNNABLE, is_dynamic
+from .entity_sets import EVERYTHING, EntitySet
 from .layout import Layout
 from .parser import scene_state
-from .scopes import EVERYTHING, Scope
 from .services import GENERIC, is_harmless
 from .states import predict, service_for
 from .templates.functions import places
@@ -111,12 +111,14 @@ def is_wide_open(action: Action) -> bool:
     """Tell whether nothing is known of a step: neither which domain it acts on, nor on what."""
     if action.name.source is Source.CLIENT:
         return False
-    scopes = [it for key in TARGET_KEYS[1:] for it in places(key[:-3], action.get(key))]
-    scopes += (it for key in ("entity_id", "snapshot_entities") for it in entities(action.get(key)))
+    entity_sets = [it for key in TARGET_KEYS[1:] for it in places(key[:-3], action.get(key))]
+    entity_sets += (
+        it for key in ("entity_id", "snapshot_entities") for it in entities(action.get(key))
+    )
     if any(it.glob.startswith(ANY) for it in action.name if isinstance(it, Pattern)):
-        return EVERYTHING in scopes or not scopes
+        return EVERYTHING in entity_sets or not entity_sets
     has_no_domain = not {*GENERIC, "scene.create"}.isdisjoint(action.name.texts or ())
-    return has_no_domain and EVERYTHING in scopes and as_data(action.get("entity_id")) != ALL
+    return has_no_domain and EVERYTHING in entity_sets and as_data(action.get("entity_id")) != ALL
 
 
 def takes_entities(hass: HomeAssistant, service: str) -> bool:
@@ -131,34 +133,34 @@ def has_component(hass: HomeAssistant, service: str) -> bool:
     return service.partition(".")[0] in hass.data.get("entity_components", ())
 
 
-def _is_an_integrations(mirror: Mirror, service: str) -> bool:
+def _is_an_integrations(registries: RegistryIndex, service: str) -> bool:
     """Tell whether a service belongs to an integration, and not to a domain of entities."""
     domain = service.partition(".")[0]
-    is_shared = domain in (ANY, "homeassistant") or domain in mirror.by_domain.sets
-    return not (is_shared or has_component(mirror.hass, service))
+    is_shared = domain in (ANY, "homeassistant") or domain in registries.by_domain.sets
+    return not (is_shared or has_component(registries.hass, service))
 
 
-def domains_of(mirror: Mirror, service: str) -> set[str]:
+def domains_of(registries: RegistryIndex, service: str) -> set[str]:
     """Return the domains of the entities that a service can act on."""
     domain, _, name = service.partition(".")
-    known = mirror.by_domain.sets
+    known = registries.by_domain.sets
     if service in GENERIC:
-        return {it for it in known if ServiceInfo.find(mirror.hass, f"{it}.{name}")}
-    if domain in known or has_component(mirror.hass, service):
+        return {it for it in known if ServiceInfo.find(registries.hass, f"{it}.{name}")}
+    if domain in known or has_component(registries.hass, service):
         return {domain}
     # An integration's own service, such as `sonos.snapshot`, is for entities of any domain.
-    return {mirror.cards[it].domain for it in mirror.by_platform[domain]} or set(known)
+    return {registries.entities[it].domain for it in registries.by_platform[domain]} or set(known)
 
 
-def everything_in(mirror: Mirror, domains: Iterable[str]) -> set[str]:
+def everything_in(registries: RegistryIndex, domains: Iterable[str]) -> set[str]:
     """Return what `all` stands for. Our own switch answers only to being named."""
-    return mirror.by_domain.union(domains) - mirror.by_platform[DOMAIN]
+    return registries.by_domain.union(domains) - registries.by_platform[DOMAIN]
 
 
 def excluded_by(layout: Layout, exclude: Mapping[str, Any]) -> set[str]:
     """Return the entities that an exclusion takes out of a target."""
-    named = entity_ids(layout.mirror, exclude.get("entity_id"))
-    return layout.flattened(named) | indirect(layout.mirror, exclude, everything=True)
+    named = entity_ids(layout.registries, exclude.get("entity_id"))
+    return layout.flattened(named) | indirect(layout.registries, exclude, everything=True)
 
 
 def _literals(value: Value) -> tuple[list[str], Value]:
@@ -175,24 +177,26 @@ def aimed_at(
 
     `light.*` stands for any light. `written` is for a step that a client writes.
     """
-    mirror = layout.mirror
+    registries = layout.registries
     names, rest = _literals(action.get("entity_id"))
-    scopes, fixed = entities(rest, Source.FIXED if written else Source.HOME), {}
+    entity_sets, fixed = entities(rest, Source.FIXED if written else Source.HOME), {}
     for key in TARGET_KEYS[1:]:
         fixed[key], rest = _literals(action.get(key))
-        scopes += places(key[:-3], rest)
-    if not (names or scopes or any(fixed.values())):
+        entity_sets += places(key[:-3], rest)
+    if not (names or entity_sets or any(fixed.values())):
         return {}
-    domains = domains_of(mirror, service)
-    sure = layout.flattened(entity_ids(mirror, names)) | layout.placed(fixed)
+    domains = domains_of(registries, service)
+    sure = layout.flattened(entity_ids(registries, names)) | layout.placed(fixed)
     if ALL in sure:
-        sure |= everything_in(mirror, domains)
-    if scopes and not written and _is_an_integrations(mirror, service):
+        sure |= everything_in(registries, domains)
+    if entity_sets and not written and _is_an_integrations(registries, service):
         # Such as `sonos.restore`, which acts only on that integration's entities.
-        own = sorted(mirror.by_platform[service.partition(".")[0]])
-        guessed = {it for it in own if any(layout.covers(scope, it) for scope in scopes)}
+        own = sorted(registries.by_platform[service.partition(".")[0]])
+        guessed = {
+            it for it in own if any(layout.covers(entity_set, it) for entity_set in entity_sets)
+        }
     else:
-        guessed = _guessed(layout, scopes, domains)
+        guessed = _guessed(layout, entity_sets, domains)
     found = dict.fromkeys(sorted(guessed), True) | dict.fromkeys(sorted(sure), False)
     exclude = as_data(action.get("exclude"))
     if isinstance(exclude, Mapping) and not is_dynamic(exclude):
@@ -200,13 +204,15 @@ def aimed_at(
     return {key: it for key, it in found.items() if key.partition(".")[0] in domains}
 
 
-def _guessed(layout: Layout, scopes: Iterable[Scope], domains: Iterable[str]) -> set[str]:
+def _guessed(layout: Layout, entity_sets: Iterable[EntitySet], domains: Iterable[str]) -> set[str]:
     found: set[str] = set()
-    for scope in scopes:
-        if scope == EVERYTHING:
+    for entity_set in entity_sets:
+        if entity_set == EVERYTHING:
             found.update(f"{it}.{ANY}" for it in domains)
         else:
-            found |= layout.flattened(layout.select(scope)) - layout.mirror.by_platform[DOMAIN]
+            found |= (
+                layout.flattened(layout.select(entity_set)) - layout.registries.by_platform[DOMAIN]
+            )
     return found
 
 
@@ -219,7 +225,7 @@ def commands_of(
     current: Callable[[str], str | None] = lambda _: None,
 ) -> Iterator[Command]:
     """Yield what a call asks of each entity. `current` gives the state that a toggle finds."""
-    mirror, (domain, _, name) = layout.mirror, service.partition(".")
+    registries, (domain, _, name) = layout.registries, service.partition(".")
     if service in ("scene.apply", "scene.create"):
         yield from scene_commands(layout, action.get("entities"), written=written)
         return
@@ -243,7 +249,7 @@ def commands_of(
         ]
         texts += (str(key) for it in rest if isinstance(it, Fields) for key, _ in it.fields)
         for entity_id in sorted(
-            {*entity_ids(mirror, texts)} & mirror.cards.keys() - targets.keys()
+            {*entity_ids(registries, texts)} & registries.entities.keys() - targets.keys()
         ):
             yield Command(f"{entity_id.partition('.')[0]}.{ANY}", entity_id)
 
@@ -277,10 +283,12 @@ def _restores(hass: HomeAssistant, domain: str) -> bool:
 def restoring(layout: Layout, named: Value, *, written: bool = False) -> Iterator[Command]:
     """Yield the commands that put entities back in whatever states a snapshot has."""
     names, rest = _literals(named)
-    scopes = entities(rest, Source.FIXED if written else Source.HOME)
-    domains = layout.mirror.by_domain.sets.keys() - {*RUNNABLE} if scopes else ()
-    guessed = _guessed(layout, scopes, [it for it in domains if _restores(layout.mirror.hass, it)])
-    for entity_id in (*entity_ids(layout.mirror, names), *sorted(guessed)):
+    entity_sets = entities(rest, Source.FIXED if written else Source.HOME)
+    domains = layout.registries.by_domain.sets.keys() - {*RUNNABLE} if entity_sets else ()
+    guessed = _guessed(
+        layout, entity_sets, [it for it in domains if _restores(layout.registries.hass, it)]
+    )
+    for entity_id in (*entity_ids(layout.registries, names), *sorted(guessed)):
         yield Command(
             f"{entity_id.partition('.')[0]}.{ANY}", entity_id, guessed=entity_id in guessed
         )

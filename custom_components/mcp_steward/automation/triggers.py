@@ -7,11 +7,11 @@ from typing import Any
 
 from homeassistant.const import Platform
 
-from ..home.targets import TARGET_KEYS
+from ..index.targets import TARGET_KEYS
 from ..model.effects import ANY
 from ..model.values import ENTITY_ID, REGISTRY_ID, as_list, strings
 from .behavior import Trigger, is_dynamic
-from .scopes import EVERYTHING, IDENTITY, MEMBER, STATE, Read, Scope, place_key
+from .entity_sets import EVERYTHING, IDENTITY, MEMBER, STATE, EntitySet, Read, place_key
 from .states import ON_THE_WAY
 from .templates.values import (
     NONE,
@@ -91,18 +91,18 @@ def looked_at(kind: str, config: Mapping[str, Any]) -> Iterator[Read]:
         if ids := _ids(value):
             # Who is in a zone does not change where it is.
             placed = key == "zone" and not kind.startswith("zone.occupancy")
-            yield Read(Scope.of(ids), IDENTITY if placed else STATE)
+            yield Read(EntitySet.of(ids), IDENTITY if placed else STATE)
             if key == "entity_id" and fields.keys() & {"attribute", "value_template"}:
-                yield Read(Scope.of(ids), str(fields.get("attribute", ANY)))
+                yield Read(EntitySet.of(ids), str(fields.get("attribute", ANY)))
     if isinstance(target := config.get("target"), Mapping):
         ids = _ids(target.get("entity_id"))
         keys = [*ids, *(f"{MEMBER}{it}" for it in ids if it.startswith("group."))]
         for key in TARGET_KEYS[1:]:
             keys += (place_key(key[:-3], str(it)) for it in as_list(target.get(key)))
-        scope = EVERYTHING if "all" in strings(target.get("entity_id")) else Scope.of(keys)
-        yield Read(scope.narrowed([*ids, *_kinds_for(kind.partition(".")[0])]))
+        entity_set = EVERYTHING if "all" in strings(target.get("entity_id")) else EntitySet.of(keys)
+        yield Read(entity_set.narrowed([*ids, *_kinds_for(kind.partition(".")[0])]))
     elif kind == "device" and "entity_id" not in config and "condition" in config:
-        yield Read(Scope.of([place_key("device", str(config.get("device_id")))]))
+        yield Read(EntitySet.of([place_key("device", str(config.get("device_id")))]))
 
 
 def _ids(value: Any) -> list[str]:
@@ -219,9 +219,9 @@ def _typed(value: Value, change: Change) -> Value:
 
 def state_objects(change: Change) -> dict[str, Value]:
     """Return the data of the event that tells of a change."""
-    scope = Scope.of([change.entity_id])
+    entity_set = EntitySet.of([change.entity_id])
     old, new = (
-        Value(Entity(scope, is_state=True, snapshot=it), Literal(None))
+        Value(Entity(entity_set, is_state=True, snapshot=it), Literal(None))
         for it in (UNKNOWN, new_state(change) or UNKNOWN)
     )
     return {
@@ -251,19 +251,19 @@ def trigger_variable(trigger: Trigger, cause: Change | Value | None = None) -> V
         data = state_objects(cause)
         fields |= {"entity_id": data["entity_id"], "from_state": data["old_state"]}
         return mapping(fields | {"to_state": data["new_state"]}, UNKNOWN)
-    scopes = (
-        [Scope.of(subjects)]
+    entity_sets = (
+        [EntitySet.of(subjects)]
         if subjects
-        else [it.scope for it in looked_at(trigger.platform, config)]
+        else [it.entity_set for it in looked_at(trigger.platform, config)]
     )
-    if scopes and (subjects or "target" in config):
+    if entity_sets and (subjects or "target" in config):
         to = states_allowed(config, "to")[0] if "attribute" not in config else None
         state = union(map(constant, sorted(to))) if to else UNKNOWN
         plain = subjects and all("." in it for it in subjects)
         fields["entity_id"] = (
-            union(map(constant, subjects)) if plain else Value(*map(Entity, scopes))
+            union(map(constant, subjects)) if plain else Value(*map(Entity, entity_sets))
         )
         for key, snapshot in (("from_state", UNKNOWN), ("to_state", state)):
-            own = (Entity(it, is_state=True, snapshot=snapshot) for it in scopes)
+            own = (Entity(it, is_state=True, snapshot=snapshot) for it in entity_sets)
             fields[key] = union([Value(*own), NONE]) if snapshot is UNKNOWN else Value(*own)
     return mapping(fields, UNKNOWN)

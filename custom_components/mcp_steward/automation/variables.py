@@ -10,13 +10,13 @@ import probatio
 from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.template import is_template_string, result_as_boolean
 
-from ..home.targets import TARGET_KEYS
+from ..index.targets import TARGET_KEYS
 from ..model.effects import ANY
 from ..model.secret_names import is_secret_name
 from ..model.trees import leaves
 from ..model.values import ENTITY_ID, as_list, digest
 from .behavior import Condition, is_dynamic, trigger_id_in
-from .scopes import READS_ALL, Read
+from .entity_sets import READS_ALL, Read
 from .templates import Context, Reading, read_template
 from .templates.values import (
     BOOLEAN,

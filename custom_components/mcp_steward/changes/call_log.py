@@ -8,7 +8,7 @@ from typing import Any
 from ..model.request import Request
 from ..model.values import encode
 from ..policy.redaction.data import mask_typed_text
-from ..policy.view import View
+from ..policy.scope import CallerScope
 from .database import Database, NotWrittenError
 
 _BACKLOG = 5000
@@ -19,9 +19,9 @@ _COLUMNS = ("at", "caller", "name", "tool", "arguments", "outcome", "ms", "size"
 class CallLog:
     """Holds arguments in redacted form, and of a reply only its size."""
 
-    def __init__(self, database: Database, view: View) -> None:
+    def __init__(self, database: Database, scope: CallerScope) -> None:
         self._database = database
-        self._view = view
+        self._scope = scope
         self._backlog: deque[tuple[object, ...]] = deque(maxlen=_BACKLOG)
 
     def add(self, request: Request, outcome: str, seconds: float, size: int) -> None:
@@ -33,7 +33,7 @@ class CallLog:
         }
         if "data" in small:
             small["data"] = mask_typed_text(small.get("service"), small["data"])
-        tool, arguments = self._view.scrub([request.tool[:200], small])
+        tool, arguments = self._scope.scrub([request.tool[:200], small])
         text = encode(arguments)[:_ARGUMENT_BYTES].decode(errors="ignore")
         caller = request.caller
         self._backlog.append(

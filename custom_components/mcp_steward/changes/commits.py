@@ -3,10 +3,10 @@
 import asyncio
 from typing import Any
 
-from ..home.git import Git
-from ..home.sources import FileChange, Sources
+from ..config_files import FileChange, Sources
+from ..config_files.git import Git
 from ..model.errors import StewardError
-from ..model.values import present
+from ..model.values import drop_empty
 from ..policy.redaction.files import mask_named
 from .edits.records import Record
 from .journal import Change
@@ -32,4 +32,4 @@ def _commit(sources: Sources, change: Change, record: Record) -> dict[str, Any]:
     paragraphs = (change.summary, change.reason, f"Change: {change.id}\n")
     message = mask_named("", "\n\n".join(filter(None, paragraphs)).replace("\0", ""))
     commit, left = Git(sources.root).commit(changes, message, change.caller.name)
-    return present(commit=commit, left_out=moved | left)
+    return drop_empty(commit=commit, left_out=moved | left)

@@ -10,8 +10,8 @@ import struct
 import sys
 import time
 
-from ..home.aside import set_aside
-from ..model.const import DATABASE_COMPANIONS
+from ..const import DATABASE_COMPANIONS
+from ..helpers.damaged_files import set_aside
 from ..model.errors import Code, StewardError
 
 FORMAT_VERSION = 2

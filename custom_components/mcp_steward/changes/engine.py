@@ -9,18 +9,18 @@ from typing import Any
 from homeassistant.core import Context
 from homeassistant.util import dt as dt_util
 
-from ..home.editors import Editors
-from ..home.hop import compute
-from ..home.urls import panel_link
+from ..compat.editors import Editors
+from ..helpers.thread_bridge import compute
+from ..helpers.urls import panel_link
 from ..model.deadline import in_time
 from ..model.effects import Hazard
 from ..model.errors import Code, StewardError
 from ..model.plan import Outcome, Plan, Status
 from ..model.replies import Clean
 from ..model.request import Request
-from ..model.values import present, some
+from ..model.values import drop_empty, truncate
 from ..policy.policy import Policy
-from ..policy.view import View
+from ..policy.scope import CallerScope
 from .approvals import CALL_SECONDS, EDIT_SECONDS, Approvals
 from .edits.records import Record
 from .jobs import aftermath, as_job
@@ -38,9 +38,9 @@ class Job:
     """A request with the means to plan it."""
 
     request: Request
-    view: View
+    scope: CallerScope
     plan: Callable[[], Awaitable[Plan]]
-    takes_turn: bool
+    needs_edit_lock: bool
     """Configuration changes are planned and run one at a time, so that none is lost."""
 
 
@@ -64,7 +64,7 @@ class Engine:
         self.journal = journal
         self.approvals = Approvals(journal)
         self._editors = editors
-        self._hass = policy.owner_view.mirror.hass
+        self._hass = policy.owner_scope.registries.hass
         self._turn = asyncio.Lock()
         self._running: set[asyncio.Task[None]] = set()
         self._progress: dict[str, Callable[[], Any]] = {}
@@ -91,24 +91,24 @@ class Engine:
                 if plan.run is None:
                     return {"status": Status.UNCHANGED, **plan.preview}
                 verdict = await self._policy.judge(job.request, plan)
-            plan = _remarking(plan, reasons_for(job.view, verdict.remarks))
+            plan = _remarking(plan, reasons_for(job.scope, verdict.remarks))
             if verdict.denials:
                 raise StewardError(
                     Code.DENIED,
                     "The owner's policy refuses this. Do not look for another way.",
-                    reasons=reasons_for(job.view, verdict.denials),
+                    reasons=reasons_for(job.scope, verdict.denials),
                 )
             if job.request.arguments.get("dry_run"):
-                return present(
+                return drop_empty(
                     status=Status.DRY_RUN,
                     **plan.preview,
                     diff=Clean(plan.diff) if plan.diff else None,
-                    needs_approval=reasons_for(job.view, verdict.asks),
+                    needs_approval=reasons_for(job.scope, verdict.asks),
                 )
             change = self._entry(job, plan, verdict.asks)
             if verdict.asks:
                 return self._park(job, plan, change)
-            if job.takes_turn or plan.record:
+            if job.needs_edit_lock or plan.record:
                 self.journal.promise(change, plan.record)
             elif plan.awaits or self._finishing:
                 self.journal.save(change, durable=True)
@@ -125,13 +125,13 @@ class Engine:
         return await self._outcome(change, task)
 
     async def _plan(self, job: Job, turn: AsyncExitStack) -> Plan:
-        if job.takes_turn:
+        if job.needs_edit_lock:
             await turn.enter_async_context(self._turn)
             await turn.enter_async_context(self._editors.held())
         return as_job(self._hass, await job.plan())
 
     def _entry(self, job: Job, plan: Plan, asks: list[str]) -> Change:
-        scrub = self._policy.owner_view.scrub
+        scrub = self._policy.owner_scope.scrub
         request = job.request
         return Change(
             status=Status.RUNNING,
@@ -140,7 +140,7 @@ class Engine:
             summary=scrub(plan.summary),
             reason=scrub(request.arguments.get("reason", "")[:1000]),
             diff=plan.diff,
-            asks=scrub(some(asks, 200)),
+            asks=scrub(truncate(asks, 200)),
             is_edit=plan.record is not None,
             is_final=any(it.hazard is Hazard.FINAL for it in plan.effects),
             awaits=plan.awaits,
@@ -150,14 +150,14 @@ class Engine:
     def _park(self, job: Job, plan: Plan, change: Change) -> dict[str, Any]:
         change.status, change.fingerprint = Status.PENDING, plan.fingerprint
         change.arguments = dict(job.request.arguments)
-        change = self.approvals.park(change, EDIT_SECONDS if job.takes_turn else CALL_SECONDS)
-        return present(
+        change = self.approvals.park(change, EDIT_SECONDS if job.needs_edit_lock else CALL_SECONDS)
+        return drop_empty(
             status=Status.PENDING,
             change_id=change.id,
             **plan.preview,
-            needs_approval=reasons_for(job.view, change.asks),
+            needs_approval=reasons_for(job.scope, change.asks),
             diff=Clean(plan.diff) if 0 < len(plan.diff) < 2000 else None,
-            link=panel_link(job.view.mirror.hass, f"approvals/{change.id}"),
+            link=panel_link(job.scope.registries.hass, f"approvals/{change.id}"),
             expires=dt_util.utc_from_timestamp(change.expires or 0),
             next=(
                 "Nothing was done. Tell the user that an admin must approve at the link; "
@@ -220,17 +220,17 @@ class Engine:
                     turn.callback(self._progress.pop, change.id)
                 try:
                     outcome = await plan.run(Context(caller.user_id, caller.parent_context_id))
-                    change.status, change.result = outcome.status, job.view.scrub(outcome.details)
+                    change.status, change.result = outcome.status, job.scope.scrub(outcome.details)
                     record = outcome.record
                 except Exception as err:  # noqa: BLE001
-                    change.status, change.result = Status.FAILED, self._failure(err, job.view)
+                    change.status, change.result = Status.FAILED, self._failure(err, job.scope)
                 if record or not self.journal.is_deferred(change):
-                    self.journal.save(change, durable=job.takes_turn, record=record)
+                    self.journal.save(change, durable=job.needs_edit_lock, record=record)
                 if change.status.is_saved:
                     self.journal.mark_undone(change)
                     if change.is_edit and (kept := record or plan.record):
                         await self._follow_up(
-                            change, await compute(Record.from_json, kept), job.view
+                            change, await compute(Record.from_json, kept), job.scope
                         )
 
         task = asyncio.create_task(run(), eager_start=True)
@@ -249,18 +249,18 @@ class Engine:
             self._acting -= 1
             self.is_editing &= not editing
 
-    async def _follow_up(self, change: Change, record: Record, view: View) -> None:
+    async def _follow_up(self, change: Change, record: Record, scope: CallerScope) -> None:
         """The change is made and on record by now, whatever happens here."""
         for step in self.after_edit:
             try:
                 if more := await step(change, record):
-                    change.result |= view.scrub(more)
+                    change.result |= scope.scrub(more)
                     self.journal.save(change)
             except Exception as err:  # noqa: BLE001
                 self._failure(err)
 
-    def _failure(self, err: Exception, view: View | None = None) -> dict[str, Any]:
-        return self._policy.explain(err, view or self._policy.owner_view)
+    def _failure(self, err: Exception, scope: CallerScope | None = None) -> dict[str, Any]:
+        return self._policy.explain(err, scope or self._policy.owner_scope)
 
     async def _outcome(self, change: Change, task: asyncio.Task[None]) -> dict[str, Any]:
         if not task.done():
@@ -291,7 +291,7 @@ class Engine:
     def progress(self, change_id: str) -> dict[str, Any]:
         """Say how far a running change is, if it can tell."""
         tell = self._progress.get(change_id)
-        return present(progress=tell()) if tell else {}
+        return drop_empty(progress=tell()) if tell else {}
 
     async def wait(self, change_id: str, seconds: float) -> None:
         """Wait until a change that waits or runs has its outcome."""
@@ -328,7 +328,7 @@ class Engine:
             if change.awaits:
                 if outcome := await aftermath(self._hass, change.awaits):
                     change.status = outcome.status
-                    change.result = self._policy.owner_view.scrub(outcome.details)
+                    change.result = self._policy.owner_scope.scrub(outcome.details)
                 self.journal.save(change, durable=True)
         return left
 

@@ -6,20 +6,34 @@ They are known by their effects, so it does not matter which tool asked for them
 import asyncio
 from collections.abc import Mapping
 from dataclasses import replace
+import secrets
 from typing import Any
 
 from homeassistant.const import __version__ as ha_version
-from homeassistant.core import Context, HomeAssistant
+from homeassistant.core import Context, CoreState, HomeAssistant
 
-from ..home.backups import last_restore
-from ..home.boots import boot_id, until_started
-from ..home.health import async_health
-from ..home.hop import call_on
-from ..home.updates import install_progress, installed_version
+from ..const import DOMAIN
+from ..helpers.repairs import async_health
+from ..helpers.thread_bridge import call_on
+from ..helpers.updates import install_progress, installed_version
+from ..kinds.system.backup_manager import last_restore
 from ..model.effects import INSTALL, RESTORE
 from ..model.errors import Code, StewardError
 from ..model.plan import Outcome, Plan, Status
-from ..model.values import present
+from ..model.values import drop_empty
+
+
+def boot_id(hass: HomeAssistant) -> str:
+    """Return a mark that outlasts our own reloads, but not a restart."""
+    mark: str = hass.data.setdefault(f"{DOMAIN}.boot", secrets.token_hex(8))
+    return mark
+
+
+async def until_started(hass: HomeAssistant) -> None:
+    """Wait on our loop until Home Assistant has set up its integrations."""
+    while hass.state is not CoreState.running:  # noqa: ASYNC110
+        await asyncio.sleep(0.05)
+
 
 _STOPPING = ("homeassistant.restart", "hassio.host_reboot", RESTORE)
 _REPLY_SECONDS = 0.3
@@ -98,7 +112,7 @@ async def aftermath(hass: HomeAssistant, awaits: Mapping[str, Any]) -> Outcome |
     health = await call_on(hass.loop, async_health, hass)
     return Outcome(
         Status.APPLIED,
-        present(
+        drop_empty(
             result="Home Assistant restarted, and is running.",
             version=ha_version,
             failed_integrations=health["failed_integrations"],

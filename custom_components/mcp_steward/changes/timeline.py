@@ -6,27 +6,27 @@ from homeassistant.util import dt as dt_util
 
 from ..model.caller import Caller
 from ..model.errors import Code, StewardError
-from ..model.values import present, some
-from ..policy.view import View
+from ..model.values import drop_empty, truncate
+from ..policy.scope import CallerScope
 from .journal import Change, Journal
 
 
-def own_only(caller: Caller, view: View) -> bool:
+def own_only(caller: Caller, scope: CallerScope) -> bool:
     """Tell whether others' changes are kept from the caller: their free text may name anything."""
-    return caller.guest or bool(view.hidden)
+    return caller.guest or bool(scope.hidden)
 
 
-def known(journal: Journal, caller: Caller, view: View, change_id: str) -> Change:
+def known(journal: Journal, caller: Caller, scope: CallerScope, change_id: str) -> Change:
     """Look up a change that the caller may know of."""
     change = journal.get(change_id)
-    if change is None or (own_only(caller, view) and change.caller.id != caller.id):
+    if change is None or (own_only(caller, scope) and change.caller.id != caller.id):
         raise StewardError(
             Code.NOT_FOUND, f"No change '{change_id}'.", next="ha_get_changes lists them."
         )
     return change
 
 
-def undoable(journal: Journal, caller: Caller, view: View, change_id: str | None) -> Change:
+def undoable(journal: Journal, caller: Caller, scope: CallerScope, change_id: str | None) -> Change:
     """Return the change to undo: the one named, or the caller's latest edit that still stands."""
     if change_id is None:
         for change in journal.newest(caller.id):
@@ -37,7 +37,7 @@ def undoable(journal: Journal, caller: Caller, view: View, change_id: str | None
             ):
                 return _reversible(change)
         raise StewardError(Code.NOT_FOUND, "You have no edit left to undo.")
-    change = _reversible(known(journal, caller, view, change_id))
+    change = _reversible(known(journal, caller, scope, change_id))
     if not change.status.is_saved:
         raise StewardError(
             Code.INVALID, f"That change is {change.status}, so there is nothing to undo."
@@ -63,7 +63,7 @@ def _reversible(change: Change) -> Change:
 
 def line(change: Change) -> dict[str, Any]:
     """Return who did what, and how it stands."""
-    return present(
+    return drop_empty(
         change_id=change.id,
         at=dt_util.utc_from_timestamp(change.at),
         by=change.caller.name,
@@ -74,26 +74,26 @@ def line(change: Change) -> dict[str, Any]:
     )
 
 
-def in_full(change: Change, view: View) -> dict[str, Any]:
+def in_full(change: Change, scope: CallerScope) -> dict[str, Any]:
     """Return a change with its result and its diff."""
     result = dict(change.result)
     code = result.pop("code", None)
     return (
         result
         | line(change)
-        | present(
+        | drop_empty(
             error_code=code,
-            needs_approval=reasons_for(view, change.asks) if change.expires else None,
+            needs_approval=reasons_for(scope, change.asks) if change.expires else None,
             expires=dt_util.utc_from_timestamp(change.expires) if change.expires else None,
             diff=change.diff,
         )
     )
 
 
-def reasons_for(view: View, reasons: list[str]) -> list[str]:
+def reasons_for(scope: CallerScope, reasons: list[str]) -> list[str]:
     """Show a caller the reasons, but nothing about the entities that it cannot see."""
     shown = [
-        it if view.conceal(it) == it else "It reaches something that needs the owner."
+        it if scope.conceal(it) == it else "It reaches something that needs the owner."
         for it in reasons[:200]
     ]
-    return some(list(dict.fromkeys(shown)), 12)
+    return truncate(list(dict.fromkeys(shown)), 12)

@@ -11,13 +11,13 @@ from homeassistant.helpers.restore_state import RestoreStateData
 from ..automation.behavior import Revision
 from ..automation.loaded import read_behavior
 from ..automation.parser import parse_automation
-from ..home.hop import run_on
-from ..home.live import live_entity
-from ..home.services import call_service
+from ..compat.entities import live_entity
+from ..compat.services import call_service
+from ..helpers.thread_bridge import run_on
 from ..model.errors import Code, StewardError
-from . import operations
-from .base import Action, Edit, Impact, Intent, Item, Kind, Operation, Workspace
-from .yaml_object import YamlObject
+from .base import Action, Edit, EditRequest, Impact, Item, Kind, Operation, Workspace
+from .common import operations
+from .common.yaml_object import YamlObject
 
 
 class Automation(YamlObject):
@@ -107,9 +107,11 @@ async def _switch(workspace: Workspace, entity_id: str, context: Context, *, on:
 
 async def _plan_switch(
     _: Workspace, item: Item, __: Mapping[str, Any], *, on: bool
-) -> list[Intent]:
+) -> list[EditRequest]:
     return [
-        Intent(kind=AutomationSwitch.name, id=operations.entity_of(item), config={"enabled": on})
+        EditRequest(
+            kind=AutomationSwitch.name, id=operations.entity_of(item), config={"enabled": on}
+        )
     ]
 
 

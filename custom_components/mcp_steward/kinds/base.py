@@ -9,13 +9,13 @@ from typing import Any, ClassVar
 from homeassistant.core import Context
 
 from ..automation.behavior import Revision
-from ..home.mirror import Mirror
-from ..home.sources import Draft, Sources
+from ..config_files import Draft, Sources
+from ..index.registries import RegistryIndex
 from ..model.arguments import Arg
 from ..model.effects import Effect
 from ..model.errors import Code, StewardError
-from ..model.faults import Fault
 from ..model.plan import Outcome
+from ..model.validation import ValidationIssue
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -88,7 +88,7 @@ class Impact:
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
-class Intent:
+class EditRequest:
     """A caller's wish for one object: the arguments of `ha_set` or `ha_delete`."""
 
     kind: str
@@ -134,7 +134,7 @@ class Operation:
 
     description: str
     plan: Callable[
-        [Workspace, Any, Mapping[str, Any]], Awaitable[Sequence[Intent] | ServiceCall | Action]
+        [Workspace, Any, Mapping[str, Any]], Awaitable[Sequence[EditRequest] | ServiceCall | Action]
     ]
     """Gets the `Item`, or None without `needs_id`, and the data."""
     fields: Mapping[str, Arg] | None = field(default_factory=dict)
@@ -147,9 +147,9 @@ class Operation:
 class Workspace:
     """The home as one call or one plan reads it. Kinds are used on our loop."""
 
-    def __init__(self, mirror: Mirror, sources: Sources) -> None:
-        self.mirror = mirror
-        self.hass = mirror.hass
+    def __init__(self, registries: RegistryIndex, sources: Sources) -> None:
+        self.registries = registries
+        self.hass = registries.hass
         self.sources = sources
         self.hidden: AbstractSet[str] = frozenset()
         """The entities that the caller cannot see. A fresh workspace has no caller."""
@@ -163,7 +163,7 @@ class Workspace:
 
     def fresh(self) -> Workspace:
         """Return a workspace that reads the home anew."""
-        return Workspace(self.mirror, self.sources)
+        return Workspace(self.registries, self.sources)
 
 
 class Kind:
@@ -233,7 +233,7 @@ class Kind:
         """Name the integrations in which a staged edit takes effect only after a restart."""
         return []
 
-    async def check(self, workspace: Workspace, edit: Edit) -> list[Fault]:  # noqa: ARG002
+    async def check(self, workspace: Workspace, edit: Edit) -> list[ValidationIssue]:  # noqa: ARG002
         """Return all that is wrong with `edit.after`. Called once all edits are staged."""
         return []
 
@@ -259,3 +259,13 @@ class Kind:
 
     async def flush(self, workspace: Workspace, edits: Sequence[Edit]) -> None:
         """Make applied edits survive a crash, where Home Assistant would save them late."""
+
+
+class Reporting(Kind):
+    """`ha_get` reads a report by a path that begins with its name. It is made only when asked for."""
+
+    reports: ClassVar[Sequence[str]]
+
+    async def report(self, workspace: Workspace, item: Item, name: str) -> Any:
+        """Return JSON data, or raise if it would tell of the hidden entities."""
+        raise NotImplementedError

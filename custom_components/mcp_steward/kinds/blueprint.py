@@ -8,20 +8,20 @@ from homeassistant.core import Context
 from homeassistant.util import slugify
 
 from ..automation.behavior import Revision
-from ..home import blueprints, loading
-from ..home.hop import call_on, paced, run_on
-from ..home.sources import names_for
+from ..compat import blueprints, loading
+from ..config_files import names_for
+from ..helpers.thread_bridge import call_on, run_on, yield_periodically
 from ..model.arguments import Arg
 from ..model.errors import Code, StewardError
-from ..model.faults import Fault
 from ..model.trees import along, leaves, rebuilt
-from ..model.values import present, some
+from ..model.validation import ValidationIssue
+from ..model.values import drop_empty, truncate
 from ..yamledit import Document, Tagged, YamlEditError, same
 from .automation import Automation
-from .base import Edit, Impact, Intent, Item, Kind, Operation, Workspace
-from .blueprint_files import DOMAINS, blueprint_file, blueprint_paths
+from .base import Edit, EditRequest, Impact, Item, Kind, Operation, Workspace
+from .common.blueprint_files import DOMAINS, blueprint_file, blueprint_paths
+from .common.yaml_object import YamlObject
 from .script import Script
-from .yaml_object import YamlObject
 
 _USERS: dict[str, YamlObject] = {"automation": Automation(), "script": Script()}
 
@@ -50,7 +50,7 @@ def _header(config: Any) -> Mapping[str, Any]:
     return header if isinstance(header, dict) else {}
 
 
-async def _plan_import(workspace: Workspace, _: None, data: Mapping[str, Any]) -> list[Intent]:
+async def _plan_import(workspace: Workspace, _: None, data: Mapping[str, Any]) -> list[EditRequest]:
     hass, url = workspace.hass, data["url"]
     fetched = await run_on(hass.loop, blueprints.async_fetch(hass, url))
     blueprint_id = f"{fetched.blueprint.domain}/{fetched.suggested_filename}.yaml"
@@ -70,7 +70,7 @@ async def _plan_import(workspace: Workspace, _: None, data: Mapping[str, Any]) -
         after=document.data,
         kept=document.text,
     )
-    return [Intent(kind="blueprint", exact=edit)]
+    return [EditRequest(kind="blueprint", exact=edit)]
 
 
 class Blueprint(Kind):
@@ -105,7 +105,7 @@ class Blueprint(Kind):
     @override
     async def items(self, workspace: Workspace) -> Sequence[Item]:
         found = []
-        async for blueprint_id in paced(
+        async for blueprint_id in yield_periodically(
             [it for domain in DOMAINS for it in blueprint_paths(workspace, domain)]
         ):
             try:
@@ -125,13 +125,13 @@ class Blueprint(Kind):
         ):
             if workspace.files.read(file := blueprint_file(blueprint_id)) is not None:
                 config = workspace.files.document(file).data or {}
-                users = some([it.id for it in _users(workspace, blueprint_id)], 10)
+                users = truncate([it.id for it in _users(workspace, blueprint_id)], 10)
                 return Item(
                     id=blueprint_id,
                     name=str(_header(config).get("name", "")),
                     config=config,
                     file=file,
-                    facts=present(used_by=users),
+                    facts=drop_empty(used_by=users),
                 )
         return None
 
@@ -155,14 +155,14 @@ class Blueprint(Kind):
         return replace(edit, file=file, kept=None)
 
     @override
-    async def check(self, workspace: Workspace, edit: Edit) -> list[Fault]:
+    async def check(self, workspace: Workspace, edit: Edit) -> list[ValidationIssue]:
         domain = edit.id.partition("/")[0]
         try:
             await call_on(workspace.hass.loop, blueprints.async_parse, domain, edit.after)
         except StewardError as err:
-            return [Fault(str(err))]
+            return [ValidationIssue(str(err))]
         return await _own_faults(workspace, domain, edit.after) + [
-            Fault(f"It would break the {domain} '{user.id}': {fault.message}")
+            ValidationIssue(f"It would break the {domain} '{user.id}': {fault.message}")
             for user in _users(workspace, edit.id)
             for fault in await _USERS[domain].check(workspace, user)
         ]
@@ -192,7 +192,9 @@ class Blueprint(Kind):
         return edit
 
 
-async def _own_faults(workspace: Workspace, domain: str, config: dict[str, Any]) -> list[Fault]:
+async def _own_faults(
+    workspace: Workspace, domain: str, config: dict[str, Any]
+) -> list[ValidationIssue]:
     """Validate the parts of the body that no input has a say in."""
     body = {key: it for key, it in config.items() if key != "blueprint"}
     blank = rebuilt(body, lambda _, leaf: None if isinstance(leaf, Tagged) else leaf)

@@ -1,8 +1,8 @@
 """Scenes."""
 
 from ..automation.parser import parse_scene
-from . import operations
-from .yaml_object import YamlObject
+from .common import operations
+from .common.yaml_object import YamlObject
 
 
 class Scene(YamlObject):

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping
 from typing import Any, override
 
 from ..automation.parser import parse_script
-from ..home.sources import unnumbered
-from . import operations
+from ..config_files import unnumbered
 from .base import Edit, Item, Operation, ServiceCall, Workspace
-from .yaml_object import YamlObject
+from .common import operations
+from .common.yaml_object import YamlObject
 
 
 class Script(YamlObject):

@@ -136,7 +136,7 @@ def moment(timestamp: float) -> datetime:
     return dt_util.utc_from_timestamp(timestamp)
 
 
-def lasting(seconds: float) -> str:
+def format_duration(seconds: float) -> str:
     """Write a duration in its two largest units, such as `3h 20m`."""
     left, parts = round(seconds), list[str]()
     for unit, size in (("d", 86400), ("h", 3600), ("m", 60), ("s", 1)):

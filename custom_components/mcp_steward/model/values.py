@@ -88,11 +88,11 @@ def _plain(value: Any) -> Any:
     return float(value) if isinstance(value, float) else str(value)
 
 
-def some(items: list[str], most: int) -> list[str]:
+def truncate(items: list[str], most: int) -> list[str]:
     """Cut a list for display, saying how much is left out."""
     return items if len(items) <= most else [*items[:most], f"+{len(items) - most} more"]
 
 
-def present(**fields: Any) -> dict[str, Any]:
+def drop_empty(**fields: Any) -> dict[str, Any]:
     """Build a reply object without its empty fields."""
     return {key: value for key, value in fields.items() if value not in (None, "", [], {}, ())}

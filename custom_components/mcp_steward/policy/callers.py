@@ -6,7 +6,7 @@ from homeassistant.auth.permissions.const import POLICY_CONTROL
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers import device_registry as dr
 
-from ..home.mirror import device_name
+from ..index.registries import device_name
 from ..model.caller import Caller, Profile
 from ..model.errors import Code, StewardError
 from .store import PolicyStore

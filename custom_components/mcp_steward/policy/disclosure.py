@@ -6,29 +6,30 @@ from typing import Any
 
 from homeassistant.helpers.template import is_template_string
 
+from ..automation.entity_sets import STATE
 from ..automation.index import BehaviorIndex
 from ..automation.reading import is_triggering, reads_of, templates_in
 from ..automation.references import references
-from ..automation.scopes import STATE
-from ..home.hop import compute, paced
-from ..home.sources.access import can_disclose
-from ..home.targets import entity_ids, indirect
+from ..config_files.access import can_disclose
+from ..helpers.thread_bridge import compute, yield_periodically
+from ..index.targets import entity_ids, indirect
 from ..model.effects import ANY
 from ..model.trees import Path, leaves
 from ..model.values import SECRET_TAGS, strings
 from ..yamledit import Tagged
-from .shown import VARIABLES, masks, redacted, setting
-from .view import View
+from .redaction.places import VARIABLES
+from .scope import CallerScope
+from .shown import masks, redacted, setting
 
 
-def secret_paths(view: View, config: Any) -> list[Path]:
+def secret_paths(scope: CallerScope, config: Any) -> list[Path]:
     """Return the places of a config that hold a secret, typed in or as a tag."""
     tagged = [
         path
         for path, leaf in leaves(config)
         if isinstance(leaf, Tagged) and leaf.tag in SECRET_TAGS
     ]
-    return tagged + [path for path, _ in masks(redacted(view, config))]
+    return tagged + [path for path, _ in masks(redacted(scope, config))]
 
 
 def _overhears(config: Any) -> bool:
@@ -48,7 +49,12 @@ def _tags(config: Any) -> Counter[tuple[Hashable, str]]:
 
 
 async def disclosures(
-    behaviors: BehaviorIndex, view: View, before: Any, after: Any, *, handed_secret: bool = False
+    behaviors: BehaviorIndex,
+    scope: CallerScope,
+    before: Any,
+    after: Any,
+    *,
+    handed_secret: bool = False,
 ) -> list[str]:
     """Say in what ways the new config could disclose more than the old one.
 
@@ -57,79 +63,79 @@ async def disclosures(
     tags, templates = await compute(_tags, after), await compute(templates_in, after)
     found = [f"adds {tag}" for _, tag in (tags and tags - _tags(before))]
     new = templates and templates - await compute(templates_in, before)
-    if view.hidden and not view.hidden.isdisjoint(
-        _named(view, after, places=False) - _named(view, before, places=False)
+    if scope.hidden and not scope.hidden.isdisjoint(
+        _named(scope, after, places=False) - _named(scope, before, places=False)
     ):
         found.append("names an entity that is not known to this client")
     # A secret in a step's own data is out of a template's reach; one in a variable is not.
     if new and (
-        handed_secret or any(VARIABLES.intersection(path) for path in secret_paths(view, after))
+        handed_secret or any(VARIABLES.intersection(path) for path in secret_paths(scope, after))
     ):
         found.append("adds a template that can read a secret variable")
     if templates and _overhears(after) and (new or not _overhears(before)):
         found.append("has a template that reads every state change or service call")
-    reads = {text: reads_of(text, behaviors.macros) for text in sorted(templates)}
+    reads = {text: await compute(reads_of, text, behaviors.macros) for text in sorted(templates)}
     follows = any(is_triggering(it) for own in reads.values() for it in own)
-    named = _named(view, after) if follows else set()
-    fresh_entities = named and named - _named(view, before)
+    named = _named(scope, after) if follows else set()
+    fresh_entities = named and named - _named(scope, before)
     for text, own in reads.items():
         for read in sorted(own, key=repr):
             triggering = is_triggering(read)
             if text in new or (triggering and fresh_entities):
-                candidates = named if triggering else behaviors.layout.select(read.scope)
-                if await _reveals(view, candidates, read.part):
+                candidates = named if triggering else behaviors.layout.select(read.entity_set)
+                if await _reveals(scope, candidates, read.part):
                     found.append(
-                        f"has a template that reads {'any entity' if triggering else read.scope}"
+                        f"has a template that reads {'any entity' if triggering else read.entity_set}"
                     )
     return list(dict.fromkeys(found))
 
 
-def derivations(view: View, before: Any, after: Any) -> list[str]:
+def derivations(scope: CallerScope, before: Any, after: Any) -> list[str]:
     """Say which secret states a helper newly names. A maximum of one, say, is that secret."""
     old, new = (
-        {it for text in set(strings(side)) for it in entity_ids(view.mirror, text)}
+        {it for text in set(strings(side)) for it in entity_ids(scope.registries, text)}
         for side in (before, after)
     )
-    states = map(view.mirror.hass.states.get, sorted(new - old))
+    states = map(scope.registries.hass.states.get, sorted(new - old))
     return [
         f"is made from the secret in {it.entity_id}"
         for it in states
-        if it and view.redactor.masks_state(it)
+        if it and scope.redactor.masks_state(it)
     ]
 
 
-async def reads_out_of_sight(behaviors: BehaviorIndex, view: View, config: Any) -> bool:
+async def reads_hidden(behaviors: BehaviorIndex, scope: CallerScope, config: Any) -> bool:
     """Tell whether a template of the config can read a hidden entity or a secret in a state."""
     for read in {it for text in templates_in(config) for it in reads_of(text, behaviors.macros)}:
-        if await _reveals(view, behaviors.layout.select(read.scope), read.part):
+        if await _reveals(scope, behaviors.layout.select(read.entity_set), read.part):
             return True
     return False
 
 
-def _named(view: View, config: Any, *, places: bool = True) -> set[str]:
+def _named(scope: CallerScope, config: Any, *, places: bool = True) -> set[str]:
     found: set[str] = set()
     for it in references(config):
         if it.kind in ("entity", "maybe"):
-            found.update(entity_ids(view.mirror, it.id))
+            found.update(entity_ids(scope.registries, it.id))
         elif (
             places
             and it.kind in ("area", "floor", "label", "device")
             and "actions" not in it.path[:1]
         ):
-            found |= indirect(view.mirror, {f"{it.kind}_id": it.id})
+            found |= indirect(scope.registries, {f"{it.kind}_id": it.id})
     return found
 
 
-async def _reveals(view: View, candidates: Iterable[str], part: str) -> bool:
-    async for entity_id in paced(candidates):
-        if entity_id in view.hidden:
+async def _reveals(scope: CallerScope, candidates: Iterable[str], part: str) -> bool:
+    async for entity_id in yield_periodically(candidates):
+        if entity_id in scope.hidden:
             return True
-        if (state := view.mirror.hass.states.get(entity_id)) is None:
+        if (state := scope.registries.hass.states.get(entity_id)) is None:
             continue
-        if part in (STATE, ANY) and view.state_of(state) != state.state:
+        if part in (STATE, ANY) and scope.state_of(state) != state.state:
             return True
         attributes = {key: it for key, it in state.attributes.items() if part in (key, ANY)}
-        if attributes and list(strings(view.attributes_of(entity_id, attributes))) != list(
+        if attributes and list(strings(scope.attributes_of(entity_id, attributes))) != list(
             strings(attributes)
         ):
             return True

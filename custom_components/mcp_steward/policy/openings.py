@@ -9,7 +9,7 @@ from homeassistant.const import ATTR_ASSUMED_STATE
 
 from ..automation.index import BehaviorIndex
 from ..automation.interest import Interest
-from ..model.const import DOMAIN
+from ..const import DOMAIN
 from ..model.effects import ANY, Cause, Effect, Hazard, OutsideCall
 from .protection import Guard, Protection, by_nature
 from .rules import LiveRule
@@ -32,11 +32,11 @@ class Openings:
     def _may_count(self, effect: Effect) -> bool:
         """Tell whether an effect of the owner's steps could wait, whatever state the home is in."""
         entity_id = effect.entity_id or ""
-        card = self.behaviors.mirror.cards.get(entity_id or effect.subject or "")
+        info = self.behaviors.registries.entities.get(entity_id or effect.subject or "")
         if (
             effect.hazard in (Hazard.FORBIDDEN, Hazard.UNREADABLE)
             or effect.supplied
-            or (card and card.platform == DOMAIN)
+            or (info and info.platform == DOMAIN)
         ):
             return True
         if effect.cause is Cause.STARTED and effect.hazard is Hazard.DISRUPTIVE:
@@ -60,7 +60,7 @@ class Openings:
         return next((f"could be {it}" for it in candidates if self._command(effect, it)), None)
 
     def _guard(self, entity_id: str) -> Guard | None:
-        if entity_id in self.protection.guards or entity_id in self.behaviors.mirror.cards:
+        if entity_id in self.protection.guards or entity_id in self.behaviors.registries.entities:
             return self.protection.guards.get(entity_id)
         # One that is not there yet would be protected as soon as it is.
         return Guard(why) if (why := by_nature(entity_id, None)) else None
@@ -72,7 +72,7 @@ class Openings:
         if guard.by_owner or effect.fate:
             return guard.why
         domain, state = entity_id.partition(".")[0], effect.state or ""
-        now = self.behaviors.mirror.hass.states.get(entity_id)
+        now = self.behaviors.registries.hass.states.get(entity_id)
         found = self.behaviors.steady_state(entity_id)
         if domain == "cover" and effect.action == "cover.close_cover":
             if effect.cause is Cause.WRITTEN:

@@ -7,7 +7,7 @@ from ..automation.calls import Calls
 from ..automation.routes import Route
 from ..automation.starts import any_start
 from ..model.effects import ANY, ANY_SERVICE, Cause
-from ..model.values import present
+from ..model.values import drop_empty
 from .openings import Openings
 from .protection import MARKED
 
@@ -36,7 +36,7 @@ async def outside_calls(openings: Openings) -> list[dict[str, Any]]:
                 row["used_by"][effect.via[-1]] = None
                 row["openings"].add(unmarked.concern(effect))
     return [
-        present(
+        drop_empty(
             name=name,
             service=row["service"],
             used_by=list(row["used_by"])[:_USERS_SHOWN],

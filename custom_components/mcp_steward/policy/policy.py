@@ -8,9 +8,9 @@ from typing import Any
 
 from ..automation.index import BehaviorIndex
 from ..automation.reach import Arrival
-from ..home.cards import is_exposed
-from ..home.hop import paced
-from ..home.sources import Sources
+from ..config_files import Sources
+from ..helpers.thread_bridge import yield_periodically
+from ..index.entity_info import is_exposed
 from ..model.caller import Caller
 from ..model.effects import Cause, Effect
 from ..model.errors import Code, StewardError
@@ -20,11 +20,11 @@ from .openings import Openings
 from .protection import Guard, find_protected
 from .redaction.redactor import Redactor
 from .rules import live_rules, restrictions
+from .scope import CallerScope
 from .selection import select
 from .settings import Visibility
 from .store import PolicyStore
 from .verdict import Judge, Verdict
-from .view import View
 
 _LOGGER = logging.getLogger(__name__)
 
@@ -35,51 +35,57 @@ class Policy:
     def __init__(self, store: PolicyStore, behaviors: BehaviorIndex, sources: Sources) -> None:
         self.store = store
         self._behaviors = behaviors
-        self._mirror = behaviors.mirror
+        self._registries = behaviors.registries
         self.redactor = Redactor(behaviors, sources)
-        self.owner_view = View(mirror=self._mirror, redactor=self.redactor)
-        self._views: dict[tuple[Visibility, ...], tuple[int, View]] = {}
+        self.owner_scope = CallerScope(registries=self._registries, redactor=self.redactor)
+        self._views: dict[tuple[Visibility, ...], tuple[int, CallerScope]] = {}
         self._openings: tuple[Hashable, Openings] | None = None
 
-    async def view(self, caller: Caller) -> View:
+    async def scope(self, caller: Caller) -> CallerScope:
         """Return the home as the caller sees it now."""
-        await self._mirror.refresh()
+        await self._registries.refresh()
         await self.redactor.refresh()
         client = self.store.clients.get(caller.id)
         own = client.visibility if client else Visibility(exposed_only=caller.guest)
         limits = tuple(it for it in (self.store.settings.visibility, own) if it.hides)
         if caller.in_panel or not limits:
-            return self.owner_view
-        version = self._mirror.version
-        known_at, view = self._views.get(limits, (None, None))
-        if view is None or known_at != version:
-            view = await self._restrict(limits, view, version)
-            self._views[limits] = version, view
-        return view
+            return self.owner_scope
+        version = self._registries.version
+        known_at, scope = self._views.get(limits, (None, None))
+        if scope is None or known_at != version:
+            scope = await self._restrict(limits, scope, version)
+            self._views[limits] = version, scope
+        return scope
 
     async def _restrict(
-        self, limits: tuple[Visibility, ...], old: View | None, version: int
-    ) -> View:
-        mirror = self._mirror
+        self, limits: tuple[Visibility, ...], old: CallerScope | None, version: int
+    ) -> CallerScope:
+        registries = self._registries
         withheld: set[str] = set()
         for limit in limits:
-            withheld |= select(mirror, limit.hide)
+            withheld |= select(registries, limit.hide)
             if limit.allow:
-                withheld |= mirror.cards.keys() - select(mirror, limit.allow)
+                withheld |= registries.entities.keys() - select(registries, limit.allow)
         hidden = withheld
         if any(limit.exposed_only for limit in limits):
             hidden = withheld | {
-                it async for it in paced(list(mirror.cards)) if not is_exposed(mirror.hass, it)
+                it
+                async for it in yield_periodically(list(registries.entities))
+                if not is_exposed(registries.hass, it)
             }
         keys = set(hidden)
         only_listed = any(limit.allow or limit.exposed_only for limit in limits)
-        async for device_id in paced(list(mirror.devices)):
-            parts = mirror.entities_of_device(device_id)
+        async for device_id in yield_periodically(list(registries.devices)):
+            parts = registries.entities_of_device(device_id)
             if parts <= hidden and (parts or only_listed):
                 keys.add(f"device:{device_id}")
-        scope = old.scope if old and old.hidden_keys == keys else (limits, version)
+        visibility = old.visibility if old and old.hidden_keys == keys else (limits, version)
         return replace(
-            self.owner_view, hidden=hidden, withheld=withheld, hidden_keys=keys, scope=scope
+            self.owner_scope,
+            hidden=hidden,
+            withheld=withheld,
+            hidden_keys=keys,
+            visibility=visibility,
         )
 
     async def openings(self) -> Openings:
@@ -87,10 +93,10 @@ class Policy:
         await self._behaviors.refresh()
         settings = self.store.settings
         chosen = settings.protected, settings.marked_openings
-        key = (self._mirror.version, self._behaviors.version, chosen, settings.rules)
+        key = (self._registries.version, self._behaviors.version, chosen, settings.rules)
         if self._openings is None or self._openings[0] != key:
             protection = await find_protected(self._behaviors, *chosen)
-            rules = restrictions(self._mirror, settings.rules)
+            rules = restrictions(self._registries, settings.rules)
             self._openings = key, Openings(self._behaviors, protection, rules)
         return self._openings[1]
 
@@ -114,7 +120,7 @@ class Policy:
         judge = Judge(
             openings=await self.openings(),
             caller=request.caller,
-            rules=live_rules(self._mirror, settings.rules, request, fingerprint),
+            rules=live_rules(self._registries, settings.rules, request, fingerprint),
             ask_always=settings.ask_always,
         )
         return await judge.verdict(plan.effects)
@@ -123,7 +129,7 @@ class Policy:
         """Apply the rules that name a read tool. A read cannot wait, so only a denial counts."""
         rules = [rule for rule in self.store.settings.rules if rule.tools]
         effect = Effect(action=request.tool, kind=request.arguments.get("kind"))
-        for live in live_rules(self._mirror, rules, request, None):
+        for live in live_rules(self._registries, rules, request, None):
             if live.covers(effect):
                 if live.rule.decision == "deny":
                     raise StewardError(
@@ -131,7 +137,7 @@ class Policy:
                     )
                 return
 
-    def explain(self, err: Exception, view: View) -> dict[str, Any]:
+    def explain(self, err: Exception, scope: CallerScope) -> dict[str, Any]:
         """Turn a failure into a reply. The details of a crash go to the log alone, redacted."""
         if not isinstance(err, StewardError):
             _LOGGER.error(
@@ -141,4 +147,4 @@ class Policy:
             err = StewardError(
                 Code.INTERNAL, "An unexpected failure; Home Assistant's log has the details."
             )
-        return {"code": err.code, **view.scrub({"error": str(err), **err.details})}
+        return {"code": err.code, **scope.scrub({"error": str(err), **err.details})}

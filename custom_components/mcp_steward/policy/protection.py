@@ -7,7 +7,7 @@ from ..automation.calls import Calls
 from ..automation.index import BehaviorIndex
 from ..automation.loaded import command_topics
 from ..automation.targets import Command
-from ..home.mirror import Mirror, parent_of
+from ..index.registries import RegistryIndex, parent_of
 from ..model.effects import ANY, Effect
 from ..model.near import words
 from .selection import with_members
@@ -76,46 +76,46 @@ async def find_protected(
     behaviors: BehaviorIndex, chosen: Selection, marked: Iterable[str]
 ) -> Protection:
     """Return the protected entities, with the relays behind them and their devices' controls."""
-    mirror = behaviors.mirror
+    registries = behaviors.registries
     guards = {
         entity_id: Guard(why)
-        for entity_id in mirror.by_domain.union((*_DOMAINS, "cover"))
-        if (why := by_nature(entity_id, mirror.cards[entity_id].device_class))
+        for entity_id in registries.by_domain.union((*_DOMAINS, "cover"))
+        if (why := by_nature(entity_id, registries.entities[entity_id].device_class))
     }
-    for entity_id in with_members(mirror, chosen):
+    for entity_id in with_members(registries, chosen):
         guards[entity_id] = Guard("protected by the owner", by_owner=True)
     calls = {it.replace("[", "[[]"): MARKED for it in marked}
     roots = sorted(guards)
     for root in roots:
-        for sibling in _siblings(mirror, root):
+        for sibling in _siblings(registries, root):
             guards.setdefault(sibling, Guard(f"on the same device as {root}"))
     for root in roots:
         worked = await _worked_by(behaviors, root)
         if any(_is_of_its_kind(it.entity_id, root, roots) for it in worked):
             # That one opens, and is protected itself. The rest is what happens beside it.
             worked = []
-        calls = dict(_calls_of(mirror, root, worked)) | calls
-        for relay in _relays(mirror, worked) - {*roots}:
+        calls = dict(_calls_of(registries, root, worked)) | calls
+        for relay in _relays(registries, worked) - {*roots}:
             others = guards[relay].wrappers if relay in guards else frozenset()
             guards[relay] = Guard(f"the relay behind {root}", wrappers=others | {root})
-    for entity_id in mirror.by_platform["hassio"] & mirror.by_domain["switch"]:
-        if not mirror.cards[entity_id].disabled:
+    for entity_id in registries.by_platform["hassio"] & registries.by_domain["switch"]:
+        if not registries.entities[entity_id].disabled:
             guards.setdefault(entity_id, Guard("the switch that starts and stops an app"))
     return Protection(guards, calls)
 
 
-def _siblings(mirror: Mirror, entity_id: str) -> list[str]:
-    card = mirror.cards.get(entity_id)
-    if card is None or card.device_id is None:
+def _siblings(registries: RegistryIndex, entity_id: str) -> list[str]:
+    info = registries.entities.get(entity_id)
+    if info is None or info.device_id is None:
         return []
-    family = [card.device_id, *mirror.child_devices[card.device_id]]
-    if parent := parent_of(mirror.devices.get(card.device_id)):
+    family = [info.device_id, *registries.child_devices[info.device_id]]
+    if parent := parent_of(registries.devices.get(info.device_id)):
         family.append(parent)
     # The lamp of an opener or of a camera with a siren works neither.
     return [
         it
-        for it in mirror.by_device.union(family)
-        if mirror.cards[it].domain in _CONTROLS - {"light"}
+        for it in registries.by_device.union(family)
+        if registries.entities[it].domain in _CONTROLS - {"light"}
     ]
 
 
@@ -139,10 +139,10 @@ def _is_of_its_kind(entity_id: str | None, root: str, roots: Container[str]) -> 
 
 
 def _calls_of(
-    mirror: Mirror, entity_id: str, effects: Iterable[Effect]
+    registries: RegistryIndex, entity_id: str, effects: Iterable[Effect]
 ) -> Iterator[tuple[str, str]]:
     """Yield the outside calls that work a protected entity, each with the reason to give."""
-    for topic in command_topics(mirror.hass, entity_id):
+    for topic in command_topics(registries.hass, entity_id):
         # Zigbee2MQTT also takes a command below the topic, as in `set/state`.
         for name in (f"mqtt.publish {topic}", f"mqtt.publish {topic}/*"):
             yield name, f"the command topic of {entity_id}"
@@ -150,8 +150,10 @@ def _calls_of(
         yield name, f"the call behind {entity_id}"
 
 
-def _relays(mirror: Mirror, effects: Sequence[Effect]) -> set[str]:
-    worked = {it.entity_id for it in effects if it.entity_id and it.entity_id in mirror.cards}
+def _relays(registries: RegistryIndex, effects: Sequence[Effect]) -> set[str]:
+    worked = {
+        it.entity_id for it in effects if it.entity_id and it.entity_id in registries.entities
+    }
     controls = {it for it in worked if it.partition(".")[0] in _CONTROLS}
     lights = {it for it in controls if it.startswith("light.")}
     devices = {it for it in controls - lights if not it.startswith("input_")}

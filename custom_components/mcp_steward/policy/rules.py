@@ -7,7 +7,7 @@ import time
 from typing import Any
 
 from ..automation.services import kind_of
-from ..home.mirror import Mirror
+from ..index.registries import RegistryIndex
 from ..model.caller import Caller
 from ..model.effects import ANY, Effect
 from ..model.request import Request
@@ -50,11 +50,11 @@ class LiveRule:
 
 
 def live_rules(
-    mirror: Mirror, rules: Iterable[Rule], request: Request, fingerprint: str | None
+    registries: RegistryIndex, rules: Iterable[Rule], request: Request, fingerprint: str | None
 ) -> list[LiveRule]:
     """Return the rules that match the request as a whole, in order."""
     return [
-        LiveRule(rule, _entities(mirror, rule))
+        LiveRule(rule, _entities(registries, rule))
         for rule in rules
         if (rule.until is None or rule.until > time.time())
         and rule.fingerprint in (None, fingerprint)
@@ -64,23 +64,23 @@ def live_rules(
     ]
 
 
-def restrictions(mirror: Mirror, rules: Iterable[Rule]) -> list[LiveRule]:
+def restrictions(registries: RegistryIndex, rules: Iterable[Rule]) -> list[LiveRule]:
     """Return the rules that ask about or refuse certain effects, whichever request they are for."""
     return [
-        LiveRule(it, _entities(mirror, it))
+        LiveRule(it, _entities(registries, it))
         for it in rules
         if it.decision != "allow"
         and (it.kinds or it.services or it.entities or it.areas or it.labels)
     ]
 
 
-def _entities(mirror: Mirror, rule: Rule) -> set[str] | None:
+def _entities(registries: RegistryIndex, rule: Rule) -> set[str] | None:
     parts = (
         Selection(entities=rule.entities),
         Selection(areas=rule.areas),
         Selection(labels=rule.labels),
     )
-    found = [with_members(mirror, part) for part in parts if part]
+    found = [with_members(registries, part) for part in parts if part]
     return set.intersection(*found) if found else None
 
 

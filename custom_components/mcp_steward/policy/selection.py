@@ -2,33 +2,33 @@
 
 from fnmatch import filter as matching
 
-from ..home.mirror import Mirror
-from ..home.targets import indirect
+from ..index.registries import RegistryIndex
+from ..index.targets import indirect
 from .settings import Selection
 
 
-def select(mirror: Mirror, selection: Selection) -> set[str]:
+def select(registries: RegistryIndex, selection: Selection) -> set[str]:
     """Return the selected entities. A label counts on the entity, its device or its area."""
     found = indirect(
-        mirror, {"area_id": selection.areas, "label_id": selection.labels}, everything=True
+        registries, {"area_id": selection.areas, "label_id": selection.labels}, everything=True
     )
     for pattern in selection.entities:
-        found.update(matching(mirror.cards, pattern) if "*" in pattern else [pattern])
+        found.update(matching(registries.entities, pattern) if "*" in pattern else [pattern])
     if categories := set(selection.categories):
         found.update(
-            card.entity_id
-            for card in mirror.cards.values()
-            if categories.intersection(card.categories)
+            info.entity_id
+            for info in registries.entities.values()
+            if categories.intersection(info.categories)
         )
     return found
 
 
-def with_members(mirror: Mirror, selection: Selection) -> set[str]:
+def with_members(registries: RegistryIndex, selection: Selection) -> set[str]:
     """Add the members of selected old-style groups: a call reaches those, and never the group."""
-    found = select(mirror, selection)
+    found = select(registries, selection)
     pending = [it for it in found if it.startswith("group.")]
     for group in pending:
-        state = mirror.hass.states.get(group)
+        state = registries.hass.states.get(group)
         members = {*(state.attributes.get("entity_id", ()) if state else ())} - found
         found |= members
         pending += (it for it in members if it.startswith("group."))

@@ -5,13 +5,13 @@ from dataclasses import replace
 from datetime import date
 from typing import Any
 
-from ..home.hop import compute
-from ..model.const import MASK
+from ..const import MASK
+from ..helpers.thread_bridge import compute
 from ..model.trees import Path, along, leaves, rebuilt
 from ..model.values import encode
 from ..yamledit import Tagged
-from .redaction.places import VARIABLES as VARIABLES  # noqa: PLC0414
-from .view import View
+from .redaction.places import VARIABLES
+from .scope import CallerScope
 
 _NOT_STEPS = VARIABLES | {"data", "event_data"}
 
@@ -23,14 +23,14 @@ def as_text(config: Any) -> Any:
     )
 
 
-def redacted(view: View, config: Any) -> Any:
+def redacted(scope: CallerScope, config: Any) -> Any:
     """Return a config with its secrets masked. Its shape is kept, so nothing is concealed."""
-    return replace(view, hidden=frozenset()).scrub(as_text(config))
+    return replace(scope, hidden=frozenset()).scrub(as_text(config))
 
 
-async def redacted_in_steps(view: View, config: Any) -> Any:
+async def redacted_in_steps(scope: CallerScope, config: Any) -> Any:
     """Return the same, without holding up other calls if the config is large."""
-    return await compute(redacted, view, config)
+    return await compute(redacted, scope, config)
 
 
 def setting(config: Any, path: Path) -> Hashable:

@@ -17,11 +17,11 @@ from homeassistant.auth.const import GROUP_ID_ADMIN, GROUP_ID_READ_ONLY
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers.storage import Store
 
-from ..home.aside import copy_aside, remove_with_copies, set_aside
-from ..home.health import async_report
-from ..home.stores import NotSavedError, async_save_now
+from ..compat.storage import NotSavedError, async_save_now
+from ..const import DOMAIN, NAME
+from ..helpers.damaged_files import copy_aside, remove_with_copies, set_aside
+from ..helpers.repairs import async_report
 from ..model.caller import Profile
-from ..model.const import DOMAIN, NAME
 from ..model.errors import Code, StewardError
 from .credentials import REFRESH_SECONDS, Credential, Grant, hashed, new_secret
 from .settings import Client, Settings

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ..automation.services import updates_system
-from ..home.hop import paced
+from ..const import DOMAIN
+from ..helpers.thread_bridge import yield_periodically
 from ..model.caller import Caller
-from ..model.const import DOMAIN
 from ..model.effects import ANY_SERVICE, Cause, Effect, Fate, Hazard
 from .openings import Openings
 from .rules import LiveRule
@@ -39,7 +39,7 @@ class Judge:
         """Judge each effect. The strictest decision holds for the plan."""
         reasons: dict[str, dict[str, None]] = {_ASK: {}, _DENY: {}}
         always: dict[str, None] = {}
-        async for effect in paced(it for it in effects if not it.remark):
+        async for effect in yield_periodically(it for it in effects if not it.remark):
             if self._updates_system(effect):
                 always[f"{effect}: {Hazard.SYSTEM}"] = None
             if objection := self._objection(effect):
@@ -56,11 +56,13 @@ class Judge:
         near = effect.cause.is_own or (
             effect.cause is Cause.STARTED and effect.action != ANY_SERVICE
         )
-        return near and updates_system(self.openings.behaviors.mirror, effect)
+        return near and updates_system(self.openings.behaviors.registries, effect)
 
     def _objection(self, effect: Effect) -> tuple[str, str] | None:
-        card = self.openings.behaviors.mirror.cards.get(effect.entity_id or effect.subject or "")
-        if effect.hazard is Hazard.FORBIDDEN or (card and card.platform == DOMAIN):
+        info = self.openings.behaviors.registries.entities.get(
+            effect.entity_id or effect.subject or ""
+        )
+        if effect.hazard is Hazard.FORBIDDEN or (info and info.platform == DOMAIN):
             return _DENY, Hazard.FORBIDDEN
         concern = self.openings.concern(effect)
         default = (_ASK, concern) if concern else self._by_hazard(effect)

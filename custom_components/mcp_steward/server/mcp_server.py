@@ -1,32 +1,81 @@
-"""Our tools behind the MCP SDK's request handling."""
+"""Our tools and guides behind the MCP SDK's request handling."""
 
 from base64 import b64encode
 from typing import Any
 
 from mcp import types
 from mcp.server import Server, ServerRequestContext
+from mcp.shared.exceptions import MCPError
+from mcp_types.version import HANDSHAKE_PROTOCOL_VERSIONS
 
-from ..model.const import DOMAIN, NAME
-from ..tools.base import PROGRESS
-from . import resources
-from .offer import Offer
+from ..const import DOMAIN, NAME
+from ..features.base import PROGRESS
+from ..features.describe.guides import GUIDES, guide
+from ..model import limits
 from .pipeline import Pipeline
 from .prompts import Prompts
+from .tool_registry import ToolRegistry
+
+_NAMES = {f"steward://guides/{name}": name for name in GUIDES}
+_MARKDOWN = "text/markdown"
+_HANDSHAKE_NOT_FOUND = -32002
 
 
-def create_server(pipeline: Pipeline, offer: Offer, version: str) -> Server[Any]:
+async def list_resources(*_: object) -> types.ListResourcesResult:
+    """List the guides."""
+    return types.ListResourcesResult(
+        resources=[
+            types.Resource(
+                uri=uri,
+                name=name,
+                title=f"Guide: {guide(name).title}",
+                description=guide(name).summary,
+                mime_type=_MARKDOWN,
+            )
+            for uri, name in _NAMES.items()
+        ]
+    )
+
+
+async def list_resource_templates(*_: object) -> types.ListResourceTemplatesResult:
+    """There are none, but clients ask every server that has resources."""
+    return types.ListResourceTemplatesResult(resource_templates=[])
+
+
+async def read_resource(
+    ctx: ServerRequestContext[Any], params: types.ReadResourceRequestParams
+) -> types.ReadResourceResult:
+    """Return one guide."""
+    if len(params.uri) > limits.TEXT_CHARACTERS:
+        message = f"uri takes at most {limits.TEXT_CHARACTERS:,} characters"
+        raise MCPError(types.INVALID_PARAMS, message)
+    if params.uri not in _NAMES:
+        handshake = ctx.protocol_version in HANDSHAKE_PROTOCOL_VERSIONS
+        raise MCPError(
+            _HANDSHAKE_NOT_FOUND if handshake else types.INVALID_PARAMS,
+            f"No such resource. There are: {', '.join(_NAMES)}",
+            {"uri": params.uri},
+        )
+    text = guide(_NAMES[params.uri]).text
+    return types.ReadResourceResult(
+        contents=[types.TextResourceContents(uri=params.uri, mime_type=_MARKDOWN, text=text)]
+    )
+
+
+def create_server(pipeline: Pipeline, tool_registry: ToolRegistry, version: str) -> Server[Any]:
     """Build the SDK's server. Each request's caller arrives as its lifespan context."""
 
     class Instructed(Server[Any]):
         # The SDK reads this for each client that connects, so the owner's edits apply at once.
-        instructions = property(lambda _: offer.instructions, lambda *_: None)
+        instructions = property(lambda _: tool_registry.instructions, lambda *_: None)
 
     async def list_tools(
         ctx: ServerRequestContext[Any], _: types.PaginatedRequestParams | None
     ) -> types.ListToolsResult:
         return types.ListToolsResult(
             tools=[
-                types.Tool.model_validate(it.listing()) for it in offer.listed(ctx.lifespan_context)
+                types.Tool.model_validate(it.listing())
+                for it in tool_registry.listed(ctx.lifespan_context)
             ]
         )
 
@@ -41,16 +90,16 @@ def create_server(pipeline: Pipeline, offer: Offer, version: str) -> Server[Any]
             content.append(types.ImageContent(data=data, mime_type="image/jpeg"))
         return types.CallToolResult(content=content, is_error=reply.is_error)
 
-    prompts = Prompts(pipeline, offer)
+    prompts = Prompts(pipeline, tool_registry)
     server = Instructed(
         DOMAIN,
         title=NAME,
         version=version,
         on_list_tools=list_tools,
         on_call_tool=call_tool,
-        on_list_resources=resources.list_resources,
-        on_list_resource_templates=resources.list_resource_templates,
-        on_read_resource=resources.read_resource,
+        on_list_resources=list_resources,
+        on_list_resource_templates=list_resource_templates,
+        on_read_resource=read_resource,
         on_list_prompts=prompts.listing,
         on_get_prompt=prompts.get,
         on_completion=prompts.complete,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import re
 from typing import Any
 
-from ..home.hop import paced
+from ..helpers.thread_bridge import yield_periodically
 from ..model import limits
 from ..model.errors import Code, StewardError
 from ..model.replies import Page
@@ -49,7 +49,7 @@ async def _fill(page: Page, cursor: Cursor, scrub: Callable[[Any], Any]) -> dict
     extra = scrub(page.extra)
     room = _ROOM - len(encode(extra))
     items: list[Any] = []
-    async for item in paced(page.items):
+    async for item in yield_periodically(page.items):
         shown = scrub(item)
         room -= len(encode(shown)) + 1
         if room < 0 and items:

@@ -3,16 +3,15 @@
 import asyncio
 from collections import Counter
 from collections.abc import Mapping
-from contextlib import nullcontext
 from dataclasses import replace
 import time
 from typing import Any
 
 from ..changes.call_log import CallLog
 from ..changes.engine import Job
-from ..home.collector import COLLECTOR
-from ..home.hop import compute, run_on
-from ..home.queues import queue
+from ..features.base import Call, Tool, ToolContext
+from ..helpers.queues import queue
+from ..helpers.thread_bridge import compute, run_on
 from ..model import limits
 from ..model.caller import Caller
 from ..model.deadline import in_time
@@ -22,10 +21,9 @@ from ..model.replies import Forward, Picture, Reply
 from ..model.request import Request
 from ..policy.callers import async_identify_again
 from ..policy.policy import Policy
-from ..policy.view import View
-from ..tools.base import Call, Tool, Toolbox
-from .offer import Offer
+from ..policy.scope import CallerScope
 from .paging import Cursor, read_reply, whole_reply
+from .tool_registry import ToolRegistry
 
 _TOO_MANY = f"A client has at most {limits.CALLS_IN_FLIGHT} calls at once. Try again in a moment."
 _TOO_SLOW = "Ask for less. A change that had begun goes on, and ha_get_changes lists it."
@@ -34,10 +32,12 @@ _TOO_SLOW = "Ask for less. A change that had begun goes on, and ha_get_changes l
 class Pipeline:
     """Coerce, queue, run, conceal, redact, cap, log."""
 
-    def __init__(self, box: Toolbox, policy: Policy, offer: Offer, log: CallLog) -> None:
-        self._box = box
+    def __init__(
+        self, context: ToolContext, policy: Policy, tool_registry: ToolRegistry, log: CallLog
+    ) -> None:
+        self._context = context
         self._policy = policy
-        self._offer = offer
+        self._tool_registry = tool_registry
         self._log = log
         self._in_flight = Counter[str]()
 
@@ -47,26 +47,25 @@ class Pipeline:
         """Answer a call. A failure is a reply too. A write cannot override what is `imposed`."""
         started = time.perf_counter()
         request = Request(caller, name, {})
-        view = self._policy.owner_view
+        scope = self._policy.owner_scope
         self._in_flight[caller.id] += 1
         try:
             if self._in_flight[caller.id] > limits.CALLS_IN_FLIGHT:
                 raise StewardError(Code.LIMIT, _TOO_MANY)  # noqa: TRY301
             async with in_time(_TOO_SLOW):
-                view = await self._policy.view(caller)
+                scope = await self._policy.scope(caller)
                 answer: str | Reply | Forward = Forward(name, arguments)
                 while isinstance(answer, Forward):
-                    tool = self._offer.find(caller, answer.tool)
+                    tool = self._tool_registry.find(caller, answer.tool)
                     async with queue(compute, caller.id):
                         accepted = await compute(tool.accept, answer.arguments)
                     if imposed and tool.writes:
                         accepted |= imposed
                     request = Request(caller, tool.name, accepted)
-                    with nullcontext() if tool.waits else COLLECTOR.job():
-                        answer = await self._run_in_turn(tool, request, view)
+                    answer = await self._run_in_turn(tool, request, scope)
             reply, outcome = answer if isinstance(answer, Reply) else Reply(answer), "ok"
         except Exception as err:  # noqa: BLE001
-            body = self._policy.explain(err, replace(view, said=repr([name, arguments]).lower()))
+            body = self._policy.explain(err, replace(scope, said=repr([name, arguments]).lower()))
             reply, outcome = Reply(whole_reply(body), is_error=True), body["code"]
         except asyncio.CancelledError:
             self._log.add(request, "cancelled", time.perf_counter() - started, 0)
@@ -76,28 +75,30 @@ class Pipeline:
         self._log.add(request, outcome, time.perf_counter() - started, len(reply.text))
         return reply
 
-    async def _run_in_turn(self, tool: Tool, request: Request, view: View) -> str | Reply | Forward:
+    async def _run_in_turn(
+        self, tool: Tool, request: Request, scope: CallerScope
+    ) -> str | Reply | Forward:
         if not tool.is_queued(request.arguments):
-            return await self._run(tool, request, view)
+            return await self._run(tool, request, scope)
         # A client's own queue is the narrower one, so it never takes every place at a tool.
         async with (
             queue(tool.name, request.caller.id, at_once=limits.QUEUED_PER_CLIENT),
             queue(tool.name, at_once=limits.QUEUED_PER_TOOL),
         ):
             # The owner may have hidden something during the wait.
-            return await self._run(tool, request, await self._policy.view(request.caller))
+            return await self._run(tool, request, await self._policy.scope(request.caller))
 
-    async def _run(self, tool: Tool, request: Request, view: View) -> str | Reply | Forward:
+    async def _run(self, tool: Tool, request: Request, scope: CallerScope) -> str | Reply | Forward:
         if tool.writes and not tool.forwards:
             return whole_reply(
-                view.scrub(await self._box.engine.submit(self._job(tool, request, view)))
+                scope.scrub(await self._context.engine.submit(self._job(tool, request, scope)))
             )
         self._policy.check_read(request)
         cursor = Cursor.parse(request.arguments.get("cursor"))
         call = Call(
-            box=self._box,
+            context=self._context,
             caller=request.caller,
-            view=view,
+            scope=scope,
             arguments=request.arguments,
             offset=cursor.items,
         )
@@ -105,31 +106,34 @@ class Pipeline:
         if isinstance(answer, Forward):
             return answer
         if tool.writes:
-            return whole_reply(view.scrub(answer))
+            return whole_reply(scope.scrub(answer))
         if isinstance(answer, Picture):
-            return Reply(whole_reply(view.scrub(answer.about)), image=answer.jpeg)
-        return await read_reply(answer, cursor, view.scrub)
+            return Reply(whole_reply(scope.scrub(answer.about)), image=answer.jpeg)
+        return await read_reply(answer, cursor, scope.scrub)
 
-    def _job(self, tool: Tool, request: Request, view: View) -> Job:
-        takes_turn = tool.takes_turn(request.arguments)
+    def _job(self, tool: Tool, request: Request, scope: CallerScope) -> Job:
+        needs_edit_lock = tool.needs_edit_lock(request.arguments)
 
         async def plan() -> Plan:
             # The wait for its turn may have been long enough for the home to change.
-            current = await self._policy.view(request.caller) if takes_turn else view
+            current = await self._policy.scope(request.caller) if needs_edit_lock else scope
             made: Plan = await tool.run(
                 Call(
-                    box=self._box, caller=request.caller, view=current, arguments=request.arguments
+                    context=self._context,
+                    caller=request.caller,
+                    scope=current,
+                    arguments=request.arguments,
                 )
             )
             return made
 
-        return Job(request, view, plan, takes_turn)
+        return Job(request, scope, plan, needs_edit_lock)
 
     async def prepare_again(self, request: Request) -> Job:
         """Make the job for an approved request, with the rights that its caller has now."""
-        hass = self._box.behaviors.mirror.hass
+        hass = self._context.behaviors.registries.hass
         caller = await run_on(
             hass.loop, async_identify_again(hass, self._policy.store, request.caller)
         )
-        tool = self._offer.find(caller, request.tool)
-        return self._job(tool, replace(request, caller=caller), await self._policy.view(caller))
+        tool = self._tool_registry.find(caller, request.tool)
+        return self._job(tool, replace(request, caller=caller), await self._policy.scope(caller))

@@ -7,12 +7,12 @@ from typing import Any
 
 from homeassistant.core import CoreState
 
-from ..home.audit_repairs import MORE, Repair, async_open_repairs, async_set_repairs
-from ..home.hop import call_on
-from ..insight.audit.finding import Severity
-from ..insight.audit.report import Group
+from ..features.audit.finding import Severity
+from ..features.audit.repairs import MORE, Repair, async_open_repairs, async_set_repairs
+from ..features.audit.report import Group
+from ..helpers.thread_bridge import call_on
 from ..model.values import digest
-from ..policy.view import View
+from ..policy.scope import CallerScope
 from .reports import Reports
 
 _TICK_SECONDS = 1
@@ -39,7 +39,7 @@ class ScheduledAudit:
             try:
                 await self.step(time.monotonic())
             except Exception as err:  # noqa: BLE001
-                self._policy.explain(err, self._policy.owner_view)
+                self._policy.explain(err, self._policy.owner_scope)
 
     async def step(self, now: float) -> None:
         """Do what is due."""
@@ -50,20 +50,20 @@ class ScheduledAudit:
                 await call_on(hass.loop, async_set_repairs, hass, {})
         if not hours or hass.state is not CoreState.running:
             return
-        view = await self._reports.view()
+        scope = await self._reports.scope()
         due = now >= self._due
         # What has just been hidden from a client must leave the Repairs too.
-        if not due and now < self._recheck and view.scope == self._scope:
+        if not due and now < self._recheck and scope.visibility == self._scope:
             return
-        self._recheck, self._scope = now + _PAUSE_SECONDS, view.scope
+        self._recheck, self._scope = now + _PAUSE_SECONDS, scope.visibility
         if due:
             self._due = now + hours * 3600
-            await self._audit(view, None)
+            await self._audit(scope, None)
         elif still_open := await call_on(hass.loop, async_open_repairs, hass):
-            await self._audit(view, still_open)
+            await self._audit(scope, still_open)
 
-    async def _audit(self, view: View, only: set[str] | None) -> None:
-        report = await self._reports.findings(view, [])
+    async def _audit(self, scope: CallerScope, only: set[str] | None) -> None:
+        report = await self._reports.findings(scope, [])
         found = {
             _key(it): at for at, it in enumerate(report.groups) if it.severity != Severity.INFO
         }
@@ -71,7 +71,7 @@ class ScheduledAudit:
         repairs = {}
         for key in chosen:
             (line,) = await report.lines(slice(found[key], found[key] + 1))
-            repairs[key] = _repair(view.scrub(line))
+            repairs[key] = _repair(scope.scrub(line))
         if len(found) > len(chosen) and (only is None or MORE in only):
             repairs[MORE] = Repair(MORE, {"count": str(len(found) - len(chosen))})
         await call_on(self._hass.loop, async_set_repairs, self._hass, repairs)

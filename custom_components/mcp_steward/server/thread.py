@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from homeassistant.core import HomeAssistant
 
-from ..home.hop import run_on
-from ..model.const import DOMAIN
+from ..const import DOMAIN
+from ..helpers.thread_bridge import run_on
 from ..model.errors import Code, StewardError
 from ..policy.store import PolicyStore
 

@@ -24,7 +24,7 @@ from mcp_types.version import HANDSHAKE_PROTOCOL_VERSIONS
 import orjson
 from pydantic import ValidationError
 
-from ..home.queues import queue
+from ..helpers.queues import queue
 from ..model import limits
 from ..model.caller import Caller
 from ..model.errors import Code, StewardError

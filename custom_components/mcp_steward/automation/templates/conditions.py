@@ -72,7 +72,7 @@ def _is_in(reader: Reader, arguments: Arguments, _: Keywords) -> Value:
                     known
                     and isinstance(it, Entity)
                     and Value(item).literals == [known.entity_id]
-                    and not it.scope.covers(known.entity_id, known.keys)
+                    and not it.entity_set.covers(known.entity_id, known.keys)
                 )
             ]
             outcomes |= {True} & {same for it in options for same in _compared("eq", item, it)}

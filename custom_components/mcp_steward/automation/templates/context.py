@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from ...model.effects import ANY
-from ..scopes import Read, Scope
+from ..entity_sets import EntitySet, Read
 from .values import UNKNOWN, Value
 
 
@@ -30,9 +30,9 @@ class Assumption:
     keys: frozenset[str]
     state: Value | None = None
 
-    def may_be_in(self, scope: Scope) -> bool:
+    def may_be_in(self, entity_set: EntitySet) -> bool:
         """Tell whether the entity can be one of a scope."""
-        return self.entity_id == ANY or scope.covers(self.entity_id, self.keys)
+        return self.entity_id == ANY or entity_set.covers(self.entity_id, self.keys)
 
 
 @dataclass(eq=False, slots=True)

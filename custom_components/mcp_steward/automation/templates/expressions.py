@@ -8,7 +8,7 @@ from jinja2 import nodes
 
 from homeassistant.helpers.template import TemplateEnvironment
 
-from ..scopes import READS_ALL
+from ..entity_sets import READS_ALL
 from . import functions
 from .context import Reading
 from .narrowing import demands, narrowed, tests_for

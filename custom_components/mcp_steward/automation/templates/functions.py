@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from ...model.effects import ANY
-from ..scopes import EVERYTHING, IDENTITY, PLACES, READS_ALL, Scope, place_key
+from ..entity_sets import EVERYTHING, IDENTITY, PLACES, READS_ALL, EntitySet, place_key
 from .conditions import COMPARISONS, CONDITION_FUNCTIONS, default
 from .lists import LIST_FUNCTIONS, at_path, picked_by
 from .narrowing import narrowed, tests_for
@@ -73,7 +73,7 @@ def _through(name: str, reader: Reader, arguments: Arguments, _: Keywords) -> Va
 def _about(part: str, reader: Reader, arguments: Arguments, _: Keywords) -> Value:
     """For a function that takes an entity or a place, and tells its name, area or labels."""
     for it in reader.entities(arguments[0]):
-        if it.scope != EVERYTHING or part == IDENTITY:
+        if it.entity_set != EVERYTHING or part == IDENTITY:
             reader.look(it, part)
     return unknown()
 
@@ -84,7 +84,7 @@ def _expand(reader: Reader, arguments: Arguments, _: Keywords) -> Value:
         inner = reader.elements(Value(it)) if isinstance(it, (Items, States)) else Value(it)
         for entity in reader.entities(inner):
             reader.look(entity, IDENTITY)
-            found.append(Entity(entity.scope.expanded(), is_state=True))
+            found.append(Entity(entity.entity_set.expanded(), is_state=True))
     return several(Value(*found))
 
 
@@ -100,24 +100,28 @@ def _distance(reader: Reader, arguments: Arguments, _: Keywords) -> Value:
 
 
 def _within(
-    kind: str, make: Callable[[Scope], Option], reader: Reader, arguments: Arguments, _: Keywords
+    kind: str,
+    make: Callable[[EntitySet], Option],
+    reader: Reader,
+    arguments: Arguments,
+    _: Keywords,
 ) -> Value:
     """For `area_entities`, `floor_areas` and the like."""
     reader.opaque(arguments[0])
     return several(Value(*map(make, places(kind, arguments[0]))))
 
 
-def places(kind: str, value: Value) -> list[Scope]:
+def places(kind: str, value: Value) -> list[EntitySet]:
     """Return the entities of the areas, floors, labels or devices that a value names."""
-    found: list[Scope] = []
+    found: list[EntitySet] = []
     for it in value:
         if isinstance(it, Literal):
             # `integration_entities` also takes the title of a config entry.
-            found += [Scope.of([place_key(kind, str(it.value))])] if it.value else []
+            found += [EntitySet.of([place_key(kind, str(it.value))])] if it.value else []
         elif isinstance(it, Items):
             found += places(kind, union(it.items))
         elif not isinstance(it, Undefined):
-            found.append(it.scope if isinstance(it, Place) else EVERYTHING)
+            found.append(it.entity_set if isinstance(it, Place) else EVERYTHING)
     return found
 
 

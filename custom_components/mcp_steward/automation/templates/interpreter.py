@@ -8,7 +8,7 @@ from typing import Any
 
 from jinja2 import TemplateSyntaxError, nodes
 
-from ..scopes import READS_ALL
+from ..entity_sets import READS_ALL
 from .context import Context, Reading
 from .expressions import Expressions, Macro, Namespace, Variables, is_id
 from .objects import Reader

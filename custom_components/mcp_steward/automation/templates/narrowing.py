@@ -9,7 +9,7 @@ from jinja2 import nodes
 
 from ...model.effects import ANY
 from ...model.values import ENTITY_ID
-from ..scopes import Scope, Test, place_key
+from ..entity_sets import EntitySet, Test, place_key
 from .values import Entity, Items, Literal, Value, entities, union
 
 _SIMPLE_REGEX = re.compile(r"(\^?)((?:\w|\\\.|\.[*+]?|\\[dw][*+]?)*)(\$?)")
@@ -57,8 +57,8 @@ def tests_for(part: str, name: str, argument: Value, *, passes: bool) -> tuple[T
         name, passes = "eq", not passes
     texts = _listed(argument) if name == "in" else argument.texts
     if name == "in" and texts is None and part == "entity_id" and passes:
-        scopes = entities(argument) if all(isinstance(it, Items) for it in argument) else []
-        return scopes[0].tests if len(scopes) == 1 else ()
+        entity_sets = entities(argument) if all(isinstance(it, Items) for it in argument) else []
+        return entity_sets[0].tests if len(entity_sets) == 1 else ()
     if texts is None:
         return ()
     # Failing a test rules out only what the argument is sure to hold.
@@ -70,7 +70,7 @@ def tests_for(part: str, name: str, argument: Value, *, passes: bool) -> tuple[T
     keys = _keys(part, name, texts, exact=not passes)
     if keys is None or not (passes or sure):
         return ()
-    return Scope().narrowed(keys, negated=not passes).tests
+    return EntitySet().narrowed(keys, negated=not passes).tests
 
 
 def _keys(part: str, name: str, texts: list[str], *, exact: bool) -> list[str] | None:
@@ -96,7 +96,11 @@ def narrowed(value: Value, part: str, tests: tuple[Test, ...]) -> Value:
     kept = []
     for it in value:
         if isinstance(it, Entity) and it.is_state == bool(part):
-            kept.append(replace(it, scope=Scope(tuple(dict.fromkeys((*it.scope.tests, *tests))))))
+            kept.append(
+                replace(
+                    it, entity_set=EntitySet(tuple(dict.fromkeys((*it.entity_set.tests, *tests))))
+                )
+            )
         elif part or not isinstance(it, Literal) or _may_pass(str(it.value), tests):
             kept.append(it)  # type: ignore[arg-type]
     return Value(*kept)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ...model.effects import ANY
-from ..scopes import IDENTITY, MEMBER, READS_ALL, STATE, Read, Scope
+from ..entity_sets import IDENTITY, MEMBER, READS_ALL, STATE, EntitySet, Read
 from .context import Context
 from .values import (
     NONE,
@@ -76,7 +76,7 @@ class Reader:
     def look(self, entity: Entity, *parts: str) -> None:
         """Note that parts of an entity are read."""
         if entity.snapshot is None:
-            self.reads.update(Read(entity.scope, it) for it in (*entity.parts, *parts))
+            self.reads.update(Read(entity.entity_set, it) for it in (*entity.parts, *parts))
 
     def opaque(self, *values: Value) -> Value:
         """Return the result of an operation that we do not follow, which reads its operands whole."""
@@ -129,15 +129,15 @@ class Reader:
         rest = Value(*(it for it in value if not isinstance(it, Entity)))
         self.counted(rest)
         # Such a function takes one id, so a comma in it leads nowhere.
-        scopes = entities(rest, Source.CLIENT)
-        return [*(replace(it, snapshot=None) for it in own), *map(Entity, scopes)]
+        entity_sets = entities(rest, Source.CLIENT)
+        return [*(replace(it, snapshot=None) for it in own), *map(Entity, entity_sets)]
 
     def state(self, entity: Entity) -> Value:
         """Read the state of an entity."""
         if entity.snapshot is not None:
             return entity.snapshot
         self.look(entity, STATE)
-        known, keys = self.context.assumption, entity.scope.index_keys
+        known, keys = self.context.assumption, entity.entity_set.index_keys
         if known and known.state and keys == (known.entity_id,):
             return known.state
         if all(it.startswith(_ONE_WORD) for it in keys):
@@ -145,14 +145,14 @@ class Reader:
         else:
             typed = any(it == ANY or it.startswith(TYPED_IN) for it in keys)
             found = Value(Pattern(source=Source.HELPER)) if typed else UNKNOWN
-        if known and known.state and known.may_be_in(entity.scope):
+        if known and known.state and known.may_be_in(entity.entity_set):
             return union([found, known.state])
         return found
 
     def attribute(self, entity: Entity, name: Any) -> Value:
         """Read one attribute of an entity, or any if the name is None."""
         self.look(entity, part_of(["attributes", name]) if isinstance(name, str) else ANY)
-        known, named = self.context.assumption, entity.scope.named
+        known, named = self.context.assumption, entity.entity_set.named
         if name == "device_class" and known and named == (known.entity_id,):
             classes = [it.partition(":")[2] for it in known.keys if it.startswith("device_class:")]
             return constant(classes[0]) if classes else union([NONE, UNDEFINED])
@@ -162,7 +162,7 @@ class Reader:
             for it in named
         )
         if name == "entity_id" and named and is_group:
-            members = Entity(Scope.of(f"{MEMBER}{it}" for it in named))
+            members = Entity(EntitySet.of(f"{MEMBER}{it}" for it in named))
             return union([several(Value(members)), NONE])
         return UNKNOWN
 
@@ -214,7 +214,7 @@ class Reader:
             return Value(replace(key, is_state=True, snapshot=None), Literal(None))
         if not isinstance(key, Literal):
             self.built.add(text)
-        found = Value(Entity(Scope.of([text]), is_state=True), Literal(None))
+        found = Value(Entity(EntitySet.of([text]), is_state=True), Literal(None))
         return found if "." in text else union([found, Value(States(ANY))])
 
     def _in_state(self, entity: Entity, name: str) -> Value:
@@ -222,7 +222,7 @@ class Reader:
             return self.state(entity)
         if name == "attributes":
             return Value(Attributes(entity))
-        named = entity.scope.named if len(entity.scope.tests) == 1 else None
+        named = entity.entity_set.named if len(entity.entity_set.tests) == 1 else None
         if name == "entity_id" and not named:
             return Value(replace(entity, is_state=False))
         self.look(entity, part_of([name]))

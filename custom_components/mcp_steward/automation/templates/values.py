@@ -14,7 +14,7 @@ from typing import Any
 
 from ...model.effects import ANY
 from ...model.values import ENTITY_ID, SEQUENCES
-from ..scopes import EVERYTHING, Scope
+from ..entity_sets import EVERYTHING, EntitySet
 
 MOST_OPTIONS = 64
 MOST_CHARACTERS = 8000
@@ -69,7 +69,7 @@ class Undefined:
 class Entity:
     """The id or the state object of some entity in a scope."""
 
-    scope: Scope
+    entity_set: EntitySet
     is_state: bool = False
     parts: tuple[str, ...] = ()
     """What was looked at to pick it. It counts as read once the scope can narrow no further."""
@@ -95,7 +95,7 @@ class States:
 class Place:
     """The id of some area or device whose entities are all in a scope."""
 
-    scope: Scope
+    entity_set: EntitySet
 
 
 @dataclass(frozen=True, slots=True)
@@ -364,32 +364,32 @@ def without_long_lists(value: Value) -> Value:
     texts = Value(*(it for it in value if isinstance(it, (Literal, Pattern)) and it not in ids))
     kept = [it for it in value if not isinstance(it, (Literal, Pattern))]
     if ids:
-        kept.append(Entity(Scope.of(it.value for it in ids)))
+        kept.append(Entity(EntitySet.of(it.value for it in ids)))
     return Value(*kept, *([one_pattern(texts)] if len(texts.options) > 8 else texts))
 
 
-def entities(value: Value, trusted: Source = Source.HOME) -> list[Scope]:
+def entities(value: Value, trusted: Source = Source.HOME) -> list[EntitySet]:
     """Return the entities that a value can name, as an `entity_id` or an argument of `states`.
 
     The unknown part of `light.{{ name }}` could hold a comma and a second id. That is taken to be
     so where its source is less predictable than `trusted`.
     """
-    found: list[Scope] = []
+    found: list[EntitySet] = []
     for it in value:
         if isinstance(it, Literal):
             names = [own.strip() for own in str(it.value).lower().split(",")]
             ids = [own for own in names if ENTITY_ID.fullmatch(own) or len(own) == 32]
-            found += [EVERYTHING] if "all" in names else [Scope.of(ids)] if ids else []
+            found += [EVERYTHING] if "all" in names else [EntitySet.of(ids)] if ids else []
         elif isinstance(it, Pattern):
             plain = it.source <= trusted and all(map(_IN_IDS.fullmatch, it.parts))
             globs = (own.strip() for own in it.glob.split(","))
-            found.append(Scope.of(filter(None, globs)) if plain else EVERYTHING)
+            found.append(EntitySet.of(filter(None, globs)) if plain else EVERYTHING)
         elif isinstance(it, Entity):
-            found.append(it.scope)
+            found.append(it.entity_set)
         elif isinstance(it, (Items, Serialized)):
-            found += (scope for inner in inside(it) for scope in entities(inner, trusted))
+            found += (entity_set for inner in inside(it) for entity_set in entities(inner, trusted))
         elif isinstance(it, States):
-            found.append(Scope.of([f"{it.domain}.{ANY}" if it.domain else ANY]))
+            found.append(EntitySet.of([f"{it.domain}.{ANY}" if it.domain else ANY]))
         elif isinstance(it, Fields):
             found += entities(union(constant(key) for key, _ in it.fields))
             found += [EVERYTHING] * (it.rest != UNDEFINED)

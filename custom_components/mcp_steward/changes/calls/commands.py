@@ -15,8 +15,8 @@ from homeassistant.util import dt as dt_util
 
 from ...automation.states import FIXED_STATES
 from ...automation.tuning import TPI, current
-from ...home.contents import event_start
 from . import lights, lists
+from .contents import event_start
 from .readings import (
     MOVING,
     STATE,

@@ -7,13 +7,13 @@ from typing import Any
 from homeassistant.const import ATTR_ASSUMED_STATE, ATTR_ENTITY_ID
 from homeassistant.core import HomeAssistant, State
 
-from ...home.contents import async_with_contents, has_contents
-from ...home.hop import paced, run_on
-from ...home.live import live_entity
-from ...home.services import ServiceInfo
+from ...compat.entities import live_entity
+from ...compat.services import ServiceInfo
+from ...helpers.thread_bridge import run_on, yield_periodically
 from ...model.errors import Code, StewardError, raise_all
 from ...model.values import VALUELESS, as_list
 from .commands import COMMANDS, is_done_by_home_assistant
+from .contents import async_with_contents, has_contents
 from .fields import FIELDS, field_readings
 from .readings import STATE, Finding, Lacking, NoReceipt, Reading, reaches
 
@@ -113,7 +113,7 @@ async def group_expectations(
 ) -> dict[str, Expectation]:
     """Return what to expect of the members of groups, which are on as soon as one member is."""
     members: dict[str, Expectation] = {}
-    async for entity_id, expectation in paced(expected.items()):
+    async for entity_id, expectation in yield_periodically(expected.items()):
         wanted = next((it.value for it in expectation.readings if it.name == STATE), None)
         domain, groups = entity_id.partition(".")[0], [hass.states.get(entity_id)]
         while wanted and domain in _GROUPED and groups:

@@ -9,8 +9,8 @@ from typing import Any
 
 from homeassistant.core import State
 
-from ...home.contents import ITEMS
 from ...model.values import as_list
+from .contents import ITEMS
 from .readings import Finding, NoReceipt, Reading
 
 type Data = Mapping[str, Any]

@@ -15,21 +15,21 @@ from ...automation.references import references
 from ...automation.routes import DIRECT
 from ...automation.services import GENERIC, acts_by_data
 from ...automation.targets import script_entity
-from ...home.hop import call_on, paced, run_on
-from ...home.services import ServiceInfo, async_service_names
-from ...home.targets import ALL, entity_ids, indirect
+from ...compat.services import ServiceInfo, async_service_names
+from ...const import DOMAIN, MASK
+from ...helpers.thread_bridge import call_on, run_on, yield_periodically
+from ...index.targets import ALL, entity_ids, indirect
 from ...model import limits
 from ...model.caller import Caller
-from ...model.const import DOMAIN, MASK
 from ...model.effects import Cause, Effect
 from ...model.errors import Code, StewardError, raise_all
 from ...model.near import unknown
 from ...model.plan import Outcome, Plan, Status
 from ...model.trees import at, leaves
-from ...model.values import encode, present, some, strings
-from ...policy.disclosure import reads_out_of_sight
+from ...model.values import drop_empty, encode, strings, truncate
+from ...policy.disclosure import reads_hidden
 from ...policy.openings import Openings
-from ...policy.view import View
+from ...policy.scope import CallerScope
 from .expectation import Expectation, expect, group_expectations, refuse_lacking, scene_expectations
 from .fields import misfits
 from .run import Batch, async_run
@@ -48,13 +48,13 @@ _TAKE_TEXT = (
 )
 
 
-async def find_service(view: View, name: str) -> ServiceInfo:
+async def find_service(scope: CallerScope, name: str) -> ServiceInfo:
     """Look up a service. A hidden script's service is hidden with it."""
-    hass = view.mirror.hass
+    hass = scope.registries.hass
 
     def visible(service: str) -> bool:
         script = script_entity(hass, service)
-        return script is None or view.sees(script)
+        return script is None or scope.sees(script)
 
     if (info := ServiceInfo.find(hass, name)) and visible(name):
         return info
@@ -65,7 +65,7 @@ async def find_service(view: View, name: str) -> ServiceInfo:
 
 async def plan_call(  # noqa: PLR0913
     openings: Openings,
-    view: View,
+    scope: CallerScope,
     caller: Caller,
     info: ServiceInfo,
     *,
@@ -78,16 +78,16 @@ async def plan_call(  # noqa: PLR0913
     shut: list[str] = []
     _check_data(data)
     if info.takes_entities or service in GENERIC:
-        entities = select_entities(behaviors, view, info, target, exclude)
+        entities = select_entities(behaviors, scope, info, target, exclude)
         if service == "cover.close_cover":
             entities, shut = without_shut(behaviors, entities, openings.protection.guards)
             if not entities:
                 return Plan(summary="", effects=(), run=None, preview={"already_closed": shut})
         batches = _batches(info, entities, data)
     else:
-        entities, data = _untargeted(view, caller, info, target, data)
+        entities, data = _untargeted(scope, caller, info, target, data)
         batches = [Batch(info, data)]
-    _check_named(view, info, data)
+    _check_named(scope, info, data)
     # With a target alone, a schema has nothing to ask of Home Assistant's loop.
     validated = (
         await call_on(hass.loop, _async_validate, batches)
@@ -99,7 +99,7 @@ async def plan_call(  # noqa: PLR0913
     errors: list[StewardError] = []
     for batch, values in zip(batches, validated, strict=True):
         aimed = batch.data.get("entity_id", ()) if batch.targeted else ()
-        async for entity_id in paced(aimed):
+        async for entity_id in yield_periodically(aimed):
             if state := hass.states.get(entity_id):
                 errors.extend(misfits(state, values, alone=len(entities) == 1))
                 expected[entity_id] = await expect(batch.service, values, state)
@@ -107,19 +107,21 @@ async def plan_call(  # noqa: PLR0913
     refuse_lacking(expected, target.get("entity_id", ()))
     members = scene_expectations(hass, service, entities, validated[0])
     members |= await group_expectations(hass, expected)
-    expected |= {entity_id: it for entity_id, it in members.items() if view.has(entity_id)}
+    expected |= {entity_id: it for entity_id, it in members.items() if scope.has(entity_id)}
 
-    watched = {**dict.fromkeys([*entities, *filter(view.has, shut)], Expectation()), **expected}
+    watched = {**dict.fromkeys([*entities, *filter(scope.has, shut)], Expectation()), **expected}
     effects = await _effects(openings, service, batches, data)
 
     async def run(context: Context) -> Outcome:
         behaviors.unsettle(
             it.entity_id for it in effects if it.entity_id and it.cause is not Cause.PERMITTED
         )
-        outcome = await run_on(hass.loop, async_run(hass, batches, watched, view.state_of, context))
+        outcome = await run_on(
+            hass.loop, async_run(hass, batches, watched, scope.state_of, context)
+        )
         if outcome.status is Status.APPLIED:
             behaviors.settle(watched)
-        if "response" in outcome.details and await _tells_too_much(behaviors, view, effects):
+        if "response" in outcome.details and await _tells_too_much(behaviors, scope, effects):
             withheld = "Withheld: the script reads entities that are hidden or hold a secret."
             return replace(outcome, details={**outcome.details, "response": withheld})
         return outcome
@@ -127,9 +129,9 @@ async def plan_call(  # noqa: PLR0913
     # What a toggle does depends on what it finds, so an approval holds for that only.
     found = [it.found for it in expected.values()] if service.endswith("toggle") else None
     return Plan(
-        summary=_summary(view, service, entities, data),
+        summary=_summary(scope, service, entities, data),
         effects=effects,
-        preview=present(entities=some(entities, _SHOWN)),
+        preview=drop_empty(entities=truncate(entities, _SHOWN)),
         payload=[data, found],
         run=run,
     )
@@ -147,13 +149,15 @@ async def _effects(
     return await reach.effects()
 
 
-async def _tells_too_much(behaviors: BehaviorIndex, view: View, effects: list[Effect]) -> bool:
+async def _tells_too_much(
+    behaviors: BehaviorIndex, scope: CallerScope, effects: list[Effect]
+) -> bool:
     """A script renders its templates on the real home, and a caller's variables may steer them."""
     ids = [it.entity_id for it in effects if it.entity_id and it.entity_id.startswith("script.")]
-    if any(map(view.redactor.has_secret_variable, ids)):
+    if any(map(scope.redactor.has_secret_variable, ids)):
         return True
-    return await reads_out_of_sight(
-        behaviors, view, [body.config for body in map(behaviors.loaded.get, ids) if body]
+    return await reads_hidden(
+        behaviors, scope, [body.config for body in map(behaviors.loaded.get, ids) if body]
     )
 
 
@@ -166,12 +170,14 @@ def _check_data(data: Mapping[str, Any]) -> None:
         )
 
 
-def _summary(view: View, service: str, entities: list[str], data: Mapping[str, Any]) -> str:
-    states = filter(None, map(view.mirror.hass.states.get, entities)) if "value" in data else ()
-    if any(map(view.redactor.masks_state, states)):
+def _summary(scope: CallerScope, service: str, entities: list[str], data: Mapping[str, Any]) -> str:
+    states = (
+        filter(None, map(scope.registries.hass.states.get, entities)) if "value" in data else ()
+    )
+    if any(map(scope.redactor.masks_state, states)):
         data = {**data, "value": MASK}
-    names = ", ".join(some(entities, 5))
-    shown = encode(view.scrub(data))[:300].decode(errors="ignore") if data else ""
+    names = ", ".join(truncate(entities, 5))
+    shown = encode(scope.scrub(data))[:300].decode(errors="ignore") if data else ""
     return " ".join(filter(None, (service, names and f"on {names}", shown)))
 
 
@@ -188,7 +194,7 @@ def _batches(info: ServiceInfo, entities: list[str], data: Mapping[str, Any]) ->
 
 
 def _untargeted(
-    view: View, caller: Caller, info: ServiceInfo, target: Target, data: Mapping[str, Any]
+    scope: CallerScope, caller: Caller, info: ServiceInfo, target: Target, data: Mapping[str, Any]
 ) -> tuple[list[str], Mapping[str, Any]]:
     """Handle a service that takes its entities, if any, as plain data."""
     service = str(info)
@@ -200,7 +206,7 @@ def _untargeted(
             Code.DENIED, "You may only control the entities that are exposed to Assist."
         )
     if ALL in target.get("entity_id", ()) or (
-        view.hidden and indirect(view.mirror, target) & view.hidden
+        scope.hidden and indirect(scope.registries, target) & scope.hidden
     ):
         raise StewardError(Code.INVALID, f"{service} needs its entities named one by one.")
     flat = {key: ids[0] if len(ids) == 1 else list(ids) for key, ids in target.items()}
@@ -213,11 +219,11 @@ def _untargeted(
     return [script] if script else list(target.get("entity_id", ())), data
 
 
-def _check_named(view: View, info: ServiceInfo, data: Mapping[str, Any]) -> None:
+def _check_named(scope: CallerScope, info: ServiceInfo, data: Mapping[str, Any]) -> None:
     """Refuse ids in the data that name nothing, as hidden ones must seem to."""
     if info.domain in _TAKE_TEXT:
         return
-    mirror = view.mirror
+    registries = scope.registries
     named = {
         it.id
         for it in references(data, ("data",))
@@ -225,13 +231,13 @@ def _check_named(view: View, info: ServiceInfo, data: Mapping[str, Any]) -> None
     }
     missing = [
         it
-        for it in entity_ids(mirror, sorted(named))
-        if not view.has(it)
+        for it in entity_ids(registries, sorted(named))
+        if not scope.has(it)
         and (script_entity(info.hass, it) or not ServiceInfo.find(info.hass, it))
     ]
     raise_all(
         [
-            unknown("entity", it, mirror.by_domain[it.partition(".")[0]] - view.hidden)
+            unknown("entity", it, registries.by_domain[it.partition(".")[0]] - scope.hidden)
             for it in missing[:25]
         ]
     )

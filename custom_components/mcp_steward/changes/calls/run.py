@@ -11,13 +11,13 @@ from homeassistant.core import Context, Event, EventStateChangedData, HomeAssist
 from homeassistant.exceptions import Unauthorized
 from homeassistant.helpers.event import async_track_state_change_event
 
-from ...home.contents import async_with_contents
-from ...home.runs import async_run_result
-from ...home.services import ServiceInfo
+from ...compat.script_runs import async_run_result
+from ...compat.services import ServiceInfo
 from ...model.errors import Code, StewardError
 from ...model.plan import Outcome, Status
-from ...model.values import present, some
+from ...model.values import drop_empty, truncate
 from .commands import is_done_by_home_assistant
+from .contents import async_with_contents
 from .expectation import Expectation
 from .readings import STATE
 
@@ -62,7 +62,8 @@ async def async_run(
     }
     if expected and len(down) == len(expected):
         raise StewardError(
-            Code.UNAVAILABLE, f"Nothing was done: {', '.join(some(sorted(down), 10))} unavailable."
+            Code.UNAVAILABLE,
+            f"Nothing was done: {', '.join(truncate(sorted(down), 10))} unavailable.",
         )
     live = {entity_id: it for entity_id, it in expected.items() if entity_id not in down}
     parts = [part for batch in batches for part in _parts(batch, down)]
@@ -84,7 +85,7 @@ async def async_run(
             failed |= dict.fromkeys(_suspects(hass, part, live), result)
         else:
             response |= result or {}
-            failed |= present(**{str(part.service): _refusal(part.service, response)})
+            failed |= drop_empty(**{str(part.service): _refusal(part.service, response)})
     notes = {
         it: note
         for it in live
@@ -100,9 +101,9 @@ async def async_run(
             else notes.get(entity_id) or _label(hass.states.get(entity_id), expectation, show)
         )
         groups.setdefault(label, []).append(entity_id)
-    details = present(
+    details = drop_empty(
         result="; ".join(f"{len(ids)} {label}" for label, ids in groups.items()),
-        entities={label: some(ids, _SHOWN) for label, ids in groups.items()},
+        entities={label: truncate(ids, _SHOWN) for label, ids in groups.items()},
         response=response,
     )
     if failed:
@@ -110,9 +111,9 @@ async def async_run(
     silent = {entity_id for entity_id, it in live.items() if not it.confirmable}
     if not (lagging or down or silent) and all(_vouches(it, response) for it in parts):
         return Outcome(Status.APPLIED, details)
-    unconfirmed = some(sorted(lagging | down | silent), _SHOWN)
+    unconfirmed = truncate(sorted(lagging | down | silent), _SHOWN)
     advice = _LAGGING if lagging or down else _NO_RECEIPT
-    return Outcome(Status.UNKNOWN, details | present(unconfirmed=unconfirmed, next=advice))
+    return Outcome(Status.UNKNOWN, details | drop_empty(unconfirmed=unconfirmed, next=advice))
 
 
 def _vouches(batch: Batch, response: Mapping[str, Any]) -> bool:

@@ -7,10 +7,10 @@ from homeassistant.const import ATTR_ASSUMED_STATE, STATE_CLOSED
 from ...automation.index import BehaviorIndex
 from ...automation.services import GENERIC
 from ...automation.targets import domains_of, everything_in, excluded_by
-from ...home.services import ServiceInfo
-from ...home.targets import ALL, indirect
+from ...compat.services import ServiceInfo
+from ...index.targets import ALL, indirect
 from ...model.errors import Code, StewardError, raise_all
-from ...policy.view import View
+from ...policy.scope import CallerScope
 
 type Target = Mapping[str, Sequence[str]]
 
@@ -23,10 +23,10 @@ def service_of(info: ServiceInfo, entity_id: str) -> ServiceInfo | None:
 
 
 def select_entities(
-    behaviors: BehaviorIndex, view: View, info: ServiceInfo, target: Target, exclude: Target
+    behaviors: BehaviorIndex, scope: CallerScope, info: ServiceInfo, target: Target, exclude: Target
 ) -> list[str]:
     """Return the visible entities of the target that the service can act on."""
-    mirror = behaviors.mirror
+    registries = behaviors.registries
     if not target:
         raise StewardError(
             Code.INVALID, f"{info} needs a target.", example={"target": {"area_id": ["kitchen"]}}
@@ -35,22 +35,24 @@ def select_entities(
     def fits(entity_id: str) -> bool:
         service = service_of(info, entity_id)
         return (
-            view.has(entity_id)
+            scope.has(entity_id)
             and service is not None
-            and service.accepts(entity_id, mirror.cards[entity_id].platform)
+            and service.accepts(entity_id, registries.entities[entity_id].platform)
         )
 
     named = [it for it in target.get("entity_id", ()) if it != ALL]
     raise_all(
-        [_misfit(view, info, it) for it in named if not it.startswith("group.") and not fits(it)]
+        [_misfit(scope, info, it) for it in named if not it.startswith("group.") and not fits(it)]
     )
-    found = behaviors.layout.flattened(named) | indirect(mirror, target)
+    found = behaviors.layout.flattened(named) | indirect(registries, target)
     if ALL in target.get("entity_id", ()):
-        found |= everything_in(mirror, domains_of(mirror, str(info)))
-    unwanted = view.withheld | excluded_by(behaviors.layout, exclude) if exclude else view.withheld
+        found |= everything_in(registries, domains_of(registries, str(info)))
+    unwanted = (
+        scope.withheld | excluded_by(behaviors.layout, exclude) if exclude else scope.withheld
+    )
     if unwanted:
         found = {
-            it for each in found - view.hidden for it in _without(behaviors, each, unwanted, set())
+            it for each in found - scope.hidden for it in _without(behaviors, each, unwanted, set())
         }
     if chosen := sorted(filter(fits, found)):
         return chosen
@@ -68,7 +70,7 @@ def without_shut(
 
     Many openers pulse one relay for both directions, so that a close would open them.
     """
-    states = behaviors.mirror.hass.states
+    states = behaviors.registries.hass.states
     shut = {
         it
         for it in behaviors.layout.flattened(entities, every_group=True)
@@ -82,8 +84,8 @@ def without_shut(
     return sorted(kept), sorted(shut)
 
 
-def _misfit(view: View, info: ServiceInfo, entity_id: str) -> StewardError:
-    if view.mirror.cards[entity_id].disabled:
+def _misfit(scope: CallerScope, info: ServiceInfo, entity_id: str) -> StewardError:
+    if scope.registries.entities[entity_id].disabled:
         return StewardError(Code.UNAVAILABLE, f"{entity_id} is disabled.")
     return StewardError(
         Code.INVALID,

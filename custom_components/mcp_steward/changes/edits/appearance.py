@@ -9,18 +9,20 @@ import attr
 from homeassistant.core_config import DATA_CUSTOMIZE
 from homeassistant.helpers import device_registry as dr, entity_registry as er
 
-from ...home.cards import with_text_names
+from ...index.entity_info import with_text_names
 from ...kinds import KINDS
 from ...kinds.base import Edit, Item, Workspace
-from ...model.values import present
-from ...policy.view import View
+from ...model.values import drop_empty
+from ...policy.scope import CallerScope
 
 _LISTED = 10
 # The kinds whose config names their entity.
 _NAMING = ("automation", "helper", "person", "scene", "script", "tag", "zone")
 
 
-async def expected_names(workspace: Workspace, view: View, edits: Sequence[Edit]) -> dict[str, Any]:
+async def expected_names(
+    workspace: Workspace, scope: CallerScope, edits: Sequence[Edit]
+) -> dict[str, Any]:
     """Return `shown_as`: the names that the edits will give entities."""
     names: dict[str, str] = {}
     for edit in islice((it for it in edits if it.before is not None and _renames(it)), _LISTED):
@@ -31,31 +33,31 @@ async def expected_names(workspace: Workspace, view: View, edits: Sequence[Edit]
                 names |= {item.entity_id: shown} if shown != asked else {}
         else:
             names |= {it: _predicted_name(workspace, it) for it in _entities(workspace, edit)}
-    return present(shown_as=_some(view, names.items()))
+    return drop_empty(shown_as=_some(scope, names.items()))
 
 
 def actual_names(
-    workspace: Workspace, view: View, results: Sequence[tuple[Edit, Item | None]]
+    workspace: Workspace, scope: CallerScope, results: Sequence[tuple[Edit, Item | None]]
 ) -> dict[str, Any]:
     """Return `shown_as` as it is read back after the edits."""
     names: dict[str, str] = {}
-    cards = workspace.mirror.cards
+    entities = workspace.registries.entities
     for edit, item in islice((it for it in results if it[1] and _renames(it[0])), _LISTED):
         if edit.kind not in _NAMING:
-            names |= {it: cards[it].name for it in _entities(workspace, edit) if it in cards}
-        elif item and (card := cards.get(item.entity_id or "")) and (asked := _name(edit.after)):
-            names |= {card.entity_id: card.name} if card.name != asked else {}
-    return present(shown_as=_some(view, names.items()))
+            names |= {it: entities[it].name for it in _entities(workspace, edit) if it in entities}
+        elif item and (info := entities.get(item.entity_id or "")) and (asked := _name(edit.after)):
+            names |= {info.entity_id: info.name} if info.name != asked else {}
+    return drop_empty(shown_as=_some(scope, names.items()))
 
 
-def other_areas(workspace: Workspace, view: View, edits: Sequence[Edit]) -> dict[str, Any]:
+def other_areas(workspace: Workspace, scope: CallerScope, edits: Sequence[Edit]) -> dict[str, Any]:
     """Return `shown_in`: the entities that end up in another area than the one that is set."""
     areas = (pair for edit in edits for pair in _other_areas(workspace, edit))
-    return present(shown_in=_some(view, areas))
+    return drop_empty(shown_in=_some(scope, areas))
 
 
-def _some(view: View, pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
-    return dict(islice((it for it in pairs if view.sees(it[0])), _LISTED))
+def _some(scope: CallerScope, pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
+    return dict(islice((it for it in pairs if scope.sees(it[0])), _LISTED))
 
 
 def _name(config: Any) -> str | None:
@@ -72,8 +74,10 @@ def _entities(workspace: Workspace, edit: Edit) -> list[str]:
     """Return the entity that an edit is about, or the enabled ones of its device."""
     if edit.kind == "entity":
         return [edit.id]
-    mirror = workspace.mirror
-    return sorted(it for it in mirror.by_device[edit.id] if not mirror.cards[it].disabled)
+    registries = workspace.registries
+    return sorted(
+        it for it in registries.by_device[edit.id] if not registries.entities[it].disabled
+    )
 
 
 def _predicted_name(workspace: Workspace, entity_id: str, own: str | None = None) -> str:

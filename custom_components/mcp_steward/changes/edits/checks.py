@@ -6,15 +6,15 @@ from dataclasses import replace
 from ...automation.reading import templates_in
 from ...automation.references import references
 from ...automation.templates import is_heavy
-from ...home.hop import compute
-from ...home.sandbox import Sandbox
+from ...helpers.thread_bridge import compute
 from ...kinds import KINDS
 from ...kinds.base import Edit, Workspace
 from ...model import limits
 from ...model.errors import Code, StewardError
-from ...model.faults import Fault, pointer
 from ...model.trees import along
-from ...policy.view import View
+from ...model.validation import ValidationIssue, pointer
+from ...policy.scope import CallerScope
+from ...sandbox import Sandbox
 from ...yamledit import Tagged
 from .missing import Existence
 from .service_data import DataCheck
@@ -22,7 +22,7 @@ from .service_data import DataCheck
 _COMPILED = ("automation", "script", "helper", "blueprint")
 
 
-async def vet_templates(sandbox: Sandbox, view: View, edit: Edit) -> None:
+async def vet_templates(sandbox: Sandbox, scope: CallerScope, edit: Edit) -> None:
     """Try, in the sandbox, the new templates that could hold up Home Assistant."""
     new = await compute(templates_in, edit.after)
     new = new and new - await compute(templates_in, edit.before)
@@ -34,7 +34,7 @@ async def vet_templates(sandbox: Sandbox, view: View, edit: Edit) -> None:
         await sandbox.vet(heavy)
     for text in heavy:
         try:
-            await sandbox.render(view, text, {})
+            await sandbox.render(scope, text, {})
         except StewardError as err:
             # Any other failure may come from the variables that only a run has.
             if err.code is Code.LIMIT:
@@ -49,7 +49,7 @@ def _heavy(templates: list[str]) -> list[str]:
 
 async def check(
     workspace: Workspace, existence: Existence, edit: Edit, *, allow_missing: bool
-) -> tuple[list[Fault], list[Fault]]:
+) -> tuple[list[ValidationIssue], list[ValidationIssue]]:
     """Return the faults that the edit brings, and those that are only worth a warning."""
     kind = KINDS[edit.kind]
     invalid = [_discreet(edit, it) for it in await _invalid(workspace, edit)]
@@ -75,7 +75,7 @@ async def check(
     ]
 
 
-async def _invalid(workspace: Workspace, edit: Edit) -> list[Fault]:
+async def _invalid(workspace: Workspace, edit: Edit) -> list[ValidationIssue]:
     kind = KINDS[edit.kind]
     faults = await kind.check(workspace, edit)
     if kind.has_body:
@@ -84,7 +84,7 @@ async def _invalid(workspace: Workspace, edit: Edit) -> list[Fault]:
     return faults
 
 
-def _discreet(edit: Edit, fault: Fault) -> Fault:
+def _discreet(edit: Edit, fault: ValidationIssue) -> ValidationIssue:
     """A validator may quote a value, changed so that redaction would miss it."""
     tag = next((it for it in along(edit.after, fault.path) if isinstance(it, Tagged)), None)
     return (
@@ -94,7 +94,7 @@ def _discreet(edit: Edit, fault: Fault) -> Fault:
     )
 
 
-def as_error(edit: Edit, fault: Fault, *, several: bool) -> StewardError:
+def as_error(edit: Edit, fault: ValidationIssue, *, several: bool) -> StewardError:
     """Word a fault for the caller."""
     return StewardError(
         Code.INVALID,

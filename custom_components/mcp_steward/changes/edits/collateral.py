@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from typing import Any
 
-from ...home.sources import Draft
-from ...home.sources.access import is_yaml
+from ...config_files import Draft
+from ...config_files.access import is_yaml
 from ...kinds.base import Edit, Workspace
 from ...kinds.files.file import File
 from ...kinds.files.judging import OBJECTS
 from ...kinds.files.texts import TEXT, Configuration, config_of
 from ...model.errors import Code, StewardError
+from ...policy.scope import CallerScope
 from ...policy.shown import redacted
-from ...policy.view import View
 from ...yamledit import comments_lost, fingerprint
 
 type _Objects = list[tuple[str | None, Any]]
@@ -50,7 +50,7 @@ def _contents(objects: _Objects, others: _Objects) -> Counter[tuple[str | None, 
     )
 
 
-def removed_comments(workspace: Workspace, view: View, edits: Sequence[Edit]) -> list[str]:
+def removed_comments(workspace: Workspace, scope: CallerScope, edits: Sequence[Edit]) -> list[str]:
     """Return the comments that the change takes out of the files, as the caller may see them."""
     sides = workspace.files.unedited(), workspace.files
     # The diff of a file that is edited as text shows them already.
@@ -69,7 +69,7 @@ def removed_comments(workspace: Workspace, view: View, edits: Sequence[Edit]) ->
         lost = _lost(file, *sides)
         lost, arrived = lost - arrived, arrived - lost
         if lost and Configuration(workspace).is_open(file):
-            text = redacted(view, config_of(file, "\n".join(lost.elements())))[TEXT]
+            text = redacted(scope, config_of(file, "\n".join(lost.elements())))[TEXT]
             shown += [f"{file}: {line}" for line in text.splitlines()]
         elif lost:
             shown.append(f"{file}: {lost.total()} that this client may not read")

@@ -15,18 +15,18 @@ from ...automation.starts import any_start
 from ...automation.templates.objects import TYPED_IN
 from ...automation.templates.values import constant
 from ...automation.triggers import Change
-from ...graph.library import Library, index_key
-from ...home.hop import paced
+from ...helpers.thread_bridge import yield_periodically
+from ...index.configs import ConfigIndex, index_key
 from ...kinds.base import Impact
 from ...model.effects import ANY, Cause, Effect, Hazard
 from ...policy.openings import Openings
-from ...policy.view import View
+from ...policy.scope import CallerScope
 
 
 async def consequences(
     openings: Openings,
-    library: Library,
-    view: View,
+    config_index: ConfigIndex,
+    scope: CallerScope,
     impacts: Sequence[Impact],
     events: Iterable[str],
 ) -> list[Effect]:
@@ -49,26 +49,26 @@ async def consequences(
     reach = Reach(behaviors, interest, **home)
     if moves:
         await follow_moves(
-            reach, behaviors, behaviors.loaded | planned, _dashboards(library, moves)
+            reach, behaviors, behaviors.loaded | planned, _dashboards(config_index, moves)
         )
-    async for revision in paced(revisions):
+    async for revision in yield_periodically(revisions):
         await follow_revision(reach, behaviors, revision)
     for entity_id in (it for impact in impacts for it in impact.entities):
         reach.changed(Change(entity_id, from_client=entity_id.startswith(TYPED_IN)), redefined=True)
     for event in events:
         reach.event(event, constant({}), DIRECT)
     effects = await reach.effects()
-    return effects + _out_of_sight(behaviors, view, revisions, effects)
+    return effects + _not_visible(behaviors, scope, revisions, effects)
 
 
-def _dashboards(library: Library, moves: Moves) -> dict[str, Behavior]:
+def _dashboards(config_index: ConfigIndex, moves: Moves) -> dict[str, Behavior]:
     """Return the actions of the dashboards that name a place which gains or loses an entity."""
     keys = {
         name if kind == GROUP else index_key(kind, name)
         for it in moves.values()
         for kind, name in it
     }
-    entries = (library.entries[it] for it in library.naming.union(keys))
+    entries = (config_index.entries[it] for it in config_index.naming.union(keys))
     return {
         f"dashboard {it.item.id}": parse_dashboard(it.item.config)
         for it in entries
@@ -76,25 +76,28 @@ def _dashboards(library: Library, moves: Moves) -> dict[str, Behavior]:
     }
 
 
-def _out_of_sight(
-    behaviors: BehaviorIndex, view: View, revisions: Iterable[Revision], effects: Iterable[Effect]
+def _not_visible(
+    behaviors: BehaviorIndex,
+    scope: CallerScope,
+    revisions: Iterable[Revision],
+    effects: Iterable[Effect],
 ) -> list[Effect]:
     """Return what keeps a client from writing a step or a trigger that covers a hidden entity."""
-    if not view.hidden:
+    if not scope.hidden:
         return []
-    domains = {f"{it.partition('.')[0]}.{ANY}" for it in view.hidden}
+    domains = {f"{it.partition('.')[0]}.{ANY}" for it in scope.hidden}
     # A group or a script that the client may see acts as its owner has set it up.
     owners = [
         it.via[0]
         for it in effects
         if it.cause is Cause.WRITTEN
         and len(it.via) == 1
-        and (it.entity_id in view.hidden or it.entity_id in domains)
+        and (it.entity_id in scope.hidden or it.entity_id in domains)
     ]
     for revision in (it for it in revisions if not it.by_owner):
         old, new = (
             {
-                read.scope
+                read.entity_set
                 for it in behaviors.listeners_in(revision.owner, side, [any_start(revision.owner)])
                 for read in it.reads
             }
@@ -102,7 +105,7 @@ def _out_of_sight(
             else set()
             for side in (revision.before, revision.after)
         )
-        if any(not view.hidden.isdisjoint(behaviors.layout.select(it)) for it in new - old):
+        if any(not scope.hidden.isdisjoint(behaviors.layout.select(it)) for it in new - old):
             owners.append(revision.owner)
     return [
         Effect(

@@ -6,11 +6,11 @@ from typing import Any
 
 from ...kinds.base import Edit
 from ...kinds.files.texts import TEXT, text_diff
-from ...model.faults import pointer
 from ...model.trees import Path
+from ...model.validation import pointer
 from ...model.values import encode
+from ...policy.scope import CallerScope
 from ...policy.shown import redacted
-from ...policy.view import View
 from ...yamledit import differences, dump, same
 from .effects import verb
 
@@ -22,12 +22,12 @@ def title_of(edit: Edit) -> str:
     return f"{'move' if edit.moved_from else verb(edit)} {edit.kind} {edit.id}"
 
 
-def edit_diff(view: View, edit: Edit) -> str:
+def edit_diff(scope: CallerScope, edit: Edit) -> str:
     """Show an edit, redacted."""
     where = f"from {edit.moved_from} to {edit.file}" if edit.moved_from else edit.file
     title = title_of(edit) + (f" ({where})" if where not in (None, edit.id) else "")
     before, after = _abridged(edit.before, edit.after)
-    return diff(title, redacted(view, before), redacted(view, after))
+    return diff(title, redacted(scope, before), redacted(scope, after))
 
 
 def _abridged(before: Any, after: Any) -> tuple[Any, Any]:

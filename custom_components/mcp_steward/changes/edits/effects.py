@@ -7,20 +7,20 @@ from homeassistant.core import Context
 
 from ...automation.index import BehaviorIndex
 from ...automation.reading import templates_in
-from ...graph.library import Library
-from ...home.hop import paced
-from ...home.loading import RELOADED
-from ...home.sandbox import Sandbox
+from ...compat.loading import RELOADED
+from ...helpers.thread_bridge import yield_periodically
+from ...index.configs import ConfigIndex
 from ...kinds import KINDS
 from ...kinds.base import Edit, Impact, Undo, Workspace
 from ...model.effects import Effect, Hazard
 from ...model.trees import Path
 from ...policy.disclosure import derivations, disclosures, secret_paths
 from ...policy.policy import Policy
-from ...policy.regrouping import regroupings
-from ...policy.shown import VARIABLES
-from ...policy.view import View
+from ...policy.redaction.places import VARIABLES
+from ...policy.scope import CallerScope
+from ...sandbox import Sandbox
 from .consequences import consequences
+from .regrouping import regroupings
 from .renames import carried_along, with_rename
 
 
@@ -30,55 +30,55 @@ def verb(edit: Edit) -> str:
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
-class Services:
+class PlannerDeps:
     """The long-lived parts that planning needs."""
 
     behaviors: BehaviorIndex
-    library: Library
+    config_index: ConfigIndex
     sandbox: Sandbox
     policy: Policy
 
 
 async def impact_effects(
-    services: Services,
+    services: PlannerDeps,
     workspace: Workspace,
     impacts: Sequence[tuple[Effect, Impact]],
-    view: View,
+    scope: CallerScope,
     *,
     unfired: Container[str] = (),
 ) -> list[Effect]:
     """Return all that follows from some acts, each given as its own effect with its impact."""
     if any(impact.moved or impact.renamed for _, impact in impacts):
-        await services.library.refresh(workspace.fresh())
+        await services.config_index.refresh(workspace.fresh())
     effects: list[Effect] = []
-    async for own, impact in paced(impacts):
+    async for own, impact in yield_periodically(impacts):
         effects += [own, *impact.hazards]
         if impact.undo is Undo.NONE:
             effects.append(replace(own, hazard=Hazard.FINAL))
-        for reason in await regroupings(services.policy, services.library, impact):
+        for reason in await regroupings(services.policy, services.config_index, impact):
             effects.append(replace(own, action=f"{own.action} {reason}", hazard=Hazard.PROTECTION))
     kinds = dict.fromkeys(own.kind for own, _ in impacts)
     events = [event for it in kinds if it in KINDS for event in KINDS[it].events]
     events = [it for it in events if it not in unfired]
     openings = await services.policy.openings()
     return effects + await consequences(
-        openings, services.library, view, [it for _, it in impacts], events
+        openings, services.config_index, scope, [it for _, it in impacts], events
     )
 
 
 async def _is_handed_secret(
-    services: Services, workspace: Workspace, view: View, edit: Edit
+    services: PlannerDeps, workspace: Workspace, scope: CallerScope, edit: Edit
 ) -> bool:
     """Tell whether a user of a script or a blueprint passes it a secret that a new template could read."""
     if edit.kind not in ("script", "blueprint") or templates_in(edit.after) <= templates_in(
         edit.before
     ):
         return False
-    await services.library.refresh(workspace.fresh(), thorough=True)
+    await services.config_index.refresh(workspace.fresh(), thorough=True)
     for name in KINDS[edit.kind].provides(workspace, edit):
-        for entry, places in services.library.users(*name):
+        for entry, places in services.config_index.users(*name):
             steps = {_step_of(it.path) for it in places}
-            for path in secret_paths(view, entry.item.config):
+            for path in secret_paths(scope, entry.item.config):
                 if VARIABLES.intersection(path) or any(path[: len(step)] == step for step in steps):
                     return True
     return False
@@ -91,9 +91,9 @@ def _step_of(path: Path) -> Path:
 
 
 async def effects_of(
-    services: Services,
+    services: PlannerDeps,
     workspace: Workspace,
-    view: View,
+    scope: CallerScope,
     edits: Sequence[Edit],
     guessing: Container[tuple[str, str]],
 ) -> list[Effect]:
@@ -101,7 +101,7 @@ async def effects_of(
     effects: list[Effect] = []
     impacts = []
     carried = await carried_along(edits)
-    async for edit in paced(edits):
+    async for edit in yield_periodically(edits):
         kind = KINDS[edit.kind]
         entity_id = next(
             (name for what, name in kind.provides(workspace, edit) if what == "entity"), None
@@ -111,20 +111,20 @@ async def effects_of(
         )
         follows = (edit.kind, edit.id) in carried
         impact = Impact() if follows else await kind.impact(workspace, edit)
-        impact = await with_rename(services.behaviors, services.library, workspace, impact)
+        impact = await with_rename(services.behaviors, services.config_index, workspace, impact)
         written = filter(None, (edit.moved_from, edit.file))
         effects += [Effect(action=f"write {it}", kind="file", via=(edit.id,)) for it in written]
         reasons = ["replaces a secret"] if (edit.kind, edit.id) in guessing else []
         if edit.after is not None and kind.has_body and not (edit.restoring or follows):
             reasons += await disclosures(
                 services.behaviors,
-                view,
+                scope,
                 edit.before,
                 edit.after,
-                handed_secret=await _is_handed_secret(services, workspace, view, edit),
+                handed_secret=await _is_handed_secret(services, workspace, scope, edit),
             )
             if edit.kind == "helper":
-                reasons += derivations(view, edit.before, edit.after)
+                reasons += derivations(scope, edit.before, edit.after)
         revisions = [
             replace(
                 it,
@@ -138,14 +138,14 @@ async def effects_of(
             replace(own, action=f"{edit.kind} {edit.id} {it}", hazard=Hazard.DISCLOSURE)
             for it in reasons
         ]
-    return effects + await impact_effects(services, workspace, impacts, view, unfired=RELOADED)
+    return effects + await impact_effects(services, workspace, impacts, scope, unfired=RELOADED)
 
 
-async def announce(services: Services, edits: Sequence[Edit], context: Context) -> None:
+async def announce(services: PlannerDeps, edits: Sequence[Edit], context: Context) -> None:
     """Fire the events that follow a reload, except one that could lead to something that waits.
 
     Some homes run dozens of automations on each reload, and would ask about every edit.
     """
     for event in (it for it in RELOADED if any(it in KINDS[own.kind].events for own in edits)):
         if not await services.policy.can_lead_to_question(event):
-            services.behaviors.mirror.hass.bus.fire(event, context=context)
+            services.behaviors.registries.hass.bus.fire(event, context=context)

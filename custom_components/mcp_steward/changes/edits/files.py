@@ -5,80 +5,84 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ...automation.index import BehaviorIndex
-from ...home.hop import compute
-from ...home.sources.access import is_yaml
-from ...home.sources.definitions import TEMPLATE, TOP_KEYS
+from ...config_files.access import is_yaml
+from ...config_files.definitions import TEMPLATE, TOP_KEYS
+from ...const import MASK
+from ...helpers.thread_bridge import compute
 from ...kinds import KINDS
-from ...kinds.base import Edit, Impact, Intent, Workspace
+from ...kinds.base import Edit, EditRequest, Impact, Workspace
 from ...kinds.files.checking import require_confined, require_loadable, skipped
 from ...kinds.files.contents import how_to_load, implied_edits
 from ...kinds.files.file import File, writable
 from ...kinds.files.judging import OBJECTS, keys_impact
 from ...kinds.files.texts import TEXT, config_of, data_of, read
-from ...model.const import MASK
 from ...model.effects import Effect, Hazard
 from ...model.errors import Code, StewardError, raise_all
-from ...model.faults import pointer
 from ...model.trees import at, check_depth
+from ...model.validation import pointer
 from ...model.values import digest
 from ...policy.disclosure import derivations, disclosures
 from ...policy.redaction.data import mask_file_data
 from ...policy.redaction.restore import overwrites_secret, restored, restored_text
+from ...policy.scope import CallerScope
 from ...policy.shown import masks, redacted
-from ...policy.view import View
 from ...yamledit import YamlEditError, same
 from .compose import compose
-from .intents import require_in_sight
+from .requests import require_visible
 
 _FILE = KINDS[File.name]
 _DERIVING = tuple(TOP_KEYS - {TEMPLATE})
 _BOM = "\ufeff"
 
 
-async def file_edit(workspace: Workspace, view: View, intent: Intent) -> tuple[Edit, bool]:
+async def file_edit(
+    workspace: Workspace, scope: CallerScope, request: EditRequest
+) -> tuple[Edit, bool]:
     """Return the edit, and whether it puts a value in the place of a secret."""
-    if (path := intent.id or intent.file) is None:
+    if (path := request.id or request.file) is None:
         raise StewardError(Code.INVALID, "A file needs its path as the id, and create: true.")
     file = writable(workspace, path)
     item = await _FILE.get(workspace, file)
-    if item is None and (intent.op == "delete" or not (intent.create or intent.id is None)):
+    if item is None and (request.op == "delete" or not (request.create or request.id is None)):
         raise StewardError(
             Code.NOT_FOUND, f"No file '{file}'.", next="ha_list lists them; create makes one."
         )
-    if item and (intent.create or intent.id is None):
+    if item and (request.create or request.id is None):
         raise StewardError(
             Code.CONFLICT, f"{file} exists already.", next="To change it, leave out create."
         )
     before = item.config if item else None
-    await compute(require_in_sight, view, before)
-    if item and intent.if_hash not in (None, digest(redacted(view, before))):
+    await compute(require_visible, scope, before)
+    if item and request.if_hash not in (None, digest(redacted(scope, before))):
         raise StewardError(
             Code.CONFLICT,
             f"{file} has changed since you read it.",
             next="Read it again with ha_get, and make your edit on that.",
         )
     edit = Edit(kind=File.name, id=file, before=before, after=None, file=file)
-    if intent.op == "delete":
+    if request.op == "delete":
         return edit, False
-    data = before, intent.config, intent.patch
-    if is_yaml(file) and not _is_whole(intent):
-        text, guessing = await compute(_by_keys, workspace, view, file, intent, data=data)
+    data = before, request.config, request.patch
+    if is_yaml(file) and not _is_whole(request):
+        text, guessing = await compute(_by_keys, workspace, scope, file, request, data=data)
     else:
         old = read(workspace, file) or ""
-        text, guessing = await compute(_whole, view, file, intent, before, old, data=data)
+        text, guessing = await compute(_whole, scope, file, request, before, old, data=data)
     return replace(edit, after={}, kept=text), guessing
 
 
-def _is_whole(intent: Intent) -> bool:
-    if intent.config is not None:
-        return isinstance(intent.config.get(TEXT), str)
-    return any(it.get("path") == f"/{TEXT}" for it in intent.patch or ())
+def _is_whole(request: EditRequest) -> bool:
+    if request.config is not None:
+        return isinstance(request.config.get(TEXT), str)
+    return any(it.get("path") == f"/{TEXT}" for it in request.patch or ())
 
 
-def _whole(view: View, file: str, intent: Intent, before: Any, old: str) -> tuple[str, bool]:
-    shown = redacted(view, before)
-    sent = compose(_FILE, intent, shown)
-    if (intent.config or {}).get(TEXT) == "":
+def _whole(
+    scope: CallerScope, file: str, request: EditRequest, before: Any, old: str
+) -> tuple[str, bool]:
+    shown = redacted(scope, before)
+    sent = compose(_FILE, request, shown)
+    if (request.config or {}).get(TEXT) == "":
         sent = sent | {TEXT: ""}
     if list(sent) != [TEXT] or not isinstance(text := sent[TEXT], str):
         raise StewardError(
@@ -91,24 +95,26 @@ def _whole(view: View, file: str, intent: Intent, before: Any, old: str) -> tupl
         text = text.replace("\n", "\r\n")
     if old.startswith(_BOM) and not text.startswith(_BOM):
         text = _BOM + text
-    return restored_text(view, file, old, text)
+    return restored_text(scope, file, old, text)
 
 
-def _by_keys(workspace: Workspace, view: View, file: str, intent: Intent) -> tuple[str, bool]:
+def _by_keys(
+    workspace: Workspace, scope: CallerScope, file: str, request: EditRequest
+) -> tuple[str, bool]:
     document = workspace.files.document(file)
     data = document.data
     named = mask_file_data(file, data)
-    shown = redacted(view, named)
+    shown = redacted(scope, named)
     if isinstance(data, list):
-        if intent.config is not None:
+        if request.config is not None:
             raise StewardError(Code.INVALID, f"{file} is a list. Give a patch, or all of its text.")
-        sent = compose(_FILE, _within_list(intent), {"list": shown}).get("list")
+        sent = compose(_FILE, _within_list(request), {"list": shown}).get("list")
     else:
-        sent = compose(_FILE, intent, shown if isinstance(shown, dict) else None)
+        sent = compose(_FILE, request, shown if isinstance(shown, dict) else None)
     check_depth(sent)
     real = restored(data, shown, sent)
     will_name = mask_file_data(file, real)
-    will_show = redacted(view, will_name)
+    will_show = redacted(scope, will_name)
     # A password helper's value is known only while it runs, so its place must go on masking it.
     if bared := [
         path
@@ -124,7 +130,7 @@ def _by_keys(workspace: Workspace, view: View, file: str, intent: Intent) -> tup
     return text, overwrites_secret(shown, sent)
 
 
-def _within_list(intent: Intent) -> Intent:
+def _within_list(request: EditRequest) -> EditRequest:
     """Point a patch at a list that is held in a mapping, as `compose` needs."""
     patch = [
         {
@@ -133,9 +139,9 @@ def _within_list(intent: Intent) -> Intent:
             else it
             for key, it in operation.items()
         }
-        for operation in intent.patch or ()
+        for operation in request.patch or ()
     ]
-    return replace(intent, patch=patch if intent.patch is not None else None)
+    return replace(request, patch=patch if request.patch is not None else None)
 
 
 async def spanning(workspace: Workspace, edit: Edit) -> Edit:
@@ -166,7 +172,12 @@ def _is_planned(workspace: Workspace, implied: Edit) -> bool:
 
 
 async def contents_of(
-    behaviors: BehaviorIndex, workspace: Workspace, view: View, edits: Sequence[Edit], *, anew: bool
+    behaviors: BehaviorIndex,
+    workspace: Workspace,
+    scope: CallerScope,
+    edits: Sequence[Edit],
+    *,
+    anew: bool,
 ) -> Contents:
     """Look inside the files that are edited as files. Raises if they would not load."""
     if not (own := [it for it in edits if it.kind == File.name]):
@@ -193,8 +204,8 @@ async def contents_of(
     revealing = [
         Effect(action=f"{part.id} {reason}", kind=File.name, hazard=Hazard.DISCLOSURE)
         for part in (() if restoring and not anew else parts)
-        for reason in await disclosures(behaviors, view, part.before, part.after)
-        + (derivations(view, part.before, part.after) if part.id.startswith(_DERIVING) else [])
+        for reason in await disclosures(behaviors, scope, part.before, part.after)
+        + (derivations(scope, part.before, part.after) if part.id.startswith(_DERIVING) else [])
     ]
     return Contents(
         edits=inner,

@@ -6,29 +6,28 @@ from typing import Any
 
 from homeassistant.core import Context
 
-from ...home.hop import compute, give_way, paced
+from ...helpers.thread_bridge import compute, yield_if_busy, yield_periodically
 from ...kinds import KINDS
-from ...kinds.base import Edit, Intent, Item, Workspace
+from ...kinds.base import Edit, EditRequest, Item, Workspace
 from ...kinds.files.file import File
 from ...model import limits
 from ...model.effects import Effect, Hazard
 from ...model.errors import Code, StewardError, raise_all
-from ...model.faults import pointer
 from ...model.plan import Outcome, Plan, Status
-from ...model.values import digest, present, some
-from ...policy.view import View
+from ...model.validation import pointer
+from ...model.values import digest, drop_empty, truncate
+from ...policy.scope import CallerScope
 from ...yamledit import same
 from .appearance import actual_names, expected_names, other_areas
 from .checks import as_error, check, vet_templates
 from .collateral import removed_comments, require_others_unchanged
 from .diff import edit_diff, title_of
-from .effects import Services, announce, effects_of, impact_effects
+from .effects import PlannerDeps, announce, effects_of, impact_effects
 from .files import Contents, contents_of, file_edit, spanning
-from .intents import edit_for, joined, patch_runs
-from .lookup import hash_of
 from .missing import Existence, still_using
 from .records import FilePatch, Record
 from .renames import renames_first
+from .requests import edit_for, hash_of, joined, patch_runs
 from .transaction import commit
 
 _LISTED = 10
@@ -38,46 +37,46 @@ _MOST_FAULTS = 25
 class Planner:
     """Plans one change. Each edit sees the ones before it."""
 
-    def __init__(self, services: Services, workspace: Workspace, view: View) -> None:
+    def __init__(self, services: PlannerDeps, workspace: Workspace, scope: CallerScope) -> None:
         self._services = services
         self.workspace = workspace
-        self._view = view
-        self._intents: dict[tuple[str, str], Intent] = {}
+        self._scope = scope
+        self._requests: dict[tuple[str, str], EditRequest] = {}
         self._guessing: set[tuple[str, str]] = set()
         self.anew = False
         """Whether what an undo brings back is judged as if the caller had written it."""
 
-    async def add(self, intents: Sequence[Intent]) -> None:
+    async def add(self, requests: Sequence[EditRequest]) -> None:
         """Stage intents, and raise with the faults of all of them."""
-        if len(intents) > limits.STEPS_PER_CHANGE:
+        if len(requests) > limits.STEPS_PER_CHANGE:
             raise StewardError(Code.LIMIT, f"A change has at most {limits.STEPS_PER_CHANGE} steps.")
         errors: list[StewardError] = []
         # A patch costs as much as its whole object, so those that follow each other go as one.
-        runs = patch_runs(intents)[::-1]
+        runs = patch_runs(requests)[::-1]
         while runs and len(errors) < _MOST_FAULTS:
-            await give_way()
+            await yield_if_busy()
             run = runs.pop()
             try:
-                await self._stage(joined([intents[it] for it in run]))
+                await self._stage(joined([requests[it] for it in run]))
             except StewardError as err:
                 if len(run) > 1:
                     # Halving finds the step at fault.
                     runs += [run[len(run) // 2 :], run[: len(run) // 2]]
-                elif len(intents) == 1:
+                elif len(requests) == 1:
                     raise
                 else:
                     message = f"changes[{run[0]}]: {err}"
                     errors.append(StewardError(err.code, message, **err.details))
         raise_all(errors)
 
-    async def _stage(self, intent: Intent) -> None:
-        work_out = file_edit if intent.kind == File.name else edit_for
-        edit, guessing = await work_out(self.workspace, self._view, intent)
-        await vet_templates(self._services.sandbox, self._view, edit)
+    async def _stage(self, request: EditRequest) -> None:
+        work_out = file_edit if request.kind == File.name else edit_for
+        edit, guessing = await work_out(self.workspace, self._scope, request)
+        await vet_templates(self._services.sandbox, self._scope, edit)
         edit = await KINDS[edit.kind].stage(self.workspace, edit)
         others = await KINDS[edit.kind].side_edits(self.workspace, edit)
         key = self.note(edit)
-        self._intents |= dict.fromkeys([key, *map(self.note, others)], intent)
+        self._requests |= dict.fromkeys([key, *map(self.note, others)], request)
         if guessing:
             self._guessing.add(key)
 
@@ -93,11 +92,11 @@ class Planner:
 
     async def plan(self, *, atomic: bool = False, undoes: str | None = None) -> Plan:
         """Check all that is staged. `atomic` refuses a step that cannot be taken back."""
-        workspace, view = self.workspace, self._view
+        workspace, scope = self.workspace, self._scope
         asked = [await spanning(workspace, it) for it in workspace.planned.values()]
         edits = [
             it
-            async for it in paced(asked)
+            async for it in yield_periodically(asked)
             if (it.kind, it.id) in self._guessing
             or it.moved_from
             or not await compute(same, it.before, it.after)
@@ -106,7 +105,7 @@ class Planner:
         ]
         if not edits:
             known = (
-                {"id": asked[0].id, "hash": await compute(hash_of, view, asked[0].after)}
+                {"id": asked[0].id, "hash": await compute(hash_of, scope, asked[0].after)}
                 if len(asked) == 1
                 else {}
             )
@@ -117,11 +116,11 @@ class Planner:
         judged = [*edits, *contents.edits]
         warnings = await self._check(judged)
         new = [replace(it, restoring=False) for it in judged] if self.anew else judged
-        effects = await effects_of(self._services, workspace, view, new, self._guessing)
+        effects = await effects_of(self._services, workspace, scope, new, self._guessing)
         if contents.parts or contents.impact.hazards:
             own = Effect(action="edit the configuration", kind=File.name)
             effects += await impact_effects(
-                self._services, workspace, [(own, contents.impact)], view
+                self._services, workspace, [(own, contents.impact)], scope
             )
         if (
             atomic
@@ -137,45 +136,47 @@ class Planner:
         restart = {
             name for it in edits for name in await KINDS[it.kind].needing_restart(workspace, it)
         }
-        comments = removed_comments(workspace, view, edits)
-        notes = present(
+        comments = removed_comments(workspace, scope, edits)
+        notes = drop_empty(
             undoes=undoes,
-            warnings=some(warnings, _LISTED),
-            comments_removed=some([it[:200] for it in comments], _LISTED),
+            warnings=truncate(warnings, _LISTED),
+            comments_removed=truncate([it[:200] for it in comments], _LISTED),
             needs_restart=sorted(restart),
             **contents.notes,
         )
-        notes |= other_areas(workspace, view, edits)
+        notes |= other_areas(workspace, scope, edits)
 
         async def run(context: Context) -> Outcome:
             try:
                 results = await commit(workspace, record, files, context)
             finally:
-                self._services.library.stale.update(it.kind for it in judged)
+                self._services.config_index.stale.update(it.kind for it in judged)
             await announce(self._services, edits, context)
-            details = _listing([await _result(view, *it) for it in results[:_LISTED]], len(results))
+            details = _listing(
+                [await _result(scope, *it) for it in results[:_LISTED]], len(results)
+            )
             return Outcome(
                 Status.NEEDS_RESTART if restart else Status.APPLIED,
-                details | actual_names(workspace, view, results) | notes,
+                details | actual_names(workspace, scope, results) | notes,
                 await _stored(replace(record, edits=[edit for edit, _ in results])),
             )
 
         titles = list(map(title_of, edits))
         diffs = [
-            await compute(edit_diff, view, it, data=(it.before, it.after))
-            async for it in paced(edits)
+            await compute(edit_diff, scope, it, data=(it.before, it.after))
+            async for it in yield_periodically(edits)
         ]
         if comments:
             diffs += ["=== comments that are removed", *(f"- {it}" for it in comments)]
         return Plan(
-            summary=("undo: " if undoes else "") + ", ".join(some(titles, 5)),
+            summary=("undo: " if undoes else "") + ", ".join(truncate(titles, 5)),
             effects=effects,
             run=run,
             preview=_listing(
-                [present(kind=it.kind, id=it.id, file=it.file) for it in edits[:_LISTED]],
+                [drop_empty(kind=it.kind, id=it.id, file=it.file) for it in edits[:_LISTED]],
                 len(edits),
             )
-            | await expected_names(workspace, view, edits)
+            | await expected_names(workspace, scope, edits)
             | notes,
             diff="\n".join(diffs),
             payload=await compute(digest, [it.after for it in edits], 16),
@@ -186,35 +187,35 @@ class Planner:
     async def _contents(self, edits: Sequence[Edit]) -> Contents:
         """Take in the objects that change with a file, as if each had been asked for."""
         contents = await contents_of(
-            self._services.behaviors, self.workspace, self._view, edits, anew=self.anew
+            self._services.behaviors, self.workspace, self._scope, edits, anew=self.anew
         )
         for edit in (*contents.edits, *contents.parts):
-            await vet_templates(self._services.sandbox, self._view, edit)
-        asked = next((it for it in self._intents.values() if it.kind == File.name), None)
+            await vet_templates(self._services.sandbox, self._scope, edit)
+        asked = next((it for it in self._requests.values() if it.kind == File.name), None)
         for edit in contents.edits:
             key = self.note(edit)
             if asked:
-                self._intents[key] = asked
+                self._requests[key] = asked
         return contents
 
     async def _check(self, edits: Sequence[Edit]) -> list[str]:
-        workspace, library = self.workspace, self._services.library
-        existence = Existence(workspace, self._view)
+        workspace, config_index = self.workspace, self._services.config_index
+        existence = Existence(workspace, self._scope)
         errors: list[StewardError] = []
         warnings: list[str] = []
         if any(it.after is None for it in edits):
-            await library.refresh(workspace.fresh(), thorough=True)
-        async for edit in paced(edits):
-            intent = self._intents.get((edit.kind, edit.id)) or Intent(kind=edit.kind)
+            await config_index.refresh(workspace.fresh(), thorough=True)
+        async for edit in yield_periodically(edits):
+            request = self._requests.get((edit.kind, edit.id)) or EditRequest(kind=edit.kind)
             if edit.after is not None:
                 faults, tolerated = await check(
-                    workspace, existence, edit, allow_missing=intent.allow_missing
+                    workspace, existence, edit, allow_missing=request.allow_missing
                 )
                 errors += [as_error(edit, it, several=len(edits) > 1) for it in faults]
                 warnings += [f"{pointer(it.path) or edit.id}: {it.message}" for it in tolerated]
                 warnings += KINDS[edit.kind].warnings(workspace, edit)
-            elif users := still_using(library, workspace, self._view, edit):
-                if intent.force or edit.restoring:
+            elif users := still_using(config_index, workspace, self._scope, edit):
+                if request.force or edit.restoring:
                     warnings += [f"{edit.id} is still used by {user}" for user in users]
                 else:
                     message = (
@@ -222,7 +223,7 @@ class Planner:
                         "set force."
                     )
                     errors.append(
-                        StewardError(Code.CONFLICT, message, used_by=some(users, _LISTED))
+                        StewardError(Code.CONFLICT, message, used_by=truncate(users, _LISTED))
                     )
         raise_all(errors, **_help(edits, errors))
         return warnings
@@ -265,15 +266,15 @@ async def _stored(record: Record) -> dict[str, Any]:
     return await compute(record.as_json, data=[(it.before, it.after) for it in record.edits])
 
 
-async def _result(view: View, edit: Edit, item: Item | None) -> dict[str, Any]:
+async def _result(scope: CallerScope, edit: Edit, item: Item | None) -> dict[str, Any]:
     if item is None:
         return {"kind": edit.kind, "id": edit.id, "deleted": True}
     entity_id = item.entity_id if item.entity_id != item.id else None
-    return present(
+    return drop_empty(
         kind=edit.kind,
         id=item.id,
         entity_id=entity_id,
-        hash=await compute(hash_of, view, item.config),
+        hash=await compute(hash_of, scope, item.config),
         file=item.file,
         line=item.line,
     )
@@ -281,5 +282,7 @@ async def _result(view: View, edit: Edit, item: Item | None) -> dict[str, Any]:
 
 def _listing(lines: list[dict[str, Any]], total: int) -> dict[str, Any]:
     return (
-        lines[0] if total == 1 else present(objects=lines, more_objects=total - len(lines) or None)
+        lines[0]
+        if total == 1
+        else drop_empty(objects=lines, more_objects=total - len(lines) or None)
     )

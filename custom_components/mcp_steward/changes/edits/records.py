@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from ...home.sources import FileChange
+from ...config_files import FileChange
 from ...kinds import KINDS
 from ...kinds.base import Edit
 from ...model.errors import Code, StewardError

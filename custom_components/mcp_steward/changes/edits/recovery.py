@@ -2,7 +2,7 @@
 
 from homeassistant.core import Context
 
-from ...home.sources import FileChange
+from ...config_files import FileChange
 from ...kinds import KINDS
 from ...kinds.base import Edit, Workspace
 from ...model.errors import StewardError

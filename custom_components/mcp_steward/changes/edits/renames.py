@@ -8,8 +8,8 @@ from ...automation.index import BehaviorIndex
 from ...automation.listeners import Listener, Role
 from ...automation.swap import Swap
 from ...automation.triggers import Change, can_fire
-from ...graph.library import Library
-from ...home.hop import paced
+from ...helpers.thread_bridge import yield_periodically
+from ...index.configs import ConfigIndex
 from ...kinds.base import Edit, Impact, Workspace
 from ...model.effects import Effect, Hazard
 from ...yamledit import same
@@ -37,7 +37,7 @@ async def carried_along(edits: Sequence[Edit]) -> set[tuple[str, str]]:
     forth, back = Swap(ids), Swap({new: old for old, new in ids.items()})
     return {
         (it.kind, it.id)
-        async for it in paced(edits)
+        async for it in yield_periodically(edits)
         if it.kind != "entity"
         and None not in (it.before, it.after)
         and (same(forth(it.before), it.after) or same(back(it.after), it.before))
@@ -46,7 +46,7 @@ async def carried_along(edits: Sequence[Edit]) -> set[tuple[str, str]]:
 
 def set_off(behaviors: BehaviorIndex, entity_id: str) -> list[Listener]:
     """Return what reacts when an id loses its state. A condition only reads, so it does not."""
-    if entity_id not in behaviors.mirror.cards:
+    if entity_id not in behaviors.registries.entities:
         return []
     change = Change(entity_id, behaviors.steady_state(entity_id), "unavailable")
     return [
@@ -57,14 +57,16 @@ def set_off(behaviors: BehaviorIndex, entity_id: str) -> list[Listener]:
 
 
 async def with_rename(
-    behaviors: BehaviorIndex, library: Library, workspace: Workspace, impact: Impact
+    behaviors: BehaviorIndex, config_index: ConfigIndex, workspace: Workspace, impact: Impact
 ) -> Impact:
     """Add what the moment of a rename can set off, and what waits for the new id."""
     for old, new in impact.renamed.items():
-        await library.catch_up(workspace)
+        await config_index.catch_up(workspace)
         woken = set_off(behaviors, old)
         action = f"give {old} an id that is already named"
-        named = any(it.kind != "service" for _, own in library.users("entity", new) for it in own)
+        named = any(
+            it.kind != "service" for _, own in config_index.users("entity", new) for it in own
+        )
         impact = replace(
             impact,
             entities=[*impact.entities, *(it.owner for it in woken if it.role is Role.SOURCE)],

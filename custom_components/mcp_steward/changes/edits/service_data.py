@@ -9,10 +9,10 @@ from homeassistant.core import HomeAssistant, callback
 from ...automation.behavior import is_dynamic
 from ...automation.parser import parse_call
 from ...automation.references import Reference, is_switched_off
-from ...home.hop import call_on, compute
-from ...home.services import ServiceInfo
-from ...model.faults import Fault
+from ...compat.services import ServiceInfo
+from ...helpers.thread_bridge import call_on, compute
 from ...model.trees import Path, at, leaves
+from ...model.validation import ValidationIssue
 from ...yamledit import Tagged
 
 _NOT_STEPS = {"use_blueprint", "variables", "tap_action", "hold_action", "double_tap_action"}
@@ -48,7 +48,9 @@ def fixed_calls(config: Any, named: Iterable[Reference]) -> Iterator[FixedCall]:
 
 
 @callback
-def _async_faults(hass: HomeAssistant, service: str, fixed: dict[str, Any]) -> list[Fault]:
+def _async_faults(
+    hass: HomeAssistant, service: str, fixed: dict[str, Any]
+) -> list[ValidationIssue]:
     if (info := ServiceInfo.find(hass, service)) is None:
         return []
     target = {"entity_id": "all"} if info.takes_entities else {}
@@ -66,15 +68,15 @@ class DataCheck:
 
     def __init__(self, hass: HomeAssistant) -> None:
         self._hass = hass
-        self.answers: dict[str, list[Fault]] = {}
+        self.answers: dict[str, list[ValidationIssue]] = {}
         """By the key of the call."""
 
-    async def faults(self, config: Any, named: Iterable[Reference]) -> list[Fault]:
+    async def faults(self, config: Any, named: Iterable[Reference]) -> list[ValidationIssue]:
         """Return the fixed values that their services would refuse, given a config's references."""
         calls = await compute(list, fixed_calls(config, named), data=config)
         await self.ask(calls)
         return [
-            Fault(it.message, (*call.path, *it.path))
+            ValidationIssue(it.message, (*call.path, *it.path))
             for call in calls
             for it in self.answers[call.key]
         ]
@@ -82,9 +84,9 @@ class DataCheck:
     async def ask(self, calls: Iterable[FixedCall]) -> None:
         """Get the answers that are missing."""
         new = {it.key: it for it in calls if it.key not in self.answers}
-        for some in batched(new.values(), _CALLS_PER_HOP, strict=False):
-            self.answers |= await call_on(self._hass.loop, self._async_answer, some)
+        for truncate in batched(new.values(), _CALLS_PER_HOP, strict=False):
+            self.answers |= await call_on(self._hass.loop, self._async_answer, truncate)
 
     @callback
-    def _async_answer(self, calls: Iterable[FixedCall]) -> dict[str, list[Fault]]:
+    def _async_answer(self, calls: Iterable[FixedCall]) -> dict[str, list[ValidationIssue]]:
         return {it.key: _async_faults(self._hass, it.service, it.data) for it in calls}

@@ -9,12 +9,12 @@ from typing import Any
 from homeassistant.core import Context
 from homeassistant.exceptions import HomeAssistantError
 
-from ...home.hop import call_on, paced
-from ...home.sources import FileChange
+from ...config_files import FileChange
+from ...helpers.thread_bridge import call_on, yield_periodically
 from ...kinds import KINDS
 from ...kinds.base import Edit, Item, Workspace
 from ...model.errors import Code, StewardError
-from ...model.values import some
+from ...model.values import truncate
 from ...yamledit import Patch
 from .records import Record
 from .renames import renames_first
@@ -46,7 +46,9 @@ async def commit(
         details = err.details if isinstance(err, StewardError) else {}
         if left:
             raise StewardError(
-                Code.FAILED, f"{cause} Putting things back failed too.", not_restored=some(left, 10)
+                Code.FAILED,
+                f"{cause} Putting things back failed too.",
+                not_restored=truncate(left, 10),
             ) from err
         code = err.code if isinstance(err, StewardError) else Code.FAILED
         raise StewardError(code, f"{cause.rstrip('.')}. Nothing was changed.", **details) from err
@@ -71,10 +73,10 @@ async def _flush(workspace: Workspace, edits: Sequence[Edit]) -> None:
 
 
 async def _read_back(workspace: Workspace, edits: Sequence[Edit]) -> list[tuple[Edit, Item | None]]:
-    await workspace.mirror.refresh()
+    await workspace.registries.refresh()
     now = workspace.fresh()
     results = []
-    async for edit in paced(edits):
+    async for edit in yield_periodically(edits):
         item = await KINDS[edit.kind].current(now, edit)
         if (item is None) != (edit.after is None) or (item and not _is_made(item, edit)):
             raise StewardError(

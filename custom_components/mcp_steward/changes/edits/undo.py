@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 from textwrap import dedent
 
-from ...home.sources import Draft
-from ...home.sources.access import is_yaml
+from ...config_files import Draft
+from ...config_files.access import is_yaml
 from ...kinds import KINDS
 from ...kinds.base import Edit, Workspace
 from ...kinds.files.file import File
@@ -14,33 +14,35 @@ from ...kinds.files.judging import OBJECTS
 from ...model.errors import Code, StewardError, raise_all
 from ...model.plan import Plan
 from ...model.trees import at
+from ...policy.scope import CallerScope
 from ...policy.shown import redacted
-from ...policy.view import View
 from ...yamledit import Document, YamlEditError, comments_kept, same
 from .diff import diff
-from .intents import require_in_sight
 from .planner import Planner
 from .records import Record
+from .requests import require_visible
 
 OUTSIDE = "out_"
 """What the id of a change begins with if it was not made through us."""
 
 
-async def plan_undo(planner: Planner, view: View, change_id: str, record: Record) -> Plan:
+async def plan_undo(planner: Planner, scope: CallerScope, change_id: str, record: Record) -> Plan:
     """Take a change back, keeping whatever else has happened since."""
     workspace = planner.workspace
     # A person may have removed a script or a template for the very reason that it would wait.
     planner.anew = change_id.startswith(OUTSIDE)
     for edit in record.edits:
-        require_in_sight(view, [edit.before, edit.after])
-    raise_all([error for edit in record.edits if (error := await _conflict(workspace, view, edit))])
+        require_visible(scope, [edit.before, edit.after])
+    raise_all(
+        [error for edit in record.edits if (error := await _conflict(workspace, scope, edit))]
+    )
     reversals = [edit.reversed() for edit in reversed(record.edits)]
     # Staging is what sets aside the things that a redo would need.
-    rehearsal = workspace.fresh()
+    dry_run = workspace.fresh()
     as_text = await _revert_text(workspace, record, reversals)
     for edit in reversals:
         if as_text and edit.file:
-            planner.note(await _rehearsed(rehearsal, edit))
+            planner.note(await _dry_run(dry_run, edit))
         else:
             _recall_text(workspace.files, record, edit)
             for step in _steps(edit):
@@ -78,18 +80,18 @@ def _keep_later_comments(files: Draft, record: Record) -> None:
             files.write(file, comments_kept(before, after, lambda it: it not in written))
 
 
-async def _rehearsed(rehearsal: Workspace, edit: Edit) -> Edit:
+async def _dry_run(dry_run: Workspace, edit: Edit) -> Edit:
     if edit.after is not None:
         return edit
-    return replace(edit, kept=(await KINDS[edit.kind].stage(rehearsal, edit)).kept)
+    return replace(edit, kept=(await KINDS[edit.kind].stage(dry_run, edit)).kept)
 
 
-async def _conflict(workspace: Workspace, view: View, edit: Edit) -> StewardError | None:
+async def _conflict(workspace: Workspace, scope: CallerScope, edit: Edit) -> StewardError | None:
     item = await KINDS[edit.kind].current(workspace, edit)
     now = item.config if item else None
     if same(now, edit.after):
         return None
-    since = diff(f"{edit.kind} {edit.id}", redacted(view, edit.after), redacted(view, now))
+    since = diff(f"{edit.kind} {edit.id}", redacted(scope, edit.after), redacted(scope, now))
     return StewardError(
         Code.CONFLICT,
         f"The {edit.kind} '{edit.id}' was changed since, and an undo would lose that.",

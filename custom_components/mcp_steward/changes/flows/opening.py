@@ -7,33 +7,37 @@ from homeassistant.config_entries import SOURCE_REAUTH, SOURCE_RECONFIGURE, SOUR
 from homeassistant.helpers import issue_registry as ir
 from homeassistant.loader import async_get_config_flows
 
-from ...home import entries
-from ...home.flows import async_offered
-from ...home.hop import call_on, run_on
+from ...compat import config_entries
+from ...compat.flows import async_offered
+from ...helpers.thread_bridge import call_on, run_on
 from ...kinds import KINDS
 from ...kinds.base import Item, Workspace
 from ...kinds.integrations.flow_helpers import entry_of
 from ...model.errors import Code, StewardError
 from ...model.near import nearest, unknown
-from ...policy.view import View
-from ..edits.lookup import find, is_visible
+from ...policy.scope import CallerScope
+from ..edits.requests import find, is_visible
 from . import sessions
 from .sessions import Flow
 
 
-async def continued(workspace: Workspace, view: View, client_id: str, flow_id: str) -> Flow:
+async def continued(workspace: Workspace, scope: CallerScope, client_id: str, flow_id: str) -> Flow:
     """Return the client's own flow, or one that Home Assistant offers to anyone."""
     if flow := sessions.own(client_id, flow_id):
         return flow
     hass = workspace.hass
-    for offer in await call_on(hass.loop, async_offered, hass):
-        item = offer["flow_id"] == flow_id and await KINDS["integration"].get(workspace, flow_id)
-        if item and is_visible(view, item):
+    for tool_registry in await call_on(hass.loop, async_offered, hass):
+        item = tool_registry["flow_id"] == flow_id and await KINDS["integration"].get(
+            workspace, flow_id
+        )
+        if item and is_visible(scope, item):
             return Flow(
-                sort="reauth" if offer["context"]["source"] == SOURCE_REAUTH else "discovered",
-                domain=offer["handler"],
+                sort="reauth"
+                if tool_registry["context"]["source"] == SOURCE_REAUTH
+                else "discovered",
+                domain=tool_registry["handler"],
                 id=flow_id,
-                entry_id=offer["context"].get("entry_id"),
+                entry_id=tool_registry["context"].get("entry_id"),
             )
     raise StewardError(
         Code.NOT_FOUND,
@@ -42,7 +46,7 @@ async def continued(workspace: Workspace, view: View, client_id: str, flow_id: s
     )
 
 
-async def begun(workspace: Workspace, view: View, arguments: Mapping[str, Any]) -> Flow:
+async def begun(workspace: Workspace, scope: CallerScope, arguments: Mapping[str, Any]) -> Flow:
     """Return the flow that the arguments ask to begin."""
     if (name := arguments.get("integration")) is None:
         raise StewardError(
@@ -60,22 +64,22 @@ async def begun(workspace: Workspace, view: View, arguments: Mapping[str, Any]) 
             )
         return Flow(sort=sort, domain=domain, handler=domain, context={"source": SOURCE_USER})
     if sort == "repair":
-        return await _repair(workspace, view, name, arguments.get("issue_id"))
-    if sort == "options" and (helper := await _helper(workspace, view, name)):
+        return await _repair(workspace, scope, name, arguments.get("issue_id"))
+    if sort == "options" and (helper := await _helper(workspace, scope, name)):
         return helper
-    item = await find(KINDS["integration"], workspace, view, name)
+    item = await find(KINDS["integration"], workspace, scope, name)
     return _of_entry(workspace, item, sort, arguments.get("subentry", ""))
 
 
-async def _helper(workspace: Workspace, view: View, name: str) -> Flow | None:
+async def _helper(workspace: Workspace, scope: CallerScope, name: str) -> Flow | None:
     item, entry = await KINDS["helper"].get(workspace, name), entry_of(workspace, name)
-    if not (item and entry and is_visible(view, item)):
+    if not (item and entry and is_visible(scope, item)):
         return None
     return Flow(sort="options", domain=entry.domain, entry_id=entry.entry_id, section="options")
 
 
 def _of_entry(workspace: Workspace, item: Item, sort: str, subentry: str) -> Flow:
-    entry = entries.known(workspace.hass, item.id)
+    entry = config_entries.known(workspace.hass, item.id)
     flow = Flow(sort=sort, domain=entry.domain, entry_id=item.id, handler=item.id, section=sort)
     if sort == "subentry":
         types, existing = item.facts.get("subentry_types", []), entry.subentries.get(subentry)
@@ -97,14 +101,16 @@ def _of_entry(workspace: Workspace, item: Item, sort: str, subentry: str) -> Flo
     return flow
 
 
-async def _repair(workspace: Workspace, view: View, name: str, issue_id: str | None) -> Flow:
+async def _repair(
+    workspace: Workspace, scope: CallerScope, name: str, issue_id: str | None
+) -> Flow:
     registry = ir.async_get(workspace.hass)
     issues = {
         f"{it.domain}/{it.issue_id}": it
         for it in await call_on(workspace.hass.loop, lambda: list(registry.issues.values()))
         if it.active
         and it.is_fixable
-        and view.conceal(text := f"{it.issue_id} {it.translation_placeholders}") == text
+        and scope.conceal(text := f"{it.issue_id} {it.translation_placeholders}") == text
     }
     wanted = f"{name}/{issue_id}" if issue_id else name
     if (issue := issues.get(wanted)) is None:

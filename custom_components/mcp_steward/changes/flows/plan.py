@@ -6,28 +6,28 @@ from typing import Any
 
 from homeassistant.core import Context
 
-from ...home import helper_entries
-from ...home.flows import Step, async_step
-from ...home.forms import flat
-from ...home.hop import call_on
+from ...compat import helper_entries
+from ...compat.flows import Step, async_step
+from ...const import DOMAIN, MASK
+from ...helpers.forms import flat
+from ...helpers.thread_bridge import call_on
 from ...kinds.base import Edit, Undo, Workspace
 from ...kinds.integrations.entry_impact import answers_impact
-from ...model.const import DOMAIN, MASK
 from ...model.effects import Effect, Hazard
 from ...model.errors import Code, StewardError, raise_all
-from ...model.faults import pointer
 from ...model.plan import Outcome, Plan
 from ...model.secret_names import is_secret_name
 from ...model.trees import leaves
+from ...model.validation import pointer
+from ...policy.scope import CallerScope
 from ...policy.shown import redacted
-from ...policy.view import View
 from ..edits.checks import vet_templates
 from ..edits.diff import diff
-from ..edits.effects import Services, impact_effects
-from ..edits.intents import require_in_sight
+from ..edits.effects import PlannerDeps, impact_effects
 from ..edits.missing import Existence
 from ..edits.planner import Planner
 from ..edits.records import Record
+from ..edits.requests import require_visible
 from . import sessions
 from .helpers import plan_helper
 from .opening import begun, continued
@@ -43,18 +43,18 @@ _SELF_CONTAINED = frozenset(
 
 
 async def plan_flow(
-    services: Services,
+    services: PlannerDeps,
     workspace: Workspace,
-    view: View,
+    scope: CallerScope,
     client_id: str,
     arguments: Mapping[str, Any],
 ) -> Plan:
     """Plan what `ha_run_flow` is asked for."""
     hass, data = workspace.hass, arguments.get("data")
     if "flow_id" in arguments:
-        flow = await continued(workspace, view, client_id, arguments["flow_id"])
+        flow = await continued(workspace, scope, client_id, arguments["flow_id"])
     else:
-        flow = await begun(workspace, view, arguments)
+        flow = await begun(workspace, scope, arguments)
     if flow.domain == DOMAIN:
         raise StewardError(Code.DENIED, f"This integration itself {Hazard.FORBIDDEN}.")
     if arguments.get("abort"):
@@ -63,13 +63,13 @@ async def plan_flow(
         if not arguments.get("dry_run"):
             sessions.end(hass, flow)
         return _nothing({"aborted": not arguments.get("dry_run")})
-    await vet_templates(services.sandbox, view, Edit(kind="", id="", before=None, after=data))
+    await vet_templates(services.sandbox, scope, Edit(kind="", id="", before=None, after=data))
     if flow.domain in helper_entries.DOMAINS and flow.sort in ("config", "options"):
-        return await plan_helper(Planner(services, workspace, view), view, client_id, flow, data)
+        return await plan_helper(Planner(services, workspace, scope), scope, client_id, flow, data)
     step = await call_on(hass.loop, async_step, hass, flow.sort, flow.id) if flow.id else None
     if secrets := _secrets(step, data or {}):
-        return _nothing(handed_over(view, flow, f"a secret: {', '.join(secrets)}"))
-    return await _plan_step(services, workspace, view, flow, step, data, client_id)
+        return _nothing(handed_over(scope, flow, f"a secret: {', '.join(secrets)}"))
+    return await _plan_step(services, workspace, scope, flow, step, data, client_id)
 
 
 def _nothing(preview: Mapping[str, Any]) -> Plan:
@@ -90,23 +90,23 @@ def _secrets(step: Step | None, data: Mapping[str, Any]) -> list[str]:
 
 
 async def _plan_step(  # noqa: PLR0913, PLR0917
-    services: Services,
+    services: PlannerDeps,
     workspace: Workspace,
-    view: View,
+    scope: CallerScope,
     flow: Flow,
     step: Step | None,
     data: Mapping[str, Any] | None,
     client_id: str,
 ) -> Plan:
     entry = workspace.hass.config_entries.async_get_entry(flow.entry_id or "")
-    require_in_sight(view, [entry.options, entry.data] if entry else None)
+    require_visible(scope, [entry.options, entry.data] if entry else None)
     answers = dict(data or {})
     raise_all(
         [
             StewardError(
                 Code.INVALID, it.message, path=pointer(it.path), did_you_mean=list(it.near)
             )
-            for it in await Existence(workspace, view).faults(answers)
+            for it in await Existence(workspace, scope).faults(answers)
         ]
     )
     about = flow.context.get("issue_id") or (entry.title if entry else "")
@@ -123,14 +123,14 @@ async def _plan_step(  # noqa: PLR0913, PLR0917
         impact = replace(impact, undo=Undo.NONE)
 
     async def run(_: Context) -> Outcome:
-        return await Run(view, client_id, flow, data).outcome()
+        return await Run(scope, client_id, flow, data).outcome()
 
     undoable = flow.sort in ("config", "discovered", "options")
     return Plan(
         summary=summary,
-        effects=await impact_effects(services, workspace, [(own, impact)], view),
+        effects=await impact_effects(services, workspace, [(own, impact)], scope),
         run=run,
-        diff=diff(summary, None, redacted(view, answers)) if answers else "",
+        diff=diff(summary, None, redacted(scope, answers)) if answers else "",
         # An approval is for one step, and is void once the flow has moved on.
         payload=[flow.id, step.id if step else None, flow.entry_id, flow.context, data],
         record=Record([], []).as_json() if undoable else None,

@@ -5,27 +5,27 @@ from dataclasses import replace
 from typing import Any
 from urllib.parse import quote
 
-from ...home.flows import Step
-from ...home.forms import Field
-from ...home.urls import base_urls
-from ...policy.view import View
+from ...compat.flows import Step
+from ...helpers.forms import Field
+from ...helpers.urls import base_urls
+from ...policy.scope import CallerScope
 from .sessions import Flow
 
 
-def _in_sight(view: View, field: Field) -> Field:
+def _visible(scope: CallerScope, field: Field) -> Field:
     """Values become part of a line, where a hidden one could no longer be left out."""
     return replace(
         field,
-        choices=view.scrub(field.choices),
-        default=view.scrub(field.default),
-        suggested=view.scrub(field.suggested),
-        inner=[_in_sight(view, it) for it in field.inner],
+        choices=scope.scrub(field.choices),
+        default=scope.scrub(field.default),
+        suggested=scope.scrub(field.suggested),
+        inner=[_visible(scope, it) for it in field.inner],
     )
 
 
-def waiting(view: View, flow: Flow, step: Step, texts: Mapping[str, str]) -> dict[str, Any]:
+def waiting(scope: CallerScope, flow: Flow, step: Step, texts: Mapping[str, str]) -> dict[str, Any]:
     """Show a form or a menu."""
-    shown = replace(step, fields=[_in_sight(view, it) for it in step.fields]).shown(texts)
+    shown = replace(step, fields=[_visible(scope, it) for it in step.fields]).shown(texts)
     data = "data: {next_step_id}" if step.menu else "data" if step.fields else "data: {} to confirm"
     return {
         "flow_id": flow.id,
@@ -34,7 +34,7 @@ def waiting(view: View, flow: Flow, step: Step, texts: Mapping[str, str]) -> dic
     }
 
 
-def handed_over(view: View, flow: Flow, needs: str) -> dict[str, Any]:
+def handed_over(scope: CallerScope, flow: Flow, needs: str) -> dict[str, Any]:
     """Send the user to the page where they can do what an assistant may not."""
     domain = quote(flow.domain, safe="")
     pages = {
@@ -42,7 +42,7 @@ def handed_over(view: View, flow: Flow, needs: str) -> dict[str, Any]:
         "discovered": "integrations/dashboard",
         "repair": "repairs",
     }
-    base = next(iter(base_urls(view.mirror.hass).values()), "")
+    base = next(iter(base_urls(scope.registries.hass).values()), "")
     return {
         "needs_person": needs,
         "link": f"{base}/config/{pages.get(flow.sort, f'integrations/integration/{domain}')}",

@@ -10,18 +10,18 @@ import probatio
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.data_entry_flow import FlowResultType as Result, InvalidData
 
-from ...home import entries
-from ...home.flows import Step, async_step, async_texts, manager
-from ...home.forms import MENU_CHOICE, Answers, flat, missing
-from ...home.hop import call_on, run_on
-from ...home.services import fault_text
+from ...compat import config_entries
+from ...compat.flows import Step, async_step, async_texts, manager
+from ...compat.services import fault_text
+from ...helpers.forms import MENU_CHOICE, Answers, flat, missing
+from ...helpers.thread_bridge import call_on, run_on
 from ...kinds.base import Edit
 from ...kinds.integrations.entry_options import options_edit
 from ...kinds.integrations.integration import Integration, config_of
 from ...model.errors import Code, StewardError
 from ...model.plan import Outcome, Status
-from ...model.values import present, some
-from ...policy.view import View
+from ...model.values import drop_empty, truncate
+from ...policy.scope import CallerScope
 from ..edits.records import Record
 from . import sessions
 from .replies import handed_over, waiting
@@ -36,9 +36,9 @@ class Run:
     """One call's part of a flow. `data` None only shows the step."""
 
     def __init__(
-        self, view: View, client_id: str, flow: Flow, data: Mapping[str, Any] | None
+        self, scope: CallerScope, client_id: str, flow: Flow, data: Mapping[str, Any] | None
     ) -> None:
-        self._view, self._hass = view, view.mirror.hass
+        self._scope, self._hass = scope, scope.registries.hass
         self._client_id, self._flow = client_id, flow
         self._answers = Answers(data or {})
         self._to_end = data is not None and flow.id is None
@@ -71,7 +71,7 @@ class Run:
             return await self._ended(step)
         if needs := self._needs(step):
             sessions.end(hass, flow)
-            return Outcome(Status.UNCHANGED, handed_over(self._view, flow, needs))
+            return Outcome(Status.UNCHANGED, handed_over(self._scope, flow, needs))
         return Outcome(Status.UNCHANGED, self._waiting(step))
 
     async def _current(self) -> Step:
@@ -148,10 +148,10 @@ class Run:
         if step.type is Result.SHOW_PROGRESS:
             busy = step.say(self._texts, f"progress.{step.reason}", step.reason)
             return {"flow_id": step.flow_id, "busy": busy, "next": "Ask again with this flow_id."}
-        return waiting(self._view, self._flow, step, self._texts) | self._unused()
+        return waiting(self._scope, self._flow, step, self._texts) | self._unused()
 
     def _unused(self) -> dict[str, Any]:
-        return present(not_asked_for=list(self._answers.unused))
+        return drop_empty(not_asked_for=list(self._answers.unused))
 
     def _refused(self, step: Step, errors: Mapping[str, Any]) -> StewardError:
         faults = [
@@ -167,20 +167,22 @@ class Run:
         succeeded = step.type is Result.CREATE_ENTRY or step.reason.endswith("successful")
         if not succeeded and now == self._before:
             raise StewardError(Code.FAILED, f"The flow stopped: {said}", reason=step.reason)
-        await entries.save_entries(hass)
+        await config_entries.save_entries(hass)
         entry = hass.config_entries.async_get_entry(step.entry_id or flow.entry_id or "")
-        details = present(result=said) | self._unused()
+        details = drop_empty(result=said) | self._unused()
         if entry is None:
-            return Outcome(Status.APPLIED, details | present(fixed=flow.context.get("issue_id")))
+            return Outcome(Status.APPLIED, details | drop_empty(fixed=flow.context.get("issue_id")))
         details |= {"id": entry.entry_id, "title": entry.title}
-        details |= await run_on(hass.loop, entries.async_settled(entry))
-        details |= present(subentry_id=next(iter(now[2].keys() - self._before[2].keys()), None))
+        details |= await run_on(hass.loop, config_entries.async_settled(entry))
+        details |= drop_empty(subentry_id=next(iter(now[2].keys() - self._before[2].keys()), None))
         if flow.sort == "options" and now == self._before:
             return Outcome(Status.UNCHANGED, details)
         if flow.entry_id is None:
-            own = entries.entities_of(hass, entry.entry_id)
+            own = config_entries.entities_of(hass, entry.entry_id)
             # A view that hides anything was made before they existed.
-            details |= present(entities=some(own, 10) if self._view.scope is None else None)
+            details |= drop_empty(
+                entities=truncate(own, 10) if self._scope.visibility is None else None
+            )
         return Outcome(Status.APPLIED, details, Record([self._edit(entry, now)], []).as_json())
 
     def _edit(self, entry: ConfigEntry, now: list[Any]) -> Edit:

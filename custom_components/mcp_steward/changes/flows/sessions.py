@@ -7,7 +7,7 @@ from typing import Any
 
 from homeassistant.core import HomeAssistant
 
-from ...home.flows import async_abort
+from ...compat.flows import async_abort
 
 IDLE_SECONDS = 3600.0
 _PER_CLIENT = 20

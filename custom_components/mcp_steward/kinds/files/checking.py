@@ -3,10 +3,10 @@
 from collections.abc import Collection
 from typing import Any
 
-from ...home.config_check import async_config_faults
-from ...home.hop import run_on
-from ...home.sources import Draft
-from ...home.sources.overlay import CONFIGURATION, INCLUDE_TAGS, tags_in
+from ...compat.config_check import async_config_faults
+from ...config_files import Draft
+from ...config_files.overlay import CONFIGURATION, INCLUDE_TAGS, tags_in
+from ...helpers.thread_bridge import run_on
 from ...model.errors import Code, StewardError
 from ..base import Workspace
 from .judging import OBJECTS, is_plain

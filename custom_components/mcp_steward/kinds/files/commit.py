@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import re
 from typing import override
 
-from ...home.git import Commit, Git
+from ...config_files.git import Commit, Git
 from ...model.errors import Code, StewardError
-from ...model.values import present, some
+from ...model.values import drop_empty, truncate
 from ...policy.redaction.files import mask_named
 from ..base import Edit, Item, Kind, Workspace
 from .texts import MOST_BYTES, Configuration, text_diff
@@ -60,7 +60,7 @@ def _item(commit: Commit, **more: object) -> Item:
     return Item(
         id=commit.id,
         name=message.partition("\n")[0],
-        config=present(message=message, **more),
+        config=drop_empty(message=message, **more),
         facts={"by": commit.author, "at": commit.at},
     )
 
@@ -76,5 +76,5 @@ def _read(workspace: Workspace, name: str) -> Item | None:
         if old is not None and new is not None:
             # Whole texts are masked first: a hunk alone may not show that its lines are secret.
             lines = text_diff(mask_named(file, old), mask_named(file, new))
-            diffs[file] = "\n".join(some(lines, _LINES)) or "Only secrets or line ends differ."
+            diffs[file] = "\n".join(truncate(lines, _LINES)) or "Only secrets or line ends differ."
     return _item(found[0], diff=diffs, files_not_shown=len(files) - len(diffs) or None)

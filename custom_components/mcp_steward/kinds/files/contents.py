@@ -3,13 +3,13 @@
 from collections import Counter
 from typing import Any
 
-from ...home.components import serves_www
-from ...home.sources import Draft
-from ...home.sources.access import is_under, is_yaml
+from ...compat.components import serves_www
+from ...config_files import Draft
+from ...config_files.access import is_under, is_yaml
 from ...model.errors import Code, StewardError
 from ...yamledit import same
 from ..base import Edit, Workspace
-from ..blueprint_files import DOMAINS
+from ..common.blueprint_files import DOMAINS
 from .judging import OBJECTS, differing, is_themes
 from .texts import data_of
 

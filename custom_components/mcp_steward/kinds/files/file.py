@@ -8,12 +8,12 @@ from typing import Any, override
 
 from homeassistant.core import Context
 
-from ...home.hop import compute
-from ...home.sources.access import SOURCE_ROOT, candidates, is_under
-from ...home.sources.paths import SECRETS
+from ...config_files.access import SOURCE_ROOT, candidates, is_under
+from ...config_files.paths import SECRETS
+from ...helpers.thread_bridge import compute
 from ...model.errors import Code, StewardError
-from ...model.faults import Fault
-from ...model.values import present, some
+from ...model.validation import ValidationIssue
+from ...model.values import drop_empty, truncate
 from ...policy.redaction.data import mask_file_data
 from ..base import Edit, Impact, Item, Kind, Workspace
 from .checking import new_faults
@@ -68,7 +68,7 @@ class File(Kind):
             name="",
             config=await asyncio.to_thread(config_of, file, text),
             tree=await compute(mask_file_data, file, tree),
-            facts=present(read_only=is_under(file, SOURCE_ROOT) or None),
+            facts=drop_empty(read_only=is_under(file, SOURCE_ROOT) or None),
         )
 
     @override
@@ -82,7 +82,7 @@ class File(Kind):
         if len(item.config.get(TEXT, "")) < _OUTLINE_FROM or not item.tree:
             return None
         if isinstance(item.tree, dict):
-            return {"keys": some(list(map(str, item.tree)), 100)}
+            return {"keys": truncate(list(map(str, item.tree)), 100)}
         return {"items": len(item.tree)} if isinstance(item.tree, list) else None
 
     @override
@@ -99,10 +99,10 @@ class File(Kind):
         return replace(edit, after=await compute(config_of, file, text), file=file, kept=None)
 
     @override
-    async def check(self, workspace: Workspace, edit: Edit) -> list[Fault]:
+    async def check(self, workspace: Workspace, edit: Edit) -> list[ValidationIssue]:
         if not _is_first(workspace, edit):
             return []
-        return [Fault(it) for it in await new_faults(workspace, plain=True)]
+        return [ValidationIssue(it) for it in await new_faults(workspace, plain=True)]
 
     @override
     async def impact(self, workspace: Workspace, edit: Edit) -> Impact:
@@ -112,7 +112,7 @@ class File(Kind):
     async def apply(self, workspace: Workspace, edit: Edit, context: Context) -> Edit:
         checked = not edit.restoring and _is_first(workspace, edit)
         if checked and (faults := await new_faults(workspace, plain=False)):
-            message = f"The configuration check failed: {'; '.join(some(faults, 10))}"
+            message = f"The configuration check failed: {'; '.join(truncate(faults, 10))}"
             raise StewardError(Code.INVALID, message)
         return edit
 

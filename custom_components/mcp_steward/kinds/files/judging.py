@@ -12,18 +12,18 @@ from homeassistant.util import slugify
 
 from ...automation.behavior import Behavior, Revision
 from ...automation.parser import BLOCK_KEYS, parse_template_entity
-from ...home.collections import entity_id_of
-from ...home.sources.access import can_disclose, is_under, is_yaml
-from ...home.sources.keys import KeyChange
-from ...home.sources.overlay import tags_in
-from ...model.const import DOMAIN
+from ...compat.collections import entity_id_of
+from ...config_files.access import can_disclose, is_under, is_yaml
+from ...config_files.keys import KeyChange
+from ...config_files.overlay import tags_in
+from ...const import DOMAIN
 from ...model.effects import Effect, Hazard
 from ...model.values import as_list, strings
 from ...yamledit import same
 from ..base import Edit, Impact, Workspace
-from ..collection import Collection, redefines
-from ..looks.scripts import adds_script
-from ..passwords import unmasking
+from ..common.collection import Collection, redefines
+from ..common.passwords import unmasking
+from ..lovelace.scripts import adds_script
 from ..registries.group import Group, regrouped
 from ..yaml_helpers.impact import changed_helpers, filled_in, helpers_impact, is_helper_block
 from .texts import data_of

@@ -5,10 +5,10 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
-from ...home import dashboards
-from ...home.sources import Draft
-from ...home.sources.access import is_yaml, opened
-from ...home.sources.overlay import CONFIGURATION
+from ...compat import lovelace
+from ...config_files import Draft
+from ...config_files.access import is_yaml, opened
+from ...config_files.overlay import CONFIGURATION
 from ...model.errors import Code, StewardError
 from ...policy.redaction.files import mask_named
 from ..base import Workspace
@@ -30,7 +30,7 @@ class Configuration:
     def files(self) -> set[str]:
         """All of them, by their paths."""
         workspace = self._workspace
-        starts = (CONFIGURATION, *dashboards.yaml_files(workspace.hass))
+        starts = (CONFIGURATION, *lovelace.yaml_files(workspace.hass))
         staged, saved = (
             set().union(*map(side.overlay.reached_from, starts))
             for side in (workspace.files, workspace.files.unedited())

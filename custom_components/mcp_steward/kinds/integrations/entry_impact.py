@@ -10,8 +10,8 @@ from homeassistant.helpers.template import is_template_string
 
 from ...automation.behavior import Revision
 from ...automation.parser import parse_actions
-from ...home.entries import entities_of
-from ...model.const import DOMAIN
+from ...compat.config_entries import entities_of
+from ...const import DOMAIN
 from ...model.effects import Effect, Hazard
 from ...model.trees import leaves
 from ...model.values import strings
@@ -53,7 +53,7 @@ def answers_impact(
 ) -> Impact:
     """Describe giving an integration these settings."""
     own = entities_of(workspace.hass, entry.entry_id) if entry and answers else []
-    registry, cards = er.async_get(workspace.hass), workspace.mirror.cards
+    registry, entities = er.async_get(workspace.hass), workspace.registries.entities
     texts = (er.async_resolve_entity_id(registry, it) for it in strings(answers))
     nested = [it for it in answers.values() if isinstance(it, (list, dict))]
     hazards = [
@@ -62,7 +62,7 @@ def answers_impact(
     ]
     return Impact(
         hazards=hazards + forbidden(domain),
-        entities=sorted({*own, *(it for it in texts if it and it in cards)}),
+        entities=sorted({*own, *(it for it in texts if it and it in entities)}),
         revisions=[
             Revision(domain, None, parse_actions([it for it in nested if _are_actions(it)]))
         ],

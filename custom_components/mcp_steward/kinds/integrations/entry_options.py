@@ -5,8 +5,8 @@ from typing import Any, override
 
 from homeassistant.core import Context, HomeAssistant
 
-from ...home import entries
-from ...home.hop import run_on
+from ...compat import config_entries
+from ...helpers.thread_bridge import run_on
 from ..base import Edit, Impact, Item, Kind, Workspace
 from .entry_impact import answers_impact
 
@@ -34,7 +34,7 @@ class EntryOptions(Kind):
 
     @override
     async def impact(self, workspace: Workspace, edit: Edit) -> Impact:
-        entry = entries.known(workspace.hass, edit.id)
+        entry = config_entries.known(workspace.hass, edit.id)
         return answers_impact(workspace, entry.domain, entry, edit.after)
 
     @override
@@ -44,11 +44,11 @@ class EntryOptions(Kind):
 
     @override
     async def flush(self, workspace: Workspace, edits: Sequence[Edit]) -> None:
-        await entries.save_entries(workspace.hass)
+        await config_entries.save_entries(workspace.hass)
 
 
 async def _async_apply(hass: HomeAssistant, edit: Edit) -> None:
-    entry = entries.known(hass, edit.id)
+    entry = config_entries.known(hass, edit.id)
     merged = {**entry.options, **edit.after}
     options = {key: it for key, it in merged.items() if it is not None or key not in edit.after}
     if (
@@ -56,4 +56,4 @@ async def _async_apply(hass: HomeAssistant, edit: Edit) -> None:
         and not entry.update_listeners
     ):
         await hass.config_entries.async_reload(edit.id)
-    await entries.async_settled(entry)
+    await config_entries.async_settled(entry)

@@ -11,9 +11,9 @@ import orjson
 from homeassistant import generated
 from homeassistant.loader import async_get_custom_components
 
-from ...home.hop import paced, run_on
+from ...helpers.thread_bridge import run_on, yield_periodically
 from ...model.near import nearest, words
-from ...model.values import present
+from ...model.values import drop_empty
 from ..base import Workspace
 
 _MOST = 10
@@ -35,7 +35,7 @@ def _each(listed: Mapping[str, Any], brand: str = "") -> Iterator[tuple[str, dic
         by = it.get("supported_by") or ", ".join(it.get("iot_standards", ()))
         yield (
             domain,
-            present(
+            drop_empty(
                 name=name if brand.lower() in name.lower() else f"{name} ({brand})",
                 iot_class=it.get("iot_class"),
                 works_through=by,
@@ -53,13 +53,13 @@ async def find_integrations(workspace: Workspace, text: str) -> dict[str, Any]:
     )
     wanted = words(text)
     hits = []
-    async for domain, it in paced(known.items()):
+    async for domain, it in yield_periodically(known.items()):
         have = words(f"{domain} {it['name']}")
         if all(any(word.startswith(start) for word in have) for start in wanted):
             hits.append((len(set(have) - set(wanted)) - (domain in wanted), domain))
     domains = [domain for _, domain in sorted(hits)] or nearest(text, known)
     return {
         "integrations": [{"domain": it, **known[it]} for it in domains[:_MOST]],
-        **present(more=max(len(domains) - _MOST, 0) or None),
+        **drop_empty(more=max(len(domains) - _MOST, 0) or None),
         "next": "ha_run_flow with a domain as `integration` adds it.",
     }

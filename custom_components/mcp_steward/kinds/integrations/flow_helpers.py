@@ -12,19 +12,19 @@ from homeassistant.util import ensure_unique_string, slugify
 from ...automation.behavior import Behavior, Revision
 from ...automation.layout import GROUP
 from ...automation.parser import parse_template_entity
-from ...home import helper_entries as entries
-from ...home.entries import save_entries, standing
-from ...home.forms import MENU_CHOICE, Answers
-from ...home.hop import call_on, paced, run_on
+from ...compat import helper_entries as entries
+from ...compat.config_entries import save_entries, standing
+from ...helpers.forms import MENU_CHOICE, Answers
+from ...helpers.thread_bridge import call_on, run_on, yield_periodically
 from ...model.effects import Effect, Hazard
 from ...model.errors import Code, StewardError
-from ...model.faults import Fault
 from ...model.near import nearest
 from ...model.trees import leaves, rebuilt
+from ...model.validation import ValidationIssue
 from ...model.values import as_list
 from ...yamledit import Tagged, same
 from ..base import Edit, Impact, Item, Kind, Workspace
-from ..regulators import SWITCH_KEYS, regulating
+from ..common.regulators import SWITCH_KEYS, regulating
 
 TYPE = "helper_type"
 SORT_KEYS = {"template": "template_type", "group": "group_type", "random": "entity_type"}
@@ -109,7 +109,7 @@ class FlowHelpers(Kind):
     async def items(self, workspace: Workspace) -> Sequence[Item]:
         every = await call_on(workspace.hass.loop, workspace.hass.config_entries.async_entries)
         own = (it for it in every if it.domain in entries.DOMAINS)
-        return [self._item(workspace, it) async for it in paced(own)]
+        return [self._item(workspace, it) async for it in yield_periodically(own)]
 
     @override
     async def get(self, workspace: Workspace, item_id: str) -> Item | None:
@@ -128,25 +128,25 @@ class FlowHelpers(Kind):
                 next=f"ha_describe with helper:{config[TYPE]} lists them.",
             )
         domain = _entity_domain(config)
-        taken = {*workspace.mirror.by_domain[domain], *(key for _, key in workspace.planned)}
+        taken = {*workspace.registries.by_domain[domain], *(key for _, key in workspace.planned)}
         return ensure_unique_string(f"{domain}.{stem}", taken)
 
-    async def _rehearsed(self, workspace: Workspace, edit: Edit) -> tuple[Any, list[Fault]]:
+    async def _dry_run(self, workspace: Workspace, edit: Edit) -> tuple[Any, list[ValidationIssue]]:
         """Return the config as the flow would store it, and what stands in the way."""
         hass, domain = workspace.hass, edit.after[TYPE]
         entry = None if edit.before is None else entry_of(workspace, edit.id)
         wanted = _options(edit.after)
         answers = Answers(wanted, keep=False)
-        done = await run_on(hass.loop, entries.async_rehearse(hass, domain, entry, answers))
+        done = await run_on(hass.loop, entries.async_dry_run(hass, domain, entry, answers))
         names = [it.name for it in done.fields]
         if done.step and done.step.menu:
             sorts = ", ".join(done.step.menu)
-            return edit.after, [Fault(f"It needs a {SORT_KEYS[domain]}: {sorts}.")]
+            return edit.after, [ValidationIssue(f"It needs a {SORT_KEYS[domain]}: {sorts}.")]
         had = entry.options if entry else {}
         fixed = {it.name for it in done.fields if it.settings.get("read_only")}
         fixed |= had.keys() - {*names, "name"}
         faults = done.faults + [
-            Fault(f"{key} is fixed once the helper exists; make a new one.", (key,))
+            ValidationIssue(f"{key} is fixed once the helper exists; make a new one.", (key,))
             for key in sorted(fixed)
             if key in had and wanted.get(key, had[key]) != had[key]
         ]
@@ -154,7 +154,7 @@ class FlowHelpers(Kind):
         ended = done.options is not None
         unused = [it for it in answers.unused if it not in had and (ended or nearest(it, names))]
         faults += [
-            Fault(f"A {domain} has no option '{key}' here.", (key,), nearest(key, names))
+            ValidationIssue(f"A {domain} has no option '{key}' here.", (key,), nearest(key, names))
             for key in unused
         ]
         if faults or done.options is None:
@@ -164,7 +164,7 @@ class FlowHelpers(Kind):
 
     @override
     async def stage(self, workspace: Workspace, edit: Edit) -> Edit:
-        if edit.before is None and edit.id in workspace.mirror.cards:
+        if edit.before is None and edit.id in workspace.registries.entities:
             raise StewardError(Code.CONFLICT, f"The id {edit.id} is taken.")
         if edit.after is None:
             entry = entry_of(workspace, edit.id)
@@ -175,18 +175,18 @@ class FlowHelpers(Kind):
             raise StewardError(Code.INVALID, "A tag such as !secret works only in a YAML file.")
         if edit.before is None:
             edit = replace(edit, after=_sorted_out(edit.after, edit.id))
-        after, _ = await self._rehearsed(workspace, edit)
+        after, _ = await self._dry_run(workspace, edit)
         return replace(edit, after=after)
 
     @override
-    async def check(self, workspace: Workspace, edit: Edit) -> list[Fault]:
+    async def check(self, workspace: Workspace, edit: Edit) -> list[ValidationIssue]:
         if edit.restoring:
             return []
-        _, faults = await self._rehearsed(workspace, edit)
+        _, faults = await self._dry_run(workspace, edit)
         domain = _entity_domain(edit.after)
         fits = valid_entity_id(edit.id) and edit.id.startswith(f"{domain}.")
         if edit.before is None and not (faults or fits):
-            return [Fault(f"The id must look like {domain}.my_name.")]
+            return [ValidationIssue(f"The id must look like {domain}.my_name.")]
         return faults
 
     @override

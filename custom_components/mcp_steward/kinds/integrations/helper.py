@@ -7,14 +7,14 @@ from typing import Any, override
 from homeassistant.core import Context
 from homeassistant.helpers.entity_registry import EVENT_ENTITY_REGISTRY_UPDATED
 
-from ...home import helper_entries
-from ...home.flows import async_texts
-from ...home.forms import lines
-from ...home.hop import run_on
+from ...compat import helper_entries
+from ...compat.flows import async_texts
+from ...helpers.forms import lines
+from ...helpers.thread_bridge import run_on
 from ...model.errors import Code, StewardError
-from ...model.faults import Fault
 from ...model.near import nearest, unknown
 from ...model.replies import Clean
+from ...model.validation import ValidationIssue
 from ..base import Edit, Impact, Item, Kind, Workspace
 from ..yaml_helpers.configs import BLOCK
 from ..yaml_helpers.helpers import YamlHelpers
@@ -114,7 +114,7 @@ class Helper(Kind):
         return await _home_of(edit).needing_restart(workspace, edit)
 
     @override
-    async def check(self, workspace: Workspace, edit: Edit) -> list[Fault]:
+    async def check(self, workspace: Workspace, edit: Edit) -> list[ValidationIssue]:
         return await _home_of(edit).check(workspace, edit)
 
     @override

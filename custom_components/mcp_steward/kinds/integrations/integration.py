@@ -12,17 +12,16 @@ from homeassistant.config_entries import (
 )
 from homeassistant.core import Context, HomeAssistant
 
-from ...home import entries, helper_entries
-from ...home.flows import async_offered
-from ...home.hop import call_on, paced, run_on
-from ...model.const import DOMAIN
+from ...compat import config_entries, helper_entries
+from ...compat.flows import async_offered
+from ...const import DOMAIN
+from ...helpers.thread_bridge import call_on, run_on, yield_periodically
 from ...model.errors import Code, StewardError
-from ...model.faults import Fault
 from ...model.near import nearest
-from ...model.values import present
+from ...model.validation import ValidationIssue
+from ...model.values import drop_empty
 from ...policy.redaction.data import mask_stored
-from ..base import Edit, Impact, Item, Undo, Workspace
-from ..reports import Reporting
+from ..base import Edit, Impact, Item, Reporting, Undo, Workspace
 from .entry_impact import entry_impact
 from .finder import find_integrations
 from .operations import OPERATIONS
@@ -37,15 +36,15 @@ def config_of(entry: ConfigEntry) -> dict[str, Any]:
 
 
 def _item(workspace: Workspace, entry: ConfigEntry, *, whole: bool = False) -> Item:
-    own = entries.entities_of(workspace.hass, entry.entry_id)
-    cards = workspace.mirror.cards
-    devices = {cards[it].device_id for it in own if it in cards}
-    facts = {"domain": entry.domain} | entries.standing(entry)
+    own = config_entries.entities_of(workspace.hass, entry.entry_id)
+    entities = workspace.registries.entities
+    devices = {entities[it].device_id for it in own if it in entities}
+    facts = {"domain": entry.domain} | config_entries.standing(entry)
     if entry.source == SOURCE_IGNORE:
         facts["state"] = "ignored"
     if whole:
         can = {"options": entry.supports_options, "reconfigure": entry.supports_reconfigure}
-        facts |= present(
+        facts |= drop_empty(
             flows=[name for name, there in can.items() if there],
             subentry_types=list(entry.supported_subentry_types),
             subentries=[
@@ -64,7 +63,7 @@ def _item(workspace: Workspace, entry: ConfigEntry, *, whole: bool = False) -> I
     )
 
 
-def _offer(workspace: Workspace, flow: Mapping[str, Any]) -> Item:
+def _tool_registry(workspace: Workspace, flow: Mapping[str, Any]) -> Item:
     context = flow["context"]
     entry = workspace.hass.config_entries.async_get_entry(context.get("entry_id", ""))
     about = _item(workspace, entry) if entry else None
@@ -111,8 +110,8 @@ class Integration(Reporting):
         own = (it for it in every if it.domain not in helper_entries.DOMAINS)
         offers = await call_on(hass.loop, async_offered, hass)
         return [
-            *(_offer(workspace, it) for it in offers),
-            *[_item(workspace, it) async for it in paced(own)],
+            *(_tool_registry(workspace, it) for it in offers),
+            *[_item(workspace, it) async for it in yield_periodically(own)],
         ]
 
     @override
@@ -124,7 +123,9 @@ class Integration(Reporting):
             entry = found[0] if len(found) == 1 else None
         if entry is None:
             offers = await call_on(hass.loop, async_offered, hass)
-            return next((_offer(workspace, it) for it in offers if it["flow_id"] == item_id), None)
+            return next(
+                (_tool_registry(workspace, it) for it in offers if it["flow_id"] == item_id), None
+            )
         if entry.domain in helper_entries.DOMAINS:
             return None
         # Asking what it supports runs the integration's code.
@@ -137,13 +138,13 @@ class Integration(Reporting):
 
     @override
     async def report(self, workspace: Workspace, item: Item, name: str) -> Any:
-        hass, entry = workspace.hass, entries.known(workspace.hass, item.id)
+        hass, entry = workspace.hass, config_entries.known(workspace.hass, item.id)
         if entry.domain == DOMAIN or not workspace.hidden.isdisjoint(
-            entries.entities_of(hass, item.id)
+            config_entries.entities_of(hass, item.id)
         ):
             raise StewardError(Code.DENIED, "These diagnostics are not open to this client.")
-        report = await run_on(hass.loop, entries.async_diagnostics(hass, entry))
-        return mask_stored(report, entries.stored_texts(entry))
+        report = await run_on(hass.loop, config_entries.async_diagnostics(hass, entry))
+        return mask_stored(report, config_entries.stored_texts(entry))
 
     @override
     async def new_id(self, workspace: Workspace, config: Any) -> str:
@@ -153,26 +154,26 @@ class Integration(Reporting):
     async def stage(self, workspace: Workspace, edit: Edit) -> Edit:
         if edit.before is None:
             raise StewardError(Code.INVALID, "An integration is added with ha_run_flow.")
-        entries.known(workspace.hass, edit.id)
+        config_entries.known(workspace.hass, edit.id)
         if edit.after is None:
             return edit
         return replace(edit, after=edit.before | dict.fromkeys(_SWITCHES, False) | edit.after)
 
     @override
-    async def check(self, workspace: Workspace, edit: Edit) -> list[Fault]:
+    async def check(self, workspace: Workspace, edit: Edit) -> list[ValidationIssue]:
         faults = []
         for key, value in edit.after.items():
             if key not in self.fields:
                 message = f"An integration has no field '{key}'; ha_run_flow changes its options."
-                faults.append(Fault(message, (key,), nearest(key, self.fields)))
+                faults.append(ValidationIssue(message, (key,), nearest(key, self.fields)))
             elif not isinstance(value, str if key == "title" else bool):
                 wanted = "a text" if key == "title" else "true or false"
-                faults.append(Fault(f"{key} must be {wanted}.", (key,)))
+                faults.append(ValidationIssue(f"{key} must be {wanted}.", (key,)))
         return faults
 
     @override
     async def impact(self, workspace: Workspace, edit: Edit) -> Impact:
-        entry = entries.known(workspace.hass, edit.id)
+        entry = config_entries.known(workspace.hass, edit.id)
         if edit.after is None:
             return entry_impact(workspace, entry, "remove", undo=Undo.NONE)
         if edit.after["disabled"] != edit.before["disabled"]:
@@ -183,7 +184,7 @@ class Integration(Reporting):
 
     @override
     def provides(self, workspace: Workspace, edit: Edit) -> list[tuple[str, str]]:
-        own = entries.entities_of(workspace.hass, edit.id)
+        own = config_entries.entities_of(workspace.hass, edit.id)
         return [("entity", it) for it in own if it not in workspace.hidden]
 
     @override
@@ -193,7 +194,7 @@ class Integration(Reporting):
 
     @override
     async def flush(self, workspace: Workspace, edits: Sequence[Edit]) -> None:
-        await entries.save_entries(workspace.hass)
+        await config_entries.save_entries(workspace.hass)
 
 
 async def _async_apply(hass: HomeAssistant, edit: Edit) -> None:
@@ -202,7 +203,7 @@ async def _async_apply(hass: HomeAssistant, edit: Edit) -> None:
         if manager.async_get_entry(edit.id):
             await manager.async_remove(edit.id)
         return
-    entry = entries.known(hass, edit.id)
+    entry = config_entries.known(hass, edit.id)
     was = config_of(entry)
     manager.async_update_entry(
         entry,

@@ -7,13 +7,13 @@ from typing import Any
 from homeassistant.core import Context
 from homeassistant.loader import async_get_integration
 
-from ...home import entries
-from ...home.commands import Command
-from ...home.hop import call_on, run_on
+from ...compat import config_entries
+from ...compat.websocket_commands import Command
+from ...helpers.thread_bridge import call_on, run_on
 from ...model.arguments import Arg
 from ...model.errors import Code, StewardError
 from ...model.near import unknown
-from ..base import Action, Impact, Intent, Item, Operation, Undo, Workspace
+from ..base import Action, EditRequest, Impact, Item, Operation, Undo, Workspace
 from .entry_impact import entry_impact, forbidden
 
 _SET_LEVEL = Command("logger/integration_log_level")
@@ -22,25 +22,27 @@ _LEVELS = ("debug", "info", "warning", "error", "critical", "default")
 
 
 def _switch(description: str, *, disabled: bool) -> Operation:
-    async def plan(_: Workspace, item: Item, __: Mapping[str, Any]) -> list[Intent]:
-        return [Intent(kind="integration", id=item.id, config={"disabled": disabled})]
+    async def plan(_: Workspace, item: Item, __: Mapping[str, Any]) -> list[EditRequest]:
+        return [EditRequest(kind="integration", id=item.id, config={"disabled": disabled})]
 
     return Operation(description, plan, edits=True)
 
 
 async def _reload(workspace: Workspace, item: Item, _: Mapping[str, Any]) -> Action:
-    hass, entry = workspace.hass, entries.known(workspace.hass, item.id)
+    hass, entry = workspace.hass, config_entries.known(workspace.hass, item.id)
     if entry.disabled_by or not entry.state.recoverable:
         raise StewardError(
-            Code.UNAVAILABLE, f"'{item.name}' cannot be reloaded now.", **entries.standing(entry)
+            Code.UNAVAILABLE,
+            f"'{item.name}' cannot be reloaded now.",
+            **config_entries.standing(entry),
         )
 
     async def run(_: Context) -> Mapping[str, Any]:
         if not await run_on(hass.loop, hass.config_entries.async_reload(item.id)):
             raise StewardError(
-                Code.FAILED, f"'{item.name}' did not load again.", **entries.standing(entry)
+                Code.FAILED, f"'{item.name}' did not load again.", **config_entries.standing(entry)
             )
-        return entries.standing(entry)
+        return config_entries.standing(entry)
 
     return Action(run=run, impact=entry_impact(workspace, entry, "reload"))
 
@@ -68,20 +70,20 @@ async def _ignore(workspace: Workspace, item: Item, _: Mapping[str, Any]) -> Act
 
     async def run(context: Context) -> Mapping[str, Any]:
         await _IGNORE(workspace.hass, {"flow_id": item.id, "title": item.name}, context)
-        await entries.save_entries(workspace.hass)
+        await config_entries.save_entries(workspace.hass)
         return {"state": "ignored"}
 
     return Action(run=run, impact=Impact(hazards=forbidden(item.facts["domain"])))
 
 
 async def _remove_subentry(workspace: Workspace, item: Item, data: Mapping[str, Any]) -> Action:
-    hass, entry = workspace.hass, entries.known(workspace.hass, item.id)
+    hass, entry = workspace.hass, config_entries.known(workspace.hass, item.id)
     if (subentry := entry.subentries.get(data["id"])) is None:
         raise unknown("subentry", data["id"], entry.subentries)
 
     async def run(_: Context) -> Mapping[str, Any]:
         await call_on(hass.loop, hass.config_entries.async_remove_subentry, entry, data["id"])
-        await entries.save_entries(hass)
+        await config_entries.save_entries(hass)
         return {"removed": subentry.title}
 
     verb = f"remove {subentry.title} from"

@@ -5,14 +5,14 @@ from typing import Any, override
 
 from homeassistant.core import Context
 
-from ...home import counters
-from ...home.hop import run_on
+from ...compat import collections
+from ...helpers.thread_bridge import run_on
 from ...model.errors import Code, StewardError
 from ...model.secret_names import is_password_entity
-from ...model.values import present
+from ...model.values import drop_empty
 from ..base import Edit, Impact, Item, Workspace
-from ..collection import Collection
-from ..passwords import unmasking
+from ..common.collection import Collection
+from ..common.passwords import unmasking
 
 INITIAL, SECRET_INITIAL = "initial", "initial_secret"
 
@@ -65,7 +65,7 @@ class PlainHelpers(Collection):
             return None
         # Any other state could be a password, and is `ha_get_state`'s to show.
         absent = None if workspace.hass.states.get(item.id) else "not loaded"
-        return replace(item, config=_shown(item.id, item.config), facts=present(state=absent))
+        return replace(item, config=_shown(item.id, item.config), facts=drop_empty(state=absent))
 
     @override
     async def stage(self, workspace: Workspace, edit: Edit) -> Edit:
@@ -96,6 +96,6 @@ class PlainHelpers(Collection):
         if self.domain == "counter" and edit.file:
             hass, config = workspace.hass, workspace.files.resolve(edit.file, edit.after)
             key = self._key_of(workspace, edit)
-            await run_on(hass.loop, counters.async_load(hass, key, config))
+            await run_on(hass.loop, collections.async_load(hass, key, config))
             return replace(edit, id=self._entity_id(workspace, key)) if config else edit
         return replace(edit, id=(await super().apply(workspace, _real(edit), context)).id)

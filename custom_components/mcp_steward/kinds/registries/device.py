@@ -7,14 +7,14 @@ from typing import Any, override
 from homeassistant.core import Context
 from homeassistant.helpers import config_validation as cv, device_registry as dr
 
-from ...home import places
-from ...home.commands import Command
-from ...home.hop import call_on, paced
-from ...home.mirror import device_name, parent_of
-from ...home.stores import save
-from ...model.const import DOMAIN
+from ...compat import registries
+from ...compat.storage import save
+from ...compat.websocket_commands import Command
+from ...const import DOMAIN
+from ...helpers.thread_bridge import call_on, yield_periodically
+from ...index.registries import device_name, parent_of
 from ...model.errors import Code, StewardError
-from ...model.values import present
+from ...model.values import drop_empty
 from ..base import Edit, Impact, Item, Undo, Workspace
 from . import membership
 from .fields import AREA, LABELS, TEXT, Field, Registered, changed
@@ -43,12 +43,18 @@ class Device(Registered):
 
     @override
     async def items(self, workspace: Workspace) -> Sequence[Item]:
-        devices = sorted(workspace.mirror.devices.values(), key=lambda it: (device_name(it), it.id))
-        return [item async for it in paced(devices) if (item := await self.get(workspace, it.id))]
+        devices = sorted(
+            workspace.registries.devices.values(), key=lambda it: (device_name(it), it.id)
+        )
+        return [
+            item
+            async for it in yield_periodically(devices)
+            if (item := await self.get(workspace, it.id))
+        ]
 
     @override
     async def get(self, workspace: Workspace, item_id: str) -> Item | None:
-        if (device := places.entry(workspace.hass, self.name, item_id)) is None:
+        if (device := registries.entry(workspace.hass, self.name, item_id)) is None:
             return None
         entry = workspace.hass.config_entries.async_get_entry(device.config_entry_id)
         parent = parent_of(device)
@@ -63,7 +69,7 @@ class Device(Registered):
             name=device_name(device),
             config=self.shown(values),
             device_id=item_id,
-            facts=present(
+            facts=drop_empty(
                 integration=entry and entry.domain,
                 area=dr.async_get_effective_area_id(workspace.hass, device),
                 manufacturer=None if parent else device.manufacturer,
@@ -81,7 +87,7 @@ class Device(Registered):
     async def stage(self, workspace: Workspace, edit: Edit) -> Edit:
         if edit.before is None:
             raise _not_made_here()
-        device = places.entry(workspace.hass, self.name, edit.id)
+        device = registries.entry(workspace.hass, self.name, edit.id)
         entry = workspace.hass.config_entries.async_get_entry(device.config_entry_id)
         if entry and entry.domain == DOMAIN:
             raise StewardError(Code.DENIED, "This integration's own device cannot be changed.")
@@ -118,7 +124,7 @@ class Device(Registered):
         if config is None:
             await _REMOVE(hass, {"device_id": edit.id}, context)
             return edit
-        if places.entry(hass, self.name, edit.id) is None:
+        if registries.entry(hass, self.name, edit.id) is None:
             raise _not_made_here()
         disabler = dr.DeviceEntryDisabler(edit.kept or "user") if config.get("disabled") else None
         values = {
@@ -129,7 +135,7 @@ class Device(Registered):
         }
         fields = dict(values[it] for it in changed(edit))
         try:
-            await call_on(hass.loop, places.async_update, hass, self.name, edit.id, fields)
+            await call_on(hass.loop, registries.async_update, hass, self.name, edit.id, fields)
         except ValueError as err:
             raise StewardError(Code.INVALID, str(err)) from err
         return edit
@@ -137,7 +143,7 @@ class Device(Registered):
     @override
     async def flush(self, workspace: Workspace, edits: Sequence[Edit]) -> None:
         hass = workspace.hass
-        await save(hass, *(places.registry(hass, it) for it in ("device", "entity")))
+        await save(hass, *(registries.registry(hass, it) for it in ("device", "entity")))
 
 
 def _not_made_here() -> StewardError:

@@ -11,21 +11,21 @@ from homeassistant.helpers import config_validation as cv, entity_registry as er
 
 from ...automation.behavior import Revision
 from ...automation.layout import HIDING
-from ...home import entities, places
-from ...home.hop import call_on, paced
-from ...home.loading import PLATFORMS
-from ...home.stores import save
-from ...model.const import DOMAIN
+from ...compat import registries
+from ...compat.loading import PLATFORMS
+from ...compat.storage import save
+from ...const import DOMAIN
+from ...helpers.thread_bridge import call_on, yield_periodically
 from ...model.errors import Code, StewardError
-from ...model.faults import Fault
-from ...model.values import present
+from ...model.validation import ValidationIssue
+from ...model.values import drop_empty
 from ..automation import Automation
-from ..base import Edit, Impact, Intent, Item, Workspace
+from ..base import Edit, EditRequest, Impact, Item, Workspace
+from ..common.yaml_object import YamlObject
 from ..scene import Scene
 from ..script import Script
-from ..yaml_object import YamlObject
-from . import membership
-from .entity_rules import entity_faults, require_free, require_orphan
+from . import entity_settings, membership
+from .entity_settings import entity_faults, require_free, require_orphan
 from .fields import AREA, ICON, LABELS, TEXT, TEXT_SET, TEXTS, Field, Registered, changed
 from .places import SCOPES
 
@@ -33,10 +33,10 @@ _WRITTEN = {kind.name: kind() for kind in (Automation, Script, Scene)}
 _MEANING = frozenset({"device_class", "disabled", "unit", "code", "options"})
 
 
-def renaming(item: Item, entity_id: str) -> Intent:
+def renaming(item: Item, entity_id: str) -> EditRequest:
     """Return the intent that gives an entity another id. Only this puts the id in `before`."""
     before, after = (item.config | {"entity_id": it} for it in (item.id, entity_id))
-    return Intent(
+    return EditRequest(
         kind=Entity.name, exact=Edit(kind=Entity.name, id=item.id, before=before, after=after)
     )
 
@@ -77,8 +77,8 @@ class Entity(Registered):
             "Others of its domain, such as a weather's temperature_unit or a calendar's color",
         ),
         "exposed_to": Field(
-            probatio.All(TEXT_SET, [probatio.In(entities.ASSISTANTS)]),
-            f"All that may use it, of {', '.join(entities.ASSISTANTS)} (which is Assist)",
+            probatio.All(TEXT_SET, [probatio.In(entity_settings.ASSISTANTS)]),
+            f"All that may use it, of {', '.join(entity_settings.ASSISTANTS)} (which is Assist)",
         ),
     }
     synonyms = (
@@ -90,24 +90,26 @@ class Entity(Registered):
 
     @override
     async def items(self, workspace: Workspace) -> Sequence[Item]:
-        ids = sorted(workspace.mirror.cards)
-        return [item async for it in paced(ids) if (item := await self.get(workspace, it))]
+        ids = sorted(workspace.registries.entities)
+        return [
+            item async for it in yield_periodically(ids) if (item := await self.get(workspace, it))
+        ]
 
     @override
     async def get(self, workspace: Workspace, item_id: str) -> Item | None:
         hass = workspace.hass
-        entry, state = places.entry(hass, "entity", item_id), hass.states.get(item_id)
-        if (card := workspace.mirror.cards.get(item_id)) is None or not (entry or state):
+        entry, state = registries.entry(hass, "entity", item_id), hass.states.get(item_id)
+        if (info := workspace.registries.entities.get(item_id)) is None or not (entry or state):
             return None
         return Item(
             id=item_id,
-            name=card.name,
-            config=self.shown(entities.settings(hass, item_id)),
+            name=info.name,
+            config=self.shown(entity_settings.settings(hass, item_id)),
             entity_id=item_id,
-            facts=present(
-                platform=card.platform,
-                area=card.area_id,
-                device=card.device_id,
+            facts=drop_empty(
+                platform=info.platform,
+                area=info.area_id,
+                device=info.device_id,
                 disabled_by=entry and entry.disabled_by,
             ),
         )
@@ -136,12 +138,12 @@ class Entity(Registered):
             require_free(workspace, edit.id, edit.id)
             return edit
         entity_id = self._present_id(workspace, edit)
-        entry = places.entry(workspace.hass, "entity", entity_id)
+        entry = registries.entry(workspace.hass, "entity", entity_id)
         if entry and entry.platform == DOMAIN:
             raise StewardError(Code.DENIED, "This integration's own entities cannot be changed.")
         if edit.after is None:
             require_orphan(workspace, entity_id)
-            return replace(edit, kept={"origin": entities.origin(entry)})
+            return replace(edit, kept={"origin": entity_settings.origin(entry)})
         after, kept = dict(edit.after), {}
         if "entity_id" in edit.before:
             require_free(workspace, entity_id, after["entity_id"])
@@ -153,7 +155,11 @@ class Entity(Registered):
                 Code.INVALID,
                 "An entity's id is changed with ha_refactor, which also mends all that uses it.",
             )
-        if entry and entry.disabled_by in entities.FOLLOWING and after.get("disabled") is False:
+        if (
+            entry
+            and entry.disabled_by in entity_settings.FOLLOWING
+            and after.get("disabled") is False
+        ):
             what = "device" if entry.disabled_by == "device" else "integration"
             raise StewardError(
                 Code.INVALID, f"{entity_id} is disabled with its {what}; enable that."
@@ -165,7 +171,7 @@ class Entity(Registered):
         return await super().stage(workspace, edit)
 
     @override
-    async def check(self, workspace: Workspace, edit: Edit) -> list[Fault]:
+    async def check(self, workspace: Workspace, edit: Edit) -> list[ValidationIssue]:
         faults = await super().check(workspace, edit)
         if edit.before is None:
             return faults
@@ -176,7 +182,7 @@ class Entity(Registered):
         self, workspace: Workspace, entity_id: str
     ) -> tuple[YamlObject, Edit] | None:
         """The automation, script or scene behind an entity, as an edit that loads it."""
-        entry = places.entry(workspace.hass, "entity", entity_id)
+        entry = registries.entry(workspace.hass, "entity", entity_id)
         if entry is None or PLATFORMS.get(entry.domain) != entry.platform:
             return None
         kind = _WRITTEN[entry.domain]
@@ -224,13 +230,21 @@ class Entity(Registered):
             return edit
         try:
             if edit.before is None:
-                await call_on(hass.loop, entities.async_restore, hass, entity_id, kept["origin"])
+                await call_on(
+                    hass.loop, entity_settings.async_restore, hass, entity_id, kept["origin"]
+                )
             if "entity_id" in fields:
                 new = {"new_entity_id": edit.after["entity_id"]}
-                await call_on(hass.loop, places.async_update, hass, self.name, entity_id, new)
+                await call_on(hass.loop, registries.async_update, hass, self.name, entity_id, new)
                 entity_id = edit.after["entity_id"]
             await call_on(
-                hass.loop, entities.async_configure, hass, entity_id, edit.after, fields, kept
+                hass.loop,
+                entity_settings.async_configure,
+                hass,
+                entity_id,
+                edit.after,
+                fields,
+                kept,
             )
         except ValueError as err:
             raise StewardError(Code.INVALID, f"{entity_id}: {err}") from err
@@ -243,7 +257,7 @@ class Entity(Registered):
     @override
     async def flush(self, workspace: Workspace, edits: Sequence[Edit]) -> None:
         hass = workspace.hass
-        await save(hass, er.async_get(hass), entities.exposure(hass))
+        await save(hass, er.async_get(hass), entity_settings.exposure(hass))
 
 
 def _not_made_here() -> StewardError:

@@ -8,10 +8,10 @@ import probatio
 
 from homeassistant.helpers import config_validation as cv
 
-from ...home import places
-from ...home.services import fault_text
-from ...model.faults import Fault
+from ...compat import registries
+from ...compat.services import fault_text
 from ...model.near import nearest, words
+from ...model.validation import ValidationIssue
 from ...model.values import as_list
 from ..base import Edit, Kind, Workspace
 
@@ -52,8 +52,8 @@ def place_names(workspace: Workspace, kind: str, scope: str | None = None) -> di
     hass = workspace.hass
     found = {
         key: it.name
-        for key, it in places.entries(hass, kind).items()
-        if scope is None or places.scope_of(hass, key) == scope
+        for key, it in registries.entries(hass, kind).items()
+        if scope is None or registries.scope_of(hass, key) == scope
     }
     for edit in [it for (own, _), it in workspace.planned.items() if own == kind]:
         found.pop(edit.id, None)
@@ -66,8 +66,8 @@ def _exists(workspace: Workspace, kind: str, key: str, scope: str | None) -> boo
     if edit := workspace.planned.get((kind, key)):
         return edit.after is not None and scope in (None, edit.after.get("scope"))
     if scope:
-        return places.scope_of(workspace.hass, key) == scope
-    return places.entry(workspace.hass, kind, key) is not None
+        return registries.scope_of(workspace.hass, key) == scope
+    return registries.entry(workspace.hass, kind, key) is not None
 
 
 class Registered(Kind):
@@ -84,10 +84,12 @@ class Registered(Kind):
         ordered = dict.fromkeys(self.settings) | dict(values)
         return {key: it for key, it in ordered.items() if not _is_empty(it)}
 
-    def _tidy(self, workspace: Workspace, edit: Edit) -> tuple[dict[str, Any], list[Fault]]:
+    def _tidy(
+        self, workspace: Workspace, edit: Edit
+    ) -> tuple[dict[str, Any], list[ValidationIssue]]:
         """Return `edit.after` as it would read back, and what is wrong with its new values."""
         values, before = dict(edit.after), edit.before or {}
-        faults: list[Fault] = []
+        faults: list[ValidationIssue] = []
         for key, other in self.synonyms:
             if other in values:
                 values[key] = values.pop(other)
@@ -95,19 +97,21 @@ class Registered(Kind):
             if (field := self.settings.get(key)) is None:
                 if key not in before:
                     message = f"'{key}' is not a field of this {self.name}."
-                    faults.append(Fault(message, (key,), nearest(key, self.settings)))
+                    faults.append(ValidationIssue(message, (key,), nearest(key, self.settings)))
             elif not _is_empty(value) and value != before.get(key):
                 try:
                     values[key] = field.valid(value)
                 except probatio.Invalid as err:
-                    faults.append(Fault(f"{key}: {fault_text(err.msg)}", (key,)))
+                    faults.append(ValidationIssue(f"{key}: {fault_text(err.msg)}", (key,)))
                 else:
                     if field.names:
                         values[key] = _Finder(workspace, field.names, key, faults).ids(
                             values[key], before.get(key)
                         )
         config = self.shown(values)
-        faults += [Fault(f"{it} is required.", (it,)) for it in self.required if it not in config]
+        faults += [
+            ValidationIssue(f"{it} is required.", (it,)) for it in self.required if it not in config
+        ]
         return config, faults
 
     @override
@@ -117,12 +121,12 @@ class Registered(Kind):
         return replace(edit, after=self._tidy(workspace, edit)[0])
 
     @override
-    async def check(self, workspace: Workspace, edit: Edit) -> list[Fault]:
+    async def check(self, workspace: Workspace, edit: Edit) -> list[ValidationIssue]:
         config, faults = self._tidy(workspace, edit)
         if faults:
             return faults
         return [
-            Fault(message, (key,))
+            ValidationIssue(message, (key,))
             for key, field in self.settings.items()
             if field.names
             for place in ids_in(config.get(key))
@@ -154,7 +158,7 @@ class _Finder:
     workspace: Workspace
     kind: str
     field: str
-    faults: list[Fault]
+    faults: list[ValidationIssue]
 
     def ids(self, value: Any, old: Any) -> Any:
         """An id that the field had already stays, even if it leads nowhere."""
@@ -185,5 +189,5 @@ class _Finder:
             if found
             else f"There is no {what} '{text}'. An earlier step of ha_apply can create one."
         )
-        self.faults.append(Fault(message, (self.field,), near))
+        self.faults.append(ValidationIssue(message, (self.field,), near))
         return text

@@ -7,11 +7,11 @@ from typing import Any, override
 from homeassistant.util import slugify
 
 from ...automation.layout import GROUP, Moves
-from ...home.sources import Located
-from ...home.targets import entity_ids
-from .. import operations
+from ...config_files import Located
+from ...index.targets import entity_ids
 from ..base import Edit, Impact, Workspace
-from ..collection import Collection
+from ..common import operations
+from ..common.collection import Collection
 
 
 class Group(Collection):
@@ -75,5 +75,5 @@ class Group(Collection):
 def regrouped(workspace: Workspace, edit: Edit) -> Moves:
     """Return the entities that join or leave a group."""
     sides = (workspace.files.resolve(edit.file or "", it or {}) for it in (edit.before, edit.after))
-    old, new = (set(entity_ids(workspace.mirror, it.get("entities"))) for it in sides)
+    old, new = (set(entity_ids(workspace.registries, it.get("entities"))) for it in sides)
     return {it: [(GROUP, edit.id)] for it in sorted(old ^ new)}

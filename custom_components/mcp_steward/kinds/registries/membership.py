@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from ...home import places
-from ...home.hop import paced
-from ...home.mirror import parent_of
+from ...compat.registries import entry as registry_entry
+from ...helpers.thread_bridge import yield_periodically
+from ...index.registries import parent_of
 from ..base import Edit, Workspace
 from .fields import ids_in
 
@@ -22,17 +22,17 @@ def _named(kind: str, value: Any) -> Iterator[Ref]:
 
 def members(workspace: Workspace, kind: str, key: str) -> dict[str, list[str]]:
     """Return the entities, devices and areas that name a place themselves."""
-    mirror = workspace.mirror
-    areas, entities = mirror.areas.values(), list[str]()
+    registries = workspace.registries
+    areas, entities = registries.areas.values(), list[str]()
     devices: Iterable[str] = ()
     if kind == "label":
-        entities, devices = list(mirror.by_label[key]), mirror.labelled_devices[key]
+        entities, devices = list(registries.by_label[key]), registries.labelled_devices[key]
     elif kind == "category":
-        entities = [it.entity_id for it in mirror.cards.values() if key in it.categories]
+        entities = [it.entity_id for it in registries.entities.values() if key in it.categories]
     elif kind == "area":
-        entries = (places.entry(workspace.hass, "entity", it) for it in mirror.by_area[key])
+        entries = (registry_entry(workspace.hass, "entity", it) for it in registries.by_area[key])
         entities = [it.entity_id for it in entries if it and it.area_id]
-        devices = (it.id for it in mirror.devices.values() if it.area_id == key)
+        devices = (it.id for it in registries.devices.values() if it.area_id == key)
     field = FIELDS[kind]
     inside = (it.id for it in areas if (kind, key) in _named(kind, getattr(it, field, None)))
     return {"entity": sorted(entities), "device": sorted(devices), "area": sorted(inside)}
@@ -40,10 +40,10 @@ def members(workspace: Workspace, kind: str, key: str) -> dict[str, list[str]]:
 
 def entities_in(workspace: Workspace, kind: str, key: str) -> list[str]:
     """Return the entities of a device, with those of its parts, or of an area; or the entity."""
-    mirror = workspace.mirror
+    registries = workspace.registries
     if kind == "device":
-        return sorted(mirror.entities_of_device(key))
-    return sorted(mirror.by_area[key]) if kind == "area" else [key]
+        return sorted(registries.entities_of_device(key))
+    return sorted(registries.by_area[key]) if kind == "area" else [key]
 
 
 class _Layout:
@@ -76,13 +76,13 @@ class _Layout:
         found: set[Ref] = set()
         holder: Ref | None = member
         while holder:
-            entry = places.entry(self._hass, *holder)
+            entry = registry_entry(self._hass, *holder)
             placed = any(kind == "area" for kind, _ in found)
             found |= {it for it in self._own(holder, entry) if not (placed and it[0] == "area")}
             device = entry.device_id if entry and holder[0] == "entity" else parent_of(entry)
             holder = ("device", device) if device else None
         for area in [it for it in found if it[0] == "area"]:
-            found |= self._own(area, places.entry(self._hass, *area))
+            found |= self._own(area, registry_entry(self._hass, *area))
         return found
 
 
@@ -105,6 +105,6 @@ async def moves(
     }
     return {
         member[1]: sorted(crossed)
-        async for member in paced(affected)
+        async for member in yield_periodically(affected)
         if (crossed := now.places(member) ^ then.places(member))
     }

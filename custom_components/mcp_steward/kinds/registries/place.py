@@ -11,11 +11,11 @@ from homeassistant.core import Context, HomeAssistant, callback
 from homeassistant.helpers.normalized_name_base_registry import normalize_name
 from homeassistant.util import slugify
 
-from ...home import places
-from ...home.hop import call_on
-from ...home.stores import save
+from ...compat import registries
+from ...compat.storage import save
+from ...helpers.thread_bridge import call_on
 from ...model.errors import Code, StewardError
-from ...model.values import present
+from ...model.values import drop_empty
 from ..base import Edit, Impact, Item, Workspace
 from . import membership
 from .fields import Registered, changed, place_names
@@ -33,21 +33,21 @@ class Place(Registered):
 
     def _item(self, hass: HomeAssistant, key: str, entry: Any) -> Item:
         values: dict[str, Any] = {
-            name: places.scope_of(hass, key) if name == "scope" else getattr(entry, name)
+            name: registries.scope_of(hass, key) if name == "scope" else getattr(entry, name)
             for name in self.settings
         }
         config = self.shown(values | {it: sorted(values[it]) for it in _SETS if it in values})
-        facts = present(**{it: config.get(it) for it in ("floor_id", "level", "scope")})
+        facts = drop_empty(**{it: config.get(it) for it in ("floor_id", "level", "scope")})
         return Item(id=key, name=entry.name, config=config, facts=facts)
 
     @override
     async def items(self, workspace: Workspace) -> Sequence[Item]:
         hass = workspace.hass
-        return [self._item(hass, *it) for it in places.entries(hass, self.name).items()]
+        return [self._item(hass, *it) for it in registries.entries(hass, self.name).items()]
 
     @override
     async def get(self, workspace: Workspace, item_id: str) -> Item | None:
-        entry = places.entry(workspace.hass, self.name, item_id)
+        entry = registries.entry(workspace.hass, self.name, item_id)
         return self._item(workspace.hass, item_id, entry) if entry else None
 
     @override
@@ -58,14 +58,14 @@ class Place(Registered):
             it
             for it in keys
             if (self.name, it) not in workspace.planned
-            and places.entry(workspace.hass, self.name, it) is None
+            and registries.entry(workspace.hass, self.name, it) is None
         )
 
     @override
     async def stage(self, workspace: Workspace, edit: Edit) -> Edit:
         if edit.after is None:
-            order = list(places.entries(workspace.hass, self.name))
-            placed = self.name in places.ORDERED and edit.id in order
+            order = list(registries.entries(workspace.hass, self.name))
+            placed = self.name in registries.ORDERED and edit.id in order
             kept = {
                 "members": membership.members(workspace, self.name, edit.id),
                 "position": order.index(edit.id) if placed else None,
@@ -113,20 +113,20 @@ class Place(Registered):
     @override
     async def apply(self, workspace: Workspace, edit: Edit, context: Context) -> Edit:
         hass, own = workspace.hass, (self.name, edit.id)
-        exists = places.entry(hass, *own) is not None
+        exists = registries.entry(hass, *own) is not None
         if edit.after is None:
             if exists:
                 # One at a time: Home Assistant would let go of them all in one long step.
                 await self._regroup(hass, edit, joining=False)
-                await call_on(hass.loop, places.async_delete, hass, *own)
+                await call_on(hass.loop, registries.async_delete, hass, *own)
             return edit
         values = self._values(edit.after)
         if exists:
             fields = {key: values[key] for key in changed(edit) - {"scope"}}
-            await call_on(hass.loop, places.async_update, hass, *own, fields)
+            await call_on(hass.loop, registries.async_update, hass, *own, fields)
         else:
             position = (edit.kept or {}).get("position")
-            await call_on(hass.loop, places.async_create, hass, *own, values, position)
+            await call_on(hass.loop, registries.async_create, hass, *own, values, position)
         if edit.before is None:
             await self._regroup(hass, edit, joining=True)
         return edit
@@ -136,7 +136,7 @@ class Place(Registered):
 
         @callback
         def move(kind: str, key: str) -> None:
-            if (entry := places.entry(hass, kind, key)) is None:
+            if (entry := registries.entry(hass, kind, key)) is None:
                 return
             old = getattr(entry, field)
             if field == "labels":
@@ -147,7 +147,7 @@ class Place(Registered):
             else:
                 # One that has found another place meanwhile stays there.
                 new = (old or edit.id) if joining else None if old == edit.id else old
-            places.async_update(hass, kind, key, {field: new})
+            registries.async_update(hass, kind, key, {field: new})
 
         for kind, ids in membership.kept_members(edit).items():
             for key in ids:
@@ -157,4 +157,4 @@ class Place(Registered):
     async def flush(self, workspace: Workspace, edits: Sequence[Edit]) -> None:
         hass = workspace.hass
         touched = [kind for it in edits for kind, ids in membership.kept_members(it).items() if ids]
-        await save(hass, *(places.registry(hass, it) for it in {self.name, *touched}))
+        await save(hass, *(registries.registry(hass, it) for it in {self.name, *touched}))

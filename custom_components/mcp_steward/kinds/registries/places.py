@@ -7,8 +7,8 @@ import probatio
 from homeassistant.components.config.const import SUPPORTED_LABEL_THEME_COLORS
 from homeassistant.helpers import config_validation as cv
 
-from ...model.faults import Fault
 from ...model.near import nearest
+from ...model.validation import ValidationIssue
 from ..base import Edit, Workspace
 from .fields import ALIASES, ICON, LABELS, NAME, TEXT, Field, changed
 from .place import Place
@@ -37,15 +37,19 @@ class Area(Place):
     example = {"name": "Attic", "icon": "mdi:home-roof"}
 
     @override
-    async def check(self, workspace: Workspace, edit: Edit) -> list[Fault]:
+    async def check(self, workspace: Workspace, edit: Edit) -> list[ValidationIssue]:
         faults = await super().check(workspace, edit)
         for measure in ("temperature", "humidity"):
             if (key := f"{measure}_entity_id") in changed(edit) and key in edit.after:
-                entity_id, mirror = str(edit.after[key]), workspace.mirror
-                sensors = (mirror.by_class[measure] & mirror.by_domain["sensor"]) - workspace.hidden
+                entity_id, registries = str(edit.after[key]), workspace.registries
+                sensors = (
+                    registries.by_class[measure] & registries.by_domain["sensor"]
+                ) - workspace.hidden
                 if entity_id not in sensors or not workspace.hass.states.get(entity_id):
                     message = f"There is no such {measure} sensor."
-                    faults.append(Fault(message, (key,), nearest(entity_id, sorted(sensors))))
+                    faults.append(
+                        ValidationIssue(message, (key,), nearest(entity_id, sorted(sensors)))
+                    )
         return faults
 
 
@@ -104,8 +108,10 @@ class Category(Place):
     example = {"name": "Lighting", "scope": "automation"}
 
     @override
-    async def check(self, workspace: Workspace, edit: Edit) -> list[Fault]:
+    async def check(self, workspace: Workspace, edit: Edit) -> list[ValidationIssue]:
         faults = await super().check(workspace, edit)
         if edit.before and "scope" in changed(edit):
-            faults.append(Fault("A category stays in its scope; create another.", ("scope",)))
+            faults.append(
+                ValidationIssue("A category stays in its scope; create another.", ("scope",))
+            )
         return faults

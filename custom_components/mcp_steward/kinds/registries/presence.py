@@ -8,12 +8,12 @@ import probatio
 
 from homeassistant.helpers import entity_registry as er
 
-from ...home.hop import run_on
+from ...helpers.thread_bridge import run_on
 from ...model.effects import Effect, Hazard
 from ...model.errors import Code, StewardError
-from ...model.faults import Fault
+from ...model.validation import ValidationIssue
 from ..base import Edit, Impact, Item, Workspace
-from ..collection import Collection
+from ..common.collection import Collection
 from .fields import changed
 
 
@@ -40,7 +40,7 @@ class _BesideYaml(Collection):
     @override
     async def items(self, workspace: Workspace) -> Sequence[Item]:
         stored = await super().items(workspace)
-        others = workspace.mirror.by_domain[self.domain] - {it.id for it in stored}
+        others = workspace.registries.by_domain[self.domain] - {it.id for it in stored}
         return [*stored, *filter(None, (self._running(workspace, it) for it in sorted(others)))]
 
     @override
@@ -112,12 +112,12 @@ class Person(_BesideYaml):
         return await super().stage(workspace, edit)
 
     @override
-    async def check(self, workspace: Workspace, edit: Edit) -> list[Fault]:
+    async def check(self, workspace: Workspace, edit: Edit) -> list[ValidationIssue]:
         faults, hass = await super().check(workspace, edit), workspace.hass
         if "user_id" in changed(edit) and isinstance(user_id := edit.after.get("user_id"), str):
             user = await run_on(hass.loop, hass.auth.async_get_user(user_id))
             if user is None or user.system_generated:
-                faults.append(Fault("There is no user with that id.", ("user_id",)))
+                faults.append(ValidationIssue("There is no user with that id.", ("user_id",)))
         return faults
 
     @override

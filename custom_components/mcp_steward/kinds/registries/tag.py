@@ -10,11 +10,11 @@ from homeassistant.core import Context
 from homeassistant.helpers import entity_registry as er
 from homeassistant.util import dt as dt_util, ensure_unique_string, slugify
 
-from ...home import collections, loading, places
-from ...home.hop import call_on, run_on
-from ...home.stores import flush_store, save
-from ...model.const import DOMAIN
-from ...model.values import present
+from ...compat import collections, loading, registries
+from ...compat.storage import flush_store, save
+from ...const import DOMAIN
+from ...helpers.thread_bridge import call_on, run_on
+from ...model.values import drop_empty
 from ..base import Edit, Impact, Item, Workspace
 from .fields import NAME, TEXT, Field, Registered
 
@@ -46,14 +46,16 @@ class Tag(Registered):
     async def get(self, workspace: Workspace, item_id: str) -> Item | None:
         if (data := self._stored(workspace).get(item_id)) is None:
             return None
-        entry = places.entry(workspace.hass, "entity", self._entity_id(workspace, item_id) or "")
+        entry = registries.entry(
+            workspace.hass, "entity", self._entity_id(workspace, item_id) or ""
+        )
         name = entry and entry.name
         return Item(
             id=item_id,
             name=name or item_id,
             config=self.shown({"name": name, "description": data.get("description")}),
             entity_id=entry and entry.entity_id,
-            facts=present(last_scanned=dt_util.parse_datetime(data.get("last_scanned", ""))),
+            facts=drop_empty(last_scanned=dt_util.parse_datetime(data.get("last_scanned", ""))),
         )
 
     @override
@@ -81,7 +83,7 @@ class Tag(Registered):
                 it.kept["entity_id"] for it in workspace.planned.values() if it.kind == self.name
             )
             entity_id = ensure_unique_string(
-                wanted, {*workspace.mirror.by_domain[self.name], *planned}
+                wanted, {*workspace.registries.by_domain[self.name], *planned}
             )
         scan = _last_scan(self._stored(workspace).get(edit.id, {})) if edit.after is None else {}
         return replace(edit, kept=known | scan | {"entity_id": entity_id})
@@ -99,12 +101,12 @@ class Tag(Registered):
         hass, data = workspace.hass, None
         if edit.after is not None:
             data = _last_scan(self._stored(workspace).get(edit.id, edit.kept))
-            data |= present(description=edit.after.get("description"))
+            data |= drop_empty(description=edit.after.get("description"))
         put = collections.async_put(hass, self.name, edit.id, data, edit.kept["entity_id"])
         await run_on(hass.loop, put)
         if entity_id := self._entity_id(workspace, edit.id):
             name = {"name": edit.after.get("name")}
-            await call_on(hass.loop, places.async_update, hass, "entity", entity_id, name)
+            await call_on(hass.loop, registries.async_update, hass, "entity", entity_id, name)
         return edit
 
     @override

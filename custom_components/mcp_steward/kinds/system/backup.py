@@ -9,14 +9,14 @@ from homeassistant.components.backup import ManagerBackup
 from homeassistant.core import Context
 from homeassistant.util import dt as dt_util
 
-from ...home.backups import Backups
-from ...home.logs import has_supervisor
+from ...compat.logs import has_supervisor
 from ...model.arguments import Arg
 from ...model.effects import RESTORE, Effect, Hazard
 from ...model.errors import Code, StewardError
-from ...model.values import present
-from ..base import Action, Edit, Impact, Intent, Item, Operation, Undo, Workspace
-from ..operated import Operated
+from ...model.values import drop_empty
+from ..base import Action, Edit, EditRequest, Impact, Item, Operation, Undo, Workspace
+from ..common.operations import Operated
+from .backup_manager import Backups
 from .checking import require_valid_config
 
 _PARTS = {
@@ -44,14 +44,14 @@ def _item(backup: ManagerBackup) -> Item:
     return Item(
         id=backup.backup_id,
         name=backup.name,
-        config=present(
+        config=drop_empty(
             name=backup.name,
             version=backup.homeassistant_version,
             database=backup.database_included,
             apps=[it.slug for it in backup.addons],
             folders=[it.value for it in backup.folders],
         ),
-        facts=present(
+        facts=drop_empty(
             at=_date(backup),
             megabytes=round(max(it.size for it in copies) / 1e6, 2),
             locations=list(backup.agents),
@@ -105,8 +105,8 @@ async def _restore(workspace: Workspace, item: Item, data: Mapping[str, Any]) ->
     )
 
 
-async def _delete(_: Workspace, item: Item, __: Mapping[str, Any]) -> list[Intent]:
-    return [Intent(kind=Backup.name, op="delete", id=item.id)]
+async def _delete(_: Workspace, item: Item, __: Mapping[str, Any]) -> list[EditRequest]:
+    return [EditRequest(kind=Backup.name, op="delete", id=item.id)]
 
 
 class Backup(Operated):

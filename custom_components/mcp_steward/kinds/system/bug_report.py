@@ -8,9 +8,9 @@ from homeassistant.core import HomeAssistant
 from homeassistant.helpers.system_info import async_get_system_info
 from homeassistant.loader import async_get_loaded_integration
 
-from ...home.hop import run_on
-from ...home.logs import memory_log
-from ...model.const import DOMAIN, NAME
+from ...compat.logs import memory_log
+from ...const import DOMAIN, NAME
+from ...helpers.thread_bridge import run_on
 
 _FRAME = re.compile(rf'File "[^"\n]*/{DOMAIN}/([\w/]+\.py)", line (\d+), in (\w+)')
 _ERROR = re.compile(r"^(?:\w+\.)*(\w+(?:Error|Exception))\b", re.MULTILINE)

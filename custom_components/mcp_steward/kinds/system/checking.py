@@ -5,11 +5,11 @@ import re
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers.check_config import CheckConfigError
 
-from ...home.config_check import async_check_all
-from ...home.hop import run_on
-from ...home.queues import shared
+from ...compat.config_check import async_check_all
+from ...helpers.queues import shared
+from ...helpers.thread_bridge import run_on
 from ...model.errors import Code, StewardError
-from ...model.values import some
+from ...model.values import truncate
 
 # The value that was refused may be a password; the file and the line are enough.
 _REFUSED_VALUE = re.compile(r", got .*")
@@ -17,7 +17,7 @@ _REFUSED_VALUE = re.compile(r", got .*")
 
 def _texts(hass: HomeAssistant, faults: list[CheckConfigError]) -> list[str]:
     folder = f"{hass.config.config_dir}/"
-    return some([_REFUSED_VALUE.sub("", it.message).replace(folder, "") for it in faults], 20)
+    return truncate([_REFUSED_VALUE.sub("", it.message).replace(folder, "") for it in faults], 20)
 
 
 async def check_config(hass: HomeAssistant) -> tuple[list[str], list[str]]:

@@ -10,12 +10,12 @@ from homeassistant.core import Context, Event, HomeAssistant, callback
 from ...automation.behavior import Revision
 from ...automation.loaded import read_behavior
 from ...automation.parser import parse_actions
-from ...home.hop import call_on, paced, run_on
-from ...model.const import DOMAIN, MASK
+from ...const import DOMAIN, MASK
+from ...helpers.thread_bridge import call_on, run_on, yield_periodically
 from ...model.errors import Code, StewardError
-from ...model.values import as_list, present, some, strings
+from ...model.values import as_list, drop_empty, strings, truncate
 from ..base import Action, Impact, Item, Operation, Workspace
-from ..operated import Operated
+from ..common.operations import Operated
 
 _START_SECONDS = 0.05
 _SHOWN = 10
@@ -54,7 +54,7 @@ async def _fire(workspace: Workspace, item: Item, data: Mapping[str, Any] | None
     async def run(context: Context) -> Mapping[str, Any]:
         started = await run_on(hass.loop, _async_fire(hass, event_type, payload, context))
         shown = sorted(set(started) - workspace.hidden)
-        return {"fired": event_type, "automations_started": some(shown, _SHOWN)}
+        return {"fired": event_type, "automations_started": truncate(shown, _SHOWN)}
 
     # As a script's step, it is followed to all that it would trigger.
     step = parse_actions([{"event": event_type, "event_data": payload}])
@@ -64,7 +64,7 @@ async def _fire(workspace: Workspace, item: Item, data: Mapping[str, Any] | None
 async def _automations(workspace: Workspace) -> dict[str, list[str]]:
     """Return, by event type, the automation of each trigger on it."""
     found: dict[str, list[str]] = {}
-    async for entity_id in paced(sorted(workspace.mirror.by_domain["automation"])):
+    async for entity_id in yield_periodically(sorted(workspace.registries.by_domain["automation"])):
         body = read_behavior(workspace.hass, entity_id)
         for trigger in body.triggers if body else ():
             for event_type in as_list(trigger.config.get("event_type")):
@@ -74,7 +74,9 @@ async def _automations(workspace: Workspace) -> dict[str, list[str]]:
 
 def _item(workspace: Workspace, event_type: str, automations: Sequence[str]) -> Item:
     shown = sorted(set(automations) - workspace.hidden)
-    return Item(id=event_type, name="", config={}, facts=present(automations=some(shown, _SHOWN)))
+    return Item(
+        id=event_type, name="", config={}, facts=drop_empty(automations=truncate(shown, _SHOWN))
+    )
 
 
 class EventType(Operated):

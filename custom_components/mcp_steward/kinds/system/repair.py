@@ -8,18 +8,18 @@ from typing import Any, ClassVar, override
 from homeassistant.core import Context
 from homeassistant.helpers import issue_registry as ir
 
-from ...home.commands import Command
-from ...home.components import require_loaded
-from ...home.flows import async_texts
-from ...home.hop import paced, run_on
-from ...home.stores import save
-from ...model.const import MASK
-from ...model.faults import Fault
+from ...compat.components import require_loaded
+from ...compat.flows import async_texts
+from ...compat.storage import save
+from ...compat.websocket_commands import Command
+from ...const import MASK
+from ...helpers.thread_bridge import run_on, yield_periodically
 from ...model.secret_names import is_secret_name
-from ...model.values import present
-from ..base import Edit, Impact, Intent, Item, Operation, Workspace
+from ...model.validation import ValidationIssue
+from ...model.values import drop_empty
+from ..base import Edit, EditRequest, Impact, Item, Operation, Workspace
+from ..common.operations import Operated
 from ..integrations.entry_impact import forbidden
-from ..operated import Operated
 
 _LIST = Command("repairs/list_issues")
 _IGNORE = Command("repairs/ignore_issue")
@@ -37,7 +37,7 @@ async def _issues(workspace: Workspace) -> list[Issue]:
     """Return the open issues, worst first, without those that are about a hidden entity."""
     require_loaded(workspace.hass, "repairs")
     shown = []
-    async for issue in paced((await _LIST(workspace.hass))["issues"]):
+    async for issue in yield_periodically((await _LIST(workspace.hass))["issues"]):
         # An integration may join an entity id to other words in any way.
         text = f"{issue['issue_id']} {issue['translation_placeholders']}"
         if not any(it in text for it in workspace.hidden):
@@ -61,7 +61,7 @@ def _item(issue: Issue, texts: Mapping[str, str]) -> Item:
         id=_id(issue),
         name=texts.get("title") or issue["translation_key"] or issue["issue_id"],
         config={"ignored": issue["ignored"]},
-        facts=present(
+        facts=drop_empty(
             severity=issue["severity"],
             fixable=issue["is_fixable"] or None,
             ignored=issue["ignored"] or None,
@@ -71,8 +71,8 @@ def _item(issue: Issue, texts: Mapping[str, str]) -> Item:
 
 
 def _ignoring(description: str, *, ignored: bool) -> Operation:
-    async def plan(_: Workspace, item: Item, __: Mapping[str, Any]) -> list[Intent]:
-        return [Intent(kind=Repair.name, id=item.id, config={"ignored": ignored})]
+    async def plan(_: Workspace, item: Item, __: Mapping[str, Any]) -> list[EditRequest]:
+        return [EditRequest(kind=Repair.name, id=item.id, config={"ignored": ignored})]
 
     return Operation(description, plan, edits=True)
 
@@ -105,7 +105,7 @@ class Repair(Operated):
         # A fixable one explains itself in the first step of its flow.
         steps = (it for key, it in texts.items() if key.endswith(".description"))
         fix = {"flow": "repair", "integration": issue["domain"], "issue_id": issue["issue_id"]}
-        more = present(
+        more = drop_empty(
             title=item.name,
             description=texts.get("description") or next(steps, None),
             learn_more=issue["learn_more_url"],
@@ -121,11 +121,15 @@ class Repair(Operated):
         return edit
 
     @override
-    async def check(self, workspace: Workspace, edit: Edit) -> list[Fault]:
+    async def check(self, workspace: Workspace, edit: Edit) -> list[ValidationIssue]:
         """Allow `ignored` and nothing else."""
-        faults = [Fault("Only ignored can be set.", (it,)) for it in edit.after if it != "ignored"]
+        faults = [
+            ValidationIssue("Only ignored can be set.", (it,))
+            for it in edit.after
+            if it != "ignored"
+        ]
         if not isinstance(edit.after.get("ignored"), bool):
-            faults.append(Fault("It must be true or false.", ("ignored",)))
+            faults.append(ValidationIssue("It must be true or false.", ("ignored",)))
         return faults
 
     @override

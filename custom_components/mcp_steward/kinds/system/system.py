@@ -8,15 +8,14 @@ from homeassistant.components.system_health import get_info
 from homeassistant.const import __version__ as ha_version
 from homeassistant.core import HomeAssistant
 
-from ...home.backups import last_restore
-from ...home.health import async_health
-from ...home.hop import call_on, run_on
-from ...home.queues import shared
+from ...helpers.queues import shared
+from ...helpers.repairs import async_health
+from ...helpers.thread_bridge import call_on, run_on
 from ...model.arguments import Arg
-from ...model.values import present
-from ..base import Item, Operation, ServiceCall, Workspace
-from ..operated import Operated
-from ..reports import Reporting
+from ...model.values import drop_empty
+from ..base import Item, Operation, Reporting, ServiceCall, Workspace
+from ..common.operations import Operated
+from .backup_manager import last_restore
 from .bug_report import bug_report
 from .checking import check_config, require_valid_config
 
@@ -43,7 +42,7 @@ async def _integrations_health(hass: HomeAssistant) -> Any:
 
 async def _health(hass: HomeAssistant) -> dict[str, Any]:
     restore = last_restore(hass)
-    return present(
+    return drop_empty(
         state=hass.state.value.lower(),
         **await call_on(hass.loop, async_health, hass),
         last_restore=restore and restore.state,
@@ -53,7 +52,7 @@ async def _health(hass: HomeAssistant) -> dict[str, Any]:
 
 async def _config_check(hass: HomeAssistant) -> dict[str, Any]:
     errors, warnings = await check_config(hass)
-    return present(valid=not errors, errors=errors, warnings=warnings)
+    return drop_empty(valid=not errors, errors=errors, warnings=warnings)
 
 
 async def _reload(_: Workspace, __: None, data: Mapping[str, Any]) -> ServiceCall:

@@ -6,15 +6,14 @@ from typing import Any, ClassVar, override
 from homeassistant.components.update import UpdateEntityFeature
 from homeassistant.core import State
 
-from ...home.commands import Command
-from ...home.components import require_loaded
-from ...home.hop import paced
+from ...compat.components import require_loaded
+from ...compat.websocket_commands import Command
+from ...helpers.thread_bridge import yield_periodically
 from ...model.arguments import Arg
 from ...model.errors import Code, StewardError, raise_all
-from ...model.values import present
-from ..base import Item, Operation, ServiceCall, Workspace
-from ..operated import Operated
-from ..reports import Reporting
+from ...model.values import drop_empty
+from ..base import Item, Operation, Reporting, ServiceCall, Workspace
+from ..common.operations import Operated
 
 _NOTES = Command("update/release_notes")
 _NEEDS = {
@@ -37,10 +36,10 @@ def _item(state: State) -> Item:
         id=state.entity_id,
         name=state.name,
         entity_id=state.entity_id,
-        config=present(
+        config=drop_empty(
             summary=get("release_summary"), url=get("release_url"), automatic=get("auto_update")
         ),
-        facts=present(
+        facts=drop_empty(
             status=status,
             installed=get("installed_version"),
             latest=None if status == "current" else get("latest_version"),
@@ -99,8 +98,8 @@ class Update(Operated, Reporting):
     async def items(self, workspace: Workspace) -> Sequence[Item]:
         """Return every update."""
         require_loaded(workspace.hass, "update")
-        states = map(workspace.hass.states.get, sorted(workspace.mirror.by_domain["update"]))
-        items = [_item(it) async for it in paced(states) if it]
+        states = map(workspace.hass.states.get, sorted(workspace.registries.by_domain["update"]))
+        items = [_item(it) async for it in yield_periodically(states) if it]
         return sorted(items, key=lambda it: it.facts["status"] not in ("available", "installing"))
 
     @override
@@ -109,7 +108,7 @@ class Update(Operated, Reporting):
         found = {}
         if _supports(workspace, item, UpdateEntityFeature.RELEASE_NOTES):
             found = await _NOTES(workspace.hass, {"entity_id": item.id})
-        notes = present(
+        notes = drop_empty(
             untrusted_text=found.get("release_notes") or item.config.get("summary"),
             notices=[it["message"] for it in found.get("messages", ())],
             url=item.config.get("url"),

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ...home.sources import Draft
-from ...home.sources.definitions import KEYED, TREND, Definition
+from ...config_files import Draft
+from ...config_files.definitions import KEYED, TREND, Definition
 from ...model.trees import Path
 from ..integrations.flow_helpers import SORT_KEYS, TYPE
 

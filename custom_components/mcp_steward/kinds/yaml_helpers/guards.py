@@ -5,9 +5,9 @@ from typing import Any
 
 from homeassistant.helpers import entity_registry as er
 
-from ...home.sources.definitions import TEMPLATE
+from ...config_files.definitions import TEMPLATE
 from ...model.errors import Code, StewardError
-from ...model.faults import Fault
+from ...model.validation import ValidationIssue
 from ..base import Workspace
 from ..integrations.flow_helpers import TYPE
 from .configs import without_type
@@ -56,7 +56,7 @@ def _id_change(workspace: Workspace, old: Identified, new: Identified) -> str | 
     return f"That would change the entity id {old.id}, which follows its name. {advice}"
 
 
-def lost_id(old: Identified, new: Identified) -> list[Fault]:
+def lost_id(old: Identified, new: Identified) -> list[ValidationIssue]:
     """Tell of an entity id that changes although the edit cannot be refused, as in a rename."""
     was, now = (it.definition.entities[:1] for it in (old, new))
     if (
@@ -65,7 +65,7 @@ def lost_id(old: Identified, new: Identified) -> list[Fault]:
         and not was[0].unique_id
         and wanted_id(now[0]) not in (wanted_id(was[0]), old.id)
     ):
-        return [Fault(f"It has no unique_id, so its entity id changes to {new.id}.")]
+        return [ValidationIssue(f"It has no unique_id, so its entity id changes to {new.id}.")]
     return []
 
 

@@ -10,23 +10,17 @@ from homeassistant.core import Context, valid_entity_id
 from homeassistant.helpers import entity_registry as er
 from homeassistant.util.hass_dict import HassKey
 
-from ...home.hop import paced
-from ...home.sources.definitions import (
-    INTEGRATIONS,
-    KEYED,
-    PLATFORMS,
-    TREND,
-    Definition,
-)
-from ...home.sources.keys import KeyChange
-from ...home.sources.overlay import tags_in
-from ...home.stores import save
-from ...home.yaml_helpers import RELOADABLE
-from ...model.const import DOMAIN
+from ...compat.storage import save
+from ...compat.yaml_helpers import RELOADABLE
+from ...config_files.definitions import INTEGRATIONS, KEYED, PLATFORMS, TREND, Definition
+from ...config_files.keys import KeyChange
+from ...config_files.overlay import tags_in
+from ...const import DOMAIN
+from ...helpers.thread_bridge import yield_periodically
 from ...model.errors import Code, StewardError
-from ...model.faults import Fault
 from ...model.near import unknown
-from ...model.values import present
+from ...model.validation import ValidationIssue
+from ...model.values import drop_empty
 from ...yamledit import same
 from ..base import Edit, Impact, Item, Kind, Workspace
 from ..files.checking import require_confined
@@ -52,7 +46,7 @@ def _item(workspace: Workspace, found: Identified) -> Item:
         entity_id=found.id if found.entity_ids else None,
         file=found.file,
         line=definition.line,
-        facts=present(
+        facts=drop_empty(
             **{TYPE: definition.integration},
             other_entities=list(found.entity_ids[1:]),
             state=None if loading.is_loaded(workspace.hass, found) else "not loaded",
@@ -84,7 +78,7 @@ class YamlHelpers(Kind):
 
     @override
     async def items(self, workspace: Workspace) -> Sequence[Item]:
-        items = [_item(workspace, it) async for it in paced(await identify(workspace))]
+        items = [_item(workspace, it) async for it in yield_periodically(await identify(workspace))]
         # The order of loading shifts when another file gains a key.
         return sorted(items, key=lambda it: (it.file, it.line))
 
@@ -127,7 +121,7 @@ class YamlHelpers(Kind):
         writing.remove(workspace.files, definition)
         domain = definition.entities[0].domain if definition.entities else None
         shares = bool(definition.shared) and len(loading.mates(found, every)) > 1
-        kept = present(
+        kept = drop_empty(
             top_key=definition.top_key, domain=domain, slug=definition.slug, shares_block=shares
         )
         return replace(edit, kept=kept)
@@ -135,7 +129,10 @@ class YamlHelpers(Kind):
     async def _create(self, workspace: Workspace, edit: Edit) -> Edit:
         config, kept = edit.after, edit.kept
         if not edit.restoring:
-            if edit.id in workspace.mirror.cards and (edit.kind, edit.id) not in workspace.planned:
+            if (
+                edit.id in workspace.registries.entities
+                and (edit.kind, edit.id) not in workspace.planned
+            ):
                 raise StewardError(Code.CONFLICT, f"The id {edit.id} is taken.")
             kept = _place_for(config[TYPE], edit.id)
             config = writing.completed(workspace, config[TYPE], edit.id, without_type(config))
@@ -180,7 +177,7 @@ class YamlHelpers(Kind):
         if None in (edit.before, edit.after) or same(split(edit.before)[1], split(edit.after)[1]):
             return []
         every, edits = await identify(workspace), []
-        found, old = _about(every, edit), present(**{BLOCK: edit.before.get(BLOCK)})
+        found, old = _about(every, edit), drop_empty(**{BLOCK: edit.before.get(BLOCK)})
         for it in loading.mates(found, every) if found else ():
             if it is not found:
                 after = config_of(it.definition)
@@ -191,7 +188,7 @@ class YamlHelpers(Kind):
         return edits
 
     @override
-    async def check(self, workspace: Workspace, edit: Edit) -> list[Fault]:
+    async def check(self, workspace: Workspace, edit: Edit) -> list[ValidationIssue]:
         if (found := _about(await identify(workspace), edit)) is None:
             return []
         faults = await loading.faults(
@@ -276,7 +273,7 @@ def _place_for(integration: str, entity_id: str) -> dict[str, Any]:
     if not valid_entity_id(entity_id) or (domains and domain not in domains):
         example = domains[0] if domains else "sensor"
         raise StewardError(Code.INVALID, f"The id must look like {example}.my_name.")
-    return present(
+    return drop_empty(
         top_key=domain if domains else integration,
         domain=domain,
         slug=object_id if integration in (*KEYED, TREND) else None,

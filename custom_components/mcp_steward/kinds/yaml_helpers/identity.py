@@ -10,9 +10,9 @@ from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.template import is_template_string
 from homeassistant.util import slugify
 
-from ...home.hop import call_on
-from ...home.sources.definitions import Declared, Definition, definitions
-from ...home.yaml_helpers import Running, async_unregistered
+from ...compat.yaml_helpers import Running, async_unregistered
+from ...config_files.definitions import Declared, Definition, definitions
+from ...helpers.thread_bridge import call_on
 from ..base import Workspace
 
 type _Slot = tuple[str, Declared]

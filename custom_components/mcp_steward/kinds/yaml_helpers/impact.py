@@ -10,18 +10,18 @@ from ...automation.behavior import Behavior, Revision
 from ...automation.layout import GROUP
 from ...automation.reading import templates_in
 from ...automation.references import references
-from ...home.blueprints import async_fill_in
-from ...home.hop import call_on, paced
-from ...home.sources import Draft
-from ...home.sources.definitions import BLUEPRINT, HYGROSTAT, KEYED, PLATFORMS, TEMPLATE, TOP_KEYS
-from ...home.sources.keys import KeyChange
-from ...home.targets import entity_ids
+from ...compat.blueprints import async_fill_in
+from ...config_files import Draft
+from ...config_files.definitions import BLUEPRINT, HYGROSTAT, KEYED, PLATFORMS, TEMPLATE, TOP_KEYS
+from ...config_files.keys import KeyChange
+from ...helpers.thread_bridge import call_on, yield_periodically
+from ...index.targets import entity_ids
 from ...model.effects import Effect, Hazard
 from ...model.errors import StewardError
 from ...model.trees import at
 from ...model.values import as_list, encode
 from ..base import Impact, Workspace
-from ..regulators import SWITCH_KEYS, regulating
+from ..common.regulators import SWITCH_KEYS, regulating
 from .configs import resolved
 from .identity import Identified, identify, identify_unedited, wanted_id
 
@@ -79,7 +79,7 @@ async def _by_config(
     files: Draft, every: Sequence[Identified], keys: set[str]
 ) -> dict[Any, Identified]:
     found = {}
-    async for it in paced(it for it in every if it.definition.top_key in keys):
+    async for it in yield_periodically(it for it in every if it.definition.top_key in keys):
         config = files.expanded(it.file, it.definition.options)
         found[it.definition.top_key, *it.entity_ids, encode(config)] = it
     return found
@@ -119,12 +119,12 @@ def _has_sure_id(found: Identified, *, is_new: bool) -> bool:
 
 def _behavior(workspace: Workspace, files: Draft, found: Identified) -> Behavior:
     integration, config = found.definition.integration, resolved(files, found.definition)
-    mirror, texts = workspace.mirror, sorted(templates_in(config))
+    registries, texts = workspace.registries, sorted(templates_in(config))
     named = [it.id for it in references(config) if it.kind in ("entity", "maybe")]
-    sources = list(entity_ids(mirror, named))
+    sources = list(entity_ids(registries, named))
     if integration == GROUP:
         return Behavior(members=sources, sources=sources)
-    wrapped = list(entity_ids(mirror, config.get(SWITCH_KEYS.get(integration, ""))))
+    wrapped = list(entity_ids(registries, config.get(SWITCH_KEYS.get(integration, ""))))
     return Behavior(
         sources=sources,
         templates={"state": texts} if texts else {},

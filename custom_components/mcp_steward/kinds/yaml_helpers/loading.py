@@ -10,15 +10,15 @@ from homeassistant.core import HomeAssistant
 from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import entity_registry as er
 
-from ...home import yaml_helpers
-from ...home.hop import call_on, run_on
-from ...home.live import live_entity, live_platform
-from ...home.services import faults_of
-from ...home.sources.definitions import BLUEPRINT, KEYED, Definition
-from ...home.sources.overlay import tags_in
+from ...compat import yaml_helpers
+from ...compat.entities import live_entity, live_platform
+from ...compat.services import faults_of
+from ...config_files.definitions import BLUEPRINT, KEYED, Definition
+from ...config_files.overlay import tags_in
+from ...helpers.thread_bridge import call_on, run_on
 from ...model.errors import Code, StewardError
-from ...model.faults import Fault, pointer
 from ...model.trees import Path
+from ...model.validation import ValidationIssue, pointer
 from ..base import Workspace
 from .configs import BLOCK, alone, resolved
 from .identity import Identified, identify
@@ -34,7 +34,9 @@ def _block(workspace: Workspace, definition: Definition, *, whole: bool) -> Any:
     return alone(definition, resolved(workspace.files, definition))[0]
 
 
-async def faults(workspace: Workspace, definition: Definition, *, whole: bool) -> list[Fault]:
+async def faults(
+    workspace: Workspace, definition: Definition, *, whole: bool
+) -> list[ValidationIssue]:
     """Return what Home Assistant objects to. One fault keeps it from loading the whole block."""
     hass, key, inner = workspace.hass, definition.top_key, definition.inner
     if inner and not whole and definition.slug is None:
@@ -44,7 +46,7 @@ async def faults(workspace: Workspace, definition: Definition, *, whole: bool) -
         value = {definition.slug: block} if key in KEYED else [block]
         await run_on(hass.loop, yaml_helpers.async_validated(hass, key, value))
     except StewardError as err:
-        return [Fault(str(err))]
+        return [ValidationIssue(str(err))]
     except (probatio.Invalid, HomeAssistantError) as err:
         return [
             _in_config(definition, inner, it) for it in await call_on(hass.loop, faults_of, err)
@@ -52,24 +54,26 @@ async def faults(workspace: Workspace, definition: Definition, *, whole: bool) -
     return []
 
 
-def _in_config(definition: Definition, inner: Path, fault: Fault) -> Fault:
+def _in_config(definition: Definition, inner: Path, fault: ValidationIssue) -> ValidationIssue:
     """Point a fault of the block at the helper's config."""
     path, own = fault.path, definition.own.spot.value
     if path[:1] == (definition.top_key,):
         path = path[2:]
     if inner and path[:2] == inner:
-        return Fault(fault.message, path[2:])
+        return ValidationIssue(fault.message, path[2:])
     if not inner and path and (BLUEPRINT not in own or path[0] in own):
-        return Fault(fault.message, path)
+        return ValidationIssue(fault.message, path)
     # Home Assistant reports `trigger` as `triggers`.
     if shared := next((it for it in definition.shared if path[:1] in ((it,), (f"{it}s",))), None):
-        return Fault(fault.message, (BLOCK, shared, *path[1:]))
+        return ValidationIssue(fault.message, (BLOCK, shared, *path[1:]))
     if inner and path and path[0] in definition.block.spot.value:
-        return Fault(f"Another entity in its block is not valid at {pointer(path[:3])}.")
+        return ValidationIssue(f"Another entity in its block is not valid at {pointer(path[:3])}.")
     # Without a path to the tag, nothing else would keep a secret out of the message.
     if any(tags_in(own)) and BLUEPRINT in own:
-        return Fault(f"Its blueprint is not valid with these inputs, at {pointer(path) or '/'}.")
-    return Fault(fault.message, (BLUEPRINT,) if BLUEPRINT in own else ())
+        return ValidationIssue(
+            f"Its blueprint is not valid with these inputs, at {pointer(path) or '/'}."
+        )
+    return ValidationIssue(fault.message, (BLUEPRINT,) if BLUEPRINT in own else ())
 
 
 def is_loaded(hass: HomeAssistant, found: Identified) -> bool:

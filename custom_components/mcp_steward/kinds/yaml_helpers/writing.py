@@ -6,8 +6,8 @@ from typing import Any
 
 from homeassistant.helpers import entity_registry as er
 
-from ...home.sources import Draft
-from ...home.sources.definitions import (
+from ...config_files import Draft
+from ...config_files.definitions import (
     BLOCK_KEYS,
     BLUEPRINT,
     KEYED,

@@ -4,7 +4,7 @@ from collections.abc import Container, Iterable, Mapping
 import re
 from typing import Any
 
-from ...model.const import MASK
+from ...const import MASK
 from ...model.replies import Clean
 from ...model.secret_names import is_secret_name, names_a_key
 from ...model.trees import Path, at, leaves, rebuilt

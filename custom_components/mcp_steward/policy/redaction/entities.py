@@ -7,13 +7,13 @@ from typing import Any
 
 from homeassistant.core import State
 
+from ...automation.entity_sets import STATE
 from ...automation.index import BehaviorIndex
 from ...automation.reading import is_triggering, reads_of
-from ...automation.scopes import STATE
 from ...automation.templates import Macros
-from ...home.hop import paced
-from ...home.live import live_platform
-from ...home.mirror import Groups
+from ...compat.entities import live_platform
+from ...helpers.thread_bridge import yield_periodically
+from ...index.registries import Groups
 from ...model.effects import ANY
 from ...model.secret_names import is_password_entity
 from ...model.trees import Path, leaves
@@ -58,7 +58,7 @@ def template_reads(text: str, macros: Macros) -> set[tuple[str, str]]:
         (TRIGGERING if is_triggering(it) else ANY if ":" in key else key, it.part)
         for it in reads_of(text, macros)
         if it.is_live
-        for key in it.scope.index_keys
+        for key in it.entity_set.index_keys
     }
 
 
@@ -80,10 +80,10 @@ class SecretEntities:
         self, behaviors: BehaviorIndex, places: SecretPlaces, has_secret: Callable[[str, Any], bool]
     ) -> None:
         """`has_secret` tells whether a named value holds a secret by its name, shape or value."""
-        self._behaviors, self._mirror, self._hass = (
+        self._behaviors, self._registries, self._hass = (
             behaviors,
-            behaviors.mirror,
-            behaviors.mirror.hass,
+            behaviors.registries,
+            behaviors.registries.hass,
         )
         self._places, self._has_secret = places, has_secret
         self._stale: set[str] = set()
@@ -95,7 +95,7 @@ class SecretEntities:
         self._left_over: dict[str, dict[str, Any]] = {}
         self._ever: dict[str, Parts] = {}
         self.version = 0
-        behaviors.mirror.on_entity.append(self._stale.add)
+        behaviors.registries.on_entity.append(self._stale.add)
 
     def parts(self, entity_id: str) -> Parts:
         """Return the parts that are secret by where they come from."""
@@ -121,14 +121,14 @@ class SecretEntities:
         stale.update((*self._inputs, *self._readers.sets) if new_values else ())
         changed = bool(with_new_places)
         try:
-            async for entity_id in paced(list(stale)):
+            async for entity_id in yield_periodically(list(stale)):
                 self._stale.discard(entity_id)
                 if self._read_inputs(entity_id, again=new_values or entity_id in with_new_places):
                     changed = True
                     stale.update(
                         it for own in self._inputs.get(entity_id, ()) for it, _ in own.reads
                     )
-            async for entity_id in paced(stale):
+            async for entity_id in yield_periodically(stale):
                 changed |= self._read_held(entity_id)
             if changed:
                 await self._spread()
@@ -202,7 +202,7 @@ class SecretEntities:
         queue = [it for it, own in self._inputs.items() if any(one.has_secret for one in own)]
         queue += self._readers.union(key for it in self._held for key in (it, _all_of(it)))
         queue += self._readers.union(_PASSWORD_DOMAINS)
-        async for entity_id in paced(queue):
+        async for entity_id in yield_periodically(queue):
             parts = _NONE.union(
                 *(it.parts for it in self._inputs[entity_id] if self._is_secret(it, derived))
             )
@@ -243,7 +243,7 @@ class SecretEntities:
             return True
         for entity_id, part in inputs.reads:
             if entity_id in _PASSWORD_DOMAINS:
-                members = self._mirror.by_domain[entity_id.partition(".")[0]]
+                members = self._registries.by_domain[entity_id.partition(".")[0]]
                 states = filter(None, map(self._hass.states.get, members))
                 if any(holds_secret(it) or STATE in derived.get(it.entity_id, ()) for it in states):
                     return True

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 import re
 
-from ...model.const import MASK
+from ...const import MASK
 from ...model.secret_names import is_secret_name
 from .text import CODE, is_reference, mask_literals
 

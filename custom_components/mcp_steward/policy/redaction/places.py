@@ -7,11 +7,11 @@ from typing import Any
 from homeassistant.helpers import entity_registry as er
 from homeassistant.util import slugify
 
-from ...home.hop import paced
-from ...home.mirror import Groups, Mirror
-from ...home.secrets import written_identity
-from ...home.sources.secret_tags import TaggedEntity
-from ...model.const import MASK
+from ...compat.secrets import written_identity
+from ...config_files.secret_tags import TaggedEntity
+from ...const import MASK
+from ...helpers.thread_bridge import yield_periodically
+from ...index.registries import Groups, RegistryIndex
 from ...model.trees import Path, along, rebuilt
 
 VARIABLES = frozenset({"variables", "trigger_variables", "fields", "for_each", "use_blueprint"})
@@ -63,8 +63,8 @@ class SecretPlaces:
     reloaded, and its traces and its history remain.
     """
 
-    def __init__(self, mirror: Mirror, resolve: Callable[[Any], Iterable[str]]) -> None:
-        self._mirror = mirror
+    def __init__(self, registries: RegistryIndex, resolve: Callable[[Any], Iterable[str]]) -> None:
+        self._registries = registries
         self._resolve = resolve
         self._tagged: set[TaggedEntity] = set()
         self._matched = 0
@@ -72,20 +72,22 @@ class SecretPlaces:
         self._keys: dict[str, list[str]] = {}
         self._index = Groups[str]()
         self._domains: set[str] = set()
-        mirror.on_card.append(self._stale.add)
+        registries.on_info.append(self._stale.add)
         self.by_entity: dict[str, frozenset[Path]] = {}
 
     async def update(self, tagged: Iterable[TaggedEntity]) -> set[str]:
         """Match what the files say with the entities, and return those that have new places."""
         self._tagged.update(tagged)
         domains = {it.domain for it in self._tagged}
-        self._stale |= self._mirror.by_domain.union(domains - self._domains)
+        self._stale |= self._registries.by_domain.union(domains - self._domains)
         self._domains = domains
-        async for entity_id in paced(self._stale.copy()):
+        async for entity_id in yield_periodically(self._stale.copy()):
             self._stale.discard(entity_id)
             self._matched = 0
             if entity_id.partition(".")[0] in domains:
-                keys = list(self._keys_of(entity_id)) if entity_id in self._mirror.cards else []
+                keys = (
+                    list(self._keys_of(entity_id)) if entity_id in self._registries.entities else []
+                )
                 self._index.move(entity_id, self._keys.get(entity_id, ()), keys)
                 self._keys[entity_id] = keys
         changed = set()
@@ -100,8 +102,8 @@ class SecretPlaces:
 
     def _keys_of(self, entity_id: str) -> Iterator[str]:
         domain, _, object_id = entity_id.partition(".")
-        platform, name = written_identity(self._mirror.hass, entity_id)
-        entry = er.async_get(self._mirror.hass).entities.get(entity_id)
+        platform, name = written_identity(self._registries.hass, entity_id)
+        entry = er.async_get(self._registries.hass).entities.get(entity_id)
         for owner in {entry.platform if entry else platform or domain, None}:
             if entry:
                 yield f"{domain} {owner} id {entry.unique_id}"
@@ -112,7 +114,11 @@ class SecretPlaces:
     def _matches(self, entity: TaggedEntity) -> AbstractSet[str]:
         if entity.pattern:
             exact = not set("*?[") & set(entity.pattern)
-            return {entity.pattern} if exact else set(matching(self._mirror.cards, entity.pattern))
+            return (
+                {entity.pattern}
+                if exact
+                else set(matching(self._registries.entities, entity.pattern))
+            )
         index, head = self._index, f"{entity.domain} {entity.platform}"
         names = [slugify(it) for it in self._resolve(entity.name)]
         by_id = index.union(f"{head} id {it}" for it in self._resolve(entity.unique_id))

@@ -15,14 +15,14 @@ from homeassistant.const import (
 from homeassistant.core import CALLBACK_TYPE, Event, State, callback
 from homeassistant.util.yaml import SECRET_YAML
 
+from ...automation.entity_sets import STATE
 from ...automation.index import BehaviorIndex
-from ...automation.scopes import STATE
-from ...home.hop import call_on
-from ...home.secrets import SecretFiles, async_stored_values, named_values
-from ...home.sources import Sources
-from ...home.sources.overlay import Overlay
-from ...home.sources.secret_tags import HOME_ZONE, TaggedEntity, tagged_entities, tagged_lines
-from ...model.const import MASK
+from ...compat.secrets import SecretFiles, async_stored_values, named_values
+from ...config_files import Sources
+from ...config_files.overlay import Overlay
+from ...config_files.secret_tags import HOME_ZONE, TaggedEntity, tagged_entities, tagged_lines
+from ...const import MASK
+from ...helpers.thread_bridge import call_on
 from ...model.secret_names import is_secret_name
 from ...model.trees import leaves
 from ...model.values import strings
@@ -51,11 +51,11 @@ class Redactor:
     """Learns only from what is stored in the home, never from what a caller proposes."""
 
     def __init__(self, behaviors: BehaviorIndex, sources: Sources) -> None:
-        self._behaviors, self._mirror, self._sources = behaviors, behaviors.mirror, sources
-        self._files = SecretFiles(self._mirror.hass.config.config_dir)
+        self._behaviors, self._registries, self._sources = behaviors, behaviors.registries, sources
+        self._files = SecretFiles(self._registries.hass.config.config_dir)
         self._named: dict[str, set[str]] = {}
-        self.values = SecretValues(self._mirror)
-        self._places = SecretPlaces(self._mirror, self._resolve)
+        self.values = SecretValues(self._registries)
+        self._places = SecretPlaces(self._registries, self._resolve)
         behaviors.secrets_of = self._tagged_values
         self.entities = SecretEntities(behaviors, self._places, self._has_secret)
         self.coordinates: frozenset[str] = frozenset()
@@ -76,7 +76,7 @@ class Redactor:
     @callback
     def async_listen(self) -> list[CALLBACK_TYPE]:
         """Note each password that is set, and each reload. Runs on Home Assistant's loop."""
-        hass = self._mirror.hass
+        hass = self._registries.hass
         self._passwords.extend(filter(holds_secret, hass.states.async_all(_TEXT_DOMAINS)))
 
         @callback
@@ -95,9 +95,9 @@ class Redactor:
             hass.bus.async_listen(EVENT_CORE_CONFIG_UPDATE, loaded),
         ]
 
-    async def survey(self) -> None:
+    async def rescan(self) -> None:
         """Look for new secret files, integrations and webhooks."""
-        hass = self._mirror.hass
+        hass = self._registries.hass
         self._files.watch(await asyncio.to_thread(self._files.discover))
         stored = named_values(await call_on(hass.loop, async_stored_values, hass))
         self.values.learn(value for name, value in stored if _is_credential(name, value))
@@ -114,7 +114,7 @@ class Redactor:
                 state = self._passwords.popleft()
                 self.values.learn_password(state.entity_id, state.state)
             loaded = (
-                self._mirror.version,
+                self._registries.version,
                 self._behaviors.version,
                 self._reloads,
                 self._sources.writes,
@@ -153,7 +153,7 @@ class Redactor:
             yield text
 
     def _find_coordinates(self) -> None:
-        config = self._mirror.hass.config
+        config = self._registries.hass.config
         tagged = self._places.by_entity.get(HOME_ZONE, ())
         self.coordinates |= {
             key
@@ -192,7 +192,7 @@ class Redactor:
         return (
             name in self.coordinates
             and name != "elevation"
-            and value == getattr(self._mirror.hass.config, name)
+            and value == getattr(self._registries.hass.config, name)
         )
 
     def masks_state(self, state: State, *, past: bool = False) -> bool:
@@ -242,7 +242,7 @@ class Redactor:
             # These are the home's own settings.
             return MASK
         if "." in key and key.startswith(_SET_BY_SCENES):
-            state = self._mirror.hass.states.get(key)
+            state = self._registries.hass.states.get(key)
             return _mask_scene_state(value) if state and self.masks_state(state) else value
         return mask_field(key, value)
 

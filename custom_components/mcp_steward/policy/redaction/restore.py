@@ -7,15 +7,15 @@ from difflib import SequenceMatcher
 import re
 from typing import Any
 
-from ...home.sources.access import is_yaml
-from ...model.const import MASK
+from ...config_files.access import is_yaml
+from ...const import MASK
 from ...model.errors import Code, StewardError, raise_all
-from ...model.faults import pointer
 from ...model.trees import Path, at, leaves, rebuilt
+from ...model.validation import pointer
 from ...model.values import strings
 from ...yamledit import Document, Tagged, YamlEditError
+from ..scope import CallerScope
 from ..shown import masks, redacted, setting
-from ..view import View
 from .files import mask_named
 
 _TAG = re.compile(r"(!(?:secret|env_var|input|include\w*)) +(\S.*)")
@@ -69,11 +69,11 @@ def _keys(value: Any) -> Iterator[Any]:
             yield from _keys(item)
 
 
-def restored_text(view: View, file: str, before: str, sent: str) -> tuple[str, bool]:
+def restored_text(scope: CallerScope, file: str, before: str, sent: str) -> tuple[str, bool]:
     """Return the real text, and whether something else now stands where a secret stood."""
     real, new = before.splitlines(keepends=True), sent.splitlines(keepends=True)
     named = mask_named(file, before).splitlines()
-    shown = [view.redactor.text(line) for line in named]
+    shown = [scope.redactor.text(line) for line in named]
     bare = sent.splitlines()
     secret = {index for index, line in enumerate(before.splitlines()) if line != shown[index]}
     origins, replaced = _origins(shown, bare, real, secret)
@@ -86,7 +86,7 @@ def restored_text(view: View, file: str, before: str, sent: str) -> tuple[str, b
             raise StewardError(Code.INVALID, f"{_RULE}.", line=number + 1)
     if origins:
         old = [_marked(line, index) for index, line in enumerate(shown)]
-        _require_in_place(view, file, "\n".join([*old, ""]), "\n".join([*probe, ""]))
+        _require_in_place(scope, file, "\n".join([*old, ""]), "\n".join([*probe, ""]))
     return "".join(new), replaced
 
 
@@ -123,7 +123,7 @@ def _origins(
     return origins, moved or not lost.isdisjoint(overwritten)
 
 
-def _require_in_place(view: View, file: str, old: str, new: str) -> None:
+def _require_in_place(scope: CallerScope, file: str, old: str, new: str) -> None:
     """An unchanged line can still come to mean something else, as through an alias.
 
     Stand-ins take the place of the values, so the answer does not depend on any secret.
@@ -133,7 +133,7 @@ def _require_in_place(view: View, file: str, old: str, new: str) -> None:
         if (was := _data(old)) is not None:
             bared |= _places(data) - _places(was)
         else:
-            bared |= _showing(redacted(view, data)) - _showing(mask_named(file, old))
+            bared |= _showing(redacted(scope, data)) - _showing(mask_named(file, old))
     if bared:
         raise StewardError(Code.INVALID, f"{_RULE}: this would move one to another setting.")
 

@@ -6,7 +6,7 @@ import re
 
 from homeassistant.const import Platform
 
-from ...model.const import MASK
+from ...const import MASK
 from ...model.secret_names import is_secret_name
 
 DOMAINS = frozenset(Platform) | {

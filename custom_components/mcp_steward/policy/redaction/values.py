@@ -8,8 +8,8 @@ from urllib.parse import quote
 
 from homeassistant.const import STATE_NOT_HOME, STATE_UNAVAILABLE
 
-from ...home.mirror import Mirror
-from ...model.const import MASK
+from ...const import MASK
+from ...index.registries import RegistryIndex
 from ...model.near import slug
 from .text import DOMAINS, FILE_ENDING
 
@@ -32,8 +32,8 @@ _TIME_ZONE = re.compile(
 class SecretValues:
     """The values that are stored as secrets. One stays known after it is changed: logs hold it."""
 
-    def __init__(self, mirror: Mirror) -> None:
-        self._mirror = mirror
+    def __init__(self, registries: RegistryIndex) -> None:
+        self._registries = registries
         self._stored: set[str] = set()
         self._passwords: dict[str, deque[str]] = {}
         self._forms: frozenset[str] = frozenset()
@@ -68,10 +68,10 @@ class SecretValues:
         """Mask each known value, unless it is part of an id, a path or a time zone there."""
         if len(text) < SHORTEST:
             return text
-        if not (present := [it for it in self._forms if it in text]):
+        if not (drop_empty := [it for it in self._forms if it in text]):
             return text
         parts, done = [], 0
-        for start, end in sorted(span for it in present for span in self._spans(text, it)):
+        for start, end in sorted(span for it in drop_empty for span in self._spans(text, it)):
             # Secrets that overlap share a mask.
             if start >= done:
                 parts += [text[done:start], MASK]
@@ -92,12 +92,12 @@ class SecretValues:
 
     def _is_public(self, value: str) -> bool:
         """People keep such as the user name `homeassistant` as secrets, which replies are full of."""
-        mirror = self._mirror
+        registries = self._registries
         return (
             (word := value.lower()) in (STATE_UNAVAILABLE, STATE_NOT_HOME, "password")
             or word in DOMAINS
-            or word in mirror.hass.config.components
-            or (len(word) < _REACH and slug(word) in mirror.areas)
+            or word in registries.hass.config.components
+            or (len(word) < _REACH and slug(word) in registries.areas)
         )
 
     def is_id(self, text: str) -> bool:
@@ -105,8 +105,8 @@ class SecretValues:
         domain, _, name = text.partition(".")
         return bool(re.fullmatch(r"[a-z0-9_]+", name)) and (
             domain in DOMAINS
-            or self._mirror.hass.services.has_service(domain, name)
-            or text in self._mirror.cards
+            or self._registries.hass.services.has_service(domain, name)
+            or text in self._registries.entities
         )
 
     def _in_id(self, before: str, value: str, after: str) -> bool:
@@ -116,9 +116,10 @@ class SecretValues:
         if rest.endswith("."):
             return self.is_id(f"{_leading(_WORD, rest[-2::-1])[::-1]}.{word}")
         # Scripts, helpers and services also go by the second half of their id.
-        domains = self._mirror.by_domain.sets
+        domains = self._registries.by_domain.sets
         return self.is_id(word) or (
-            word != value and any(f"{it}.{word}" in self._mirror.cards for it in list(domains))
+            word != value
+            and any(f"{it}.{word}" in self._registries.entities for it in list(domains))
         )
 
 

@@ -1,0 +1,56 @@
+"""The optional port on the local network, served wholly by the server thread."""
+
+from typing import TYPE_CHECKING
+
+from aiohttp import web
+
+from homeassistant.components.webhook import URL_WEBHOOK_PATH
+
+from .http import bearer_token, serve
+from .oauth.metadata import MCP_PATH
+
+if TYPE_CHECKING:
+    from ..server.app import App
+
+
+class LanPort:
+    """Takes the same secret paths as the webhook, and bearer keys. Use it on the server's loop only."""
+
+    def __init__(self) -> None:
+        self._runner: web.AppRunner | None = None
+        self._address: tuple[str, int] | None = None
+
+    async def follow(self, app: App, address: tuple[str, int] | None) -> None:
+        """Listen at the address, or not at all."""
+        if address == self._address:
+            return
+        if self._runner:
+            await self._runner.cleanup()
+        self._runner = self._address = None
+        if address is None:
+            return
+        store = app.policy.store
+
+        async def handle(request: web.Request) -> web.StreamResponse:
+            # It is plain HTTP, so it stays local even if a router forwards the port.
+            client = store.by_webhook(request.match_info.get("webhook_id", "")) or store.by_key(
+                bearer_token(request)
+            )
+            return await serve(
+                app.registries.hass, client, request, app.exchange, route="lan", local_only=True
+            )
+
+        site = web.Application()
+        for path in (URL_WEBHOOK_PATH, MCP_PATH):
+            site.router.add_route("*", path, handle)
+        # An access log would hold the secret paths.
+        runner = web.AppRunner(
+            site, access_log=None, handler_cancellation=True, shutdown_timeout=0.5
+        )
+        await runner.setup()
+        try:
+            await web.TCPSite(runner, address[0] or None, address[1]).start()
+        except OSError:
+            await runner.cleanup()
+            raise
+        self._runner, self._address = runner, address

@@ -1,0 +1,71 @@
+"""Commands that list the tools, and use a few of them as the administrator."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import orjson
+import probatio
+
+from ...model.caller import Caller, Profile
+from ...model.values import as_plain, encode
+from ..runtime import Runtime
+from .base import command, server_command
+
+if TYPE_CHECKING:
+    from ...server.app import App
+
+_USED_BY_THE_PANEL = ("ha_apply", "ha_audit", "ha_undo")
+
+
+def _in_panel(user_id: str, name: str) -> Caller:
+    return Caller(id=f"panel:{user_id}", name=name, profile=Profile.BUILD, user_id=user_id)
+
+
+@server_command("tools/list", {})
+async def _list_tools(app: App, _: dict[str, Any]) -> Any:
+    # The tools are first imported on the server's thread, which keeps them out of HA's start-up.
+    from ...features.catalog import ALWAYS_PINNED, TOOLS  # noqa: PLC0415
+
+    full = Caller(id="any", name="", profile=Profile.BUILD)
+    return {
+        "tools": [
+            {
+                "name": it.name,
+                "title": it.title,
+                "description": it.description,
+                "profile": it.profile,
+                "plans": it.writes and not it.forwards,
+                "always_pinned": it.name in ALWAYS_PINNED,
+            }
+            for it in TOOLS
+        ],
+        "bytes": {
+            mode: len(encode([it.listing() for it in app.tool_registry.listed(caller)]))
+            for mode, caller in (("full", full), ("compact", replace(full, compact=True)))
+        },
+    }
+
+
+@command(
+    "tools/call",
+    {
+        probatio.Required("tool"): probatio.In(_USED_BY_THE_PANEL),
+        probatio.Required("arguments"): dict,
+    },
+)
+async def _call_tool(runtime: Runtime, fields: dict[str, Any], user_id: str) -> Any:
+    """Goes through the pipeline, so it is judged, journalled and verified like anyone's call."""
+    user = await runtime.hass.auth.async_get_user(user_id)
+    caller = _in_panel(user_id, (user and user.name) or "Administrator")
+    reply = await runtime.thread.run(
+        lambda app: app.pipeline.call(caller, fields["tool"], fields["arguments"])
+    )
+    return orjson.loads(reply.text)
+
+
+@server_command("notes/list", {})
+async def _list_notes(app: App, _: dict[str, Any]) -> Any:
+    from ...kinds import KINDS  # noqa: PLC0415
+
+    notes = await KINDS["note"].items(app.workspace())
+    return as_plain(app.policy.owner_scope.scrub([{"id": it.id, **it.config} for it in notes]))

@@ -1,0 +1,115 @@
+"""Home Assistant's storage collections: helpers, zones, people and tags.
+
+Their own commands choose the id of a new item, and some cannot clear a field. These take the
+same steps with a given id and a whole item. What is named `async_` runs on Home Assistant's loop.
+"""
+
+from copy import deepcopy
+from importlib import import_module
+import inspect
+from typing import Any
+
+import probatio
+
+from homeassistant.components import counter
+from homeassistant.components.counter.entity import Counter
+from homeassistant.core import HomeAssistant, State, callback
+from homeassistant.helpers import collection, entity_registry as er, restore_state
+from homeassistant.helpers.entity_component import DATA_INSTANCES
+
+from ..model.validation import ValidationIssue
+from .entities import live_entity
+from .services import faults_of
+
+
+def _commands(hass: HomeAssistant, domain: str) -> Any:
+    # Most integrations keep their collection nowhere but in the handlers of its commands.
+    handler, _ = hass.data["websocket_api"][f"{domain}/list"]
+    return inspect.unwrap(handler).__self__
+
+
+def stored(hass: HomeAssistant, domain: str) -> collection.DictStorageCollection:
+    """Return the collection of a loaded integration."""
+    found: collection.DictStorageCollection = _commands(hass, domain).storage_collection
+    return found
+
+
+def items(hass: HomeAssistant, domain: str) -> dict[str, Any]:
+    """Return what an integration has stored, by id. One that is not loaded has nothing."""
+    return stored(hass, domain).data if domain in hass.config.components else {}
+
+
+def entity_id_of(hass: HomeAssistant, domain: str, key: str) -> str:
+    """Return the entity of an item, which may have been renamed."""
+    return er.async_get(hass).async_get_entity_id(domain, domain, key) or f"{domain}.{key}"
+
+
+def last_states(hass: HomeAssistant, entity_id: str, key: str) -> list[State]:
+    """Return the states that a new item with this entity id and key could take over."""
+    domain, kept = entity_id.partition(".")[0], restore_state.async_get(hass)
+    registry = er.async_get(hass)
+    entries = registry.async_get(entity_id), registry.deleted_entities.get((domain, domain, key))
+    found = [kept.last_states_by_entity_id.get(entity_id)]
+    found += [kept.last_states_by_entity_registry_id.get(it.id) for it in entries if it]
+    live = hass.states.get(entity_id)
+    return [it.state for it in found if it] + ([live] if live else [])
+
+
+async def async_validated(hass: HomeAssistant, domain: str, config: Any) -> dict[str, Any]:
+    """Return a config as it would be stored, or raise `probatio.Invalid`."""
+    data = probatio.Schema(_commands(hass, domain).create_schema)(deepcopy(config))
+    return await stored(hass, domain)._process_create_data(data)  # noqa: SLF001
+
+
+@callback
+def async_yaml_faults(domain: str, key: str, config: Any) -> list[ValidationIssue]:
+    """Return what a loaded integration objects to in one entry of its YAML mapping."""
+    try:
+        import_module(f"homeassistant.components.{domain}").CONFIG_SCHEMA(
+            {domain: {key: deepcopy(config)}}
+        )
+    except probatio.Invalid as err:
+        return faults_of(err, skip=2)
+    return []
+
+
+async def async_put(
+    hass: HomeAssistant, domain: str, key: str, data: dict[str, Any] | None, entity_id: str | None
+) -> None:
+    """Store a valid item whole, or remove it for None. A new one gets `entity_id`."""
+    own = stored(hass, domain)
+    if data is None:
+        if key in own.data:
+            await own.async_delete_item(key)
+        return
+    change = collection.CHANGE_UPDATED if key in own.data else collection.CHANGE_ADDED
+    if change == collection.CHANGE_ADDED and entity_id:
+        # The registry brings back the area and labels that a removed entity had.
+        registry = er.async_get(hass)
+        entry = registry.async_get_or_create(
+            domain, domain, key, suggested_object_id=entity_id.partition(".")[2]
+        )
+        if entry.entity_id != entity_id:
+            registry.async_update_entity(entry.entity_id, new_entity_id=entity_id)
+    item = own.data[key] = {"id": key} | data
+    own._async_schedule_save()  # noqa: SLF001
+    digest = own._hash_item(item)  # noqa: SLF001
+    await own.notify_changes([collection.CollectionChange(change, key, item, digest)])
+
+
+async def async_load(hass: HomeAssistant, key: str, config: Any) -> None:
+    """Make the running counter match a config, or remove it for None. Runs on HA's loop."""
+    domain, registry = counter.DOMAIN, er.async_get(hass)
+    written = stored(hass, domain).id_manager.collections[0]
+    entity_id = registry.async_get_entity_id(domain, domain, key)
+    if config is None:
+        written.pop(key, None)
+        if entity_id:
+            registry.async_remove(entity_id)
+        return
+    written[key] = {"id": key} | counter.CONFIG_SCHEMA({domain: {key: config}})[domain][key]
+    if entity := live_entity(hass, entity_id or ""):
+        await entity.async_update_config(written[key])
+    else:
+        component = hass.data[DATA_INSTANCES][domain]
+        await component.async_add_entities([Counter.from_yaml(written[key])])

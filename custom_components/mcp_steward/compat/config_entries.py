@@ -1,0 +1,73 @@
+"""Config entries. What is named `async_` runs on Home Assistant's loop."""
+
+import asyncio
+from collections.abc import Mapping
+from typing import Any
+
+from homeassistant.components.diagnostics import _DIAGNOSTICS_DATA
+from homeassistant.config_entries import ConfigEntry
+from homeassistant.core import HomeAssistant
+from homeassistant.helpers import device_registry as dr, entity_registry as er
+
+from ..model.errors import Code, StewardError
+from ..model.values import drop_empty
+from .secrets import named_values
+from .storage import save
+
+_DIAGNOSTICS_SECONDS = 20
+
+
+async def save_entries(hass: HomeAssistant) -> None:
+    """Write the entries and the registries that hang on them."""
+    await save(hass, dr.async_get(hass), er.async_get(hass), hass.config_entries)
+
+
+def known(hass: HomeAssistant, entry_id: str) -> ConfigEntry:
+    """Return the entry with this id, or raise."""
+    if (entry := hass.config_entries.async_get_entry(entry_id)) is None:
+        raise StewardError(
+            Code.INVALID, f"'{entry_id}' is not set up; ha_run_flow adds or continues it."
+        )
+    return entry
+
+
+def entities_of(hass: HomeAssistant, entry_id: str) -> list[str]:
+    """Return the ids of an entry's entities. Only looks up keys, so it is safe on any thread."""
+    registry = er.async_get(hass).entities
+    keys = registry._config_entry_id_index.get(entry_id, {}).copy()  # noqa: SLF001
+    return sorted(keys)
+
+
+async def async_settled(entry: ConfigEntry) -> dict[str, Any]:
+    """Wait for a reload that a change has set off, and say how the entry stands."""
+    await asyncio.sleep(0)
+    async with entry.setup_lock:
+        return standing(entry)
+
+
+def standing(entry: ConfigEntry) -> dict[str, Any]:
+    """Return an entry's state, and the reason for a bad one."""
+    return drop_empty(
+        state="disabled" if entry.disabled_by else entry.state.value, reason=entry.reason
+    )
+
+
+async def async_diagnostics(hass: HomeAssistant, entry: ConfigEntry) -> Mapping[str, Any]:
+    """Return what the integration reports about itself."""
+    data = hass.data.get(_DIAGNOSTICS_DATA)
+    platform = data.platforms.get(entry.domain) if data else None
+    if platform is None or platform.config_entry_diagnostics is None:
+        raise StewardError(Code.UNAVAILABLE, f"'{entry.domain}' offers no diagnostics.")
+    try:
+        async with asyncio.timeout(_DIAGNOSTICS_SECONDS):
+            return await platform.config_entry_diagnostics(hass, entry)
+    except Exception as err:
+        raise StewardError(
+            Code.FAILED, f"'{entry.domain}' gave no diagnostics: {err!r}.", **standing(entry)
+        ) from err
+
+
+def stored_texts(entry: ConfigEntry) -> set[str]:
+    """Return the values that an entry and its subentries have stored."""
+    parts = [entry.data, *(it.data for it in entry.subentries.values())]
+    return {value for _, value in named_values(parts)}

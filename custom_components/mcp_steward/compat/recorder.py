@@ -1,0 +1,207 @@
+"""Reading the recorder's database, in pieces and on at most two of its four threads."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Sequence
+from datetime import datetime
+from itertools import pairwise
+from typing import Any
+
+from sqlalchemy import Select, func as sql, or_, select
+from sqlalchemy.exc import SQLAlchemyError
+
+from homeassistant.components.recorder import Recorder
+from homeassistant.components.recorder.const import ALL_DOMAIN_EXCLUDE_ATTRS
+from homeassistant.components.recorder.db_schema import (
+    RecorderRuns,
+    StateAttributes,
+    States,
+    StatesMeta,
+)
+from homeassistant.components.recorder.models import process_timestamp
+from homeassistant.components.recorder.tasks import SynchronizeTask
+from homeassistant.const import MATCH_ALL
+from homeassistant.core import HomeAssistant, State
+from homeassistant.helpers.json import json_dumps
+from homeassistant.helpers.recorder import DATA_INSTANCE, session_scope
+from homeassistant.util.hass_dict import HassKey
+
+from ..const import DOMAIN
+from ..helpers.thread_bridge import run_on
+from ..model.errors import Code, StewardError
+from ..model.times import Span
+
+type Statement = Select[*tuple[Any, ...]]
+type Rows = Sequence[Sequence[Any]]
+
+_TURNS: HassKey[asyncio.Semaphore] = HassKey(f"{DOMAIN}.recorder_turns")
+BEHIND = "The recorder is behind, so the latest changes may be missing."
+_PIECE = 5000
+_COMMIT_SECONDS = 2
+CHANGED = or_(States.last_changed_ts.is_(None), States.last_changed_ts == States.last_updated_ts)
+
+
+def has_recorder(hass: HomeAssistant) -> bool:
+    """Tell whether the recorder is running."""
+    return "recorder" in hass.config.components and hass.data[DATA_INSTANCE].is_running
+
+
+def recorder(hass: HomeAssistant) -> Recorder:
+    """Return the recorder, or say that there is none."""
+    if not has_recorder(hass):
+        raise StewardError(
+            Code.UNAVAILABLE, "Home Assistant keeps no history: its recorder is not running."
+        )
+    instance = hass.data[DATA_INSTANCE]
+    if instance.migration_in_progress:
+        raise StewardError(Code.UNAVAILABLE, "The recorder is upgrading its database. Try later.")
+    return instance
+
+
+async def query[T, *Ts](hass: HomeAssistant, func: Callable[[*Ts], T], *args: *Ts) -> T:
+    """Run a function that reads the database on one of the recorder's threads."""
+    instance = recorder(hass)
+
+    async def in_turn() -> T:
+        turns = hass.data.setdefault(_TURNS, asyncio.Semaphore(2))
+        await turns.acquire()
+        try:
+            job = instance.async_add_executor_job(func, *args)
+        except RuntimeError:
+            turns.release()
+            raise
+        # A thread cannot be cancelled, so the turn lasts until it is done.
+        job.add_done_callback(lambda _: turns.release())
+        return await asyncio.shield(job)
+
+    try:
+        return await run_on(hass.loop, in_turn())
+    except (SQLAlchemyError, RuntimeError) as err:
+        # A RuntimeError is the recorder's if it stopped or lost its connection meanwhile.
+        if isinstance(err, RuntimeError) and instance.is_running and instance.engine:
+            raise
+        # The driver's own message can hold the database's address and password.
+        raise unreadable(type(err).__name__) from err
+
+
+def unreadable(cause: str) -> StewardError:
+    """Return the error for a database that does not answer."""
+    return StewardError(
+        Code.UNAVAILABLE,
+        f"The recorder's database cannot be read ({cause}).",
+        next="Try again later. ha_get_logs with the integration recorder may show why.",
+    )
+
+
+async def fetch(hass: HomeAssistant, statement: Statement) -> Rows:
+    """Return the rows of a statement, which must bound their number."""
+
+    def read() -> Rows:
+        with session_scope(hass=hass, read_only=True) as session:
+            return session.connection().execute(statement).all()
+
+    return await query(hass, read)
+
+
+async def committed(hass: HomeAssistant, seconds: float = _COMMIT_SECONDS) -> bool:
+    """Wait until what has just happened can be read. False if the recorder is too busy."""
+    instance = recorder(hass)
+
+    async def wait() -> None:
+        # The recorder's own wait returns at once while it works on the last task of its queue.
+        done = hass.loop.create_future()
+        instance.queue_task(SynchronizeTask(done))
+        await asyncio.shield(done)
+
+    try:
+        async with asyncio.timeout(seconds):
+            await run_on(hass.loop, wait())
+    except TimeoutError:
+        return False
+    return True
+
+
+def states_of(entity_id: str, *columns: Any, changes_only: bool = True) -> Statement:
+    """Select columns of one entity's recorded states."""
+    known = select(StatesMeta.metadata_id).where(StatesMeta.entity_id == entity_id)
+    statement = select(*columns).select_from(States)
+    statement = statement.where(States.metadata_id == known.scalar_subquery())
+    return statement.where(CHANGED) if changes_only else statement
+
+
+async def state_rows(
+    hass: HomeAssistant, entity_id: str, span: Span, *, attributes: bool = False
+) -> AsyncIterator[Rows]:
+    """Yield an entity's past in pieces of `(timestamp, state)`, oldest first.
+
+    The first row is the last one from before the span, if there is one, with its own time. The
+    state is None while the entity did not exist. With `attributes`, a row has their JSON text (or
+    None) as well, and updates that changed nothing else are rows too.
+    """
+    time = States.last_updated_ts
+    rows = states_of(entity_id, time, States.state, changes_only=not attributes)
+    if attributes:
+        rows = rows.add_columns(StateAttributes.shared_attrs).outerjoin(
+            StateAttributes, States.attributes_id == StateAttributes.attributes_id
+        )
+    after = span.start.timestamp()
+    if before := await fetch(hass, rows.where(time <= after).order_by(time.desc()).limit(1)):
+        yield before
+    rows = rows.where(time < span.end.timestamp()).order_by(time).limit(_PIECE)
+    while len(piece := await fetch(hass, rows.where(time > after))) == _PIECE:
+        # Rows of one instant stay together, so that the next piece can start after a time.
+        whole = [row for row in piece if row[0] != piece[-1][0]] or piece
+        yield whole
+        after = whole[-1][0]
+    if piece:
+        yield piece
+
+
+async def had_other_unit(hass: HomeAssistant, entity_id: str, span: Span, unit: str) -> bool:
+    """Tell whether any state in the span, or the one that held at its start, has another unit."""
+    time, text = States.last_updated_ts, StateAttributes.shared_attrs
+    start = span.start.timestamp()
+    held = states_of(entity_id, sql.max(time), changes_only=False).where(time <= start)
+    used = states_of(entity_id, States.attributes_id, changes_only=False).where(
+        time >= sql.coalesce(held.correlate(None).scalar_subquery(), start),
+        time < span.end.timestamp(),
+    )
+    others = select(StateAttributes.attributes_id).where(
+        StateAttributes.attributes_id.in_(used),
+        text.contains('"unit_of_measurement":"', autoescape=True),
+        # Unlike LIKE, this tells mW from MW.
+        sql.replace(text, f'"unit_of_measurement":{json_dumps(unit)}', "") == text,
+    )
+    return bool(await fetch(hass, others.limit(1)))
+
+
+def is_recorded(hass: HomeAssistant, entity_id: str) -> bool:
+    """Tell whether the recorder runs, and its settings let it record the entity."""
+    if not has_recorder(hass):
+        return False
+    wanted = recorder(hass).entity_filter
+    return wanted is None or wanted(entity_id)
+
+
+def unrecorded_attributes(state: State) -> set[str]:
+    """Return the names of the attributes that the recorder leaves out for this entity."""
+    names = set(state.state_info["unrecorded_attributes"] if state.state_info else ())
+    return ALL_DOMAIN_EXCLUDE_ATTRS | names | set(state.attributes if MATCH_ALL in names else ())
+
+
+async def first_recorded(hass: HomeAssistant, entity_id: str) -> float | None:
+    """Return the time of the entity's oldest state that is still kept."""
+    time = States.last_updated_ts
+    rows = await fetch(hass, states_of(entity_id, time).order_by(time).limit(1))
+    return rows[0][0] if rows else None
+
+
+async def outages(hass: HomeAssistant, span: Span) -> list[Span]:
+    """Return the stretches between two runs of the recorder, as when Home Assistant was down."""
+    runs = select(RecorderRuns.start, RecorderRuns.end).order_by(RecorderRuns.start.desc())
+    utc: Callable[[datetime], datetime] = process_timestamp
+    between = (
+        Span(max(utc(ended), span.start), min(utc(began), span.end))
+        for (began, _), (_, ended) in pairwise(await fetch(hass, runs.limit(500)))
+        if ended
+    )
+    return [it for it in between if it.seconds > 0]

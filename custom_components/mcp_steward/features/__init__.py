@@ -1,0 +1,1 @@
+"""What an assistant can do: each tool beside its logic."""

@@ -1,0 +1,1 @@
+"""Analyses of the recorded past, one a file."""

@@ -1,0 +1,1 @@
+"""Looking for what is wrong in a home, or in a draft."""

@@ -1,0 +1,46 @@
+"""The checks, one a file, the most pressing first."""
+
+from . import (
+    conflicting_automations,
+    disabled,
+    disabled_in_use,
+    duplicate,
+    empty_device,
+    failing,
+    idle,
+    loop,
+    low_battery,
+    native_form,
+    never_fires,
+    no_area,
+    not_loaded,
+    orphaned,
+    protected,
+    stale,
+    unavailable,
+    unknown_reference,
+    unused,
+)
+
+_ORDER = (
+    not_loaded,
+    unknown_reference,
+    failing,
+    never_fires,
+    loop,
+    conflicting_automations,
+    disabled_in_use,
+    unavailable,
+    low_battery,
+    stale,
+    orphaned,
+    protected,
+    native_form,
+    idle,
+    duplicate,
+    unused,
+    no_area,
+    disabled,
+    empty_device,
+)
+CHECKS = {it.CHECK.name: it.CHECK for it in _ORDER}

@@ -1,0 +1,36 @@
+"""What a person disabled or turned off, and may have forgotten. Not what starts out disabled."""
+
+from collections.abc import AsyncIterator
+
+from homeassistant.helpers import device_registry as dr, entity_registry as er
+
+from ....index.registries import device_name
+from ..context import AuditContext, Check
+from ..finding import Finding, Place, Severity
+
+
+async def _run(context: AuditContext) -> AsyncIterator[Finding]:
+    registry = er.async_get(context.hass)
+    async for info in context.entities(
+        key for key, it in context.registries.entities.items() if it.disabled
+    ):
+        known = registry.async_get(info.entity_id)
+        if known and known.disabled_by is er.RegistryEntryDisabler.USER:
+            place = Place("entity", info.entity_id)
+            yield Finding(
+                Severity.INFO, place, f"{info.name} is disabled.", "# entities are disabled."
+            )
+    by_user = (
+        it.id
+        for it in context.registries.devices.values()
+        if it.disabled_by is dr.DeviceEntryDisabler.USER
+    )
+    async for device in context.devices(by_user):
+        message = f"{device_name(device)} is disabled."
+        yield Finding(Severity.INFO, Place("device", device.id), message, "# devices are disabled.")
+    async for entry in context.entries("automation"):
+        if context.is_off(entry):
+            yield Finding(Severity.INFO, Place.of(entry), "It is off.", "# automations are off.")
+
+
+CHECK = Check("disabled", _run, on_request=True)

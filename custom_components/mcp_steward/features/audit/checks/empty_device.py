@@ -1,0 +1,31 @@
+"""Devices that are left with no entity. Hubs and remotes may have none and still be of use."""
+
+from collections.abc import AsyncIterator
+from itertools import filterfalse
+
+from ....index.configs import index_key
+from ....index.registries import device_name
+from ..context import AuditContext, Check
+from ..finding import Finding, Place, Severity
+
+
+async def _run(context: AuditContext) -> AsyncIterator[Finding]:
+    registries = context.registries
+    hubs = {getattr(it, "via_device_id", None) for it in registries.devices.values()}
+    empty = filterfalse(registries.by_device.sets.__contains__, registries.devices)
+    async for device in context.devices(empty):
+        if not (
+            registries.child_devices[device.id]
+            or device.id in hubs
+            or device.disabled_by
+            or context.is_used(index_key("device", device.id))
+        ):
+            yield Finding(
+                Severity.INFO,
+                Place("device", device.id),
+                f"{device_name(device)} has no entities, and nothing uses it.",
+                "# devices have no entities.",
+            )
+
+
+CHECK = Check("empty_device", _run, on_request=True)

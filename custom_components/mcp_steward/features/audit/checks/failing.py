@@ -1,0 +1,138 @@
+"""Automations and scripts whose runs have failed, or whose next run will."""
+
+from collections.abc import AsyncIterator, Iterator
+import re
+
+from ....automation.references import is_switched_off
+from ....changes.edits.service_data import DataCheck, FixedCall, fixed_calls
+from ....compat import traces
+from ....helpers.thread_bridge import yield_periodically
+from ....index.configs import IndexedConfig
+from ....index.targets import entity_ids
+from ....model.trees import Path, leaves
+from ....model.values import VALUELESS, strings
+from ....policy.redaction.text import mask_quotes
+from ...history.redactor import HistoryRedactor
+from ..context import AuditContext, Check, LoadedAutomation
+from ..finding import Finding, Severity
+
+_STATE = r"""states\(\s*['"](\w+\.\w+)['"]\s*\)"""
+_NO_DEFAULT = re.compile(
+    rf"{_STATE}\s*\|\s*(?:float|int)\b(?!\s*\(\s*[^\s)])|\b(?:float|int)\(\s*{_STATE}\s*\)"
+)
+_GUARDED = re.compile(r"has_value|is_number|unavailable|unknown")
+
+
+def _calls(entry: IndexedConfig) -> Iterator[FixedCall]:
+    return fixed_calls(entry.item.config, entry.references)
+
+
+async def _run(context: AuditContext) -> AsyncIterator[Finding]:
+    data, automations_and_scripts = (
+        DataCheck(context.hass),
+        [it async for it in context.automations_and_scripts()],
+    )
+    await data.ask(
+        [
+            call
+            async for it in yield_periodically(automations_and_scripts)
+            for call in _calls(it.entry)
+        ]
+    )
+    with_errors = {*await traces.with_errors(context.hass)}
+    async for automation in yield_periodically(automations_and_scripts):
+        raw, is_open = (
+            automation.body.config,
+            context.draft or context.is_open(automation.body.config),
+        )
+        state = None if context.draft else context.state(automation.entity_id)
+        if context.is_off(automation.entry):
+            continue
+        foreseen = list(_conversions(context, automation))
+        # As written, since a validator may quote a secret in a form that is not recognised.
+        config, named = automation.entry.item.config, automation.entry.references
+        foreseen += [
+            Finding(
+                Severity.ERROR,
+                automation.place(it.path),
+                f"Its service will refuse this: {it.message}",
+            )
+            for it in (await data.faults(config, named) if is_open else ())
+            if not is_switched_off(raw, it.path)
+        ]
+        for finding in foreseen:
+            yield finding
+        ran = state and state.attributes.get("last_triggered")
+        traced = traces.trace_id(context.hass, automation.entity_id)
+        suspect = (
+            traced is None or f"{automation.entry.kind}.{automation.entry.item.id}" in with_errors
+        )
+        if ran and suspect and not foreseen and (failed := await _from_traces(context, automation)):
+            yield failed
+
+
+def _converted(automation: LoadedAutomation) -> Iterator[tuple[Path, str]]:
+    """Yield the entities whose state a template turns into a number, with no default."""
+    for path, leaf in leaves(automation.body.config):
+        if isinstance(leaf, str) and "states(" in leaf and "description" not in path:
+            for entity_id in sorted({"".join(it) for it in _NO_DEFAULT.findall(leaf)}):
+                yield path, entity_id
+
+
+def _conversions(context: AuditContext, automation: LoadedAutomation) -> Iterator[Finding]:
+    for path, entity_id in _converted(automation):
+        state = context.state(entity_id)
+        if (
+            state
+            and state.state in VALUELESS
+            and not is_switched_off(automation.body.config, path)
+            and not _is_guarded(context, automation, entity_id)
+        ):
+            yield Finding(
+                Severity.ERROR,
+                automation.place(path),
+                f"It fails if it runs now: a template makes a number of {entity_id}, which is "
+                f"{state.state}. Give float or int a default, or test has_value first.",
+            )
+
+
+def _is_guarded(context: AuditContext, automation: LoadedAutomation, entity_id: str) -> bool:
+    """A trigger or a condition on the entity keeps the run from meeting it without a value."""
+    body = automation.body
+    tests = [
+        leaf
+        for path, leaf in leaves(body.config)
+        if "entity_id" in path[-2:] and "target" not in path
+    ]
+    return entity_id in entity_ids(context.registries, tests) or any(
+        map(_GUARDED.search, strings(body.config))
+    )
+
+
+async def _from_traces(context: AuditContext, automation: LoadedAutomation) -> Finding | None:
+    if traces.trace_id(context.hass, automation.entity_id) is None:
+        context.gaps.append(f"{automation.entity_id} has no id, so its runs are not kept.")
+        return None
+    kept = await traces.runs(context.hass, automation.entity_id)
+    runs = [it for it in kept if it.outcome in ("error", "finished")]
+    failed = [it for it in runs if it.outcome == "error"]
+    # One failure that later runs did not repeat is no fault of the routine.
+    if not failed or (failed[0] is not runs[0] and len(failed) == 1):
+        return None
+    config, _ = await traces.details(context.hass, failed[0])
+    if config != traces.plain(automation.body.config):
+        return None
+    which = f"{len(failed)} of its last {len(runs)} runs" if len(failed) > 1 else "Its last run"
+    cause = failed[0].error if context.is_open([config, failed[0].error]) else "see its trace"
+    if cause and HistoryRedactor(context.scope, context.services.behaviors).taint(
+        [automation.entity_id]
+    ):
+        cause = mask_quotes(cause)
+    return Finding(
+        Severity.ERROR if failed[0] is runs[0] else Severity.WARNING,
+        automation.place(),
+        f"{which} failed (run_id {failed[0].id}): {cause}",
+    )
+
+
+CHECK = Check("failing", _run, for_drafts=True)

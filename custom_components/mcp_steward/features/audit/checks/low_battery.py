@@ -1,0 +1,58 @@
+"""Batteries that someone has to replace."""
+
+from collections.abc import AsyncIterator
+
+from homeassistant.core import State
+
+from ....index.entity_info import EntityInfo
+from ..context import AuditContext, Check
+from ..finding import Finding, Place, Severity
+
+_LOW, _NEARLY_EMPTY = 20, 10
+_CHARGED_DOMAINS = ("device_tracker", "lawn_mower", "vacuum")
+_CHARGED_CLASSES = ("battery_charging", "energy_storage", "power")
+
+
+def _level(state: State | None) -> float | None:
+    if state is None or state.domain not in ("sensor", "binary_sensor"):
+        return None
+    if state.domain == "binary_sensor":
+        return _NEARLY_EMPTY if state.state == "on" else None
+    percent = state.attributes.get("unit_of_measurement") == "%"
+    return float(state.state) if percent and state.state.replace(".", "", 1).isdecimal() else None
+
+
+def _is_recharged(info: EntityInfo) -> bool:
+    """Phones, cars, robots and home batteries run low every day."""
+    return (
+        info.platform == "mobile_app"
+        or info.domain in _CHARGED_DOMAINS
+        or info.device_class in _CHARGED_CLASSES
+    )
+
+
+async def _run(context: AuditContext) -> AsyncIterator[Finding]:
+    seen, states = set(), context.hass.states
+    low = {
+        it: level
+        for it in context.registries.by_class["battery"]
+        if (level := _level(states.get(it))) is not None and level <= _LOW
+    }
+    # A device's percentage sorts after its flag, and tells more.
+    async for info in context.entities(sorted(low, reverse=True)):
+        level, owner = low[info.entity_id], info.device_id or info.entity_id
+        if owner in seen:
+            continue
+        seen.add(owner)
+        if not any(map(_is_recharged, context.family(info))):
+            urgent = level <= _NEARLY_EMPTY
+            reading = f"at {level:g}%" if info.domain == "sensor" else "low"
+            yield Finding(
+                Severity.WARNING if urgent else Severity.INFO,
+                Place("entity", info.entity_id),
+                f"The battery of {context.owner_name(info)} is {reading}.",
+                f"# batteries are {'nearly empty' if urgent else 'getting low'}.",
+            )
+
+
+CHECK = Check("low_battery", _run)

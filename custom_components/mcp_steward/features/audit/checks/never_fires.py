@@ -1,0 +1,99 @@
+"""Triggers and conditions that wait for a state that their entity cannot have."""
+
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+from homeassistant.core import State
+
+from ....automation.behavior import Condition, Trigger
+from ....automation.states import STATES
+from ....helpers.thread_bridge import yield_periodically
+from ....index.targets import entity_ids
+from ....model.trees import Path
+from ....model.values import ENTITY_ID, VALUELESS, as_list
+from ..context import AuditContext, Check, LoadedAutomation
+from ..finding import Finding, Severity
+from ..fixes import replacing
+
+
+class Wait(NamedTuple):
+    """A trigger or a condition, and the states under one of its keys. For a number, neither."""
+
+    path: Path
+    part: Mapping[str, Any]
+    key: str | None
+    wanted: list[Any]
+
+
+def _waits(automation: LoadedAutomation) -> Iterator[Wait]:
+    parts: list[Trigger | Condition] = [*automation.body.triggers, *automation.body.conditions]
+    for part in parts:
+        kind, keys = (
+            (part.platform, ["to", "from"]) if isinstance(part, Trigger) else (part.kind, ["state"])
+        )
+        if part.config.keys() & {"attribute", "value_template"}:
+            continue
+        if kind == "numeric_state":
+            yield Wait(part.path, part.config, None, [])
+        for key in keys if kind == "state" else ():
+            if wanted := as_list(part.config.get(key)):
+                yield Wait(part.path, part.config, key, wanted)
+
+
+def _can_be(possible: Sequence[str], wanted: list[Any]) -> bool:
+    """Tell whether one of the wanted states is possible, or without any a number."""
+    if not wanted:
+        return any(char.isdecimal() for it in possible for char in it)
+    return any(it in (*possible, *VALUELESS, "*") or ENTITY_ID.fullmatch(str(it)) for it in wanted)
+
+
+async def _run(context: AuditContext) -> AsyncIterator[Finding]:
+    async for automation in yield_periodically(await context.armed()):
+        is_untriggered = automation.entry.kind == "automation" and not automation.body.triggers
+        if is_untriggered and not context.is_used(automation.entity_id):
+            message = "It has no enabled trigger, and nothing else runs it."
+            yield Finding(Severity.INFO, automation.place(), message)
+        for finding in _faults(context, automation):
+            yield finding
+
+
+def _possible(context: AuditContext, state: State) -> tuple[str, ...] | None:
+    if state.domain == "input_select":
+        # Its options may be others by the time that it matters.
+        if context.services.config_index.naming["input_select.set_options"]:
+            return None
+        return tuple(state.attributes.get("options", ())) or None
+    return STATES.get(state.domain)
+
+
+def _faults(context: AuditContext, automation: LoadedAutomation) -> Iterator[Finding]:
+    for path, part, key, wanted in _waits(automation):
+        states = [context.state(it) for it in entity_ids(context.registries, part.get("entity_id"))]
+        ranges = [state and _possible(context, state) for state in states]
+        possible = list(dict.fromkeys(it for each in ranges for it in each or ()))
+        if not ranges or not all(ranges) or _can_be(possible, wanted):
+            continue
+        names = ", ".join(it.entity_id for it in states[:3] if it)
+        ending = (
+            "this condition never passes" if "condition" in part else "this trigger never fires"
+        )
+        if key is None:
+            message = f"{names} is never a number, so {ending}."
+            yield Finding(Severity.ERROR, automation.place(path), message)
+            continue
+        place = automation.place((*path, key))
+        written = ("off", "on")[wanted[0]] if isinstance(wanted[0], bool) else str(wanted[0])
+        meant = [it for it in possible if it.casefold() == written.casefold()]
+        yield Finding(
+            Severity.ERROR,
+            place,
+            f"{names} is never {wanted[0]!r}, so {ending}. "
+            f"Its states are: {', '.join(possible[:12])}.",
+            advise=partial(replacing, context, place, wanted[0], meant[0])
+            if len(meant) == 1
+            else None,
+        )
+
+
+CHECK = Check("never_fires", _run, for_drafts=True)

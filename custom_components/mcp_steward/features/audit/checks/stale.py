@@ -1,0 +1,56 @@
+"""Sensors that show a value, but have stopped reporting."""
+
+from collections.abc import AsyncIterator
+from datetime import timedelta
+
+from homeassistant.util import dt as dt_util
+
+from ....helpers.thread_bridge import yield_periodically
+from ....model.values import VALUELESS
+from ..context import AuditContext, Check
+from ..finding import Finding, Place, Severity
+
+_SILENCE = timedelta(days=2)
+# These never hold still for days, as a door, a battery or the power of an idle plug may.
+_RESTLESS = ("atmospheric_pressure", "carbon_dioxide", "humidity", "temperature")
+
+
+async def _run(context: AuditContext) -> AsyncIterator[Finding]:
+    registries, now, states = context.registries, dt_util.utcnow(), context.hass.states
+    since = now - _SILENCE
+
+    def is_silent(entity_id: str) -> bool:
+        state = states.get(entity_id)
+        return state is None or state.last_reported < since
+
+    seen = set()
+    async for info in context.entities(
+        sorted(it for name in _RESTLESS for it in registries.by_class[name] if is_silent(it))
+    ):
+        state, owner = context.state(info.entity_id), info.device_id or info.entity_id
+        if (
+            state
+            and info.domain == "sensor"
+            and not info.secondary
+            and state.state not in VALUELESS
+            and info.entity_id not in context.services.behaviors.loaded
+            and owner not in seen
+            and all(is_silent(it.entity_id) for it in context.family(info))
+        ):
+            seen.add(owner)
+            yield Finding(
+                Severity.WARNING,
+                Place("entity", info.entity_id),
+                f"{info.name} last reported {(now - state.last_reported).days} days ago.",
+                f"# sensors of {info.platform or 'no integration'} have stopped reporting.",
+            )
+    # Any other entity that has been quiet for that long shows that the clock has run.
+    async for domain in yield_periodically(registries.by_domain.sets.keys() - {"sensor"}):
+        if any(map(context.state, filter(is_silent, registries.by_domain[domain]))):
+            return
+    context.gaps.append(
+        f"A restart resets report times, and the last one seems under {_SILENCE.days} days ago."
+    )
+
+
+CHECK = Check("stale", _run)

@@ -1,0 +1,53 @@
+"""Devices and entities that are unavailable, by integration."""
+
+from collections.abc import AsyncIterator
+
+from homeassistant.config_entries import ConfigEntry, ConfigEntryState
+from homeassistant.helpers import entity_registry as er
+
+from ....index.entity_info import EntityInfo
+from ....model.values import truncate
+from ..context import AuditContext, Check
+from ..finding import Finding, Place, Severity
+
+
+def failed_entry(context: AuditContext, entity_id: str) -> ConfigEntry | None:
+    """Return the config entry behind an entity, if it is not running."""
+    known = er.async_get(context.hass).async_get(entity_id)
+    entry = known and context.hass.config_entries.async_get_entry(known.config_entry_id or "")
+    return entry if entry and entry.state is not ConfigEntryState.LOADED else None
+
+
+async def _run(context: AuditContext) -> AsyncIterator[Finding]:
+    down: dict[str, list[EntityInfo]] = {}
+    async for info in context.entities(context.registries.by_state["unavailable"]):
+        state = context.state(info.entity_id)
+        orphan = (
+            state and state.attributes.get("restored") and not failed_entry(context, info.entity_id)
+        )
+        if info.domain not in ("automation", "script") and not orphan:
+            down.setdefault(info.device_id or info.entity_id, []).append(info)
+    async for info in context.entities(
+        min(it.entity_id for it in entities) for entities in down.values()
+    ):
+        entities = down[info.device_id or info.entity_id]
+        ids = sorted(it.entity_id for it in entities)
+        family = context.family(info)
+        whole = len(entities) >= len(family)
+        # An idle washing machine has no programme, and a television that is off does not answer.
+        usual = not whole or any(it.domain == "media_player" for it in family)
+        entry = failed_entry(context, info.entity_id)
+        if usual and not entry and not any(map(context.is_used, ids)):
+            continue
+        source = info.platform or info.domain
+        why = f" Its integration is not running ({entry.state.value})." if entry else ""
+        name = context.owner_name(info)
+        yield Finding(
+            Severity.ERROR if entry else Severity.INFO if usual else Severity.WARNING,
+            Place("entity", info.entity_id),
+            f"{name} is {'' if whole else 'partly '}unavailable: {', '.join(truncate(ids, 3))}.{why}",
+            f"# devices or entities of {source} are unavailable{', perhaps only idle' if usual and not entry else ''}.",
+        )
+
+
+CHECK = Check("unavailable", _run)

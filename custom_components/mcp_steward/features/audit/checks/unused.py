@@ -1,0 +1,84 @@
+"""Helpers, labels and blueprints that nothing uses."""
+
+from collections.abc import AsyncIterator
+from functools import partial
+
+from homeassistant.helpers import entity_registry as er
+
+from ....const import DOMAIN
+from ....helpers.thread_bridge import yield_periodically
+from ....index.configs import IndexedConfig, index_key
+from ....kinds.registries import entity_settings
+from ..context import AuditContext, Check
+from ..finding import Finding, Place, Severity
+from ..fixes import changing
+
+_INPUTS = ("input_", "counter.", "timer.", "schedule.")
+
+
+async def _run(context: AuditContext) -> AsyncIterator[Finding]:
+    if context.unread:
+        context.gaps.append("Not run: what could not be read may use any of them.")
+        return
+    async for entry in context.entries("helper", "blueprint"):
+        place = Place.of(entry)
+        if entry.kind == "helper" and _is_unused_helper(context, entry):
+            # No fix: a generated dashboard or an outside system may use it unseen.
+            message = "No configuration names this helper, and no voice assistant has it."
+            yield Finding(Severity.INFO, place, message, "# helpers seem unused.")
+        # Home Assistant brings its own examples, and so do we.
+        elif (
+            entry.kind == "blueprint"
+            and place.id.split("/")[1] not in ("homeassistant", DOMAIN)
+            and not entry.item.facts
+        ):
+            remove = partial(changing, context, place, None)
+            yield Finding(
+                Severity.INFO,
+                place,
+                "Nothing uses this blueprint.",
+                "# blueprints are unused.",
+                remove,
+            )
+    registries = context.registries
+    on_areas = {label for area in registries.areas.values() for label in area.labels}
+    async for label in yield_periodically(list(registries.labels.values())):
+        key = label.label_id
+        if not (
+            registries.by_label[key]
+            or registries.labelled_devices[key]
+            or key in on_areas
+            or any(context.is_used(index_key("label", it)) for it in (key, label.name))
+        ):
+            place = Place("label", key)
+            remove = partial(changing, context, place, None)
+            yield Finding(
+                Severity.INFO,
+                place,
+                "Nothing has or names this label.",
+                "# labels are unused.",
+                remove,
+            )
+
+
+def _is_unused_helper(context: AuditContext, entry: IndexedConfig) -> bool:
+    entity_id = entry.item.entity_id or ""
+    state = context.state(entity_id)
+    # A derived sensor is of use for its history alone.
+    if state is None or not entity_id.startswith(_INPUTS):
+        return False
+    info, known = (
+        context.registries.entities[entity_id],
+        er.async_get(context.hass).async_get(entity_id),
+    )
+    keys = [entity_id, *(index_key("label", it) for it in info.labels), known.id if known else ""]
+    return not (
+        any(map(context.is_used, keys))
+        # An area puts it on the generated dashboard, and a user in its context has set it by hand.
+        or info.area_id
+        or state.context.user_id
+        or entity_settings.settings(context.hass, entity_id).get("exposed_to")
+    )
+
+
+CHECK = Check("unused", _run, on_request=True)

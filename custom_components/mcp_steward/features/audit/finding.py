@@ -1,0 +1,55 @@
+"""What a check finds."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+from ...index.configs import IndexedConfig
+from ...model.trees import Path
+
+type Step = dict[str, Any]
+
+
+class Severity(StrEnum):
+    """From what is broken down to what is only worth knowing."""
+
+    ERROR = "error"
+    WARNING = "warning"
+    INFO = "info"
+
+
+@dataclass(frozen=True, slots=True)
+class Advice:
+    """Steps for `ha_apply` where the fix is clear, or else what may have been meant."""
+
+    fix: Sequence[Step] = ()
+    near: Sequence[str] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """An object, and a path in its config."""
+
+    kind: str
+    id: str
+    entry: IndexedConfig | None = None
+    path: Path = ()
+
+    @classmethod
+    def of(cls, entry: IndexedConfig, path: Path = ()) -> Place:
+        """Point into an object that has a body."""
+        return cls(entry.kind, entry.item.id, entry, path)
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """One thing that is wrong."""
+
+    severity: Severity
+    place: Place
+    message: str
+    alike: str | None = None
+    """What is said of several, with # for their number. Findings that share it are folded."""
+    advise: Callable[[], Awaitable[Advice]] | None = None
+    """Called only for the findings that are shown, since near matches are costly."""

@@ -1,0 +1,130 @@
+"""Ranking findings, folding those that are alike, and writing them out."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ...config_files.secret_tags import is_secret_tag
+from ...helpers.thread_bridge import yield_periodically
+from ...model.trees import along, leaves
+from ...model.validation import pointer
+from ...model.values import drop_empty, encode, truncate
+from ...policy.redaction.text import mask_quotes
+from .context import AuditContext
+from .finding import Advice, Finding, Place, Severity, Step
+
+_RANKS = {severity: rank for rank, severity in enumerate(Severity)}
+_EXAMPLES = 5
+_FIXED_AT_ONCE = 10
+_MESSAGE = 400
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """The findings of one check that are told as one."""
+
+    check: str
+    members: list[Finding]
+
+    @property
+    def severity(self) -> Severity:
+        """That of its worst member."""
+        return self.members[0].severity
+
+
+async def ranked(found: Sequence[tuple[str, Finding]], *, fold: bool) -> list[Group]:
+    """Order findings by severity, then as the checks are ordered, then by how many are alike."""
+    groups: dict[tuple[str, object], Group] = {}
+    checks: dict[str, int] = {}
+    async for number, (check, finding) in yield_periodically(enumerate(found)):
+        checks.setdefault(check, len(checks))
+        key = check, (fold and finding.alike) or number
+        groups.setdefault(key, Group(check, [])).members.append(finding)
+    keyed = []
+    async for number, group in yield_periodically(enumerate(groups.values())):
+        group.members.sort(key=lambda it: (_RANKS[it.severity], it.place.kind, it.place.id))
+        order = _RANKS[group.severity], checks[group.check], -len(group.members)
+        keyed.append((*order, group.members[0].place.id, number, group))
+    return [it[-1] for it in sorted(keyed)]
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    """The outcome of an audit. Pass its lines through `View.scrub` before anyone reads them."""
+
+    context: AuditContext
+    groups: Sequence[Group]
+    incomplete: dict[str, list[str]]
+    """By check, what it could not see."""
+    not_run: Sequence[str]
+
+    def summary(self) -> dict[str, Any]:
+        """Count the findings, and say what was left out."""
+        return {"counts": dict(Counter(it.severity.value for it in self.groups))} | drop_empty(
+            incomplete=self.incomplete, on_request=list(self.not_run)
+        )
+
+    async def lines(self, window: slice = slice(None), room: float = float("inf")) -> list[Any]:
+        """Write out some findings: at least one, and no more than fit in `room` bytes."""
+        lines: list[Any] = []
+        async for group in yield_periodically(self.groups[window]):
+            line = await self._line(group)
+            room -= len(encode(line))
+            if room < 0 and lines:
+                break
+            lines.append(self.context.scope.echo(line) if self.context.draft else line)
+        return lines
+
+    async def _line(self, group: Group) -> dict[str, Any]:
+        first, *others = group.members
+        message, place = first.message, first.place
+        written = list(along(place.entry.item.config, place.path))[-1] if place.entry else None
+        if any(is_secret_tag(it) for _, it in leaves(written)):
+            message = mask_quotes(message)
+        if others and first.alike:
+            message = f"{first.alike.replace('#', str(len(group.members)), 1)} One: {message}"
+        if len(message) > _MESSAGE:
+            # Cut afterwards, a secret or a hidden id would no longer be recognised.
+            shown = message if self.context.draft else self.context.scope.scrub(message)
+            message = f"{shown[:_MESSAGE]}..."
+        advice = [await it.advise() for it in group.members[:_FIXED_AT_ONCE] if it.advise]
+        fix = _steps(advice)
+        mended = sum(bool(it.fix) for it in advice)
+        return drop_empty(
+            severity=group.severity.value,
+            check=group.check,
+            message=message,
+            **self._where(first.place),
+            count=len(group.members) if others else None,
+            also=truncate([_label(it.place, first.place) for it in others], _EXAMPLES),
+            did_you_mean=list(advice[0].near) if advice and not fix else None,
+            fix=fix,
+            fix_covers=mended if 0 < mended < len(group.members) else None,
+        )
+
+    def _where(self, place: Place) -> dict[str, Any]:
+        where: dict[str, Any] = {"kind": place.kind, "id": place.id}
+        if place.entry is None:
+            return where
+        item, files = place.entry.item, self.context.files
+        line = item.line
+        if item.file and (place.path or line is None):
+            document, start = files.document(item.file), ()
+            if place.kind in ("automation", "script", "scene"):
+                found = files.find(place.kind, item.id) or files.objects(place.kind)
+                start = next((it.path for it in found if it.data is item.config), ())
+            if start or line is None:
+                # An include ends the path in this file.
+                path = (*start, *place.path)
+                line = document.line(path[: len(list(along(document.data, path))) - 1])
+        name = item.name if item.name not in ("", place.id) else None
+        return where | {"name": name, "file": item.file, "line": line, "path": pointer(place.path)}
+
+
+def _label(place: Place, first: Place) -> str:
+    return place.id if place.kind == first.kind else f"{place.kind} {place.id}"
+
+
+def _steps(advice: Iterable[Advice]) -> list[Step]:
+    return list({encode(step): step for it in advice for step in it.fix}.values())

@@ -1,0 +1,154 @@
+"""What a tool is, and what it is handed."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from contextvars import ContextVar
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from ..changes.edits.effects import PlannerDeps
+from ..changes.edits.planner import Planner
+from ..changes.engine import Engine
+from ..config_files import Sources
+from ..kinds.base import Workspace
+from ..model.arguments import Arg
+from ..model.caller import Caller, Profile
+from ..model.replies import Reply
+from ..policy.scope import CallerScope
+from ..sandbox.interpreter import Interpreter
+from .coercion import coerce
+from .history.redactor import HistoryRedactor
+from .names import Names
+from .search.index import SearchIndex
+
+type Progress = Callable[[float, float | None, str | None], Awaitable[None]]
+
+PROGRESS: ContextVar[Progress | None] = ContextVar("progress", default=None)
+"""Set by an endpoint that can tell its client how far the current call is."""
+
+WRITE_ARGUMENTS = {
+    "dry_run": Arg("boolean", "Check and preview only"),
+    "reason": Arg("string", "Why, for the owner", max_size=4000),
+}
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class ToolContext(PlannerDeps):
+    """The long-lived parts that tools work with."""
+
+    sources: Sources
+    catalog: SearchIndex
+    engine: Engine
+    interpreter: Interpreter
+    usable: Callable[[Caller], list[Tool]]
+    call: Callable[[Caller, str, Any, Mapping[str, Any]], Awaitable[Reply]]
+    """The pipeline, for a tool that calls others."""
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Call:
+    """One call, with its arguments coerced and checked."""
+
+    context: ToolContext
+    caller: Caller
+    scope: CallerScope
+    arguments: Mapping[str, Any]
+    offset: int = 0
+
+    @property
+    def names(self) -> Names:
+        """Resolves names as this caller may."""
+        return Names(self.context.catalog, self.scope)
+
+    def workspace(self) -> Workspace:
+        """Begin reading objects."""
+        workspace = Workspace(self.scope.registries, self.context.sources)
+        workspace.hidden = self.scope.hidden
+        return workspace
+
+    def redactor(self) -> HistoryRedactor:
+        """Begin reading the past."""
+        return HistoryRedactor(self.scope, self.context.behaviors)
+
+    def planner(self) -> Planner:
+        """Begin a change of configuration."""
+        return Planner(self.context, self.workspace(), self.scope)
+
+    async def progress(self, done: float, total: float | None, message: str) -> None:
+        """Say how far the call is, if the client asked and the route can stream. `done` must grow."""
+        if report := PROGRESS.get():
+            await report(done, total, self.scope.scrub(message))
+
+    @property
+    def window(self) -> slice:
+        """The part of a list that the cursor and the limit ask for."""
+        return slice(self.offset, self.offset + self.arguments["limit"])
+
+
+def always(_: Mapping[str, Any]) -> bool:
+    """Say that a tool takes a turn whatever its arguments."""
+    return True
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Tool:
+    """One definition serves MCP and the LLM API. A tool that writes returns a Plan."""
+
+    name: str
+    title: str
+    description: str
+    arguments: Mapping[str, Arg]
+    run: Callable[[Call], Awaitable[Any]]
+    profile: Profile = Profile.READ
+    idempotent: bool = True
+    open_world: bool = False
+    for_guests: bool = True
+    needs_cameras: bool = False
+    needs_edit_lock: Callable[[Mapping[str, Any]], bool] = lambda _: False
+    forwards: bool = False
+    """It has no plan of its own: the calls that it passes on are judged."""
+    runs_code: bool = False
+    waits: bool = False
+    """It may sit idle for long, while all the new objects are Home Assistant's own."""
+    expensive: Callable[[Mapping[str, Any]], bool] | None = None
+    """Which of its calls are queued. By default, those of a read tool that does its own work."""
+
+    def is_queued(self, arguments: Mapping[str, Any]) -> bool:
+        """Tell whether only a few such calls may run at once."""
+        if self.expensive:
+            return self.expensive(arguments)
+        return not (self.writes or self.waits or self.forwards)
+
+    @property
+    def writes(self) -> bool:
+        """Whether it can change anything."""
+        return self.profile is not Profile.READ
+
+    @cached_property
+    def schema(self) -> Arg:
+        """Its own arguments, and those that all tools of its sort take."""
+        common = (
+            WRITE_ARGUMENTS
+            if self.writes
+            else {"cursor": Arg("string", listed=bool(self.arguments))}
+        )
+        return Arg("object", fields={**self.arguments, **({} if self.forwards else common)})
+
+    def accept(self, arguments: Any) -> dict[str, Any]:
+        """Return a call's arguments in their declared types, or raise with every fault."""
+        return coerce(self.schema, arguments)
+
+    def listing(self) -> dict[str, Any]:
+        """Return its entry in an MCP tool list."""
+        return {
+            "name": self.name,
+            "title": self.title,
+            "description": self.description,
+            "inputSchema": self.schema.json_schema(),
+            "annotations": {
+                "readOnlyHint": not self.writes,
+                "destructiveHint": self.writes,
+                "idempotentHint": self.idempotent,
+                "openWorldHint": self.open_world,
+            },
+        }

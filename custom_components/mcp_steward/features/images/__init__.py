@@ -1,0 +1,1 @@
+"""Pictures from cameras, image entities and dashboards."""

@@ -1,0 +1,1 @@
+"""The tools that list, read, change and operate objects of any kind."""

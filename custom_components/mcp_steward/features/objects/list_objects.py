@@ -1,0 +1,58 @@
+"""ha_list."""
+
+from typing import Any
+
+from ...changes.edits.requests import is_visible
+from ...helpers.thread_bridge import yield_periodically
+from ...kinds import kind_named
+from ...kinds.base import Item
+from ...model.arguments import Arg, limit
+from ...model.near import words
+from ...model.replies import Page
+from ...model.values import drop_empty, encode
+from ..base import Call, Tool
+from .arguments import KIND, KINDS_IN_WORDS
+
+
+def _line(item: Item) -> dict[str, Any]:
+    entity_id = item.entity_id if item.entity_id != item.id else None
+    return drop_empty(id=item.id, name=item.name, entity_id=entity_id, **item.facts, file=item.file)
+
+
+def _has_words(line: dict[str, Any], wanted: set[str]) -> bool:
+    have = words(encode(line).decode())
+    return all(
+        any(it == word or (len(word) > 2 and it.startswith(word)) for it in have) for word in wanted
+    )
+
+
+async def _run(call: Call) -> Page:
+    kind, workspace, scope = kind_named(call.arguments["kind"]), call.workspace(), call.scope
+    items = [it for it in await kind.items(workspace) if is_visible(scope, it)]
+    if wanted := set(words(call.arguments.get("filter", ""))):
+        # Only what is shown may match. Redacting costs the most, so it is left for the few.
+        items = [
+            it
+            async for it in yield_periodically(items)
+            if _has_words(line := _line(it), wanted) and _has_words(scope.scrub(line), wanted)
+        ]
+    return Page(
+        "objects",
+        [_line(it) for it in items[call.window]],
+        len(items),
+        drop_empty(unreadable=kind.problems(workspace)[:10]),
+    )
+
+
+TOOL = Tool(
+    name="ha_list",
+    title="List objects",
+    description=f"List the objects of a kind, one line each. Kinds: {KINDS_IN_WORDS}.",
+    arguments={
+        "kind": KIND,
+        "filter": Arg("string", "Words that the line must have", aliases=("query",)),
+        "limit": limit(50),
+    },
+    run=_run,
+    for_guests=False,
+)

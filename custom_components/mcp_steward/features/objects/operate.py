@@ -1,0 +1,107 @@
+"""ha_operate."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from homeassistant.core import Context
+
+from ...changes.calls.plan import find_service, plan_call
+from ...changes.edits.effects import impact_effects
+from ...changes.edits.requests import find
+from ...kinds import kind_named
+from ...kinds.base import Action, Operation, ServiceCall
+from ...model import limits
+from ...model.arguments import Arg
+from ...model.caller import Profile
+from ...model.effects import Effect
+from ...model.errors import Code, StewardError, UnansweredError
+from ...model.plan import Outcome, Plan, Status
+from ..base import Call, Tool
+from ..coercion import coerce
+from .arguments import ID, KIND
+
+# Room for a field that is a body of the usual size, beside the others.
+_DATA = Arg("object", max_size=2 * limits.BODY_BYTES)
+
+
+def _operation(arguments: Mapping[str, Any]) -> Operation:
+    kind, name = kind_named(arguments["kind"]), arguments["operation"].lower()
+    if name not in kind.operations:
+        raise StewardError(
+            Code.NOT_FOUND,
+            f"A {kind.name} has no operation '{name}'.",
+            operations=list(kind.operations),
+        )
+    return kind.operations[name]
+
+
+async def _run(call: Call) -> Plan:
+    arguments, scope, planner = call.arguments, call.scope, call.planner()
+    kind, operation = kind_named(arguments["kind"]), _operation(arguments)
+    if operation.needs_id and "id" not in arguments:
+        raise StewardError(Code.INVALID, f"{arguments['operation']} needs an id.")
+    declared = Arg("object", fields=operation.fields, max_size=_DATA.max_size)
+    data = coerce(declared, arguments.get("data"), "data")
+    item = (
+        await find(kind, planner.workspace, scope, arguments["id"]) if operation.needs_id else None
+    )
+    work = await operation.plan(planner.workspace, item, data)
+    if isinstance(work, ServiceCall):
+        target = {"entity_id": [work.entity_id]} if work.entity_id else {}
+        info = await find_service(scope, work.service)
+        return await plan_call(
+            await call.context.policy.openings(),
+            scope,
+            call.caller,
+            info,
+            target=target,
+            exclude={},
+            data=work.data,
+        )
+    if not isinstance(work, Action):
+        await planner.add(work)
+        return await planner.plan()
+
+    async def run(context: Context) -> Outcome:
+        try:
+            done = await work.run(context)
+        except UnansweredError as err:
+            advice = f"{err} It may have been carried out; check before repeating it."
+            return Outcome(Status.UNKNOWN, {"next": advice})
+        return done if isinstance(done, Outcome) else Outcome(Status.APPLIED, done)
+
+    summary = f"{arguments['operation'].lower()} {kind.name} {item.id if item else ''}".strip()
+    own = Effect(action=summary, kind=kind.name, subject=item.entity_id if item else None)
+    effects = await impact_effects(
+        call.context, planner.workspace, [(own, work.impact)], call.scope
+    )
+    return Plan(
+        summary=summary,
+        effects=effects,
+        run=run,
+        payload=data,
+        preview=work.preview,
+        progress=work.progress,
+    )
+
+
+TOOL = Tool(
+    name="ha_operate",
+    title="Operate an object",
+    description=(
+        "Run an operation of a kind, such as enable, run, reload, restart, install, fire or "
+        "create (a backup). ha_describe with the kind lists them."
+    ),
+    arguments={
+        "kind": KIND,
+        "id": ID,
+        "operation": Arg("string", required=True, example="run", aliases=("action", "op")),
+        "data": _DATA,
+    },
+    run=_run,
+    profile=Profile.BUILD,
+    idempotent=False,
+    open_world=True,
+    expensive=lambda arguments: arguments["operation"].lower() == "reload",
+    needs_edit_lock=lambda arguments: _operation(arguments).edits,
+)

@@ -1,0 +1,27 @@
+"""ha_set."""
+
+from ...model.caller import Profile
+from ...model.plan import Plan
+from ..base import Call, Tool, always
+from .arguments import SET_ARGUMENTS, request
+
+
+async def _run(call: Call) -> Plan:
+    planner = call.planner()
+    await planner.add([request(call.arguments, "set")])
+    return await planner.plan()
+
+
+TOOL = Tool(
+    name="ha_set",
+    title="Create or edit an object",
+    description=(
+        "Create or change an object, such as an automation, where it lives: validated, loaded, read back and "
+        "undoable, with comments kept. Prefer a patch for a part. ha_describe with the kind gives its fields."
+    ),
+    arguments=SET_ARGUMENTS,
+    run=_run,
+    profile=Profile.BUILD,
+    idempotent=False,
+    needs_edit_lock=always,
+)

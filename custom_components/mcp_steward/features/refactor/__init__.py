@@ -1,0 +1,1 @@
+"""Changing an id everywhere that it is used."""

@@ -1,0 +1,157 @@
+"""What a replacement takes beyond swapping ids: pairing entities, and steps tied to a domain."""
+
+from collections.abc import Hashable, Mapping
+from typing import Any
+
+from homeassistant.helpers import entity_registry as er
+from homeassistant.util import slugify
+
+from ...automation.behavior import is_dynamic
+from ...automation.references import SERVICE_KEYS, references
+from ...automation.services import GENERIC
+from ...automation.swap import Swap
+from ...model.trees import Path
+from ...model.values import as_list
+from ...policy.scope import CallerScope
+from .domain_compatibility import Move, domains, misfit_of_part, misfit_of_value
+
+_DATA = ("data", "data_template", "service_data")
+
+
+def paired(scope: CallerScope, old: str, new: str) -> dict[str, str]:
+    """Match the entities of two devices, by the closest likeness that leaves no choice."""
+    registries = scope.registries
+    registry = er.async_get(registries.hass).entities
+    sides = [
+        [registry[it] for it in sorted(registries.by_device[at] - scope.hidden)]
+        for at in (old, new)
+    ]
+    pairs: dict[str, str] = {}
+    for depth in (5, 4, 3):
+        left: dict[Hashable, list[str]] = {}
+        right: dict[Hashable, list[str]] = {}
+        for groups, side in zip((left, right), sides, strict=True):
+            for it in side:
+                if it.entity_id not in pairs and it.entity_id not in pairs.values():
+                    groups.setdefault(_likeness(it)[:depth], []).append(it.entity_id)
+        for mark, ids in left.items():
+            if len(ids) == len(right.get(mark, ())) == 1:
+                pairs[ids[0]] = right[mark][0]
+    return pairs
+
+
+def _likeness(entry: er.RegistryEntry) -> tuple[Hashable, ...]:
+    kind = entry.domain, entry.entity_category, entry.original_device_class
+    return *kind, entry.translation_key, entry.original_name
+
+
+def _texts(value: Any) -> list[str]:
+    return [it for it in as_list(value) if isinstance(it, str)]
+
+
+class Replacement:
+    """Swaps entities or devices for others, and leaves alone each part that would then not work."""
+
+    def __init__(
+        self, scope: CallerScope, entities: Mapping[str, str], devices: Mapping[str, str]
+    ) -> None:
+        self._hass = scope.registries.hass
+        self._registry = registry = er.async_get(self._hass)
+        self._entities = entities
+        self._moves = [it for it in entities.items() if len({*domains(it)}) > 1]
+        self.held: list[tuple[Path, str]] = []
+        """The parts that were left alone, each with the reason."""
+        ids = {
+            entry.id: other.id if (other := registry.async_get(new)) else new
+            for old, new in entities.items()
+            if (entry := registry.async_get(old))
+        }
+        self.swap = Swap(entities, ids | dict(devices), self._adapt, renaming=False)
+
+    def _adapt(self, path: Path, old: dict[Any, Any], new: dict[Any, Any]) -> dict[Any, Any]:
+        if self._defines_replacement(path, old):
+            result: dict[Any, Any] | str = "it defines the replacement, which would read itself"
+        elif any(old.get(to, old[it]) != old[it] for it, to in self._entities.items() if it in old):
+            result = "it has the replacement already, with other settings"
+        elif isinstance(old.get("device_id"), str) and "domain" in old and "entity_id" in old:
+            result = self._device_step(old, new)
+        else:
+            result = self._misfit(path, old) or self._call(old, self._fitting(path, old, new))
+        if isinstance(result, str):
+            self.held.append((path, result))
+            return old
+        return result
+
+    def _named(self, value: Any, path: Path) -> list[Move]:
+        """Return the changes of domain that concern a value."""
+        return [it for it in self._moves if Swap(dict([it]))(value, path) != value]
+
+    def _misfit(self, path: Path, part: dict[Any, Any]) -> str | None:
+        own = {key: it for key, it in part.items() if key == "target" or _texts(it)}
+        found = (misfit_of_part(path, part, it) for it in self._named(own, path))
+        return next(filter(None, found), None)
+
+    def _fitting(self, path: Path, old: dict[Any, Any], new: dict[Any, Any]) -> dict[Any, Any]:
+        """Take back the changes under those keys where an entity of another domain does not fit."""
+        for key, value in old.items():
+            for move in self._moves:
+                texts = [it for it in _texts(value) if move in self._named(it, (*path, key))]
+                if (texts or key == move[0]) and (
+                    why := misfit_of_value((*path, key), texts, move)
+                ):
+                    self.held.append(((*path, key), why))
+                    now = move[1] if key == move[0] and move[1] not in old else key
+                    new = dict((key, value) if it[0] == now else it for it in new.items())
+                    new.setdefault(key, value)
+        return new
+
+    def _defines_replacement(self, path: Path, config: dict[Any, Any]) -> bool:
+        """Entities of a YAML platform have no object of their own to be told by."""
+        for new in self._entities.values():
+            domain, _, name = new.partition(".")
+            entry = self._registry.async_get(new)
+            if entry and str(config.get("unique_id")) == entry.unique_id:
+                return True
+            if (domain in path or "platform" in config) and slugify(
+                str(config.get("name"))
+            ) == name:
+                return True
+        return False
+
+    def _device_step(self, old: dict[Any, Any], new: dict[Any, Any]) -> dict[Any, Any] | str:
+        """A device's trigger, condition or action names an entity, its device and its domain."""
+        if old["entity_id"] == new["entity_id"]:
+            return "its entity has no counterpart on the new device"
+        entry = self._registry.async_get(str(new["entity_id"]))
+        if entry is None or entry.device_id is None:
+            return "a device's step needs an entity that belongs to a device"
+        if entry.domain != old["domain"]:
+            return f"a device's step for a {old['domain']} does not fit a {entry.domain}"
+        return new | {"device_id": entry.device_id}
+
+    def _call(self, old: dict[Any, Any], new: dict[Any, Any]) -> dict[Any, Any] | str:
+        """`light.turn_on` passes over a switch in silence."""
+        keys = (*SERVICE_KEYS, "service_template")
+        if (key := next((it for it in keys if isinstance(old.get(it), str)), None)) is None:
+            return new
+        domain, dot, service = old[key].partition(".")
+        aimed = {it: old[it] for it in ("target", "entity_id", *_DATA) if it in old}
+        targets = {
+            er.async_resolve_entity_id(self._registry, it.id) or it.id
+            for it in references(aimed)
+            if it.path[0] not in _DATA or it.path[1:2] == ("entity_id",)
+        }
+        moved = [it for it in self._moves if it[0] in targets and domains(it)[1] != domain]
+        # Without a dot, it is a card's action such as `toggle`.
+        if not moved or not (dot or is_dynamic(domain)):
+            return new
+        generic = old[key] in GENERIC
+        if domain == "homeassistant" and not (generic or is_dynamic(service)):
+            return new
+        own, other = domains(moved[0])
+        data = [old[it] for it in _DATA if old.get(it)]
+        extra = any(not isinstance(it, dict) or it.keys() - {"entity_id"} for it in data)
+        alone = domain == own and len(targets) == 1 and not is_dynamic(aimed)
+        if extra or not (generic or alone) or not self._hass.services.has_service(other, service):
+            return f"{old[key][:60]}, as it is called here, may not work on a {other}"
+        return new if generic else new | {key: f"{other}.{service}"}

@@ -1,0 +1,1 @@
+"""Searching the home by words and filters."""

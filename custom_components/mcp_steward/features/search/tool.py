@@ -1,0 +1,274 @@
+"""ha_search: entities, devices, places and the insides of configs, by words and filters."""
+
+from collections.abc import Iterable, Mapping, Set as AbstractSet
+from functools import cache
+from typing import Any
+
+from rapidfuzz import fuzz
+
+from ...helpers.thread_bridge import compute, yield_periodically
+from ...index.configs import BODY_KINDS, IndexedConfig
+from ...index.registries import device_name
+from ...index.targets import indirect
+from ...model.arguments import Arg, limit, texts
+from ...model.errors import Code, StewardError
+from ...model.near import unknown, words
+from ...model.replies import Page
+from ...model.trees import Path, leaves
+from ...model.validation import pointer
+from ...model.values import ENTITY_ID, drop_empty, truncate
+from ...policy.scope import CallerScope
+from ...policy.shown import redacted
+from ..base import Call, Tool
+from ..names import Names
+from ..states import entity_line
+from .index import SearchIndex
+from .words import Hits
+
+
+def find_inside(
+    catalog: SearchIndex,
+    scope: CallerScope,
+    query: str,
+    kinds: Iterable[str],
+    entities: AbstractSet[str] | None,
+) -> list[str]:
+    """Return the library's keys for the objects that hold every word, or that name the id."""
+    config_index = catalog.config_index
+    # One that names a hidden entity would give it away by being found.
+    without = (
+        config_index.naming.union(config_index.naming.sets.keys() & scope.hidden)
+        if scope.hidden
+        else set()
+    )
+    if ENTITY_ID.fullmatch(query.lower()) and (
+        naming := config_index.naming[query.lower()] - without
+    ):
+        found = sorted(naming)
+    else:
+        hits = catalog.bodies.find(query, None, without, lenient=False)
+        found = [key for tier in hits.tiers for key in sorted(tier)]
+    prefixes = tuple(f"{kind}:" for kind in kinds)
+    return [
+        key
+        for key in found
+        if key.startswith(prefixes)
+        and (entity_id := config_index.entries[key].item.entity_id) not in scope.hidden
+        and (entities is None or entity_id in entities)
+    ]
+
+
+async def inside_line(scope: CallerScope, entry: IndexedConfig, query: str) -> dict[str, Any]:
+    """Return an object with the place in it that matches best."""
+    wanted = " ".join(dict.fromkeys(words(query)))
+
+    @cache
+    def likeness(text: str) -> float:
+        text = " ".join(words(text))
+        share = min(1, len(text) / len(wanted))
+        return fuzz.token_set_ratio(wanted, text) + fuzz.partial_ratio(wanted, text) * share
+
+    def best_place(config: Any) -> tuple[Path, Any]:
+        return max(
+            leaves(redacted(scope, config)),
+            key=lambda it: max(likeness(str(text)) for text in (it[1], *it[0][-2:])),
+            default=((), ""),
+        )
+
+    path, leaf = await compute(best_place, entry.item.config)
+    return drop_empty(
+        kind=entry.kind,
+        id=entry.item.id,
+        name=entry.item.name,
+        path=pointer(path),
+        text=str(leaf)[:120],
+    )
+
+
+KINDS = ("entity", "device", "area", "floor", "label", *BODY_KINDS)
+_PLACES = ("area", "floor", "label")
+_STATE_WORDS = frozenset(
+    {"on", "off", "open", "closed", "locked", "unlocked", "playing", "unavailable", "low"}
+)
+_FILTERS = {"domain", *_PLACES, "state", "device_class"}
+
+
+async def search(
+    catalog: SearchIndex,
+    scope: CallerScope,
+    arguments: Mapping[str, Any],
+    window: slice,
+    *,
+    guest: bool,
+) -> Page:
+    """Return ranked hits: those by name, then the objects that have the words inside them."""
+    await catalog.refresh()
+    within = _scope(catalog, scope, arguments)
+    query = arguments.get("query", "").strip("* ")
+    if query:
+        hits = _by_name(catalog, scope, query, within, devices="kinds" in arguments)
+    elif within is not None:
+        hits = Hits([within - scope.hidden_keys], [])
+    else:
+        raise StewardError(
+            Code.INVALID, "Give a query or a filter.", example={"query": "kitchen lamp"}
+        )
+    inside: list[str] = []
+    if query and not guest:
+        kinds = [it for it in arguments.get("kinds", BODY_KINDS) if it in BODY_KINDS]
+        narrowed = within if _FILTERS.intersection(arguments) else None
+        inside = find_inside(catalog, scope, query, kinds, narrowed)
+        # In "open windows", the word that no name has is no sign that a config is meant.
+        if inside and not _STATE_WORDS.issuperset(hits.ignored):
+            hits = Hits([], [])
+    entries = catalog.config_index.entries
+    named = sum(map(len, hits.tiers))
+    inside = [
+        key for key in inside if not any(entries[key].item.entity_id in tier for tier in hits.tiers)
+    ]
+    lines = [_line(scope, key) for key in catalog.index.ranked(hits.tiers, window.stop)[window]]
+    shown = [
+        entries[key] for key in inside[max(0, window.start - named) : max(0, window.stop - named)]
+    ]
+    lines += [await inside_line(scope, entry, query) async for entry in yield_periodically(shown)]
+    return Page(
+        "results",
+        lines,
+        named + len(inside),
+        {"ignored_words": scope.echo(hits.ignored)} if hits.ignored else {},
+    )
+
+
+def _by_name(
+    catalog: SearchIndex,
+    scope: CallerScope,
+    query: str,
+    within: AbstractSet[str] | None,
+    *,
+    devices: bool,
+) -> Hits:
+    hits = catalog.index.find(query, within, scope.hidden_keys)
+    tiers = hits.tiers
+    # A device mostly has the name of its entities, and would double the reply.
+    if not devices and any(rest := [tier - catalog.by_kind["device"] for tier in tiers]):
+        tiers = list(rest)
+    if any((exact := query.lower()) in tier for tier in tiers):
+        tiers = [{exact}, *(tier - {exact} for tier in tiers)]
+    return Hits(tiers, hits.ignored)
+
+
+def _scope(
+    catalog: SearchIndex, scope: CallerScope, arguments: Mapping[str, Any]
+) -> AbstractSet[str] | None:
+    """Return the keys that pass the filters, or None if there are none."""
+    registries, names = scope.registries, Names(catalog, scope)
+    sets: list[AbstractSet[str]] = []
+    kinds = arguments.get("kinds", ())
+    places = {
+        f"{kind}_id": [names.place(kind, it) for it in arguments[kind]]
+        for kind in _PLACES
+        if kind in arguments
+    }
+    for key, ids in places.items():
+        placed = indirect(registries, {key: ids}, everything=True)
+        if "device" in kinds:
+            placed |= {
+                f"device:{registries.entities[it].device_id}" for it in placed
+            } & catalog.by_kind["device"]
+        if "area" in kinds:
+            placed |= {
+                f"area:{it.id}"
+                for it in registries.areas.values()
+                if {it.id, it.floor_id, *it.labels}.intersection(ids)
+            }
+        sets.append(placed)
+    for name, index in (("domain", registries.by_domain), ("device_class", registries.by_class)):
+        if wanted := [it.lower() for it in arguments.get(name, ())]:
+            if not (found := index.union(wanted)) - scope.hidden:
+                raise unknown(
+                    f"entity with the {name}",
+                    wanted[0],
+                    (key for key, it in index.sets.items() if it - scope.hidden),
+                )
+            sets.append(found)
+    if states := {it.casefold() for it in arguments.get("state", ())}:
+        # Comparing what is shown keeps this from testing guesses against a masked state.
+        candidates = registries.by_state.union(
+            key for key in registries.by_state.sets if key.casefold() in states
+        )
+        for other in sets:
+            candidates &= other
+        sets = [
+            {
+                it
+                for it in candidates
+                if (state := registries.hass.states.get(it))
+                and scope.state_of(state).casefold() in states
+            }
+        ]
+    if kinds:
+        sets.append(
+            set[str]().union(
+                *(
+                    registries.entities
+                    if it == "entity"
+                    else catalog.by_kind[it] | registries.by_domain[it]
+                    for it in kinds
+                )
+            )
+        )
+    sets.sort(key=len)
+    return set(sets[0]).intersection(*sets[1:]) if sets else None
+
+
+def _line(scope: CallerScope, key: str) -> dict[str, Any]:
+    registries = scope.registries
+    kind, _, item_id = key.partition(":")
+    if not item_id:
+        return entity_line(scope, key)
+    if kind == "device":
+        device = registries.devices[item_id]
+        entities = truncate(sorted(registries.by_device[item_id] - scope.hidden), 5)
+        return drop_empty(
+            device_id=item_id, name=device_name(device), area=device.area_id, entities=entities
+        )
+    place = getattr(registries, f"{kind}s")[item_id]
+    return drop_empty(
+        **{f"{kind}_id": item_id}, name=place.name, floor=place.floor_id if kind == "area" else None
+    )
+
+
+async def _run(call: Call) -> Page:
+    if call.context.config_index.stale:
+        await call.context.config_index.refresh(call.workspace())
+    return await search(
+        call.context.catalog, call.scope, call.arguments, call.window, guest=call.caller.guest
+    )
+
+
+TOOL = Tool(
+    name="ha_search",
+    title="Search the home",
+    description=(
+        "Find entities (with states), devices, areas and text inside configs. Forgives typos. "
+        "Filters alone list what matches, such as all lights that are on."
+    ),
+    arguments={
+        "query": Arg(
+            "string",
+            "Words from a name, id or room",
+            example="kitchen lamp",
+            aliases=("name", "q", "search"),
+            max_size=500,
+        ),
+        "kinds": Arg("array", items=Arg("string", choices=KINDS)),
+        "domain": texts(),
+        "area": texts("Ids or names", aliases=("area_id",)),
+        "floor": texts(aliases=("floor_id",)),
+        "label": texts(aliases=("label_id",)),
+        "state": texts(),
+        "device_class": texts(),
+        "limit": limit(10),
+    },
+    run=_run,
+)

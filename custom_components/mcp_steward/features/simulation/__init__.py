@@ -1,0 +1,1 @@
+"""Showing what an automation would do, without touching the home."""

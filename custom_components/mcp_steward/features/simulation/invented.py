@@ -1,0 +1,105 @@
+"""States that a caller makes up, which replace the whole record of their entities."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from homeassistant.core import valid_entity_id
+
+from ...model import limits
+from ...model.errors import Code, StewardError, raise_all
+from ...model.times import Span, is_anchored, parse_stretch
+from ...model.trees import count_values
+from ...model.values import truncate
+from ...policy.scope import CallerScope
+
+_POSITION = ("latitude", "longitude")
+# Long enough before any run-up for every `for` to be satisfied.
+_ALWAYS_SECONDS = 366 * 86400
+
+
+@dataclass(slots=True)
+class Invented:
+    """Rows of `(entity id, time, state, attributes)`, oldest first."""
+
+    rows: list[tuple[str, float, str, dict[str, Any]]] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def entity_ids(self) -> set[str]:
+        """The entities that they are of."""
+        return {row[0] for row in self.rows}
+
+
+def invent(scope: CallerScope, span: Span, states: Sequence[Mapping[str, Any]]) -> Invented:
+    """Read the caller's states. Attributes carry over, beginning with those the entity has now."""
+    always = span.start.timestamp() - _ALWAYS_SECONDS
+    made, assumed, strangers = Invented(), [], []
+    room = limits.REQUEST_VALUES
+    latest: dict[str, dict[str, Any]] = {}
+    for time, given in _in_order(states, span, always):
+        entity_id = given["entity_id"].lower()
+        if entity_id not in latest:
+            live = scope.registries.hass.states.get(entity_id) if scope.has(entity_id) else None
+            value, latest[entity_id] = scope.scrub_state(live) if live else ("unknown", {})
+            if live is None:
+                strangers.append(entity_id)
+            if time != always:
+                made.rows.insert(0, (entity_id, always, value, latest[entity_id]))
+                assumed.append(f"{entity_id} as '{value}'")
+        carried = _moved(scope, entity_id, latest[entity_id], given["state"])
+        latest[entity_id] = carried | given.get("attributes", {})
+        made.rows.append((entity_id, time, given["state"], latest[entity_id]))
+        # Each state carries the attributes of all before it.
+        if (room := room - count_values(latest[entity_id], room)) < 0:
+            message = f"states takes at most {limits.REQUEST_VALUES:,} values of attributes in all."
+            raise StewardError(Code.LIMIT, message)
+    if strangers:
+        made.notes.append(f"Invented, but not in the home: {', '.join(truncate(strangers, 5))}.")
+    if assumed:
+        made.notes.append(
+            f"Began with {', '.join(truncate(assumed, 5))}. A state without 'at' sets another beginning."
+        )
+    return made
+
+
+def _in_order(
+    states: Sequence[Mapping[str, Any]], span: Span, always: float
+) -> list[tuple[float, Mapping[str, Any]]]:
+    """Return each state with its time, oldest first, or raise with the faults of all."""
+    timed, errors = [], []
+    for index, given in enumerate(states):
+        try:
+            if not valid_entity_id(given["entity_id"].lower()):
+                raise StewardError(Code.INVALID, f"'{given['entity_id'][:99]}' is no entity id.")  # noqa: TRY301
+            timed.append((_when(given["at"], span).timestamp() if "at" in given else always, given))
+        except StewardError as err:
+            errors.append(StewardError(err.code, str(err), path=f"/states/{index}"))
+    raise_all(errors)
+    return sorted(timed, key=lambda pair: pair[0])
+
+
+def _moved(
+    scope: CallerScope, entity_id: str, attributes: dict[str, Any], state: str
+) -> dict[str, Any]:
+    """Put a person or a tracker in the zone that its state names, since zones go by attributes."""
+    if not entity_id.startswith(("person.", "device_tracker.")):
+        return attributes
+    kept = {key: it for key, it in attributes.items() if key not in _POSITION}
+    zones = map(
+        scope.registries.hass.states.get, sorted(scope.registries.by_domain["zone"] - scope.hidden)
+    )
+    for zone in filter(None, zones):
+        if state.casefold() in (zone.name.casefold(), zone.object_id):
+            place = scope.scrub_state(zone)[1]
+            centre = {key: place[key] for key in _POSITION if key in place}
+            return kept | centre | {"in_zones": [zone.entity_id]}
+    return kept | {"in_zones": []}
+
+
+def _when(text: str, span: Span) -> datetime:
+    at = parse_stretch(text, None if is_anchored(text) else span.start, ahead=True).start
+    if not span.start <= at < span.end:
+        raise StewardError(Code.INVALID, f"'{text}' is not between start and end.")
+    return at

@@ -1,1 +1,0 @@
-"""What refers to what, and what a call can reach."""

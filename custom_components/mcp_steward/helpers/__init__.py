@@ -1,0 +1,1 @@
+"""Small helpers on Home Assistant's public interfaces, shared by every layer."""

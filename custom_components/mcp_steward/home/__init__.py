@@ -1,1 +1,0 @@
-"""Access to Home Assistant, with every use of its non-public internals."""

@@ -1,0 +1,218 @@
+"""The objects of every kind that has a body, with what each of them names."""
+
+import asyncio
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from homeassistant.config_entries import SIGNAL_CONFIG_ENTRY_CHANGED
+from homeassistant.core import CALLBACK_TYPE, Event, callback
+from homeassistant.helpers import entity_registry as er
+from homeassistant.helpers.dispatcher import async_dispatcher_connect
+
+from ..automation.index import BehaviorIndex
+from ..automation.mentions import Sense, mentions
+from ..automation.references import Reference, references
+from ..compat import collections
+from ..helpers.thread_bridge import compute, yield_periodically
+from ..kinds import KINDS
+from ..kinds.base import Item, Workspace
+from ..model.values import encode
+from .other_sources import AREA, FILE, INTEGRATION, PIPELINE, READERS, Files
+from .registries import Groups
+
+BODY_KINDS = tuple(name for name, kind in KINDS.items() if kind.has_body)
+# No event tells of a change to these, and they are small.
+_SILENT = ("energy", "person", "snapshot", PIPELINE)
+_IN_FILES = {*BODY_KINDS}.difference(_SILENT)
+_WITH_TEXTS = ("input_select", "input_text")
+
+
+@dataclass(frozen=True, slots=True)
+class IndexedConfig:
+    """One object."""
+
+    kind: str
+    item: Item
+    references: tuple[Reference, ...]
+    mentions: tuple[Reference, ...] = ()
+    """The other ids in its keys and texts, which need not exist."""
+
+    @classmethod
+    def of(cls, kind: str, item: Item) -> IndexedConfig:
+        """Read an object."""
+        strict = tuple(references(item.config))
+        known = {(it.id, it.path) for it in strict}
+        # One text can both use an id and merely spell it, which a rename leaves behind.
+        loose = dict.fromkeys(
+            it
+            for it in mentions(item.config)
+            if it.kind != Sense.ENTITY or (it.id, it.path) not in known
+        )
+        return cls(kind, item, strict, tuple(loose))
+
+    @property
+    def all_keys(self) -> set[str]:
+        """What it names or mentions."""
+        return self.keys | {index_key(it.kind, it.id) for it in self.mentions}
+
+    @property
+    def keys(self) -> set[str]:
+        """What it names, as the reverse index has it."""
+        return {index_key(it.kind, it.id) for it in self.references}
+
+
+def index_key(kind: str, name: str) -> str:
+    """Entities and services share a namespace, since a text may be either."""
+    if kind == Sense.BUILT:
+        return f"{kind}:{name.partition('.')[0]}"
+    return name if kind in ("entity", "service", "maybe") else f"{kind}:{name}"
+
+
+def _is_same(old: Any, new: Any) -> bool:
+    """To Python, the order of keys makes no difference, nor does `1` for `true`."""
+    return old is new or (old == new and encode(old) == encode(new))
+
+
+class ConfigIndex:
+    """Entries are keyed `kind:id`. Only an object whose config changed is read again."""
+
+    def __init__(self, behaviors: BehaviorIndex) -> None:
+        self._registries, self._hass = behaviors.registries, behaviors.registries.hass
+        self.entries: dict[str, IndexedConfig] = {}
+        self.by_kind = Groups[str]()
+        self.naming = Groups[str]()
+        self.outskirts: dict[str, IndexedConfig] = {}
+        """What names things without being an object with a body. It is not searched."""
+        self.files: Files | None = None
+        self.skipped: list[str] = []
+        """What the last reading of the files could not take in."""
+        self._mentioning = Groups[str]()
+        self._stored: list[dict[str, Any]] = []
+        self.on_entry: list[Callable[[str], None]] = []
+        self.stale: set[str] = {*BODY_KINDS, *READERS}
+        self._turn = asyncio.Lock()
+        for listeners in (behaviors.on_behavior, behaviors.registries.on_info):
+            listeners.append(lambda entity_id: self.stale.add(entity_id.partition(".")[0]))
+        behaviors.registries.on_places.append(lambda: self.stale.add(AREA))
+
+    @callback
+    def async_listen(self) -> list[CALLBACK_TYPE]:
+        """Note the events after which a kind has to be read again. Runs on Home Assistant's loop."""
+        names = {
+            event: [it for it in BODY_KINDS if event in KINDS[it].events]
+            for name in BODY_KINDS
+            for event in KINDS[name].events
+        }
+
+        @callback
+        def note(event: Event[Any]) -> None:
+            self.stale.update(names[str(event.event_type)])
+
+        @callback
+        def note_entry(*_: Any) -> None:
+            self.stale.update(("helper", INTEGRATION))
+
+        return [
+            *(self._hass.bus.async_listen(event, note) for event in names),
+            async_dispatcher_connect(self._hass, SIGNAL_CONFIG_ENTRY_CHANGED, note_entry),
+        ]
+
+    async def catch_up(self, workspace: Workspace) -> Files:
+        """Be as current as a thorough refresh, for a few stats if no file has changed."""
+        stored = [collections.items(self._hass, it).copy() for it in _WITH_TEXTS]
+        if stored != self._stored:
+            self._stored = stored
+            self.stale.add("helper")
+        self.stale.update(_SILENT)
+        await self.refresh(workspace, thorough=not (self.files and self.files.holds()))
+        return self.files or Files(workspace)
+
+    async def refresh(self, workspace: Workspace, *, thorough: bool = False) -> None:
+        """Catch up. `thorough` also finds files that were edited without a reload."""
+        async with self._turn:
+            workspace = workspace.fresh()
+            files = Files(workspace) if thorough else None
+            if self.files and not thorough and not self.stale.isdisjoint(_IN_FILES):
+                # What is read now may be of a change that is taken back before the next look.
+                self.files.look()
+            for name in (*BODY_KINDS, *READERS):
+                if thorough or name in self.stale:
+                    self.stale.discard(name)
+                    try:
+                        read = READERS.get(name) or KINDS[name].items
+                        await self._read(name, await read(workspace))
+                    except BaseException:
+                        self.stale.add(name)
+                        raise
+            if files:
+                await self._read(FILE, await files.read())
+                problems = (it for name in BODY_KINDS for it in KINDS[name].problems(workspace))
+                self.files, self.skipped = files, sorted({*files.unreadable, *problems})
+
+    async def _read(self, kind: str, items: Iterable[Item]) -> None:
+        entries = self.entries if kind in BODY_KINDS else self.outskirts
+        gone = set(self.by_kind[kind])
+        async for item in yield_periodically(items):
+            gone.discard(key := f"{kind}:{item.id}")
+            old = entries.get(key)
+            if old and old.item.config is item.config and old.item == item:
+                continue
+            if (
+                old
+                and old.item.entity_id == item.entity_id
+                and _is_same(old.item.config, item.config)
+            ):
+                entries[key] = IndexedConfig(kind, item, old.references, old.mentions)
+            else:
+                self._put(key, kind, await compute(IndexedConfig.of, kind, item, data=item.config))
+        for key in gone:
+            self._put(key, kind, None)
+
+    def _put(self, key: str, kind: str, entry: IndexedConfig | None) -> None:
+        entries = self.entries if kind in BODY_KINDS else self.outskirts
+        old = entries.pop(key, None)
+        self._mentioning.move(key, old.all_keys if old else (), entry.all_keys if entry else ())
+        self.by_kind.move(key, [kind], [kind] if entry else ())
+        if entry:
+            entries[key] = entry
+        if entries is self.entries:
+            self.naming.move(key, old.keys if old else (), entry.keys if entry else ())
+        for listener in self.on_entry:
+            listener(key)
+
+    def users(self, kind: str, name: str) -> list[tuple[IndexedConfig, list[Reference]]]:
+        """Return the objects that name something, each with the places where it does."""
+        return self.naming_any(self.keys_of(kind, name))
+
+    def keys_of(self, kind: str, name: str) -> set[str]:
+        """Return all that one thing can be written as."""
+        wanted = {index_key(kind, name)}
+        if kind == "entity" and (registered := er.async_get(self._hass).entities.get(name)):
+            wanted.add(registered.id)
+            if registered.platform == "script":
+                wanted.add(f"script.{registered.unique_id}")
+        elif kind in ("area", "floor", "label") and (
+            place := getattr(self._registries, f"{kind}s").get(name)
+        ):
+            # Templates also take a place's name.
+            wanted |= {index_key(kind, it) for it in (place.name, place.name.lower())}
+        return wanted
+
+    def naming_any(self, wanted: set[str]) -> list[tuple[IndexedConfig, list[Reference]]]:
+        """Return the objects that have any of these keys, each with the places where it does."""
+        keys = sorted(self._mentioning.union(wanted))
+        entries = (self.entries.get(key) or self.outskirts[key] for key in keys)
+        return [
+            (
+                it,
+                [
+                    at
+                    for at in (*it.references, *it.mentions)
+                    if index_key(at.kind, at.id) in wanted
+                ],
+            )
+            for it in entries
+            # A theme, and a person in YAML, are found with their file.
+            if it.kind != "theme" and "editable" not in it.item.facts
+        ]

@@ -1,1 +1,0 @@
-"""Answers that take work: search, the overview, descriptions."""

@@ -1,1 +1,0 @@
-"""What has happened in the home, and why."""

@@ -1,0 +1,63 @@
+"""Checking the shape of a config that is kept as JSON."""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import probatio
+
+from ...compat.services import faults_of
+from ...model.near import nearest
+from ...model.trees import leaves
+from ...model.validation import ValidationIssue
+from ...yamledit import Tagged
+from ..base import Edit, Workspace
+
+
+def tag_faults(config: Any) -> list[ValidationIssue]:
+    """Object to tags, which only a YAML file resolves."""
+    return [
+        ValidationIssue(f"{leaf.tag} works only in a YAML file.", path)
+        for path, leaf in leaves(config)
+        if isinstance(leaf, Tagged)
+    ]
+
+
+def schema_faults(schema: Callable[[Any], Any], config: Any) -> list[ValidationIssue]:
+    """Return all that a schema objects to."""
+    if tags := tag_faults(config):
+        return tags
+    try:
+        schema(config)
+    except probatio.Invalid as err:
+        return faults_of(err)
+    return []
+
+
+def normalised(schema: Callable[[Any], Any], edit: Edit) -> Edit:
+    """Put `edit.after` as it will read back. A faulty one is left for `check` to explain."""
+    if edit.after is not None and not edit.restoring and not tag_faults(edit.after):
+        with suppress(probatio.Invalid):
+            return replace(edit, after=filled(schema(edit.after)))
+    return edit
+
+
+def filled(config: dict[str, Any]) -> dict[str, Any]:
+    """Leave out the fields without a value."""
+    return {key: it for key, it in config.items() if it not in (None, "")}
+
+
+def unknown_name(what: str, config: Any, key: str, names: Iterable[str]) -> list[ValidationIssue]:
+    """Object to a field whose value is none of the names."""
+    value, names = config.get(key), sorted(names)
+    if not isinstance(value, str) or value in names:
+        return []
+    return [
+        ValidationIssue(f"Unknown {what} '{value}'.", (key,), nearest(value, names) or names[:5])
+    ]
+
+
+def is_visible(workspace: Workspace, domain: str) -> list[str]:
+    """Return the entities of a domain that exist for the caller."""
+    return sorted(workspace.registries.by_domain[domain] - workspace.hidden)

@@ -1,0 +1,1 @@
+"""Dashboards, their resources, and themes."""

@@ -1,0 +1,148 @@
+"""Planning a row: its data, the devices that it touches, and whether a person must agree."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+from ...model.arguments import Arg
+from ...model.effects import Effect
+from ...model.errors import Code, StewardError, raise_all
+from ...model.near import unknown, words
+from ..base import Action, Impact, Item, Operation, ServiceCall, Workspace
+from . import network
+from .network import TABLES, address_of, entities_of, side_of
+from .rows import ADDRESSES, Row
+from .running import carry_out, send
+
+_PAIRING_SECONDS = 120
+_FIELDS = {
+    "seconds": Arg("integer", f"{_PAIRING_SECONDS} by default", bounds=(1, 254)),
+    "code": Arg("string", aliases=("qr_code", "pin")),
+    "classes": Arg("array", "S2: 0, 1, 2 for locks; S0: 7", items=Arg("integer", bounds=(0, 7))),
+    "value": Arg("integer", bounds=(-(2**31), 2**32)),
+    "target": Arg("string", "another device"),
+    "channel": Arg("integer", bounds=(11, 26)),
+    "router": Arg("string", "its extended_address"),
+    "config": Arg("object", "{entity: {name}, knx: {...}}, as KNX's own editor makes it"),
+    **dict.fromkeys(("name", "dataset_id", "platform", "entity_id"), Arg("string")),
+    **dict.fromkeys(
+        ("endpoint", "cluster", "parameter", "bitmask", "manufacturer", "group_id", "fabric_index"),
+        Arg("integer"),
+    ),
+}
+_DESCRIPTIONS = {
+    "pair": "Open a network until one device has joined",
+    "grant_security": "Answer a pairing's request for keys",
+    "confirm_dsk": "Answer a pairing's request for the first five digits of the DSK",
+    "exclude": "Wait for one device to leave a network",
+    "remove": "Drop a device from its network",
+    "interview": "Learn anew what a device can do",
+    "rebuild_routes": "Of a network or one device",
+    "set_parameter": "Or a Zigbee attribute",
+    "bind": "Let a device command the target directly",
+    "unbind": "End that",
+    "add_group": "On the network",
+    "remove_group": "From the network",
+    "join_group": "Put a device in a group",
+    "leave_group": "Take it out",
+    "bind_group": "Let a device command a group directly",
+    "unbind_group": "End that",
+    "remove_fabric": "Shut another Matter controller out of a device",
+    "prefer": "Choose the Thread network for new devices",
+    "forget": "Delete a Thread network's credentials",
+    "set_channel": "Move a Thread network",
+    "add_entity": "On KNX group addresses",
+    "remove_entity": "One that was added so",
+}
+
+
+def data_of(row: Row) -> dict[str, bool]:
+    """Return what a caller may give, and whether each is required."""
+    return {key: needed for key, needed in row.takes.items() if key not in ADDRESSES}
+
+
+def _row(item: Item, name: str, data: Mapping[str, Any]) -> Row:
+    offered, radio = side_of(item).operations, item.facts["radio"]
+    if name not in offered:
+        raise StewardError(
+            Code.INVALID,
+            f"A {radio} {'device' if item.device_id else 'network'} has no {name}.",
+            operations=list(offered),
+            next=f"Describe radio:{radio}.",
+        )
+    takes = data_of(offered[name])
+    faults = [f"{it} is required." for it, needed in takes.items() if needed and it not in data]
+    faults += [f"{radio} takes no {it}." for it in data if it not in takes]
+    raise_all([StewardError(Code.INVALID, it) for it in faults])
+    return offered[name]
+
+
+async def _other_device(workspace: Workspace, item: Item, text: str) -> Item:
+    def is_open(it: Item) -> bool:
+        own = entities_of(workspace, it.id)
+        return (
+            it.device_id not in (None, item.id)
+            and it.facts["radio"] == item.facts["radio"]
+            and not (own and all(entity_id in workspace.hidden for entity_id in own))
+        )
+
+    others = list(filter(is_open, await network.everything(workspace)))
+    exact = await network.one(workspace, text)
+    found = [it for it in others if (it.id == exact.id if exact else words(it.name) == words(text))]
+    if len(found) > 1:
+        raise StewardError(Code.AMBIGUOUS, f"'{text}' names more than one device; use its id.")
+    if not found:
+        raise unknown("other device on this network called", text, (it.name for it in others))
+    return found[0]
+
+
+async def _plan(name: str, workspace: Workspace, item: Item, data: Mapping[str, Any]) -> Action:
+    hass, radio = workspace.hass, item.facts["radio"]
+    values = {"seconds": _PAIRING_SECONDS, **await address_of(workspace, item), **data}
+    row = _row(item, name, data)
+    devices = [item.device_id] if item.device_id else []
+    verb = "open for pairing" if name == "pair" else name.replace("_", " ")
+    action = f"{verb} '{item.name}'"
+    if "target" in data:
+        target = await _other_device(workspace, item, data["target"])
+        values["target"] = (await address_of(workspace, target))["ieee"]
+        devices.append(target.id)
+        action += f" and '{target.name}'"
+    if "group_id" in data and (members := TABLES[radio].members):
+        devices += members[1](await send(hass, members[0], values))
+    entities = {it for device_id in devices for it in entities_of(workspace, device_id)}
+    if "entity_id" in data:
+        if data["entity_id"] not in (
+            own := workspace.registries.by_platform[radio] - workspace.hidden
+        ):
+            raise unknown(f"{radio} entity", data["entity_id"], own)
+        entities.add(data["entity_id"])
+    effects = [Effect(action=action, entity_id=it, kind="radio") for it in sorted(entities)]
+    if row.hazard:
+        # A service goes by its own name, so that rules on it hold.
+        named = row.send if isinstance(row.send, str) else action
+        effects.append(Effect(action=named, hazard=row.hazard, kind="radio"))
+    return Action(
+        run=partial(carry_out, hass, row, values),
+        impact=Impact(hazards=effects, entities=sorted(entities)),
+    )
+
+
+async def _update_firmware(workspace: Workspace, item: Item, _: Mapping[str, Any]) -> ServiceCall:
+    states = map(workspace.hass.states.get, network.firmware_of(workspace, item))
+    if offered := next((it for it in states if it and it.state == "on"), None):
+        return ServiceCall("update.install", offered.entity_id)
+    raise StewardError(Code.CONFLICT, f"No new firmware is on offer for {item.name}.")
+
+
+def _operation(name: str) -> Operation:
+    sides = (side for table in TABLES.values() for side in (table.network, table.device))
+    rows = [side.operations[name] for side in sides if name in side.operations]
+    fields = {key: _FIELDS[key] for row in rows for key in data_of(row)}
+    return Operation(_DESCRIPTIONS[name], partial(_plan, name), fields)
+
+
+OPERATIONS = {
+    **{name: _operation(name) for name in _DESCRIPTIONS},
+    "update_firmware": Operation("Install what a device's update entity offers", _update_firmware),
+}

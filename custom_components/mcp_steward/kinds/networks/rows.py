@@ -1,0 +1,85 @@
+"""What a radio's table is made of."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from ...compat.websocket_commands import Command
+from ...model.effects import Hazard
+from ...model.trees import leaves, rebuilt
+
+type Values = Mapping[str, Any]
+type Test = Callable[[Any, Values], bool]
+
+DEVICE = {"device_id": "$device_id"}
+ENTRY = {"entry_id": "$entry_id"}
+ADDRESSES = frozenset({"device_id", "entry_id", "ieee"})
+"""The values that come from the id, not from the caller's data."""
+
+
+def pick(*names: str) -> Callable[[Values], dict[str, Any]]:
+    """Show these fields and no others, so that a key in a result stays there."""
+    return lambda result: {it: result[it] for it in names if result.get(it) is not None}
+
+
+@dataclass(frozen=True)
+class Row:
+    """One command. In its message `$name` stands for a value, and `$name?` for an optional one."""
+
+    send: Command | str
+    """Text names a service, for what has no command."""
+    message: dict[str, Any] = field(default_factory=dict)
+    show: Callable[[Any], Any] = lambda _: {}
+    tells_of_others: bool = False
+    """Its result names other devices, so a caller from whom one is hidden does not get it."""
+    tells_states: bool = False
+    """Its result is what the device's entities show, so it needs all of them to be visible."""
+    hazard: Hazard | None = None
+    """Without one, it waits only if a device that it touches is protected."""
+    accepted: Test = lambda *_: True
+    """Whether the command's own result means success."""
+    check: tuple[Row, Test] | None = None
+    """What to read afterwards, and what it must show."""
+    unconfirmed: str = ""
+    """Why the outcome is not known, if the check fails or there is none."""
+    devices: int = 0
+    """Done when a device has joined (1) or left (-1)."""
+    close: Row | None = None
+    """Ends the search for that device."""
+
+    @cached_property
+    def takes(self) -> dict[str, bool]:
+        """The values that it uses, and whether each is required."""
+        names = (it for _, it in leaves(self.message) if isinstance(it, str) and it[:1] == "$")
+        own = {it.strip("$?"): not it.endswith("?") for it in names}
+        return own | ({"seconds": False} if self.close else {})
+
+    def filled(self, values: Values) -> dict[str, Any]:
+        """Return the message to send."""
+
+        def fill(_: Any, it: Any) -> Any:
+            return values.get(it.strip("$?")) if isinstance(it, str) and it[:1] == "$" else it
+
+        return {key: it for key, it in rebuilt(self.message, fill).items() if it is not None}
+
+
+@dataclass(frozen=True)
+class Side:
+    """What can be read of, and done to, either a network or one of its devices."""
+
+    reads: Mapping[str, Row] = field(default_factory=dict)
+    operations: Mapping[str, Row] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Table:
+    """One integration's commands."""
+
+    network: Side
+    device: Side
+    notes: str
+    address_steps: Sequence[str] = ()
+    """The numbers that may follow a device's id, to read something inside it."""
+    members: tuple[Row, Callable[[Any], list[str]]] | None = None
+    """Reads the group `group_id`, and gives its devices' ids."""

@@ -1,5 +1,0 @@
-"""The tool that replays history through an automation."""
-
-from . import backtest
-
-TOOLS = (backtest.TOOL,)
