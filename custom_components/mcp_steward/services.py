@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from .server.app import App
 
 _LOGGER = logging.getLogger(__name__)
-_BLUEPRINT = Path(__file__).parents[1] / "blueprints/brief.yaml"
+_BLUEPRINT = Path(__file__).parent / "blueprints/brief.yaml"
 _DAYS = ("today", "tomorrow")
 _AUDIT = probatio.Schema(
     {

@@ -196,7 +196,7 @@ async def test_nothing_that_happens_is_ruled_out(shared_house, trusted):
         # A state that is looked at only to be filtered out by its name cannot matter.
         if not any(it in text for it in ("selectattr", "rejectattr", "for s in", "| sort(")):
             for entity_id in info.entities:
-                assert any(layout.covers(it.scope, entity_id) for it in found.reads), (
+                assert any(layout.covers(it.entity_set, entity_id) for it in found.reads), (
                     text,
                     entity_id,
                 )

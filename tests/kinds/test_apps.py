@@ -40,7 +40,7 @@ async def test_an_absent_integration_is_named_in_one_line(house):
 
 
 def test_nothing_of_those_integrations_is_imported():
-    code = "import homeassistant, sys, custom_components.mcp_steward.tools; print(*sys.modules)"
+    code = "import homeassistant, sys, custom_components.mcp_steward.features.catalog; print(*sys.modules)"
     loaded = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, check=True, text=True
     )

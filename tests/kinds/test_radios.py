@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from custom_components.mcp_steward.const import MASK
-from custom_components.mcp_steward.kinds.networks import knx, matter, running, zigbee, zwave
+from custom_components.mcp_steward.kinds.networks import knx, matter, operations, zigbee, zwave
 from custom_components.mcp_steward.kinds.networks.network import TABLES
 from custom_components.mcp_steward.kinds.networks.operations import OPERATIONS
 from homeassistant.components.update import UpdateEntity, UpdateEntityFeature
@@ -55,7 +55,7 @@ async def client(shared_house, radios):
 
 @pytest.fixture
 def waits(shared_house, client, radios, monkeypatch):
-    monkeypatch.setattr(running, "SETTLE_SECONDS", 0.1)
+    monkeypatch.setattr(operations, "SETTLE_SECONDS", 0.1)
     radios.sent.clear()
     return partial(settle, shared_house, client, kind="radio")
 
@@ -264,6 +264,6 @@ async def test_a_zigbee_attribute_is_read_back_and_judged_as_a_radios(shared_hou
 
 
 async def test_a_radio_that_does_not_answer_may_have_acted(goes, radios, monkeypatch):
-    monkeypatch.setattr(running, "ANSWER_SECONDS", 0)
+    monkeypatch.setattr(operations, "ANSWER_SECONDS", 0)
     done = await goes(id="Plug", operation="interview")
     assert done["status"] == "outcome_unknown"

@@ -9,7 +9,7 @@ import pytest
 from custom_components.mcp_steward.changes.edits.regrouping import regroupings
 from custom_components.mcp_steward.changes.external_edits.observer import Observer
 from custom_components.mcp_steward.kinds.base import Impact
-from custom_components.mcp_steward.kinds.registries import place
+from custom_components.mcp_steward.kinds.registries import places
 from custom_components.mcp_steward.policy.redaction.files import mask_named
 from tests.editing import approve, replace, yaml_files
 from tests.harness import boot
@@ -172,7 +172,7 @@ async def test_a_hand_edit_of_a_yaml_helper_is_undone(home):
 async def test_a_field_that_was_not_cleared_is_not_said_to_be(home):
     area = {"kind": "area", "id": "kitchen"}
     await home.editor.call("ha_set", **area, config={"icon": "mdi:stove"})
-    with patch.object(place.places, "async_update"):
+    with patch.object(places.registries, "async_update"):
         error = await home.editor.fail("ha_set", **area, patch=[{"op": "remove", "path": "/icon"}])
     assert "read back" in error["error"]
 

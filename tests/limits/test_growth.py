@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from custom_components.mcp_steward.changes.edits import diff, requests
-from custom_components.mcp_steward.kinds.registries import place
+from custom_components.mcp_steward.kinds.registries import places
 from custom_components.mcp_steward.sandbox.process import Child
 from homeassistant.components.recorder import get_instance
 from homeassistant.helpers.template import TemplateEnvironment
@@ -106,7 +106,7 @@ async def test_a_large_dashboard_is_worked_on_beside_the_servers_loop(home):
 async def test_new_names_are_not_each_compared_with_all_before(home):
     client = await home.client()
     steps = [{"kind": "label", "config": {"name": f"Bulk {it}"}} for it in range(300)]
-    with patch.object(place, "normalize_name", wraps=place.normalize_name) as compared:
+    with patch.object(places, "normalize_name", wraps=places.normalize_name) as compared:
         await client.call("ha_apply", changes=steps, dry_run=True)
     assert compared.call_count < 600
     error = await client.fail("ha_apply", changes=[*steps, steps[7]])

@@ -223,7 +223,7 @@ async def test_many_long_jobs_take_no_more_of_a_round_than_one(monkeypatch):
     steps, rounds = Counter(), 0
 
     async def job():
-        async for _ in thread_bridge.paced(range(50)):
+        async for _ in thread_bridge.yield_periodically(range(50)):
             steps[rounds] += 1
 
     async def run():

@@ -1,9 +1,10 @@
 """Reading the configuration and planning edits to it, without touching the disk."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, field, replace
+import os
 from typing import Any
 
 from homeassistant.util.yaml import Secrets
@@ -26,6 +27,7 @@ from .keys import KeyChange, Keys, Resolver, compared, expanded, keys
 from .layout import Layout, Newcomer
 from .objects import LISTED, Located, Problem, id_of, names_for
 from .overlay import CONFIGURATION, Overlay
+from .paths import members
 
 
 @dataclass(frozen=True, slots=True)
@@ -365,3 +367,31 @@ class Draft:
 def _check_shape(domain: str, data: Any) -> None:
     if not isinstance(data, dict) and (data is not None or domain in LISTED):
         raise StewardError(Code.INVALID, f"The configuration of each {domain} must be a mapping.")
+
+
+TEMPLATES = "custom_templates"
+
+
+def template_files(root: os.PathLike[str]) -> list[str]:
+    """Return the files that templates can import."""
+    top = f"{root}/"
+    return sorted(
+        f"{folder.removeprefix(top)}/{name}"
+        for folder, _, names in os.walk(top + TEMPLATES)
+        for name in names
+        if name.endswith(".jinja")
+    )
+
+
+class Footprint:
+    """The files and folders behind a draft, as far as it has read them."""
+
+    def __init__(self, draft: Draft, folders: Iterable[str]) -> None:
+        self._files = files = draft.overlay
+        self._folders = {it: list(members(files.root, it)) for it in folders}
+        self._templates = template_files(files.root)
+
+    def holds(self) -> bool:
+        """Tell whether reading again would give the same."""
+        files = self._files
+        return files.is_current(self._folders) and self._templates == template_files(files.root)

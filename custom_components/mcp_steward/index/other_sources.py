@@ -6,7 +6,7 @@ from typing import Any
 from ..compat import helper_entries
 from ..config_files import Located
 from ..config_files.definitions import Definition, definitions
-from ..config_files.footprint import Footprint, template_files
+from ..config_files.draft import Footprint, template_files
 from ..const import DOMAIN
 from ..helpers.thread_bridge import call_on, yield_periodically
 from ..kinds import KINDS

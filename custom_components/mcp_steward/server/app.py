@@ -16,7 +16,7 @@ from ..changes.call_log import CallLog
 from ..changes.commits import commit_files
 from ..changes.database import Database
 from ..changes.edits.records import Record
-from ..changes.edits.recovery import recover
+from ..changes.edits.transaction import recover
 from ..changes.engine import Engine
 from ..changes.external_edits.observer import Observer
 from ..changes.jobs import until_started

@@ -41,7 +41,7 @@ class Reports:
             hidden=set[str]().union(*(it.hidden for it in limited.values())),
             withheld=set[str]().union(*(it.withheld for it in limited.values())),
             hidden_keys=set[str]().union(*(it.hidden_keys for it in limited.values())),
-            scope=frozenset(limited),
+            visibility=frozenset(limited),
         )
 
     async def findings(self, scope: CallerScope, checks: list[str]) -> Report:

@@ -3,7 +3,16 @@
 from homeassistant.components import websocket_api
 from homeassistant.core import HomeAssistant, callback
 
-from . import changes, clients, consent, live, policy, settings, timeline, tools  # noqa: F401  # Importing declares their commands.
+from . import (
+    changes,  # noqa: F401  # Importing declares their commands.
+    clients,  # noqa: F401  # Importing declares their commands.
+    consent,  # noqa: F401  # Importing declares their commands.
+    live,  # noqa: F401  # Importing declares their commands.
+    policy,  # noqa: F401  # Importing declares their commands.
+    settings,  # noqa: F401  # Importing declares their commands.
+    timeline,  # noqa: F401  # Importing declares their commands.
+    tools,  # noqa: F401  # Importing declares their commands.
+)
 from .base import COMMANDS
 
 

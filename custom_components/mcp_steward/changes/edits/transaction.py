@@ -1,4 +1,4 @@
-"""Making a set of edits, all or none."""
+"""Making a set of edits, all or none, and taking back one that a crash cut short."""
 
 import asyncio
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ from ...kinds import KINDS
 from ...kinds.base import Edit, Item, Workspace
 from ...model.errors import Code, StewardError
 from ...model.values import truncate
-from ...yamledit import Patch
+from ...yamledit import Patch, same
 from .records import Record
 from .renames import renames_first
 
@@ -131,3 +131,35 @@ async def roll_back(
     except Exception as err:  # noqa: BLE001
         left.append(f"saving: {type(err).__name__}")
     return left
+
+
+async def recover(workspace: Workspace, record: Record) -> list[str]:
+    """Restore what is as the change left it. Returns what somebody has edited since."""
+    left: list[str] = []
+    files: list[FileChange] = []
+    for patch in record.files:
+        current = workspace.files.read(patch.file)
+        if (current is not None) == patch.existed and Patch.between(
+            current or "", ""
+        ).before == patch.patch.before:
+            continue
+        if change := patch.reverted(current):
+            files.append(change)
+        else:
+            left.append(patch.file)
+    edits: list[Edit] = []
+    for edit in record.edits:
+        try:
+            item = await KINDS[edit.kind].current(workspace, edit)
+        except StewardError:
+            left.append(f"{edit.kind} {edit.id}")
+            continue
+        now = item.config if item else None
+        if edit.file in left:
+            continue
+        # Home Assistant may have loaded a file before it was put back, so those are all loaded again.
+        if edit.file or (not same(now, edit.before) and holds(now, edit.after)):
+            edits.append(edit)
+        elif not same(now, edit.before):
+            left.append(f"{edit.kind} {edit.id}")
+    return left + await roll_back(workspace, files, edits, Context())

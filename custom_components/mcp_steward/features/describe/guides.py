@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 GUIDES = ("automations", "helpers", "templates", "dashboards", "refactoring", "debugging")
-_FOLDER = Path(__file__).parents[1] / "guides"
+_FOLDER = Path(__file__).parents[2] / "guides"
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,17 +1,170 @@
 """Areas, floors, labels and categories."""
 
-from typing import override
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import chain, count
+from typing import Any, ClassVar, override
+from weakref import WeakKeyDictionary
 
 import probatio
 
 from homeassistant.components.config.const import SUPPORTED_LABEL_THEME_COLORS
+from homeassistant.core import Context, HomeAssistant, callback
 from homeassistant.helpers import config_validation as cv
+from homeassistant.helpers.normalized_name_base_registry import normalize_name
+from homeassistant.util import slugify
 
+from ...compat import registries
+from ...compat.storage import save
+from ...helpers.thread_bridge import call_on
+from ...model.errors import Code, StewardError
 from ...model.near import nearest
 from ...model.validation import ValidationIssue
-from ..base import Edit, Workspace
-from .fields import ALIASES, ICON, LABELS, NAME, TEXT, Field, changed
-from .place import Place
+from ...model.values import drop_empty
+from ..base import Edit, Impact, Item, Workspace
+from . import membership
+from .fields import ALIASES, ICON, LABELS, NAME, TEXT, Field, Registered, changed, place_names
+
+_SETS = ("aliases", "labels")
+
+
+class Place(Registered):
+    """Deleting one takes its members out of it, and an undo puts them back."""
+
+    required: ClassVar[tuple[str, ...]] = ("name",)
+
+    def __init__(self) -> None:
+        self._names: WeakKeyDictionary[Workspace, defaultdict[str, set[str]]] = WeakKeyDictionary()
+
+    def _item(self, hass: HomeAssistant, key: str, entry: Any) -> Item:
+        values: dict[str, Any] = {
+            name: registries.scope_of(hass, key) if name == "scope" else getattr(entry, name)
+            for name in self.settings
+        }
+        config = self.shown(values | {it: sorted(values[it]) for it in _SETS if it in values})
+        facts = drop_empty(**{it: config.get(it) for it in ("floor_id", "level", "scope")})
+        return Item(id=key, name=entry.name, config=config, facts=facts)
+
+    @override
+    async def items(self, workspace: Workspace) -> Sequence[Item]:
+        hass = workspace.hass
+        return [self._item(hass, *it) for it in registries.entries(hass, self.name).items()]
+
+    @override
+    async def get(self, workspace: Workspace, item_id: str) -> Item | None:
+        entry = registries.entry(workspace.hass, self.name, item_id)
+        return self._item(workspace.hass, item_id, entry) if entry else None
+
+    @override
+    async def new_id(self, workspace: Workspace, config: Any) -> str:
+        stem = slugify(f"{config.get('scope', '')} {config.get('name', self.name)}")[:100]
+        keys = chain([stem], (f"{stem}_{number}" for number in count(2)))
+        return next(
+            it
+            for it in keys
+            if (self.name, it) not in workspace.planned
+            and registries.entry(workspace.hass, self.name, it) is None
+        )
+
+    @override
+    async def stage(self, workspace: Workspace, edit: Edit) -> Edit:
+        if edit.after is None:
+            order = list(registries.entries(workspace.hass, self.name))
+            placed = self.name in registries.ORDERED and edit.id in order
+            kept = {
+                "members": membership.members(workspace, self.name, edit.id),
+                "position": order.index(edit.id) if placed else None,
+            }
+            return replace(edit, kept=kept)
+        if edit.before is None and not edit.restoring and edit.id != slugify(edit.id):
+            raise StewardError(Code.INVALID, f"An id looks like '{slugify(edit.id)}'.")
+        edit = await super().stage(workspace, edit)
+        name, scope = normalize_name(str(edit.after.get("name"))), edit.after.get("scope")
+        namesakes = self._ever_named(workspace)[name]
+        if namesakes - {edit.id}:
+            for key, other in place_names(workspace, self.name, scope).items():
+                if key != edit.id and normalize_name(other) == name:
+                    message = f"The {self.name} '{key}' has that name already."
+                    raise StewardError(Code.CONFLICT, message)
+        namesakes.add(edit.id)
+        return edit
+
+    def _ever_named(self, workspace: Workspace) -> defaultdict[str, set[str]]:
+        """Return the ids that have or had each name, so that a new name needs no search."""
+        if (found := self._names.get(workspace)) is None:
+            found = self._names[workspace] = defaultdict(set)
+            for key, name in place_names(workspace, self.name).items():
+                found[normalize_name(name)].add(key)
+        return found
+
+    @override
+    async def impact(self, workspace: Workspace, edit: Edit) -> Impact:
+        own = self.name, edit.id
+        if edit.before is not None and edit.after is not None:
+            regroups = changed(edit) & {"floor_id", "labels"}
+            return Impact(moved=await membership.moves(workspace, [own] if regroups else []))
+        holders = [(kind, it) for kind, ids in membership.kept_members(edit).items() for it in ids]
+        if edit.after is not None:
+            return Impact(moved=await membership.moves(workspace, holders, restored=edit))
+        # The policy may name one that has no members yet.
+        return Impact(moved=await membership.moves(workspace, holders) | {" ".join(own): [own]})
+
+    def _values(self, config: Mapping[str, Any]) -> dict[str, Any]:
+        return {
+            key: set(config.get(key, ())) if key in _SETS else config.get(key)
+            for key in self.settings
+        }
+
+    @override
+    async def apply(self, workspace: Workspace, edit: Edit, context: Context) -> Edit:
+        hass, own = workspace.hass, (self.name, edit.id)
+        exists = registries.entry(hass, *own) is not None
+        if edit.after is None:
+            if exists:
+                # One at a time: Home Assistant would let go of them all in one long step.
+                await self._regroup(hass, edit, joining=False)
+                await call_on(hass.loop, registries.async_delete, hass, *own)
+            return edit
+        values = self._values(edit.after)
+        if exists:
+            fields = {key: values[key] for key in changed(edit) - {"scope"}}
+            await call_on(hass.loop, registries.async_update, hass, *own, fields)
+        else:
+            position = (edit.kept or {}).get("position")
+            await call_on(hass.loop, registries.async_create, hass, *own, values, position)
+        if edit.before is None:
+            await self._regroup(hass, edit, joining=True)
+        return edit
+
+    async def _regroup(self, hass: HomeAssistant, edit: Edit, *, joining: bool) -> None:
+        field, scope = membership.FIELDS[self.name], (edit.before or edit.after).get("scope")
+
+        @callback
+        def move(kind: str, key: str) -> None:
+            if (entry := registries.entry(hass, kind, key)) is None:
+                return
+            old = getattr(entry, field)
+            if field == "labels":
+                new: Any = old | {edit.id} if joining else old - {edit.id}
+            elif field == "categories":
+                others = {name: it for name, it in old.items() if it != edit.id}
+                new = {scope: edit.id} | others if joining else others
+            else:
+                # One that has found another place meanwhile stays there.
+                new = (old or edit.id) if joining else None if old == edit.id else old
+            registries.async_update(hass, kind, key, {field: new})
+
+        for kind, ids in membership.kept_members(edit).items():
+            for key in ids:
+                await call_on(hass.loop, move, kind, key)
+
+    @override
+    async def flush(self, workspace: Workspace, edits: Sequence[Edit]) -> None:
+        hass = workspace.hass
+        touched = [kind for it in edits for kind, ids in membership.kept_members(it).items() if ids]
+        await save(hass, *(registries.registry(hass, it) for it in {self.name, *touched}))
+
 
 SCOPES = ("automation", "script", "scene", "helpers")
 _COLORS = ", ".join(sorted(SUPPORTED_LABEL_THEME_COLORS))

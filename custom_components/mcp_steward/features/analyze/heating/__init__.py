@@ -5,7 +5,7 @@ from typing import Any
 
 from ....model.times import Span
 from ...history.redactor import HistoryRedactor
-from .parts import find_parts
+from .grid import find_parts
 
 _MOST_READ = timedelta(days=14)
 

@@ -18,8 +18,7 @@ from ..guard import Refusal
 from ..replica import Replica
 from .actions import Actions
 from .clock import CLOCK
-from .history import History
-from .sky import is_placed
+from .history import History, is_placed
 from .tally import Tally
 
 _DAY = 86400

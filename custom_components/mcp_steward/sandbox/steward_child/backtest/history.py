@@ -1,4 +1,4 @@
-"""The states of the past. An entity's are fetched when something first reads or follows it."""
+"""The states of the past, fetched when something first reads or follows them, and the sun's position."""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -11,12 +11,35 @@ from homeassistant.helpers.event import _TRACK_STATE_CHANGE_DATA
 from homeassistant.util import dt as dt_util
 from homeassistant.util.read_only_dict import ReadOnlyDict
 
+from ..boot import PLACE
 from ..guard import Refusal
 from ..link import Link, decompressed
 from ..replica import Replica
 from .clock import CLOCK, LAG
-from .sky import SUN, follow_sun, is_placed
 from .tally import Tally
+
+SUN = "sun.sun"
+
+
+def is_placed(hass: HomeAssistant) -> bool:
+    """Tell whether the parent has said where the home is."""
+    return vars(hass.config).keys() >= set(PLACE)
+
+
+def follow_sun(hass: HomeAssistant, put: Callable[..., None]) -> None:
+    """Run Home Assistant's own entity from now on, and hand each of its states to `put`."""
+    from homeassistant.components.sun.entity import Sun  # noqa: PLC0415
+
+    sun: Any = Sun(hass)
+
+    def write(*, quietly: bool = False) -> None:
+        put((CLOCK.now, sun.state, sun.extra_state_attributes), quietly=quietly)
+
+    sun.async_write_ha_state = lambda: None
+    sun.update_location(initial=True)
+    write(quietly=True)
+    sun.async_write_ha_state = write
+
 
 # ruff: noqa: SLF001
 
