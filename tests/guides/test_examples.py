@@ -99,7 +99,7 @@ async def test_debugging(home):
 
 
 def test_every_guide_is_served_short_and_names_real_tools():
-    folder = Path(guides.__file__).parents[1] / "guides"
+    folder = Path(guides.__file__).parents[2] / "guides"
     assert {it.stem for it in folder.iterdir()} == set(guides.GUIDES)
     texts = [guides.guide(it).text for it in guides.GUIDES]
     assert max(map(len, texts)) < 3000
