@@ -6,8 +6,8 @@ import pytest
 from homeassistant.helpers import entity_registry as er
 from scripts.house.folder import Options, free_port, write_house
 from scripts.house.process import HouseProcess
+from tests.changes.test_crashes import call
 from tests.editing import approve, automation, yaml_files
-from tests.test_crashes import call
 
 SENSOR, SWITCH, LOCK = "sensor.probe", "switch.relay", "lock.front_door"
 UNLOCK = [{"action": "lock.unlock", "target": {"entity_id": LOCK}}]

@@ -21,9 +21,9 @@ from homeassistant.helpers import (
 )
 from scripts.house.folder import Options, free_port, write_house
 from scripts.house.process import HouseProcess
+from tests.changes.test_crashes import call
 from tests.editing import approve, yaml_files
 from tests.harness import boot
-from tests.test_crashes import call
 
 from .specimens.registries import GROUPS, device_of
 

@@ -6,8 +6,8 @@ import pytest
 from homeassistant.const import RESTART_EXIT_CODE
 from scripts.house.folder import Options, free_port, write_house
 from scripts.house.process import HouseProcess
+from tests.changes.test_crashes import call
 from tests.editing import approve
-from tests.test_crashes import call
 
 
 @pytest.mark.timeout(300)

@@ -13,8 +13,8 @@ from custom_components.mcp_steward.sandbox.process import Child
 from homeassistant.components.recorder import get_instance
 from homeassistant.helpers.template import TemplateEnvironment
 from homeassistant.util import dt as dt_util
+from tests.breaking import toggle
 from tests.harness import boot, until
-from tests.sturdiness.support import toggle
 
 SENSOR = "sensor.chatty"
 

@@ -18,9 +18,9 @@ from homeassistant import config as conf_util
 from homeassistant.components.automation import config as automation_config
 from homeassistant.helpers.check_config import async_check_ha_config_file
 from scripts.house.folder import free_port
+from tests.breaking import message, post, toggle
 from tests.harness import until
-from tests.sturdiness.support import message, post, toggle
-from tests.sturdiness.test_interruptions import in_flight
+from tests.server.test_interruptions import in_flight
 
 CHECK = {"kind": "system", "id": "core", "path": "config_check"}
 

@@ -15,8 +15,8 @@ from mcp.shared.auth import AuthorizationCodeResult, OAuthClientMetadata
 from playwright.async_api import expect
 import pytest
 
+from tests.api.test_oauth import Memory, begin, post
 from tests.harness import boot
-from tests.test_oauth import Memory, begin, post
 
 from .browser import PAGES, Panel, chromium
 

@@ -1,4 +1,4 @@
-from tests.test_git import git, start_repository
+from tests.changes.test_git import git, start_repository
 
 from . import Specimen
 

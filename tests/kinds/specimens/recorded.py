@@ -1,6 +1,6 @@
 """What the recorder keeps."""
 
-from tests.past.support import add_statistic, hours_ago, stored_unit
+from tests.features.history.support import add_statistic, hours_ago, stored_unit
 
 from . import Specimen
 

@@ -9,7 +9,8 @@ import re
 import pytest
 
 from tests.editing import yaml_files
-from tests.messy_yaml import LAMP, Writer
+
+from .messy_yaml import LAMP, Writer
 
 COMMENT = re.compile(r"# c\d+;")
 KINDS = ("automation", "script", "scene")

@@ -7,9 +7,8 @@ from urllib.parse import urlencode
 
 import pytest
 
+from tests.fuzzing import ODD_TEXTS, ROUNDS, SEED, bent, mutated
 from tests.harness.client import MODERN_VERSION
-
-from .generate import ODD_TEXTS, ROUNDS, SEED, bent, mutated
 
 _META = {
     "io.modelcontextprotocol/protocolVersion": MODERN_VERSION,

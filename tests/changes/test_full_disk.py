@@ -9,9 +9,7 @@ import pytest
 
 from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import area_registry as ar
-from tests.harness import CommandError
-
-from .support import (
+from tests.breaking import (
     RENAME,
     ask_to_unlock,
     decide,
@@ -24,6 +22,7 @@ from .support import (
     status_of,
     toggle,
 )
+from tests.harness import CommandError
 
 
 @pytest.mark.parametrize("code", [errno.ENOSPC, errno.EROFS])

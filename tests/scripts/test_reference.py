@@ -12,7 +12,7 @@ from custom_components.mcp_steward.policy.settings import CLIENT_OPTIONS, Settin
 from homeassistant.const import Platform
 from scripts import reference
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 PACKAGE = ROOT / "custom_components/mcp_steward"
 MANIFEST = json.loads((PACKAGE / "manifest.json").read_text())
 # hassfest lets any integration import these without naming them.

@@ -5,8 +5,7 @@ import json
 import pytest
 
 from custom_components.mcp_steward.features.catalog import TOOLS
-
-from .support import LIGHT, RENAME
+from tests.breaking import LIGHT, RENAME
 
 _AUTOMATION = "automation.hallway_light_off"
 _SPARE = {"kind": "label", "config": {"name": "Spare"}, "create": True}

@@ -18,10 +18,9 @@ from custom_components.mcp_steward.model.errors import StewardError
 from custom_components.mcp_steward.model.times import parse_span, parse_time
 from custom_components.mcp_steward.model.values import encode
 from custom_components.mcp_steward.server.paging import Cursor, read_reply
+from tests.breaking import LIGHT, on_server
+from tests.fuzzing import CURSORS, POINTERS, ROUNDS, SEED, TIMES, anything, argument, bent, mutated
 from tests.harness import boot
-
-from .generate import CURSORS, POINTERS, ROUNDS, SEED, TIMES, anything, argument, bent, mutated
-from .support import LIGHT, on_server
 
 
 @pytest.mark.parametrize("recorder", [False, True])

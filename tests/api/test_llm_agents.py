@@ -10,7 +10,8 @@ from homeassistant.components.google_generative_ai_conversation import entity as
 from homeassistant.components.ollama import entity as ollama_agent
 from homeassistant.helpers import llm
 from tests.small_homes import settings
-from tests.test_llm_api import context
+
+from .test_llm_api import context
 
 GEMINI = "google_generative_ai_conversation"
 LAMP = "light.kitchen_lamp"

@@ -3,7 +3,8 @@
 import pytest
 
 from tests.harness import CommandError
-from tests.protected_house import entry, guarded_calls, protected_house
+
+from .protected_house import entry, guarded_calls, protected_house
 
 LOCK, GARAGE, ALARM = "lock.front_door", "cover.garage_door", "alarm_control_panel.home"
 CODE = {"code": "73914862"}

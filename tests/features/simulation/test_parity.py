@@ -23,8 +23,13 @@ BY_HAND = {
 
 @pytest.fixture(scope="module")
 def lived(tmp_path_factory):
-    command = [sys.executable, "-m", "tests.backtest.reference", tmp_path_factory.mktemp("real")]
-    return json.loads(subprocess.check_output(command, cwd=Path(__file__).parents[2]))
+    command = [
+        sys.executable,
+        "-m",
+        "tests.features.simulation.reference",
+        tmp_path_factory.mktemp("real"),
+    ]
+    return json.loads(subprocess.check_output(command, cwd=Path(__file__).parents[3]))
 
 
 @pytest.fixture(scope="module")

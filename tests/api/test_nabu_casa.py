@@ -12,7 +12,7 @@ from homeassistant.components.cloud.const import DATA_CLOUD
 from homeassistant.components.cloud.prefs import CloudPreferences
 from homeassistant.const import EVENT_COMPONENT_LOADED
 from homeassistant.helpers import issue_registry as ir
-from tests.test_transport import PING, status
+from tests.server.test_transport import PING, status
 
 
 async def set_up_cloud(house):

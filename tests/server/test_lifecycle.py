@@ -11,7 +11,7 @@ from custom_components.mcp_steward import backup
 from homeassistant.config_entries import ConfigEntryState
 from homeassistant.helpers import llm
 from scripts.house.folder import free_port
-from tests.sturdiness.support import repair
+from tests.breaking import repair
 
 PING = {"jsonrpc": "2.0", "id": 1, "method": "ping"}
 

@@ -10,10 +10,9 @@ import pytest
 from custom_components.mcp_steward.changes.database import Database
 from custom_components.mcp_steward.changes.journal import Journal
 from custom_components.mcp_steward.model.errors import StewardError
+from tests.breaking import LIGHT, ask_to_unlock, decide, post, repair, toggle
+from tests.fuzzing import ROUNDS, SEED
 from tests.harness import CommandError
-
-from .generate import ROUNDS, SEED
-from .support import LIGHT, ask_to_unlock, decide, post, repair, toggle
 
 
 def _sql(statement):

@@ -15,9 +15,9 @@ import pytest
 from custom_components.mcp_steward.changes import rows
 from custom_components.mcp_steward.model.caller import Caller
 from custom_components.mcp_steward.policy import stored
+from tests.breaking import RENAME, decide, repair
 from tests.harness import boot
 
-from .support import RENAME, decide, repair
 from .test_damage import reload_after
 
 OLD = json.loads((Path(__file__).parent / "stored_by_1_0_0.json").read_text())

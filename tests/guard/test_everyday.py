@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.protected_house import protected_house
+from .protected_house import protected_house
 
 EVERYDAY = [
     ("light.turn_on", "light.kitchen_lamp", {"brightness_pct": 30, "color_name": "red"}),

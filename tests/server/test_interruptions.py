@@ -17,9 +17,8 @@ from custom_components.mcp_steward.config_files import Sources
 from custom_components.mcp_steward.kinds import KINDS
 from custom_components.mcp_steward.server import app as server_app
 from scripts.house.folder import free_port
+from tests.breaking import LIGHT, RENAME, message, on_server, post, status_of, toggle
 from tests.harness import until
-
-from .support import LIGHT, RENAME, message, on_server, post, status_of, toggle
 
 
 @pytest.fixture(params=["webhook", "lan"])

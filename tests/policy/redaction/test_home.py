@@ -8,8 +8,8 @@ import string
 import pytest
 
 from scripts.house.websocket import CommandError
+from tests.features.history.support import act, fire, settle, watching
 from tests.harness import boot
-from tests.past.support import act, fire, settle, watching
 from tests.small_homes import text
 
 MASK = "[redacted]"
