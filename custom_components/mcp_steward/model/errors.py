@@ -25,6 +25,8 @@ class StewardError(Exception):
     def __init__(self, code: Code, message: str, **details: Any) -> None:
         super().__init__(message)
         self.code = code
+        self.message = message
+        """A `Text` if the owner may come to read it."""
         self.details = {key: value for key, value in details.items() if value}
 
 
@@ -38,7 +40,7 @@ def raise_all(errors: Sequence[StewardError], **details: Any) -> None:
         return
     first = errors[0]
     if len(errors) == 1:
-        raise StewardError(first.code, str(first), **(details | first.details))
+        raise StewardError(first.code, first.message, **(details | first.details))
     code = first.code if all(error.code is first.code for error in errors) else Code.INVALID
-    faults = [{"error": str(error), **error.details} for error in errors[:25]]
+    faults = [{"error": error.message, **error.details} for error in errors[:25]]
     raise StewardError(code, f"{len(errors)} faults; nothing was done.", faults=faults, **details)
