@@ -43,12 +43,13 @@ class Announcer:
         journal.on_save.append(self._hear)
         self._unsettled = {it.id for it in journal.with_status(Status.PENDING)}
         self._hass.loop.call_soon_threadsafe(self._async_resume, set(self._unsettled))
+        self._unsettled |= {it.id for it in app.engine.scheduler.calls()}
 
     def _hear(self, change: Change) -> None:
         was_unsettled = change.id in self._unsettled
-        if change.status in (Status.PENDING, Status.RUNNING):
+        if change.status in (Status.PENDING, Status.SCHEDULED, Status.RUNNING):
             self._unsettled.add(change.id)
-            is_news = change.status is Status.PENDING or was_unsettled
+            is_news = change.status is not Status.RUNNING or was_unsettled
         else:
             # A settled change is saved again when it is undone.
             self._unsettled.discard(change.id)

@@ -1,5 +1,7 @@
 """Changes that wait for a person."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 import time
 
@@ -11,6 +13,11 @@ from .journal import Change, Journal
 
 CALL_SECONDS = 10 * 60
 EDIT_SECONDS = 7 * 86400
+
+
+def _is_same(one: Change, other: Change) -> bool:
+    """A repeated "in 20 minutes" is due a little later than the first."""
+    return one.fingerprint == other.fingerprint and abs((one.due or 0) - (other.due or 0)) < 60
 
 
 class Approvals:
@@ -30,7 +37,7 @@ class Approvals:
     def park(self, change: Change, seconds: float) -> Change:
         """Store a change. A caller that repeats itself gets the one that already waits."""
         own = [it for it in self.waiting() if it.caller.id == change.caller.id]
-        if same := next((it for it in own if it.fingerprint == change.fingerprint), None):
+        if same := next((it for it in own if _is_same(it, change)), None):
             return same
         if len(own) >= limits.WAITING_PER_CLIENT:
             raise StewardError(
@@ -40,7 +47,8 @@ class Approvals:
                     "decide on them."
                 ),
             )
-        change.expires = change.at + seconds
+        # A scheduled call can be approved until its time.
+        change.expires = max(change.at + seconds, min(change.due or 0, change.at + EDIT_SECONDS))
         self._journal.promise(change)
         self._waiting[change.id] = change
         return change
@@ -55,16 +63,21 @@ class Approvals:
             raise StewardError(Code.CONFLICT, f"That change no longer waits: it is {status}.")
         raise StewardError(Code.NOT_FOUND, f"No change '{change_id}'.")
 
-    def begin(self, change: Change, record: object) -> None:
-        """Let an approved change run. Unless that is on the disk it waits on, or it could run twice."""
+    @contextmanager
+    def waiting_on_failure(self, change: Change) -> Iterator[None]:
+        """Have a change that was taken wait on, if its approval cannot be written to the disk."""
         try:
-            self._journal.promise(
-                replace(change, status=Status.RUNNING, arguments=None, expires=None), record
-            )
+            yield
         except NotWrittenError:
             change.decided_by = None
             self._waiting[change.id] = change
             raise
+
+    def begin(self, change: Change, record: object) -> None:
+        """Let a change run that has waited. Raises unless that is on the disk, or it could run twice."""
+        self._journal.promise(
+            replace(change, status=Status.RUNNING, arguments=None, expires=None), record
+        )
         change.status, change.arguments, change.expires = Status.RUNNING, None, None
         self._journal.database.fold()
 

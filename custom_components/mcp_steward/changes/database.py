@@ -168,7 +168,7 @@ class Database:
             self._prune(time.time() - days * 86400)
 
     def _prune(self, cutoff: float) -> None:
-        settled = "status NOT IN ('pending_approval', 'running')"
+        settled = "status NOT IN ('pending_approval', 'scheduled', 'running')"
         self.sql.execute(f"DELETE FROM changes WHERE at < ? AND {settled}", (cutoff,))  # noqa: S608
         self.sql.execute("DELETE FROM damaged_changes WHERE NOT at >= ?", (cutoff,))
         self.sql.execute(

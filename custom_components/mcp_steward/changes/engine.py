@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import AsyncExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
+import time
 from typing import Any
 
 from homeassistant.core import Context
@@ -23,8 +24,9 @@ from ..policy.policy import Policy
 from ..policy.scope import CallerScope
 from .approvals import CALL_SECONDS, EDIT_SECONDS, Approvals
 from .edits.records import Record
-from .jobs import aftermath, as_job
+from .jobs import aftermath, as_job, until_started
 from .journal import Change, Journal
+from .scheduler import LATE_SECONDS, Scheduler
 from .timeline import reasons_for
 
 PATIENCE_SECONDS = 10.0
@@ -63,6 +65,7 @@ class Engine:
         self._policy = policy
         self.journal = journal
         self.approvals = Approvals(journal)
+        self.scheduler = Scheduler(journal, self.approvals)
         self._editors = editors
         self._hass = policy.owner_scope.registries.hass
         self._turn = asyncio.Lock()
@@ -88,7 +91,9 @@ class Engine:
         async with AsyncExitStack() as turn:
             async with in_time(_TOO_SLOW, sparing=PATIENCE_SECONDS):
                 plan = await self._plan(job, turn)
-                if plan.run is None:
+                if plan.schedule:
+                    self.scheduler.require_room(job.request.caller.id)
+                elif plan.run is None:
                     return {"status": Status.UNCHANGED, **plan.preview}
                 verdict = await self._policy.judge(job.request, plan)
             plan = _remarking(plan, reasons_for(job.scope, verdict.remarks))
@@ -108,6 +113,9 @@ class Engine:
             change = self._entry(job, plan, verdict.asks)
             if verdict.asks:
                 return self._park(job, plan, change)
+            if plan.schedule:
+                self.scheduler.add(change)
+                return {"status": change.status, "change_id": change.id, **plan.preview}
             if job.needs_edit_lock or plan.record:
                 self.journal.promise(change, plan.record)
             elif plan.awaits or self._finishing:
@@ -133,7 +141,7 @@ class Engine:
     def _entry(self, job: Job, plan: Plan, asks: list[str]) -> Change:
         scrub = self._policy.owner_scope.scrub
         request = job.request
-        return Change(
+        change = Change(
             status=Status.RUNNING,
             caller=request.caller,
             tool=request.tool,
@@ -146,10 +154,14 @@ class Engine:
             awaits=plan.awaits,
             undoes=plan.undoes,
         )
+        if plan.schedule:
+            change.due = plan.schedule.due.timestamp()
+            change.arguments = dict(plan.schedule.arguments)
+        return change
 
     def _park(self, job: Job, plan: Plan, change: Change) -> dict[str, Any]:
         change.status, change.fingerprint = Status.PENDING, plan.fingerprint
-        change.arguments = dict(job.request.arguments)
+        change.arguments = change.arguments or dict(job.request.arguments)
         change = self.approvals.park(change, EDIT_SECONDS if job.needs_edit_lock else CALL_SECONDS)
         return drop_empty(
             status=Status.PENDING,
@@ -189,7 +201,11 @@ class Engine:
                 self.approvals.close(change, Status.VOID)
                 return change
             change.awaits = plan.awaits
-            self.approvals.begin(change, plan.record)
+            with self.approvals.waiting_on_failure(change):
+                if change.due and change.due > time.time():
+                    self.scheduler.add(change)
+                    return change
+                self.approvals.begin(change, plan.record)
             task = self._start(job, plan, change, turn.pop_all())
         if not plan.stops_us:
             await asyncio.wait([task], timeout=PATIENCE_SECONDS)
@@ -203,6 +219,46 @@ class Engine:
             )
         if denials := (await self._policy.judge(job.request, plan)).denials:
             raise StewardError(Code.DENIED, "The owner's policy now refuses this.", reasons=denials)
+
+    async def run_scheduled(self, prepare: Callable[[Request], Awaitable[Job]]) -> None:
+        """Run each scheduled call when it is due, for as long as the server runs."""
+        await until_started(self._hass)
+        while True:
+            change = await self.scheduler.take_next()
+            # The timeline shows it where it happened.
+            change.at = time.time()
+            if change.at - (change.due or 0) >= LATE_SECONDS:
+                change.result["error"] = "Home Assistant was not running at its time."
+                self.approvals.close(change, Status.EXPIRED)
+                continue
+            try:
+                job = await prepare(Request(change.caller, change.tool, change.arguments or {}))
+                await self._run_due(job, change)
+            except Exception as err:  # noqa: BLE001
+                change.result |= self._failure(err)
+                self.approvals.close(change, Status.VOID)
+
+    async def _run_due(self, job: Job, change: Change) -> None:
+        """Plan and judge a call again. An approval holds only for the effects that were shown."""
+        async with AsyncExitStack() as turn:
+            plan = await self._plan(job, turn)
+            if plan.run is None:
+                change.result |= job.scope.scrub(plan.preview)
+                self.approvals.close(change, Status.UNCHANGED)
+                return
+            verdict = await self._policy.judge(job.request, plan)
+            if verdict.denials:
+                raise StewardError(
+                    Code.DENIED, "The owner's policy now refuses this.", reasons=verdict.denials
+                )
+            if verdict.asks and not (change.decided_by and plan.fingerprint == change.fingerprint):
+                asked = replace(self._entry(job, plan, verdict.asks), id=change.id, due=change.due)
+                if self._park(job, plan, asked)["change_id"] != change.id:
+                    raise StewardError(Code.CONFLICT, "The same call already waits for approval.")
+                return
+            change.awaits = plan.awaits
+            self.approvals.begin(change, plan.record)
+            self._start(job, plan, change, turn.pop_all())
 
     def _start(
         self, job: Job, plan: Plan, change: Change, turn: AsyncExitStack

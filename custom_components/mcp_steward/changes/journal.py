@@ -108,7 +108,8 @@ class Journal:
         row = (change.id, change.at, change.caller.id, change.status.value, as_row(change))
         self.database.write(
             "INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET "
-            "status = excluded.status, body = excluded.body, record = coalesce(excluded.record, record)",
+            "at = excluded.at, status = excluded.status, body = excluded.body, "
+            "record = coalesce(excluded.record, record)",
             (*row, encode(record) if record else None),
             durable=durable,
         )

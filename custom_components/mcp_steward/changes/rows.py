@@ -48,6 +48,7 @@ CHANGE_FORM: Form = {
     "fingerprint": ("fingerprint", str),
     "arguments": ("arguments", dict | None),
     "expires": ("expires", int | float | None),
+    "due": ("due", int | float | None),
     "decided_by": ("decided_by", str | None),
     "is_edit": ("is_edit", bool),
     "is_final": ("is_final", bool),
@@ -75,6 +76,8 @@ class Change:
     arguments: dict[str, Any] | None = None
     """Kept only while the change waits, since they may hold a code."""
     expires: float | None = None
+    due: float | None = None
+    """The time that a scheduled call is for."""
     decided_by: str | None = None
     is_edit: bool = False
     """Whether it changes configuration, and so has a record to be undone from."""

@@ -1,14 +1,17 @@
 """The journal as a caller may read it."""
 
+from dataclasses import dataclass
 from typing import Any
 
 from homeassistant.util import dt as dt_util
 
-from ..model.caller import Caller
+from ..kinds.base import Item
+from ..model.caller import Caller, Profile
 from ..model.errors import Code, StewardError
 from ..model.values import drop_empty, truncate
 from ..policy.scope import CallerScope
 from .journal import Change, Journal
+from .scheduler import Scheduler
 
 
 def own_only(caller: Caller, scope: CallerScope) -> bool:
@@ -69,6 +72,7 @@ def line(change: Change) -> dict[str, Any]:
         by=change.caller.name,
         summary=change.summary,
         status=change.status,
+        due=dt_util.utc_from_timestamp(change.due) if change.due else None,
         reason=change.reason,
         undone_by=change.undone_by,
     )
@@ -88,6 +92,48 @@ def in_full(change: Change, scope: CallerScope) -> dict[str, Any]:
             diff=change.diff,
         )
     )
+
+
+@dataclass(frozen=True, slots=True)
+class CallersScheduledCalls:
+    """The scheduled calls that a caller may know of. It takes `build` to cancel another's."""
+
+    scheduler: Scheduler
+    caller: Caller
+    scope: CallerScope
+
+    def _changes(self) -> list[Change]:
+        only_own = own_only(self.caller, self.scope)
+        return [it for it in self.scheduler.calls() if self._is_own(it) or not only_own]
+
+    def _is_own(self, change: Change) -> bool:
+        return change.caller.id == self.caller.id
+
+    def items(self) -> list[Item]:
+        """Return them as objects, the next one first."""
+        return [
+            Item(
+                id=it.id,
+                name=it.summary,
+                config=it.arguments,
+                facts=drop_empty(
+                    at=dt_util.utc_from_timestamp(it.due or 0),
+                    by=it.caller.name,
+                    approved=True if it.decided_by else None,
+                ),
+            )
+            for it in self._changes()
+        ]
+
+    def require_cancellable(self, change_id: str) -> None:
+        """Raise unless the caller may cancel the call."""
+        owners = {it.id: self._is_own(it) for it in self._changes()}
+        if not (owners.get(change_id) or self.caller.profile is Profile.BUILD):
+            raise StewardError(Code.DENIED, "You can cancel only the calls that you scheduled.")
+
+    def cancel(self, change_id: str) -> None:
+        """Cancel a call in the caller's name."""
+        self.scheduler.cancel(change_id, self.caller.name)
 
 
 def reasons_for(scope: CallerScope, reasons: list[str]) -> list[str]:

@@ -9,6 +9,7 @@ from typing import Any
 from ..changes.edits.effects import PlannerDeps
 from ..changes.edits.planner import Planner
 from ..changes.engine import Engine
+from ..changes.timeline import CallersScheduledCalls
 from ..config_files import Sources
 from ..kinds.base import Workspace
 from ..model.arguments import Arg
@@ -64,6 +65,9 @@ class Call:
         """Begin reading objects."""
         workspace = Workspace(self.scope.registries, self.context.sources)
         workspace.hidden = self.scope.hidden
+        workspace.scheduled_calls = CallersScheduledCalls(
+            self.context.engine.scheduler, self.caller, self.scope
+        )
         return workspace
 
     def redactor(self) -> HistoryRedactor:

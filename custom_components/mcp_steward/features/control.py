@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from datetime import datetime
 import re
 from typing import Any
 
@@ -13,9 +14,12 @@ from ..model import limits
 from ..model.arguments import Arg, entities, texts
 from ..model.caller import Profile
 from ..model.errors import Code, StewardError
-from ..model.plan import Plan
+from ..model.plan import Plan, Schedule
+from ..model.times import parse_due
+from ..model.values import drop_empty
 from .base import Call, Tool
 from .coercion import coerce
+from .objects.operate import plan_operation
 
 _IDS = {
     key: texts(aliases=(key.removesuffix("_id"),), max_size=limits.SERVICE_VALUES)
@@ -24,6 +28,7 @@ _IDS = {
 _IDS["entity_id"] = entities(aliases=("entity", "entities", "name"))
 _UNLISTED = {key: replace(arg, listed=False) for key, arg in _IDS.items()}
 _EXCLUDE = Arg("object", "Same keys as target", fields=_IDS, shorthand="entity_id")
+_CANCEL = "scheduled_call.cancel"
 _READS_CONFIGURATION = re.compile(r"reload|check_config", re.IGNORECASE)
 _IN_DATA = Arg("object", fields={**_IDS, "exclude": _EXCLUDE})
 
@@ -43,6 +48,9 @@ async def _run(call: Call) -> Plan:
                 Code.INVALID, f"{name} is not in the domain '{domain}'. Give only the service."
             )
         name = f"{domain}.{name.rpartition('.')[2]}"
+    if name == _CANCEL:
+        return await _plan_cancelling(call)
+    due = parse_due(arguments["at"]) if arguments.get("at", "now").lower() != "now" else None
     info = await find_service(call.scope, name)
     data = {key: value for key, value in arguments.get("data", {}).items() if value is not None}
     targets = [arguments.get("target", {}), arguments]
@@ -52,15 +60,37 @@ async def _run(call: Call) -> Plan:
         targets.append(coerce(_IN_DATA, inside, "data"))
     excludes = [it["exclude"] for it in targets if "exclude" in it]
     domains = domains_of(call.scope.registries, name)
-    return await plan_call(
-        await call.context.policy.openings(),
-        call.scope,
-        call.caller,
-        info,
-        target=await call.names.target(_gather(*targets), domains),
-        exclude=await call.names.target(_gather(*excludes), domains),
-        data=data,
+    resolved: dict[str, Any] = {
+        "target": await call.names.target(_gather(*targets), domains),
+        "exclude": await call.names.target(_gather(*excludes), domains),
+        "data": data,
+    }
+    openings = await call.context.policy.openings()
+    plan = await plan_call(openings, call.scope, call.caller, info, **resolved)
+    return _scheduled(plan, due, {"service": name, **resolved}) if due else plan
+
+
+def _scheduled(plan: Plan, due: datetime, resolved: Mapping[str, Any]) -> Plan:
+    """Keep the call by its ids, since a name may mean something else by then."""
+    preview = drop_empty(
+        entities=plan.preview.get("entities") or plan.preview.get("already_closed"),
+        at=due,
+        cancel_with=f"service {_CANCEL}, data {{id: change_id}}",
     )
+    return replace(plan, schedule=Schedule(due, drop_empty(**resolved)), preview=preview)
+
+
+async def _plan_cancelling(call: Call) -> Plan:
+    """Let whoever can schedule a call cancel it, though `ha_delete` takes the `build` profile."""
+    data = call.arguments.get("data", {})
+    if not isinstance(change_id := data.get("id") or data.get("change_id"), str):
+        raise StewardError(
+            Code.INVALID,
+            f"{_CANCEL} needs data.id, the change_id of the call.",
+            next="ha_get_changes lists it with the status scheduled.",
+        )
+    kind, _, operation = _CANCEL.partition(".")
+    return await plan_operation(call, {"kind": kind, "id": change_id, "operation": operation})
 
 
 TOOL = Tool(
@@ -93,6 +123,7 @@ TOOL = Tool(
             max_values=limits.SERVICE_VALUES,
         ),
         "exclude": _EXCLUDE,
+        "at": Arg("string", "Do it later: in 20m, 07:30 or ISO", aliases=("when",)),
         "domain": Arg("string", listed=False),
         **_UNLISTED,
     },

@@ -27,6 +27,7 @@ from .registries.places import Area, Category, Floor, Label
 from .registries.presence import Person, Zone
 from .registries.tag import Tag
 from .scene import Scene
+from .scheduled_call import ScheduledCall
 from .script import Script
 from .snapshot import Snapshot
 from .snippet import Snippet
@@ -75,6 +76,7 @@ _ALL: tuple[type[Kind], ...] = (
     Snapshot,
     Note,
     Snippet,
+    ScheduledCall,
     Statistic,
     System,
     Backup,

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence, Se
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Protocol
 
 from homeassistant.core import Context
 
@@ -144,6 +144,19 @@ class Operation:
     """Whether it returns intents, and so takes a turn."""
 
 
+class ScheduledCalls(Protocol):
+    """The scheduled service calls that one caller may know of."""
+
+    def items(self) -> Sequence[Item]:
+        """Return them, the next one first."""
+
+    def require_cancellable(self, change_id: str) -> None:
+        """Raise unless the caller may cancel the call."""
+
+    def cancel(self, change_id: str) -> None:
+        """Keep a call from running."""
+
+
 class Workspace:
     """The home as one call or one plan reads it. Kinds are used on our loop."""
 
@@ -153,6 +166,7 @@ class Workspace:
         self.sources = sources
         self.hidden: AbstractSet[str] = frozenset()
         """The entities that the caller cannot see. A fresh workspace has no caller."""
+        self.scheduled_calls: ScheduledCalls | None = None
         self.planned: dict[tuple[str, str], Edit] = {}
         """The edits of the change so far, by kind and id."""
 
@@ -176,6 +190,8 @@ class Kind:
     example: ClassVar[Any] = None
     """A small config that `ha_set` would accept."""
     operations: ClassVar[Mapping[str, Operation]] = {}
+    delete_operation: ClassVar[str | None] = None
+    """The operation that `ha_delete` stands for, where deleting is no edit of configuration."""
     synonyms: ClassVar[Sequence[tuple[str, str]]] = ()
     """Pairs of top-level keys that mean the same. An object keeps the one that it has."""
     events: ClassVar[Sequence[str]] = ()

@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
@@ -19,12 +20,14 @@ class Status(StrEnum):
     UNCHANGED = "unchanged"
     DRY_RUN = "dry_run"
     PENDING = "pending_approval"
+    SCHEDULED = "scheduled"
     RUNNING = "running"
     UNKNOWN = "outcome_unknown"
     FAILED = "failed"
     DENIED = "denied"
     EXPIRED = "expired"
     VOID = "void"
+    CANCELLED = "cancelled"
 
     @property
     def is_saved(self) -> bool:
@@ -40,6 +43,14 @@ class Outcome:
     details: Mapping[str, Any]
     record: Any = None
     """Takes the place of the plan's, with what only the run could tell."""
+
+
+@dataclass(frozen=True, slots=True)
+class Schedule:
+    """When a plan is to run. It is made again at that time, from `arguments`."""
+
+    due: datetime
+    arguments: Mapping[str, Any]
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -64,6 +75,7 @@ class Plan:
     """JSON from which the next start can tell the outcome, should the run be cut short."""
     stops_us: bool = False
     """Whether it ends this server, so that nobody can wait for it."""
+    schedule: Schedule | None = None
 
     @property
     def fingerprint(self) -> str:

@@ -74,10 +74,27 @@ def parse_time(text: str, now: datetime | None = None, *, ahead: bool = False) -
     """Read a moment, and refuse words that name a stretch of time."""
     found = parse_stretch(text, now, ahead=ahead)
     if found.seconds:
+        example = "tomorrow 07:30" if ahead else "yesterday 22:00"
         raise StewardError(
-            Code.INVALID, f"'{text[:64]}' is no moment. Give a time too, such as 'yesterday 22:00'."
+            Code.INVALID, f"'{text[:64]}' is no moment. Give a time too, such as '{example}'."
         )
     return found.start
+
+
+def parse_due(text: str, now: datetime | None = None) -> datetime:
+    """Read the moment at which something is to happen, which must be within the coming year."""
+    now = now or dt_util.utcnow()
+    due = parse_time(text, now, ahead=True)
+    when = dt_util.as_local(due).isoformat(timespec="seconds")
+    if due <= now:
+        raise StewardError(
+            Code.INVALID,
+            f"'{text[:64]}' is {when}, which is not in the future.",
+            next="Give a later time, or leave out `at` to do it now.",
+        )
+    if due > parse_time("in 1y", now):
+        raise StewardError(Code.LIMIT, f"'{text[:64]}' is {when}, which is over a year ahead.")
+    return due
 
 
 def is_anchored(text: str) -> bool:

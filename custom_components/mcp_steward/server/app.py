@@ -189,6 +189,8 @@ async def open_app(hass: HomeAssistant, store: PolicyStore, version: str) -> Asy
         stack.callback(external_tools.cancel)
         recovery = asyncio.create_task(app.recover())
         stack.callback(recovery.cancel)
+        scheduled = asyncio.create_task(app.engine.run_scheduled(app.pipeline.prepare_again))
+        stack.callback(scheduled.cancel)
         audits = asyncio.create_task(app.scheduled_audit.run())
         stack.callback(audits.cancel)
         yield app

@@ -43,7 +43,22 @@ def _ignored(house, key):
     return ir.async_get(house.hass).async_get_issue(*key.split("/")).dismissed_version is not None
 
 
+async def _schedule(house):
+    client = await house.client()
+    await client.call(
+        "ha_call_service", service="light.turn_on", target="light.porch_light", at="1h"
+    )
+    house.scheduled = await house.ws("mcp_steward/changes/scheduled")
+
+
 SPECIMENS = [
+    Specimen(
+        kind="scheduled_call",
+        id=lambda house: house.scheduled[0]["change_id"],
+        outside=lambda house, key: house.ws("mcp_steward/changes/get", change_id=key),
+        deletes=False,
+        prepare=_schedule,
+    ),
     Specimen(kind="system", id="core", outside=lambda house, _: house.hass.state, deletes=False),
     Specimen(
         kind="backup",

@@ -36,6 +36,22 @@ async def _waiting(app: App, _: dict[str, Any]) -> Any:
     return [_shown(app, change) for change in app.engine.approvals.waiting()]
 
 
+@server_command("changes/scheduled", {})
+async def _scheduled(app: App, _: dict[str, Any]) -> Any:
+    return [_shown(app, change) for change in app.engine.scheduler.calls()]
+
+
+@command("changes/cancel", {probatio.Required("change_id"): str})
+async def _cancel(runtime: Runtime, fields: dict[str, Any], user_id: str) -> Any:
+    user = await runtime.hass.auth.async_get_user(user_id)
+
+    async def work(app: App) -> Any:
+        name = (user and user.name) or user_id
+        return _shown(app, app.engine.scheduler.cancel(fields["change_id"], name))
+
+    return await runtime.thread.run(work)
+
+
 @server_command("changes/get", {probatio.Required("change_id"): str})
 async def _get(app: App, fields: dict[str, Any]) -> Any:
     if (change := app.engine.journal.get(fields["change_id"])) is None:

@@ -82,7 +82,8 @@ async def plan_call(  # noqa: PLR0913
         if service == "cover.close_cover":
             entities, shut = without_shut(behaviors, entities, openings.protection.guards)
             if not entities:
-                return Plan(summary="", effects=(), run=None, preview={"already_closed": shut})
+                summary = _summary(scope, service, shut, data)
+                return Plan(summary=summary, effects=(), run=None, preview={"already_closed": shut})
         batches = _batches(info, entities, data)
     else:
         entities, data = _untargeted(scope, caller, info, target, data)

@@ -36,7 +36,12 @@ def _operation(arguments: Mapping[str, Any]) -> Operation:
 
 
 async def _run(call: Call) -> Plan:
-    arguments, scope, planner = call.arguments, call.scope, call.planner()
+    return await plan_operation(call, call.arguments)
+
+
+async def plan_operation(call: Call, arguments: Mapping[str, Any]) -> Plan:
+    """Plan an operation that is given as the arguments of `ha_operate`."""
+    scope, planner = call.scope, call.planner()
     kind, operation = kind_named(arguments["kind"]), _operation(arguments)
     if operation.needs_id and "id" not in arguments:
         raise StewardError(Code.INVALID, f"{arguments['operation']} needs an id.")
