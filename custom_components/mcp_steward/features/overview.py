@@ -110,7 +110,7 @@ async def overview(scope: CallerScope, *, guest: bool) -> dict[str, Any]:
 
 def ids_or_count(shown: list[str], total: int) -> Any:
     """List a few things whole, and many by their number and some examples."""
-    return shown if len(shown) == total else drop_empty(count=total, truncate=shown)
+    return shown if len(shown) == total else drop_empty(count=total, some=shown)
 
 
 def _is_low(state: str) -> bool:
