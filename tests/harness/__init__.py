@@ -16,8 +16,9 @@ The fixtures `house` (new for each test) and `shared_house` (one a module) call 
 
         await house.restart()
 
-While a house runs, a test fails if the integration blocks Home Assistant's loop, logs an error, or
-lets an exception reach another logger. Announce an intended one with `house.expect_error(regex)`.
+While a house runs, a test fails if the integration blocks Home Assistant's loop, calls a loop-only
+function from another thread, logs an error, or lets an exception reach another logger. Announce an
+intended error with `house.expect_error(regex)`.
 """
 
 from scripts.house.websocket import CommandError

@@ -1,4 +1,4 @@
-"""Notice what the integration must never do: log an error, or block Home Assistant's loop."""
+"""Notice what the integration must never do: log an error, block the loop, or bypass it."""
 
 import asyncio
 from contextlib import ExitStack, contextmanager
@@ -11,6 +11,8 @@ from unittest.mock import patch
 
 from homeassistant import block_async_io
 from homeassistant.util.loop import protect_loop
+
+from . import loop_rule
 
 _PACKAGE = "custom_components.mcp_steward"
 
@@ -35,6 +37,9 @@ class Watchdog(logging.Handler):
             is_fault = record.name == "homeassistant.util.loop"
         if is_fault:
             self._seen.append(self.format(record))
+
+    def report(self, text):
+        self._seen.append(text)
 
     def check(self):
         """Fail if anything unexpected was logged since the last check."""
@@ -80,3 +85,4 @@ def _guard(call):
 
 
 watchdog = Watchdog()
+loop_rule.enforce(watchdog.report)

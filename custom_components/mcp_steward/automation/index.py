@@ -8,8 +8,7 @@ import time
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from homeassistant.helpers import entity_registry as er
-
+from ..compat import lookups
 from ..compat.entities import live_entity
 from ..config_files import Sources
 from ..helpers.thread_bridge import in_thread, yield_periodically
@@ -176,7 +175,7 @@ class BehaviorIndex:
 
     def result_keys(self, script: str) -> list[str]:
         """Return the keys under which those that wait for a script listen."""
-        entry = er.async_get(self.registries.hass).entities.get(script)
+        entry = lookups.entity(self.registries.hass, script)
         return (
             [f"{RESULT}script.{entry.unique_id}" if entry else f"{RESULT}{script}"]
             if script.startswith("script.")
@@ -315,9 +314,8 @@ class BehaviorIndex:
     @property
     def definitions(self) -> Mapping[str, Any]:
         """The configs of the `rest_command`s and `shell_command`s, by service."""
-        services = self.registries.hass.services
         # A reload replaces their handlers.
-        handlers = [services.async_services_for_domain(it) for it in _DEFINED]
+        handlers = [lookups.services(self.registries.hass, it) for it in _DEFINED]
         if handlers != self._definitions[0]:
             self._definitions = handlers, self._read_definitions()
         return self._definitions[1]

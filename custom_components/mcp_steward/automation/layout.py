@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Set as AbstractSet
 from typing import Any
 
-from homeassistant.helpers import entity_registry as er
-
+from ..compat import lookups
 from ..compat.entities import live_platform
 from ..index.registries import Groups, RegistryIndex, parent_of
 from ..index.targets import indirect
@@ -86,9 +85,9 @@ class Layout:
     def _own_keys(self, entity_id: str) -> Iterator[str]:
         hass = self.registries.hass
         yield from (entity_id, f"{entity_id.partition('.')[0]}.{ANY}", ANY)
-        if entry := er.async_get(hass).entities.get(entity_id):
+        if entry := lookups.entity(hass, entity_id):
             yield entry.id
-            if source := hass.config_entries.async_get_entry(entry.config_entry_id or ""):
+            if source := lookups.config_entry(hass, entry.config_entry_id or ""):
                 yield place_key("integration", source.title)
         if platform := entry.platform if entry else live_platform(hass, entity_id):
             yield place_key("integration", platform)
@@ -166,7 +165,7 @@ class Layout:
             return registries.entities
         if key.endswith(ANY):
             return registries.by_domain[key.partition(".")[0]]
-        return [er.async_resolve_entity_id(er.async_get(registries.hass), key) or key]
+        return [lookups.resolve_entity_id(registries.hass, key) or key]
 
     def placed(self, target: Mapping[str, Any]) -> set[str]:
         """Return the entities that a target reaches through its devices, areas, floors and labels."""

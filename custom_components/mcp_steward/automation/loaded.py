@@ -7,10 +7,10 @@ is marked unreadable, and then counts as reading and doing anything.
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from typing import Any
 
-from homeassistant import loader
 from homeassistant.core import HomeAssistant, valid_entity_id
-from homeassistant.helpers import entity_registry as er, template
+from homeassistant.helpers import template
 
+from ..compat import lookups
 from ..compat.entities import live_entity, live_platform
 from ..model.effects import ANY
 from ..model.values import SEQUENCES, as_list, strings
@@ -157,13 +157,13 @@ def _derived(hass: HomeAssistant, entity: Any, platform: str | None) -> Behavior
     """Find the sources of a threshold, a utility meter and the like."""
     if platform is None or platform in _WITHOUT_SOURCES:
         return None
-    entry, registry = entity.platform.config_entry, er.async_get(hass)
-    integration = loader.async_get_loaded_integration(hass, platform)
+    entry = entity.platform.config_entry
+    integration = lookups.integration(hass, platform)
     is_helper = integration.integration_type == "helper" or integration.iot_class == "calculated"
     held = [entry.options, entry.data if is_helper else None] if entry else []
     if is_helper and integration.is_built_in:
         held += [it for key, it in vars(entity).copy().items() if key != "entity_id"]
-    found = (er.async_resolve_entity_id(registry, it) for it in _texts(held))
+    found = (lookups.resolve_entity_id(hass, it) for it in _texts(held))
     if named := [
         it for it in dict.fromkeys(found) if it and valid_entity_id(it) and it != entity.entity_id
     ]:

@@ -4,8 +4,10 @@ from fnmatch import translate
 from functools import lru_cache
 import re
 
+from homeassistant.core import HomeAssistant
+
+from ..compat import lookups
 from ..const import DOMAIN
-from ..helpers.updates import is_system_update
 from ..index.registries import RegistryIndex
 from ..index.targets import TARGET_KEYS
 from ..model.effects import ANY, ANY_SERVICE, INSTALL, Effect, Hazard
@@ -102,7 +104,7 @@ def updates_system(registries: RegistryIndex, effect: Effect) -> bool:
     target = effect.entity_id or ""
     is_open = effect.action == ANY_SERVICE or target.endswith(ANY)
     candidates = registries.by_domain["update"] if is_open else (target,)
-    return any(is_system_update(registries.hass, it) for it in candidates)
+    return any(_is_system_update(registries.hass, it) for it in candidates)
 
 
 def hazard_in_data(service: str, data: Value) -> Hazard | None:
@@ -128,3 +130,10 @@ def acts_by_data(service: str) -> bool:
 def writes_files(service: str, platform: str | None) -> bool:
     """Tell whether the service writes a file, so that rules on files apply."""
     return platform == "file" or _WRITES_FILES.match(service) is not None
+
+
+def _is_system_update(hass: HomeAssistant, entity_id: str) -> bool:
+    """Tell whether the entity updates Core, the OS or the Supervisor, whatever it is called."""
+    entry = lookups.entity(hass, entity_id)
+    prefixes = ("home_assistant_core_", "home_assistant_os_", "home_assistant_supervisor_")
+    return entry is not None and entry.platform == "hassio" and entry.unique_id.startswith(prefixes)

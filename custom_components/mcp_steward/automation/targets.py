@@ -6,10 +6,10 @@ from fnmatch import filter as matching
 from typing import Any
 
 from homeassistant.core import HomeAssistant
-from homeassistant.helpers import entity_registry as er
-from homeassistant.loader import IntegrationNotLoaded, async_get_loaded_integration
+from homeassistant.loader import IntegrationNotLoaded
 
-from ..compat.services import ServiceInfo, registered
+from ..compat import lookups
+from ..compat.services import ServiceInfo
 from ..const import DOMAIN
 from ..index.registries import RegistryIndex
 from ..index.targets import ALL, TARGET_KEYS, entity_ids, indirect
@@ -66,7 +66,7 @@ def script_entity(hass: HomeAssistant, service: str) -> str | None:
     domain, _, key = service.partition(".")
     if domain != "script" or key in _SCRIPT_SERVICES:
         return None
-    return er.async_get(hass).async_get_entity_id("script", "script", key) or service
+    return lookups.entity_id(hass, "script", "script", key) or service
 
 
 def services_of(hass: HomeAssistant, action: Action, *, written: bool = False) -> dict[str, bool]:
@@ -83,7 +83,9 @@ def services_of(hass: HomeAssistant, action: Action, *, written: bool = False) -
         if option.glob.startswith(ANY) and not written and _is_message(action):
             found[f"notify.{ANY}"] = True
             continue
-        known = registered(hass, but=DOMAIN if option.glob.startswith(ANY) else "")
+        known = {it: lookups.services(hass, it) for it in lookups.service_domains(hass)}
+        if option.glob.startswith(ANY):
+            known.pop(DOMAIN, None)
         names = matching(
             (f"{domain}.{it}" for domain, own in known.items() for it in own), option.glob
         )
@@ -273,9 +275,7 @@ def scene_commands(layout: Layout, states: Value, *, written: bool = False) -> I
 def _restores(hass: HomeAssistant, domain: str) -> bool:
     """Tell whether a scene can set the entities of a domain."""
     try:
-        return bool(
-            async_get_loaded_integration(hass, domain).platforms_exists(["reproduce_state"])
-        )
+        return bool(lookups.integration(hass, domain).platforms_exists(["reproduce_state"]))
     except IntegrationNotLoaded:
         return True
 

@@ -16,7 +16,7 @@ from ..const import DOMAIN
 from ..helpers.repairs import async_health
 from ..helpers.thread_bridge import call_on
 from ..helpers.updates import install_progress, installed_version
-from ..kinds.system.backup_manager import last_restore
+from ..kinds.system.backup_manager import async_last_restore
 from ..model.effects import INSTALL, RESTORE
 from ..model.errors import Code, StewardError
 from ..model.plan import Outcome, Plan, Status
@@ -104,7 +104,7 @@ async def aftermath(hass: HomeAssistant, awaits: Mapping[str, Any]) -> Outcome |
     if awaits["boot"] == boot_id(hass):
         return None
     if awaits["restore"]:
-        if (restore := last_restore(hass)) is None:
+        if (restore := await call_on(hass.loop, async_last_restore, hass)) is None:
             return None
         if restore.state != "completed":
             error = f"Home Assistant restarted, but the restore failed: {restore.reason}"

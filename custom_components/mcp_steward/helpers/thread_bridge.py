@@ -1,4 +1,9 @@
-"""Crossing between Home Assistant's event loop and ours, and taking turns with it."""
+"""Crossing between Home Assistant's event loop and ours, and taking turns with it.
+
+A function that is named `async_*` or marked `@callback` runs on Home Assistant's loop, whether it
+is Home Assistant's or ours. Any other function may reach one only through `run_on` or `call_on`,
+or look up a key with `compat/lookups.py`. The tests hold the source and every run to that rule.
+"""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterable
@@ -17,7 +22,7 @@ _SLICE_SECONDS = 0.002
 async def run_on[T](loop: asyncio.AbstractEventLoop, work: Coroutine[Any, Any, T]) -> T:
     """Await a coroutine on another loop. Cancelling the wait cancels the work.
 
-    `run_coroutine_threadsafe` would take four more turns of the loops, which is most of a hop.
+    `run_coroutine_threadsafe` would take four more turns of the loops, which is most of the cost.
     """
     here = asyncio.get_running_loop()
     finished: asyncio.Future[asyncio.Task[T]] = here.create_future()
@@ -118,7 +123,7 @@ async def compute[T, *Ts](func: Callable[[*Ts], T], *args: *Ts, data: Any = None
     """Call a function in a worker thread if its data is large, and else at once.
 
     The data is its arguments, or `data` where those are objects that hold it. The function may
-    change what belongs to this call, such as its draft, and must not iterate the mirror.
+    change what belongs to this call, such as its draft, and must not iterate the registry index.
     """
     if not is_large((args, data)):
         return func(*args)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from homeassistant.core import HomeAssistant
+from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import device_registry as dr, entity_registry as er
 from homeassistant.helpers.translation import async_get_translations
 
@@ -16,10 +16,11 @@ async def async_get_translator(hass: HomeAssistant, language: str | None = None)
     # We have no regional variants, and for one that is missing Home Assistant gives English.
     base = (language or hass.config.language).partition("-")[0]
     strings = await async_get_translations(hass, base, CATEGORY, [DOMAIN])
-    return Translator(strings, partial(name_of, hass))
+    return Translator(strings, partial(async_name_of, hass))
 
 
-def name_of(hass: HomeAssistant, identifier: str) -> str | None:
+@callback
+def async_name_of(hass: HomeAssistant, identifier: str) -> str | None:
     """Return the name of the entity or the device that has this id, if there is one."""
     entities = er.async_get(hass)
     if REGISTRY_ID.fullmatch(identifier):

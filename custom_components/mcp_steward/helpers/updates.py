@@ -3,15 +3,6 @@
 from typing import Any
 
 from homeassistant.core import HomeAssistant
-from homeassistant.helpers import entity_registry as er
-
-_SYSTEM = ("home_assistant_core_", "home_assistant_os_", "home_assistant_supervisor_")
-
-
-def is_system_update(hass: HomeAssistant, entity_id: str) -> bool:
-    """Tell whether the entity updates Core, the OS or the Supervisor, whatever it is called."""
-    entry = er.async_get(hass).async_get(entity_id)
-    return entry is not None and entry.platform == "hassio" and entry.unique_id.startswith(_SYSTEM)
 
 
 def installed_version(hass: HomeAssistant, entity_id: str) -> Any:

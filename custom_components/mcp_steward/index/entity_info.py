@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import attr
 
-from homeassistant.components.homeassistant.const import DATA_EXPOSED_ENTITIES
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers import entity_registry as er
+
+from ..compat import lookups
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -33,7 +34,7 @@ class EntityInfo:
 def read_entity_info(hass: HomeAssistant, entity_id: str) -> EntityInfo | None:
     """Read one entity. Only looks up keys, so it is safe on any thread."""
     state = hass.states.get(entity_id)
-    entry = er.async_get(hass).entities.get(entity_id)
+    entry = lookups.entity(hass, entity_id)
     domain = entity_id.partition(".")[0]
     device_class = state.attributes.get("device_class") if state else None
     if entry is None:
@@ -49,11 +50,11 @@ def read_entity_info(hass: HomeAssistant, entity_id: str) -> EntityInfo | None:
     return EntityInfo(
         entity_id=entity_id,
         domain=entry.domain,
-        name=str(state.name) if state else er.async_get_full_entity_name(hass, entry) or entity_id,
+        name=str(state.name) if state else lookups.full_name(hass, entry) or entity_id,
         device_class=_text(device_class or entry.device_class or entry.original_device_class),
         aliases=tuple(alias for alias in entry.aliases if isinstance(alias, str)),
         platform=entry.platform,
-        area_id=er.async_get_effective_area_id(hass, entry),
+        area_id=lookups.entity_area_id(hass, entry),
         device_id=entry.device_id,
         labels=tuple(sorted(entry.labels)),
         categories=tuple(entry.categories.values()),
@@ -75,8 +76,3 @@ def with_text_names(entry: er.RegistryEntry) -> er.RegistryEntry:
 
 def _text(value: object) -> str | None:
     return str(value) if value else None
-
-
-def is_exposed(hass: HomeAssistant, entity_id: str) -> bool:
-    """Tell whether Assist may use the entity. The public function would store the default."""
-    return hass.data[DATA_EXPOSED_ENTITIES].async_get_should_expose("conversation", entity_id)

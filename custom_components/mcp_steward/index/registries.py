@@ -15,6 +15,7 @@ from homeassistant.helpers import (
     label_registry as lr,
 )
 
+from ..compat import lookups
 from ..helpers.thread_bridge import call_on, yield_periodically
 from .entity_info import EntityInfo, read_entity_info
 
@@ -147,7 +148,7 @@ class RegistryIndex:
 
     def _read_device(self, device_id: str) -> None:
         old = self.devices.pop(device_id, None)
-        new = dr.async_get(self.hass).async_get(device_id, include_composite_devices=False)
+        new = lookups.device(self.hass, device_id, composite=False)
         if new:
             self.devices[device_id] = new
         self.child_devices.move(device_id, [parent_of(old)], [parent_of(new)])

@@ -1,10 +1,9 @@
-"""Expanding Home Assistant's target object on the mirror, away from its loop."""
+"""Expanding Home Assistant's target object on our index, away from its loop."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from homeassistant.helpers import device_registry as dr, entity_registry as er
-
+from ..compat import lookups
 from ..model.values import as_list
 from .registries import RegistryIndex
 
@@ -14,10 +13,9 @@ ALL = "all"
 
 def entity_ids(registries: RegistryIndex, value: Any) -> list[str]:
     """Read entity ids as Home Assistant does: comma-separated, in any case, or registry ids."""
-    registry = er.async_get(registries.hass)
     parts = (part.strip().lower() for item in as_list(value) for part in str(item).split(","))
     return [
-        er.async_resolve_entity_id(registry, part) or part
+        lookups.resolve_entity_id(registries.hass, part) or part
         for part in parts
         if part not in ("", "none")
     ]
@@ -56,10 +54,7 @@ def indirect(
 
 def _split(registries: RegistryIndex, device_ids: Iterable[str]) -> Iterable[str]:
     """Follow the id of a device that was since split into one for each integration."""
-    registry = dr.async_get(registries.hass)
     for device_id in device_ids:
         yield device_id
         if device_id not in registries.devices:
-            yield from (
-                it.id for it in registry.async_get_devices_for_composite_device_id(device_id)
-            )
+            yield from lookups.split_device_ids(registries.hass, device_id)

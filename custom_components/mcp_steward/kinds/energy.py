@@ -7,12 +7,12 @@ from typing import Any, override
 import probatio
 
 from homeassistant.components.energy import data as prefs
-from homeassistant.core import Context, valid_entity_id
+from homeassistant.core import Context, callback, valid_entity_id
 
 from ..compat.components import require_loaded
 from ..compat.storage import save
 from ..compat.websocket_commands import Command
-from ..helpers.thread_bridge import run_on
+from ..helpers.thread_bridge import call_on, run_on
 from ..model.errors import Code, StewardError
 from ..model.validation import ValidationIssue
 from ..model.values import drop_empty
@@ -32,13 +32,15 @@ _MAIN = ("stat_consumption", "stat_energy_from", "stat_energy_to")
 _LASTING = ("entity_unexpected_", "entity_state_class_")
 
 
-def _schema(config: dict[str, Any]) -> dict[str, Any]:
+@callback
+def _async_schema(config: dict[str, Any]) -> dict[str, Any]:
     if (sort := config.get("type")) not in _TYPES:
         raise probatio.Invalid(f"type must be one of {', '.join(_TYPES)}", ["type"])
-    return _config(sort, _stored(config))
+    return _config(sort, _async_stored(config))
 
 
-def _stored(config: dict[str, Any]) -> Any:
+@callback
+def _async_stored(config: dict[str, Any]) -> Any:
     if config["type"] in _DEVICES:
         return prefs.DEVICE_CONSUMPTION_SCHEMA(filled(config | {"type": None}))
     return prefs.ENERGY_SOURCE_SCHEMA([config])[0]
@@ -150,11 +152,11 @@ class Energy(Kind):
             return replace(edit, kept={"index": places.get(edit.id)})
         if (new := _id(edit.after)) in places and (not edit.before or new != _id(edit.before)):
             raise StewardError(Code.CONFLICT, f"The energy '{new}' exists already.")
-        return normalised(_schema, edit)
+        return await call_on(workspace.hass.loop, normalised, _async_schema, edit)
 
     @override
     async def check(self, workspace: Workspace, edit: Edit) -> list[ValidationIssue]:
-        if faults := schema_faults(_schema, edit.after):
+        if faults := await call_on(workspace.hass.loop, schema_faults, _async_schema, edit.after):
             # A source is validated as the only item of a list.
             return [replace(it, path=it.path[it.path[:1] == (0,) :]) for it in faults]
         configs = {it.id: it.config for it in await self.items(workspace)}
@@ -194,5 +196,5 @@ async def _async_put(manager: prefs.EnergyManager, edit: Edit) -> None:
             break
     if edit.after is not None:
         own = lists[_DEVICES.get(edit.after["type"], _SOURCES)]
-        own.insert(len(own) if place is None else place, _stored(edit.after))
+        own.insert(len(own) if place is None else place, _async_stored(edit.after))
     await manager.async_update(lists)

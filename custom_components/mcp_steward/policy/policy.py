@@ -8,9 +8,9 @@ from typing import Any
 
 from ..automation.index import BehaviorIndex
 from ..automation.reach import Arrival
+from ..compat.lookups import is_exposed
 from ..config_files import Sources
 from ..helpers.thread_bridge import yield_periodically
-from ..index.entity_info import is_exposed
 from ..model.caller import Caller
 from ..model.effects import Cause, Effect
 from ..model.errors import Code, StewardError

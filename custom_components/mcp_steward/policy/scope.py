@@ -8,8 +8,8 @@ import re
 from typing import Any
 
 from homeassistant.core import State
-from homeassistant.helpers import entity_registry as er
 
+from ..compat import lookups
 from ..const import HIDDEN, MASK
 from ..index.registries import RegistryIndex
 from ..model.replies import Clean
@@ -106,7 +106,7 @@ class CallerScope:
         if not self.hidden or not isinstance(value, str):
             return False
         if len(value) == 32 and "." not in value and value not in self.said:
-            entity_id = er.async_resolve_entity_id(er.async_get(self.registries.hass), value)
+            entity_id = lookups.resolve_entity_id(self.registries.hass, value)
             return entity_id in self.hidden or not self.sees_device(value)
         return value.lower() in self.hidden and value.lower() not in self.said
 

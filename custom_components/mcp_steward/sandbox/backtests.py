@@ -10,8 +10,8 @@ import orjson
 from homeassistant.components.recorder.const import ALL_DOMAIN_EXCLUDE_ATTRS
 from homeassistant.components.recorder.db_schema import States
 from homeassistant.core import HomeAssistant, State
-from homeassistant.helpers import entity_registry as er
 
+from ..compat import lookups
 from ..compat.recorder import (
     committed,
     fetch,
@@ -65,7 +65,7 @@ class Past:
         else:
             self._caught_up = self._caught_up or await committed(hass)
             unrecorded = unrecorded_attributes(live)
-            entry = er.async_get(hass).async_get(entity_id)
+            entry = lookups.entity(hass, entity_id)
             fixed = _SETTINGS.union(entry.capabilities or () if entry else ())
             yield {
                 "gap": "late",
@@ -165,7 +165,7 @@ class Replays:
                 "end": span.end.timestamp(),
                 "seconds": SECONDS,
                 # A condition's `for` is served by the replay, which begins early enough.
-                "settings": settings(hass, scope) | {"recorder": False},
+                "settings": await settings(hass, scope) | {"recorder": False},
             }
         )
         while True:

@@ -36,7 +36,7 @@ class Feed:
     ) -> AsyncIterator[tuple[str, Any]]:
         """Yield the new and changed rows, then the slots in order if those differ."""
         table = self._table
-        items = await call_on(hass.loop, table.take, hass)
+        items = await call_on(hass.loop, table.async_take, hass)
         stamps, slots, rows = {}, {}, {}
         async for key, item in yield_periodically(items.items()):
             stamp = table.stamp(item)

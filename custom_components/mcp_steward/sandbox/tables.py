@@ -8,7 +8,7 @@ from typing import Any, Protocol
 import attr
 
 from homeassistant.components.labs import async_is_preview_feature_enabled
-from homeassistant.core import HomeAssistant, State
+from homeassistant.core import HomeAssistant, State, callback
 from homeassistant.helpers import (
     area_registry as ar,
     device_registry as dr,
@@ -23,6 +23,7 @@ from homeassistant.helpers.template import _get_hass_loader
 from homeassistant.helpers.translation import async_get_cached_translations
 
 from ..const import MASK
+from ..helpers.thread_bridge import call_on
 
 
 class CallerScope(Protocol):
@@ -62,7 +63,7 @@ _ENTRY_FIELDS = (
 class Table:
     """One part of the home."""
 
-    take: Callable[[HomeAssistant], Mapping[Any, Any]]
+    async_take: Callable[[HomeAssistant], Mapping[Any, Any]]
     """Copies references to the items, on Home Assistant's loop."""
     show: Callable[[CallerScope, Any, Any], Any]
     """Makes the row for a key and its item, or None if it is hidden."""
@@ -70,12 +71,11 @@ class Table:
     """Is another object once the item has changed, or an unequal one if a tuple or a dict."""
 
 
-def settings(hass: HomeAssistant, scope: CallerScope) -> dict[str, Any]:
+async def settings(hass: HomeAssistant, scope: CallerScope) -> dict[str, Any]:
     """Return the core settings that evaluation depends on, without those that are secret."""
     config = hass.config
     place = {name: getattr(config, name) for name in ("latitude", "longitude", "elevation")}
     shown = scope.scrub(place | {"time_zone": config.time_zone})
-    system = system_state.async_get(hass)
     return {
         "place": {name: float(value) for name, value in place.items() if shown.get(name) == value},
         "mask": MASK,
@@ -84,6 +84,14 @@ def settings(hass: HomeAssistant, scope: CallerScope) -> dict[str, Any]:
         "units": config.units._name,
         "legacy_templates": config.legacy_templates,
         "recorder": "recorder" in config.components,
+        **await call_on(hass.loop, _async_flags, hass),
+    }
+
+
+@callback
+def _async_flags(hass: HomeAssistant) -> dict[str, Any]:
+    system = system_state.async_get(hass)
+    return {
         "restart_required": system.home_assistant_restart_required,
         "reboot_required": system.host_reboot_required,
         "improved_presence": async_is_preview_feature_enabled(
@@ -122,7 +130,7 @@ def _show_entity(scope: CallerScope, uuid: str, entry: er.RegistryEntry) -> Any:
     }
 
 
-def _take_devices(hass: HomeAssistant) -> dict[str, Any]:
+def _async_take_devices(hass: HomeAssistant) -> dict[str, Any]:
     registry = dr.async_get(hass)
     mains = registry._device_data
     children = {
@@ -143,7 +151,7 @@ def _show_device(scope: CallerScope, device_id: str, item: Any) -> Any:
     return scope.scrub(row) | {"id": device_id}
 
 
-def _take_device_order(hass: HomeAssistant) -> dict[tuple[str, str, str], Any]:
+def _async_take_device_order(hass: HomeAssistant) -> dict[tuple[str, str, str], Any]:
     registry = dr.async_get(hass)
     return {
         (items, index, key): tuple(device_ids)
@@ -167,7 +175,7 @@ def _show_record(scope: CallerScope, _key: Any, record: Any) -> Any:
     return dict.fromkeys(row) | scope.scrub(row)
 
 
-def _take_translations(hass: HomeAssistant) -> dict[tuple[str, str], Any]:
+def _async_take_translations(hass: HomeAssistant) -> dict[tuple[str, str], Any]:
     language = hass.config.language
     return {
         (category, domain): strings.copy()
@@ -179,38 +187,49 @@ def _take_translations(hass: HomeAssistant) -> dict[tuple[str, str], Any]:
 
 TABLES = {
     "states": Table(
-        lambda hass: hass.states._states_data.copy(),
-        show_state,
+        async_take=lambda hass: hass.states._states_data.copy(),
+        show=show_state,
         # Every write makes a new one, even a repeated report, which keeps the State.
-        lambda state: state.last_reported,
+        stamp=lambda state: state.last_reported,
     ),
     "entities": Table(
         # This index is in order of last update, as the lists of an area or a label are.
-        lambda hass: er.async_get(hass).entities._entry_ids.copy(),
-        _show_entity,
+        async_take=lambda hass: er.async_get(hass).entities._entry_ids.copy(),
+        show=_show_entity,
     ),
-    "devices": Table(_take_devices, _show_device),
-    "device_order": Table(_take_device_order, _show_device_order),
-    "areas": Table(lambda hass: ar.async_get(hass).areas.data.copy(), _show_record),
-    "floors": Table(lambda hass: fr.async_get(hass).floors.data.copy(), _show_record),
-    "labels": Table(lambda hass: lr.async_get(hass).labels.data.copy(), _show_record),
-    "issues": Table(lambda hass: ir.async_get(hass).issues.copy(), _show_record),
+    "devices": Table(async_take=_async_take_devices, show=_show_device),
+    "device_order": Table(async_take=_async_take_device_order, show=_show_device_order),
+    "areas": Table(async_take=lambda hass: ar.async_get(hass).areas.data.copy(), show=_show_record),
+    "floors": Table(
+        async_take=lambda hass: fr.async_get(hass).floors.data.copy(), show=_show_record
+    ),
+    "labels": Table(
+        async_take=lambda hass: lr.async_get(hass).labels.data.copy(), show=_show_record
+    ),
+    "issues": Table(async_take=lambda hass: ir.async_get(hass).issues.copy(), show=_show_record),
     "config_entries": Table(
-        lambda hass: {entry.entry_id: entry for entry in hass.config_entries.async_entries()},
-        lambda scope, _, entry: _show_fields(scope, entry, _ENTRY_FIELDS),
-        lambda entry: tuple(getattr(entry, name) for name in _ENTRY_FIELDS),
+        async_take=lambda hass: {
+            entry.entry_id: entry for entry in hass.config_entries.async_entries()
+        },
+        show=lambda scope, _, entry: _show_fields(scope, entry, _ENTRY_FIELDS),
+        stamp=lambda entry: tuple(getattr(entry, name) for name in _ENTRY_FIELDS),
     ),
     "sources": Table(
-        lambda hass: entity_sources(hass).copy(),
-        lambda scope, key, info: (key, {"domain": info["domain"]}) if scope.sees(key) else None,
+        async_take=lambda hass: entity_sources(hass).copy(),
+        show=lambda scope, key, info: (
+            (key, {"domain": info["domain"]}) if scope.sees(key) else None
+        ),
     ),
     "custom_templates": Table(
-        lambda hass: _get_hass_loader(hass).sources.copy(),
-        lambda scope, name, source: (scope.scrub(name), scope.scrub(source)),
+        async_take=lambda hass: _get_hass_loader(hass).sources.copy(),
+        show=lambda scope, name, source: (scope.scrub(name), scope.scrub(source)),
     ),
     # These two are the installed integrations' own texts and names, not the owner's data.
-    "translations": Table(_take_translations, lambda _, key, strings: (key[0], strings)),
+    "translations": Table(
+        async_take=_async_take_translations, show=lambda _, key, strings: (key[0], strings)
+    ),
     "components": Table(
-        lambda hass: dict.fromkeys(hass.config.top_level_components), lambda _, domain, __: domain
+        async_take=lambda hass: dict.fromkeys(hass.config.top_level_components),
+        show=lambda _, domain, __: domain,
     ),
 }

@@ -7,6 +7,7 @@ from typing import Any
 
 from homeassistant.core import HomeAssistant
 
+from ..compat import lookups
 from ..model import limits
 from ..model.errors import Code, StewardError
 from .backtests import Replays
@@ -102,7 +103,7 @@ class Sandbox:
         return outcome(reply)
 
     def _memory(self) -> int:
-        return _MEMORY + self._hass.states.async_entity_ids_count() * _MEMORY_PER_ENTITY
+        return _MEMORY + lookups.entity_count(self._hass) * _MEMORY_PER_ENTITY
 
     async def _start(self) -> Child:
         if self._child and not self._child.alive:
@@ -124,7 +125,7 @@ class Sandbox:
         fresh = key not in self._replicas
         replica = self._replicas.pop(key, None) or self._new_replica()
         await child.send_request(
-            request | {"view": (replica.number, fresh, settings(self._hass, scope))}
+            request | {"view": (replica.number, fresh, await settings(self._hass, scope))}
         )
         while not (message := await child.receive()).keys().isdisjoint({"table", "state"}):
             if "table" in message:

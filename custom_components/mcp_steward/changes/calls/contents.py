@@ -27,14 +27,14 @@ async def async_with_contents(hass: HomeAssistant, state: State, data: Mapping[s
     """Return the state, with what a command with this data may alter as further attributes."""
     try:
         async with asyncio.timeout(_PATIENCE_SECONDS):
-            contents = await _read(hass, state, data)
+            contents = await _async_read(hass, state, data)
     except Exception:  # noqa: BLE001
         # An integration can raise anything. The command then stays unconfirmed.
         return state
     return State(state.entity_id, state.state, {**state.attributes, **contents})
 
 
-async def _read(hass: HomeAssistant, state: State, data: Mapping[str, Any]) -> dict[str, Any]:
+async def _async_read(hass: HomeAssistant, state: State, data: Mapping[str, Any]) -> dict[str, Any]:
     entity = live_entity(hass, state.entity_id)
     if state.domain == "todo":
         items = entity.todo_items

@@ -73,7 +73,9 @@ async def async_run(
             await asyncio.sleep(0)
         # Home Assistant owns the task, so that our reload does not cut an update short.
         tasks.append(
-            hass.async_create_background_task(_call(part, context), f"MCP Steward {part.service}")
+            hass.async_create_background_task(
+                _async_call(part, context), f"MCP Steward {part.service}"
+            )
         )
     if unfinished := [task for task in tasks if not task.done()]:
         await asyncio.wait(unfinished)
@@ -89,9 +91,9 @@ async def async_run(
     notes = {
         it: note
         for it in live
-        if it.startswith(_RUNS) and (note := _run_note(hass, it, context, failed))
+        if it.startswith(_RUNS) and (note := _async_run_note(hass, it, context, failed))
     }
-    lagging = await _settle(hass, {key: it for key, it in live.items() if key not in failed})
+    lagging = await _async_settle(hass, {key: it for key, it in live.items() if key not in failed})
 
     groups: dict[str, list[str]] = {}
     for entity_id, expectation in expected.items():
@@ -149,7 +151,7 @@ def _parts(batch: Batch, down: set[str]) -> list[Batch]:
     ]
 
 
-async def _call(batch: Batch, context: Context) -> Mapping[str, Any] | str | None:
+async def _async_call(batch: Batch, context: Context) -> Mapping[str, Any] | str | None:
     """Return the response, or the reason for a failure as text."""
     info = batch.service
     try:
@@ -176,7 +178,7 @@ def _suspects(hass: HomeAssistant, batch: Batch, live: Mapping[str, Expectation]
     return unproven or ids or [""]
 
 
-def _run_note(
+def _async_run_note(
     hass: HomeAssistant, entity_id: str, context: Context, failed: dict[str, str]
 ) -> str | None:
     if (result := async_run_result(hass, entity_id, context)) is None:
@@ -191,17 +193,20 @@ def _run_note(
     )
 
 
-async def _settle(hass: HomeAssistant, expected: Mapping[str, Expectation]) -> set[str]:
+async def _async_settle(hass: HomeAssistant, expected: Mapping[str, Expectation]) -> set[str]:
     """Wait for the entities to obey, and return those that have not."""
     polled = {key: it for key, it in expected.items() if it.contents_for is not None}
     if not polled:
-        return await _watch(hass, expected)
+        return await _async_watch(hass, expected)
     watched = {key: it for key, it in expected.items() if key not in polled}
-    waits = [_watch(hass, watched), *(_poll(hass, key, it) for key, it in polled.items())]
+    waits = [
+        _async_watch(hass, watched),
+        *(_async_poll(hass, key, it) for key, it in polled.items()),
+    ]
     return {entity_id for lagging in await asyncio.gather(*waits) for entity_id in lagging}
 
 
-async def _poll(hass: HomeAssistant, entity_id: str, expectation: Expectation) -> set[str]:
+async def _async_poll(hass: HomeAssistant, entity_id: str, expectation: Expectation) -> set[str]:
     """What a list or a calendar holds can change without a state change."""
     deadline = hass.loop.time() + SETTLE_SECONDS
     while state := hass.states.get(entity_id):
@@ -214,7 +219,7 @@ async def _poll(hass: HomeAssistant, entity_id: str, expectation: Expectation) -
     return {entity_id}
 
 
-async def _watch(hass: HomeAssistant, expected: Mapping[str, Expectation]) -> set[str]:
+async def _async_watch(hass: HomeAssistant, expected: Mapping[str, Expectation]) -> set[str]:
     def behind(entity_id: str) -> bool:
         return not expected[entity_id].met_by(hass.states.get(entity_id))
 

@@ -7,8 +7,8 @@ from typing import Any
 import attr
 
 from homeassistant.core_config import DATA_CUSTOMIZE
-from homeassistant.helpers import device_registry as dr, entity_registry as er
 
+from ...compat import lookups
 from ...index.entity_info import with_text_names
 from ...kinds import KINDS
 from ...kinds.base import Edit, Item, Workspace
@@ -86,17 +86,17 @@ def _predicted_name(workspace: Workspace, entity_id: str, own: str | None = None
     custom = hass.data[DATA_CUSTOMIZE].get(entity_id) if DATA_CUSTOMIZE in hass.data else {}
     if "friendly_name" in custom:
         return str(custom["friendly_name"])
-    if (entry := er.async_get(hass).entities.get(entity_id)) is None:
+    if (entry := lookups.entity(hass, entity_id)) is None:
         return own or entity_id
     entry = with_text_names(entry)
     if (edit := planned.get(("entity", entity_id))) and _renames(edit):
         entry = attr.evolve(entry, name=_name(edit.after), compat_name=None)
-    device = dr.async_get(hass).async_get(entry.device_id or "")
+    device = lookups.device(hass, entry.device_id or "")
     if device and (edit := planned.get(("device", device.id))) and _renames(edit):
         alone = attr.evolve(entry, device_id=None, compat_name=None)
-        parts = _name(edit.after) or device.name, er.async_get_legacy_friendly_name(hass, alone)
+        parts = _name(edit.after) or device.name, lookups.friendly_name(hass, alone)
         return " ".join(filter(None, parts))
-    return er.async_get_legacy_friendly_name(hass, entry, own or entry.original_name) or entity_id
+    return lookups.friendly_name(hass, entry, own or entry.original_name) or entity_id
 
 
 def _other_areas(workspace: Workspace, edit: Edit) -> Iterator[tuple[str, str]]:
@@ -105,16 +105,16 @@ def _other_areas(workspace: Workspace, edit: Edit) -> Iterator[tuple[str, str]]:
     if (asked := edit.after.get("area_id")) == edit.before.get("area_id"):
         return
     hass = workspace.hass
-    for entry in filter(None, map(er.async_get(hass).entities.get, _entities(workspace, edit))):
+    for entry in filter(None, (lookups.entity(hass, it) for it in _entities(workspace, edit))):
         own = workspace.planned.get(("entity", entry.entity_id))
         area = (own.after or {}).get("area_id") if own else entry.area_id
-        device = dr.async_get(hass).async_get(entry.device_id or "")
+        device = lookups.device(hass, entry.device_id or "")
         if area is None and device:
             moved = workspace.planned.get(("device", device.id))
             area = (
                 (moved.after or {}).get("area_id")
                 if moved
-                else dr.async_get_effective_area_id(hass, device)
+                else lookups.device_area_id(hass, device)
             )
         if area and area != asked:
             yield entry.entity_id, area

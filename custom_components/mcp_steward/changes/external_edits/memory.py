@@ -6,8 +6,7 @@ from typing import Any
 
 import orjson
 
-from homeassistant.helpers import entity_registry as er
-
+from ...compat import lookups
 from ...config_files import FileChange
 from ...helpers.thread_bridge import compute, yield_periodically
 from ...kinds.base import Edit, Item, Kind, Workspace
@@ -49,9 +48,14 @@ async def seen_again(workspace: Workspace, kind: Kind, known: Seen, ids: Iterabl
 
 def renames(workspace: Workspace, old: Seen, new: Seen, pending: PendingChanges) -> list[Edit]:
     """Return the entities that got another id, which would else pass for one gone and one new."""
-    registry, edits = er.async_get(workspace.hass), []
+    edits = []
     for (kind, key), former in pending.objects.items():
-        if former and former in old and key in new and (entry := registry.async_get(key)):
+        if (
+            former
+            and former in old
+            and key in new
+            and (entry := lookups.entity(workspace.hass, key))
+        ):
             before = _opened(old[former])[1] | {"entity_id": former}
             after = _opened(new[key])[1] | {"entity_id": key}
             edits.append(

@@ -9,7 +9,7 @@ from homeassistant.core import Context
 from homeassistant.helpers import issue_registry as ir
 from homeassistant.loader import async_get_config_flows
 
-from ...compat import config_entries, helper_entries
+from ...compat import config_entries, helper_entries, lookups
 from ...compat.flows import Step, async_offered, async_step
 from ...const import DOMAIN, MASK
 from ...helpers.forms import flat
@@ -124,10 +124,10 @@ def _of_entry(workspace: Workspace, item: Item, sort: str, subentry: str) -> Flo
 async def _repair(
     workspace: Workspace, scope: CallerScope, name: str, issue_id: str | None
 ) -> Flow:
-    registry = ir.async_get(workspace.hass)
+    hass = workspace.hass
     issues = {
         f"{it.domain}/{it.issue_id}": it
-        for it in await call_on(workspace.hass.loop, lambda: list(registry.issues.values()))
+        for it in await call_on(hass.loop, lambda: list(ir.async_get(hass).issues.values()))
         if it.active
         and it.is_fixable
         and scope.conceal(text := f"{it.issue_id} {it.translation_placeholders}") == text
@@ -207,7 +207,7 @@ async def _plan_step(  # noqa: PLR0913, PLR0917
     data: Mapping[str, Any] | None,
     client_id: str,
 ) -> Plan:
-    entry = workspace.hass.config_entries.async_get_entry(flow.entry_id or "")
+    entry = lookups.config_entry(workspace.hass, flow.entry_id or "")
     require_visible(scope, [entry.options, entry.data] if entry else None)
     answers = dict(data or {})
     raise_all(

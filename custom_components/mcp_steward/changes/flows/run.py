@@ -10,7 +10,7 @@ import probatio
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.data_entry_flow import FlowResultType as Result, InvalidData
 
-from ...compat import config_entries
+from ...compat import config_entries, lookups
 from ...compat.flows import Step, async_step, async_texts, manager
 from ...compat.services import fault_text
 from ...helpers.forms import MENU_CHOICE, Answers, flat, missing
@@ -44,7 +44,7 @@ class Run:
         self._to_end = data is not None and flow.id is None
         self._submit_next = data is not None
         self._texts: Mapping[str, str] = {}
-        self._entry = self._hass.config_entries.async_get_entry(flow.entry_id or "")
+        self._entry = lookups.config_entry(self._hass, flow.entry_id or "")
         self._before = self._stored()
 
     def _stored(self) -> list[Any]:
@@ -168,7 +168,7 @@ class Run:
         if not succeeded and now == self._before:
             raise StewardError(Code.FAILED, f"The flow stopped: {said}", reason=step.reason)
         await config_entries.save_entries(hass)
-        entry = hass.config_entries.async_get_entry(step.entry_id or flow.entry_id or "")
+        entry = lookups.config_entry(hass, step.entry_id or flow.entry_id or "")
         details = drop_empty(result=said) | self._unused()
         if entry is None:
             return Outcome(Status.APPLIED, details | drop_empty(fixed=flow.context.get("issue_id")))

@@ -54,7 +54,7 @@ class ToolProvider:
     def _context(self, context: Context, device_id: str | None = None) -> llm.LLMContext:
         return llm.LLMContext(DOMAIN, context, self.hass.config.language, "conversation", device_id)
 
-    def _is_own(self, tool: llm.Tool) -> bool:
+    def _async_is_own(self, tool: llm.Tool) -> bool:
         """Core's tools and ours, passed on by another, would go around the policy."""
         while isinstance(tool, llm.NamespacedTool):
             if _LOOPED_BACK.match(tool.name):
@@ -77,7 +77,7 @@ class ToolProvider:
         provided_tools: dict[str, ProvidedTool] = {}
         for tool, for_admins, serializer in published[:_MOST_TOOLS]:
             await asyncio.sleep(0)
-            if tool.name in provided_tools or not self._is_own(tool):
+            if tool.name in provided_tools or not self._async_is_own(tool):
                 continue
             try:
                 schema = probatio.to_openapi(
@@ -106,7 +106,7 @@ class ToolProvider:
         asking = self._context(context, device_id)
         found = (it for it in await self.publish(asking) if it[0].name == provided.name)
         tool, for_admins, _ = next(found, (None, False, None))
-        if tool is None or tool.annotations != provided.annotations or not self._is_own(tool):
+        if tool is None or tool.annotations != provided.annotations or not self._async_is_own(tool):
             raise StewardError(Code.UNAVAILABLE, f"{self.name} does not offer that tool now.")
         if for_admins:
             user = await self.hass.auth.async_get_user(context.user_id or "")
@@ -132,7 +132,9 @@ class ToolProviders:
         """List them. Core's own `llm` platforms are its control and admin tools, so none is here."""
         hass = self._hass
         found = [
-            ToolProvider(hass, f"api:{api.id}", api.name, partial(_from_api, api), _package(api))
+            ToolProvider(
+                hass, f"api:{api.id}", api.name, partial(_async_from_api, api), _package(api)
+            )
             for api in llm.async_get_apis(hass)
             if api.id not in (*_CORE_APIS, DOMAIN, f"{DOMAIN}_full")
         ]
@@ -140,7 +142,7 @@ class ToolProviders:
             if not integration.overwrites_built_in and integration.platforms_exists(("llm",)):
                 platform = await self._platforms.async_get_platform(domain)
                 if hasattr(platform, "async_get_tools"):
-                    publish = partial(_from_platform, hass, platform)
+                    publish = partial(_async_from_platform, hass, platform)
                     found.append(ToolProvider(hass, domain, integration.name, publish))
         return sorted(found, key=lambda it: it.id)
 
@@ -150,12 +152,14 @@ def _package(api: llm.API) -> str:
     return f"{found[0]}." if found else ""
 
 
-async def _from_api(api: llm.API, context: llm.LLMContext) -> _Published:
+async def _async_from_api(api: llm.API, context: llm.LLMContext) -> _Published:
     instance = await api.async_get_api_instance(context)
     return [(it, api.requires_admin, instance.custom_serializer) for it in instance.tools]
 
 
-async def _from_platform(hass: HomeAssistant, platform: Any, context: llm.LLMContext) -> _Published:
+async def _async_from_platform(
+    hass: HomeAssistant, platform: Any, context: llm.LLMContext
+) -> _Published:
     return [
         (tool, api_id == llm.LLM_API_HOME_ASSISTANT, llm.selector_serializer)
         for api_id in _CORE_APIS

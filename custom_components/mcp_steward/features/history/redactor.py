@@ -7,7 +7,6 @@ import re
 from typing import Any
 
 from homeassistant.core import State, valid_entity_id
-from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.template import is_template_string
 
 from ...automation.actions import Action
@@ -20,6 +19,7 @@ from ...automation.reading import entities_read
 from ...automation.references import references
 from ...automation.targets import aimed_at, script_entity, services_of
 from ...automation.triggers import event_types
+from ...compat import lookups
 from ...compat.services import ServiceInfo
 from ...compat.traces import former_configs
 from ...const import HIDDEN, MASK
@@ -191,7 +191,7 @@ class HistoryRedactor:
         """Stand in for a missing state's attributes. A text that is gone may have been a password."""
         if not entity_id.startswith(("input_text.", "text.")):
             return {}
-        entry = er.async_get(self.hass).async_get(entity_id)
+        entry = lookups.entity(self.hass, entity_id)
         return {"mode": "password", **((entry and entry.capabilities) or {})}
 
     def _names_secret(self, text: str) -> bool:
@@ -204,7 +204,7 @@ class HistoryRedactor:
 
     @cached_property
     def _removed(self) -> set[str]:
-        return {it.entity_id for it in list(er.async_get(self.hass).deleted_entities.values())}
+        return lookups.deleted_entity_ids(self.hass)
 
     @cached_property
     def sources(self) -> Sources:

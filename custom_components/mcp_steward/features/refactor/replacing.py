@@ -15,6 +15,7 @@ from ...automation.references import SERVICE_KEYS, references
 from ...automation.services import GENERIC
 from ...automation.states import STATES
 from ...automation.swap import Swap
+from ...compat import lookups
 from ...config_files.definitions import PLATFORMS
 from ...model.trees import Path
 from ...model.values import as_list
@@ -88,9 +89,12 @@ _DATA = ("data", "data_template", "service_data")
 def paired(scope: CallerScope, old: str, new: str) -> dict[str, str]:
     """Match the entities of two devices, by the closest likeness that leaves no choice."""
     registries = scope.registries
-    registry = er.async_get(registries.hass).entities
     sides = [
-        [registry[it] for it in sorted(registries.by_device[at] - scope.hidden)]
+        [
+            entry
+            for it in sorted(registries.by_device[at] - scope.hidden)
+            if (entry := lookups.entity(registries.hass, it))
+        ]
         for at in (old, new)
     ]
     pairs: dict[str, str] = {}
@@ -123,15 +127,14 @@ class Replacement:
         self, scope: CallerScope, entities: Mapping[str, str], devices: Mapping[str, str]
     ) -> None:
         self._hass = scope.registries.hass
-        self._registry = registry = er.async_get(self._hass)
         self._entities = entities
         self._moves = [it for it in entities.items() if len({*domains(it)}) > 1]
         self.held: list[tuple[Path, str]] = []
         """The parts that were left alone, each with the reason."""
         ids = {
-            entry.id: other.id if (other := registry.async_get(new)) else new
+            entry.id: other.id if (other := lookups.entity(self._hass, new)) else new
             for old, new in entities.items()
-            if (entry := registry.async_get(old))
+            if (entry := lookups.entity(self._hass, old))
         }
         self.swap = Swap(entities, ids | dict(devices), self._adapt, renaming=False)
 
@@ -176,7 +179,7 @@ class Replacement:
         """Entities of a YAML platform have no object of their own to be told by."""
         for new in self._entities.values():
             domain, _, name = new.partition(".")
-            entry = self._registry.async_get(new)
+            entry = lookups.entity(self._hass, new)
             if entry and str(config.get("unique_id")) == entry.unique_id:
                 return True
             if (domain in path or "platform" in config) and slugify(
@@ -189,7 +192,7 @@ class Replacement:
         """A device's trigger, condition or action names an entity, its device and its domain."""
         if old["entity_id"] == new["entity_id"]:
             return "its entity has no counterpart on the new device"
-        entry = self._registry.async_get(str(new["entity_id"]))
+        entry = lookups.entity(self._hass, str(new["entity_id"]))
         if entry is None or entry.device_id is None:
             return "a device's step needs an entity that belongs to a device"
         if entry.domain != old["domain"]:
@@ -204,7 +207,7 @@ class Replacement:
         domain, dot, service = old[key].partition(".")
         aimed = {it: old[it] for it in ("target", "entity_id", *_DATA) if it in old}
         targets = {
-            er.async_resolve_entity_id(self._registry, it.id) or it.id
+            lookups.resolve_entity_id(self._hass, it.id) or it.id
             for it in references(aimed)
             if it.path[0] not in _DATA or it.path[1:2] == ("entity_id",)
         }

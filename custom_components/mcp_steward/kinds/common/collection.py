@@ -8,10 +8,9 @@ from typing import Any, override
 import probatio
 
 from homeassistant.core import Context, valid_entity_id
-from homeassistant.helpers import entity_registry as er
 from homeassistant.util import ensure_unique_string, slugify
 
-from ...compat import collections, loading
+from ...compat import collections, loading, lookups
 from ...compat.services import call_service, faults_of
 from ...compat.storage import flush_store, save
 from ...config_files import Located
@@ -57,7 +56,7 @@ class Collection(Kind):
 
     def _key(self, workspace: Workspace, entity_id: str) -> str:
         """The id in storage or YAML, which stays when the entity is renamed."""
-        entry = er.async_get(workspace.hass).async_get(entity_id)
+        entry = lookups.entity(workspace.hass, entity_id)
         own = entry and entry.platform == self.domain
         return entry.unique_id if entry and own else entity_id.partition(".")[2]
 
@@ -212,7 +211,7 @@ class Collection(Kind):
             data = None if edit.after is None else await self.validated(workspace, edit.after)
             await run_on(hass.loop, collections.async_put(hass, self.domain, key, data, edit.id))
         entity_id = self._entity_id(workspace, key)
-        entry = er.async_get(hass).async_get(entity_id)
+        entry = lookups.entity(hass, entity_id)
         if edit.after is None:
             return edit
         if not (hass.states.get(entity_id) or (entry and entry.disabled) or may_be_absent):
@@ -226,4 +225,4 @@ class Collection(Kind):
         hass = workspace.hass
         await flush_store(hass, collections.stored(hass, self.domain).store)
         if any(it.before is None or it.after is None for it in edits):
-            await save(hass, er.async_get(hass))
+            await save(hass, lookups.registry(hass, "entity"))

@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, override
 
-from homeassistant.helpers import entity_registry as er
-
+from ...compat import lookups
 from ...model.arguments import Arg
 from ...model.errors import Code, StewardError
 from ..base import Edit, EditRequest, Item, Kind, Operation, ServiceCall, Workspace
@@ -65,7 +64,7 @@ def category(scope: str) -> Operation:
     """Declare the operation that files the object under a category."""
 
     async def plan(workspace: Workspace, item: Item, data: Mapping[str, Any]) -> list[EditRequest]:
-        entry = er.async_get(workspace.hass).async_get(entity_of(item))
+        entry = lookups.entity(workspace.hass, entity_of(item))
         categories = (entry.categories if entry else {}) | {scope: data.get("category")}
         return [EditRequest(kind="entity", id=item.entity_id, config={"categories": categories})]
 

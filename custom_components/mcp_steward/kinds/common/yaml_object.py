@@ -6,11 +6,10 @@ from dataclasses import replace
 from typing import Any, ClassVar, override
 
 from homeassistant.core import Context
-from homeassistant.helpers import entity_registry as er
 from homeassistant.util import ensure_unique_string, slugify
 
 from ...automation.behavior import Behavior, Revision
-from ...compat import loading
+from ...compat import loading, lookups
 from ...compat.blueprints import async_fill_in
 from ...compat.storage import save
 from ...config_files import Located, id_of, unnumbered
@@ -68,7 +67,7 @@ class YamlObject(Kind):
     @override
     async def get(self, workspace: Workspace, item_id: str) -> Item | None:
         is_entity = item_id.startswith(f"{self.name}.")
-        entry = er.async_get(workspace.hass).async_get(item_id) if is_entity else None
+        entry = lookups.entity(workspace.hass, item_id) if is_entity else None
         own_key = str(entry.unique_id) if entry else item_id
         for key in dict.fromkeys((own_key, unnumbered(own_key), None)):
             group = identify(workspace, self.name, key)
@@ -306,8 +305,9 @@ class YamlObject(Kind):
             before.files = workspace.files.unedited()
             known = next((it.entity_id for it in self._matches(before, edit, before=True)), None)
         else:
-            registry = er.async_get(workspace.hass)
-            removed = registry.deleted_entities.get((self.name, loading.PLATFORMS[self.name], key))
+            removed = lookups.deleted_entity(
+                workspace.hass, self.name, loading.PLATFORMS[self.name], key
+            )
             known = loading.entity_of(workspace.hass, self.name, key) or (
                 removed.entity_id if removed else None
             )
@@ -408,4 +408,4 @@ class YamlObject(Kind):
     async def flush(self, workspace: Workspace, edits: Sequence[Edit]) -> None:
         # A crash would otherwise leave a removed one behind as an orphan, or give a new one another id.
         if any(it.before is None or it.after is None for it in edits):
-            await save(workspace.hass, er.async_get(workspace.hass))
+            await save(workspace.hass, lookups.registry(workspace.hass, "entity"))

@@ -7,11 +7,11 @@ from itertools import zip_longest
 import re
 from typing import Any
 
-from homeassistant.helpers import entity_registry as er
 from homeassistant.util import slugify
 
 from ...automation.behavior import Behavior, Revision
 from ...automation.parser import BLOCK_KEYS, parse_template_entity
+from ...compat import lookups
 from ...compat.collections import entity_id_of
 from ...config_files.access import can_disclose, is_under, is_yaml
 from ...config_files.keys import KeyChange
@@ -237,8 +237,7 @@ def _template_entities(blocks: Any) -> Iterator[tuple[str, dict[str, Any], dict[
 
 
 def _template_entity(workspace: Workspace, domain: str, config: Mapping[str, Any]) -> str:
-    registry = er.async_get(workspace.hass)
-    known = registry.async_get_entity_id(domain, "template", str(config.get("unique_id")))
+    known = lookups.entity_id(workspace.hass, domain, "template", str(config.get("unique_id")))
     return known or str(
         config.get("default_entity_id") or f"{domain}.{slugify(str(config.get('name', '')))}"
     )

@@ -5,12 +5,11 @@ import re
 from typing import Any
 
 from homeassistant.config_entries import ConfigEntry
-from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.template import is_template_string
 
 from ...automation.behavior import Revision
 from ...automation.parser import parse_actions
-from ...compat.config_entries import entities_of
+from ...compat import lookups
 from ...const import DOMAIN
 from ...model.effects import Effect, Hazard
 from ...model.trees import leaves
@@ -43,7 +42,7 @@ def entry_impact(
     stops = Effect(action=f"{verb} {entry.title} ({entry.domain})", hazard=Hazard.DISRUPTIVE)
     return Impact(
         hazards=[stops, *forbidden(entry.domain)],
-        entities=entities_of(workspace.hass, entry.entry_id),
+        entities=lookups.config_entry_entity_ids(workspace.hass, entry.entry_id),
         undo=undo,
     )
 
@@ -52,9 +51,11 @@ def answers_impact(
     workspace: Workspace, domain: str, entry: ConfigEntry | None, answers: Mapping[str, Any]
 ) -> Impact:
     """Describe giving an integration these settings."""
-    own = entities_of(workspace.hass, entry.entry_id) if entry and answers else []
-    registry, entities = er.async_get(workspace.hass), workspace.registries.entities
-    texts = (er.async_resolve_entity_id(registry, it) for it in strings(answers))
+    own = (
+        lookups.config_entry_entity_ids(workspace.hass, entry.entry_id) if entry and answers else []
+    )
+    entities = workspace.registries.entities
+    texts = (lookups.resolve_entity_id(workspace.hass, it) for it in strings(answers))
     nested = [it for it in answers.values() if isinstance(it, (list, dict))]
     hazards = [
         Effect(action=f"{what} {domain}", hazard=hazard)

@@ -5,7 +5,7 @@ from typing import Any, override
 
 from homeassistant.core import Context, HomeAssistant
 
-from ...compat import config_entries
+from ...compat import config_entries, lookups
 from ...helpers.thread_bridge import run_on
 from ..base import Edit, Impact, Item, Kind, Workspace
 from .entry_impact import answers_impact
@@ -27,7 +27,7 @@ class EntryOptions(Kind):
 
     @override
     async def current(self, workspace: Workspace, edit: Edit) -> Item | None:
-        if (entry := workspace.hass.config_entries.async_get_entry(edit.id)) is None:
+        if (entry := lookups.config_entry(workspace.hass, edit.id)) is None:
             return None
         config = {key: entry.options.get(key) for key in edit.after}
         return Item(id=edit.id, name=entry.title, config=config)

@@ -6,13 +6,12 @@ from typing import Any, override
 
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import Context, valid_entity_id
-from homeassistant.helpers import entity_registry as er
 from homeassistant.util import ensure_unique_string, slugify
 
 from ...automation.behavior import Behavior, Revision
 from ...automation.layout import GROUP
 from ...automation.parser import parse_template_entity
-from ...compat import helper_entries as entries
+from ...compat import helper_entries as entries, lookups
 from ...compat.config_entries import save_entries, standing
 from ...helpers.forms import MENU_CHOICE, Answers
 from ...helpers.thread_bridge import call_on, run_on, yield_periodically
@@ -75,9 +74,9 @@ def _sorted_out(config: Mapping[str, Any], entity_id: str = "") -> dict[str, Any
 
 def entry_of(workspace: Workspace, item_id: str) -> ConfigEntry | None:
     """Return the entry of a helper, by its own id or that of one of its entities."""
-    entity = er.async_get(workspace.hass).async_get(item_id)
+    entity = lookups.entity(workspace.hass, item_id)
     entry_id = entity.config_entry_id if entity else item_id
-    entry = workspace.hass.config_entries.async_get_entry(entry_id or "")
+    entry = lookups.config_entry(workspace.hass, entry_id or "")
     return entry if entry and entry.domain in entries.DOMAINS else None
 
 
@@ -194,10 +193,10 @@ class FlowHelpers(Kind):
         sides = [it for it in (edit.before, edit.after) if it is not None]
         if len(sides) == 2 and same(*({**it, "name": None} for it in sides)):
             return Impact()
-        domain, registry = sides[0][TYPE], er.async_get(workspace.hass)
+        domain = sides[0][TYPE]
         old, new = (
             {
-                er.async_resolve_entity_id(registry, it) or it
+                lookups.resolve_entity_id(workspace.hass, it) or it
                 for it in as_list((side or {}).get(_COMMANDED.get(domain)))
             }
             for side in (edit.before, edit.after)

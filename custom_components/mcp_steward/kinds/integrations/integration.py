@@ -19,7 +19,7 @@ from homeassistant.config_entries import (
 from homeassistant.core import Context, HomeAssistant
 from homeassistant.loader import async_get_custom_components
 
-from ...compat import config_entries, helper_entries
+from ...compat import config_entries, helper_entries, lookups
 from ...compat.flows import async_offered
 from ...const import DOMAIN
 from ...helpers.thread_bridge import call_on, run_on, yield_periodically
@@ -120,7 +120,7 @@ def _item(workspace: Workspace, entry: ConfigEntry, *, whole: bool = False) -> I
 
 def _tool_registry(workspace: Workspace, flow: Mapping[str, Any]) -> Item:
     context = flow["context"]
-    entry = workspace.hass.config_entries.async_get_entry(context.get("entry_id", ""))
+    entry = lookups.config_entry(workspace.hass, context.get("entry_id", ""))
     about = _item(workspace, entry) if entry else None
     name = context.get("title_placeholders", {}).get("name")
     return Item(
@@ -172,7 +172,7 @@ class Integration(Reporting):
     @override
     async def get(self, workspace: Workspace, item_id: str) -> Item | None:
         hass = workspace.hass
-        entry = hass.config_entries.async_get_entry(item_id)
+        entry = lookups.config_entry(hass, item_id)
         if entry is None:
             found = await call_on(hass.loop, hass.config_entries.async_entries, item_id.lower())
             entry = found[0] if len(found) == 1 else None

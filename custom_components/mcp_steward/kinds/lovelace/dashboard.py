@@ -11,7 +11,6 @@ from weakref import WeakKeyDictionary
 
 import probatio
 
-from homeassistant.components.frontend import async_panel_exists
 from homeassistant.components.frontend.storage import async_system_store
 from homeassistant.components.lovelace.const import DASHBOARD_BASE_CREATE_FIELDS
 from homeassistant.core import Context
@@ -19,7 +18,7 @@ from homeassistant.util import slugify
 
 from ...automation.behavior import Revision
 from ...automation.parser import parse_dashboard
-from ...compat import lovelace
+from ...compat import lookups, lovelace
 from ...compat.components import require_loaded
 from ...compat.lovelace import MAIN, SETTINGS, Board
 from ...compat.storage import save
@@ -156,7 +155,7 @@ class Dashboard(Kind):
         return next(
             it
             for it in paths
-            if not async_panel_exists(workspace.hass, it)
+            if not lookups.has_panel(workspace.hass, it)
             and (self.name, it) not in workspace.planned
         )
 
@@ -252,7 +251,7 @@ def _check_new(workspace: Workspace, edit: Edit) -> None:
         )
     if path == MAIN:
         return
-    if async_panel_exists(workspace.hass, path):
+    if lookups.has_panel(workspace.hass, path):
         raise StewardError(Code.CONFLICT, f"Another page has the URL path '{path}'.")
     if not edit.restoring and not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)+", path):
         raise StewardError(

@@ -59,7 +59,7 @@ async def _soon[T](look: Callable[[], Awaitable[T]], seconds: float) -> T | None
 
 async def _device_ids(hass: HomeAssistant, entry_id: str) -> set[str]:
     found = await call_on(
-        hass.loop, dr.async_entries_for_config_entry, dr.async_get(hass), entry_id
+        hass.loop, lambda: dr.async_entries_for_config_entry(dr.async_get(hass), entry_id)
     )
     return {it.id for it in found}
 

@@ -7,7 +7,7 @@ from typing import Any, override
 from homeassistant.core import Context
 from homeassistant.helpers import config_validation as cv, device_registry as dr
 
-from ...compat import registries
+from ...compat import lookups, registries
 from ...compat.storage import save
 from ...compat.websocket_commands import Command
 from ...const import DOMAIN
@@ -56,7 +56,7 @@ class Device(Registered):
     async def get(self, workspace: Workspace, item_id: str) -> Item | None:
         if (device := registries.entry(workspace.hass, self.name, item_id)) is None:
             return None
-        entry = workspace.hass.config_entries.async_get_entry(device.config_entry_id)
+        entry = lookups.config_entry(workspace.hass, device.config_entry_id)
         parent = parent_of(device)
         values = {
             "name": device.name_by_user,
@@ -71,7 +71,7 @@ class Device(Registered):
             device_id=item_id,
             facts=drop_empty(
                 integration=entry and entry.domain,
-                area=dr.async_get_effective_area_id(workspace.hass, device),
+                area=lookups.device_area_id(workspace.hass, device),
                 manufacturer=None if parent else device.manufacturer,
                 model=None if parent else device.model,
                 part_of=parent,
@@ -88,7 +88,7 @@ class Device(Registered):
         if edit.before is None:
             raise _not_made_here()
         device = registries.entry(workspace.hass, self.name, edit.id)
-        entry = workspace.hass.config_entries.async_get_entry(device.config_entry_id)
+        entry = lookups.config_entry(workspace.hass, device.config_entry_id)
         if entry and entry.domain == DOMAIN:
             raise StewardError(Code.DENIED, "This integration's own device cannot be changed.")
         if edit.after is None:
@@ -143,7 +143,7 @@ class Device(Registered):
     @override
     async def flush(self, workspace: Workspace, edits: Sequence[Edit]) -> None:
         hass = workspace.hass
-        await save(hass, *(registries.registry(hass, it) for it in ("device", "entity")))
+        await save(hass, *(lookups.registry(hass, it) for it in ("device", "entity")))
 
 
 def _not_made_here() -> StewardError:

@@ -11,7 +11,7 @@ from homeassistant.helpers import config_validation as cv, entity_registry as er
 
 from ...automation.behavior import Revision
 from ...automation.layout import HIDING
-from ...compat import registries
+from ...compat import lookups, registries
 from ...compat.loading import PLATFORMS
 from ...compat.storage import save
 from ...const import DOMAIN
@@ -98,7 +98,7 @@ class Entity(Registered):
     @override
     async def get(self, workspace: Workspace, item_id: str) -> Item | None:
         hass = workspace.hass
-        entry, state = registries.entry(hass, "entity", item_id), hass.states.get(item_id)
+        entry, state = lookups.entity(hass, item_id), hass.states.get(item_id)
         if (info := workspace.registries.entities.get(item_id)) is None or not (entry or state):
             return None
         return Item(
@@ -116,7 +116,7 @@ class Entity(Registered):
 
     def _present_id(self, workspace: Workspace, edit: Edit) -> str:
         """A renamed entity is known by its id in the registry, which stays."""
-        entry = er.async_get(workspace.hass).async_get((edit.kept or {}).get("entry", edit.id))
+        entry = lookups.entity(workspace.hass, (edit.kept or {}).get("entry", edit.id))
         return entry.entity_id if entry else edit.id
 
     @override
@@ -138,7 +138,7 @@ class Entity(Registered):
             require_free(workspace, edit.id, edit.id)
             return edit
         entity_id = self._present_id(workspace, edit)
-        entry = registries.entry(workspace.hass, "entity", entity_id)
+        entry = registries.entry(workspace.hass, self.name, entity_id)
         if entry and entry.platform == DOMAIN:
             raise StewardError(Code.DENIED, "This integration's own entities cannot be changed.")
         if edit.after is None:
@@ -182,7 +182,7 @@ class Entity(Registered):
         self, workspace: Workspace, entity_id: str
     ) -> tuple[YamlObject, Edit] | None:
         """The automation, script or scene behind an entity, as an edit that loads it."""
-        entry = registries.entry(workspace.hass, "entity", entity_id)
+        entry = lookups.entity(workspace.hass, entity_id)
         if entry is None or PLATFORMS.get(entry.domain) != entry.platform:
             return None
         kind = _WRITTEN[entry.domain]
@@ -226,7 +226,7 @@ class Entity(Registered):
         hass, kept, fields = workspace.hass, edit.kept or {}, changed(edit)
         entity_id = self._present_id(workspace, edit)
         if edit.after is None:
-            await call_on(hass.loop, er.async_get(hass).async_remove, entity_id)
+            await call_on(hass.loop, lambda: er.async_get(hass).async_remove(entity_id))
             return edit
         try:
             if edit.before is None:
@@ -257,7 +257,7 @@ class Entity(Registered):
     @override
     async def flush(self, workspace: Workspace, edits: Sequence[Edit]) -> None:
         hass = workspace.hass
-        await save(hass, er.async_get(hass), entity_settings.exposure(hass))
+        await save(hass, lookups.registry(hass, "entity"), entity_settings.exposure(hass))
 
 
 def _not_made_here() -> StewardError:

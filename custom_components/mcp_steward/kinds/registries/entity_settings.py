@@ -19,7 +19,7 @@ from homeassistant.const import ATTR_RESTORED, EntityCategory
 from homeassistant.core import HomeAssistant, callback, valid_entity_id
 from homeassistant.helpers import entity_registry as er
 
-from ...compat import registries
+from ...compat import lookups
 from ...model.errors import Code, StewardError
 from ...model.near import nearest
 from ...model.validation import ValidationIssue
@@ -57,7 +57,7 @@ def exposure(hass: HomeAssistant) -> Any:
 
 
 def _exposed_to(hass: HomeAssistant, entity_id: str) -> list[str]:
-    return [it for it in ASSISTANTS if exposure(hass).async_get_should_expose(it, entity_id)]
+    return [it for it in ASSISTANTS if lookups.is_exposed(hass, entity_id, it)]
 
 
 def _is_chosen(option: str) -> bool:
@@ -67,7 +67,7 @@ def _is_chosen(option: str) -> bool:
 def settings(hass: HomeAssistant, entity_id: str) -> dict[str, Any]:
     """Read an entity's settings, the empty ones too. Safe on any thread."""
     exposed = {"exposed_to": _exposed_to(hass, entity_id)}
-    if (entry := er.async_get(hass).entities.get(entity_id)) is None:
+    if (entry := lookups.entity(hass, entity_id)) is None:
         return exposed
     options = {
         key: it for key, it in entry.options.get(entry.domain, {}).items() if _is_chosen(key)
@@ -130,7 +130,7 @@ def origin(entry: er.RegistryEntry) -> Any:
 def async_restore(hass: HomeAssistant, entity_id: str, known: Mapping[str, Any]) -> None:
     """Register a removed entity again, as one that its integration does not provide."""
     fields, registry = dict(known), er.async_get(hass)
-    fields["config_entry"] = hass.config_entries.async_get_entry(fields.pop("config_entry_id"))
+    fields["config_entry"] = lookups.config_entry(hass, fields.pop("config_entry_id"))
     if fields["entity_category"]:
         fields["entity_category"] = EntityCategory(fields["entity_category"])
     entry = registry.async_get_or_create(entity_id.partition(".")[0], **fields)
@@ -151,7 +151,7 @@ _MEASURING: dict[str, Any] = {"sensor": sensor, "number": number}
 
 def entity_faults(workspace: Workspace, entity_id: str, edit: Edit) -> list[ValidationIssue]:
     """Return a fault for each new value that this entity cannot take."""
-    entry = registries.entry(workspace.hass, "entity", entity_id)
+    entry = lookups.entity(workspace.hass, entity_id)
     if entry is None:
         message = f"{entity_id} has no unique id, so only exposed_to can be set."
         return [ValidationIssue(message, (it,)) for it in sorted(changed(edit) - {"exposed_to"})]
@@ -200,7 +200,7 @@ def _units(entry: er.RegistryEntry) -> list[str]:
 def require_orphan(workspace: Workspace, entity_id: str) -> None:
     """Refuse to remove an entity that would only come back."""
     entry, state = (
-        registries.entry(workspace.hass, "entity", entity_id),
+        lookups.entity(workspace.hass, entity_id),
         workspace.hass.states.get(entity_id),
     )
     if entry is None or entry.disabled or (state and not state.attributes.get(ATTR_RESTORED)):
@@ -217,7 +217,7 @@ def require_free(workspace: Workspace, old: str, new: str) -> None:
         raise StewardError(
             Code.INVALID, f"The new id must look like {old.partition('.')[0]}.my_name."
         )
-    if old != new and registries.entry(workspace.hass, "entity", old) is None:
+    if old != new and lookups.entity(workspace.hass, old) is None:
         raise StewardError(Code.INVALID, f"{old} has no unique id, so its id cannot be changed.")
     step = workspace.planned.get(("entity", new))
     vacated = step and (step.after is None or step.after.get("entity_id", new) != new)

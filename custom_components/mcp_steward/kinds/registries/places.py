@@ -15,7 +15,7 @@ from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.normalized_name_base_registry import normalize_name
 from homeassistant.util import slugify
 
-from ...compat import registries
+from ...compat import lookups, registries
 from ...compat.storage import save
 from ...helpers.thread_bridge import call_on
 from ...model.errors import Code, StewardError
@@ -163,7 +163,7 @@ class Place(Registered):
     async def flush(self, workspace: Workspace, edits: Sequence[Edit]) -> None:
         hass = workspace.hass
         touched = [kind for it in edits for kind, ids in membership.kept_members(it).items() if ids]
-        await save(hass, *(registries.registry(hass, it) for it in {self.name, *touched}))
+        await save(hass, *(lookups.registry(hass, it) for it in {self.name, *touched}))
 
 
 SCOPES = ("automation", "script", "scene", "helpers")

@@ -7,10 +7,9 @@ from typing import Any, override
 import uuid
 
 from homeassistant.core import Context
-from homeassistant.helpers import entity_registry as er
 from homeassistant.util import dt as dt_util, ensure_unique_string, slugify
 
-from ...compat import collections, loading, registries
+from ...compat import collections, loading, lookups, registries
 from ...compat.storage import flush_store, save
 from ...const import DOMAIN
 from ...helpers.thread_bridge import call_on, run_on
@@ -34,7 +33,7 @@ class Tag(Registered):
         return collections.items(workspace.hass, self.name)
 
     def _entity_id(self, workspace: Workspace, tag_id: str) -> str | None:
-        return er.async_get(workspace.hass).async_get_entity_id(self.name, self.name, tag_id)
+        return lookups.entity_id(workspace.hass, self.name, self.name, tag_id)
 
     @override
     async def items(self, workspace: Workspace) -> Sequence[Item]:
@@ -61,7 +60,7 @@ class Tag(Registered):
     @override
     async def new_id(self, workspace: Workspace, config: Any) -> str:
         # The same for a plan made again, yet not to be guessed from the name: a scan can open doors.
-        salt = workspace.hass.config_entries.async_entries(DOMAIN)[0].entry_id
+        salt = lookups.config_entries(workspace.hass, DOMAIN)[0].entry_id
         ids = (str(uuid.uuid5(uuid.NAMESPACE_OID, f"{salt} {config} {it}")) for it in count())
         stored = self._stored(workspace)
         return next(
@@ -113,7 +112,7 @@ class Tag(Registered):
     async def flush(self, workspace: Workspace, edits: Sequence[Edit]) -> None:
         hass = workspace.hass
         await flush_store(hass, collections.stored(hass, self.name).store)
-        await save(hass, er.async_get(hass))
+        await save(hass, lookups.registry(hass, "entity"))
 
 
 def _last_scan(data: dict[str, Any]) -> dict[str, Any]:

@@ -12,7 +12,8 @@ from homeassistant.components.backup import (
     RestoreBackupEvent,
     async_get_manager,
 )
-from homeassistant.core import HomeAssistant
+from homeassistant.components.backup.const import DATA_MANAGER
+from homeassistant.core import HomeAssistant, callback
 from homeassistant.exceptions import HomeAssistantError
 
 from ...compat.components import require_loaded
@@ -23,7 +24,8 @@ from ...model.errors import Code, StewardError
 _LOCAL = ("backup.local", "hassio.local")
 
 
-def last_restore(hass: HomeAssistant) -> RestoreBackupEvent | None:
+@callback
+def async_last_restore(hass: HomeAssistant) -> RestoreBackupEvent | None:
     """Return how a restore ended, if that is the last thing that was done with backups."""
     event = (
         async_get_manager(hass).last_action_event if "backup" in hass.config.components else None
@@ -37,9 +39,9 @@ class Backups:
     def __init__(self, hass: HomeAssistant) -> None:
         require_loaded(hass, "backup")
         self._hass = hass
-        self._manager = async_get_manager(hass)
+        self._manager = hass.data[DATA_MANAGER]
 
-    async def _do[T](self, work: Coroutine[Any, Any, T]) -> T:
+    async def _run_on_loop[T](self, work: Coroutine[Any, Any, T]) -> T:
         async def worded() -> T | StewardError:
             try:
                 return await work
@@ -64,7 +66,7 @@ class Backups:
 
     async def read(self) -> tuple[dict[str, ManagerBackup], list[str]]:
         """Return the backups by id, and the locations that did not answer."""
-        backups, errors = await self._do(self._manager.async_get_backups())
+        backups, errors = await self._run_on_loop(self._manager.async_get_backups())
         return backups, sorted(errors)
 
     def require_idle(self) -> None:
@@ -81,7 +83,7 @@ class Backups:
     async def create(self, name: str | None, *, database: bool, apps: bool) -> ManagerBackup:
         """Make a backup on this machine, and return it as it is then listed."""
         manager, (before, _) = self._manager, await self.read()
-        await self._do(
+        await self._run_on_loop(
             manager.async_create_backup(
                 agent_ids=[it for it in _LOCAL if it in manager.backup_agents],
                 include_addons=None,
@@ -101,7 +103,7 @@ class Backups:
 
     async def delete(self, backup_id: str) -> None:
         """Delete a backup from every location."""
-        if errors := await self._do(self._manager.async_delete_backup(backup_id)):
+        if errors := await self._run_on_loop(self._manager.async_delete_backup(backup_id)):
             raise StewardError(Code.FAILED, f"Could not delete it from {', '.join(errors)}.")
 
     async def restore(self, backup: ManagerBackup, *, database: bool, apps: bool) -> None:
@@ -109,7 +111,7 @@ class Backups:
         agent = min(backup.agents, key=lambda it: it not in _LOCAL)
         key = self._manager.config.data.create_backup.password
         apps = apps and has_supervisor(self._hass)
-        await self._do(
+        await self._run_on_loop(
             self._manager.async_restore_backup(
                 backup.backup_id,
                 agent_id=agent,

@@ -6,8 +6,8 @@ import re
 from typing import Any, ClassVar, override
 
 from homeassistant.core import Context
-from homeassistant.helpers import issue_registry as ir
 
+from ...compat import lookups
 from ...compat.components import require_loaded
 from ...compat.flows import async_texts
 from ...compat.storage import save
@@ -147,4 +147,4 @@ class Repair(Operated):
     @override
     async def flush(self, workspace: Workspace, edits: Sequence[Edit]) -> None:
         """Save the issue registry."""
-        await save(workspace.hass, ir.async_get(workspace.hass))
+        await save(workspace.hass, lookups.registry(workspace.hass, "issue"))

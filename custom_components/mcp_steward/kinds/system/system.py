@@ -10,8 +10,8 @@ from homeassistant.components.system_health import get_info
 from homeassistant.const import __version__ as ha_version
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers.system_info import async_get_system_info
-from homeassistant.loader import async_get_loaded_integration
 
+from ...compat import lookups
 from ...compat.logs import memory_log
 from ...const import DOMAIN, NAME
 from ...helpers.queues import shared
@@ -21,7 +21,7 @@ from ...model.arguments import Arg
 from ...model.values import drop_empty
 from ..base import Item, Operation, Reporting, ServiceCall, Workspace
 from ..common.operations import Operated
-from .backup_manager import last_restore
+from .backup_manager import async_last_restore
 from .checking import check_config, require_valid_config
 
 _FRAME = re.compile(rf'File "[^"\n]*/{DOMAIN}/([\w/]+\.py)", line (\d+), in (\w+)')
@@ -42,7 +42,7 @@ def _failures(records: list[dict[str, Any]]) -> list[str]:
 
 async def bug_report(hass: HomeAssistant) -> dict[str, Any]:
     """Return the draft, and where a person can post it."""
-    ours = async_get_loaded_integration(hass, DOMAIN)
+    ours = lookups.integration(hass, DOMAIN)
     info = await run_on(hass.loop, async_get_system_info(hass))
     lines = [
         "## What I asked for, what happened, and what I expected",
@@ -83,7 +83,7 @@ async def _integrations_health(hass: HomeAssistant) -> Any:
 
 
 async def _health(hass: HomeAssistant) -> dict[str, Any]:
-    restore = last_restore(hass)
+    restore = await call_on(hass.loop, async_last_restore, hass)
     return drop_empty(
         state=hass.state.value.lower(),
         **await call_on(hass.loop, async_health, hass),

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from homeassistant.helpers import entity_registry as er
-
+from ...compat import lookups
 from ...config_files.definitions import TEMPLATE
 from ...model.errors import Code, StewardError
 from ...model.validation import ValidationIssue
@@ -34,15 +33,15 @@ def require_same_entity(workspace: Workspace, old: Identified, new: Identified) 
 
 
 def _id_change(workspace: Workspace, old: Identified, new: Identified) -> str | None:
-    registry, integration = er.async_get(workspace.hass), old.definition.integration
+    integration = old.definition.integration
     was, now = old.definition.entities[0], new.definition.entities[0]
     if was.domain != now.domain:
         return f"That would make {old.id} a {now.domain}. Delete it, and create another."
-    if registry.async_is_registered(old.id):
+    if lookups.entity(workspace.hass, old.id):
         stays = f"The unique_id of {old.id} stays: its entity and history hang on it."
         return None if was.unique_id == now.unique_id else stays
-    if new.is_duplicate or registry.async_get_entity_id(
-        now.domain, integration, now.unique_id or ""
+    if new.is_duplicate or lookups.entity_id(
+        workspace.hass, now.domain, integration, now.unique_id or ""
     ):
         return "Another entity has that unique_id."
     if new.id == old.id and wanted_id(now) in (wanted_id(was), old.id):

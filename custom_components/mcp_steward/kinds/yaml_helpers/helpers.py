@@ -7,9 +7,9 @@ from weakref import WeakKeyDictionary
 
 from homeassistant.const import Platform
 from homeassistant.core import Context, valid_entity_id
-from homeassistant.helpers import entity_registry as er
 from homeassistant.util.hass_dict import HassKey
 
+from ...compat import lookups
 from ...compat.storage import save
 from ...compat.yaml_helpers import RELOADABLE
 from ...config_files.definitions import INTEGRATIONS, KEYED, PLATFORMS, TREND, Definition
@@ -259,7 +259,7 @@ class YamlHelpers(Kind):
 
     @override
     async def flush(self, workspace: Workspace, edits: Sequence[Edit]) -> None:
-        await save(workspace.hass, er.async_get(workspace.hass))
+        await save(workspace.hass, lookups.registry(workspace.hass, "entity"))
 
 
 def _place_for(integration: str, entity_id: str) -> dict[str, Any]:

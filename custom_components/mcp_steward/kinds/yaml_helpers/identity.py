@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from weakref import WeakKeyDictionary
 
-from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.template import is_template_string
 from homeassistant.util import slugify
 
+from ...compat import lookups
 from ...compat.yaml_helpers import Running, async_unregistered
 from ...config_files.definitions import Declared, Definition, definitions
 from ...helpers.thread_bridge import call_on
@@ -120,7 +120,6 @@ async def _identified(workspace: Workspace, found: Sequence[Definition]) -> list
 
 def _registered(workspace: Workspace, slots: Sequence[_Slot]) -> dict[int, str | None]:
     """Of several with one unique id, Home Assistant loads the first."""
-    registry = er.async_get(workspace.hass)
     ids: dict[int, str | None] = {}
     seen = set()
     for index, (integration, entity) in enumerate(slots):
@@ -128,7 +127,7 @@ def _registered(workspace: Workspace, slots: Sequence[_Slot]) -> dict[int, str |
             key = entity.domain, integration, entity.unique_id
             if key in seen:
                 ids[index] = None
-            elif entity_id := registry.async_get_entity_id(*key):
+            elif entity_id := lookups.entity_id(workspace.hass, *key):
                 ids[index] = entity_id
             seen.add(key)
     return ids
@@ -179,21 +178,19 @@ def _foreseen(
     workspace: Workspace, slots: Sequence[_Slot], known: dict[int, str | None]
 ) -> dict[int, str | None]:
     """Give those that are not loaded the ids that Home Assistant would."""
-    hass, registry = workspace.hass, er.async_get(workspace.hass)
+    hass = workspace.hass
     taken = set(known.values())
     ids: dict[int, str | None] = {}
 
     def is_taken(entity_id: str) -> bool:
-        return (
-            entity_id in taken or entity_id in registry.entities or bool(hass.states.get(entity_id))
+        return entity_id in taken or bool(
+            lookups.entity(hass, entity_id) or hass.states.get(entity_id)
         )
 
     for index, (integration, entity) in enumerate(slots):
         if index in known:
             continue
-        removed = registry.deleted_entities.get(
-            (entity.domain, integration, entity.unique_id or "")
-        )
+        removed = lookups.deleted_entity(hass, entity.domain, integration, entity.unique_id or "")
         stem = wanted_id(entity)
         if removed and not is_taken(removed.entity_id):
             stem = removed.entity_id

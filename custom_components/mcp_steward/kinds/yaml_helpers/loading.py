@@ -10,7 +10,7 @@ from homeassistant.core import HomeAssistant
 from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import entity_registry as er
 
-from ...compat import yaml_helpers
+from ...compat import lookups, yaml_helpers
 from ...compat.entities import live_entity, live_platform
 from ...compat.services import faults_of
 from ...config_files.definitions import BLUEPRINT, KEYED, Definition
@@ -78,7 +78,7 @@ def _in_config(definition: Definition, inner: Path, fault: ValidationIssue) -> V
 
 def is_loaded(hass: HomeAssistant, found: Identified) -> bool:
     """Tell whether Home Assistant has set up the helper's entity, or has it disabled."""
-    entry = er.async_get(hass).async_get(found.id)
+    entry = lookups.entity(hass, found.id)
     if entry and entry.disabled:
         return True
     state = hass.states.get(found.id)
@@ -99,8 +99,8 @@ def mates(found: Identified, every: Sequence[Identified]) -> list[Identified]:
 
 async def retire(workspace: Workspace, entity_id: str, every: Sequence[Identified]) -> bool:
     """Remove a helper's entity if no definition gives it any more, and tell whether it went."""
-    hass, registry = workspace.hass, er.async_get(workspace.hass)
-    entry = registry.async_get(entity_id)
+    hass = workspace.hass
+    entry = lookups.entity(hass, entity_id)
     platform = entry.platform if entry else live_platform(hass, entity_id)
     if (
         platform not in yaml_helpers.RELOADABLE
@@ -111,7 +111,7 @@ async def retire(workspace: Workspace, entity_id: str, every: Sequence[Identifie
     await run_on(hass.loop, yaml_helpers.async_unload(hass, [entity_id]))
     if entry:
         # The registry keeps its id, area and labels for an undo.
-        await call_on(hass.loop, registry.async_remove, entity_id)
+        await call_on(hass.loop, lambda: er.async_get(hass).async_remove(entity_id))
     return True
 
 

@@ -4,8 +4,7 @@ from dataclasses import replace
 from itertools import count
 from typing import Any
 
-from homeassistant.helpers import entity_registry as er
-
+from ...compat import lookups
 from ...config_files import Draft
 from ...config_files.definitions import (
     BLOCK_KEYS,
@@ -56,13 +55,12 @@ def completed(workspace: Workspace, integration: str, entity_id: str, config: An
     is_moved = ("helper", entity_id) in workspace.planned
     if "unique_id" in config or is_moved or not has_unique_ids(integration):
         return config
-    registry = er.async_get(workspace.hass)
     written = {str(it.own.spot.value.get("unique_id")) for it in definitions(workspace.files)}
 
     def is_free(unique_id: str) -> bool:
         key = domain, integration, unique_id
-        known = registry.async_get_entity_id(*key) or getattr(
-            registry.deleted_entities.get(key), "entity_id", entity_id
+        known = lookups.entity_id(workspace.hass, *key) or getattr(
+            lookups.deleted_entity(workspace.hass, *key), "entity_id", entity_id
         )
         return unique_id not in written and known == entity_id
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Iterator, Set as AbstractSet
 from fnmatch import filter as matching
 from typing import Any
 
-from homeassistant.helpers import entity_registry as er
 from homeassistant.util import slugify
 
+from ...compat import lookups
 from ...compat.secrets import written_identity
 from ...config_files.secret_tags import TaggedEntity
 from ...const import MASK
@@ -103,7 +103,7 @@ class SecretPlaces:
     def _keys_of(self, entity_id: str) -> Iterator[str]:
         domain, _, object_id = entity_id.partition(".")
         platform, name = written_identity(self._registries.hass, entity_id)
-        entry = er.async_get(self._registries.hass).entities.get(entity_id)
+        entry = lookups.entity(self._registries.hass, entity_id)
         for owner in {entry.platform if entry else platform or domain, None}:
             if entry:
                 yield f"{domain} {owner} id {entry.unique_id}"

@@ -4,17 +4,17 @@ from collections.abc import AsyncIterator
 
 from homeassistant.helpers import device_registry as dr, entity_registry as er
 
+from ....compat import lookups
 from ....index.registries import device_name
 from ..context import AuditContext, Check
 from ..finding import Finding, Place, Severity
 
 
 async def _run(context: AuditContext) -> AsyncIterator[Finding]:
-    registry = er.async_get(context.hass)
     async for info in context.entities(
         key for key, it in context.registries.entities.items() if it.disabled
     ):
-        known = registry.async_get(info.entity_id)
+        known = lookups.entity(context.hass, info.entity_id)
         if known and known.disabled_by is er.RegistryEntryDisabler.USER:
             place = Place("entity", info.entity_id)
             yield Finding(

@@ -6,6 +6,7 @@ from functools import partial
 from homeassistant.helpers import entity_registry as er
 
 from ....automation.references import is_switched_off
+from ....compat import lookups
 from ....helpers.thread_bridge import yield_periodically
 from ..context import AuditContext, Check
 from ..finding import Finding, Place, Severity
@@ -13,13 +14,12 @@ from ..fixes import changing
 
 
 async def _run(context: AuditContext) -> AsyncIterator[Finding]:
-    registry = er.async_get(context.hass)
     async for entry in context.entries():
         if entry.kind == "snapshot" or context.is_off(entry):
             continue
         seen = set()
         async for it in yield_periodically(entry.references):
-            known = registry.async_get(it.id) if it.kind in ("entity", "maybe") else None
+            known = lookups.entity(context.hass, it.id) if it.kind in ("entity", "maybe") else None
             if (
                 known is None
                 or known.disabled_by is None

@@ -3,9 +3,9 @@
 from collections.abc import AsyncIterator
 from datetime import datetime, timedelta
 
-from homeassistant.helpers import entity_registry as er
 from homeassistant.util import dt as dt_util
 
+from ....compat import lookups
 from ....helpers.thread_bridge import yield_periodically
 from ..context import AuditContext, Check
 from ..finding import Finding, Severity
@@ -14,12 +14,12 @@ _LONG = timedelta(days=90)
 
 
 async def _run(context: AuditContext) -> AsyncIterator[Finding]:
-    registry, now = er.async_get(context.hass), dt_util.utcnow()
+    now = dt_util.utcnow()
 
     def fault(entity_id: str) -> str | None:
         state = context.hass.states.get(entity_id)
         last = state and state.attributes.get("last_triggered")
-        since = last or ((known := registry.async_get(entity_id)) and known.created_at)
+        since = last or ((known := lookups.entity(context.hass, entity_id)) and known.created_at)
         if not isinstance(since, datetime) or now - since <= _LONG:
             return None
         return f"It last ran {(now - since).days} days ago." if last else "It has never run."

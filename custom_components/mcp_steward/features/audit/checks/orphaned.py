@@ -5,9 +5,9 @@ from datetime import timedelta
 from functools import partial
 
 from homeassistant.core import CoreState
-from homeassistant.helpers import entity_registry as er
 from homeassistant.util import dt as dt_util
 
+from ....compat import lookups
 from ..context import AuditContext, Check
 from ..finding import Finding, Place, Severity
 from ..fixes import changing
@@ -24,9 +24,8 @@ async def _run(context: AuditContext) -> AsyncIterator[Finding]:
     down = context.registries.by_state["unavailable"]
     objects = context.entries()
     written = {it.item.entity_id async for it in objects if it.item.file}
-    registry = er.async_get(context.hass)
     async for info in context.entities(down - written):
-        state, known = context.state(info.entity_id), registry.async_get(info.entity_id)
+        state, known = context.state(info.entity_id), lookups.entity(context.hass, info.entity_id)
         if not (state and known and state.attributes.get("restored")):
             continue
         if failed_entry(context, info.entity_id) or dt_util.utcnow() - known.modified_at < _GRACE:

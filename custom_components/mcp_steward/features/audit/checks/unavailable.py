@@ -3,8 +3,8 @@
 from collections.abc import AsyncIterator
 
 from homeassistant.config_entries import ConfigEntry, ConfigEntryState
-from homeassistant.helpers import entity_registry as er
 
+from ....compat import lookups
 from ....index.entity_info import EntityInfo
 from ....model.values import truncate
 from ..context import AuditContext, Check
@@ -13,8 +13,8 @@ from ..finding import Finding, Place, Severity
 
 def failed_entry(context: AuditContext, entity_id: str) -> ConfigEntry | None:
     """Return the config entry behind an entity, if it is not running."""
-    known = er.async_get(context.hass).async_get(entity_id)
-    entry = known and context.hass.config_entries.async_get_entry(known.config_entry_id or "")
+    known = lookups.entity(context.hass, entity_id)
+    entry = known and lookups.config_entry(context.hass, known.config_entry_id or "")
     return entry if entry and entry.state is not ConfigEntryState.LOADED else None
 
 
