@@ -17,6 +17,7 @@ import traceback
 import probatio
 
 from homeassistant.core import is_callback
+from homeassistant.helpers import config_validation as cv
 
 _TOOL = 4
 _OURS = "custom_components.mcp_steward."
@@ -34,7 +35,9 @@ _PENDING = (
     "changes.calls.plan",
 )
 # Both by id, since hashing a code object on every call is slow, and a schema has no hash.
-_watched, _our_schemas = {}, {}
+_watched = {}
+_safe_schemas = {id(it): it for it in cv.time_period_dict.validators}
+"""Those that the integration builds, and the one that reads a duration."""
 
 
 def _module(frame):
@@ -76,7 +79,7 @@ def _is_breach(frame, caller):
     if _module(caller) == _READER or _module(caller).removeprefix(_OURS).startswith(_PENDING):
         return False
     if frame.f_code is _SCHEMA:
-        return id(frame.f_locals["self"]) not in _our_schemas
+        return id(frame.f_locals["self"]) not in _safe_schemas
     if frame.f_code in _ITERATING:
         iterated = frame.f_locals["self"]
         return type(getattr(iterated, "_mapping", iterated)).__module__.startswith("homeassistant.")
@@ -94,7 +97,7 @@ def enforce(report):
             _watched[id(code)] = code
         if code is _NEW_SCHEMA:
             if _our_caller(frame := sys._getframe(1)):
-                _our_schemas[id(frame.f_locals["self"])] = frame.f_locals["self"]
+                _safe_schemas[id(frame.f_locals["self"])] = frame.f_locals["self"]
         elif get_ident() != loop_thread:
             caller = _our_caller(frame := sys._getframe(1))
             if caller and _is_breach(frame, caller):

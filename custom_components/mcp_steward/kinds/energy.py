@@ -164,7 +164,9 @@ class Energy(Kind):
         sources = [
             it for it in configs.values() if it and it.get("type") in _TYPES[: -len(_DEVICES)]
         ]
-        together = schema_faults(prefs.ENERGY_SOURCE_SCHEMA, sources)
+        together = await call_on(
+            workspace.hass.loop, schema_faults, prefs.ENERGY_SOURCE_SCHEMA, sources
+        )
         return [it for it in together if not it.path]
 
     @override

@@ -12,7 +12,7 @@ from ...compat.services import call_service
 from ...compat.storage import flush_store
 from ...config_files.includes import Spot
 from ...config_files.trees import Trees
-from ...helpers.thread_bridge import yield_periodically
+from ...helpers.thread_bridge import call_on, yield_periodically
 from ...model.arguments import Arg
 from ...model.errors import Code, StewardError
 from ...model.validation import ValidationIssue
@@ -152,7 +152,7 @@ class Theme(Kind):
     @override
     async def check(self, workspace: Workspace, edit: Edit) -> list[ValidationIssue]:
         config = workspace.files.resolve(edit.file or "", edit.after)
-        return schema_faults(themes.THEME_SCHEMA, config)
+        return await call_on(workspace.hass.loop, schema_faults, themes.THEME_SCHEMA, config)
 
     @override
     async def apply(self, workspace: Workspace, edit: Edit, context: Context) -> Edit:
