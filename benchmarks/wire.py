@@ -38,10 +38,11 @@ class Connection:
             f"Content-Length: {len(body)}",
             *(f"{name}: {value}" for name, value in headers.items()),
         ]
-        request = "\r\n".join(lines).encode() + b"\r\n\r\n" + body
+        head = "\r\n".join(lines).encode() + b"\r\n\r\n"
 
         started = time.perf_counter()
-        self._writer.write(request)
+        # Copying a large body would hold up this process, and count as the server's delay.
+        self._writer.writelines((head, body))
         status, *fields = (await self._reader.readuntil(b"\r\n\r\n")).decode().strip().split("\r\n")
         received = {name.lower(): value for name, _, value in (f.partition(": ") for f in fields)}
         if received.get("transfer-encoding") == "chunked":

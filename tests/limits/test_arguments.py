@@ -91,7 +91,7 @@ async def test_invented_attributes_do_not_pile_up(client):
 async def test_a_saved_template_has_a_limit_of_its_own(client):
     config = {"alias": "Long", "variables": {"text": "{{ 1 }}," * 5001}, "sequence": []}
     error = await client.fail("ha_set", kind="script", config=config)
-    assert error["error"].startswith("A saved template takes at most 40,000 characters.")
+    assert error["error"].startswith("A saved template takes at most 25,000 characters.")
 
 
 async def test_many_ids_in_one_text_count_singly(client):

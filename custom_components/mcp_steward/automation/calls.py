@@ -9,6 +9,7 @@ from typing import Any
 from homeassistant.const import EVENT_CALL_SERVICE, STATE_UNAVAILABLE
 
 from ..compat.entities import live_platform
+from ..helpers.thread_bridge import yield_periodically
 from ..model.effects import ANY, ANY_SERVICE, Cause, Fate, Hazard
 from ..model.values import digest
 from . import outside, services
@@ -80,7 +81,7 @@ class Calls(Walk):
         """Add all that an automation, a script, a scene or a template entity does when it runs."""
         self._once(("run", owner, start, route.key), self._run, owner, start, route)
 
-    def _run(self, owner: str, start: Start, route: Route) -> None:
+    async def _run(self, owner: str, start: Start, route: Route) -> None:
         if (behavior := self._behavior(owner)) is None:
             return
         if self._starts[owner] >= _RUNS_APART and start != (wide := _widened(start)):
@@ -93,7 +94,7 @@ class Calls(Walk):
         self.remark_on(owner, found)
         # A small run that its conditions stop costs next to nothing.
         self._starts[owner] += _LARGE_RUN if behavior.is_large else found.begins
-        for action in found.actions:
+        async for action in yield_periodically(found.actions):
             self.action(action, inner, found)
         domain = owner.partition(".")[0]
         if domain in RUNNABLE and found.begins:
