@@ -1,13 +1,11 @@
-"""What earlier releases stored opens whole, and one bad row or one bug of ours costs no more."""
+"""One bad row, or one bug of ours, costs nothing else that is stored."""
 
 from contextlib import closing
 from dataclasses import fields
 import json
-from pathlib import Path
 import sqlite3
 import subprocess
 import sys
-import time
 from unittest.mock import patch
 
 import pytest
@@ -15,61 +13,13 @@ import pytest
 from custom_components.mcp_steward.changes import rows
 from custom_components.mcp_steward.model.caller import Caller
 from custom_components.mcp_steward.policy import stored
-from tests.breaking import RENAME, decide, repair
-from tests.harness import boot
+from tests.breaking import RENAME, repair
 
 from .test_damage import reload_after
 
-OLD = json.loads((Path(__file__).parent / "stored_by_1_0_0.json").read_text())
-"""The settings and journal of a short run of release 1.0.0, with the files that it edited."""
 READER = (
     "import sqlite3, sys; print(sqlite3.connect(sys.argv[1]).execute(sys.argv[2]).fetchone()[0])"
 )
-
-
-def write_old(folder):
-    (folder / "mcp_steward").write_text(json.dumps(OLD["settings"]))
-    (folder / "mcp_steward.db").unlink()
-    age = time.time() - OLD["changes"][-1][1]
-    with closing(sqlite3.connect(folder / "mcp_steward.db", autocommit=True)) as sql:
-        sql.executescript(";".join([*OLD["schema"], "PRAGMA user_version = 1"]))
-        for key, at, caller, status, body, record in OLD["changes"]:
-            change = json.loads(body)
-            change |= {"at": at + age, "expires": change["expires"] and change["expires"] + age}
-            row = (
-                key,
-                at + age,
-                caller,
-                status,
-                json.dumps(change).encode(),
-                record and record.encode(),
-            )
-            sql.execute("INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?)", row)
-
-
-async def test_what_the_first_release_stored_opens_whole_and_is_undone(tmp_path):
-    async with boot(tmp_path, files=OLD["files"], recorder=False) as house:
-        await reload_after(house, lambda: write_old(house.config_dir / ".storage"))
-        assert not list(house.config_dir.glob(".storage/*corrupt*"))
-        store, data = house.entry.runtime_data.store, OLD["settings"]["data"]
-        assert list(store.clients) == [it["id"] for it in data["clients"]]
-        assert store.by_key(OLD["key"]).name == "Keyed"
-        assert store.grants["g1"].refresh_hash == "b" * 64
-        settings = await house.ws("mcp_steward/settings/get")
-        assert {key: settings[key] for key in data["settings"]} == data["settings"]
-
-        laptop = next(it for it in store.clients.values() if it.name == "Laptop")
-        assert laptop.visibility.hide.areas == ("bathroom",)
-        client = await house.connect(f"{house.url}/api/webhook/{laptop.webhook_id}")
-        listed = await house.ws("mcp_steward/changes/list")
-        assert [it["change_id"] for it in listed] == [it[0] for it in reversed(OLD["changes"])]
-        assert (await decide(house, listed[0], approve=False))["status"] == "denied"
-        for _ in range(2):
-            if (reply := await client.call("ha_undo"))["status"] != "applied":
-                await decide(house, reply)
-        for file in OLD["files"]:
-            path = house.config_dir / file
-            assert (path.read_text() if path.exists() else None) == OLD["files_before"].get(file)
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ from ..config_files.keys import KeyChange, compared
 from ..helpers.thread_bridge import call_on
 from ..model.effects import Effect, Hazard
 from ..model.errors import Code, StewardError
-from ..model.trees import Path
+from ..model.trees import Path, at
 from ..model.validation import ValidationIssue
 from ..model.values import ENTITY_ID, as_list, strings
 from ..yamledit import YamlEditError, same
@@ -108,7 +108,9 @@ class YamlRemainder(Kind):
     @override
     async def current(self, workspace: Workspace, edit: Edit) -> Item | None:
         files = workspace.files
-        rest = rest_of(files, edit.id, owned(files).get(edit.id, ()))
+        # An edit that release 1.0.0 made holds the helpers in YAML too, which had no kind then.
+        left_out = [it for it in owned(files).get(edit.id, ()) if at(edit.after, it) is None]
+        rest = rest_of(files, edit.id, left_out)
         return None if rest is None else Item(id=edit.id, name="", config=rest, file=edit.id)
 
     @override
