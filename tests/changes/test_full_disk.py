@@ -62,8 +62,9 @@ async def test_without_the_journal_lights_switch_and_edits_are_refused(house):
     await lock_journal(house, locked=True)
 
     switched = await toggle(house, client)
+    assert "not on record" in switched["warning"]
     listed = (await client.call("ha_get_changes"))["changes"]
-    assert [it["change_id"] for it in listed] == [switched["change_id"], waiting["change_id"]]
+    assert [it["change_id"] for it in listed] == [waiting["change_id"]]
     assert "journal cannot be written" in (await client.fail("ha_set", **RENAME))["error"]
     assert path.read_bytes() == before
     with pytest.raises(CommandError, match="journal cannot be written"):
@@ -77,8 +78,20 @@ async def test_without_the_journal_lights_switch_and_edits_are_refused(house):
     await save(house)
     assert repair(house, "journal_unwritable") is None
     assert (await decide(house, waiting))["status"] == "applied"
+    recorded = await toggle(house, client)
+    assert "warning" not in recorded
     await house.hass.config_entries.async_reload(house.entry.entry_id)
-    assert await status_of(client, switched) == "applied"
+    assert await status_of(client, recorded) == "applied"
+
+
+async def test_a_denial_that_the_disk_refused_is_written_later(house):
+    client = await house.client()
+    waiting = await ask_to_unlock(client)
+    await lock_journal(house, locked=True)
+    await decide(house, waiting, approve=False)
+    await lock_journal(house, locked=False)
+    await house.hass.config_entries.async_reload(house.entry.entry_id)
+    assert await status_of(client, waiting) == "denied"
 
 
 @pytest.mark.parametrize("mended", [True, False])
@@ -111,7 +124,7 @@ async def test_it_starts_though_the_journal_cannot_be_opened(house):
     earlier = await toggle(house, client)
     with patch.object(Path, "touch", side_effect=OSError(errno.EROFS, "Read-only file system")):
         await entries.async_reload(house.entry.entry_id)
-        await toggle(house, client)
+        assert "not on record" in (await toggle(house, client))["warning"]
     assert "Read-only file system" in (await client.fail("ha_set", **RENAME))["error"]
     await save(house)
     assert repair(house, "journal_unwritable")

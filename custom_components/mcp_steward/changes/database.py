@@ -50,8 +50,8 @@ class NotWrittenError(StewardError):
 class Database:
     """A commit survives a killed process; a durable one also survives a power cut.
 
-    Lights must switch whatever the disk does. A damaged file is set aside, and one that cannot be
-    opened has a stand-in in memory, which refuses durable writes.
+    The server must start whatever the disk does, so that lights can be switched. A damaged file is
+    set aside. One that cannot be opened reads as empty, and refuses every write.
     """
 
     def __init__(self, path: Path) -> None:
@@ -59,14 +59,15 @@ class Database:
         """The name under which a damaged file was kept."""
         self.fault: str | None = None
         """Why the latest write did not reach the disk."""
-        self._stand_in: str | None = None
+        self._is_open = False
         self._locks = ExitStack()
         try:
             self.sql = self._open(path)
         except (OSError, sqlite3.Error) as err:
-            self.fault = self._stand_in = getattr(err, "strerror", None) or str(err)
-            self.sql = _in_memory()
+            self.fault = getattr(err, "strerror", None) or str(err)
+            self.sql = _empty()
         else:
+            self._is_open = True
             self._lock_for_good(path)
 
     def _open(self, path: Path) -> sqlite3.Connection:
@@ -98,12 +99,14 @@ class Database:
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
+        if not self._is_open:
+            raise self._refusal()
         try:
             yield
         except sqlite3.DatabaseError as err:
             self.fault = str(err)
             raise self._refusal() from err
-        self.fault = self._stand_in
+        self.fault = None
 
     def _refusal(self) -> NotWrittenError:
         return NotWrittenError(
@@ -114,8 +117,6 @@ class Database:
 
     def write(self, statement: str, values: tuple[object, ...], *, durable: bool) -> None:
         """Run one statement as its own transaction."""
-        if durable and self._stand_in:
-            raise self._refusal()
         with self._writing():
             if not durable:
                 self.sql.execute(statement, values)
@@ -217,7 +218,7 @@ def _connection(path: Path | str) -> sqlite3.Connection:
     return sql
 
 
-def _in_memory() -> sqlite3.Connection:
+def _empty() -> sqlite3.Connection:
     sql = _connection(":memory:")
     sql.executescript(_SCHEMA + _TO_VERSION_2)
     return sql
@@ -225,7 +226,7 @@ def _in_memory() -> sqlite3.Connection:
 
 def _is_whole(sql: sqlite3.Connection) -> bool:
     columns = "SELECT * FROM pragma_table_info('changes') UNION ALL SELECT * FROM pragma_table_info('calls')"
-    with closing(_in_memory()) as fresh:
+    with closing(_empty()) as fresh:
         if sql.execute(columns).fetchall() != fresh.execute(columns).fetchall():
             return False
     return sql.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)]

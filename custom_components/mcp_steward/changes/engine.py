@@ -32,6 +32,11 @@ from .timeline import reasons_for
 PATIENCE_SECONDS = 10.0
 FINISH_SECONDS = 15.0
 """Less than Home Assistant gives a shutdown job."""
+_EDIT_NOT_RECORDED = (
+    "The journal cannot be written. If Home Assistant restarts before that is mended, this change "
+    "is taken back. Tell the user."
+)
+_CALL_NOT_RECORDED = "The journal cannot be written, so this call is not on record. Tell the user."
 _TOO_SLOW = "Nothing was done. Another change may still be running; try again, or ask for less."
 
 
@@ -69,9 +74,8 @@ class Engine:
         self._editors = editors
         self._hass = policy.owner_scope.registries.hass
         self._turn = asyncio.Lock()
-        self._running: set[asyncio.Task[None]] = set()
+        self._running: set[asyncio.Task[bool]] = set()
         self._progress: dict[str, Callable[[], Any]] = {}
-        self._finishing = False
         self._acting = 0
         self._settled: dict[str, asyncio.Event] = {}
         self._interrupted = journal.with_status(Status.RUNNING)
@@ -118,10 +122,9 @@ class Engine:
                 return {"status": change.status, "change_id": change.id, **plan.preview}
             if job.needs_edit_lock or plan.record:
                 self.journal.promise(change, plan.record)
-            elif plan.awaits or self._finishing:
-                self.journal.save(change, durable=True)
             else:
-                self.journal.defer(change)
+                # A light switches even if the disk is full. The reply then says so.
+                self.journal.save(change, durable=bool(plan.awaits))
             task = self._start(job, plan, change, turn.pop_all())
         if plan.stops_us:
             return {
@@ -262,11 +265,14 @@ class Engine:
 
     def _start(
         self, job: Job, plan: Plan, change: Change, turn: AsyncExitStack
-    ) -> asyncio.Task[None]:
-        """Run in a task of its own, which a caller that hangs up does not cancel."""
+    ) -> asyncio.Task[bool]:
+        """Run in a task of its own, which a caller that hangs up does not cancel.
+
+        The task's result tells whether the outcome is in the journal.
+        """
         caller = job.request.caller
 
-        async def run() -> None:
+        async def run() -> bool:
             assert plan.run  # noqa: S101
             record = None
             async with turn:
@@ -280,14 +286,15 @@ class Engine:
                     record = outcome.record
                 except Exception as err:  # noqa: BLE001
                     change.status, change.result = Status.FAILED, self._failure(err, job.scope)
-                if record or not self.journal.is_deferred(change):
-                    self.journal.save(change, durable=job.needs_edit_lock, record=record)
+                durable = job.needs_edit_lock or change.is_edit or bool(change.awaits)
+                is_recorded = self.journal.save(change, durable=durable, record=record)
                 if change.status.is_saved:
                     self.journal.mark_undone(change)
                     if change.is_edit and (kept := record or plan.record):
                         await self._follow_up(
                             change, await compute(Record.from_json, kept), job.scope
                         )
+            return is_recorded
 
         task = asyncio.create_task(run(), eager_start=True)
         self._running.add(task)
@@ -318,7 +325,7 @@ class Engine:
     def _failure(self, err: Exception, scope: CallerScope | None = None) -> dict[str, Any]:
         return self._policy.explain(err, scope or self._policy.owner_scope)
 
-    async def _outcome(self, change: Change, task: asyncio.Task[None]) -> dict[str, Any]:
+    async def _outcome(self, change: Change, task: asyncio.Task[bool]) -> dict[str, Any]:
         if not task.done():
             await asyncio.wait([task], timeout=PATIENCE_SECONDS)
         if not task.done():
@@ -330,18 +337,15 @@ class Engine:
                     "Started, and still running. Do not repeat it; follow it with ha_get_changes."
                 ),
             }
-        task.result()
+        is_recorded = task.result()
         result = {key: Clean(value) for key, value in change.result.items()}
         if change.status is Status.FAILED:
             del result["code"], result["error"]
             raise StewardError(
                 Code(change.result["code"]), change.result["error"], change_id=change.id, **result
             )
-        if change.is_edit and self.journal.is_unwritten(change):
-            result["warning"] = Clean(
-                "The journal cannot be written. If Home Assistant restarts before that is mended, "
-                "this change is taken back. Tell the user."
-            )
+        if not is_recorded:
+            result["warning"] = Clean(_EDIT_NOT_RECORDED if change.is_edit else _CALL_NOT_RECORDED)
         return {"status": change.status, "change_id": change.id, **result}
 
     def progress(self, change_id: str) -> dict[str, Any]:
@@ -390,8 +394,6 @@ class Engine:
 
     async def finish(self) -> None:
         """Let a configuration change end, since half of one must not stay behind."""
-        self._finishing = True
-        self.journal.flush()
         # One that hangs stays running in the journal, so the next start takes it back.
         with suppress(TimeoutError):
             await asyncio.wait_for(self._turn.acquire(), FINISH_SECONDS)

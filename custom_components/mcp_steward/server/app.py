@@ -114,7 +114,6 @@ class App:
     async def save(self, *, thorough: bool) -> None:
         """Write what is still to be written, and keep a Repair for as long as the journal fails."""
         hass, store = self.registries.hass, self.policy.store
-        self.engine.journal.flush()
         self.engine.journal.retry()
         self.log.flush()
         if (fault := self.database.fault) != self._reported:

@@ -47,7 +47,6 @@ FROM calls WHERE at >= :start GROUP BY hour
 @server_command("changes/list", _FILTERS)
 async def _list_changes(app: App, fields: dict[str, Any]) -> Any:
     scope, journal = app.policy.owner_scope, app.engine.journal
-    journal.flush()
     ids = app.database.sql.execute(_CHANGES, fields).fetchall()
     changes = filter(None, (journal.get(change_id) for (change_id,) in ids))
     return as_plain(scope.scrub([line(it) | {"is_edit": it.is_edit} for it in changes]))
