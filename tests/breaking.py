@@ -57,13 +57,17 @@ def full_disk(code=errno.ENOSPC):
         yield
 
 
-async def toggle(house, client):
+async def toggle(house, client, *, on_record=True):
     """Switch a light, and check that the reply and the journal say what happened."""
     state = "off" if house.hass.states.get(LIGHT).state == "on" else "on"
     reply = await client.call("ha_call_service", service=f"light.turn_{state}", target=LIGHT)
     assert (reply["status"], reply["entities"]) == ("applied", {state: [LIGHT]})
     assert house.hass.states.get(LIGHT).state == state
-    assert await status_of(client, reply) == "applied"
+    if on_record:
+        assert "warning" not in reply
+        assert await status_of(client, reply) == "applied"
+    else:
+        assert "not on record" in reply["warning"]
     return reply
 
 

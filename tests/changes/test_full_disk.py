@@ -61,8 +61,7 @@ async def test_without_the_journal_lights_switch_and_edits_are_refused(house):
     before, waiting = path.read_bytes(), await ask_to_unlock(client)
     await lock_journal(house, locked=True)
 
-    switched = await toggle(house, client)
-    assert "not on record" in switched["warning"]
+    await toggle(house, client, on_record=False)
     listed = (await client.call("ha_get_changes"))["changes"]
     assert [it["change_id"] for it in listed] == [waiting["change_id"]]
     assert "journal cannot be written" in (await client.fail("ha_set", **RENAME))["error"]
@@ -79,7 +78,6 @@ async def test_without_the_journal_lights_switch_and_edits_are_refused(house):
     assert repair(house, "journal_unwritable") is None
     assert (await decide(house, waiting))["status"] == "applied"
     recorded = await toggle(house, client)
-    assert "warning" not in recorded
     await house.hass.config_entries.async_reload(house.entry.entry_id)
     assert await status_of(client, recorded) == "applied"
 
@@ -124,7 +122,7 @@ async def test_it_starts_though_the_journal_cannot_be_opened(house):
     earlier = await toggle(house, client)
     with patch.object(Path, "touch", side_effect=OSError(errno.EROFS, "Read-only file system")):
         await entries.async_reload(house.entry.entry_id)
-        assert "not on record" in (await toggle(house, client))["warning"]
+        await toggle(house, client, on_record=False)
     assert "Read-only file system" in (await client.fail("ha_set", **RENAME))["error"]
     await save(house)
     assert repair(house, "journal_unwritable")
