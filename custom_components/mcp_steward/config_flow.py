@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from typing import Any, override
+from urllib.parse import quote
 
 from homeassistant.components import webhook
 from homeassistant.config_entries import (
@@ -17,7 +18,7 @@ from homeassistant.const import CONF_NAME
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import config_validation as cv, selector
 
-from .const import DOMAIN, NAME
+from .const import DOMAIN, NAME, PANEL_PATH
 from .ha_version import IS_SUPPORTED, VERSIONS
 
 if IS_SUPPORTED:
@@ -30,10 +31,12 @@ if IS_SUPPORTED:
 
 _SWITCHES = ("read_only", "ask_always", "local_only", "llm_api", "lan_enabled")
 _PLACES = {"cloud": "Nabu Casa", "external": "External", "local": "Local", "lan": "LAN port"}
+# The most used of the apps for which the panel has steps, by its names for them.
+_APPS = ("Claude", "Claude Desktop", "Claude Code", "ChatGPT", "Codex", "Cursor", "VS Code")
 
 
 class StewardConfigFlow(ConfigFlow, domain=DOMAIN):
-    """Asks for the first client."""
+    """Asks for the first client, and ends on its URL."""
 
     @override
     async def async_step_user(self, user_input: dict[str, Any] | None = None) -> ConfigFlowResult:
@@ -45,6 +48,21 @@ class StewardConfigFlow(ConfigFlow, domain=DOMAIN):
         return self.async_create_entry(
             title=NAME, data=user_input | {CONF_NAME: user_input[CONF_NAME].strip() or "Assistant"}
         )
+
+    @override
+    async def async_on_create_entry(self, result: ConfigFlowResult) -> ConfigFlowResult:
+        """Show the URL, which exists only once the entry is set up, and a link for each app."""
+        entry = result["result"]
+        if entry.state is not ConfigEntryState.LOADED:
+            return result
+        welcome = f"{PANEL_PATH}/welcome"
+        result["description"] = "connect"
+        result["description_placeholders"] = {
+            "urls": _urls(self.hass, entry.runtime_data.store),
+            "apps": " · ".join(f"[{app}]({welcome}?app={quote(app)})" for app in _APPS),
+            "welcome": welcome,
+        }
+        return result
 
     @staticmethod
     @callback
