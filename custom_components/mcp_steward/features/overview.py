@@ -8,6 +8,7 @@ from typing import Any
 from homeassistant.const import __version__
 from homeassistant.util import dt as dt_util
 
+from ..helpers.batteries import low_batteries
 from ..helpers.repairs import async_health
 from ..helpers.thread_bridge import call_on
 from ..kinds.note import overview_notes
@@ -16,7 +17,6 @@ from ..policy.scope import CallerScope
 from .base import Call, Tool
 
 _BUDGET = 3000
-_LOW_BATTERY = 20
 _ACTIVE = {
     "lights_on": ("light", "on"),
     "switches_on": ("switch", "on"),
@@ -57,9 +57,7 @@ async def overview(scope: CallerScope, *, guest: bool) -> dict[str, Any]:
         | among(registries.by_domain["alarm_control_panel"], "triggered")
         | among(registries.by_domain["lock"], "jammed"),
         "unavailable": registries.by_state["unavailable"] - scope.hidden,
-        "low_batteries": among(
-            registries.by_class["battery"], "on", *filter(_is_low, registries.by_state.sets)
-        ),
+        "low_batteries": low_batteries(hass, registries.by_class["battery"] - scope.hidden).keys(),
         "updates": among(registries.by_domain["update"], "on"),
         **{name: set(items) for name, items in health.items()},
     }
@@ -111,15 +109,6 @@ async def overview(scope: CallerScope, *, guest: bool) -> dict[str, Any]:
 def ids_or_count(shown: list[str], total: int) -> Any:
     """List a few things whole, and many by their number and some examples."""
     return shown if len(shown) == total else drop_empty(count=total, some=shown)
-
-
-def _is_low(state: str) -> bool:
-    return (
-        len(state) < 6
-        and state[:1].isdecimal()
-        and state.replace(".", "", 1).isdecimal()
-        and float(state) <= _LOW_BATTERY
-    )
 
 
 async def _run(call: Call) -> dict[str, Any]:

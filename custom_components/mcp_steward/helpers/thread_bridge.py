@@ -97,7 +97,10 @@ async def yield_if_busy() -> None:
 
 
 async def yield_periodically[T](items: Iterable[T]) -> AsyncIterator[T]:
-    """Iterate, letting Home Assistant and other calls run in between."""
+    """Iterate, letting Home Assistant and other calls run in between.
+
+    This is for loops over the whole home, its history, or input that can be large.
+    """
     await yield_if_busy()
     for item in items:
         yield item

@@ -10,7 +10,7 @@ from homeassistant.components.todo import TodoItem, TodoItemStatus, TodoListEnti
 from homeassistant.core import Context
 from homeassistant.helpers import config_validation as cv
 
-from ..helpers.thread_bridge import run_on, yield_periodically
+from ..helpers.thread_bridge import run_on
 from ..model.validation import ValidationIssue
 from ..model.values import drop_empty
 from .base import Edit, Impact, Item, Workspace
@@ -86,9 +86,7 @@ class Todo(Assigned):
     @override
     async def items(self, workspace: Workspace) -> Sequence[Item]:
         lists = sorted(workspace.registries.by_domain["todo"])
-        return [
-            it async for entity_id in yield_periodically(lists) for it in _on(workspace, entity_id)
-        ]
+        return [it for entity_id in lists for it in _on(workspace, entity_id)]
 
     @override
     async def get(self, workspace: Workspace, item_id: str) -> Item | None:

@@ -54,9 +54,7 @@ class Feed:
             yield "rows", rows
         if (order := list(slots.values())) != list(self._slots.values()):
             # The empty batch says that there is a new order, even if nothing is left in it.
-            async for batch in yield_periodically(
-                [(), *batched(order, _SLOTS_PER_MESSAGE, strict=False)]
-            ):
+            for batch in [(), *batched(order, _SLOTS_PER_MESSAGE, strict=False)]:
                 yield "order", batch
         self._stamps, self._slots = stamps, slots
 

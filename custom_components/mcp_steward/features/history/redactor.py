@@ -7,7 +7,6 @@ import re
 from typing import Any
 
 from homeassistant.core import State, valid_entity_id
-from homeassistant.helpers.template import is_template_string
 
 from ...automation.actions import Action
 from ...automation.behavior import RUNNABLE, Behavior
@@ -15,7 +14,7 @@ from ...automation.index import BehaviorIndex
 from ...automation.listeners import EVENT
 from ...automation.loaded import read_behavior
 from ...automation.parser import parse_automation, parse_call, parse_script
-from ...automation.reading import entities_read
+from ...automation.reading import entities_read, templates_in
 from ...automation.references import references
 from ...automation.targets import aimed_at, script_entity, services_of
 from ...automation.triggers import event_types
@@ -162,6 +161,7 @@ def config_of(behavior: Behavior) -> Any:
 NO_VALUE = ("unknown", "unavailable", None)
 _WORD = re.compile(r"\w+")
 _INDIRECT = re.compile(r"\b(?:expand|closest)\b")
+"""These reach entities that the config does not name, even from a variable that is not known."""
 _UNKNOWN = "{{ expand(states.input_text, states.text) }}"
 """Stands for the config of an author that is gone, which may have read anything hidden or typed."""
 
@@ -250,8 +250,8 @@ class HistoryRedactor:
         hidden = self.scope.hidden
         return bool(hidden) and (
             any(self.scope.conceal(it) != it for it in strings(config))
-            or any(_INDIRECT.search(it) for it in _templates(config))
-            or not hidden.isdisjoint(self._reached(config))
+            or any(_INDIRECT.search(it) for it in templates_in(config))
+            or not hidden.isdisjoint(entities_read(self.behaviors, config))
         )
 
     def reads_secret(self, data: Any) -> bool:
@@ -260,17 +260,17 @@ class HistoryRedactor:
         named = {it for text in strings(data) for it in ENTITY_ID.findall(text.lower())}
         named.update(
             entity
-            for it in _templates(data)
+            for it in templates_in(data)
             for entity, _ in template_reads(it, self.behaviors.macros)
         )
-        for entity_id in chain(self._reached(data), self._gone(data)):
+        for entity_id in chain(entities_read(self.behaviors, data), self._gone(data)):
             # A template that goes through many entities is after their readings. Counting it as
             # reading each sensor that is made from a secret would mask most runs of a home.
             if self.masks(entity_id) and (
                 entity_id in named or not redactor.entities.past_parts(entity_id)
             ):
                 return True
-        if not (templates := _templates(data)):
+        if not (templates := templates_in(data)):
             return False
         shown = self.scope.scrub(data)
         return any(can_spread(shown, path) for path, _ in masks(shown)) or any(
@@ -311,9 +311,6 @@ class HistoryRedactor:
             ):
                 yield it.id
 
-    def _reached(self, data: Any) -> Iterable[str]:
-        return entities_read(self.behaviors, data)
-
     @cached_property
     def _hidden_names(self) -> dict[str, list[str]]:
         """By their first word. A name that a visible entity has too tells nothing."""
@@ -325,7 +322,3 @@ class HistoryRedactor:
             if first := _WORD.search(name):
                 found.setdefault(first[0], []).append(name)
         return found
-
-
-def _templates(data: Any) -> list[str]:
-    return [it for it in strings(data) if is_template_string(it)]

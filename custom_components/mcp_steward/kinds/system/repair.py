@@ -13,7 +13,7 @@ from ...compat.flows import async_texts
 from ...compat.storage import save
 from ...compat.websocket_commands import Command
 from ...const import MASK
-from ...helpers.thread_bridge import run_on, yield_periodically
+from ...helpers.thread_bridge import run_on
 from ...model.secret_names import is_secret_name
 from ...model.validation import ValidationIssue
 from ...model.values import drop_empty
@@ -37,7 +37,7 @@ async def _issues(workspace: Workspace) -> list[Issue]:
     """Return the open issues, worst first, without those that are about a hidden entity."""
     require_loaded(workspace.hass, "repairs")
     shown = []
-    async for issue in yield_periodically((await _LIST(workspace.hass))["issues"]):
+    for issue in (await _LIST(workspace.hass))["issues"]:
         # An integration may join an entity id to other words in any way.
         text = f"{issue['issue_id']} {issue['translation_placeholders']}"
         if not any(it in text for it in workspace.hidden):

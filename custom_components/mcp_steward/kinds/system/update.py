@@ -8,7 +8,6 @@ from homeassistant.core import State
 
 from ...compat.components import require_loaded
 from ...compat.websocket_commands import Command
-from ...helpers.thread_bridge import yield_periodically
 from ...model.arguments import Arg
 from ...model.errors import Code, StewardError, raise_all
 from ...model.values import drop_empty
@@ -99,7 +98,7 @@ class Update(Operated, Reporting):
         """Return every update."""
         require_loaded(workspace.hass, "update")
         states = map(workspace.hass.states.get, sorted(workspace.registries.by_domain["update"]))
-        items = [_item(it) async for it in yield_periodically(states) if it]
+        items = [_item(it) for it in states if it]
         return sorted(items, key=lambda it: it.facts["status"] not in ("available", "installing"))
 
     @override

@@ -14,10 +14,10 @@ from homeassistant.core import HomeAssistant
 from . import conditions, templates
 from .boot import boot, configure
 from .guard import cap_memory, deadline
-from .link import Link
+from .link import Link, jsonable
 from .masked import READS
 from .replica import Replica
-from .report import Warnings, jsonable
+from .report import Warnings
 
 
 async def _answer(

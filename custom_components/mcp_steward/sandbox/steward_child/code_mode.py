@@ -4,7 +4,6 @@ Monty has a process of its own, but its host builds Python objects from whatever
 out, millions of them if it likes. So the host is here, and only bounded JSON goes further.
 """
 
-from datetime import date, time
 from functools import partial
 import json
 import os
@@ -14,22 +13,16 @@ from typing import Any
 
 import pydantic_monty as monty
 
-from .link import Link
+from .link import Link, jsonable
 
 _EXHAUSTED = (TimeoutError, MemoryError, RecursionError)
 _ERROR_CHARACTERS = 1500
 
 
-def _plain(value: Any) -> Any:
-    if isinstance(value, (set, frozenset)):
-        return list(value)
-    return value.isoformat() if isinstance(value, (date, time)) else str(value)
-
-
 def _bounded(value: Any, most: int, what: str) -> Any:
     """Encoded piece by piece, since a list that holds another many times is small only in memory."""
     pieces, size = [], 0
-    encoder = json.JSONEncoder(default=_plain, ensure_ascii=False, separators=(",", ":"))
+    encoder = json.JSONEncoder(default=jsonable, ensure_ascii=False, separators=(",", ":"))
     for piece in encoder.iterencode(value):
         if (size := size + len(piece)) > most:
             raise MemoryError(f"{what} may be at most {most} characters of JSON")

@@ -1,11 +1,13 @@
 """The child's end of the pipes."""
 
 from collections import namedtuple
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Mapping
+from datetime import date, time
 from enum import Flag
 from functools import cache
 import io
 import json
+import math
 import os
 import pickle
 import sys
@@ -83,3 +85,17 @@ def _enum(base: Any, mixin: type | None, name: str, members: tuple[Any, ...]) ->
 @cache
 def _named_tuple(name: str, fields: tuple[str, ...]) -> Any:
     return namedtuple(name, fields, rename=True)  # noqa: PYI024
+
+
+def jsonable(value: Any) -> Any:
+    """Return the value in JSON's types; what has no such form becomes text."""
+    if isinstance(value, Mapping):
+        return {
+            key if isinstance(key, str | int | None) else str(key): jsonable(item)
+            for key, item in value.items()
+        }
+    if isinstance(value, list | tuple | set | frozenset):
+        return [jsonable(item) for item in value]
+    if isinstance(value, str | int | None) or (isinstance(value, float) and math.isfinite(value)):
+        return value
+    return value.isoformat() if isinstance(value, date | time) else str(value)

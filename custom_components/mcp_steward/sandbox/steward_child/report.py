@@ -1,10 +1,8 @@
 """Turns an outcome into JSON, with the warnings that it gave rise to."""
 
 from collections.abc import Mapping
-from datetime import date, time
 import logging
-import math
-from typing import Any, override
+from typing import override
 
 from homeassistant.core import State
 
@@ -36,17 +34,3 @@ class Warnings(logging.Handler):
     def _add(self, warning: str) -> None:
         if len(self.logged) < _WARNINGS:
             self.logged[warning[:300]] = None
-
-
-def jsonable(value: Any) -> Any:
-    """Return the value in JSON's types; what has no such form becomes text."""
-    if isinstance(value, Mapping):
-        return {
-            key if isinstance(key, str | int | None) else str(key): jsonable(item)
-            for key, item in value.items()
-        }
-    if isinstance(value, list | tuple | set | frozenset):
-        return [jsonable(item) for item in value]
-    if isinstance(value, str | int | None) or (isinstance(value, float) and math.isfinite(value)):
-        return value
-    return value.isoformat() if isinstance(value, date | time) else str(value)

@@ -145,7 +145,7 @@ async def read_grid(redactor: HistoryRedactor, parts: Parts, span: Span) -> Grid
         else:
             series[entity_id] = share
     down = np.zeros(len(room), bool)
-    async for it in yield_periodically(await outages(redactor.hass, span)):
+    for it in await outages(redactor.hass, span):
         down |= (edges[1:] > it.start.timestamp()) & (edges[:-1] < it.end.timestamp())
     unknown = {f"no value of {key}": np.isnan(it) for key, it in series.items()}
     return Grid(

@@ -38,7 +38,7 @@ async def _run(context: AuditContext) -> AsyncIterator[Finding]:
         when = automation.entity_id if private else digest(conditions)
         ends = context.outcomes(automation)
         for trigger in _trigger_signatures(automation) if ends else ():
-            async for entity_id, state in yield_periodically(ends.items()):
+            for entity_id, state in ends.items():
                 if state == TOGGLE:
                     continue
                 known = claims.setdefault((trigger, entity_id), {})

@@ -2,24 +2,13 @@
 
 from collections.abc import AsyncIterator
 
-from homeassistant.core import State
-
+from ....helpers.batteries import NEARLY_EMPTY, low_batteries
 from ....index.entity_info import EntityInfo
 from ..context import AuditContext, Check
 from ..finding import Finding, Place, Severity
 
-_LOW, _NEARLY_EMPTY = 20, 10
 _CHARGED_DOMAINS = ("device_tracker", "lawn_mower", "vacuum")
 _CHARGED_CLASSES = ("battery_charging", "energy_storage", "power")
-
-
-def _level(state: State | None) -> float | None:
-    if state is None or state.domain not in ("sensor", "binary_sensor"):
-        return None
-    if state.domain == "binary_sensor":
-        return _NEARLY_EMPTY if state.state == "on" else None
-    percent = state.attributes.get("unit_of_measurement") == "%"
-    return float(state.state) if percent and state.state.replace(".", "", 1).isdecimal() else None
 
 
 def _is_recharged(info: EntityInfo) -> bool:
@@ -32,12 +21,8 @@ def _is_recharged(info: EntityInfo) -> bool:
 
 
 async def _run(context: AuditContext) -> AsyncIterator[Finding]:
-    seen, states = set(), context.hass.states
-    low = {
-        it: level
-        for it in context.registries.by_class["battery"]
-        if (level := _level(states.get(it))) is not None and level <= _LOW
-    }
+    seen = set()
+    low = low_batteries(context.hass, context.registries.by_class["battery"])
     # A device's percentage sorts after its flag, and tells more.
     async for info in context.entities(sorted(low, reverse=True)):
         level, owner = low[info.entity_id], info.device_id or info.entity_id
@@ -45,7 +30,7 @@ async def _run(context: AuditContext) -> AsyncIterator[Finding]:
             continue
         seen.add(owner)
         if not any(map(_is_recharged, context.family(info))):
-            urgent = level <= _NEARLY_EMPTY
+            urgent = level <= NEARLY_EMPTY
             reading = f"at {level:g}%" if info.domain == "sensor" else "low"
             yield Finding(
                 Severity.WARNING if urgent else Severity.INFO,

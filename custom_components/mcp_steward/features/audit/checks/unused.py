@@ -6,7 +6,6 @@ from functools import partial
 from homeassistant.helpers import entity_registry as er
 
 from ....const import DOMAIN
-from ....helpers.thread_bridge import yield_periodically
 from ....index.configs import IndexedConfig, index_key
 from ....kinds.registries import entity_settings
 from ..context import AuditContext, Check
@@ -42,7 +41,7 @@ async def _run(context: AuditContext) -> AsyncIterator[Finding]:
             )
     registries = context.registries
     on_areas = {label for area in registries.areas.values() for label in area.labels}
-    async for label in yield_periodically(list(registries.labels.values())):
+    for label in list(registries.labels.values()):
         key = label.label_id
         if not (
             registries.by_label[key]

@@ -12,9 +12,8 @@ from homeassistant.helpers import trigger
 
 from ..boot import boot, configure
 from ..guard import cap_memory
-from ..link import Link
+from ..link import Link, jsonable
 from ..replica import Replica
-from ..report import jsonable
 from .automation import Automation, lead_time
 from .clock import CLOCK, Loop
 from .tally import Tally
