@@ -9,12 +9,13 @@ from ...model.times import Span
 from ..base import Call, Tool
 from ..history.arguments import END, entities_of, entity_list, span_of, start
 from ..history.redactor import HistoryRedactor
-from . import database, habits, heating, presence
+from . import database, energy, habits, heating, presence
 
 type Analysis = Callable[[HistoryRedactor, list[str], Span], Awaitable[dict[str, Any]]]
 """Gets the entities that the caller chose, if any."""
 
 ANALYSES: dict[str, Analysis] = {
+    "energy": energy.analyze,
     "habits": habits.analyze,
     "presence": presence.analyze,
     "heating": heating.analyze,
@@ -32,8 +33,8 @@ TOOL = Tool(
     name="ha_analyze",
     title="Analyze the past",
     description=(
-        "Habits worth automating, when people are home, what fills the database, or an estimate of "
-        "a room's heating and TPI coefficients (entity_ids: its thermostat)."
+        "Energy use and cost, habits worth automating, when people are home, what fills the "
+        "database, or an estimate of a room's heating and TPI coefficients (entity_ids: its thermostat)."
     ),
     arguments={
         "analysis": Arg("string", required=True, example="habits", choices=tuple(ANALYSES)),
