@@ -52,6 +52,6 @@ SNIPPETS = JsonStore("snippets")
 
 
 async def async_remove_stores(hass: HomeAssistant) -> None:
-    """Remove every shelf, for when the integration is removed."""
+    """Remove every store, for when the integration is removed."""
     for store in (NOTES, SNAPSHOTS, SNIPPETS):
         await store.async_remove(hass)

@@ -141,7 +141,7 @@ class Operation:
     """None passes the data on as it is."""
     needs_id: bool = True
     edits: bool = False
-    """Whether it returns intents, and so takes a turn."""
+    """Whether it returns edit requests, and so needs the edit lock."""
 
 
 class ScheduledCalls(Protocol):

@@ -161,10 +161,10 @@ class Blueprint(Kind):
             await call_on(workspace.hass.loop, blueprints.async_parse, domain, edit.after)
         except StewardError as err:
             return [ValidationIssue(str(err))]
-        return await _own_faults(workspace, domain, edit.after) + [
-            ValidationIssue(f"It would break the {domain} '{user.id}': {fault.message}")
+        return await _own_issues(workspace, domain, edit.after) + [
+            ValidationIssue(f"It would break the {domain} '{user.id}': {issue.message}")
             for user in _users(workspace, edit.id)
-            for fault in await _USERS[domain].check(workspace, user)
+            for issue in await _USERS[domain].check(workspace, user)
         ]
 
     @override
@@ -192,18 +192,18 @@ class Blueprint(Kind):
         return edit
 
 
-async def _own_faults(
+async def _own_issues(
     workspace: Workspace, domain: str, config: dict[str, Any]
 ) -> list[ValidationIssue]:
     """Validate the parts of the body that no input has a say in."""
     body = {key: it for key, it in config.items() if key != "blueprint"}
     blank = rebuilt(body, lambda _, leaf: None if isinstance(leaf, Tagged) else leaf)
-    faults = await run_on(
+    issues = await run_on(
         workspace.hass.loop, loading.async_faults(workspace.hass, domain, "blueprint", blank)
     )
     return [
         it
-        for it in faults
+        for it in issues
         if not any(isinstance(leaf, Tagged) for _, leaf in leaves(list(along(body, it.path))[-1]))
     ]
 

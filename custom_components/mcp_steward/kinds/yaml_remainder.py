@@ -20,7 +20,7 @@ from ..model.validation import ValidationIssue
 from ..model.values import ENTITY_ID, as_list, strings
 from ..yamledit import YamlEditError, same
 from .base import Edit, Impact, Item, Kind, Workspace
-from .files.checking import new_faults
+from .files.checking import new_errors
 from .files.file import writable
 from .files.judging import HELPERS, OBJECTS, file_hazards, is_themes, keys_impact
 
@@ -131,10 +131,10 @@ class YamlRemainder(Kind):
 
     @override
     async def check(self, workspace: Workspace, edit: Edit) -> list[ValidationIssue]:
-        # The configuration is checked once for all the passages of a change.
+        # The configuration is checked once for all such edits of a change.
         first = next(it for it in workspace.planned.values() if it.kind == self.name)
-        faults = await new_faults(workspace, plain=True) if first.id == edit.id else []
-        return [ValidationIssue(it) for it in faults]
+        issues = await new_errors(workspace, plain=True) if first.id == edit.id else []
+        return [ValidationIssue(it) for it in issues]
 
     @override
     async def impact(self, workspace: Workspace, edit: Edit) -> Impact:

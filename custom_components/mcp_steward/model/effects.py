@@ -92,7 +92,7 @@ class Effect:
     behind: tuple[str, ...] = ()
     """The wrappers whose own command this is, as a relay's is for the door that it opens."""
     digest: str = ""
-    """Identifies the body that runs, so that consent to one is not consent to another."""
+    """Identifies the config that runs, so that consent to one is not consent to another."""
     cause: Cause = field(default=Cause.CALLED, repr=False)
     fate: Fate | None = field(default=None, repr=False)
     outside: OutsideCall | None = field(default=None, repr=False)

@@ -16,7 +16,7 @@ _SLOTS_PER_MESSAGE = 2000
 
 
 class Feed:
-    """One table, as sent for one view. Rows go by slot number, as a key may be secret."""
+    """One table, as sent for one caller scope. Rows go by slot number, as a key may be secret."""
 
     def __init__(self, table: Table) -> None:
         self._table = table

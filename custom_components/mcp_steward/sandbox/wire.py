@@ -48,7 +48,7 @@ def portable(value: Any, scrub: Callable[[Any], Any]) -> Any:
         if offset is not None and type(zone) not in (timezone, ZoneInfo):
             zone = timezone(offset)
         return datetime.combine(value.date(), value.time(), zone)
-    # The lens may not have looked inside a type that it does not know.
+    # The scrubbing may not have looked inside a type that it does not know.
     plain = portable(scrub(_plain(value)), scrub)
     if hasattr(kind, "_fields") and isinstance(plain, tuple) and len(plain) == len(value):
         return kind._make(plain)
@@ -61,7 +61,7 @@ def _plain(value: Any) -> Any:
             return base(value)
     kind: Any = type(value)
     if kind.__str__ is object.__str__:
-        # A repr shows an object's fields, under names that the lens cannot judge.
+        # A repr shows an object's fields, under names that the redactor cannot judge.
         return f"<{kind.__name__}>"
     return "".join(str(value))  # str() may hand a subclass back as it is.
 

@@ -207,7 +207,7 @@ class Prompts:
     async def complete(
         self, ctx: ServerRequestContext[Any], params: types.CompleteRequestParams
     ) -> types.CompleteResult:
-        """Suggest ids by a search like any other, so the caller's view and rules hold."""
+        """Suggest ids by a search like any other, so the caller's scope and rules hold."""
         if not isinstance(params.ref, types.PromptReference):
             raise MCPError(types.INVALID_PARAMS, "There are no resource templates.")
         caller = ctx.lifespan_context

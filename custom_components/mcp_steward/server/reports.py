@@ -45,7 +45,7 @@ class Reports:
         )
 
     async def findings(self, scope: CallerScope, checks: list[str]) -> Report:
-        """Audit what is in the view."""
+        """Audit what the scope can see."""
         call = Call(context=self._context, caller=_HOME, scope=scope, arguments={})
         return await audit(self._context, call.workspace(), scope, checks)
 

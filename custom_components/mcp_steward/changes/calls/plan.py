@@ -158,7 +158,9 @@ async def _tells_too_much(
     if any(map(scope.redactor.has_secret_variable, ids)):
         return True
     return await reads_hidden(
-        behaviors, scope, [body.config for body in map(behaviors.loaded.get, ids) if body]
+        behaviors,
+        scope,
+        [behavior.config for behavior in map(behaviors.loaded.get, ids) if behavior],
     )
 
 

@@ -1,4 +1,4 @@
-"""Validating staged edits, and reporting every fault at once."""
+"""Validating staged edits, and reporting every issue at once."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -50,7 +50,7 @@ def _heavy(templates: list[str]) -> list[str]:
 async def check(
     workspace: Workspace, existence: Existence, edit: Edit, *, allow_missing: bool
 ) -> tuple[list[ValidationIssue], list[ValidationIssue]]:
-    """Return the faults that the edit brings, and those that are only worth a warning."""
+    """Return the issues that the edit brings, and those that are only worth a warning."""
     kind = KINDS[edit.kind]
     invalid = [_discreet(edit, it) for it in await _invalid(workspace, edit)]
     missing = await existence.faults(edit.after) if kind.has_body else []
@@ -69,37 +69,37 @@ async def check(
         known = {it.message for it in old}
     if allow_missing:
         known |= {it.message for it in missing} | {it.message for it in invalid if it.missing}
-    faults = invalid + missing
-    return [it for it in faults if it.message not in known], [
-        it for it in faults if it.message in known
+    issues = invalid + missing
+    return [it for it in issues if it.message not in known], [
+        it for it in issues if it.message in known
     ]
 
 
 async def _invalid(workspace: Workspace, edit: Edit) -> list[ValidationIssue]:
     kind = KINDS[edit.kind]
-    faults = await kind.check(workspace, edit)
+    issues = await kind.check(workspace, edit)
     if kind.has_body:
         named = await compute(list, references(edit.after), data=edit.after)
-        faults = faults + await DataCheck(workspace.hass).faults(edit.after, named)
-    return faults
+        issues = issues + await DataCheck(workspace.hass).faults(edit.after, named)
+    return issues
 
 
-def _discreet(edit: Edit, fault: ValidationIssue) -> ValidationIssue:
+def _discreet(edit: Edit, issue: ValidationIssue) -> ValidationIssue:
     """A validator may quote a value, changed so that redaction would miss it."""
-    tag = next((it for it in along(edit.after, fault.path) if isinstance(it, Tagged)), None)
+    tag = next((it for it in along(edit.after, issue.path) if isinstance(it, Tagged)), None)
     return (
-        replace(fault, message=f"What {tag.tag} {tag.value} stands for is not valid here.")
+        replace(issue, message=f"What {tag.tag} {tag.value} stands for is not valid here.")
         if tag
-        else fault
+        else issue
     )
 
 
-def as_error(edit: Edit, fault: ValidationIssue, *, several: bool) -> StewardError:
-    """Word a fault for the caller."""
+def as_error(edit: Edit, issue: ValidationIssue, *, several: bool) -> StewardError:
+    """Word an issue for the caller."""
     return StewardError(
         Code.INVALID,
-        fault.message,
+        issue.message,
         object=f"{edit.kind} {edit.id}" if several else None,
-        path=pointer(fault.path),
-        did_you_mean=list(fault.near),
+        path=pointer(issue.path),
+        did_you_mean=list(issue.near),
     )

@@ -105,7 +105,7 @@ _EXAMPLE = [{"op": "replace", "path": "/actions/0/data/brightness_pct", "value":
 
 
 def compose(kind: Kind, request: EditRequest, shown: Any) -> Any:
-    """Return the config that the intent asks for, given the one that the caller is shown."""
+    """Return the config that the request asks for, given the one that the caller is shown."""
     if request.config is None and request.patch is None:
         raise StewardError(
             Code.INVALID,

@@ -40,7 +40,7 @@ class PlannerDeps:
 
 
 async def impact_effects(
-    services: PlannerDeps,
+    deps: PlannerDeps,
     workspace: Workspace,
     impacts: Sequence[tuple[Effect, Impact]],
     scope: CallerScope,
@@ -49,34 +49,34 @@ async def impact_effects(
 ) -> list[Effect]:
     """Return all that follows from some acts, each given as its own effect with its impact."""
     if any(impact.moved or impact.renamed for _, impact in impacts):
-        await services.config_index.refresh(workspace.fresh())
+        await deps.config_index.refresh(workspace.fresh())
     effects: list[Effect] = []
     async for own, impact in yield_periodically(impacts):
         effects += [own, *impact.hazards]
         if impact.undo is Undo.NONE:
             effects.append(replace(own, hazard=Hazard.FINAL))
-        for reason in await regroupings(services.policy, services.config_index, impact):
+        for reason in await regroupings(deps.policy, deps.config_index, impact):
             effects.append(replace(own, action=f"{own.action} {reason}", hazard=Hazard.PROTECTION))
     kinds = dict.fromkeys(own.kind for own, _ in impacts)
     events = [event for it in kinds if it in KINDS for event in KINDS[it].events]
     events = [it for it in events if it not in unfired]
-    openings = await services.policy.openings()
+    openings = await deps.policy.openings()
     return effects + await consequences(
-        openings, services.config_index, scope, [it for _, it in impacts], events
+        openings, deps.config_index, scope, [it for _, it in impacts], events
     )
 
 
 async def _is_handed_secret(
-    services: PlannerDeps, workspace: Workspace, scope: CallerScope, edit: Edit
+    deps: PlannerDeps, workspace: Workspace, scope: CallerScope, edit: Edit
 ) -> bool:
     """Tell whether a user of a script or a blueprint passes it a secret that a new template could read."""
     if edit.kind not in ("script", "blueprint") or templates_in(edit.after) <= templates_in(
         edit.before
     ):
         return False
-    await services.config_index.refresh(workspace.fresh(), thorough=True)
+    await deps.config_index.refresh(workspace.fresh(), thorough=True)
     for name in KINDS[edit.kind].provides(workspace, edit):
-        for entry, places in services.config_index.users(*name):
+        for entry, places in deps.config_index.users(*name):
             steps = {_step_of(it.path) for it in places}
             for path in secret_paths(scope, entry.item.config):
                 if VARIABLES.intersection(path) or any(path[: len(step)] == step for step in steps):
@@ -91,7 +91,7 @@ def _step_of(path: Path) -> Path:
 
 
 async def effects_of(
-    services: PlannerDeps,
+    deps: PlannerDeps,
     workspace: Workspace,
     scope: CallerScope,
     edits: Sequence[Edit],
@@ -111,17 +111,17 @@ async def effects_of(
         )
         follows = (edit.kind, edit.id) in carried
         impact = Impact() if follows else await kind.impact(workspace, edit)
-        impact = await with_rename(services.behaviors, services.config_index, workspace, impact)
+        impact = await with_rename(deps.behaviors, deps.config_index, workspace, impact)
         written = filter(None, (edit.moved_from, edit.file))
         effects += [Effect(action=f"write {it}", kind="file", via=(edit.id,)) for it in written]
         reasons = ["replaces a secret"] if (edit.kind, edit.id) in guessing else []
         if edit.after is not None and kind.has_body and not (edit.restoring or follows):
             reasons += await disclosures(
-                services.behaviors,
+                deps.behaviors,
                 scope,
                 edit.before,
                 edit.after,
-                handed_secret=await _is_handed_secret(services, workspace, scope, edit),
+                handed_secret=await _is_handed_secret(deps, workspace, scope, edit),
             )
             if edit.kind == "helper":
                 reasons += derivations(scope, edit.before, edit.after)
@@ -138,14 +138,14 @@ async def effects_of(
             replace(own, action=f"{edit.kind} {edit.id} {it}", hazard=Hazard.DISCLOSURE)
             for it in reasons
         ]
-    return effects + await impact_effects(services, workspace, impacts, scope, unfired=RELOADED)
+    return effects + await impact_effects(deps, workspace, impacts, scope, unfired=RELOADED)
 
 
-async def announce(services: PlannerDeps, edits: Sequence[Edit], context: Context) -> None:
+async def announce(deps: PlannerDeps, edits: Sequence[Edit], context: Context) -> None:
     """Fire the events that follow a reload, except one that could lead to something that waits.
 
     Some homes run dozens of automations on each reload, and would ask about every edit.
     """
     for event in (it for it in RELOADED if any(it in KINDS[own.kind].events for own in edits)):
-        if not await services.policy.can_lead_to_question(event):
-            services.behaviors.registries.hass.bus.fire(event, context=context)
+        if not await deps.policy.can_lead_to_question(event):
+            deps.behaviors.registries.hass.bus.fire(event, context=context)

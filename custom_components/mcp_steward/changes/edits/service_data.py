@@ -1,4 +1,4 @@
-"""Checking the data of a body's service calls, which Home Assistant checks only when they run."""
+"""Checking the data of a config's service calls, which Home Assistant checks only when they run."""
 
 from collections.abc import Iterable, Iterator
 from itertools import batched
@@ -16,7 +16,7 @@ from ...model.validation import ValidationIssue
 from ...yamledit import Tagged
 
 _NOT_STEPS = {"use_blueprint", "variables", "tap_action", "hold_action", "double_tap_action"}
-_CALLS_PER_HOP = 20
+_CALLS_PER_BATCH = 20
 
 
 class FixedCall(NamedTuple):
@@ -48,19 +48,19 @@ def fixed_calls(config: Any, named: Iterable[Reference]) -> Iterator[FixedCall]:
 
 
 @callback
-def _async_faults(
+def _async_issues(
     hass: HomeAssistant, service: str, fixed: dict[str, Any]
 ) -> list[ValidationIssue]:
     if (info := ServiceInfo.find(hass, service)) is None:
         return []
     target = {"entity_id": "all"} if info.takes_entities else {}
     try:
-        faults = info.async_faults(target | fixed)
+        issues = info.async_faults(target | fixed)
     except Exception:  # noqa: BLE001
         # An integration's validator may trip over data that lacks its templated part.
         return []
     # A fault elsewhere may be about what a template or the step's target supplies.
-    return [it for it in faults if it.path and it.path[0] in fixed]
+    return [it for it in issues if it.path and it.path[0] in fixed]
 
 
 class DataCheck:
@@ -84,9 +84,9 @@ class DataCheck:
     async def ask(self, calls: Iterable[FixedCall]) -> None:
         """Get the answers that are missing."""
         new = {it.key: it for it in calls if it.key not in self.answers}
-        for truncate in batched(new.values(), _CALLS_PER_HOP, strict=False):
-            self.answers |= await call_on(self._hass.loop, self._async_answer, truncate)
+        for batch in batched(new.values(), _CALLS_PER_BATCH, strict=False):
+            self.answers |= await call_on(self._hass.loop, self._async_answer, batch)
 
     @callback
     def _async_answer(self, calls: Iterable[FixedCall]) -> dict[str, list[ValidationIssue]]:
-        return {it.key: _async_faults(self._hass, it.service, it.data) for it in calls}
+        return {it.key: _async_issues(self._hass, it.service, it.data) for it in calls}

@@ -115,7 +115,7 @@ class Observer:
         return self._pending.async_listen(self._workspace().hass, self._engine)
 
     async def look(self, *, thorough: bool = False) -> None:
-        """Record what has changed. `thorough` also reads the kinds that gave no sign."""
+        """Record what has changed. `thorough` also reads the kinds that fired no event."""
         async with self._turn:
             await self._look(thorough=thorough)
 
@@ -138,7 +138,7 @@ class Observer:
             self._known = now | self._known
             self._pending.put_back(pending)
             return
-        # A save made during the reading was read too, and its sign says by whom.
+        # A save made during the reading was read too, and its event says by whom.
         for taken, late in (
             (pending.kinds, self._pending.kinds),
             (pending.editors, self._pending.editors),

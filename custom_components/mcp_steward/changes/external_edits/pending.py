@@ -46,7 +46,7 @@ class PendingChanges:
             earlier.update({name: earlier.get(name) or who for name, who in own.copy().items()})
 
     def put_back(self, taken: PendingChanges) -> None:
-        """Keep signs for the next look."""
+        """Keep what was noted for the next look."""
         self.kinds |= {name: who or self.kinds.get(name) for name, who in taken.kinds.items()}
         self.editors |= taken.editors
         self.objects |= taken.objects

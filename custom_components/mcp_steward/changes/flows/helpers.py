@@ -1,4 +1,4 @@
-"""A helper's flow. It is only rehearsed, and its end is an edit like any other."""
+"""A helper's flow. It only has a dry run, and its end is an edit like any other."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -42,8 +42,8 @@ async def plan_helper(
     done = await run_on(hass.loop, async_dry_run(hass, flow.domain, entry, answers, seen))
     if step := done.step:
         unanswered = {it.name for it in missing(step.fields, {}) if it.name not in given}
-        faults = [it for it in done.faults if not it.path or it.path[0] not in unanswered]
-        raise_all([StewardError(Code.INVALID, it.message, path=pointer(it.path)) for it in faults])
+        issues = [it for it in done.faults if not it.path or it.path[0] not in unanswered]
+        raise_all([StewardError(Code.INVALID, it.message, path=pointer(it.path)) for it in issues])
         flow = replace(
             flow,
             id=flow.id or random_uuid_hex(),

@@ -46,18 +46,14 @@ async def continued(workspace: Workspace, scope: CallerScope, client_id: str, fl
     if flow := sessions.own(client_id, flow_id):
         return flow
     hass = workspace.hass
-    for tool_registry in await call_on(hass.loop, async_offered, hass):
-        item = tool_registry["flow_id"] == flow_id and await KINDS["integration"].get(
-            workspace, flow_id
-        )
+    for offered in await call_on(hass.loop, async_offered, hass):
+        item = offered["flow_id"] == flow_id and await KINDS["integration"].get(workspace, flow_id)
         if item and is_visible(scope, item):
             return Flow(
-                sort="reauth"
-                if tool_registry["context"]["source"] == SOURCE_REAUTH
-                else "discovered",
-                domain=tool_registry["handler"],
+                sort="reauth" if offered["context"]["source"] == SOURCE_REAUTH else "discovered",
+                domain=offered["handler"],
                 id=flow_id,
-                entry_id=tool_registry["context"].get("entry_id"),
+                entry_id=offered["context"].get("entry_id"),
             )
     raise StewardError(
         Code.NOT_FOUND,
@@ -152,7 +148,7 @@ _SELF_CONTAINED = frozenset(
 
 
 async def plan_flow(
-    services: PlannerDeps,
+    deps: PlannerDeps,
     workspace: Workspace,
     scope: CallerScope,
     client_id: str,
@@ -172,13 +168,13 @@ async def plan_flow(
         if not arguments.get("dry_run"):
             sessions.end(hass, flow)
         return _nothing({"aborted": not arguments.get("dry_run")})
-    await vet_templates(services.sandbox, scope, Edit(kind="", id="", before=None, after=data))
+    await vet_templates(deps.sandbox, scope, Edit(kind="", id="", before=None, after=data))
     if flow.domain in helper_entries.DOMAINS and flow.sort in ("config", "options"):
-        return await plan_helper(Planner(services, workspace, scope), scope, client_id, flow, data)
+        return await plan_helper(Planner(deps, workspace, scope), scope, client_id, flow, data)
     step = await call_on(hass.loop, async_step, hass, flow.sort, flow.id) if flow.id else None
     if secrets := _secrets(step, data or {}):
         return _nothing(handed_over(scope, flow, f"a secret: {', '.join(secrets)}"))
-    return await _plan_step(services, workspace, scope, flow, step, data, client_id)
+    return await _plan_step(deps, workspace, scope, flow, step, data, client_id)
 
 
 def _nothing(preview: Mapping[str, Any]) -> Plan:
@@ -199,7 +195,7 @@ def _secrets(step: Step | None, data: Mapping[str, Any]) -> list[str]:
 
 
 async def _plan_step(  # noqa: PLR0913, PLR0917
-    services: PlannerDeps,
+    deps: PlannerDeps,
     workspace: Workspace,
     scope: CallerScope,
     flow: Flow,
@@ -237,7 +233,7 @@ async def _plan_step(  # noqa: PLR0913, PLR0917
     undoable = flow.sort in ("config", "discovered", "options")
     return Plan(
         summary=summary,
-        effects=await impact_effects(services, workspace, [(own, impact)], scope),
+        effects=await impact_effects(deps, workspace, [(own, impact)], scope),
         run=run,
         diff=diff(summary, None, redacted(scope, answers)) if answers else "",
         # An approval is for one step, and is void once the flow has moved on.

@@ -179,7 +179,7 @@ class Run:
             return Outcome(Status.UNCHANGED, details)
         if flow.entry_id is None:
             own = config_entries.entities_of(hass, entry.entry_id)
-            # A view that hides anything was made before they existed.
+            # A scope that hides anything was made before they existed.
             details |= drop_empty(
                 entities=truncate(own, 10) if self._scope.visibility is None else None
             )

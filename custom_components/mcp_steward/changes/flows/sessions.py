@@ -28,7 +28,7 @@ class Flow:
     """Where its texts stand among the translations."""
     answers: dict[str, Any] = field(default_factory=dict)
     seen: tuple[str, ...] = ()
-    """With `answers`, all that there is to a helper's flow, which is only ever rehearsed."""
+    """With `answers`, all that there is to a helper's flow, which only ever has a dry run."""
 
     @property
     def is_offered(self) -> bool:

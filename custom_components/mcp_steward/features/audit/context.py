@@ -31,7 +31,7 @@ from .finding import Finding, Place
 
 @dataclass(frozen=True, slots=True, eq=False)
 class LoadedAutomation:
-    """What is written, and the body that Home Assistant loaded, with its blueprint filled in."""
+    """What is written, and the behavior that Home Assistant loaded, with its blueprint filled in."""
 
     entry: IndexedConfig
     entity_id: str
@@ -39,13 +39,13 @@ class LoadedAutomation:
 
     @classmethod
     def of(cls, entry: IndexedConfig, behaviors: BehaviorIndex) -> LoadedAutomation | None:
-        """Pair an object with its body, if it is a routine that has one."""
+        """Pair an automation or a script with its behavior, if it is loaded."""
         entity_id = entry.item.entity_id or ""
         body = behaviors.loaded.get(entity_id) if entry.kind in RUNNABLE else None
         return cls(entry, entity_id, body) if body and body.config else None
 
     def place(self, path: Path = ()) -> Place:
-        """Point at where a part of the body is written."""
+        """Point at where a part of the behavior is written."""
         from_blueprint = path and "use_blueprint" in self.entry.item.config
         return Place.of(self.entry, ("use_blueprint",) if from_blueprint else path)
 
@@ -133,7 +133,7 @@ class AuditContext:
         self.services = services
         self.workspace = workspace
         self.files = files.draft
-        """As the library read them, so for reading only."""
+        """As the config index read them, so for reading only."""
         self.scope = scope
         self.registries = scope.registries
         self.hass = scope.registries.hass
@@ -240,7 +240,7 @@ class AuditContext:
         return {key for it in self.services.config_index.outskirts.values() for key in it.keys}
 
     def is_used(self, key: str) -> bool:
-        """Tell whether anything names a key of the library. A hidden user would break too."""
+        """Tell whether anything names a key of the config index. A hidden user would break too."""
         services = self.services
         return bool(
             services.config_index.naming[key]

@@ -38,7 +38,7 @@ class Place:
 
     @classmethod
     def of(cls, entry: IndexedConfig, path: Path = ()) -> Place:
-        """Point into an object that has a body."""
+        """Point into the config of an indexed object."""
         return cls(entry.kind, entry.item.id, entry, path)
 
 

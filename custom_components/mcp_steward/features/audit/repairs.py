@@ -16,7 +16,7 @@ _PREFIX = "audit_"
 class Repair:
     """What one says."""
 
-    wording: str
+    translation_key: str
     placeholders: dict[str, str]
     severity: str = "warning"
 
@@ -43,6 +43,6 @@ def async_set_repairs(hass: HomeAssistant, repairs: Mapping[str, Repair]) -> Non
             _PREFIX + key,
             is_fixable=False,
             severity=ir.IssueSeverity(repair.severity),
-            translation_key=_PREFIX + repair.wording,
+            translation_key=_PREFIX + repair.translation_key,
             translation_placeholders=repair.placeholders,
         )

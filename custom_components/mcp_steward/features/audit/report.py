@@ -51,7 +51,7 @@ async def ranked(found: Sequence[tuple[str, Finding]], *, fold: bool) -> list[Gr
 
 @dataclass(frozen=True, slots=True)
 class Report:
-    """The outcome of an audit. Pass its lines through `View.scrub` before anyone reads them."""
+    """The outcome of an audit. Pass its lines through `CallerScope.scrub` before anyone reads them."""
 
     context: AuditContext
     groups: Sequence[Group]

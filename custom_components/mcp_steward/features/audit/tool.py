@@ -31,7 +31,7 @@ _KINDS = ("automation", "script", "scene", "dashboard", "helper")
 async def take_draft(
     context: AuditContext, kind_name: str, config: dict[str, Any]
 ) -> list[Finding]:
-    """Narrow the survey to a draft, and return what Home Assistant would refuse in it.
+    """Narrow the audit to a draft, and return what Home Assistant would refuse in it.
 
     Its tags stay text, so that no secret is read on behalf of a caller who cannot write.
     """

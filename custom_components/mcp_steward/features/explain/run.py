@@ -43,13 +43,13 @@ async def explain_run(
 ) -> dict[str, Any]:
     """Explain the run nearest to a moment, or the latest one of a stretch, or the lack of any."""
     hass, now, at = redactor.hass, dt_util.utcnow(), when.end if when else None
-    state, body = hass.states.get(entity_id), read_behavior(hass, entity_id) or Behavior()
+    state, behavior = hass.states.get(entity_id), read_behavior(hass, entity_id) or Behavior()
     secrets = redactor.scope.redactor
     if secrets.has_tags(entity_id) and entity_id.startswith("automation."):
-        body = parse_automation(secrets.mask_loaded(entity_id, body.config or {}))
+        behavior = parse_automation(secrets.mask_loaded(entity_id, behavior.config or {}))
     if state is None or state.state == "unavailable":
         error = traces.load_error(hass, entity_id)
-        if error and (redactor.reads_hidden(body.config) or redactor.tells_hidden(error)):
+        if error and (redactor.reads_hidden(behavior.config) or redactor.tells_hidden(error)):
             error = None
         if error and secrets.has_tags(entity_id):
             error = mask_quotes(error)
@@ -65,21 +65,23 @@ async def explain_run(
         shown = await show_run(redactor, entity_id, run)
         reply = {"answer": _OUTCOMES.get(run.outcome, run.outcome), **_run_facts(shown)}
     if run is None or run.start < span.start:
-        quiet = await _no_run(redactor, entity_id, body, span, kept)
+        quiet = await _no_run(redactor, entity_id, behavior, span, kept)
         reply = quiet | drop_empty(latest_run=reply)
     if entity_id.startswith("automation.") and state.state == "off":
         reply["turned_off_since"] = state.last_changed
         if at is None:
             reply["answer"] = f"It is turned off. {reply['answer']}"
-    faults = [
-        it for it in await existence.faults(body.config) if not redactor.tells_hidden(it.message)
+    issues = [
+        it
+        for it in await existence.faults(behavior.config)
+        if not redactor.tells_hidden(it.message)
     ]
     missing = [
         drop_empty(error=it.message, path=pointer(it.path), did_you_mean=list(it.near))
-        for it in faults[:10]
+        for it in issues[:10]
     ]
     if missing:
-        reply["answer"] += f" Its config has a fault: {faults[0].message}"
+        reply["answer"] += f" Its config has a fault: {issues[0].message}"
     return {"id": entity_id, **reply, **drop_empty(missing=missing)}
 
 
@@ -111,7 +113,11 @@ def _passed_over(step: Mapping[str, Any]) -> bool:
 
 
 async def _no_run(
-    redactor: HistoryRedactor, entity_id: str, body: Behavior, span: Span, kept: list[traces.Run]
+    redactor: HistoryRedactor,
+    entity_id: str,
+    behavior: Behavior,
+    span: Span,
+    kept: list[traces.Run],
 ) -> dict[str, Any]:
     hass = redactor.hass
     reply: dict[str, Any] = {"looked_at": [span.start, span.end]}
@@ -127,7 +133,7 @@ async def _no_run(
         return {"answer": "No run of it is kept or recorded for that time.", **reply}
     if states == {"off"}:
         return {"answer": "It was turned off all that time.", **reply}
-    triggers = body.triggers
+    triggers = behavior.triggers
     facts = [
         await trigger_facts(redactor, it, span if recorded else None)
         for it in triggers[:_MOST_TRIGGERS]
@@ -141,15 +147,17 @@ async def _no_run(
     else:
         answer = "No run is recorded or kept for that time."
     if not answer.startswith("No trigger"):
-        answer += _possible_causes(body, states, traced=any(it.start < span.start for it in kept))
+        answer += _possible_causes(
+            behavior, states, traced=any(it.start < span.start for it in kept)
+        )
     if untraced:
         reply["note"] = _UNTRACED
     return {"answer": answer, **reply, "triggers": facts}
 
 
-def _possible_causes(body: Behavior, states: set[str], *, traced: bool) -> str:
+def _possible_causes(behavior: Behavior, states: set[str], *, traced: bool) -> str:
     """Name only what could have stopped this automation."""
     causes = " It was turned off for part of that time." if "off" in states else ""
-    if not traced and body.conditions:
+    if not traced and behavior.conditions:
         causes += " Traces do not reach back before it, so a condition may have stopped it unseen."
     return causes

@@ -134,8 +134,8 @@ def thermostat_report(
     """Return what a thermostat itself says now about why it does or does not heat."""
     attributes = redactor.scope.attributes_of(state.entity_id, state.attributes)
     report = drop_empty(**{it: attributes.get(it) for it in _THERMOSTAT})
-    body = behaviors.loaded.get(state.entity_id)
-    parts = list(body.wrapped) if body else []
+    behavior = behaviors.loaded.get(state.entity_id)
+    parts = list(behavior.wrapped) if behavior else []
     for path, value in leaves(attributes):
         # A feature that is not set up reports `unavailable`, which is no fault.
         if path[-1] in _REASONS and value and value not in NO_VALUE:

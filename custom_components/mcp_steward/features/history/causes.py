@@ -36,9 +36,9 @@ class Causes:
     async def load(self, contexts: Iterable[bytes | None]) -> None:
         """Read several contexts at once, ahead of need."""
         wanted = {it for it in contexts if it and it not in self._contexts}
-        for truncate in batched(wanted, _CONTEXTS_AT_ONCE, strict=False):
-            self._contexts |= {it: [] for it in truncate}
-            for recorded in await in_contexts(self._redactor.hass, truncate):
+        for batch in batched(wanted, _CONTEXTS_AT_ONCE, strict=False):
+            self._contexts |= {it: [] for it in batch}
+            for recorded in await in_contexts(self._redactor.hass, batch):
                 self._contexts[recorded.context].append(recorded)
 
     def change(self, recorded: RecorderRow) -> Link:

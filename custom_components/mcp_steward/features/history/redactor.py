@@ -74,7 +74,7 @@ class Sources:
                 yield from aimed_at(self._behaviors.layout, service, action)
 
     def of(self, entity_id: str, config: Any, *, errors: bool) -> list[Any]:
-        """Return a routine's config, and all that hand it values or answer its calls, with theirs.
+        """Return an automation's config, and all that hand it values or answer its calls, with theirs.
 
         With `errors`, whatever it waits for answers too: an error is passed up, and quotes values.
         """
@@ -294,8 +294,12 @@ class HistoryRedactor:
         found = set()
         for author in authors:
             if author not in self._authors:
-                body = read_behavior(self.hass, author)
-                own = self.sources.of(author, config_of(body), errors=True) if body else _UNKNOWN
+                behavior = read_behavior(self.hass, author)
+                own = (
+                    self.sources.of(author, config_of(behavior), errors=True)
+                    if behavior
+                    else _UNKNOWN
+                )
                 configs = [own, (self._former or {}).get(author)]
                 hidden = author in self.scope.hidden or self.reads_hidden(configs)
                 secret = self.scope.redactor.has_tags(author) or self.reads_secret(configs)

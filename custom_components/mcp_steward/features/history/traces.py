@@ -22,7 +22,7 @@ from .redactor import HistoryRedactor
 _LISTS = ("if", "conditions", "while", "until", "and", "or", "not")
 _NESTED = {*_LISTS, "sequence", "parallel", "then", "else", "default", "choose", "repeat"}
 _LONGEST_VALUE = 600
-_ROUTINE = ("running_script", "done", "id", "idx", "alias", "platform", "description")
+_UNINFORMATIVE = ("running_script", "done", "id", "idx", "alias", "platform", "description")
 WITHHELD = "Its steps involve something that is not open to this client."
 
 
@@ -124,7 +124,7 @@ def _step(
 
 
 def _lean(data: Mapping[str, Any]) -> dict[str, Any]:
-    return {key: it for key, it in data.items() if it is not None and key not in _ROUTINE}
+    return {key: it for key, it in data.items() if it is not None and key not in _UNINFORMATIVE}
 
 
 def _outline(step: Any) -> Any:

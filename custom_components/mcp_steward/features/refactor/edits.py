@@ -33,10 +33,10 @@ async def unloaded_uses(
     for entry in config_index.entries.values():
         if entry.item.file and entry.kind in ("dashboard", "blueprint"):
             searched = searched | files.overlay.reached_from(entry.item.file)
-    drop_empty = await asyncio.to_thread(set, candidates(sources.root, sources.access.roots()))
+    present = await asyncio.to_thread(set, candidates(sources.root, sources.access.roots()))
     uses: list[Use] = []
     async for file in yield_periodically(
-        sorted(filter(is_yaml, (drop_empty | configuration.files) - searched))
+        sorted(filter(is_yaml, (present | configuration.files) - searched))
     ):
         if is_under(file, SOURCE_ROOT) or not configuration.is_open(file):
             continue

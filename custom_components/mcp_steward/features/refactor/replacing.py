@@ -146,7 +146,9 @@ class Replacement:
         elif isinstance(old.get("device_id"), str) and "domain" in old and "entity_id" in old:
             result = self._device_step(old, new)
         else:
-            result = self._misfit(path, old) or self._call(old, self._fitting(path, old, new))
+            result = self._misfit(path, old) or self._call(
+                old, self._made_compatible(path, old, new)
+            )
         if isinstance(result, str):
             self.held.append((path, result))
             return old
@@ -161,7 +163,9 @@ class Replacement:
         found = (misfit_of_part(path, part, it) for it in self._named(own, path))
         return next(filter(None, found), None)
 
-    def _fitting(self, path: Path, old: dict[Any, Any], new: dict[Any, Any]) -> dict[Any, Any]:
+    def _made_compatible(
+        self, path: Path, old: dict[Any, Any], new: dict[Any, Any]
+    ) -> dict[Any, Any]:
         """Take back the changes under those keys where an entity of another domain does not fit."""
         for key, value in old.items():
             for move in self._moves:

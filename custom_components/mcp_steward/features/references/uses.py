@@ -50,7 +50,7 @@ class Use:
 
 @dataclass(frozen=True, slots=True)
 class Uses:
-    """Answers from a library that has caught up."""
+    """Answers from a config index that is up to date."""
 
     config_index: ConfigIndex
     files: Files

@@ -61,10 +61,10 @@ async def draft(
         config = config | {"actions": []}
     edit = Edit(kind=_KIND.name, id="draft", before=None, after=config)
     await vet_templates(sandbox, scope, edit)
-    faults, missing = await check(workspace, Existence(workspace, scope), edit, allow_missing=True)
+    issues, missing = await check(workspace, Existence(workspace, scope), edit, allow_missing=True)
     missing = [it for it in missing if not any(f"'{name}'" in it.message for name in invented)]
-    faults += [it for it in missing if it.path[0] not in _ACTIONS]
-    raise_all([as_error(edit, it, several=False) for it in faults])
+    issues += [it for it in missing if it.path[0] not in _ACTIONS]
+    raise_all([as_error(edit, it, several=False) for it in issues])
     if "use_blueprint" in config:
         config = _masked(scope, await _KIND.filled_in(workspace, config), config)
     notes = [f"{pointer(it.path)}: {it.message}" for it in missing[:5]]

@@ -16,8 +16,8 @@ from .operations import OPERATIONS, installed, repositories
 from .options import (
     as_stored,
     config_of,
-    faults_in,
     fixed_settings,
+    issues_in,
     require_stored,
     require_writable,
     unknown_options,
@@ -119,9 +119,9 @@ class App(Operated):
     @override
     async def check(self, workspace: Workspace, edit: Edit) -> list[ValidationIssue]:
         app, changed = await _info(workspace, edit.id), _changed(edit)
-        faults = faults_in(app, edit.after) or fixed_settings(app, changed)
-        if faults or "options" not in changed:
-            return faults
+        issues = issues_in(app, edit.after) or fixed_settings(app, changed)
+        if issues or "options" not in changed:
+            return issues
         if unknown := list(unknown_options(app.schema or (), edit.after["options"])):
             return unknown
         options = unsealed(app, edit.after["options"])

@@ -181,7 +181,7 @@ def unsealed(app: InstalledAddonComplete, options: Mapping[str, Any]) -> dict[st
     return restored_options(app.options, options)
 
 
-def faults_in(app: InstalledAddonComplete, config: Mapping[str, Any]) -> list[ValidationIssue]:
+def issues_in(app: InstalledAddonComplete, config: Mapping[str, Any]) -> list[ValidationIssue]:
     """Find what is wrong before the Supervisor is asked."""
     now = config_of(app)
     shape = {

@@ -28,8 +28,8 @@ def ineffective(
     # Home Assistant lays an object's own keys over those of its blueprint.
     body = {_PLURALS.get(key, key): it for key, it in blueprint.items() if key != "blueprint"}
     overriding = [key for key in after if _PLURALS.get(key, key) in body.keys() - _FOR_DISPLAY]
-    if faults := list(_overrides(before, after, body, overriding)):
-        yield from faults
+    if issues := list(_overrides(before, after, body, overriding)):
+        yield from issues
         return
     hidden = {_PLURALS.get(key, key) for key in overriding}
     yield from _dead_inputs(before, after, _declared(at(blueprint, ("blueprint",))), body, hidden)

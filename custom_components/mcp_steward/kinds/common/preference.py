@@ -18,7 +18,7 @@ class Preference(Kind):
 
     @classmethod
     def choose(cls, **config: Any) -> list[EditRequest]:
-        """Return the intents of an operation that makes a choice."""
+        """Return the edit requests of an operation that makes a choice."""
         return [EditRequest(kind=cls.name, id="choice", config=config)]
 
     @override

@@ -213,16 +213,16 @@ class YamlObject(Kind):
                     err.details.get("did_you_mean", ()),
                 )
             ]
-        faults = await run_on(
+        issues = await run_on(
             hass.loop, loading.async_faults(hass, self.name, unnumbered(edit.id), config)
         )
-        faults += self._stranded(workspace, edit)
-        faults += self._ineffective(workspace, edit)
+        issues += self._stranded(workspace, edit)
+        issues += self._ineffective(workspace, edit)
         if "use_blueprint" not in edit.after:
-            return faults
+            return issues
         return [
             it if it.path and it.path[0] in edit.after else replace(it, path=("use_blueprint",))
-            for it in faults
+            for it in issues
         ]
 
     def _ineffective(self, workspace: Workspace, edit: Edit) -> Iterable[ValidationIssue]:

@@ -32,12 +32,12 @@ def require_confined(workspace: Workspace, file: str) -> None:
 def require_loadable(workspace: Workspace) -> None:
     """Refuse what would keep Home Assistant from starting."""
     files = workspace.files
-    if (fault := _load_fault(files)) and str(fault) != str(_load_fault(files.unedited())):
+    if (fault := _load_error(files)) and str(fault) != str(_load_error(files.unedited())):
         message = f"Home Assistant could not load its configuration: {fault}"
         raise StewardError(Code.INVALID, message, **fault.details)
 
 
-def _load_fault(files: Draft) -> StewardError | None:
+def _load_error(files: Draft) -> StewardError | None:
     try:
         if files.version(CONFIGURATION) is None:
             return StewardError(Code.INVALID, f"{CONFIGURATION} does not exist.")
@@ -59,7 +59,7 @@ def skipped(workspace: Workspace) -> list[str]:
     return [it.message for it in sides[1] if (it.file, it.message.rpartition(": ")[2]) not in known]
 
 
-async def new_faults(workspace: Workspace, *, plain: bool) -> list[str]:
+async def new_errors(workspace: Workspace, *, plain: bool) -> list[str]:
     """Run Home Assistant's validators on the plain keys that changed, or on all the others.
 
     Validating another key imports its integration and may install packages, and a validator may

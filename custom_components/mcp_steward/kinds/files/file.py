@@ -16,7 +16,7 @@ from ...model.validation import ValidationIssue
 from ...model.values import drop_empty, truncate
 from ...policy.redaction.data import mask_file_data
 from ..base import Edit, Impact, Item, Kind, Workspace
-from .checking import new_faults
+from .checking import new_errors
 from .judging import file_hazards
 from .texts import MOST_BYTES, TEXT, Configuration, config_of, data_of, read
 
@@ -102,7 +102,7 @@ class File(Kind):
     async def check(self, workspace: Workspace, edit: Edit) -> list[ValidationIssue]:
         if not _is_first(workspace, edit):
             return []
-        return [ValidationIssue(it) for it in await new_faults(workspace, plain=True)]
+        return [ValidationIssue(it) for it in await new_errors(workspace, plain=True)]
 
     @override
     async def impact(self, workspace: Workspace, edit: Edit) -> Impact:
@@ -111,8 +111,8 @@ class File(Kind):
     @override
     async def apply(self, workspace: Workspace, edit: Edit, context: Context) -> Edit:
         checked = not edit.restoring and _is_first(workspace, edit)
-        if checked and (faults := await new_faults(workspace, plain=False)):
-            message = f"The configuration check failed: {'; '.join(truncate(faults, 10))}"
+        if checked and (issues := await new_errors(workspace, plain=False)):
+            message = f"The configuration check failed: {'; '.join(truncate(issues, 10))}"
             raise StewardError(Code.INVALID, message)
         return edit
 

@@ -144,7 +144,7 @@ class FlowHelpers(Kind):
         had = entry.options if entry else {}
         fixed = {it.name for it in done.fields if it.settings.get("read_only")}
         fixed |= had.keys() - {*names, "name"}
-        faults = done.faults + [
+        issues = done.faults + [
             ValidationIssue(f"{key} is fixed once the helper exists; make a new one.", (key,))
             for key in sorted(fixed)
             if key in had and wanted.get(key, had[key]) != had[key]
@@ -152,12 +152,12 @@ class FlowHelpers(Kind):
         # Forms that were not reached may take the others, so then only likely slips are named.
         ended = done.options is not None
         unused = [it for it in answers.unused if it not in had and (ended or nearest(it, names))]
-        faults += [
+        issues += [
             ValidationIssue(f"A {domain} has no option '{key}' here.", (key,), nearest(key, names))
             for key in unused
         ]
-        if faults or done.options is None:
-            return edit.after, faults
+        if issues or done.options is None:
+            return edit.after, issues
         name = {"name": str(wanted["name"])} if "name" in had and "name" in wanted else {}
         return _config(domain, done.options | name), []
 
@@ -181,12 +181,12 @@ class FlowHelpers(Kind):
     async def check(self, workspace: Workspace, edit: Edit) -> list[ValidationIssue]:
         if edit.restoring:
             return []
-        _, faults = await self._dry_run(workspace, edit)
+        _, issues = await self._dry_run(workspace, edit)
         domain = _entity_domain(edit.after)
         fits = valid_entity_id(edit.id) and edit.id.startswith(f"{domain}.")
-        if edit.before is None and not (faults or fits):
+        if edit.before is None and not (issues or fits):
             return [ValidationIssue(f"The id must look like {domain}.my_name.")]
-        return faults
+        return issues
 
     @override
     async def impact(self, workspace: Workspace, edit: Edit) -> Impact:

@@ -216,15 +216,15 @@ class Integration(Reporting):
 
     @override
     async def check(self, workspace: Workspace, edit: Edit) -> list[ValidationIssue]:
-        faults = []
+        issues = []
         for key, value in edit.after.items():
             if key not in self.fields:
                 message = f"An integration has no field '{key}'; ha_run_flow changes its options."
-                faults.append(ValidationIssue(message, (key,), nearest(key, self.fields)))
+                issues.append(ValidationIssue(message, (key,), nearest(key, self.fields)))
             elif not isinstance(value, str if key == "title" else bool):
                 wanted = "a text" if key == "title" else "true or false"
-                faults.append(ValidationIssue(f"{key} must be {wanted}.", (key,)))
-        return faults
+                issues.append(ValidationIssue(f"{key} must be {wanted}.", (key,)))
+        return issues
 
     @override
     async def impact(self, workspace: Workspace, edit: Edit) -> Impact:

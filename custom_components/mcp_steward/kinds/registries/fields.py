@@ -89,7 +89,7 @@ class Registered(Kind):
     ) -> tuple[dict[str, Any], list[ValidationIssue]]:
         """Return `edit.after` as it would read back, and what is wrong with its new values."""
         values, before = dict(edit.after), edit.before or {}
-        faults: list[ValidationIssue] = []
+        issues: list[ValidationIssue] = []
         for key, other in self.synonyms:
             if other in values:
                 values[key] = values.pop(other)
@@ -97,22 +97,22 @@ class Registered(Kind):
             if (field := self.settings.get(key)) is None:
                 if key not in before:
                     message = f"'{key}' is not a field of this {self.name}."
-                    faults.append(ValidationIssue(message, (key,), nearest(key, self.settings)))
+                    issues.append(ValidationIssue(message, (key,), nearest(key, self.settings)))
             elif not _is_empty(value) and value != before.get(key):
                 try:
                     values[key] = field.valid(value)
                 except probatio.Invalid as err:
-                    faults.append(ValidationIssue(f"{key}: {fault_text(err.msg)}", (key,)))
+                    issues.append(ValidationIssue(f"{key}: {fault_text(err.msg)}", (key,)))
                 else:
                     if field.names:
-                        values[key] = _Finder(workspace, field.names, key, faults).ids(
+                        values[key] = _Finder(workspace, field.names, key, issues).ids(
                             values[key], before.get(key)
                         )
         config = self.shown(values)
-        faults += [
+        issues += [
             ValidationIssue(f"{it} is required.", (it,)) for it in self.required if it not in config
         ]
-        return config, faults
+        return config, issues
 
     @override
     async def stage(self, workspace: Workspace, edit: Edit) -> Edit:
@@ -122,9 +122,9 @@ class Registered(Kind):
 
     @override
     async def check(self, workspace: Workspace, edit: Edit) -> list[ValidationIssue]:
-        config, faults = self._tidy(workspace, edit)
-        if faults:
-            return faults
+        config, issues = self._tidy(workspace, edit)
+        if issues:
+            return issues
         return [
             ValidationIssue(message, (key,))
             for key, field in self.settings.items()
@@ -158,7 +158,7 @@ class _Finder:
     workspace: Workspace
     kind: str
     field: str
-    faults: list[ValidationIssue]
+    issues: list[ValidationIssue]
 
     def ids(self, value: Any, old: Any) -> Any:
         """An id that the field had already stays, even if it leads nowhere."""
@@ -189,5 +189,5 @@ class _Finder:
             if found
             else f"There is no {what} '{text}'. An earlier step of ha_apply can create one."
         )
-        self.faults.append(ValidationIssue(message, (self.field,), near))
+        self.issues.append(ValidationIssue(message, (self.field,), near))
         return text

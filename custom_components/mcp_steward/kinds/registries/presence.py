@@ -113,12 +113,12 @@ class Person(_BesideYaml):
 
     @override
     async def check(self, workspace: Workspace, edit: Edit) -> list[ValidationIssue]:
-        faults, hass = await super().check(workspace, edit), workspace.hass
+        issues, hass = await super().check(workspace, edit), workspace.hass
         if "user_id" in changed(edit) and isinstance(user_id := edit.after.get("user_id"), str):
             user = await run_on(hass.loop, hass.auth.async_get_user(user_id))
             if user is None or user.system_generated:
-                faults.append(ValidationIssue("There is no user with that id.", ("user_id",)))
-        return faults
+                issues.append(ValidationIssue("There is no user with that id.", ("user_id",)))
+        return issues
 
     @override
     async def impact(self, workspace: Workspace, edit: Edit) -> Impact:

@@ -65,8 +65,8 @@ async def _automations(workspace: Workspace) -> dict[str, list[str]]:
     """Return, by event type, the automation of each trigger on it."""
     found: dict[str, list[str]] = {}
     async for entity_id in yield_periodically(sorted(workspace.registries.by_domain["automation"])):
-        body = read_behavior(workspace.hass, entity_id)
-        for trigger in body.triggers if body else ():
+        behavior = read_behavior(workspace.hass, entity_id)
+        for trigger in behavior.triggers if behavior else ():
             for event_type in as_list(trigger.config.get("event_type")):
                 found.setdefault(str(event_type), []).append(entity_id)
     return found

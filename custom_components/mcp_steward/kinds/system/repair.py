@@ -123,14 +123,14 @@ class Repair(Operated):
     @override
     async def check(self, workspace: Workspace, edit: Edit) -> list[ValidationIssue]:
         """Allow `ignored` and nothing else."""
-        faults = [
+        issues = [
             ValidationIssue("Only ignored can be set.", (it,))
             for it in edit.after
             if it != "ignored"
         ]
         if not isinstance(edit.after.get("ignored"), bool):
-            faults.append(ValidationIssue("It must be true or false.", ("ignored",)))
-        return faults
+            issues.append(ValidationIssue("It must be true or false.", ("ignored",)))
+        return issues
 
     @override
     async def impact(self, workspace: Workspace, edit: Edit) -> Impact:

@@ -191,12 +191,12 @@ class YamlHelpers(Kind):
     async def check(self, workspace: Workspace, edit: Edit) -> list[ValidationIssue]:
         if (found := _about(await identify(workspace), edit)) is None:
             return []
-        faults = await loading.faults(
+        issues = await loading.validate(
             workspace, found.definition, whole=not loading.is_loaded(workspace.hass, found)
         )
         if edit.restoring and (old := _about(await identify_unedited(workspace), edit.reversed())):
-            faults += guards.lost_id(old, found)
-        return faults
+            issues += guards.lost_id(old, found)
+        return issues
 
     async def _definition(self, workspace: Workspace, edit: Edit) -> Definition | None:
         """Return a staged edit's definition, which for a deletion is the one that goes."""

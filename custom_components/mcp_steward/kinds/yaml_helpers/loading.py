@@ -34,7 +34,7 @@ def _block(workspace: Workspace, definition: Definition, *, whole: bool) -> Any:
     return alone(definition, resolved(workspace.files, definition))[0]
 
 
-async def faults(
+async def validate(
     workspace: Workspace, definition: Definition, *, whole: bool
 ) -> list[ValidationIssue]:
     """Return what Home Assistant objects to. One fault keeps it from loading the whole block."""
@@ -54,18 +54,18 @@ async def faults(
     return []
 
 
-def _in_config(definition: Definition, inner: Path, fault: ValidationIssue) -> ValidationIssue:
+def _in_config(definition: Definition, inner: Path, issue: ValidationIssue) -> ValidationIssue:
     """Point a fault of the block at the helper's config."""
-    path, own = fault.path, definition.own.spot.value
+    path, own = issue.path, definition.own.spot.value
     if path[:1] == (definition.top_key,):
         path = path[2:]
     if inner and path[:2] == inner:
-        return ValidationIssue(fault.message, path[2:])
+        return ValidationIssue(issue.message, path[2:])
     if not inner and path and (BLUEPRINT not in own or path[0] in own):
-        return ValidationIssue(fault.message, path)
+        return ValidationIssue(issue.message, path)
     # Home Assistant reports `trigger` as `triggers`.
     if shared := next((it for it in definition.shared if path[:1] in ((it,), (f"{it}s",))), None):
-        return ValidationIssue(fault.message, (BLOCK, shared, *path[1:]))
+        return ValidationIssue(issue.message, (BLOCK, shared, *path[1:]))
     if inner and path and path[0] in definition.block.spot.value:
         return ValidationIssue(f"Another entity in its block is not valid at {pointer(path[:3])}.")
     # Without a path to the tag, nothing else would keep a secret out of the message.
@@ -73,7 +73,7 @@ def _in_config(definition: Definition, inner: Path, fault: ValidationIssue) -> V
         return ValidationIssue(
             f"Its blueprint is not valid with these inputs, at {pointer(path) or '/'}."
         )
-    return ValidationIssue(fault.message, (BLUEPRINT,) if BLUEPRINT in own else ())
+    return ValidationIssue(issue.message, (BLUEPRINT,) if BLUEPRINT in own else ())
 
 
 def is_loaded(hass: HomeAssistant, found: Identified) -> bool:
@@ -139,7 +139,7 @@ async def _load(
         together = block
     awaited = [it for it in together if it is found or is_loaded(hass, it)]
     whole = len(together) == len(block)
-    if problems := await faults(workspace, definition, whole=whole):
+    if problems := await validate(workspace, definition, whole=whole):
         if must:
             raise StewardError(Code.FAILED, f"It cannot be loaded. {problems[0].message}")
         together = block

@@ -53,7 +53,7 @@ def _exchange() -> Iterator[None]:
 
 
 @dataclass
-class _View:
+class _ScopedHome:
     tables: dict[str, dict[int, Any]] = field(default_factory=lambda: defaultdict(dict))
     parts: dict[str, Any] = field(default_factory=dict)
 
@@ -64,8 +64,8 @@ class Replica:
     def __init__(self, hass: HomeAssistant, link: Link) -> None:
         self._hass = hass
         self._link = link
-        self._views: dict[int, _View] = {}
-        self._view = _View()
+        self._homes: dict[int, _ScopedHome] = {}
+        self._home = _ScopedHome()
         self._current: set[str] = set()
         self.read: dict[str, State | None] = {}
         """The states that this request asked for by id."""
@@ -75,10 +75,10 @@ class Replica:
         hass.states = cast("Any", _LazyStates(self, "states"))
 
     def begin(self, number: int, *, fresh: bool) -> None:
-        """Start a request in one caller's view, with everything taken to be out of date."""
+        """Start a request in one caller's scope, with everything taken to be out of date."""
         if fresh:
-            self._views[number] = _View()
-        self._view = self._views[number]
+            self._homes[number] = _ScopedHome()
+        self._home = self._homes[number]
         self._current.clear()
         self.read.clear()
         # This also drops imported modules, whose variables hold the last caller's data.
@@ -86,7 +86,7 @@ class Replica:
 
     def part(self, name: str) -> Any:
         """Return a part of the home, as it was when this request first read it."""
-        view = self._view
+        view = self._home
         if name not in self._current:
             build, *tables = parts.PARTS[name]
             with _exchange():
@@ -112,7 +112,7 @@ class Replica:
         return self.read[entity_id]
 
     def _update(self, name: str) -> bool:
-        table = self._view.tables[name]
+        table = self._home.tables[name]
         record = parts.RECORDS.get(name, lambda row: row)
         order: list[int] | None = None
         message = self._link.ask(table=name)
@@ -125,7 +125,7 @@ class Replica:
                 order = [*(order or ()), *items]
             message = self._link.receive()
         if order is not None:
-            self._view.tables[name] = {slot: table[slot] for slot in order}
+            self._home.tables[name] = {slot: table[slot] for slot in order}
         return changed
 
 

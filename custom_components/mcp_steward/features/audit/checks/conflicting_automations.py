@@ -21,9 +21,9 @@ def _trigger_signatures(automation: LoadedAutomation) -> Iterator[str]:
 
 
 async def _run(context: AuditContext) -> AsyncIterator[Finding]:
-    # By occasion and entity, then by conditions and state: the first automation that does so.
+    # By trigger and entity, then by conditions and state: the first automation that does so.
     claims: dict[tuple[str, str], dict[str, dict[str, LoadedAutomation]]] = {}
-    fights: dict[tuple[LoadedAutomation, LoadedAutomation], dict[str, tuple[str, str]]] = {}
+    conflicts: dict[tuple[LoadedAutomation, LoadedAutomation], dict[str, tuple[str, str]]] = {}
     guarded = [
         (it, [own.config for own in it.body.conditions]) for it in await context.automations()
     ]
@@ -45,9 +45,9 @@ async def _run(context: AuditContext) -> AsyncIterator[Finding]:
                 for key in {when, _UNCONDITIONAL}:
                     for other, rival in known.get(key, {}).items():
                         if other != state:
-                            fights.setdefault((automation, rival), {})[entity_id] = state, other
+                            conflicts.setdefault((automation, rival), {})[entity_id] = state, other
                 known.setdefault(when, {}).setdefault(state, automation)
-    async for (one, other_one), over in yield_periodically(fights.items()):
+    async for (one, other_one), over in yield_periodically(conflicts.items()):
         flipped = other_one.entry is context.draft
         automation, rival = (other_one, one) if flipped else (one, other_one)
         if context.draft in (None, automation.entry):

@@ -17,7 +17,7 @@ _SAME = {
 
 
 def _of_entity(info: EntityInfo) -> str | None:
-    # The entity that a helper wraps is tucked away, under the same name.
+    # The entity that a helper wraps is hidden, under the same name.
     if not (info.disabled or info.hidden or info.secondary):
         return f"{info.domain} {info.area_id} {info.name.casefold()}"
     return None

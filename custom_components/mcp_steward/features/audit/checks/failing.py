@@ -116,7 +116,7 @@ async def _from_traces(context: AuditContext, automation: LoadedAutomation) -> F
     kept = await traces.runs(context.hass, automation.entity_id)
     runs = [it for it in kept if it.outcome in ("error", "finished")]
     failed = [it for it in runs if it.outcome == "error"]
-    # One failure that later runs did not repeat is no fault of the routine.
+    # One failure that later runs did not repeat is no fault of the automation.
     if not failed or (failed[0] is not runs[0] and len(failed) == 1):
         return None
     config, _ = await traces.details(context.hass, failed[0])
