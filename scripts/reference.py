@@ -8,6 +8,7 @@ import re
 from custom_components.mcp_steward.features.base import WRITE_ARGUMENTS, Tool
 from custom_components.mcp_steward.features.catalog import TOOLS
 from custom_components.mcp_steward.features.compact import COMPACT_TOOLS
+from custom_components.mcp_steward.features.satellite import SATELLITE_TOOLS
 from custom_components.mcp_steward.kinds import KINDS, LISTED
 from custom_components.mcp_steward.kinds.base import Kind, Operation
 from custom_components.mcp_steward.model import limits
@@ -32,6 +33,10 @@ _COMPACT = """\
 ## Compact mode
 
 A compact client is listed these beside a few pinned tools, and reaches all others through them."""
+_SATELLITE = """\
+## Voice satellites
+
+A [conversation agent](voice.md) also gets these, where there is a satellite that can do the job."""
 _KINDS = """\
 ## Kinds
 
@@ -131,6 +136,8 @@ def render() -> str:
         *(block for it in TOOLS for block in _tool(it)),
         _COMPACT,
         *(block for it in COMPACT_TOOLS for block in _tool(it)),
+        _SATELLITE,
+        *(block for it in SATELLITE_TOOLS for block in _tool(it)),
         _KINDS,
         ", ".join(f"[`{name}`](#{name})" for name in LISTED),
         *(block for name in LISTED for block in _kind(KINDS[name])),

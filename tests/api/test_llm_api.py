@@ -101,7 +101,7 @@ async def test_others_reach_only_what_is_exposed(house, who):
     assert house.hass.states.get("light.hallway_ceiling").state == "on"
     assert (direct["code"], lock["code"], restart["code"]) == ("not_found", "not_found", "denied")
     assert rendered["result"] == "unknown"
-    assert ("'office'" in house.agent.prompt) == (who == "satellite")
+    assert ('user is in "Office"' in house.agent.prompt) == (who == "satellite")
 
 
 async def test_an_exposed_lock_still_waits(house):

@@ -109,7 +109,7 @@ async def test_run_stop_disable_and_enable(house):
     await client.call("ha_set", kind="automation", id="new_one", config=automation())
     assert house.hass.states.get("automation.new_one").state == "off"
     await operate("enable")
-    assert (await operate("run"))["result"] == "1 finished"
+    assert (await operate("run"))["result"].endswith(": finished")
     assert house.calls == [("light.porch_light", "turn_on")]
     assert (
         "enable"

@@ -161,7 +161,7 @@ async def test_the_lan_port(house, era):
     client = await house.connect(f"http://127.0.0.1:{port}{path}", era=era)
     assert (await client.call("ha_call_service", service="light.turn_off", target="Kitchen Lamp"))[
         "result"
-    ] == "1 off"
+    ] == "Kitchen Lamp: off"
     assert await status(house, f"http://127.0.0.1:{port}/api/webhook/mcp_wrong") == 401
     await house.ws("mcp_steward/settings/update", settings={"lan_enabled": False})
     with pytest.raises(ConnectionRefusedError):

@@ -17,15 +17,15 @@ import probatio
 
 from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
 from homeassistant.exceptions import HomeAssistantError
-from homeassistant.helpers import device_registry as dr, llm
+from homeassistant.helpers import llm
 
 from ..const import DOMAIN, NAME
 from ..model.arguments import Arg
 from ..model.caller import Caller
 from ..model.errors import Code, StewardError
+from ..model.plan import Status
 from ..policy.callers import async_identify
 from ..policy.store import PolicyStore
-from ..server.instructions import instructions
 from ..server.thread import ServerThread
 
 _TYPES: dict[str, Any] = {
@@ -34,6 +34,15 @@ _TYPES: dict[str, Any] = {
     "number": float,
     "boolean": bool,
     "object": dict,
+}
+_ASKED = "Nothing was done yet. Tell the user that the owner was asked to approve it."
+# Each argument is sent with every round, and nobody asks for these aloud. They are still accepted.
+_RARELY_SPOKEN = {
+    "ha_search": ("kinds", "label", "limit"),
+    "ha_get_state": ("attributes", "cursor"),
+    "ha_call_service": ("device_id", "label_id"),
+    "ha_timer": (),
+    "ha_announce": (),
 }
 _OLLAMA = "ollama"
 # These pass schemas and arguments on as they are. Any other agent may be a fork of those that do not.
@@ -163,28 +172,17 @@ class _Api(llm.API):
         if llm_context.platform == "mcp_server" and not self.store.settings.llm_republish:
             return llm.APIInstance(self, "", llm_context, [])
 
-        async def listed(app: App) -> list[Tool]:
-            return app.tool_registry.listed(caller)
+        async def offer(app: App) -> tuple[list[Tool], str]:
+            tools = app.tool_registry.listed(caller)
+            return tools, await app.speaker_prompt(caller, {it.name for it in tools})
 
         try:
             caller = await self.async_caller(llm_context)
-            tools = await self.thread.run(listed)
+            tools, prompt = await self.thread.run(offer)
         except StewardError as err:
             raise HomeAssistantError(str(err)) from err
         return llm.APIInstance(
-            self,
-            instructions(self.store.settings) + self._whereabouts(llm_context),
-            llm_context,
-            [_Tool(self, it, llm_context.platform) for it in tools],
-        )
-
-    def _whereabouts(self, llm_context: llm.LLMContext) -> str:
-        device = dr.async_get(self.hass).async_get(llm_context.device_id or "")
-        area_id = dr.async_get_effective_area_id(self.hass, device) if device else None
-        return (
-            f" The user is in the area '{area_id}', which is meant when no room is named."
-            if area_id
-            else ""
+            self, prompt, llm_context, [_Tool(self, it, llm_context.platform) for it in tools]
         )
 
 
@@ -194,7 +192,7 @@ class _Tool(llm.Tool):
     def __init__(self, api: _Api, tool: Tool, platform: str) -> None:
         self._api, self._schema = api, tool.schema
         self.name, self.title, self.description = tool.name, tool.title, tool.description
-        self.parameters = _parameters(tool, platform)
+        self.parameters = _parameters(tool, platform, compact=api.compact)
         self.annotations = llm.ToolAnnotations(
             read_only=not tool.writes,
             destructive=tool.writes,
@@ -217,9 +215,23 @@ class _Tool(llm.Tool):
         if reply.image:
             refusal = "A picture cannot be sent this way, only to an MCP client."
             return llm.ToolResult({"code": Code.UNAVAILABLE, "error": refusal}, error=True)
-        return llm.ToolResult(orjson.loads(reply.text), error=reply.is_error)
+        data = orjson.loads(reply.text)
+        if data.get("status") == Status.PENDING and llm_context.platform != "mcp_server":
+            # A link cannot be read aloud, and the owner has it in a notification.
+            data = {key: it for key, it in data.items() if key not in ("link", "expires")}
+            data["next"] = _ASKED
+        return llm.ToolResult(data, error=reply.is_error)
 
 
 @lru_cache(maxsize=128)
-def _parameters(tool: Tool, platform: str) -> probatio.Schema:
-    return parameters(tool.schema, platform)
+def _parameters(tool: Tool, platform: str, *, compact: bool) -> probatio.Schema:
+    rare = (*_RARELY_SPOKEN.get(tool.name, ()), "dry_run", "reason")
+    is_trimmed = compact and tool.name in _RARELY_SPOKEN
+    return parameters(_without(tool.schema, rare) if is_trimmed else tool.schema, platform)
+
+
+def _without(arg: Arg, names: tuple[str, ...]) -> Arg:
+    if arg.fields is None:
+        return arg
+    fields = {name: _without(it, names) for name, it in arg.fields.items() if name not in names}
+    return replace(arg, fields=fields)

@@ -16,7 +16,7 @@ from ..helpers.urls import panel_link
 from ..model.deadline import in_time
 from ..model.effects import Hazard
 from ..model.errors import Code, StewardError
-from ..model.plan import Outcome, Plan, Status
+from ..model.plan import Plan, Status
 from ..model.replies import Clean
 from ..model.request import Request
 from ..model.values import drop_empty, truncate
@@ -49,18 +49,6 @@ class Job:
     plan: Callable[[], Awaitable[Plan]]
     needs_edit_lock: bool
     """Configuration changes are planned and run one at a time, so that none is lost."""
-
-
-def _remarking(plan: Plan, remarks: list[str]) -> Plan:
-    """Have each reply about a plan say what could not be analysed for its verdict."""
-    if not remarks or (act := plan.run) is None:
-        return plan
-
-    async def run(context: Context) -> Outcome:
-        outcome = await act(context)
-        return replace(outcome, details={**outcome.details, "not_analysed": remarks})
-
-    return replace(plan, run=run, preview={**plan.preview, "not_analysed": remarks})
 
 
 class Engine:
@@ -100,7 +88,8 @@ class Engine:
                 elif plan.run is None:
                     return {"status": Status.UNCHANGED, **plan.preview}
                 verdict = await self._policy.judge(job.request, plan)
-            plan = _remarking(plan, reasons_for(job.scope, verdict.remarks))
+            if remarks := reasons_for(job.scope, verdict.remarks):
+                plan = plan.saying(not_analysed=remarks)
             if verdict.denials:
                 raise StewardError(
                     Code.DENIED,

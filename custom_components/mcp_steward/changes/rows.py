@@ -33,6 +33,8 @@ CALLER_FORM: Form = {
     "cameras": ("cameras", bool),
     "code": ("code", bool),
     "compact": ("compact", bool),
+    "timers": ("timers", bool),
+    "announces": ("announces", bool),
 }
 CHANGE_FORM: Form = {
     "id": ("id", str),

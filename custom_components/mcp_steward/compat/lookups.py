@@ -5,7 +5,7 @@ dictionary, which the interpreter does in a single step. None returns a containe
 Assistant goes on changing. Anything else goes through `helpers/thread_bridge.py`.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from homeassistant import loader
@@ -23,6 +23,7 @@ from homeassistant.helpers import (
     label_registry as lr,
     restore_state,
 )
+from homeassistant.helpers.translation import async_get_cached_translations
 from homeassistant.helpers.typing import Undefined
 
 REGISTRIES: dict[str, Callable[[HomeAssistant], Any]] = {
@@ -153,6 +154,17 @@ def config_entry_entity_ids(hass: HomeAssistant, entry_id: str) -> list[str]:
 def integration(hass: HomeAssistant, domain: str) -> loader.Integration:
     """Return an integration that is loaded, or raise `IntegrationNotLoaded`."""
     return loader.async_get_loaded_integration(hass, domain)
+
+
+def translated_names(hass: HomeAssistant, domain: str, classes: Iterable[str]) -> dict[str, str]:
+    """Return what a domain and its device classes are called in the home's language."""
+    texts = async_get_cached_translations(hass, hass.config.language, "entity_component", domain)
+    keys = {it: it for it in classes} | {domain: "_"} if texts else {}
+    return {
+        sort: name
+        for sort, key in keys.items()
+        if (name := texts.get(f"component.{domain}.entity_component.{key}.name"))
+    }
 
 
 def has_panel(hass: HomeAssistant, url_path: str) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Mapping
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -19,7 +19,7 @@ from ..policy.scope import CallerScope
 from ..sandbox.interpreter import Interpreter
 from .coercion import coerce
 from .history.redactor import HistoryRedactor
-from .names import Names
+from .names import Names, area_of
 from .search.index import SearchIndex
 
 type Progress = Callable[[float, float | None, str | None], Awaitable[None]]
@@ -59,7 +59,8 @@ class Call:
     @property
     def names(self) -> Names:
         """Resolves names as this caller may."""
-        return Names(self.context.catalog, self.scope)
+        here = area_of(self.scope.registries, self.caller.device_id)
+        return Names(self.context.catalog, self.scope, self.context.policy.guards, here)
 
     def workspace(self) -> Workspace:
         """Begin reading objects."""
@@ -116,6 +117,19 @@ class Tool:
     """It may sit idle for long, while all the new objects are Home Assistant's own."""
     expensive: Callable[[Mapping[str, Any]], bool] | None = None
     """Which of its calls are queued. By default, those of a read tool that does its own work."""
+    is_offered: Callable[[Caller], bool] = lambda _: True
+    """Whether the caller's surroundings have what it works with, such as a device with timers."""
+    reads: tuple[Callable[[Mapping[str, Any]], bool], Callable[[Call], Awaitable[Any]]] | None = (
+        None
+    )
+    """For a write tool: how to tell a call that only reads, by its raw arguments, and answer it."""
+
+    def for_arguments(self, arguments: Any) -> Tool:
+        """Return the tool as a read tool, if this call of it only reads."""
+        if self.reads and isinstance(arguments, Mapping) and self.reads[0](arguments):
+            arguments = {**self.arguments, **WRITE_ARGUMENTS}
+            return replace(self, arguments=arguments, run=self.reads[1], profile=Profile.READ)
+        return self
 
     def is_queued(self, arguments: Mapping[str, Any]) -> bool:
         """Tell whether only a few such calls may run at once."""

@@ -18,8 +18,10 @@ from ..model.plan import Plan, Schedule
 from ..model.times import parse_due
 from ..model.values import drop_empty
 from .base import Call, Tool
+from .call_data import completed
 from .coercion import coerce
 from .objects.operate import plan_operation
+from .reads import READS, answer
 
 _IDS = {
     key: texts(aliases=(key.removesuffix("_id"),), max_size=limits.SERVICE_VALUES)
@@ -39,16 +41,34 @@ def _gather(*parts: Mapping[str, Any]) -> dict[str, list[str]]:
     return {key: ids for key, ids in found.items() if ids}
 
 
-async def _run(call: Call) -> Plan:
-    arguments = call.arguments
-    name = arguments["service"].lower()
+def _service(arguments: Mapping[str, Any]) -> str:
+    name: str = arguments["service"].lower()
     if domain := arguments.get("domain", "").lower():
         if name not in GENERIC and name.rpartition(".")[0] not in ("", domain):
             raise StewardError(
                 Code.INVALID, f"{name} is not in the domain '{domain}'. Give only the service."
             )
         name = f"{domain}.{name.rpartition('.')[2]}"
-    if name == _CANCEL:
+    return name
+
+
+def _only_reads(raw: Mapping[str, Any]) -> bool:
+    name = str(raw.get("service") or raw.get("action")).strip().lower()
+    return not (raw.get("at") or raw.get("when")) and bool(
+        {name, f"{raw.get('domain')}.{name}"} & READS
+    )
+
+
+async def _read(call: Call) -> dict[str, Any]:
+    # The arguments have been coerced since they were told to be a read.
+    if _service(call.arguments) not in READS or "at" in call.arguments:
+        raise StewardError(Code.INVALID, "Give the service once, and no time for a read.")
+    return {"response": await answer(call, await _run(call))}
+
+
+async def _run(call: Call) -> Plan:
+    arguments, names = call.arguments, call.names
+    if (name := _service(arguments)) == _CANCEL:
         return await _plan_cancelling(call)
     due = parse_due(arguments["at"]) if arguments.get("at", "now").lower() != "now" else None
     info = await find_service(call.scope, name)
@@ -61,13 +81,15 @@ async def _run(call: Call) -> Plan:
     excludes = [it["exclude"] for it in targets if "exclude" in it]
     domains = domains_of(call.scope.registries, name)
     resolved: dict[str, Any] = {
-        "target": await call.names.target(_gather(*targets), domains),
-        "exclude": await call.names.target(_gather(*excludes), domains),
+        "target": await names.target(_gather(*targets), domains),
+        "exclude": await names.target(_gather(*excludes), domains),
         "data": data,
     }
+    resolved["target"], resolved["data"] = await completed(call, names, info, **resolved)
     openings = await call.context.policy.openings()
     plan = await plan_call(openings, call.scope, call.caller, info, **resolved)
-    return _scheduled(plan, due, {"service": name, **resolved}) if due else plan
+    plan = _scheduled(plan, due, {"service": name, **resolved}) if due else plan
+    return plan.saying(understood=names.understood) if names.understood else plan
 
 
 def _scheduled(plan: Plan, due: datetime, resolved: Mapping[str, Any]) -> Plan:
@@ -110,7 +132,7 @@ TOOL = Tool(
         ),
         "target": Arg(
             "object",
-            "Ids or exact names",
+            "Ids or names",
             fields={**_IDS, "exclude": replace(_EXCLUDE, listed=False)},
             shorthand="entity_id",
             example={"area_id": ["kitchen"]},
@@ -128,6 +150,7 @@ TOOL = Tool(
         **_UNLISTED,
     },
     run=_run,
+    reads=(_only_reads, _read),
     profile=Profile.CONTROL,
     idempotent=False,
     open_world=True,

@@ -44,7 +44,7 @@ class _Run:
             raise StewardError(Code.DENIED, "The owner has turned code mode off.")
         caller = replace(now, code=False, parent_context_id=began_as.parent_context_id)
         write: dict[str, Any] = {"tool": name, "status": Status.UNKNOWN}
-        if writes := self.tools[name].writes:
+        if writes := self.tools[name].for_arguments(arguments).writes:
             self._writes.append(write)
         with PROGRESS.set(None):
             reply = await context.call(caller, name, arguments, self._imposed)

@@ -34,6 +34,10 @@ class Caller:
     cameras: bool = False
     code: bool = False
     compact: bool = False
+    timers: bool = False
+    """Speaks through a device that can ring a timer."""
+    announces: bool = False
+    """Speaks to a conversation agent, in a home that has voice satellites."""
 
     @property
     def in_panel(self) -> bool:

@@ -1,7 +1,7 @@
 """What a write tool returns in place of acting."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import StrEnum
 from typing import Any
@@ -76,6 +76,17 @@ class Plan:
     stops_us: bool = False
     """Whether it ends this server, so that nobody can wait for it."""
     schedule: Schedule | None = None
+
+    def saying(self, **notes: Any) -> Plan:
+        """Return the plan with more fields in each reply about it, whether or not it runs."""
+        act = self.run
+
+        async def run(context: Context) -> Outcome:
+            assert act  # noqa: S101
+            outcome = await act(context)
+            return replace(outcome, details={**outcome.details, **notes})
+
+        return replace(self, run=run if act else None, preview={**self.preview, **notes})
 
     @property
     def fingerprint(self) -> str:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from homeassistant.auth.permissions.const import POLICY_CONTROL
+from homeassistant.components.intent import async_device_supports_timers
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers import device_registry as dr
 
@@ -30,7 +31,13 @@ async def async_identify(
         device = dr.async_get(hass).async_get(device_id) if device_id else None
         key, name = f"device:{device_id or 'unknown'}", device_name(device) if device else "Assist"
     caller = Caller(
-        id=key, name=name, profile=Profile.CONTROL, user_id=user_id, device_id=device_id
+        id=key,
+        name=name,
+        profile=Profile.CONTROL,
+        user_id=user_id,
+        device_id=device_id,
+        timers=bool(device_id and async_device_supports_timers(hass, device_id)),
+        announces=hass.states.async_entity_ids_count("assist_satellite") > 0,
     )
     if raised := store.settings.llm_profiles.get(key.partition(":")[2]):
         return replace(caller, profile=raised)

@@ -42,6 +42,7 @@ from .mcp_server import create_server
 from .pipeline import Pipeline
 from .reports import Reports
 from .scheduled_audit import ScheduledAudit
+from .speaker_prompt import speaker_prompt
 from .tool_registry import ToolRegistry
 from .transport import exchange
 
@@ -87,6 +88,7 @@ class App:
             call=lambda *call: self.pipeline.call(*call),  # noqa: PLW0108  # It needs this box first.
         )
         self.pipeline: Pipeline = Pipeline(self.context, self.policy, self.tool_registry, self.log)
+        self.speaker_prompt = partial(speaker_prompt, self.context)
         self.reports = Reports(self.context, self.tool_registry)
         self.scheduled_audit = ScheduledAudit(self.reports)
         self.exchange = partial(exchange, create_server(self.pipeline, self.tool_registry, version))

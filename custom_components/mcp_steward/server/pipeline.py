@@ -56,7 +56,7 @@ class Pipeline:
                 scope = await self._policy.scope(caller)
                 answer: str | Reply | Forward = Forward(name, arguments)
                 while isinstance(answer, Forward):
-                    tool = self._tool_registry.find(caller, answer.tool)
+                    tool = self._tool_registry.find(caller, answer.tool, answer.arguments)
                     async with queue(compute, caller.id):
                         accepted = await compute(tool.accept, answer.arguments)
                     if imposed and tool.writes:

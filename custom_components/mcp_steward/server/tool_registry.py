@@ -1,9 +1,12 @@
 """Which tools a caller is shown and may use."""
 
+from typing import Any
+
 from ..features.base import Tool
 from ..features.catalog import ALWAYS_PINNED, TOOLS
 from ..features.compact import COMPACT_TOOLS
 from ..features.external_tools.registry import ExternalTools
+from ..features.satellite import SATELLITE_TOOLS
 from ..model.caller import Caller
 from ..model.errors import Code, StewardError
 from ..model.near import unknown
@@ -11,7 +14,7 @@ from ..model.values import encode
 from ..policy.store import PolicyStore
 from .instructions import instructions
 
-_BY_NAME = {tool.name: tool for tool in (*TOOLS, *COMPACT_TOOLS)}
+_BY_NAME = {tool.name: tool for tool in (*TOOLS, *SATELLITE_TOOLS, *COMPACT_TOOLS)}
 _MOST_EXTERNAL = 40
 _EXTERNAL_BYTES = 24 * 1024
 
@@ -46,33 +49,43 @@ class ToolRegistry:
             return f"{tool.name} is only for an MCP client whose cameras the owner has turned on."
         if caller.guest and not tool.for_guests:
             return f"{tool.name} is for administrators."
+        if not tool.is_offered(caller):
+            return f"{tool.name} is only for a conversation agent, with a satellite that can do it."
         if tool.runs_code and not caller.code:
             return "Code mode is off until the owner turns it on for a client, and within code."
         return None
 
     def usable(self, caller: Caller) -> list[Tool]:
         """List the tools that the caller may use, directly or through compact mode."""
-        tools = (*TOOLS, *self._external_tools.tools(caller))
+        tools = (*TOOLS, *SATELLITE_TOOLS, *self._external_tools.tools(caller))
         return [tool for tool in tools if not self._refusal(caller, tool)]
 
     def listed(self, caller: Caller) -> list[Tool]:
         """List the tools that the caller is shown."""
         tools = self.usable(caller)
-        pinned = (*ALWAYS_PINNED, *self._store.settings.pinned_tools)
+        pinned = (
+            *ALWAYS_PINNED,
+            *(it.name for it in SATELLITE_TOOLS),
+            *self._store.settings.pinned_tools,
+        )
         wanted = [it for it in tools if it.name in pinned] if caller.compact else tools
         external = [it for it in wanted if it.name not in _BY_NAME]
         shown = [it for it in wanted if it.name in _BY_NAME] + _fitting(external, pinned)
-        if caller.compact or len(shown) < len(tools):
-            shown += [it for it in COMPACT_TOOLS if not self._refusal(caller, it)]
-        return shown
+        rest = {it.writes for it in tools if it not in shown}
+        return shown + [
+            it
+            for it in COMPACT_TOOLS
+            if (it.writes in rest if it.forwards else rest) and not self._refusal(caller, it)
+        ]
 
-    def find(self, caller: Caller, name: str) -> Tool:
+    def find(self, caller: Caller, name: str, arguments: Any = None) -> Tool:
         """Return a tool for a call, or say why not."""
         tool = _BY_NAME.get(name) or next(
             (it for it in self._external_tools.tools(caller) if it.name == name), None
         )
         if tool is None:
             raise unknown("tool", name, (it.name for it in self.listed(caller)))
+        tool = tool.for_arguments(arguments)
         if refusal := self._refusal(caller, tool):
             raise StewardError(Code.DENIED, refusal)
         return tool

@@ -132,7 +132,7 @@ async def test_sloppy_arguments(house):
     )
     assert reply["status"] == "applied"
     assert house.hass.states.get(LAMP).attributes["brightness"] == 9
-    assert "on, brightness 9" in reply["entities"]
+    assert "on, brightness 4%" in reply["entities"]
 
     await client.call(
         "ha_call_service",
@@ -195,7 +195,7 @@ async def test_a_device_that_reports_late_is_waited_for(house):
     lamp.async_turn_off = later
     client = await house.client()
     reply = await client.call("ha_call_service", service="light.turn_off", target=LAMP)
-    assert (reply["status"], reply["result"]) == ("applied", "1 off")
+    assert (reply["status"], reply["result"]) == ("applied", "Kitchen Lamp: off")
 
 
 async def test_a_slow_call_is_followed_to_its_end(house, monkeypatch):

@@ -181,7 +181,7 @@ async def test_a_large_step_waits(demo, client, tuning, name, before, wanted, wa
         assert now[name] == before
         reply = await approve(demo, reply)
     assert (reply["status"], now[name]) == ("applied", wanted)
-    assert reply["result"] == f"1 heat, {name} {wanted}"
+    assert reply["result"].endswith(f": {name.replace('_', ' ')} {wanted}")
 
 
 async def test_values_out_of_range_are_refused(demo, client, tuning):

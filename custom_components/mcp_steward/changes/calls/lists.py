@@ -1,9 +1,10 @@
 """What a to-do list, a timer list or a calendar holds after a command.
 
-Their states are only counts, so these read the `items` that `home/contents.py` adds.
+Their states are only counts, so these read the `items` that `contents.py` adds.
 """
 
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
@@ -27,6 +28,10 @@ def _such_that(test: Callable[[list[Item]], bool]) -> Reading:
     return Reading(ITEMS, None, lambda state: ITEMS in state.attributes and test(_items(state)))
 
 
+def _saying(done: str, finding: Finding) -> Finding:
+    return replace(finding, done=done) if isinstance(finding, Reading) else finding
+
+
 def _has(item: Item, fields: Item) -> bool:
     def plain(value: Any) -> Any:
         # Some providers capitalise or trim what they store.
@@ -43,7 +48,8 @@ def one_more(before: State, **fields: Any) -> Finding:
     def count(items: list[Item]) -> int:
         return sum(_has(item, fields) for item in items)
 
-    return _such_that(lambda items: count(items) > count(_items(before)))
+    added = f"added {fields.get('summary') or fields.get('name') or 'it'}"
+    return _saying(added, _such_that(lambda items: count(items) > count(_items(before))))
 
 
 def one_with(**fields: Any) -> Reading:
@@ -75,17 +81,17 @@ def todo_updated(data: Data, before: State) -> Iterator[Finding]:
     """Expect the item to have the new fields."""
     item, fields = _todo_item(before, data["item"]), _todo_fields(data)
     fields["summary"] = data.get("rename") or item.get("summary")
-    if _has(item, fields):
-        yield one_with(**fields)
-    else:
-        # Counted, since some lists give an item a new uid when it changes.
-        yield one_more(before, **fields)
+    verb = "completed" if data.get("status") == "completed" else "updated"
+    # Counted, since some lists give an item a new uid when it changes.
+    finding = one_with(**fields) if _has(item, fields) else one_more(before, **fields)
+    yield _saying(f"{verb} {fields['summary']}", finding)
 
 
 def todo_removed(data: Data, before: State) -> Iterator[Finding]:
     """Expect each of the items to be gone."""
     for key in as_list(data["item"]):
-        yield none_with(uid=_todo_item(before, key).get("uid", key))
+        item = _todo_item(before, key)
+        yield _saying(f"removed {item.get('summary', key)}", none_with(uid=item.get("uid", key)))
 
 
 def timer_moved(data: Data, before: State, sign: int) -> Iterator[Finding]:

@@ -25,6 +25,8 @@ class Reading:
     """Also true of what a real device may report instead, such as a rounded value."""
     read: Callable[[State, str], Any] | None = None
     """Finds the value, if it is not an attribute of its own."""
+    done: str | None = None
+    """What has happened once it holds, such as "added milk", where no value says so."""
 
     def shown(self, state: State) -> Any:
         """Return the present value, for a reply."""

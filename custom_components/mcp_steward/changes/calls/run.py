@@ -19,15 +19,13 @@ from ...model.values import drop_empty, truncate
 from .commands import is_done_by_home_assistant
 from .contents import async_with_contents
 from .expectation import Expectation
-from .readings import STATE
+from .wording import label, sentence
 
 SETTLE_SECONDS = 2.0
 _POLL_SECONDS = 0.5
 _SHOWN = 25
 _CHUNK = 64
 _RUNS = ("script", "automation")
-_BRIEF = (str, int, float, tuple)
-_TIMESTAMPED = ("scene", "button", "input_button", "notify", "tts")
 _LAGGING = "Sent, but these do not report the result. Check with ha_get_state before repeating it."
 _NO_RECEIPT = (
     "Sent without error. Nothing reports its effect: say that it was sent, and do not repeat it."
@@ -97,15 +95,12 @@ async def async_run(
 
     groups: dict[str, list[str]] = {}
     for entity_id, expectation in expected.items():
-        label = (
-            "failed"
-            if entity_id in failed
-            else notes.get(entity_id) or _label(hass.states.get(entity_id), expectation, show)
-        )
-        groups.setdefault(label, []).append(entity_id)
+        words = "failed" if entity_id in failed else notes.get(entity_id)
+        words = words or label(hass, entity_id, expectation, show, obeyed=entity_id not in lagging)
+        groups.setdefault(words, []).append(entity_id)
     details = drop_empty(
-        result="; ".join(f"{len(ids)} {label}" for label, ids in groups.items()),
-        entities={label: truncate(ids, _SHOWN) for label, ids in groups.items()},
+        result=sentence(hass, groups),
+        entities={words: truncate(ids, _SHOWN) for words, ids in groups.items()},
         response=response,
     )
     if failed:
@@ -165,6 +160,8 @@ async def _async_call(batch: Batch, context: Context) -> Mapping[str, Any] | str
         )
     except Unauthorized:
         return f"Home Assistant does not let this caller's user call {info}."
+    except NotImplementedError:
+        return f"This device cannot do {info}."
     except Exception as err:  # noqa: BLE001
         return f"{info} failed: {str(err) or type(err).__name__}"
 
@@ -242,18 +239,3 @@ async def _async_watch(hass: HomeAssistant, expected: Mapping[str, Expectation])
     finally:
         stop()
     return lagging
-
-
-def _label(state: State | None, expectation: Expectation, show: Shown) -> str:
-    if state is None or state.state == STATE_UNAVAILABLE:
-        return STATE_UNAVAILABLE
-    if state.domain in _TIMESTAMPED or not (expectation.confirmable or expectation.readings):
-        return "done" if expectation.confirmable else "sent"
-    values = {it.name: it.shown(state) for it in expectation.readings if it.name != STATE}
-    return ", ".join(
-        [
-            show(state) + " (assumed)" * (not expectation.confirmable),
-            *(f"{name} {value}" for name, value in values.items() if isinstance(value, _BRIEF)),
-            *(f"has no {feature}" for feature in expectation.lacking),
-        ]
-    )

@@ -39,7 +39,7 @@ _OUTSIDE = "Anything outside Home Assistant (Node-RED, voice bridges, apps) keep
 async def _rename(
     call: Call, uses: Uses, planner: Planner
 ) -> tuple[str, Rewriting, dict[str, Any]]:
-    workspace, old = planner.workspace, await call.names.entity(call.arguments["old"])
+    workspace, old = planner.workspace, await call.names.entity(call.arguments["old"], exact=True)
     new = call.arguments["new"].strip()
     new = new if "." in new else f"{old.partition('.')[0]}.{new}"
     rewriting = Rewriting(uses, workspace, Swap({old: new}))
@@ -68,11 +68,17 @@ async def _rename(
 async def _replace(
     call: Call, uses: Uses, planner: Planner
 ) -> tuple[str, Rewriting, dict[str, Any]]:
-    kind, old = await subject(uses, call.names, call.arguments["old"], call.arguments.get("kind"))
+    kind, old = await subject(
+        uses, call.names, call.arguments["old"], call.arguments.get("kind"), exact=True
+    )
     if kind not in ("entity", "device"):
         raise StewardError(Code.INVALID, f"Only an entity or a device is replaced, not a {kind}.")
     text, scope = call.arguments["new"], call.scope
-    new = await call.names.entity(text) if kind == "entity" else call.names.place(kind, text)
+    new = (
+        await call.names.entity(text, exact=True)
+        if kind == "entity"
+        else call.names.place(kind, text, exact=True)
+    )
     if kind == "entity":
         pairs, things = {old: new}, [(kind, old)]
     else:

@@ -43,7 +43,9 @@ def _by_id(uses: Uses, kind: str, text: str) -> tuple[str, str] | None:
     return ("entity", own) if own else (kind, entry.item.id)
 
 
-async def subject(uses: Uses, names: Names, text: str, kind: str | None) -> tuple[str, str]:
+async def subject(
+    uses: Uses, names: Names, text: str, kind: str | None, *, exact: bool = False
+) -> tuple[str, str]:
     """Return a kind and an id. What is gone is still found for as long as something names it."""
     kinds, lower = [kind] if kind else KINDS, text.lower()
     if uses.scope.has(lower) and kind in (None, "entity", lower.partition(".")[0]):
@@ -53,17 +55,26 @@ async def subject(uses: Uses, names: Names, text: str, kind: str | None) -> tupl
         gone = (it for it in kinds if it in ("entity", "service", *_PLACES, "blueprint"))
         found = {(it, text) for it in gone if uses.direct(it, text)}
         found -= {("service", text)} if ("entity", text) in found else set()
-    return _only(text, found) if found else await _by_name(names, text, kind)
+    if found:
+        return _only(text, found)
+    try:
+        return await _by_name(names, text, kind, exact=True)
+    except StewardError as err:
+        if exact or err.code is not Code.NOT_FOUND:
+            raise
+    return await _by_name(names, text, kind, exact=False)
 
 
-async def _by_name(names: Names, text: str, kind: str | None) -> tuple[str, str]:
+async def _by_name(names: Names, text: str, kind: str | None, *, exact: bool) -> tuple[str, str]:
     found, errors = set(), []
     for name in ("entity", *_PLACES) if kind is None else [kind if kind in _PLACES else "entity"]:
         try:
             if name == "entity":
-                found.add((name, await names.entity(text, [kind or ""])))
+                found.add(
+                    (name, await names.entity(text, [kind] if kind in _BY_ID else (), exact=exact))
+                )
             else:
-                found.add((name, names.place(name, text)))
+                found.add((name, names.place(name, text, exact=exact)))
         except StewardError as err:
             if err.code is Code.AMBIGUOUS:
                 raise

@@ -12,7 +12,7 @@ from ...index.registries import device_name
 from ...index.targets import indirect
 from ...model.arguments import Arg, limit, texts
 from ...model.errors import Code, StewardError
-from ...model.near import unknown, words
+from ...model.near import slug, unknown, words
 from ...model.replies import Page
 from ...model.trees import Path, leaves
 from ...model.validation import pointer
@@ -21,8 +21,9 @@ from ...policy.scope import CallerScope
 from ...policy.shown import redacted
 from ..base import Call, Tool
 from ..names import Names
-from ..states import entity_line
+from ..states import entity_line, main_attributes
 from .index import SearchIndex
+from .language import Meanings, forms
 from .words import Hits
 
 
@@ -90,20 +91,24 @@ _PLACES = ("area", "floor", "label")
 _STATE_WORDS = frozenset(
     {"on", "off", "open", "closed", "locked", "unlocked", "playing", "unavailable", "low"}
 )
+_MOST_WORDS = 12
+_MOST_VALUES = 6
+_MOST_COMPARED = 200
+# An attribute with one of these words describes the entity, and is no reading of it.
+_ABOUT_THE_ENTITY = frozenset({"class", "friendly", "icon", "max", "min", "step", "supported"})
 _FILTERS = {"domain", *_PLACES, "state", "device_class"}
 
 
-async def search(
-    catalog: SearchIndex,
-    scope: CallerScope,
-    arguments: Mapping[str, Any],
-    window: slice,
-    *,
-    guest: bool,
-) -> Page:
+async def _search(call: Call) -> Page:
     """Return ranked hits: those by name, then the objects that have the words inside them."""
+    catalog, scope, arguments, window = (
+        call.context.catalog,
+        call.scope,
+        call.arguments,
+        call.window,
+    )
     await catalog.refresh()
-    within = _scope(catalog, scope, arguments)
+    within = _scope(catalog, scope, call.names, arguments)
     query = arguments.get("query", "").strip("* ")
     if query:
         hits = _by_name(catalog, scope, query, within, devices="kinds" in arguments)
@@ -114,7 +119,7 @@ async def search(
             Code.INVALID, "Give a query or a filter.", example={"query": "kitchen lamp"}
         )
     inside: list[str] = []
-    if query and not guest:
+    if query and not call.caller.guest:
         kinds = [it for it in arguments.get("kinds", BODY_KINDS) if it in BODY_KINDS]
         narrowed = within if _FILTERS.intersection(arguments) else None
         inside = find_inside(catalog, scope, query, kinds, narrowed)
@@ -126,7 +131,10 @@ async def search(
     inside = [
         key for key in inside if not any(entries[key].item.entity_id in tier for tier in hits.tiers)
     ]
-    lines = [_line(scope, key) for key in catalog.index.ranked(hits.tiers, window.stop)[window]]
+    asked = set[str]().union(*map(forms, words(query)[:_MOST_WORDS]))
+    lines = [
+        _line(scope, key, asked) for key in catalog.index.ranked(hits.tiers, window.stop)[window]
+    ]
     shown = [
         entries[key] for key in inside[max(0, window.start - named) : max(0, window.stop - named)]
     ]
@@ -147,21 +155,25 @@ def _by_name(
     *,
     devices: bool,
 ) -> Hits:
-    hits = catalog.index.find(query, within, scope.hidden_keys)
+    hits = catalog.index.find(query, within, scope.hidden_keys, meanings=Meanings(scope.registries))
     tiers = hits.tiers
     # A device mostly has the name of its entities, and would double the reply.
     if not devices and any(rest := [tier - catalog.by_kind["device"] for tier in tiers]):
         tiers = list(rest)
-    if any((exact := query.lower()) in tier for tier in tiers):
-        tiers = [{exact}, *(tier - {exact} for tier in tiers)]
+    entities = scope.registries.entities
+    alike = catalog.index.ranked([{it for it in hits.exact if it in entities}], _MOST_COMPARED)
+    first = hits.exact & {query.lower()} or {
+        it for it in alike if slug(entities[it].name) == slug(query)
+    }
+    tiers = [first, *(tier - first for tier in tiers)] if first else tiers
     return Hits(tiers, hits.ignored)
 
 
 def _scope(
-    catalog: SearchIndex, scope: CallerScope, arguments: Mapping[str, Any]
+    catalog: SearchIndex, scope: CallerScope, names: Names, arguments: Mapping[str, Any]
 ) -> AbstractSet[str] | None:
     """Return the keys that pass the filters, or None if there are none."""
-    registries, names = scope.registries, Names(catalog, scope)
+    registries = scope.registries
     sets: list[AbstractSet[str]] = []
     kinds = arguments.get("kinds", ())
     places = {
@@ -221,11 +233,28 @@ def _scope(
     return set(sets[0]).intersection(*sets[1:]) if sets else None
 
 
-def _line(scope: CallerScope, key: str) -> dict[str, Any]:
+def _asked_values(scope: CallerScope, entity_id: str, asked: AbstractSet[str]) -> dict[str, Any]:
+    """Return the attributes that the query names. The weather's state alone would say little."""
+    if (state := scope.registries.hass.states.get(entity_id)) is None:
+        return {}
+    attributes = scope.redactor.mask_attributes(entity_id, state.attributes)
+    values = (
+        main_attributes(state.domain, attributes) if state.domain in ("weather", "climate") else {}
+    )
+    for name, value in attributes.items() if asked else ():
+        is_brief = isinstance(value, (int, float)) or (isinstance(value, str) and len(value) < 60)
+        own = slug(str(name)).split("_")
+        is_asked = not asked.isdisjoint(own) and _ABOUT_THE_ENTITY.isdisjoint(own)
+        if is_brief and is_asked and len(values) < _MOST_VALUES:
+            values[name] = value
+    return values
+
+
+def _line(scope: CallerScope, key: str, asked: AbstractSet[str]) -> dict[str, Any]:
     registries = scope.registries
     kind, _, item_id = key.partition(":")
     if not item_id:
-        return entity_line(scope, key)
+        return entity_line(scope, key) | drop_empty(attributes=_asked_values(scope, key, asked))
     if kind == "device":
         device = registries.devices[item_id]
         entities = truncate(sorted(registries.by_device[item_id] - scope.hidden), 5)
@@ -241,9 +270,7 @@ def _line(scope: CallerScope, key: str) -> dict[str, Any]:
 async def _run(call: Call) -> Page:
     if call.context.config_index.stale:
         await call.context.config_index.refresh(call.workspace())
-    return await search(
-        call.context.catalog, call.scope, call.arguments, call.window, guest=call.caller.guest
-    )
+    return await _search(call)
 
 
 TOOL = Tool(

@@ -1,7 +1,7 @@
 """An inverted index of words that forgives typos, accents and word endings."""
 
 from collections.abc import Iterable, Set as AbstractSet
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 import heapq
 from sys import intern
 
@@ -10,8 +10,10 @@ from rapidfuzz.distance import OSA
 
 from ...index.registries import Groups
 from ...model.near import words
+from .language import Meanings, forms, is_on_side, opposites, without_fillers
 
-_FILLERS = frozenset({"a", "all", "an", "in", "my", "of", "the"})
+type _Sets = list[AbstractSet[str]]
+
 _MOST_WORDS = 12
 
 
@@ -19,8 +21,12 @@ _MOST_WORDS = 12
 class Hits:
     """Matching keys in tiers, best first."""
 
-    tiers: list[AbstractSet[str]]
+    tiers: _Sets
     ignored: list[str]
+    used: list[str] = field(default_factory=list)
+    """The words that matched, with each compound in its two parts."""
+    exact: AbstractSet[str] = frozenset()
+    """The keys that have all of those in their names."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,9 +34,20 @@ class _Term:
     """The keys that one word of a query finds, by how well."""
 
     word: str
-    exact: list[AbstractSet[str]]
-    named: list[AbstractSet[str]]
-    anywhere: list[AbstractSet[str]]
+    exact: _Sets
+    """With the word in their name."""
+    clear: _Sets
+    """With the word in their name or their surroundings, or of the sort that it means."""
+    named: _Sets
+    """With something like the word in their name."""
+    literal: _Sets
+    """With something like the word in their name or their surroundings."""
+    sort: _Sets
+    suggested: _Sets
+
+    @property
+    def anywhere(self) -> _Sets:
+        return [*self.literal, *self.sort, *self.suggested]
 
     @property
     def size(self) -> int:
@@ -80,31 +97,35 @@ class WordIndex:
         without: AbstractSet[str],
         *,
         lenient: bool = True,
+        meanings: Meanings | None = None,
     ) -> Hits:
         """Find the documents that match every word, or failing that all but a few."""
-        wanted = list(dict.fromkeys(words(query[:500])))
-        wanted = ([word for word in wanted if word not in _FILLERS] or wanted)[:_MOST_WORDS]
-        terms = [term for word in wanted if (term := self._term(word, without))]
-        if not lenient and len(terms) < len(wanted):
+        said = without_fillers(words(query[:500]), meanings.rooms if meanings else frozenset())
+        wanted = list(dict.fromkeys(said))[:_MOST_WORDS]
+        by_word = {word: self._terms(word, without, meanings) for word in wanted}
+        terms = [term for found in by_word.values() for term in found]
+        if not terms or not (lenient or all(by_word.values())):
             return Hits([], [])
-        found = _matching(terms, within) - without if terms else set()
+        contrary = self._contrary(wanted) if meanings else set()
+        found = _matching(terms, within) - without - contrary
         if lenient and not found and len(terms) > 1:
-            # One word may be the caller's own, such as "please" or a room that the device is not in.
+            # One word may be the caller's own, such as a room that the device is not in. The word
+            # that says what sort of thing is wanted goes last.
             options = [
-                (_matching(rest, within) - without, rest)
-                for rest in ([it for it in terms if it is not term] for term in terms)
+                (keys, rest, bool(term.sort))
+                for term in terms
+                for rest in ([it for it in terms if it is not term],)
+                if (keys := _matching(rest, within) - without - contrary)
             ]
-            found, terms = min(options, key=lambda option: len(option[0]) or float("inf"))
+            if options:
+                found, terms, _ = min(options, key=lambda it: (it[2], len(it[0])))
         if not found or len(terms) * 2 < len(wanted):
             return Hits([], [])
-        named = exact = found
-        for term in terms:
-            named = _among(named, term.named)
-            exact = _among(exact, term.exact)
-        used = {term.word for term in terms}
-        return Hits(
-            [exact, named - exact, found - named], [word for word in wanted if word not in used]
-        )
+        found = _without_stand_ins(found, terms)
+        used = [term.word for term in terms]
+        ignored = [word for word, own in by_word.items() if not any(it.word in used for it in own)]
+        tiers, exact = _tiers(found, terms)
+        return Hits(tiers, ignored, used, exact)
 
     def ranked(self, tiers: Iterable[AbstractSet[str]], count: int) -> list[str]:
         """Return the first keys of the tiers, sorting no more than needed."""
@@ -113,56 +134,129 @@ class WordIndex:
             keys += heapq.nsmallest(count - len(keys), tier, key=self._ranks.__getitem__)
         return keys
 
-    def _term(self, word: str, without: AbstractSet[str]) -> _Term | None:
+    def _words(self) -> list[str]:
         if self._vocabulary is None:
             self._vocabulary = [
                 it for it in self._named.sets.keys() | self._around.sets.keys() if not it.isdigit()
             ]
+        return self._vocabulary
 
-        def drop_empty(candidates: Iterable[str]) -> list[str]:
-            # A word that only hidden documents have must change nothing, or it would give them away.
-            return [
-                it
-                for it in candidates
-                if not (self._named[it] <= without and self._around[it] <= without)
-            ]
+    def _with(self, candidates: Iterable[str]) -> _Sets:
+        return [index[it] for it in candidates for index in (self._named, self._around)]
 
-        best = drop_empty(dict.fromkeys((word, word.removesuffix("s"), f"{word}s")))
+    def _visible(self, candidates: Iterable[str], without: AbstractSet[str]) -> list[str]:
+        # A word that only hidden documents have must change nothing, or it would give them away.
+        return [
+            it
+            for it in candidates
+            if not (self._named[it] <= without and self._around[it] <= without)
+        ]
+
+    def _contrary(self, wanted: list[str]) -> set[str]:
+        """Return the keys that contradict a word, as the rear door does "front"."""
+
+        def on(side: frozenset[str]) -> set[str]:
+            starts = tuple(side)
+            longer = (it for it in self._words() if it.startswith(starts) and is_on_side(it, side))
+            return set[str]().union(*self._with({*side, *longer}))
+
+        pairs = filter(None, map(opposites, wanted))
+        return set[str]().union(*(on(others) - on(own) for own, others in pairs))
+
+    def _terms(
+        self, word: str, without: AbstractSet[str], meanings: Meanings | None
+    ) -> list[_Term]:
+        """Read a word as it is, or else as a compound such as "Küchenlicht"."""
+        whole = self._term(word, without, meanings)
+        if meanings and not (whole and whole.clear):
+            for cut in range(3, min(len(word), 40) - 2):
+                halves = word[:cut], word[cut:]
+                if self._visible(forms(halves[0]), without):
+                    terms = [term for it in halves if (term := self._term(it, without, meanings))]
+                    if (
+                        sum(bool(it.clear) for it in terms) == 2
+                        and _matching(terms, None) - without
+                    ):
+                        return terms
+        return [whole] if whole else []
+
+    def _term(
+        self, word: str, without: AbstractSet[str], meanings: Meanings | None
+    ) -> _Term | None:
+        sort: _Sets = []
+        suggested: _Sets = []
+        if meanings:
+            sort = [it for it in meanings.sort_named(word) if not it <= without]
+            suggested = [it for it in meanings.sort_suggested(word) if not it <= without]
+        whole = best = self._visible(forms(word), without)
         partial = []
         if not word.isdigit():
             inside = len(word) >= 4 or not word.isascii()
-            partial = drop_empty(
-                it for it in self._vocabulary if word in it and (inside or it.startswith(word))
+            partial = self._visible(
+                (it for it in self._words() if word in it and (inside or it.startswith(word))),
+                without,
             )
         alike = []
-        if not best and len(word) >= 4 and not word.isdigit():
-            near = process.extract(
-                word,
-                self._vocabulary,
-                scorer=OSA.distance,
-                score_cutoff=1 if len(word) < 7 else 2,
-                limit=None,
-            )
-            distances = {it: distance for it, distance, _ in near}
-            alike = drop_empty(distances)
+        if not (best or sort or suggested) and len(word) >= 4 and not word.isdigit():
+            distances = self._misspelt(word)
+            alike = self._visible(distances, without)
             if partial:
                 # A typo may happen to start another word: "stre" is as near "store" as "strength".
                 # A first letter is seldom the wrong one, so "bath" is "bathroom" before "path".
                 partial += [it for it in alike if it[0] == word[0]]
             else:
                 partial, best = alike, [it for it in alike if distances[it] == distances[alike[0]]]
-        if not (matched := {*best, *partial, *alike}):
+        if not (best or partial or alike or sort or suggested):
             return None
-        anywhere = [index[it] for it in matched for index in (self._named, self._around)]
         return _Term(
             word,
-            [self._named[it] for it in best],
-            [self._named[it] for it in {*best, *partial}],
-            anywhere,
+            exact=[self._named[it] for it in best],
+            clear=[*self._with(whole), *sort, *suggested],
+            named=[self._named[it] for it in {*best, *partial}],
+            literal=self._with({*best, *partial, *alike}),
+            sort=sort,
+            suggested=suggested,
         )
 
+    def _misspelt(self, word: str) -> dict[str, int]:
+        """Return the words that this may be a slip for, nearest first, with their distances."""
+        near = process.extract(
+            word, self._words(), scorer=OSA.distance, score_cutoff=1 + (len(word) > 5), limit=None
+        )
+        return {
+            it: distance
+            for it, distance, _ in near
+            if distance < 2 or len(word) > 6 or it[:2] == word[:2]
+        }
 
-def _among(keys: AbstractSet[str], sets: list[AbstractSet[str]]) -> set[str]:
+
+def _without_stand_ins(found: set[str], terms: list[_Term]) -> set[str]:
+    """Any light will do for "lamp" only while no light that was found is called one."""
+    for term in terms:
+        for keys in term.suggested:
+            if _among(found & keys, term.exact):
+                found = (found - keys) | _among(found, term.literal + term.sort)
+    return found
+
+
+def _tiers(found: set[str], terms: list[_Term]) -> tuple[_Sets, set[str]]:
+    """Rank what is of the sort that was asked for above what only has its word in the name."""
+    named = clear = exact = found
+    for term in terms:
+        named = _among(named, term.named)
+        clear = _among(clear, [*term.clear, *term.exact])
+        exact = _among(exact, term.exact)
+    sort = [keys for term in terms for keys in term.sort]
+    suggested = [keys for term in terms for keys in term.suggested]
+    tiers: _Sets = []
+    seen: set[str] = set()
+    for keys in (_among(exact, sort + suggested), _among(clear, sort), exact, named, clear, found):
+        tiers.append(keys - seen)
+        seen |= keys
+    return tiers, exact
+
+
+def _among(keys: AbstractSet[str], sets: _Sets) -> set[str]:
     return set[str]().union(*(keys & each for each in sets))
 
 
