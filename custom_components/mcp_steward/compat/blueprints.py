@@ -3,19 +3,12 @@
 import asyncio
 from contextlib import suppress
 from copy import deepcopy
-from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from aiohttp import ClientError
 import probatio
 from yarl import URL
 
-from homeassistant.components.blueprint import (
-    Blueprint,
-    BlueprintInputs,
-    importer,
-)
-from homeassistant.components.blueprint.schemas import BLUEPRINT_INSTANCE_FIELDS, BLUEPRINT_SCHEMA
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.exceptions import HomeAssistantError
 from homeassistant.util.yaml import Input
@@ -23,7 +16,34 @@ from homeassistant.util.yaml import Input
 from ..model.errors import Code, StewardError
 from ..model.near import nearest
 from ..yamledit import Tagged
+from .probes import Feature, Private
 from .services import fault_text
+
+if TYPE_CHECKING:
+    from homeassistant.components.blueprint import Blueprint
+    from homeassistant.components.blueprint.importer import ImportedBlueprint
+
+_MODELS = Private(Feature.BLUEPRINTS, "components.blueprint", "Blueprint", "BlueprintInputs")
+_SCHEMAS = Private(
+    Feature.BLUEPRINTS,
+    "components.blueprint.schemas",
+    *("BLUEPRINT_INSTANCE_FIELDS", "BLUEPRINT_SCHEMA"),
+)
+_OWN_SCHEMAS = {
+    it: Private(Feature.BLUEPRINTS, f"components.{it}.config", f"{it.upper()}_BLUEPRINT_SCHEMA")
+    for it in ("automation", "template")
+}
+_SOURCES = ("community_post", "github_url", "github_gist_url", "website_url")
+_IMPORTER = Private(
+    Feature.BLUEPRINTS,
+    "components.blueprint.importer",
+    "UnsupportedUrl",
+    *(f"fetch_blueprint_from_{it}" for it in _SOURCES),
+)
+_CACHES = {
+    it: Private(Feature.BLUEPRINTS, f"components.{it}.helpers", "async_get_blueprints")
+    for it in ("automation", "script", "template")
+}
 
 _FETCH_SECONDS = 15
 _HOSTS = (
@@ -46,10 +66,10 @@ def _with_inputs(value: Any) -> Any:
 @callback
 def async_parse(domain: str, data: Any) -> Blueprint:
     """Check a blueprint's own structure."""
-    config = import_module(f"homeassistant.components.{domain}.config")
-    schema = getattr(config, f"{domain.upper()}_BLUEPRINT_SCHEMA", BLUEPRINT_SCHEMA)
+    own = _OWN_SCHEMAS.get(domain)
+    schema = getattr(own, own.names[0]) if own else _SCHEMAS.BLUEPRINT_SCHEMA
     try:
-        blueprint = Blueprint(_with_inputs(data), expected_domain=domain, schema=schema)
+        blueprint: Blueprint = _MODELS.Blueprint(_with_inputs(data), expected_domain=domain, schema=schema)
     except HomeAssistantError as err:
         raise StewardError(Code.INVALID, fault_text(err)) from err
     if errors := blueprint.validate():
@@ -62,9 +82,9 @@ def async_fill_in(domain: str, data: Any, config: Any) -> dict[str, Any]:
     """Return the plain configuration that a blueprint and its inputs make."""
     blueprint = async_parse(domain, data)
     try:
-        inputs = BlueprintInputs(blueprint, BLUEPRINT_INSTANCE_FIELDS(deepcopy(config)))
+        inputs = _MODELS.BlueprintInputs(blueprint, _SCHEMAS.BLUEPRINT_INSTANCE_FIELDS(deepcopy(config)))
         inputs.validate()
-        return inputs.async_substitute()
+        return dict(inputs.async_substitute())
     except (probatio.Invalid, HomeAssistantError) as err:
         given = (
             config["use_blueprint"].get("input")
@@ -78,23 +98,19 @@ def async_fill_in(domain: str, data: Any, config: Any) -> dict[str, Any]:
 
 async def async_forget(hass: HomeAssistant, domain: str) -> None:
     """Make Home Assistant read the domain's blueprints from their files again."""
-    await hass.data["blueprint"][domain].async_reset_cache()
+    await _CACHES[domain].async_get_blueprints(hass).async_reset_cache()
 
 
-async def async_fetch(hass: HomeAssistant, url: str) -> importer.ImportedBlueprint:
+async def async_fetch(hass: HomeAssistant, url: str) -> ImportedBlueprint:
     """Download a blueprint. Only from where they are published: other URLs could be on the LAN."""
-    sources = (
-        importer.fetch_blueprint_from_community_post,
-        importer.fetch_blueprint_from_github_url,
-        importer.fetch_blueprint_from_github_gist_url,
-        importer.fetch_blueprint_from_website_url,
-    )
+    sources = [getattr(_IMPORTER, f"fetch_blueprint_from_{it}") for it in _SOURCES]
     try:
         if URL(url).scheme == "https" and URL(url).host in _HOSTS:
             async with asyncio.timeout(_FETCH_SECONDS):
                 for fetch in sources:
-                    with suppress(importer.UnsupportedUrl):
-                        return await fetch(hass, url)
+                    with suppress(_IMPORTER.UnsupportedUrl):
+                        found: ImportedBlueprint = await fetch(hass, url)
+                        return found
     except (HomeAssistantError, ClientError, TimeoutError, ValueError, AssertionError) as err:
         raise StewardError(
             Code.FAILED, f"The blueprint could not be fetched: {str(err) or type(err).__name__}"

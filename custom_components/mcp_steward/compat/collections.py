@@ -11,21 +11,51 @@ from typing import Any
 
 import probatio
 
-from homeassistant.components import counter
-from homeassistant.components.counter.entity import Counter
 from homeassistant.core import HomeAssistant, State, callback
 from homeassistant.helpers import collection, entity_registry as er, restore_state
-from homeassistant.helpers.entity_component import DATA_INSTANCES
 
 from ..model.validation import ValidationIssue
-from .entities import live_entity
+from .entities import entity_component, live_entity
+from .probes import Feature, Private, PrivateBehavior, PrivateData
+from .registries import deleted_entities
 from .services import faults_of
+
+_HANDLERS = PrivateData(Feature.HELPERS, "websocket_api", "websocket_api")
+_COLLECTION = Private(
+    Feature.HELPERS,
+    "helpers.collection",
+    *("StorageCollectionWebsocket.storage_collection", "StorageCollectionWebsocket.create_schema"),
+    *("StorageCollection.data", "StorageCollection.store", "IDManager.collections"),
+    *("StorageCollection._process_create_data", "StorageCollection._async_schedule_save"),
+    "StorageCollection._hash_item",
+)
+_RESTORE = Private(
+    Feature.HELPERS,
+    "helpers.restore_state",
+    "RestoreStateData.last_states_by_entity_id",
+    "RestoreStateData.last_states_by_entity_registry_id",
+)
+_COUNTER = Private(Feature.HELPERS, "components.counter.entity", "Counter.from_yaml")
+
+
+def _owner_of_commands(hass: HomeAssistant, domain: str) -> Any:
+    # Most integrations keep their collection nowhere but in the handlers of its commands.
+    handler, _ = _HANDLERS(hass)[f"{domain}/list"]
+    return inspect.unwrap(handler).__self__
+
+
+_BOUND = PrivateBehavior(
+    Feature.HELPERS,
+    "the collection behind a command",
+    lambda hass: _owner_of_commands(hass, "zone").storage_collection,
+    loaded="zone",
+)
 
 
 def _commands(hass: HomeAssistant, domain: str) -> Any:
-    # Most integrations keep their collection nowhere but in the handlers of its commands.
-    handler, _ = hass.data["websocket_api"][f"{domain}/list"]
-    return inspect.unwrap(handler).__self__
+    _COLLECTION.require()
+    _BOUND.require()
+    return _owner_of_commands(hass, domain)
 
 
 def stored(hass: HomeAssistant, domain: str) -> collection.DictStorageCollection:
@@ -46,9 +76,10 @@ def entity_id_of(hass: HomeAssistant, domain: str, key: str) -> str:
 
 def last_states(hass: HomeAssistant, entity_id: str, key: str) -> list[State]:
     """Return the states that a new item with this entity id and key could take over."""
+    _RESTORE.require()
     domain, kept = entity_id.partition(".")[0], restore_state.async_get(hass)
     registry = er.async_get(hass)
-    entries = registry.async_get(entity_id), registry.deleted_entities.get((domain, domain, key))
+    entries = registry.async_get(entity_id), deleted_entities(hass).get((domain, domain, key))
     found = [kept.last_states_by_entity_id.get(entity_id)]
     found += [kept.last_states_by_entity_registry_id.get(it.id) for it in entries if it]
     live = hass.states.get(entity_id)
@@ -58,16 +89,19 @@ def last_states(hass: HomeAssistant, entity_id: str, key: str) -> list[State]:
 async def async_validated(hass: HomeAssistant, domain: str, config: Any) -> dict[str, Any]:
     """Return a config as it would be stored, or raise `probatio.Invalid`."""
     data = probatio.Schema(_commands(hass, domain).create_schema)(deepcopy(config))
-    return await stored(hass, domain)._process_create_data(data)  # noqa: SLF001
+    return await stored(hass, domain)._process_create_data(data)
+
+
+def _validated_yaml(domain: str, key: str, config: Any) -> Any:
+    schema = import_module(f"homeassistant.components.{domain}").CONFIG_SCHEMA
+    return schema({domain: {key: config}})[domain][key]
 
 
 @callback
 def async_yaml_faults(domain: str, key: str, config: Any) -> list[ValidationIssue]:
     """Return what a loaded integration objects to in one entry of its YAML mapping."""
     try:
-        import_module(f"homeassistant.components.{domain}").CONFIG_SCHEMA(
-            {domain: {key: deepcopy(config)}}
-        )
+        _validated_yaml(domain, key, deepcopy(config))
     except probatio.Invalid as err:
         return faults_of(err, skip=2)
     return []
@@ -92,14 +126,14 @@ async def async_put(
         if entry.entity_id != entity_id:
             registry.async_update_entity(entry.entity_id, new_entity_id=entity_id)
     item = own.data[key] = {"id": key} | data
-    own._async_schedule_save()  # noqa: SLF001
-    digest = own._hash_item(item)  # noqa: SLF001
+    own._async_schedule_save()
+    digest = own._hash_item(item)
     await own.notify_changes([collection.CollectionChange(change, key, item, digest)])
 
 
 async def async_load(hass: HomeAssistant, key: str, config: Any) -> None:
     """Make the running counter match a config, or remove it for None. Runs on HA's loop."""
-    domain, registry = counter.DOMAIN, er.async_get(hass)
+    domain, registry = "counter", er.async_get(hass)
     written = stored(hass, domain).id_manager.collections[0]
     entity_id = registry.async_get_entity_id(domain, domain, key)
     if config is None:
@@ -107,9 +141,9 @@ async def async_load(hass: HomeAssistant, key: str, config: Any) -> None:
         if entity_id:
             registry.async_remove(entity_id)
         return
-    written[key] = {"id": key} | counter.CONFIG_SCHEMA({domain: {key: config}})[domain][key]
+    written[key] = {"id": key} | _validated_yaml(domain, key, config)
     if entity := live_entity(hass, entity_id or ""):
         await entity.async_update_config(written[key])
     else:
-        component = hass.data[DATA_INSTANCES][domain]
-        await component.async_add_entities([Counter.from_yaml(written[key])])
+        component = entity_component(hass, domain)
+        await component.async_add_entities([_COUNTER.Counter.from_yaml(written[key])])

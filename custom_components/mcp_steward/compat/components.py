@@ -13,4 +13,4 @@ def require_loaded(hass: HomeAssistant, domain: str) -> None:
 
 def serves_www(hass: HomeAssistant) -> bool:
     """Tell whether the www folder is served, which it is only if it was there at the start."""
-    return "/local" in hass.http.app.router._resource_index  # noqa: SLF001
+    return any(it.canonical == "/local" for it in hass.http.app.router.resources())

@@ -12,7 +12,7 @@ from typing import Any
 
 import probatio
 
-from homeassistant import config as conf_util, loader
+from homeassistant import loader
 from homeassistant.core import HomeAssistant
 from homeassistant.core_config import CORE_CONFIG_SCHEMA
 from homeassistant.exceptions import HomeAssistantError
@@ -26,25 +26,30 @@ from homeassistant.requirements import (
 from homeassistant.util.yaml import Secrets
 
 from ..helpers.thread_bridge import in_thread
+from .probes import Feature, Private
 from .services import fault_text
 from .yaml_helpers import async_validated
 
 # Their items are validated one by one, so a long list can be checked in pieces.
 _ITEMIZED = ("automation", "scene", "script", "template")
 _ITEMS_PER_PIECE = 5
-_FATAL = (
-    conf_util.ConfigErrorTranslationKey.CONFIG_PLATFORM_IMPORT_ERR,
-    conf_util.ConfigErrorTranslationKey.CONFIG_VALIDATOR_UNKNOWN_ERR,
+_STEPS = Private(
+    Feature.FILES,
+    "config",
+    *("load_yaml_config_file", "merge_packages_config", "extract_domain_configs"),
+    *("async_process_component_config", "format_schema_error", "YAML_CONFIG_FILE"),
+    "ConfigErrorTranslationKey.CONFIG_PLATFORM_IMPORT_ERR",
+    "ConfigErrorTranslationKey.CONFIG_VALIDATOR_UNKNOWN_ERR",
 )
 
 
 async def async_check_all(hass: HomeAssistant) -> HomeAssistantConfig:
     """Return the errors and warnings of the files on disk, sorted as Home Assistant sorts them."""
-    result, path = HomeAssistantConfig(), hass.config.path(conf_util.YAML_CONFIG_FILE)
+    result, path = HomeAssistantConfig(), hass.config.path(_STEPS.YAML_CONFIG_FILE)
     async_clear_install_history(hass)
     try:
         secrets = Secrets(Path(hass.config.config_dir))
-        config = await in_thread(conf_util.load_yaml_config_file, path, secrets)
+        config = await in_thread(_STEPS.load_yaml_config_file, path, secrets)
     except (OSError, HomeAssistantError) as err:
         return result.add_error(f"{path} does not load: {err}")
 
@@ -54,10 +59,10 @@ async def async_check_all(hass: HomeAssistant) -> HomeAssistantConfig:
     core = config.pop("homeassistant", {})
     try:
         packages = CORE_CONFIG_SCHEMA(core).get("packages", {})
-        await conf_util.merge_packages_config(hass, config, packages, package_fault)
+        await _STEPS.merge_packages_config(hass, config, packages, package_fault)
         domains = sorted({cv.domain_key(key) for key in config})
     except probatio.Invalid as err:
-        return result.add_error(conf_util.format_schema_error(hass, err, "homeassistant", core))
+        return result.add_error(_STEPS.format_schema_error(hass, err, "homeassistant", core))
     # A fault in anything that the frontend needs would leave the owner unable to mend it.
     vital: set[str] = set()
     if {"frontend", "default_config"}.intersection(domains):
@@ -81,16 +86,18 @@ async def _async_check_domain(
     except (loader.IntegrationNotFound, RequirementsNotFound) as err:
         result.add_warning(f"{domain}: {err}")
         return
+    keys = _STEPS.ConfigErrorTranslationKey
+    fatal = keys.CONFIG_PLATFORM_IMPORT_ERR, keys.CONFIG_VALIDATOR_UNKNOWN_ERR
     for piece in _pieces(config, domain):
         await asyncio.sleep(0)
-        info = await conf_util.async_process_component_config(hass, piece, integration)
+        info = await _STEPS.async_process_component_config(hass, piece, integration)
         for fault in info.exception_info_list:
             error, name = fault.exception, fault.platform_path
             if isinstance(error, probatio.Invalid):
-                message = conf_util.format_schema_error(hass, error, name, fault.config)
+                message = _STEPS.format_schema_error(hass, error, name, fault.config)
                 is_error = is_vital
             else:
-                message, is_error = f"{name}: {error}", fault.translation_key in _FATAL
+                message, is_error = f"{name}: {error}", fault.translation_key in fatal
             (result.add_error if is_error else result.add_warning)(message)
 
 
@@ -100,7 +107,7 @@ def _pieces(config: dict[str, Any], domain: str) -> Iterator[dict[str, Any]]:
         # Whole, since the line of a key is known only to the mapping that was loaded.
         yield config
         return
-    for key in conf_util.extract_domain_configs(config, domain):
+    for key in _STEPS.extract_domain_configs(config, domain):
         if isinstance(value := config[key], list):
             for items in batched(value, _ITEMS_PER_PIECE, strict=False):
                 yield {key: list(items)}
@@ -120,7 +127,7 @@ async def async_config_faults(
     def package_fault(_: HomeAssistant, name: str, __: Any, ___: Any, message: str) -> None:
         faults.append(f"package {name}: {message}")
 
-    await conf_util.merge_packages_config(hass, config, packages, package_fault)
+    await _STEPS.merge_packages_config(hass, config, packages, package_fault)
     for domain in sorted(domains):
         try:
             errors = await _async_errors(hass, config, domain)
@@ -141,7 +148,7 @@ async def _async_errors(
         return []
     integration = await async_get_integration_with_requirements(hass, domain)
     if domain != "template":
-        info = await conf_util.async_process_component_config(hass, own, integration)
+        info = await _STEPS.async_process_component_config(hass, own, integration)
         return [it.exception for it in info.exception_info_list]
     errors: list[Exception] = []
     for block in (block for value in own.values() for block in cv.ensure_list(value)):

@@ -4,16 +4,24 @@ import asyncio
 from collections.abc import Mapping
 from typing import Any
 
-from homeassistant.components.diagnostics import _DIAGNOSTICS_DATA
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers import device_registry as dr, entity_registry as er
 
 from ..model.errors import Code, StewardError
-from ..model.values import drop_empty
-from .secrets import named_values
+from ..model.values import drop_empty, named_values
+from .probes import Feature, Private
 from .storage import save
 
+_DIAGNOSTICS = Private(
+    Feature.INTEGRATIONS,
+    "components.diagnostics",
+    *("_DIAGNOSTICS_DATA", "DiagnosticsData.platforms"),
+    "DiagnosticsPlatformData.config_entry_diagnostics",
+)
+_INDEX = Private(
+    Feature.INTEGRATIONS, "helpers.entity_registry", "EntityRegistryItems._config_entry_id_index"
+)
 _DIAGNOSTICS_SECONDS = 20
 
 
@@ -33,8 +41,9 @@ def known(hass: HomeAssistant, entry_id: str) -> ConfigEntry:
 
 def entities_of(hass: HomeAssistant, entry_id: str) -> list[str]:
     """Return the ids of an entry's entities. Only looks up keys, so it is safe on any thread."""
+    _INDEX.require()
     registry = er.async_get(hass).entities
-    keys = registry._config_entry_id_index.get(entry_id, {}).copy()  # noqa: SLF001
+    keys = registry._config_entry_id_index.get(entry_id, {}).copy()
     return sorted(keys)
 
 
@@ -54,13 +63,15 @@ def standing(entry: ConfigEntry) -> dict[str, Any]:
 
 async def async_diagnostics(hass: HomeAssistant, entry: ConfigEntry) -> Mapping[str, Any]:
     """Return what the integration reports about itself."""
-    data = hass.data.get(_DIAGNOSTICS_DATA)
+    is_loaded = "diagnostics" in hass.config.components
+    data = hass.data[_DIAGNOSTICS._DIAGNOSTICS_DATA] if is_loaded else None
     platform = data.platforms.get(entry.domain) if data else None
     if platform is None or platform.config_entry_diagnostics is None:
         raise StewardError(Code.UNAVAILABLE, f"'{entry.domain}' offers no diagnostics.")
     try:
         async with asyncio.timeout(_DIAGNOSTICS_SECONDS):
-            return await platform.config_entry_diagnostics(hass, entry)
+            report: Mapping[str, Any] = await platform.config_entry_diagnostics(hass, entry)
+            return report
     except Exception as err:
         raise StewardError(
             Code.FAILED, f"'{entry.domain}' gave no diagnostics: {err!r}.", **standing(entry)

@@ -2,15 +2,32 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 import inspect
 
 from homeassistant.core import HomeAssistant
 
 from ..helpers.thread_bridge import run_on
+from .probes import Feature, PrivateBehavior
 
 _ROUTES = tuple(
     f"/api/config/{domain}/config/{{config_key}}" for domain in ("automation", "script", "scene")
+)
+
+
+def _find_locks(hass: HomeAssistant) -> list[asyncio.Lock]:
+    return [
+        inspect.getclosurevars(route.handler).nonlocals["view"].mutation_lock
+        for route in hass.http.app.router.routes()
+        if route.method == "POST" and route.resource and route.resource.canonical in _ROUTES
+    ]
+
+
+_LOCKS = PrivateBehavior(
+    Feature.EDITOR_LOCK,
+    "the mutation_lock of each editor",
+    lambda hass: len(_find_locks(hass)) == len(_ROUTES),
+    loaded="config",
 )
 
 
@@ -23,17 +40,8 @@ class Editors:
 
     def locks(self) -> list[asyncio.Lock]:
         """Find the locks, on Home Assistant's loop."""
-        if not self._locks and "config" in self._hass.config.components:
-            for route in self._hass.http.app.router.routes():
-                if (
-                    route.method == "POST"
-                    and route.resource
-                    and route.resource.canonical in _ROUTES
-                ):
-                    with suppress(KeyError, AttributeError, TypeError):
-                        self._locks.append(
-                            inspect.getclosurevars(route.handler).nonlocals["view"].mutation_lock
-                        )
+        if not self._locks and _LOCKS.works:
+            self._locks = _find_locks(self._hass)
         return self._locks
 
     @asynccontextmanager

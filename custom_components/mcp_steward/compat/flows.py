@@ -14,6 +14,11 @@ from homeassistant.helpers.llm import substitute_translation_placeholders
 
 from ..helpers.forms import MENU_CHOICE, Field, fields_of, lines
 from ..model.values import drop_empty
+from .probes import Feature, Private
+
+_PROGRESS = Private(
+    Feature.INTEGRATIONS, "data_entry_flow", "FlowManager._progress", "FlowHandler.cur_step"
+)
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -83,7 +88,8 @@ def manager(hass: HomeAssistant, sort: str) -> FlowManager[Any, Any, Any]:
 @callback
 def async_step(hass: HomeAssistant, sort: str, flow_id: str) -> Step | None:
     """Return a flow's step. The public way to ask runs the step again, which may act."""
-    flow = manager(hass, sort)._progress.get(flow_id)  # noqa: SLF001
+    _PROGRESS.require()
+    flow = manager(hass, sort)._progress.get(flow_id)
     return Step.of(flow.cur_step) if flow and flow.cur_step else None
 
 

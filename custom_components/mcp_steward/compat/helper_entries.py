@@ -25,7 +25,18 @@ from ..model.validation import ValidationIssue
 from .config_entries import entities_of
 from .entities import live_entity
 from .flows import Step, async_texts
+from .probes import Feature, Private
 from .services import fault_text, faults_of
+
+_FLOWS = Private(Feature.HELPERS, "data_entry_flow", "_strip_hidden_fields")
+_TABLES = Private(
+    Feature.HELPERS,
+    "helpers.schema_config_entry_flow",
+    *("SchemaConfigFlowHandler._common_handler", "SchemaCommonFlowHandler._get_schema"),
+    "SchemaConfigFlowHandler.async_config_flow_finished",
+    "SchemaConfigFlowHandler.async_options_flow_finished",
+    "SchemaConfigFlowHandler.async_config_entry_title",
+)
 
 # A one-time password is all secret, and its flow is no table.
 DOMAINS = tuple(it for it in FLOWS["helper"] if it != "otp")
@@ -45,6 +56,7 @@ class FlowDryRun:
 
 
 async def _handler(hass: HomeAssistant, domain: str) -> Any:
+    _TABLES.require()
     integration = await async_get_integration_with_requirements(hass, domain)
     await integration.async_get_platform("config_flow")
     return ce.HANDLERS[domain]
@@ -105,7 +117,7 @@ async def async_dry_run(
 
 
 def _validated(schema: probatio.Schema, filled: Mapping[str, Any]) -> Any:
-    visible, values = flows._strip_hidden_fields(schema, filled)  # noqa: SLF001
+    visible, values = _FLOWS._strip_hidden_fields(schema, filled)
     return visible(values)
 
 
@@ -130,7 +142,7 @@ async def async_forms(hass: HomeAssistant, domain: str) -> dict[str, list[Field]
     for name, step in flow.config_flow.items():
         if isinstance(step, SchemaFlowFormStep):
             try:
-                found[str(name)] = fields_of(await flow._common_handler._get_schema(step))  # noqa: SLF001
+                found[str(name)] = fields_of(await flow._common_handler._get_schema(step))
             except KeyError:
                 found[str(name)] = None
     return found

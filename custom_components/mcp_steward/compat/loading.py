@@ -8,26 +8,51 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from copy import deepcopy
 from dataclasses import dataclass
-from importlib import import_module
 import logging
 from types import SimpleNamespace
 from typing import Any
 
 import probatio
 
-from homeassistant.components.homeassistant import scene as scenes
 from homeassistant.config import async_hass_config_yaml, config_per_platform
 from homeassistant.core import HomeAssistant
 from homeassistant.exceptions import HomeAssistantError, TemplateError
 from homeassistant.helpers import entity_registry as er
-from homeassistant.helpers.entity_component import DATA_INSTANCES
 from homeassistant.helpers.template import Template, is_template_string
 
 from ..helpers.thread_bridge import compute
 from ..model.errors import Code, StewardError
 from ..model.trees import leaves
 from ..model.validation import ValidationIssue
+from .blueprints import async_forget
+from .entities import entity_component, live_entity
+from .probes import Feature, Private
 from .services import faults_of
+
+_SCENES = Private(
+    Feature.AUTOMATIONS,
+    "components.homeassistant.scene",
+    *("PLATFORM_SCHEMA", "DATA_PLATFORM", "SceneConfig", "HomeAssistantScene.from_service"),
+    loaded="scene",
+)
+_VALIDATORS = {
+    it: Private(
+        Feature.AUTOMATIONS,
+        f"components.{it}.config",
+        *("async_validate_config_item", "async_validate_config"),
+    )
+    for it in ("automation", "script")
+}
+_LOADERS = {
+    it: Private(Feature.AUTOMATIONS, f"components.{it}.util", "async_process_config")
+    for it in ("automation", "script")
+}
+Private(
+    Feature.AUTOMATIONS,
+    "components.automation.entity",
+    *("AutomationEntity._log_callback", "AutomationEntity._blueprint_inputs"),
+)
+Private(Feature.AUTOMATIONS, "components.script.entity", "ScriptEntity._blueprint_inputs")
 
 RELOADED = ("automation_reloaded", "scene_reloaded")
 """Home Assistant fires these after a reload. After loading one object, that is up to us."""
@@ -41,11 +66,6 @@ def require(hass: HomeAssistant, domain: str) -> None:
             Code.UNAVAILABLE,
             f"Home Assistant has not loaded '{domain}'; add it to configuration.yaml and restart.",
         )
-
-
-def _module(domain: str, name: str) -> Any:
-    # Already imported, since the integration is loaded.
-    return import_module(f"homeassistant.components.{domain}.{name}")
 
 
 def entity_of(hass: HomeAssistant, domain: str, key: str) -> str | None:
@@ -62,7 +82,7 @@ async def async_faults(
         if domain == "scene":
             _scene(deepcopy(config))
         else:
-            await _module(domain, "config").async_validate_config_item(hass, key, deepcopy(config))
+            await _VALIDATORS[domain].async_validate_config_item(hass, key, deepcopy(config))
     except (probatio.Invalid, HomeAssistantError) as err:
         return faults_of(err, skip=2 if domain == "scene" else 0)
     return []
@@ -81,14 +101,14 @@ def _compile_templates(hass: HomeAssistant, config: Any) -> list[Template]:
     return templates
 
 
-def _scene(config: Any) -> scenes.SceneConfig:
-    (valid,) = scenes.PLATFORM_SCHEMA({"platform": "homeassistant", "states": [config]})["states"]
-    return scenes.SceneConfig(valid.get("id"), valid["name"], valid.get("icon"), valid["entities"])
+def _scene(config: Any) -> Any:
+    (valid,) = _SCENES.PLATFORM_SCHEMA({"platform": "homeassistant", "states": [config]})["states"]
+    return _SCENES.SceneConfig(valid.get("id"), valid["name"], valid.get("icon"), valid["entities"])
 
 
 def loaded(hass: HomeAssistant, domain: str, key: str | None) -> list[Any]:
     """Return the entity objects with this id, or all that have none."""
-    component = hass.data[DATA_INSTANCES][domain]
+    component = entity_component(hass, domain)
     if key is not None:
         entity = component.get_entity(entity_of(hass, domain, key) or "")
         return [entity] if entity else []
@@ -114,10 +134,8 @@ def texts_of(domain: str, config: Any) -> frozenset[str]:
 def loaded_texts(hass: HomeAssistant, entity_id: str) -> frozenset[str]:
     """Return `texts_of` the config that an entity runs. Safe on any thread."""
     domain = entity_id.partition(".")[0]
-    component = hass.data[DATA_INSTANCES].get(domain)
-    entity = component and component.get_entity(entity_id)
-    if isinstance(entity, scenes.HomeAssistantScene):
-        scene = entity.scene_config
+    entity = live_entity(hass, entity_id)
+    if scene := getattr(entity, "scene_config", None):
         states = {key: it.state for key, it in scene.states.items()}
         return texts_of(domain, {"name": scene.name, "entities": states})
     config = getattr(entity, "_blueprint_inputs", None) or getattr(entity, "raw_config", None)
@@ -207,12 +225,12 @@ def _errors_of(domain: str) -> Iterator[list[str]]:
 def _content(entity: Any) -> Any:
     return (
         _summary(entity.scene_config)
-        if isinstance(entity, scenes.HomeAssistantScene)
+        if isinstance(entity, _SCENES.HomeAssistantScene)
         else entity.raw_config
     )
 
 
-def _summary(scene: scenes.SceneConfig) -> Any:
+def _summary(scene: Any) -> Any:
     return (
         scene.name,
         scene.icon,
@@ -227,10 +245,10 @@ async def _async_validated(hass: HomeAssistant, domain: str, version: Version) -
     if domain == "scene":
         return _scene(deepcopy(version.config))
     if "use_blueprint" in version.config:
-        await _module(domain, "helpers").async_get_blueprints(hass).async_reset_cache()
+        await async_forget(hass, domain)
     config = deepcopy(version.config)
     raw = [config] if domain == "automation" else {version.key: config}
-    valid = (await _module(domain, "config").async_validate_config(hass, {domain: raw}))[domain]
+    valid = (await _VALIDATORS[domain].async_validate_config(hass, {domain: raw}))[domain]
     return next(iter(valid if domain == "automation" else valid.values()), None)
 
 
@@ -280,10 +298,10 @@ async def _async_load_body(hass: HomeAssistant, domain: str, old: Version, new: 
         if "alias" not in entity.raw_config:
             block.setdefault("alias", entity.name)
     blocks = {} if block is None else {new.key: block}
-    component = hass.data[DATA_INSTANCES][domain]
+    component = entity_component(hass, domain)
     just_this = SimpleNamespace(entities=entities, async_add_entities=component.async_add_entities)
     config = {domain: list(blocks.values()) if domain == "automation" else blocks}
-    await _module(domain, "util").async_process_config(hass, config, just_this)
+    await _LOADERS[domain].async_process_config(hass, config, just_this)
     return None if block is None else block.raw_config
 
 
@@ -293,7 +311,7 @@ async def _async_load_scene(hass: HomeAssistant, domain: str, old: Version, new:
         await entity.async_remove()
     if wanted is None:
         return None
-    await hass.data[scenes.DATA_PLATFORM].async_add_entities(
-        [scenes.HomeAssistantScene(hass, wanted)]
+    await hass.data[_SCENES.DATA_PLATFORM].async_add_entities(
+        [_SCENES.HomeAssistantScene(hass, wanted)]
     )
     return _summary(wanted)

@@ -1,17 +1,20 @@
 """The places where a log is kept."""
 
 import asyncio
-from importlib import import_module
 import os
 from pathlib import Path
 import re
 from typing import Any
 
-from homeassistant.const import KEY_DATA_LOGGING
 from homeassistant.core import HomeAssistant
 
 from ..helpers.thread_bridge import call_on, run_on
 from ..model.errors import Code, StewardError
+from .probes import Feature, Private, PrivateData
+from .supervisor import HANDLER, has_supervisor
+
+_MEMORY = PrivateData(Feature.LOGS, "system_log", "system_log", "records.to_list")
+_FILE = Private(Feature.LOGS, "const", "KEY_DATA_LOGGING")
 
 TAIL_BYTES = 2 * 1024 * 1024
 JOURNAL_LINES = 2000
@@ -21,7 +24,7 @@ _SLUG = re.compile(r"[\w-]{1,100}", re.ASCII)
 
 async def memory_log(hass: HomeAssistant) -> list[dict[str, Any]]:
     """Return the latest distinct warnings and errors."""
-    if (handler := hass.data.get("system_log")) is None:
+    if (handler := _MEMORY(hass)) is None:
         raise StewardError(Code.UNAVAILABLE, "No log is kept in memory: system_log is not loaded.")
     return list(await call_on(hass.loop, handler.records.to_list))
 
@@ -37,13 +40,8 @@ async def file_log(hass: HomeAssistant) -> tuple[str, bool] | None:
         except FileNotFoundError:
             return None
 
-    path = hass.data.get(KEY_DATA_LOGGING)
+    path = hass.data.get(_FILE.KEY_DATA_LOGGING)
     return await asyncio.to_thread(read, path) if path else None
-
-
-def has_supervisor(hass: HomeAssistant) -> bool:
-    """Tell whether there is a Supervisor to ask."""
-    return "hassio" in hass.config.components
 
 
 async def journal(hass: HomeAssistant, name: str) -> tuple[str, bool]:
@@ -54,10 +52,9 @@ async def journal(hass: HomeAssistant, name: str) -> tuple[str, bool]:
             f"No log '{name[:100]}'. Those of the system and of apps need a Supervisor.",
             sources=["memory", "file", *(JOURNALS if has_supervisor(hass) else ())],
         )
-    handler = import_module("homeassistant.components.hassio.handler")
 
     async def read() -> str:
-        text: str = await handler.get_supervisor_passthrough_client(hass).send_command(
+        text: str = await HANDLER.get_supervisor_passthrough_client(hass).send_command(
             f"/{name}/logs" if name in JOURNALS else f"/addons/{name}/logs",
             method="get",
             return_text=True,
@@ -67,7 +64,7 @@ async def journal(hass: HomeAssistant, name: str) -> tuple[str, bool]:
 
     try:
         text = await run_on(hass.loop, read())
-    except handler.HassioAPIError as err:
+    except HANDLER.HassioAPIError as err:
         raise StewardError(
             Code.FAILED, f"The Supervisor did not give the log '{name}'. {err}".strip()
         ) from err

@@ -1,16 +1,40 @@
-"""Home Assistant's dashboards. What is named `async_` runs on its loop."""
+"""Home Assistant's dashboards, their resources and themes. What is named `async_` runs on its loop."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 import posixpath
 from typing import Any
 
-from homeassistant.components import frontend
-from homeassistant.components.lovelace.const import LOVELACE_DATA, ConfigNotFound
-from homeassistant.components.lovelace.dashboard import LovelaceConfig, LovelaceYAML
 from homeassistant.core import HomeAssistant
 
 from .collections import stored
-from .storage import async_flush
+from .probes import Feature, Private, PrivateData
+from .storage import async_flush, flush_store
+
+_DATA = PrivateData(Feature.DASHBOARDS, "lovelace", "lovelace", "dashboards", "resources")
+_CONST = Private(
+    Feature.DASHBOARDS,
+    "components.lovelace.const",
+    *("ConfigNotFound", "DASHBOARD_BASE_CREATE_FIELDS", "RESOURCE_TYPES"),
+)
+_DASHBOARDS = Private(
+    Feature.DASHBOARDS,
+    "components.lovelace.dashboard",
+    *("LovelaceYAML.path", "LovelaceConfig.config", "LovelaceConfig.async_load"),
+    *("LovelaceStorage.async_save", "LovelaceStorage.async_delete"),
+)
+_PANELS = Private(Feature.DASHBOARDS, "components.frontend", "DATA_PANELS", "async_remove_panel")
+_SYSTEM = Private(
+    Feature.DASHBOARDS,
+    "components.frontend.storage",
+    *("async_system_store", "SystemStore.data", "SystemStore.async_set_item", "SystemStore._store"),
+)
+THEMES = Private(
+    Feature.DASHBOARDS,
+    "components.frontend.helpers",
+    *("DATA_THEMES", "DATA_THEMES_STORE", "DATA_DEFAULT_THEME", "DATA_DEFAULT_DARK_THEME"),
+    *("DEFAULT_THEME", "VALUE_NO_THEME", "THEME_SCHEMA"),
+)
 
 MAIN = "lovelace"
 SETTINGS = ("title", "icon", "show_in_sidebar", "require_admin")
@@ -28,27 +52,32 @@ class Board:
     """Where a YAML dashboard has its body, which is then not read here."""
 
 
-def _find(hass: HomeAssistant, path: str) -> LovelaceConfig | None:
-    known = hass.data[LOVELACE_DATA].dashboards if LOVELACE_DATA in hass.data else {}
+def _known(hass: HomeAssistant) -> dict[str | None, Any]:
+    data = _DATA(hass)
+    return data.dashboards.copy() if data else {}
+
+
+def _find(hass: HomeAssistant, path: str) -> Any:
+    known = _known(hass)
     return known.get(path) or (known.get(None) if path == MAIN else None)
 
 
 async def async_paths(hass: HomeAssistant) -> list[str]:
     """Return the URL paths at which there may be a dashboard."""
-    known = hass.data[LOVELACE_DATA].dashboards if LOVELACE_DATA in hass.data else {}
+    known = _known(hass)
     return list(dict.fromkeys(path or MAIN for path in known))
 
 
 def yaml_files(hass: HomeAssistant) -> list[str]:
     """Return the main file of each YAML dashboard. Safe on any thread."""
-    known = hass.data[LOVELACE_DATA].dashboards.copy() if LOVELACE_DATA in hass.data else {}
-    files = [_file(hass, it) for it in known.values() if isinstance(it, LovelaceYAML)]
+    known = _known(hass)
+    files = [_file(hass, it) for it in known.values() if isinstance(it, _DASHBOARDS.LovelaceYAML)]
     # The former `mode: yaml` loaded this one, and many homes have yet to give it an entry.
     return [*files, "ui-lovelace.yaml"]
 
 
-def _file(hass: HomeAssistant, dashboard: LovelaceYAML) -> str:
-    return posixpath.relpath(dashboard.path, hass.config.config_dir)
+def _file(hass: HomeAssistant, dashboard: Any) -> str:
+    return posixpath.relpath(str(dashboard.path), hass.config.config_dir)
 
 
 async def async_read(hass: HomeAssistant, path: str) -> Board | None:
@@ -56,11 +85,11 @@ async def async_read(hass: HomeAssistant, path: str) -> Board | None:
     if (found := _find(hass, path)) is None:
         return None
     settings = {key: it for key in SETTINGS if (it := (found.config or {}).get(key)) is not None}
-    if isinstance(found, LovelaceYAML):
+    if isinstance(found, _DASHBOARDS.LovelaceYAML):
         return Board(settings, {}, _file(hass, found))
     try:
         body: Any = await found.async_load(force=False)
-    except ConfigNotFound:
+    except _CONST.ConfigNotFound:
         return Board(settings, {}) if settings else None
     return Board(settings, body if isinstance(body, dict) else {})
 
@@ -95,13 +124,13 @@ async def async_swap(hass: HomeAssistant, path: str, old: Board | None, new: Boa
 
 
 def _item_id(hass: HomeAssistant, path: str) -> str:
-    return str((hass.data[LOVELACE_DATA].dashboards[path].config or {})["id"])
+    return str((_known(hass)[path].config or {})["id"])
 
 
 async def _async_create(hass: HomeAssistant, path: str, board: Board) -> None:
     if path == MAIN:
         # A placeholder holds this path for as long as no dashboard does.
-        frontend.async_remove_panel(hass, path, warn_if_unknown=False)
+        _PANELS.async_remove_panel(hass, path, warn_if_unknown=False)
     await stored(hass, _COLLECTION).async_create_item(
         {**board.settings, "url_path": path, "allow_single_word": True}
     )
@@ -123,3 +152,49 @@ async def async_reload(hass: HomeAssistant, path: str) -> None:
 async def async_save_settings(hass: HomeAssistant) -> None:
     """Write the list of dashboards now."""
     await async_flush(stored(hass, _COLLECTION).store)
+
+
+def settings_fields() -> dict[Any, Any]:
+    """Return the schema of a dashboard's settings."""
+    return dict(_CONST.DASHBOARD_BASE_CREATE_FIELDS)
+
+
+def panel_paths(hass: HomeAssistant) -> set[str]:
+    """Return the URL paths of the frontend's pages. Safe on any thread."""
+    if "frontend" not in hass.config.components:
+        return set()
+    return set(hass.data.get(_PANELS.DATA_PANELS, {}).copy())
+
+
+async def async_system_settings(hass: HomeAssistant) -> Any:
+    """Return the frontend's settings for all users, which name the default dashboard."""
+    return await _SYSTEM.async_system_store(hass)
+
+
+def resources(hass: HomeAssistant) -> Any:
+    """Return the collection of resources. It has a `store` unless it comes from YAML."""
+    return _DATA(hass).resources
+
+
+def resource_types() -> list[str]:
+    """Return the types that a resource can have."""
+    return list(_CONST.RESOURCE_TYPES)
+
+
+def loaded_themes(hass: HomeAssistant) -> Container[str]:
+    """Return the names of the themes that the frontend has. Safe on any thread."""
+    names: Container[str] = hass.data.get(THEMES.DATA_THEMES, ())
+    return names
+
+
+def default_themes(hass: HomeAssistant) -> dict[str, str]:
+    """Return the theme for each mode. Safe on any thread."""
+    return {
+        "light": hass.data.get(THEMES.DATA_DEFAULT_THEME) or THEMES.DEFAULT_THEME,
+        "dark": hass.data.get(THEMES.DATA_DEFAULT_DARK_THEME) or THEMES.VALUE_NO_THEME,
+    }
+
+
+async def save_default_themes(hass: HomeAssistant) -> None:
+    """Write the choice of themes now."""
+    await flush_store(hass, hass.data[THEMES.DATA_THEMES_STORE])

@@ -1,6 +1,5 @@
 """The Marketplace's catalog. Its own list command describes thousands of packages in one step."""
 
-from importlib import import_module
 from itertools import batched
 from typing import Any
 
@@ -8,7 +7,18 @@ from homeassistant.core import Context, HomeAssistant
 
 from ..helpers.thread_bridge import call_on
 from ..model.errors import Code, StewardError
+from .probes import Feature, Private
 
+_MANAGER = Private(
+    Feature.PACKAGES,
+    "components.marketplace.base",
+    *("MarketplaceManager.repositories", "MarketplaceManager.warning_acceptances"),
+    *("MarketplaceManager.common", "MarketplaceCommon.categories"),
+    *("Repositories.list_all", "Repositories.get_by_full_name"),
+)
+_COMMANDS = Private(
+    Feature.PACKAGES, "components.marketplace.websocket.repositories", "repository_summary"
+)
 _BATCH = 100
 
 
@@ -16,12 +26,12 @@ async def _manager(hass: HomeAssistant) -> Any:
     entries = await call_on(hass.loop, hass.config_entries.async_loaded_entries, "marketplace")
     if not entries:
         raise StewardError(Code.UNAVAILABLE, "Packages need the Marketplace, which is not loaded.")
+    _MANAGER.require()
     return entries[0].runtime_data
 
 
 def _async_summaries(manager: Any, repositories: Any) -> list[dict[str, Any]]:
-    module = import_module("homeassistant.components.marketplace.websocket.repositories")
-    return [module.repository_summary(manager, it) for it in repositories]
+    return [_COMMANDS.repository_summary(manager, it) for it in repositories]
 
 
 async def packages(hass: HomeAssistant) -> list[dict[str, Any]]:

@@ -4,31 +4,53 @@ import asyncio
 from collections.abc import AsyncIterator, Callable, Sequence
 from datetime import datetime
 from itertools import pairwise
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import Select, func as sql, or_, select
 from sqlalchemy.exc import SQLAlchemyError
 
-from homeassistant.components.recorder import Recorder
-from homeassistant.components.recorder.const import ALL_DOMAIN_EXCLUDE_ATTRS
-from homeassistant.components.recorder.db_schema import (
-    RecorderRuns,
-    StateAttributes,
-    States,
-    StatesMeta,
-)
-from homeassistant.components.recorder.models import process_timestamp
-from homeassistant.components.recorder.tasks import SynchronizeTask
 from homeassistant.const import MATCH_ALL
 from homeassistant.core import HomeAssistant, State
 from homeassistant.helpers.json import json_dumps
-from homeassistant.helpers.recorder import DATA_INSTANCE, session_scope
+from homeassistant.helpers.recorder import get_instance, session_scope
 from homeassistant.util.hass_dict import HassKey
 
 from ..const import DOMAIN
 from ..helpers.thread_bridge import run_on
 from ..model.errors import Code, StewardError
 from ..model.times import Span
+from .probes import Feature, Private, missing, require
+
+if TYPE_CHECKING:
+    from homeassistant.components.recorder import Recorder
+
+_COLUMNS = {
+    "States": "state_id metadata_id state attributes_id old_state_id last_changed_ts "
+    "last_updated_ts context_id_bin context_parent_id_bin context_user_id_bin",
+    "StatesMeta": "metadata_id entity_id",
+    "StateAttributes": "attributes_id shared_attrs",
+    "Events": "event_id event_type_id data_id time_fired_ts "
+    "context_id_bin context_parent_id_bin context_user_id_bin",
+    "EventTypes": "event_type_id event_type",
+    "EventData": "data_id shared_data",
+    "RecorderRuns": "start end",
+}
+DB = Private(
+    Feature.HISTORY,
+    "components.recorder.db_schema",
+    "Statistics",
+    *(f"{table}.{it}" for table, names in _COLUMNS.items() for it in names.split()),
+)
+_CONST = Private(Feature.HISTORY, "components.recorder.const", "ALL_DOMAIN_EXCLUDE_ATTRS")
+_MODELS = Private(Feature.HISTORY, "components.recorder.models", "process_timestamp")
+_TASKS = Private(Feature.HISTORY, "components.recorder.tasks", "SynchronizeTask")
+Private(
+    Feature.HISTORY,
+    "components.recorder.core",
+    *("Recorder.is_running", "Recorder.migration_in_progress", "Recorder.engine"),
+    *("Recorder.entity_filter", "Recorder.keep_days", "Recorder.queue_task"),
+    *("Recorder.async_adjust_statistics", "Recorder.async_import_statistics"),
+)
 
 type Statement = Select[*tuple[Any, ...]]
 type Rows = Sequence[Sequence[Any]]
@@ -37,21 +59,28 @@ _TURNS: HassKey[asyncio.Semaphore] = HassKey(f"{DOMAIN}.recorder_turns")
 BEHIND = "The recorder is behind, so the latest changes may be missing."
 _PIECE = 5000
 _COMMIT_SECONDS = 2
-CHANGED = or_(States.last_changed_ts.is_(None), States.last_changed_ts == States.last_updated_ts)
+
+
+def is_change() -> Any:
+    """Return the SQL condition for a row that changed the state, not only its attributes."""
+    changed = DB.States.last_changed_ts
+    return or_(changed.is_(None), changed == DB.States.last_updated_ts)
 
 
 def has_recorder(hass: HomeAssistant) -> bool:
-    """Tell whether the recorder is running."""
-    return "recorder" in hass.config.components and hass.data[DATA_INSTANCE].is_running
+    """Tell whether the recorder is running, and we can read it."""
+    is_loaded = "recorder" in hass.config.components
+    return is_loaded and not missing(Feature.HISTORY) and get_instance(hass).is_running
 
 
 def recorder(hass: HomeAssistant) -> Recorder:
     """Return the recorder, or say that there is none."""
+    require(Feature.HISTORY)
     if not has_recorder(hass):
         raise StewardError(
             Code.UNAVAILABLE, "Home Assistant keeps no history: its recorder is not running."
         )
-    instance = hass.data[DATA_INSTANCE]
+    instance = get_instance(hass)
     if instance.migration_in_progress:
         raise StewardError(Code.UNAVAILABLE, "The recorder is upgrading its database. Try later.")
     return instance
@@ -109,7 +138,7 @@ async def committed(hass: HomeAssistant, seconds: float = _COMMIT_SECONDS) -> bo
     async def wait() -> None:
         # The recorder's own wait returns at once while it works on the last task of its queue.
         done = hass.loop.create_future()
-        instance.queue_task(SynchronizeTask(done))
+        instance.queue_task(_TASKS.SynchronizeTask(done))
         await asyncio.shield(done)
 
     try:
@@ -122,10 +151,10 @@ async def committed(hass: HomeAssistant, seconds: float = _COMMIT_SECONDS) -> bo
 
 def states_of(entity_id: str, *columns: Any, changes_only: bool = True) -> Statement:
     """Select columns of one entity's recorded states."""
-    known = select(StatesMeta.metadata_id).where(StatesMeta.entity_id == entity_id)
-    statement = select(*columns).select_from(States)
-    statement = statement.where(States.metadata_id == known.scalar_subquery())
-    return statement.where(CHANGED) if changes_only else statement
+    known = select(DB.StatesMeta.metadata_id).where(DB.StatesMeta.entity_id == entity_id)
+    statement = select(*columns).select_from(DB.States)
+    statement = statement.where(DB.States.metadata_id == known.scalar_subquery())
+    return statement.where(is_change()) if changes_only else statement
 
 
 async def state_rows(
@@ -137,11 +166,11 @@ async def state_rows(
     state is None while the entity did not exist. With `attributes`, a row has their JSON text (or
     None) as well, and updates that changed nothing else are rows too.
     """
-    time = States.last_updated_ts
-    rows = states_of(entity_id, time, States.state, changes_only=not attributes)
+    time = DB.States.last_updated_ts
+    rows = states_of(entity_id, time, DB.States.state, changes_only=not attributes)
     if attributes:
-        rows = rows.add_columns(StateAttributes.shared_attrs).outerjoin(
-            StateAttributes, States.attributes_id == StateAttributes.attributes_id
+        rows = rows.add_columns(DB.StateAttributes.shared_attrs).outerjoin(
+            DB.StateAttributes, DB.States.attributes_id == DB.StateAttributes.attributes_id
         )
     after = span.start.timestamp()
     if before := await fetch(hass, rows.where(time <= after).order_by(time.desc()).limit(1)):
@@ -158,15 +187,15 @@ async def state_rows(
 
 async def had_other_unit(hass: HomeAssistant, entity_id: str, span: Span, unit: str) -> bool:
     """Tell whether any state in the span, or the one that held at its start, has another unit."""
-    time, text = States.last_updated_ts, StateAttributes.shared_attrs
+    time, text = DB.States.last_updated_ts, DB.StateAttributes.shared_attrs
     start = span.start.timestamp()
     held = states_of(entity_id, sql.max(time), changes_only=False).where(time <= start)
-    used = states_of(entity_id, States.attributes_id, changes_only=False).where(
+    used = states_of(entity_id, DB.States.attributes_id, changes_only=False).where(
         time >= sql.coalesce(held.correlate(None).scalar_subquery(), start),
         time < span.end.timestamp(),
     )
-    others = select(StateAttributes.attributes_id).where(
-        StateAttributes.attributes_id.in_(used),
+    others = select(DB.StateAttributes.attributes_id).where(
+        DB.StateAttributes.attributes_id.in_(used),
         text.contains('"unit_of_measurement":"', autoescape=True),
         # Unlike LIKE, this tells mW from MW.
         sql.replace(text, f'"unit_of_measurement":{json_dumps(unit)}', "") == text,
@@ -182,23 +211,36 @@ def is_recorded(hass: HomeAssistant, entity_id: str) -> bool:
     return wanted is None or wanted(entity_id)
 
 
+def never_recorded() -> set[str]:
+    """Return the names of the attributes that the recorder leaves out for every entity."""
+    return set(_CONST.ALL_DOMAIN_EXCLUDE_ATTRS)
+
+
 def unrecorded_attributes(state: State) -> set[str]:
     """Return the names of the attributes that the recorder leaves out for this entity."""
     names = set(state.state_info["unrecorded_attributes"] if state.state_info else ())
-    return ALL_DOMAIN_EXCLUDE_ATTRS | names | set(state.attributes if MATCH_ALL in names else ())
+    return never_recorded() | names | set(state.attributes if MATCH_ALL in names else ())
 
 
 async def first_recorded(hass: HomeAssistant, entity_id: str) -> float | None:
     """Return the time of the entity's oldest state that is still kept."""
-    time = States.last_updated_ts
+    time = DB.States.last_updated_ts
     rows = await fetch(hass, states_of(entity_id, time).order_by(time).limit(1))
+    return rows[0][0] if rows else None
+
+
+async def last_change(hass: HomeAssistant, entity_id: str, until: datetime) -> float | None:
+    """Return when the entity's state last changed, up to a time."""
+    time = DB.States.last_updated_ts
+    before = states_of(entity_id, time).where(time <= until.timestamp())
+    rows = await fetch(hass, before.order_by(time.desc()).limit(1))
     return rows[0][0] if rows else None
 
 
 async def outages(hass: HomeAssistant, span: Span) -> list[Span]:
     """Return the stretches between two runs of the recorder, as when Home Assistant was down."""
-    runs = select(RecorderRuns.start, RecorderRuns.end).order_by(RecorderRuns.start.desc())
-    utc: Callable[[datetime], datetime] = process_timestamp
+    runs = select(DB.RecorderRuns.start, DB.RecorderRuns.end).order_by(DB.RecorderRuns.start.desc())
+    utc: Callable[[datetime], datetime] = _MODELS.process_timestamp
     between = (
         Span(max(utc(ended), span.start), min(utc(began), span.end))
         for (began, _), (_, ended) in pairwise(await fetch(hass, runs.limit(500)))

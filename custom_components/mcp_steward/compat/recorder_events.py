@@ -10,19 +10,15 @@ import orjson
 from sqlalchemy import bindparam, or_, select
 from sqlalchemy.orm import aliased
 
-from homeassistant.components.recorder.db_schema import (
-    EventData,
-    Events,
-    EventTypes,
-    States,
-    StatesMeta,
-)
 from homeassistant.const import EVENT_CALL_SERVICE
 from homeassistant.core import HomeAssistant
 
 from ..helpers.thread_bridge import yield_periodically
 from ..model.times import Span
-from .recorder import CHANGED, Statement, fetch
+from .probes import Feature, PrivateData
+from .recorder import DB, Statement, fetch, is_change
+
+_LOGBOOK = PrivateData(Feature.HISTORY, "logbook", "logbook", "external_events")
 
 AUTOMATION_RAN, SCRIPT_RAN = "automation_triggered", "script_started"
 _PIECE = 500
@@ -48,42 +44,40 @@ class RecorderRow:
 
 def _states(before: Any) -> Statement:
     return select(
-        States.last_updated_ts,
-        States.context_id_bin,
-        States.context_parent_id_bin,
-        States.context_user_id_bin,
-        StatesMeta.entity_id,
-        States.state,
+        DB.States.last_updated_ts,
+        DB.States.context_id_bin,
+        DB.States.context_parent_id_bin,
+        DB.States.context_user_id_bin,
+        DB.StatesMeta.entity_id,
+        DB.States.state,
         before,
-    ).join_from(States, StatesMeta, States.metadata_id == StatesMeta.metadata_id)
+    ).join_from(DB.States, DB.StatesMeta, DB.States.metadata_id == DB.StatesMeta.metadata_id)
 
 
 def _changes() -> Statement:
-    old = aliased(States)
+    old = aliased(DB.States)
+    caused = or_(DB.States.context_user_id_bin.is_not(None), DB.States.context_parent_id_bin.is_not(None))
     return (
         _states(old.state)
-        .outerjoin(old, States.old_state_id == old.state_id)
-        .where(CHANGED, States.state.is_not(None))
+        .outerjoin(old, DB.States.old_state_id == old.state_id)
+        .where(is_change(), DB.States.state.is_not(None))
         # A row without a predecessor is written at a start, unless someone caused it.
-        .where(or_(old.state != States.state, old.state.is_(None) & _CAUSED))
+        .where(or_(old.state != DB.States.state, old.state.is_(None) & caused))
     )
-
-
-_CAUSED = or_(States.context_user_id_bin.is_not(None), States.context_parent_id_bin.is_not(None))
 
 
 def _events() -> Statement:
     return (
         select(
-            Events.time_fired_ts,
-            Events.context_id_bin,
-            Events.context_parent_id_bin,
-            Events.context_user_id_bin,
-            EventTypes.event_type,
-            EventData.shared_data,
+            DB.Events.time_fired_ts,
+            DB.Events.context_id_bin,
+            DB.Events.context_parent_id_bin,
+            DB.Events.context_user_id_bin,
+            DB.EventTypes.event_type,
+            DB.EventData.shared_data,
         )
-        .join(EventTypes, Events.event_type_id == EventTypes.event_type_id)
-        .outerjoin(EventData, Events.data_id == EventData.data_id)
+        .join(DB.EventTypes, DB.Events.event_type_id == DB.EventTypes.event_type_id)
+        .outerjoin(DB.EventData, DB.Events.data_id == DB.EventData.data_id)
     )
 
 
@@ -124,45 +118,45 @@ def changes(
     """Yield the entities' changes of state, or those to some states, newest first."""
     # Written out, as a large home has more entities than a statement may have parameters.
     ids: Any = bindparam("ids", list(entity_ids), expanding=True, literal_execute=True)
-    statement = _changes().where(StatesMeta.entity_id.in_(ids))
+    statement = _changes().where(DB.StatesMeta.entity_id.in_(ids))
     if to is not None:
-        statement = statement.where(States.state.in_(to))
-    return _backwards(hass, statement, States.last_updated_ts, span)
+        statement = statement.where(DB.States.state.in_(to))
+    return _backwards(hass, statement, DB.States.last_updated_ts, span)
 
 
 def adjustments(hass: HomeAssistant, span: Span, entity_id: str) -> AsyncIterator[RecorderRow]:
     """Yield the updates that a service call made to attributes alone, newest first."""
     called = (
-        select(Events.event_id)
-        .join(EventTypes, Events.event_type_id == EventTypes.event_type_id)
-        .where(Events.context_id_bin == States.context_id_bin)
-        .where(EventTypes.event_type == EVENT_CALL_SERVICE)
+        select(DB.Events.event_id)
+        .join(DB.EventTypes, DB.Events.event_type_id == DB.EventTypes.event_type_id)
+        .where(DB.Events.context_id_bin == DB.States.context_id_bin)
+        .where(DB.EventTypes.event_type == EVENT_CALL_SERVICE)
     )
-    statement = _states(States.state).where(
-        StatesMeta.entity_id == entity_id,
-        States.last_changed_ts < States.last_updated_ts,
+    statement = _states(DB.States.state).where(
+        DB.StatesMeta.entity_id == entity_id,
+        DB.States.last_changed_ts < DB.States.last_updated_ts,
         called.exists(),
     )
-    return _backwards(hass, statement, States.last_updated_ts, span)
+    return _backwards(hass, statement, DB.States.last_updated_ts, span)
 
 
 def events(
     hass: HomeAssistant, span: Span, event_types: Collection[str], naming: Collection[str] = ()
 ) -> AsyncIterator[RecorderRow]:
     """Yield events, newest first. With `naming`, those whose data holds one of the ids."""
-    statement = _events().where(EventTypes.event_type.in_(event_types))
+    statement = _events().where(DB.EventTypes.event_type.in_(event_types))
     if naming:
-        holds = (EventData.shared_data.contains(f'"{it}"', autoescape=True) for it in naming)
+        holds = (DB.EventData.shared_data.contains(f'"{it}"', autoescape=True) for it in naming)
         statement = statement.where(or_(*holds))
-    return _backwards(hass, statement, Events.time_fired_ts, span)
+    return _backwards(hass, statement, DB.Events.time_fired_ts, span)
 
 
 async def in_contexts(hass: HomeAssistant, contexts: Collection[bytes]) -> list[RecorderRow]:
     """Return what happened in some contexts, oldest first."""
     found: list[RecorderRow] = []
     for statement, context, time in (
-        (_events(), Events.context_id_bin, Events.time_fired_ts),
-        (_changes(), States.context_id_bin, States.last_updated_ts),
+        (_events(), DB.Events.context_id_bin, DB.Events.time_fired_ts),
+        (_changes(), DB.States.context_id_bin, DB.States.last_updated_ts),
     ):
         chosen = statement.where(context.in_(contexts)).order_by(time).limit(_PER_CONTEXT)
         found += await _read(hass, chosen)
@@ -171,13 +165,13 @@ async def in_contexts(hass: HomeAssistant, contexts: Collection[bytes]) -> list[
 
 def described_events(hass: HomeAssistant) -> list[str]:
     """Name the events that integrations put in the logbook, such as a button's press."""
-    logbook = hass.data.get("logbook")
+    logbook = _LOGBOOK(hass)
     return list(logbook.external_events) if logbook else []
 
 
 def describe(hass: HomeAssistant, event: RecorderRow) -> Mapping[str, Any]:
     """Return an integration's own words for one of its events."""
-    _, words = hass.data["logbook"].external_events[event.event_type]
+    _, words = _LOGBOOK(hass).external_events[event.event_type]
     partial = SimpleNamespace(data=event.data, event_type=event.event_type, context_id=None)
     try:
         return dict(words(partial))

@@ -11,7 +11,7 @@ import probatio
 
 from homeassistant.core import Context, HomeAssistant, Service, SupportsResponse, callback
 from homeassistant.exceptions import HomeAssistantError
-from homeassistant.helpers import config_validation as cv, service as service_helper
+from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.template import Template, is_template_string
 from homeassistant.helpers.validation_errors import validation_errors_as_dicts
 
@@ -19,12 +19,37 @@ from ..helpers.thread_bridge import run_on
 from ..model.errors import Code, StewardError, raise_all
 from ..model.validation import ValidationIssue, pointer
 from ..model.values import SEQUENCES
+from .probes import Feature, Private, PrivateBehavior
 
-_ENTITY_DISPATCHERS = (
-    service_helper.entity_service_call,
-    service_helper.batched_entity_service_call,
+_REGISTRY = Private(Feature.POLICY, "core", "ServiceRegistry.async_services_internal")
+_DISPATCHERS = Private(
+    Feature.POLICY, "helpers.service", "entity_service_call", "batched_entity_service_call"
 )
 _HARMLESS_TEMPLATE = "{{ 0 }}"
+
+
+def _is_dispatcher(job: Any) -> bool:
+    dispatchers = _DISPATCHERS.entity_service_call, _DISPATCHERS.batched_entity_service_call
+    return isinstance(job, partial) and job.func in dispatchers
+
+
+def _entities_of(job: Any) -> Any:
+    return job.args[1]() if callable(job.args[1]) else job.args[1]
+
+
+def _dispatches_as_expected(hass: HomeAssistant) -> bool:
+    """Try it on our own switches' service, which every home with this integration has."""
+    job: Any = hass.services.async_services_for_domain("switch")["turn_on"].job.target
+    return (
+        _is_dispatcher(job)
+        and isinstance(_entities_of(job), Mapping)
+        and {"entity_device_classes", "required_features"} <= job.keywords.keys()
+    )
+
+
+_DISPATCHING = PrivateBehavior(
+    Feature.POLICY, "the arguments of an entity service", _dispatches_as_expected, loaded="switch"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +65,7 @@ class ServiceInfo:
     def find(cls, hass: HomeAssistant, service: str) -> ServiceInfo | None:
         """Look up `domain.name`."""
         domain, _, name = service.partition(".")
-        handler = hass.services.async_services_internal().get(domain, {}).get(name)
+        handler = hass.services.async_services_for_domain(domain).get(name)
         return cls(hass, domain, name, handler) if handler else None
 
     def __str__(self) -> str:
@@ -64,12 +89,11 @@ class ServiceInfo:
 
     def accepts(self, entity_id: str, platform: str | None) -> bool:
         """Tell whether the service would act on the entity, which it otherwise skips silently."""
-        job = self.handler.job.target
+        job: Any = self.handler.job.target
         related = self.domain in (entity_id.partition(".")[0], platform)
-        if not (isinstance(job, partial) and job.func in _ENTITY_DISPATCHERS):
+        if not (_DISPATCHING.works and _is_dispatcher(job)):
             return related
-        entities = job.args[1]() if callable(job.args[1]) else job.args[1]
-        if (entity := entities.get(entity_id)) is None:
+        if (entity := _entities_of(job).get(entity_id)) is None:
             # Its integration may be down; it is then reported as unavailable.
             state = self.hass.states.get(entity_id)
             return related and state is not None and state.state == "unavailable"
@@ -156,11 +180,11 @@ def _holds_template(value: Any) -> bool:
 @callback
 def async_service_names(hass: HomeAssistant) -> list[str]:
     """List every service, on Home Assistant's loop."""
-    services = hass.services.async_services_internal()
+    services = hass.services.async_services()
     return sorted(f"{domain}.{name}" for domain, names in services.items() for name in names)
 
 
 def registered(hass: HomeAssistant, *, but: str) -> dict[str, dict[str, Service]]:
     """Return the services by domain. Only copies dictionaries, so it is safe on any thread."""
-    services = hass.services.async_services_internal().copy()
+    services = hass.services.async_services_internal().copy() if _REGISTRY.works else {}
     return {domain: own.copy() for domain, own in services.items() if domain != but}

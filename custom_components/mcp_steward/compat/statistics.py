@@ -3,37 +3,48 @@
 from collections.abc import AsyncIterator
 from datetime import timedelta
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from homeassistant.components.recorder.models import StatisticMetaData
-from homeassistant.components.recorder.statistics import (
-    get_display_unit,
-    get_metadata,
-    statistics_during_period,
-)
 from homeassistant.core import HomeAssistant
 from homeassistant.util import dt as dt_util
 
 from ..model.times import Span
+from .probes import Feature, Private
 from .recorder import query
+
+if TYPE_CHECKING:
+    from homeassistant.components.recorder.models import StatisticMetaData
+
+type Metadata = StatisticMetaData
+
+STATISTICS = Private(
+    Feature.HISTORY,
+    "components.recorder.statistics",
+    *("get_metadata", "get_display_unit", "statistics_during_period", "validate_statistics"),
+    *("can_convert_units", "STATISTIC_UNIT_TO_UNIT_CONVERTER"),
+)
+_MODELS = Private(Feature.HISTORY, "components.recorder.models", "StatisticMeanType.CIRCULAR")
+_SENSOR = Private(
+    Feature.HISTORY, "components.sensor.recorder", "EQUIVALENT_UNITS", loaded="recorder"
+)
 
 HOUR = 3600
 PERIODS = ("5minute", "hour", "day", "week", "month", "year")
 
 
-async def metadata(hass: HomeAssistant, only: str | None = None) -> dict[str, StatisticMetaData]:
+async def metadata(hass: HomeAssistant, only: str | None = None) -> dict[str, Metadata]:
     """Return what the database knows about every statistic, or about one."""
-    found = await query(hass, partial(get_metadata, hass, statistic_ids={only} if only else None))
+    found = await query(hass, partial(STATISTICS.get_metadata, hass, statistic_ids={only} if only else None))
     return {key: meta for key, (_, meta) in found.items()}
 
 
-def columns(meta: StatisticMetaData) -> tuple[str, ...]:
+def columns(meta: Metadata) -> tuple[str, ...]:
     """Name the values that a statistic has for each period."""
     return ("change", "state") if meta["has_sum"] else ("mean", "min", "max")
 
 
 async def statistic_rows(
-    hass: HomeAssistant, meta: StatisticMetaData, span: Span, period: Any, *, stored: bool = False
+    hass: HomeAssistant, meta: Metadata, span: Span, period: Any, *, stored: bool = False
 ) -> AsyncIterator[list[Any]]:
     """Yield rows a year at a time, in the entity's present unit or in the `stored` one."""
     key, unit, unit_class = meta["statistic_id"], meta["unit_of_measurement"], meta["unit_class"]
@@ -47,15 +58,31 @@ async def statistic_rows(
         # Home Assistant would add the whole of a period that begins at the very end.
         last = end - timedelta(milliseconds=1)
         found = await query(
-            hass, statistics_during_period, hass, start, last, {key}, period, units, types
+            hass, STATISTICS.statistics_during_period, hass, start, last, {key}, period, units, types
         )
         if rows := found.get(key):
             yield rows
         start = end
 
 
-def shown_unit(hass: HomeAssistant, meta: StatisticMetaData) -> str | None:
+def shown_unit(hass: HomeAssistant, meta: Metadata) -> str | None:
     """Return the unit that rows come in."""
-    return get_display_unit(
+    unit: str | None = STATISTICS.get_display_unit(
         hass, meta["statistic_id"], meta["unit_class"], meta["unit_of_measurement"]
     )
+    return unit
+
+
+def is_angle(meta: Metadata) -> bool:
+    """Tell whether a statistic's mean is one of angles."""
+    return meta["mean_type"] is _MODELS.StatisticMeanType.CIRCULAR
+
+
+def usual_spelling(unit: str) -> str:
+    """Return the spelling that Home Assistant prefers for a unit that has several."""
+    return str(_SENSOR.EQUIVALENT_UNITS.get(unit, unit))
+
+
+def converter_of(unit: str | None) -> Any:
+    """Return the converter that knows a unit, or None."""
+    return STATISTICS.STATISTIC_UNIT_TO_UNIT_CONVERTER.get(unit)

@@ -1,92 +1,96 @@
-"""Making Home Assistant save now what it would save some seconds later."""
+"""Making Home Assistant save now what it would save some seconds later.
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from functools import partial
-from itertools import batched
+A store only logs a write that fails, so each save here is confirmed by reading the file back.
+"""
+
+import os
+from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any
 
-import orjson
-
-from homeassistant.core import HomeAssistant
+from homeassistant.core import CoreState, HomeAssistant
 from homeassistant.exceptions import HomeAssistantError
+from homeassistant.helpers.json import json_bytes
 from homeassistant.helpers.storage import Store
-from homeassistant.util.file import WriteError
+from homeassistant.util.json import json_loads
 
 from ..helpers.thread_bridge import run_on
 from ..model.errors import Code, StewardError
+from .probes import Feature, Private
 
-_BATCH = 200
-# JSON never holds this byte.
-_GAP = b"\0"
+_STORE = Private(Feature.SAVING, "helpers.storage", "Store._async_handle_write_data", "Store._data")
+_OWNERS = (
+    Private(Feature.SAVING, "config_entries", "ConfigEntries._store"),
+    *(
+        Private(Feature.SAVING, f"helpers.{it}_registry", f"{it.title()}Registry._store")
+        for it in ("area", "category", "device", "entity", "floor", "issue", "label")
+    ),
+)
 
 
 class NotSavedError(StewardError, HomeAssistantError):
     """A store could not be written. Home Assistant shows it too, as when a switch meets it."""
 
 
-def _serialised(store: Store[Any], data: dict[str, Any]) -> tuple[str, str | bytes]:
-    """Return the store's own bytes. It would hold the interpreter for all of a registry at once."""
-    prepare = partial(type(store)._prepare_data, store)  # noqa: SLF001
-    if "data_func" in data:
-        data["data"] = data.pop("data_func")()
-    long = {
-        key: it
-        for key, it in (data["data"].items() if isinstance(data["data"], dict) else ())
-        if isinstance(it, list) and len(it) > _BATCH and isinstance(it[0], orjson.Fragment)
-    }
-    if not long:
-        return prepare(data)
-    gaps = {key: [orjson.Fragment(_GAP)] for key in long}
-    mode, frame = prepare(data | {"data": data["data"] | gaps})
-    assert isinstance(frame, bytes)  # noqa: S101
-    head, *tails = frame.split(_GAP)
-    pieces = [head]
-    for entries, tail in zip(long.values(), tails, strict=True):
-        for batch in batched(entries, _BATCH, strict=False):
-            # Nested as deep as in the file, for the same indentation.
-            text = orjson.dumps([[batch]], option=orjson.OPT_INDENT_2)
-            pieces += text.strip(b"[] \n"), b",\n      "
-        pieces[-1] = tail
-    # A large join lets other threads run.
-    return mode, b"".join(pieces)
-
-
-@contextmanager
-def _checked(store: Store[Any]) -> Iterator[None]:
-    """Raise the write error that a store only logs."""
-    write, failures = store._async_write_data, list[BaseException]()  # noqa: SLF001
-
-    async def watched(data: dict[str, Any]) -> None:
-        try:
-            await write(data)
-        except (WriteError, OSError) as err:
-            failures.append(err.__cause__ or err)
-            raise
-
-    vars(store).update(_async_write_data=watched, _prepare_data=partial(_serialised, store))
-    try:
-        with suppress(OSError):
-            yield
-    finally:
-        for name in ("_async_write_data", "_prepare_data"):
-            vars(store).pop(name, None)
-    if failures:
-        cause = getattr(failures[0], "strerror", failures[0])
-        raise NotSavedError(Code.FAILED, f".storage/{store.key} cannot be written: {cause}.")
-
-
 async def async_save_now(store: Store[Any], data: Any) -> None:
-    """Save, even while Home Assistant stops, or raise."""
-    with _checked(store):
+    """Save a store of our own, even while Home Assistant stops, or raise."""
+    try:
         await store.async_save(data)
-    await async_flush(store)
+        if store.hass.state is CoreState.stopping and _STORE.works:
+            await async_flush(store)
+        if await store.async_load() == _plain(data):
+            return
+    except OSError, HomeAssistantError:
+        pass
+    raise await store.hass.async_add_executor_job(_failure, store)
 
 
 async def async_flush(store: Store[Any]) -> None:
     """Write a store's pending data, on Home Assistant's loop, so that it survives a crash."""
-    with _checked(store):
-        await store._async_handle_write_data()  # type: ignore[no-untyped-call]  # noqa: SLF001
+    _STORE.require()
+    in_executor = store.hass.async_add_executor_job
+    pending = store._data
+    before = await in_executor(_content, store) if pending else b""
+    try:
+        # With nothing pending, this still waits for a write that is under way.
+        await store._async_handle_write_data()  # type: ignore[no-untyped-call]
+        if pending is None or await in_executor(_was_written, store, before, pending):
+            return
+    except OSError:
+        pass
+    raise await in_executor(_failure, store)
+
+
+def _plain(data: Any) -> Any:
+    return json_loads(json_bytes(data))
+
+
+def _content(store: Store[Any]) -> bytes:
+    try:
+        return Path(store.path).read_bytes()
+    except OSError:
+        return b""
+
+
+def _was_written(store: Store[Any], before: bytes, pending: dict[str, Any]) -> bool:
+    """A store replaces its file whole, so a changed file is a saved one and need not be parsed."""
+    if not (after := _content(store)):
+        return False
+    # The store has put what it serialised into `pending`.
+    return after != before or ("data" in pending and json_loads(after) == _plain(pending))
+
+
+def _failure(store: Store[Any]) -> NotSavedError:
+    """Find the cause, which the store keeps to itself, by writing as much beside its file."""
+    cause = "Home Assistant's log has the cause"
+    try:
+        with TemporaryFile(dir=Path(store.path).parent) as file:
+            file.write(_content(store) + b" ")
+            file.flush()
+            os.fsync(file.fileno())
+    except OSError as err:
+        cause = err.strerror or str(err)
+    return NotSavedError(Code.FAILED, f".storage/{store.key} cannot be written: {cause}.")
 
 
 async def flush_store(hass: HomeAssistant, store: Store[Any]) -> None:
@@ -96,5 +100,7 @@ async def flush_store(hass: HomeAssistant, store: Store[Any]) -> None:
 
 async def save(hass: HomeAssistant, *registries: Any) -> None:
     """Write what some registries have pending. Call it from our loop."""
+    for owner in _OWNERS:
+        owner.require()
     for registry in registries:
-        await flush_store(hass, registry._store)  # noqa: SLF001
+        await flush_store(hass, registry._store)

@@ -14,19 +14,30 @@ from ..helpers.thread_bridge import run_on
 from ..helpers.urls import base_urls
 from ..helpers.web import Answer, exchange
 from ..model.errors import Code, StewardError, UnansweredError
-from .logs import has_supervisor
+from .probes import Feature, Private
 
 if TYPE_CHECKING:
     from aiohasupervisor import SupervisorClient
 
-_HANDLER = "homeassistant.components.hassio.handler"
+HANDLER = Private(
+    Feature.APPS,
+    "components.hassio.handler",
+    *("get_supervisor_client", "get_supervisor_passthrough_client", "get_supervisor_connection"),
+    "HassioAPIError",
+)
 _WORK_SECONDS = 30 * 60
+
+
+def has_supervisor(hass: HomeAssistant) -> bool:
+    """Tell whether there is a Supervisor to ask."""
+    return "hassio" in hass.config.components
 
 
 def require_supervisor(hass: HomeAssistant) -> None:
     """Say so if this installation cannot have apps."""
     if not has_supervisor(hass):
         raise StewardError(Code.UNAVAILABLE, "Apps need a Supervisor; this installation has none.")
+    HANDLER.require()
 
 
 def model(name: str) -> Any:
@@ -44,7 +55,7 @@ async def ask[T](hass: HomeAssistant, question: Callable[[SupervisorClient], Awa
     require_supervisor(hass)
 
     async def work() -> T:
-        return await question(import_module(_HANDLER).get_supervisor_client(hass))
+        return await question(HANDLER.get_supervisor_client(hass))
 
     try:
         return await run_on(hass.loop, work())
@@ -61,15 +72,14 @@ async def carry_out(
     start that the Supervisor watches for 120 s. So this takes the way of Home Assistant's frontend.
     """
     require_supervisor(hass)
-    handler = import_module(_HANDLER)
 
     async def work() -> None:
-        client = handler.get_supervisor_passthrough_client(hass)
+        client = HANDLER.get_supervisor_passthrough_client(hass)
         await client.send_command(path, method, payload, timeout=_WORK_SECONDS)
 
     try:
         await run_on(hass.loop, work())
-    except handler.HassioAPIError as err:
+    except HANDLER.HassioAPIError as err:
         raise _failure(err, is_answer=bool(err.args)) from err
 
 
@@ -94,7 +104,7 @@ async def through_ingress(
     cookie = await ask(hass, lambda it: it.ingress.create_session(session))
 
     async def work() -> Answer:
-        connection = import_module(_HANDLER).get_supervisor_connection(hass)
+        connection = HANDLER.get_supervisor_connection(hass)
         path = f"/ingress/{entry.rpartition('/')[2]}{target.raw_path_qs}"
         origin = URL(base_urls(hass).get("local", "http://localhost"))
         headers = {

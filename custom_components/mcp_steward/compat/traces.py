@@ -6,14 +6,32 @@ from datetime import date, datetime, time, timedelta
 from itertools import batched
 from typing import Any
 
-from homeassistant.core import Context, HomeAssistant, State
+from homeassistant.core import Context, HomeAssistant, State, callback
 from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.template import Template
 
 from ..helpers.thread_bridge import call_on, yield_periodically
 from ..model.values import SEQUENCES
 from .entities import live_entity
+from .probes import Feature, Private, PrivateData, missing
 from .websocket_commands import Command
+
+_KEPT = PrivateData(Feature.TRACES, "trace", "trace")
+_MODELS = Private(
+    Feature.TRACES,
+    "components.trace.models",
+    *("TraceBuckets.runs", "TraceBuckets.all_traces", "ActionTrace._config"),
+    *("ActionTrace.context", "ActionTrace.run_id"),
+    *("BaseTrace.as_short_dict", "BaseTrace.as_extended_dict"),
+)
+_UNAVAILABLE = {
+    it: Private(
+        Feature.TRACES,
+        f"components.{it}.entity",
+        f"Unavailable{it.title()}Entity._validation_error",
+    )
+    for it in ("automation", "script")
+}
 
 _LIST = Command("trace/list")
 _KEYS_PER_HOP = 100
@@ -32,6 +50,13 @@ class Run:
     error: str | None
 
 
+def _kept(hass: HomeAssistant) -> Any:
+    """Return the traces by key, or None in a home that has nothing to trace."""
+    if (kept := _KEPT(hass)) is not None:
+        _MODELS.require()
+    return kept
+
+
 def trace_id(hass: HomeAssistant, entity_id: str) -> str | None:
     """Return the id that traces are kept under. An automation without an `id` has none."""
     entity = live_entity(hass, entity_id)
@@ -40,6 +65,8 @@ def trace_id(hass: HomeAssistant, entity_id: str) -> str | None:
 
 def load_error(hass: HomeAssistant, entity_id: str) -> str | None:
     """Return why an automation or a script could not be loaded."""
+    if declared := _UNAVAILABLE.get(entity_id.partition(".")[0]):
+        declared.require()
     return getattr(live_entity(hass, entity_id), "_validation_error", None)
 
 
@@ -73,7 +100,7 @@ async def _every_trace[T](
     hass: HomeAssistant, read: Callable[[str, list[Any]], Iterable[T]]
 ) -> list[T]:
     """Read the traces under each key on Home Assistant's loop, a few keys at a time."""
-    if (kept := hass.data.get("trace")) is None:
+    if (kept := _kept(hass)) is None:
         return []
     # Any listing has Home Assistant load the traces from before its start.
     await _LIST(hass, {"domain": "automation", "item_id": " "})
@@ -104,11 +131,11 @@ async def former_configs(hass: HomeAssistant) -> dict[str, list[Any]]:
     def read(key: str, kept: list[Any]) -> Iterator[tuple[str, str, str, Any]]:
         domain, _, item_id = key.partition(".")
         entity_id = registry.async_get_entity_id(domain, domain, item_id) or ""
-        drop_empty = getattr(live_entity(hass, entity_id), "raw_config", None)
+        present = getattr(live_entity(hass, entity_id), "raw_config", None)
         for it in kept:
             # Only a restored trace has its extended form ready.
             config = getattr(it, "_config", None) or it.as_extended_dict().get("config")
-            is_same = config is drop_empty or config == drop_empty
+            is_same = config is present or config == present
             yield it.context.id, it.run_id, entity_id, None if is_same else config
 
     found = await _every_trace(hass, read)
@@ -128,7 +155,7 @@ async def details(hass: HomeAssistant, run: Run) -> tuple[dict[str, Any], list[d
 
     def read() -> Mapping[str, Any]:
         # The command for this would write the whole trace as JSON on Home Assistant's loop.
-        kept = hass.data["trace"][run.key].all_traces()
+        kept = _kept(hass)[run.key].all_traces()
         return next((it.as_extended_dict() for it in kept if it.run_id == run.id), {})
 
     trace = await call_on(hass.loop, read)
@@ -138,6 +165,21 @@ async def details(hass: HomeAssistant, run: Run) -> tuple[dict[str, Any], list[d
         async for it in yield_periodically(same)
     ]
     return plain(trace.get("config") or {}), sorted(steps, key=lambda it: as_time(it["timestamp"]))
+
+
+@callback
+def async_run_result(
+    hass: HomeAssistant, entity_id: str, context: Context
+) -> tuple[str, str | None] | None:
+    """Return how the run that the context started stands, and its error. None without a trace."""
+    key = f"{entity_id.partition('.')[0]}.{trace_id(hass, entity_id)}"
+    if missing(Feature.TRACES) or (buckets := (_kept(hass) or {}).get(key)) is None:
+        return None
+    for trace in reversed(list(buckets.runs.values())):
+        if context.id in (trace.context.id, trace.context.parent_id):
+            summary = trace.as_short_dict()
+            return summary["script_execution"] or summary["state"], summary.get("error")
+    return None
 
 
 def as_time(value: datetime | str) -> datetime:

@@ -1,7 +1,8 @@
 """Calling Home Assistant's websocket commands in-process, and telling who sent one."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextvars import copy_context
 import logging
 import re
 from typing import Any, ClassVar
@@ -10,15 +11,21 @@ import orjson
 
 from homeassistant.auth.models import User
 from homeassistant.components.http import KEY_HASS_USER
-from homeassistant.components.websocket_api import ActiveConnection
-from homeassistant.components.websocket_api.connection import current_connection
 from homeassistant.core import Context, Event, HomeAssistant, callback
 from homeassistant.helpers.http import current_request
 from homeassistant.helpers.json import json_bytes
 
 from ..helpers.thread_bridge import run_on
 from ..model.errors import Code, StewardError
+from .probes import Feature, Private, PrivateBehavior
 from .services import fault_text
+
+_CONNECTION = Private(
+    Feature.COMMANDS,
+    "components.websocket_api.connection",
+    *("ActiveConnection.async_handle", "ActiveConnection.async_handle_close"),
+)
+_CURRENT = Private(Feature.AUTHORS, "components.websocket_api.connection", "current_connection")
 
 # A command logs its own failures, as it would for the frontend.
 _LOGGER = logging.getLogger("homeassistant.components.websocket_api.http.connection")
@@ -61,6 +68,22 @@ class Command:
         raise StewardError(_CODES.get(error["code"], Code.FAILED), fault_text(error["message"]))
 
 
+def _connect(hass: HomeAssistant, send: Callable[[Any], None], user_id: str | None) -> Any:
+    # The policy has decided by now. This user is never stored; its id only names the caller.
+    user = User(name=None, perm_lookup=None, id=user_id, is_owner=True, is_active=True)  # type: ignore[arg-type]
+    return _CONNECTION.ActiveConnection(_LOGGER, hass, send, user, None, None)
+
+
+def _can_connect(hass: HomeAssistant) -> bool:
+    # A connection makes itself the current one, which must not outlast the trial.
+    return bool(copy_context().run(_connect, hass, lambda _: None, None).user.is_admin)
+
+
+_CONNECTING = PrivateBehavior(
+    Feature.COMMANDS, "a connection without a socket", _can_connect, loaded="websocket_api"
+)
+
+
 async def _async_send(hass: HomeAssistant, message: dict[str, Any], user_id: str | None) -> Any:
     answer: asyncio.Future[Any] = hass.loop.create_future()
 
@@ -71,9 +94,8 @@ async def _async_send(hass: HomeAssistant, message: dict[str, Any], user_id: str
         ):
             answer.set_result(reply)
 
-    # The policy has decided by now. This user is never stored; its id only names the caller.
-    user = User(name=None, perm_lookup=None, id=user_id, is_owner=True, is_active=True)  # type: ignore[arg-type]
-    connection = ActiveConnection(_LOGGER, hass, send, user, None, None)  # type: ignore[arg-type]
+    _CONNECTING.require()
+    connection = _connect(hass, send, user_id)
     try:
         connection.async_handle(message)
         return await answer
@@ -94,8 +116,8 @@ _EDITOR = re.compile(r"/api/config/(automation|script|scene)/config/")
 @callback
 def async_user_behind(event: Event[Any]) -> str | None:
     """Return a user's id. Registries fire without one, but inside the user's own request."""
-    if connection := current_connection.get():
-        return connection.user.id
+    if _CURRENT.works and (connection := _CURRENT.current_connection.get()):
+        return str(connection.user.id)
     if (request := current_request.get()) and (user := request.get(KEY_HASS_USER)):
         return str(user.id)
     return event.context.user_id

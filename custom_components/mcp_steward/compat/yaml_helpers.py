@@ -6,24 +6,34 @@ automations that watch any of them. These take the same steps for one helper.
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from importlib import import_module
 from typing import Any
 
 from homeassistant import config as conf_util
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import entity_registry as er
-from homeassistant.helpers.entity_component import DATA_INSTANCES
 from homeassistant.helpers.entity_platform import async_get_platforms
 from homeassistant.requirements import async_get_integration_with_requirements
 from homeassistant.setup import async_setup_component
 
-from ..config_files.definitions import BLUEPRINT, INTEGRATIONS, TEMPLATE
 from ..model.errors import Code, StewardError
-from .entities import live_entity
+from .blueprints import async_forget
+from .entities import entity_component, live_entity, validated_config
+from .probes import Feature, Private
+
+_TEMPLATE = "template"
+_LOADER = Private(
+    Feature.HELPERS, "components.template.helpers", "DATA_COORDINATORS", "process_config"
+)
+_VALIDATOR = Private(Feature.HELPERS, "components.template.config", "async_validate_config_section")
+Private(
+    Feature.HELPERS,
+    "components.template.coordinator",
+    *("TriggerUpdateCoordinator.entities", "TriggerUpdateCoordinator.unique_id"),
+)
 
 RELOADABLE = frozenset(
     {"bayesian", "derivative", "filter", "generic_thermostat", "group", "history_stats"}
-    | {"min_max", "statistics", TEMPLATE, "trend"}
+    | {"min_max", "statistics", _TEMPLATE, "trend"}
 )
 """The integrations with a reload service. The others read their YAML only at a start."""
 
@@ -39,11 +49,11 @@ class Running:
 
 
 @callback
-def async_unregistered(hass: HomeAssistant) -> list[Running]:
+def async_unregistered(hass: HomeAssistant, integrations: Collection[str]) -> list[Running]:
     """Return the helpers' entities that the registry does not know."""
     return [
         _running(integration, entity)
-        for integration in INTEGRATIONS
+        for integration in integrations
         for platform in async_get_platforms(hass, integration)
         for entity in platform.entities.values()
         if entity.unique_id is None
@@ -52,8 +62,8 @@ def async_unregistered(hass: HomeAssistant) -> list[Running]:
 
 def _running(integration: str, entity: Any) -> Running:
     name, state = entity.name, None
-    if integration == TEMPLATE:
-        config = entity._config  # noqa: SLF001
+    if integration == _TEMPLATE:
+        config = validated_config(entity)
         name, state = (getattr(config.get(key), "template", None) for key in ("name", "state"))
     return Running(
         entity_id=entity.entity_id,
@@ -63,17 +73,13 @@ def _running(integration: str, entity: Any) -> Running:
     )
 
 
-def _template_module(name: str) -> Any:
-    return import_module(f"homeassistant.components.{TEMPLATE}.{name}")
-
-
 async def async_unload(hass: HomeAssistant, entity_ids: Collection[str]) -> None:
     """Remove entities, and stop the triggers of each template block that is left without any."""
     coordinators = []
-    if TEMPLATE in hass.config.components:
-        coordinators = hass.data.get(_template_module("helpers").DATA_COORDINATORS, [])
+    if _TEMPLATE in hass.config.components:
+        coordinators = hass.data.get(_LOADER.DATA_COORDINATORS, [])
     entries = filter(None, map(er.async_get(hass).async_get, entity_ids))
-    unique_ids = {(it.domain, it.unique_id) for it in entries if it.platform == TEMPLATE}
+    unique_ids = {(it.domain, it.unique_id) for it in entries if it.platform == _TEMPLATE}
     theirs = [
         it
         for it in coordinators
@@ -99,12 +105,12 @@ def _defines(coordinator: Any, domain: str, unique_id: str) -> bool:
 async def async_validated(hass: HomeAssistant, top_key: str, value: Any) -> Any:
     """Return a top-level key's value as Home Assistant's schemas make it, or raise their error."""
     integration = await async_get_integration_with_requirements(hass, top_key)
-    if top_key == TEMPLATE:
+    if top_key == _TEMPLATE:
         await integration.async_get_platform("config")
-        if any(BLUEPRINT in it for it in value):
-            await _template_module("helpers").async_get_blueprints(hass).async_reset_cache()
+        if any("use_blueprint" in it for it in value):
+            await async_forget(hass, _TEMPLATE)
         # Its validator for the whole key only logs a faulty block.
-        validate = _template_module("config").async_validate_config_section
+        validate = _VALIDATOR.async_validate_config_section
         return [await validate(hass, it) for it in value]
     info = await conf_util.async_process_component_config(hass, {top_key: value}, integration)
     if info.exception_info_list:
@@ -117,14 +123,13 @@ async def async_load(hass: HomeAssistant, top_key: str, block: dict[str, Any]) -
     if not await async_setup_component(hass, top_key, {}):
         raise StewardError(Code.FAILED, f"Home Assistant could not set up {top_key}.")
     (valid,) = await async_validated(hass, top_key, [block])
-    if top_key != TEMPLATE:
-        await hass.data[DATA_INSTANCES][top_key].async_setup_platform(valid["platform"], valid)
+    if top_key != _TEMPLATE:
+        await entity_component(hass, top_key).async_setup_platform(valid["platform"], valid)
         return
-    helpers = _template_module("helpers")
     # `process_config` stops every block whose triggers it finds running.
-    others = hass.data.pop(helpers.DATA_COORDINATORS, [])
+    others = hass.data.pop(_LOADER.DATA_COORDINATORS, [])
     try:
-        await helpers.process_config(hass, {TEMPLATE: [valid]})
+        await _LOADER.process_config(hass, {_TEMPLATE: [valid]})
     finally:
-        new = hass.data.get(helpers.DATA_COORDINATORS, [])
-        hass.data[helpers.DATA_COORDINATORS] = [*others, *new]
+        new = hass.data.get(_LOADER.DATA_COORDINATORS, [])
+        hass.data[_LOADER.DATA_COORDINATORS] = [*others, *new]
