@@ -12,6 +12,7 @@ from homeassistant.helpers import issue_registry as ir
 from homeassistant.setup import async_when_setup
 
 from ..compat.storage import NotSavedError
+from ..compat.webhooks import async_cloudhook_ids, async_listen_cloud
 from ..const import DOMAIN
 from ..policy.credentials import hashed
 from .webhook import async_get_webhooks
@@ -28,7 +29,7 @@ def async_register(hass: HomeAssistant) -> None:
         await async_replace_exposed_urls(hass)
 
     async def follow(*_: Any) -> None:
-        hass.data[_CLOUD].client.prefs.async_listen_updates(check)
+        async_listen_cloud(hass, check)
         await check(None)
 
     async_when_setup(hass, _CLOUD, follow)
@@ -36,9 +37,10 @@ def async_register(hass: HomeAssistant) -> None:
 
 async def async_replace_exposed_urls(hass: HomeAssistant) -> None:
     """Give each client that has a cloudhook a new URL, and tell the owner in a Repair."""
-    if (backend := async_get_webhooks(hass).backend) is None or _CLOUD not in hass.data:
+    backend, cloudhooks = async_get_webhooks(hass).backend, async_cloudhook_ids(hass)
+    if backend is None or cloudhooks is None:
         return
-    store, exposed = backend[0], hass.data[_CLOUD].client.cloudhooks.keys() - {""}
+    store, exposed = backend[0], cloudhooks - {""}
     # One at a time, since another check may replace the next while this one is saved.
     while client := next((it for it in store.clients.values() if it.webhook_id in exposed), None):
         ir.async_create_issue(
@@ -55,7 +57,7 @@ async def async_replace_exposed_urls(hass: HomeAssistant) -> None:
         # The old URL ends even if the disk is full, and the next start would find it again.
         with suppress(NotSavedError):
             await store.async_rotate(client.id)
-    still_on = set(map(hashed, hass.data[_CLOUD].client.cloudhooks))
+    still_on = set(map(hashed, async_cloudhook_ids(hass) or ()))
     for (domain, key), issue in list(ir.async_get(hass).issues.items()):
         is_ours = (domain, issue.translation_key) == (DOMAIN, _REPAIR)
         if is_ours and (issue.data or {}).get("webhook") not in still_on:

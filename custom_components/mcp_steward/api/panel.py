@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from homeassistant.components import frontend, panel_custom
-from homeassistant.components.http.server import StaticPathConfig
+from homeassistant.components.http import StaticPathConfig
 from homeassistant.core import HomeAssistant, callback
 
 from ..const import DOMAIN, NAME, PANEL_PATH

@@ -1,17 +1,16 @@
 """Reading behaviors from the entities that Home Assistant has loaded.
 
-All of this is private to Home Assistant's components. An entity whose insides are not as expected
-is marked unreadable, and then counts as reading and doing anything.
+An entity whose insides are not as `compat/entities.py` expects is marked unreadable, and then
+counts as reading and doing anything.
 """
 
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from typing import Any
 
 from homeassistant.core import HomeAssistant, valid_entity_id
-from homeassistant.helpers import template
 
-from ..compat import lookups
-from ..compat.entities import live_entity, live_platform
+from ..compat import entities, lookups
+from ..compat.entities import live_entity, live_platform, macro_sources as macro_sources  # noqa: PLC0414
 from ..model.effects import ANY
 from ..model.values import SEQUENCES, as_list, strings
 from .behavior import RUNNABLE, Behavior
@@ -37,12 +36,8 @@ def loaded_version(hass: HomeAssistant, entity_id: str) -> Hashable:
     """Return what is equal for as long as an entity's behavior is. It is cheap to get."""
     entity, state = live_entity(hass, entity_id), hass.states.get(entity_id)
     listed = (state.attributes.get(it) for it in _LISTS) if state else ()
-    own = vars(entity) if entity else {}
-    # A reload replaces the entity, or one of these.
-    configs = (own.get(it) for it in ("raw_config", "scene_config", "tracking"))
     return (
-        _Identity(entity),
-        *map(_Identity, configs),
+        *map(_Identity, entities.replaced_by_reload(entity)),
         *(str(it) for it in listed if it),
         state is None,
     )
@@ -73,7 +68,7 @@ def read_behavior(hass: HomeAssistant, entity_id: str) -> Behavior | None:
         if platform in _READERS:
             return _READERS[platform](entity)
         if platform == "homeassistant" and entity_id.startswith("scene."):
-            states = entity.scene_config.states
+            states = entities.scene_states(entity)
             return parse_scene(
                 {
                     "entities": {
@@ -90,17 +85,13 @@ def read_behavior(hass: HomeAssistant, entity_id: str) -> Behavior | None:
         return Behavior(unreadable=True, sources=[ANY], triggers=parse_triggers(on_any))
 
 
-def macro_sources(hass: HomeAssistant) -> Mapping[str, str]:
-    """Return the files of `custom_templates`. A reload replaces the mapping."""
-    return template._get_hass_loader(hass).sources  # noqa: SLF001
-
-
 def command_topics(hass: HomeAssistant, entity_id: str) -> list[str]:
     """Return the topics on which an MQTT entity takes commands, or `*` if they cannot be read."""
     if live_platform(hass, entity_id) != "mqtt":
         return []
-    config = getattr(live_entity(hass, entity_id), "_config", None)
-    if not isinstance(config, Mapping):
+    try:
+        config = entities.validated_config(live_entity(hass, entity_id))
+    except AttributeError:
         return [ANY]
     return [
         str(it)
@@ -109,31 +100,15 @@ def command_topics(hass: HomeAssistant, entity_id: str) -> list[str]:
     ]
 
 
-def _runnable(parse: Callable[[Mapping[str, Any]], Behavior]) -> Callable[[Any], Behavior]:
-    def read(entity: Any) -> Behavior:
-        # One that failed to load may have no config, and cannot run.
-        if entity.raw_config is None and entity.available:
-            raise AttributeError
-        return parse(entity.raw_config or {})
-
-    return read
-
-
 def _template(entity: Any) -> Behavior:
-    config = {key: it for key, it in entity._config.items() if not key.startswith("raw_")}  # noqa: SLF001
-    coordinator = getattr(entity, "coordinator", None)
-    block = (
-        {key: it for key, it in coordinator.config.items() if key != entity.platform.domain}
-        if coordinator
-        else {}
-    )
+    own, around = entities.validated_config(entity), entities.template_block(entity)
+    config = {key: it for key, it in own.items() if not key.startswith("raw_")}
+    block = {key: it for key, it in around.items() if key != entity.platform.domain}
     return parse_template_entity(as_written(config), as_written(block))
 
 
 def _group(entity: Any) -> Behavior:
-    # The attribute that lists them is absent while the group is unavailable.
-    name = {"group": "tracking", "media_player": "_entities"}.get(entity.platform.domain)
-    members = list(strings(getattr(entity, name or "_entity_ids")))
+    members = list(strings(entities.group_members(entity)))
     return Behavior(members=members, sources=members)
 
 
@@ -162,7 +137,7 @@ def _derived(hass: HomeAssistant, entity: Any, platform: str | None) -> Behavior
     is_helper = integration.integration_type == "helper" or integration.iot_class == "calculated"
     held = [entry.options, entry.data if is_helper else None] if entry else []
     if is_helper and integration.is_built_in:
-        held += [it for key, it in vars(entity).copy().items() if key != "entity_id"]
+        held += entities.held_values(entity)
     found = (lookups.resolve_entity_id(hass, it) for it in _texts(held))
     if named := [
         it for it in dict.fromkeys(found) if it and valid_entity_id(it) and it != entity.entity_id
@@ -182,54 +157,45 @@ def _texts(values: Any, depth: int = 3) -> Iterator[str]:
             yield from _texts(it, depth - 1)
 
 
-def _wrapper(switch: str, sensor: str | None = None) -> Callable[[Any], Behavior]:
-    def read(entity: Any) -> Behavior:
-        wrapped = [getattr(entity, switch)]
-        sensors = [getattr(entity, sensor)] if sensor else []
-        return Behavior(wrapped=wrapped, sources=[*wrapped, *sensors], regulates=bool(sensor))
-
-    return read
+def _wrapper(entity: Any) -> Behavior:
+    switch, *sensors = entities.wrapped_entities(entity)
+    return Behavior(wrapped=[switch], sources=[switch, *sensors], regulates=bool(sensors))
 
 
 def _bayesian(entity: Any) -> Behavior:
-    observations = entity._observations  # noqa: SLF001
+    observations = entities.observations(entity)
     return Behavior(
-        sources=[it.entity_id for it in observations if it.entity_id],
-        templates={"observations": as_written([it.value_template for it in observations])},
+        sources=[source for source, _ in observations if source],
+        templates={"observations": as_written([it for _, it in observations])},
     )
 
 
 def _history_stats(entity: Any) -> Behavior:
-    stats = entity.coordinator._history_stats  # noqa: SLF001
-    span = as_written([stats._start, stats._end])  # noqa: SLF001
-    return Behavior(sources=[stats.entity_id], templates={"span": span})
+    source, span = entities.history_stats_source(entity)
+    return Behavior(sources=[source], templates={"span": as_written(span)})
 
 
 def _universal(entity: Any) -> Behavior:
-    children = list(entity._children)  # noqa: SLF001
-    commands = {name: [it] for name, it in as_written(entity._cmds).items()}  # noqa: SLF001
-    rendered = as_written([entity._state_template, entity._active_child_template])  # noqa: SLF001
-    parsed = parse_template_entity({**commands, "templates": rendered}, {})
+    children, sources, written, templates = entities.universal_parts(entity)
+    commands = {name: [it] for name, it in as_written(written).items()}
+    parsed = parse_template_entity({**commands, "templates": as_written(templates)}, {})
     return Behavior(
         commands=parsed.commands,
         templates=parsed.templates,
         members=children,
-        sources=[*children, *(it[0] for it in entity._attrs.values())],  # noqa: SLF001
+        sources=[*children, *sources],
         identity=parsed.identity,
     )
 
 
 _READERS: dict[str | None, Callable[[Any], Behavior]] = {
-    "automation": _runnable(parse_automation),
-    "script": _runnable(parse_script),
+    "automation": lambda it: parse_automation(entities.raw_config(it)),
+    "script": lambda it: parse_script(entities.raw_config(it)),
     "template": _template,
     "group": _group,
     "universal": _universal,
     "bayesian": _bayesian,
     "history_stats": _history_stats,
-    "alert": lambda entity: Behavior(sources=[entity._watched_entity_id]),  # noqa: SLF001
-    "switch_as_x": _wrapper("_switch_entity_id"),
-    "switch": _wrapper("_switch_entity_id"),
-    "generic_thermostat": _wrapper("heater_entity_id", "sensor_entity_id"),
-    "generic_hygrostat": _wrapper("_switch_entity_id", "_sensor_entity_id"),
+    "alert": lambda entity: Behavior(sources=[entities.alert_source(entity)]),
+    **dict.fromkeys(entities.WRAPPERS, _wrapper),
 }

@@ -9,6 +9,7 @@ from homeassistant.core import HomeAssistant
 from homeassistant.loader import IntegrationNotLoaded
 
 from ..compat import lookups
+from ..compat.entities import is_entity_domain
 from ..compat.services import ServiceInfo
 from ..const import DOMAIN
 from ..index.registries import RegistryIndex
@@ -132,7 +133,7 @@ def takes_entities(hass: HomeAssistant, service: str) -> bool:
 
 def has_component(hass: HomeAssistant, service: str) -> bool:
     """Tell whether a service's domain is one of entities."""
-    return service.partition(".")[0] in hass.data.get("entity_components", ())
+    return is_entity_domain(hass, service.partition(".")[0])
 
 
 def _is_an_integrations(registries: RegistryIndex, service: str) -> bool:

@@ -12,12 +12,12 @@ from typing import Any
 import probatio
 
 from homeassistant.core import HomeAssistant, State, callback
-from homeassistant.helpers import collection, entity_registry as er, restore_state
+from homeassistant.helpers import collection, entity_registry as er
 
 from ..model.validation import ValidationIssue
+from . import lookups
 from .entities import entity_component, live_entity
 from .probes import Feature, Private, PrivateBehavior, PrivateData
-from .registries import deleted_entities
 from .services import faults_of
 
 _HANDLERS = PrivateData(Feature.HELPERS, "websocket_api", "websocket_api")
@@ -28,12 +28,6 @@ _COLLECTION = Private(
     *("StorageCollection.data", "StorageCollection.store", "IDManager.collections"),
     *("StorageCollection._process_create_data", "StorageCollection._async_schedule_save"),
     "StorageCollection._hash_item",
-)
-_RESTORE = Private(
-    Feature.HELPERS,
-    "helpers.restore_state",
-    "RestoreStateData.last_states_by_entity_id",
-    "RestoreStateData.last_states_by_entity_registry_id",
 )
 _COUNTER = Private(Feature.HELPERS, "components.counter.entity", "Counter.from_yaml")
 
@@ -76,14 +70,11 @@ def entity_id_of(hass: HomeAssistant, domain: str, key: str) -> str:
 
 def last_states(hass: HomeAssistant, entity_id: str, key: str) -> list[State]:
     """Return the states that a new item with this entity id and key could take over."""
-    _RESTORE.require()
-    domain, kept = entity_id.partition(".")[0], restore_state.async_get(hass)
-    registry = er.async_get(hass)
-    entries = registry.async_get(entity_id), deleted_entities(hass).get((domain, domain, key))
-    found = [kept.last_states_by_entity_id.get(entity_id)]
-    found += [kept.last_states_by_entity_registry_id.get(it.id) for it in entries if it]
+    domain = entity_id.partition(".")[0]
+    entries = lookups.entity(hass, entity_id), lookups.deleted_entity(hass, domain, domain, key)
+    found = lookups.last_states(hass, entity_id, *(it.id for it in entries if it))
     live = hass.states.get(entity_id)
-    return [it.state for it in found if it] + ([live] if live else [])
+    return [it.state for it in found] + ([live] if live else [])
 
 
 async def async_validated(hass: HomeAssistant, domain: str, config: Any) -> dict[str, Any]:

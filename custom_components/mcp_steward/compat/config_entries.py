@@ -10,6 +10,7 @@ from homeassistant.helpers import device_registry as dr, entity_registry as er
 
 from ..model.errors import Code, StewardError
 from ..model.values import drop_empty, named_values
+from . import lookups
 from .probes import Feature, Private
 from .storage import save
 
@@ -18,9 +19,6 @@ _DIAGNOSTICS = Private(
     "components.diagnostics",
     *("_DIAGNOSTICS_DATA", "DiagnosticsData.platforms"),
     "DiagnosticsPlatformData.config_entry_diagnostics",
-)
-_INDEX = Private(
-    Feature.INTEGRATIONS, "helpers.entity_registry", "EntityRegistryItems._config_entry_id_index"
 )
 _DIAGNOSTICS_SECONDS = 20
 
@@ -41,10 +39,7 @@ def known(hass: HomeAssistant, entry_id: str) -> ConfigEntry:
 
 def entities_of(hass: HomeAssistant, entry_id: str) -> list[str]:
     """Return the ids of an entry's entities. Only looks up keys, so it is safe on any thread."""
-    _INDEX.require()
-    registry = er.async_get(hass).entities
-    keys = registry._config_entry_id_index.get(entry_id, {}).copy()
-    return sorted(keys)
+    return lookups.config_entry_entity_ids(hass, entry_id)
 
 
 async def async_settled(entry: ConfigEntry) -> dict[str, Any]:

@@ -1,7 +1,6 @@
 """Which entities are exposed to voice assistants."""
 
 from collections.abc import Callable
-from typing import Any
 
 from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
 
@@ -12,26 +11,14 @@ _MODULE = Private(
     "components.homeassistant.exposed_entities",
     *("KNOWN_ASSISTANTS", "async_expose_entity", "async_listen_entity_updates"),
 )
-_SETTINGS = PrivateData(
+EXPOSURE_SETTINGS = PrivateData(
     Feature.EXPOSURE,
     "homeassistant",
     "homeassistant.exposed_entities",
     *("async_get_should_expose", "_store"),
 )
+"""What keeps the exposure of entities that are not in the registry."""
 ASSISTANTS: tuple[str, ...] = _MODULE.KNOWN_ASSISTANTS if _MODULE.works else ()
-
-
-def exposure_settings(hass: HomeAssistant) -> Any:
-    """Return what keeps the exposure of entities that are not in the registry, to save it."""
-    return _SETTINGS(hass)
-
-
-def is_exposed(hass: HomeAssistant, entity_id: str, assistant: str = "conversation") -> bool:
-    """Tell whether an assistant may use the entity. Where that cannot be read, it may not.
-
-    The public function would store the default.
-    """
-    return _SETTINGS.works and bool(_SETTINGS(hass).async_get_should_expose(assistant, entity_id))
 
 
 @callback

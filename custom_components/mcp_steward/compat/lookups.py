@@ -9,8 +9,6 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from homeassistant import loader
-from homeassistant.components.frontend import async_panel_exists
-from homeassistant.components.homeassistant.const import DATA_EXPOSED_ENTITIES
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant, Service
 from homeassistant.helpers import (
@@ -25,6 +23,22 @@ from homeassistant.helpers import (
 )
 from homeassistant.helpers.translation import async_get_cached_translations
 from homeassistant.helpers.typing import Undefined
+
+from .exposure import EXPOSURE_SETTINGS
+from .probes import Feature, Private
+
+_DELETED = Private(Feature.REGISTRIES, "helpers.entity_registry", "EntityRegistry.deleted_entities")
+_RESTORE = Private(
+    Feature.HELPERS,
+    "helpers.restore_state",
+    "RestoreStateData.last_states_by_entity_id",
+    "RestoreStateData.last_states_by_entity_registry_id",
+)
+_ENTRY_INDEX = Private(
+    Feature.INTEGRATIONS, "helpers.entity_registry", "EntityRegistryItems._config_entry_id_index"
+)
+_FRONTEND = Private(Feature.DASHBOARDS, "components.frontend", "async_panel_exists")
+_SERVICES = Private(Feature.POLICY, "core", "ServiceRegistry.async_services_internal")
 
 REGISTRIES: dict[str, Callable[[HomeAssistant], Any]] = {
     "area": ar.async_get,
@@ -77,19 +91,24 @@ def friendly_name(
 
 
 def is_exposed(hass: HomeAssistant, entity_id: str, assistant: str = "conversation") -> bool:
-    """Tell whether an assistant may use the entity. The public function would store the default."""
-    return hass.data[DATA_EXPOSED_ENTITIES].async_get_should_expose(assistant, entity_id)
+    """Tell whether an assistant may use the entity. Where that cannot be read, it may not."""
+    # The public function would store the default.
+    return EXPOSURE_SETTINGS.works and bool(
+        EXPOSURE_SETTINGS(hass).async_get_should_expose(assistant, entity_id)
+    )
 
 
 def deleted_entity(
     hass: HomeAssistant, domain: str, platform: str, unique_id: str
 ) -> er.DeletedRegistryEntry | None:
     """Return what the registry remembers of a removed entity."""
+    _DELETED.require()
     return er.async_get(hass).deleted_entities.get((domain, platform, unique_id))
 
 
 def deleted_entity_ids(hass: HomeAssistant) -> set[str]:
     """Return the ids of the removed entities that the registry remembers."""
+    _DELETED.require()
     return {it.entity_id for it in er.async_get(hass).deleted_entities.copy().values()}
 
 
@@ -97,6 +116,7 @@ def last_states(
     hass: HomeAssistant, entity_id: str, *registry_ids: str
 ) -> list[restore_state.StoredState]:
     """Return the states that are kept for restoring, under an entity id or registry ids."""
+    _RESTORE.require()
     kept = restore_state.async_get(hass)
     found = [kept.last_states_by_entity_id.get(entity_id)]
     found += map(kept.last_states_by_entity_registry_id.get, registry_ids)
@@ -147,7 +167,8 @@ def config_entries(hass: HomeAssistant, domain: str) -> list[ConfigEntry]:
 
 def config_entry_entity_ids(hass: HomeAssistant, entry_id: str) -> list[str]:
     """Return the ids of a config entry's entities."""
-    index = er.async_get(hass).entities._config_entry_id_index  # noqa: SLF001
+    _ENTRY_INDEX.require()
+    index = er.async_get(hass).entities._config_entry_id_index
     return sorted(index.get(entry_id, {}).copy())
 
 
@@ -169,12 +190,12 @@ def translated_names(hass: HomeAssistant, domain: str, classes: Iterable[str]) -
 
 def has_panel(hass: HomeAssistant, url_path: str) -> bool:
     """Tell whether a page of the frontend has this URL path."""
-    return async_panel_exists(hass, url_path)
+    return bool(_FRONTEND.async_panel_exists(hass, url_path))
 
 
 def service(hass: HomeAssistant, domain: str, name: str) -> Service | None:
     """Return a registered service."""
-    return hass.services.async_services_internal().get(domain, {}).get(name)
+    return services(hass, domain).get(name)
 
 
 def services(hass: HomeAssistant, domain: str) -> dict[str, Service]:
@@ -184,4 +205,4 @@ def services(hass: HomeAssistant, domain: str) -> dict[str, Service]:
 
 def service_domains(hass: HomeAssistant) -> list[str]:
     """Return the domains that have services."""
-    return list(hass.services.async_services_internal().copy())
+    return list(hass.services.async_services_internal().copy()) if _SERVICES.works else []

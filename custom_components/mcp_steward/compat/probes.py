@@ -11,7 +11,7 @@ which feature is switched off. Nothing is imported until it is probed or used.
 What a probe finds is a fact about the code in this process, so it is kept here and not in `hass`.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import StrEnum
 from functools import cached_property
 from importlib import import_module
@@ -40,6 +40,7 @@ class Feature(StrEnum):
     DASHBOARDS = "working with dashboards and themes"
     FILES = "checking configuration files"
     SETTINGS = "working with the general, energy and voice settings"
+    BACKUPS = "managing backups"
     CALENDARS = "editing repeating calendar events"
     COMMANDS = "using the commands of Home Assistant's frontend"
     HISTORY = "reading history and statistics"
@@ -72,12 +73,16 @@ class Probe:
         self.feature = feature
         self.name = name
         self.integration = integration
-        self.missing: list[str] = []
+        self.missing: Sequence[str] = []
         PROBES.append(self)
 
     def run(self, hass: HomeAssistant) -> None:
         """Set `missing`. Only reads, so it is safe on any thread."""
         raise NotImplementedError
+
+    def forget(self) -> None:
+        """Drop what an earlier run found."""
+        self.missing = []
 
     @property
     def works(self) -> bool:
@@ -109,11 +114,15 @@ class Private(Probe):
         """Import the module, which blocks, and look for each name."""
         try:
             module = import_module(f"homeassistant.{self.name}")
-        except ImportError as err:
-            self.missing = [f"{self.name} ({err})"]
+        except Exception as err:  # noqa: BLE001
+            self.missing = [f"{self.name} ({err!r})"]
         else:
             self.missing = [f"{self.name}.{it}" for it in self.names if not _has(module, it)]
         self._has_run = True
+
+    def forget(self) -> None:
+        """Have the next use probe again."""
+        self.missing, self._has_run = [], False
 
     @property
     def works(self) -> bool:

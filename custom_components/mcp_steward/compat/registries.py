@@ -19,7 +19,6 @@ from homeassistant.helpers import (
 
 from .probes import Feature, Private
 
-_DELETED = Private(Feature.REGISTRIES, "helpers.entity_registry", "EntityRegistry.deleted_entities")
 _CONFIG = Private(Feature.REGISTRIES, "components.config.const", "SUPPORTED_LABEL_THEME_COLORS")
 Private(Feature.REGISTRIES, "helpers.registry", "BaseRegistry.async_schedule_save")
 LABEL_COLORS = sorted(_CONFIG.SUPPORTED_LABEL_THEME_COLORS) if _CONFIG.works else []
@@ -58,12 +57,6 @@ def entry(hass: HomeAssistant, kind: str, key: str) -> Any:
     if kind == "category":
         return cr.async_get(hass).categories.get(scope_of(hass, key) or "", {}).get(key)
     return getattr(registry(hass, kind), f"{kind}s").get(key)
-
-
-def deleted_entities(hass: HomeAssistant) -> Mapping[tuple[str, str, str], Any]:
-    """Return what is remembered of removed entities, by domain, integration and unique id."""
-    _DELETED.require()
-    return er.async_get(hass).deleted_entities
 
 
 def scope_of(hass: HomeAssistant, category_id: str) -> str | None:

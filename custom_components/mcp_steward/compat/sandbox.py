@@ -9,7 +9,7 @@ from typing import Any
 from homeassistant.core import HomeAssistant, State, callback
 from homeassistant.helpers import device_registry as dr, entity_registry as er
 
-from .probes import Feature, Private, require
+from .probes import Feature, Private, PrivateData
 
 
 def _declare(module: str, *names: str) -> None:
@@ -44,17 +44,15 @@ _declare("helpers.trace", "TraceElement._error")
 _declare(
     "helpers.condition",
     *("EntityConditionBase._async_refine_anchors_from_history", "EntityConditionBase._duration"),
+    "EntityConditionBase._behavior",
 )
 _declare(
     "helpers.script",
     *("_ScriptRun._async_step", "Script._async_get_condition", "Script._condition_cache"),
+    *(f"_ScriptRun._async_step_{it}" for it in ("device", "wait_for_trigger", "wait_template")),
 )
 _declare("components.sun.entity", "Sun")
-
-
-def require_sandbox() -> None:
-    """Raise if the child process could not do its work."""
-    require(Feature.TEMPLATES)
+PrivateData(Feature.TEMPLATES, "labs", "labs", "data.preview_feature_status")
 
 
 @callback

@@ -1,7 +1,6 @@
 """Finding the values that must not leave the house."""
 
 from collections.abc import Iterator, Mapping
-from datetime import date
 import logging
 import os
 from pathlib import Path
@@ -11,23 +10,14 @@ from homeassistant.core import HomeAssistant, callback
 from homeassistant.exceptions import HomeAssistantError
 from homeassistant.util.yaml import SECRET_YAML, load_yaml
 
-from ..model.values import SEQUENCES
-from .entities import live_entity, live_platform
+from ..model.values import named_values
+from .entities import written_identity
+from .webhooks import async_webhook_ids
+
+__all__ = ["SecretFiles", "async_stored_values", "named_values", "written_identity"]
 
 _LOGGER = logging.getLogger(__name__)
 _LARGE_FOLDERS = {"backups", "custom_components", "deps", "media", "node_modules", "tts", "www"}
-
-
-def named_values(value: Any, name: str = "") -> Iterator[tuple[str, str]]:
-    """Yield each string and number in the data, with the key that it stands under."""
-    if isinstance(value, Mapping):
-        for key, item in value.items():
-            yield from named_values(item, str(key))
-    elif isinstance(value, SEQUENCES):
-        for item in value:
-            yield from named_values(item, name)
-    elif isinstance(value, (str, int, float, date)) and not isinstance(value, bool):
-        yield name, str(value).strip()
 
 
 class SecretFiles:
@@ -68,17 +58,5 @@ class SecretFiles:
 def async_stored_values(hass: HomeAssistant) -> list[Mapping[str, Any]]:
     """Return what integrations have stored and the registered webhook ids, on HA's loop."""
     entries = hass.config_entries.async_entries()
-    webhooks = {"webhook_id": list(hass.data.get("webhook", ()))}
+    webhooks = {"webhook_id": async_webhook_ids(hass)}
     return [webhooks, *(part for entry in entries for part in (entry.data, entry.options))]
-
-
-def written_identity(hass: HomeAssistant, entity_id: str) -> tuple[str | None, str | None]:
-    """Return an entity's integration, and the name that its YAML gives it."""
-    entity, platform = live_entity(hass, entity_id), live_platform(hass, entity_id)
-    if platform == "template":
-        name = getattr(getattr(entity, "_config", {}).get("name"), "template", None)
-    else:
-        name = getattr(entity, "_attr_name", None)
-    if not isinstance(name, str) and (state := hass.states.get(entity_id)):
-        name = state.name
-    return platform, name if isinstance(name, str) else None

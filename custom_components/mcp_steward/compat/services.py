@@ -19,9 +19,9 @@ from ..helpers.thread_bridge import run_on
 from ..model.errors import Code, StewardError, raise_all
 from ..model.validation import ValidationIssue, pointer
 from ..model.values import SEQUENCES
+from . import lookups
 from .probes import Feature, Private, PrivateBehavior
 
-_REGISTRY = Private(Feature.POLICY, "core", "ServiceRegistry.async_services_internal")
 _DISPATCHERS = Private(
     Feature.POLICY, "helpers.service", "entity_service_call", "batched_entity_service_call"
 )
@@ -65,7 +65,7 @@ class ServiceInfo:
     def find(cls, hass: HomeAssistant, service: str) -> ServiceInfo | None:
         """Look up `domain.name`."""
         domain, _, name = service.partition(".")
-        handler = hass.services.async_services_for_domain(domain).get(name)
+        handler = lookups.service(hass, domain, name)
         return cls(hass, domain, name, handler) if handler else None
 
     def __str__(self) -> str:
@@ -186,5 +186,4 @@ def async_service_names(hass: HomeAssistant) -> list[str]:
 
 def registered(hass: HomeAssistant, *, but: str) -> dict[str, dict[str, Service]]:
     """Return the services by domain. Only copies dictionaries, so it is safe on any thread."""
-    services = hass.services.async_services_internal().copy() if _REGISTRY.works else {}
-    return {domain: own.copy() for domain, own in services.items() if domain != but}
+    return {it: lookups.services(hass, it) for it in lookups.service_domains(hass) if it != but}

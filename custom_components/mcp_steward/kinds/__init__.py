@@ -1,94 +1,104 @@
 """The kinds of object that can be listed, read and changed, one a file."""
 
-from ..model.near import unknown
-from .apps.app import App
-from .automation import Automation, AutomationSwitch
-from .base import Kind
-from .blueprint import Blueprint
-from .calendar_event import Event
-from .core_config import CoreConfig
-from .energy import Energy
-from .files.commit import GitCommit
-from .files.file import File
-from .integrations.entry_options import EntryOptions
-from .integrations.helper import Helper
-from .integrations.integration import Integration
-from .lovelace.dashboard import Dashboard, DefaultDashboard
-from .lovelace.resource import DashboardResource
-from .lovelace.theme import DefaultTheme, Theme
-from .networks.radio import Radio
-from .note import Note
-from .package import Package
-from .pipeline import Pipeline, PreferredPipeline
-from .registries.device import Device
-from .registries.entity import Entity
-from .registries.group import Group
-from .registries.places import Area, Category, Floor, Label
-from .registries.presence import Person, Zone
-from .registries.tag import Tag
-from .scene import Scene
-from .scheduled_call import ScheduledCall
-from .script import Script
-from .snapshot import Snapshot
-from .snippet import Snippet
-from .statistic import Statistic
-from .system.backup import Backup
-from .system.event import EventType
-from .system.repair import Repair
-from .system.system import System
-from .system.update import Update
-from .todo_item import Todo
-from .yaml_remainder import YamlRemainder
+from collections.abc import Sequence
+from typing import override
 
-_ALL: tuple[type[Kind], ...] = (
-    Automation,
-    AutomationSwitch,
-    Script,
-    Scene,
-    Blueprint,
-    YamlRemainder,
-    Helper,
-    Integration,
-    EntryOptions,
-    Entity,
-    Device,
-    Area,
-    Floor,
-    Label,
-    Category,
-    Zone,
-    Person,
-    Tag,
-    Group,
-    Dashboard,
-    DefaultDashboard,
-    DashboardResource,
-    Theme,
-    DefaultTheme,
-    File,
-    GitCommit,
-    Event,
-    Todo,
-    Pipeline,
-    PreferredPipeline,
-    Energy,
-    CoreConfig,
-    Snapshot,
-    Note,
-    Snippet,
-    ScheduledCall,
-    Statistic,
-    System,
-    Backup,
-    Update,
-    Repair,
-    EventType,
-    App,
-    Package,
-    Radio,
-)
-KINDS = {kind.name: kind() for kind in _ALL}
+from ..compat.parts import load_part
+from ..compat.probes import Feature, SwitchedOffError, require
+from ..model.near import unknown
+from .base import Item, Kind, Workspace
+
+_ALL: dict[str, tuple[str, *tuple[Feature, ...]]] = {
+    "automation": ("automation.Automation", Feature.AUTOMATIONS, Feature.SAVING),
+    "automation_switch": ("automation.AutomationSwitch",),
+    "script": ("script.Script", Feature.AUTOMATIONS, Feature.SAVING),
+    "scene": ("scene.Scene", Feature.AUTOMATIONS, Feature.SAVING),
+    "blueprint": ("blueprint.Blueprint", Feature.AUTOMATIONS, Feature.BLUEPRINTS),
+    "configuration": ("yaml_remainder.YamlRemainder", Feature.FILES),
+    "helper": ("integrations.helper.Helper", Feature.HELPERS, Feature.SAVING),
+    "integration": ("integrations.integration.Integration", Feature.INTEGRATIONS, Feature.SAVING),
+    "integration_options": (
+        "integrations.entry_options.EntryOptions",
+        Feature.INTEGRATIONS,
+        Feature.SAVING,
+    ),
+    "entity": ("registries.entity.Entity", Feature.REGISTRIES, Feature.EXPOSURE, Feature.SAVING),
+    "device": ("registries.device.Device", Feature.SAVING),
+    "area": ("registries.places.Area", Feature.REGISTRIES, Feature.SAVING),
+    "floor": ("registries.places.Floor", Feature.REGISTRIES, Feature.SAVING),
+    "label": ("registries.places.Label", Feature.REGISTRIES, Feature.SAVING),
+    "category": ("registries.places.Category", Feature.REGISTRIES, Feature.SAVING),
+    "zone": ("registries.presence.Zone", Feature.HELPERS, Feature.SAVING),
+    "person": ("registries.presence.Person", Feature.HELPERS, Feature.SAVING),
+    "tag": ("registries.tag.Tag", Feature.HELPERS, Feature.SAVING),
+    "group": ("registries.group.Group", Feature.SAVING),
+    "dashboard": (
+        "lovelace.dashboard.Dashboard",
+        Feature.DASHBOARDS,
+        Feature.HELPERS,
+        Feature.SAVING,
+    ),
+    "default_dashboard": (
+        "lovelace.dashboard.DefaultDashboard",
+        Feature.DASHBOARDS,
+        Feature.SAVING,
+    ),
+    "dashboard_resource": (
+        "lovelace.resource.DashboardResource",
+        Feature.DASHBOARDS,
+        Feature.SAVING,
+    ),
+    "theme": ("lovelace.theme.Theme", Feature.DASHBOARDS),
+    "default_theme": ("lovelace.theme.DefaultTheme", Feature.DASHBOARDS, Feature.SAVING),
+    "file": ("files.file.File", Feature.FILES),
+    "commit": ("files.commit.GitCommit",),
+    "calendar_event": ("calendar_event.Event",),
+    "todo_item": ("todo_item.Todo",),
+    "pipeline": ("pipeline.Pipeline", Feature.SETTINGS, Feature.SAVING),
+    "preferred_pipeline": ("pipeline.PreferredPipeline", Feature.SETTINGS, Feature.SAVING),
+    "energy": ("energy.Energy", Feature.SETTINGS, Feature.SAVING),
+    "core_config": ("core_config.CoreConfig", Feature.SETTINGS),
+    "snapshot": ("snapshot.Snapshot",),
+    "note": ("note.Note",),
+    "snippet": ("snippet.Snippet",),
+    "scheduled_call": ("scheduled_call.ScheduledCall",),
+    "statistic": ("statistic.Statistic",),
+    "system": ("system.system.System",),
+    "backup": ("system.backup.Backup",),
+    "update": ("system.update.Update",),
+    "repair": ("system.repair.Repair", Feature.SAVING),
+    "event": ("system.event.EventType",),
+    "app": ("apps.app.App",),
+    "package": ("package.Package",),
+    "radio": ("networks.radio.Radio",),
+}
+"""For each kind, its class, and the features of `compat` without which it cannot be edited."""
+
+
+class _SwitchedOff(Kind):
+    """Stands in for a kind that could not be imported."""
+
+    description = "Switched off, since it does not work with this version of Home Assistant."
+
+    @override
+    async def items(self, workspace: Workspace) -> Sequence[Item]:
+        raise SwitchedOffError(f"the kind '{self.name}'")
+
+
+def _load(name: str, path: str) -> Kind:
+    found = load_part(name, __package__, path) or type(name, (_SwitchedOff,), {"name": name})
+    return found()
+
+
+KINDS = {name: _load(name, path) for name, (path, *_) in _ALL.items()}
 LISTED = [name for name, kind in KINDS.items() if kind.listed]
+
+
+def require_editable(name: str) -> None:
+    """Refuse an edit before it begins, if it could not be carried through."""
+    if isinstance(KINDS[name], _SwitchedOff):
+        raise SwitchedOffError(f"the kind '{name}'")
+    require(*_ALL[name][1:])
 
 
 def kind_named(text: str) -> Kind:

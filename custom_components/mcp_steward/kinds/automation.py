@@ -11,7 +11,7 @@ from homeassistant.helpers.restore_state import RestoreStateData
 from ..automation.behavior import Revision
 from ..automation.loaded import read_behavior
 from ..automation.parser import parse_automation
-from ..compat.entities import live_entity
+from ..compat.entities import action_script, live_entity
 from ..compat.services import call_service
 from ..helpers.thread_bridge import run_on
 from ..model.errors import Code, StewardError
@@ -121,9 +121,9 @@ async def _plan_stop(workspace: Workspace, item: Item, _: Mapping[str, Any]) -> 
         raise StewardError(Code.UNAVAILABLE, f"{item.entity_id} is unavailable.")
 
     async def run(_: Context) -> dict[str, int]:
-        runs = entity.action_script.runs
-        await run_on(workspace.hass.loop, entity.action_script.async_stop())
-        return {"stopped_runs": runs - entity.action_script.runs}
+        runs = action_script(entity).runs
+        await run_on(workspace.hass.loop, action_script(entity).async_stop())
+        return {"stopped_runs": runs - action_script(entity).runs}
 
     # Cutting a run short may leave open what its later steps would close.
     behavior = read_behavior(workspace.hass, entity.entity_id)

@@ -12,12 +12,12 @@ from dateutil.rrule import rrulestr  # type: ignore[import-untyped]
 import probatio
 
 from homeassistant.components.calendar import CalendarEntityFeature as Can, CalendarEvent
-from homeassistant.components.calendar.helper import validate_rrule
 from homeassistant.core import Context
 from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import config_validation as cv
 from homeassistant.util import dt as dt_util
 
+from ..compat.calendars import valid_rule
 from ..helpers.thread_bridge import run_on, yield_periodically
 from ..model.errors import Code, StewardError
 from ..model.validation import ValidationIssue
@@ -62,7 +62,7 @@ def _checked_rule(text: str, start: date) -> str:
     first = start.replace(tzinfo=None) if isinstance(start, datetime) else None
     first = first or datetime.combine(start, time())
     try:
-        rule = validate_rrule(_plain_rule(text, start))
+        rule = valid_rule(_plain_rule(text, start))
         # Only the first period matters, and a rule that never falls due is searched to the year 9999.
         dates = rrulestr(rule, dtstart=first).replace(interval=100_000)
         falls_on_start = next(iter(dates), None) == first

@@ -5,10 +5,10 @@ from typing import Any, override
 
 import probatio
 
-from homeassistant.components.config.core import UPDATE_CONFIG_SCHEMA
 from homeassistant.core import Context
 from homeassistant.helpers import config_validation as cv
 
+from ..compat.settings import core_validators, unit_system_name
 from ..config_files.trees import Trees
 from ..helpers.thread_bridge import run_on
 from ..model.effects import Effect, Hazard
@@ -17,7 +17,7 @@ from ..model.validation import ValidationIssue
 from .base import Edit, Impact, Item, Kind, Workspace
 from .common.shapes import filled, normalised, schema_faults
 
-_VALIDATORS = {str(key): it for key, it in UPDATE_CONFIG_SCHEMA.items() if key != "update_units"}
+_VALIDATORS = core_validators()
 _SCHEMA = probatio.Schema(_VALIDATORS | {"time_zone": cv.time_zone})
 _ZONE = {"latitude", "longitude", "radius"}
 _URLS = {"external_url", "internal_url"}
@@ -62,7 +62,7 @@ class CoreConfig(Kind):
     async def items(self, workspace: Workspace) -> Sequence[Item]:
         own = workspace.hass.config
         config = {key: getattr(own, key) for key in self.fields if key != "unit_system"}
-        config["unit_system"] = own.units._name  # noqa: SLF001
+        config["unit_system"] = unit_system_name(workspace.hass)
         return [Item(id="home", name=own.location_name, config=filled(config))]
 
     @override

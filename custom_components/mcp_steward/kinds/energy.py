@@ -6,10 +6,10 @@ from typing import Any, override
 
 import probatio
 
-from homeassistant.components.energy import data as prefs
 from homeassistant.core import Context, callback, valid_entity_id
 
 from ..compat.components import require_loaded
+from ..compat.settings import ENERGY
 from ..compat.storage import save
 from ..compat.websocket_commands import Command
 from ..helpers.thread_bridge import call_on, run_on
@@ -42,8 +42,8 @@ def _async_schema(config: dict[str, Any]) -> dict[str, Any]:
 @callback
 def _async_stored(config: dict[str, Any]) -> Any:
     if config["type"] in _DEVICES:
-        return prefs.DEVICE_CONSUMPTION_SCHEMA(filled(config | {"type": None}))
-    return prefs.ENERGY_SOURCE_SCHEMA([config])[0]
+        return ENERGY.DEVICE_CONSUMPTION_SCHEMA(filled(config | {"type": None}))
+    return ENERGY.ENERGY_SOURCE_SCHEMA([config])[0]
 
 
 def _config(sort: str, entry: Any) -> dict[str, Any]:
@@ -70,11 +70,11 @@ def _entries(data: Any) -> Iterator[tuple[str, int, dict[str, Any]]]:
             yield key, index, _config(sort or entry["type"], entry)
 
 
-async def _manager(workspace: Workspace) -> prefs.EnergyManager:
+async def _manager(workspace: Workspace) -> Any:
     require_loaded(workspace.hass, "energy")
 
-    async def get() -> prefs.EnergyManager:
-        return await prefs.async_get_manager(workspace.hass)
+    async def get() -> Any:
+        return await ENERGY.async_get_manager(workspace.hass)
 
     return await run_on(workspace.hass.loop, get())
 
@@ -165,7 +165,7 @@ class Energy(Kind):
             it for it in configs.values() if it and it.get("type") in _TYPES[: -len(_DEVICES)]
         ]
         together = await call_on(
-            workspace.hass.loop, schema_faults, prefs.ENERGY_SOURCE_SCHEMA, sources
+            workspace.hass.loop, schema_faults, ENERGY.ENERGY_SOURCE_SCHEMA, sources
         )
         return [it for it in together if not it.path]
 
@@ -187,7 +187,7 @@ class Energy(Kind):
         await save(workspace.hass, await _manager(workspace))
 
 
-async def _async_put(manager: prefs.EnergyManager, edit: Edit) -> None:
+async def _async_put(manager: Any, edit: Edit) -> None:
     """Read and write in one step of Home Assistant's loop, so that no other edit is lost."""
     data: Any = manager.data or {}
     lists: Any = {key: list(data.get(key, ())) for key in (_SOURCES, *_DEVICES.values())}

@@ -8,7 +8,7 @@ import probatio
 from homeassistant.core import Context
 from homeassistant.helpers import config_validation as cv
 
-from ..compat.storage import flush_store
+from ..compat.settings import save_pipelines
 from ..compat.websocket_commands import Command
 from ..model.effects import Effect, Hazard
 from ..model.errors import Code, StewardError
@@ -62,11 +62,6 @@ def _handover(before: Any, after: Any) -> list[Effect]:
     return [Effect(action=action, kind=Pipeline.name, hazard=Hazard.PROTECTION)]
 
 
-async def _flush(workspace: Workspace) -> None:
-    hass = workspace.hass
-    await flush_store(hass, hass.data["assist_pipeline"].pipeline_store.store)
-
-
 class PreferredPipeline(Preference):
     """The pipeline of whatever has not picked its own."""
 
@@ -85,7 +80,7 @@ class PreferredPipeline(Preference):
     @override
     async def apply(self, workspace: Workspace, edit: Edit, context: Context) -> Edit:
         await _PREFER(workspace.hass, {"pipeline_id": edit.after["pipeline"]}, context)
-        await _flush(workspace)
+        await save_pipelines(workspace.hass)
         return edit
 
 
@@ -179,4 +174,4 @@ class Pipeline(Assigned):
 
     @override
     async def flush(self, workspace: Workspace, edits: Sequence[Edit]) -> None:
-        await _flush(workspace)
+        await save_pipelines(workspace.hass)

@@ -6,18 +6,19 @@ from datetime import timedelta
 import math
 from typing import Any, ClassVar, override
 
-from homeassistant.components.recorder.db_schema import Statistics
-from homeassistant.components.recorder.models import StatisticMeanType, StatisticMetaData
-from homeassistant.components.recorder.statistics import (
-    STATISTIC_UNIT_TO_UNIT_CONVERTER,
-    can_convert_units,
-    validate_statistics,
-)
 from homeassistant.core import Context, HomeAssistant
 from homeassistant.util import dt as dt_util
 
-from ..compat.recorder import committed, query, recorder
-from ..compat.statistics import columns, metadata, statistic_rows
+from ..compat.recorder import DB, committed, query, recorder
+from ..compat.statistics import (
+    STATISTICS,
+    Metadata,
+    columns,
+    converter_of,
+    is_angle,
+    metadata,
+    statistic_rows,
+)
 from ..compat.websocket_commands import Command
 from ..helpers.thread_bridge import call_on, yield_periodically
 from ..model.arguments import Arg
@@ -39,9 +40,7 @@ def _final(what: str, run: Callable[[Context], Awaitable[Mapping[str, Any]]]) ->
     return Action(run=run, impact=Impact(hazards=[effect]))
 
 
-async def _rows(
-    hass: HomeAssistant, meta: StatisticMetaData, span: Span, period: str = "hour"
-) -> list[Any]:
+async def _rows(hass: HomeAssistant, meta: Metadata, span: Span, period: str = "hour") -> list[Any]:
     pieces = statistic_rows(hass, meta, span, period, stored=True)
     return [row async for piece in pieces for row in piece]
 
@@ -64,7 +63,7 @@ async def _correct(workspace: Workspace, item: Item, data: Mapping[str, Any]) ->
     hour = Span(start, start + timedelta(hours=1))
     names = ("change",) if meta["has_sum"] else columns(meta)
     given = {key: it for key, it in data.items() if key != "at"}
-    if meta["mean_type"] is StatisticMeanType.CIRCULAR:
+    if is_angle(meta):
         raise StewardError(Code.INVALID, "A mean of angles cannot be corrected; clear that hour.")
     if not given or given.keys() - set(names) or not all(map(math.isfinite, given.values())):
         raise StewardError(Code.INVALID, f"Give that hour's true {' or '.join(names)}.")
@@ -89,7 +88,7 @@ async def _correct(workspace: Workspace, item: Item, data: Mapping[str, Any]) ->
         else:
             row: Any = {"start": start, **wanted}
             await call_on(
-                hass.loop, recorder(hass).async_import_statistics, meta, [row], Statistics
+                hass.loop, recorder(hass).async_import_statistics, meta, [row], DB.Statistics
             )
         await _written(hass)
         after = {key: (await _rows(hass, meta, hour))[0][key] for key in names}
@@ -106,7 +105,7 @@ async def _convert(workspace: Workspace, item: Item, data: Mapping[str, Any]) ->
     meta = (await metadata(hass, item.id))[item.id]
     if meta["source"] != "recorder":
         raise StewardError(Code.INVALID, f"Only {meta['source']} can convert its own statistics.")
-    if old == new or not can_convert_units(meta["unit_class"], old, new):
+    if old == new or not STATISTICS.can_convert_units(meta["unit_class"], old, new):
         raise StewardError(
             Code.INVALID,
             f"Its values are in {old}, which cannot be converted to {new}.",
@@ -163,7 +162,7 @@ CLEAR_RANGE = Operation(
 _RELABEL = Command("recorder/update_statistics_metadata")
 
 
-def _item(workspace: Workspace, meta: StatisticMetaData, issues: Sequence[Any] = ()) -> Item:
+def _item(workspace: Workspace, meta: Metadata, issues: Sequence[Any] = ()) -> Item:
     key, own = meta["statistic_id"], meta["source"] == "recorder"
     info = workspace.registries.entities.get(key)
     return Item(
@@ -214,7 +213,10 @@ class Statistic(Kind):
     async def items(self, workspace: Workspace) -> Sequence[Item]:
         """Return every statistic, with what Home Assistant finds wrong with it."""
         hass = workspace.hass
-        known, issues = await metadata(hass), await query(hass, validate_statistics, hass)
+        known, issues = (
+            await metadata(hass),
+            await query(hass, STATISTICS.validate_statistics, hass),
+        )
         return [
             _item(workspace, known[it], issues.get(it, ()))
             async for it in yield_periodically(sorted(known))
@@ -259,7 +261,7 @@ class Statistic(Kind):
         if not await metadata(hass, edit.id):
             raise StewardError(Code.FAILED, f"The statistics of {edit.id} are gone for good.")
         unit = edit.after["unit"]
-        converter = STATISTIC_UNIT_TO_UNIT_CONVERTER.get(unit)
+        converter = converter_of(unit)
         unit_class = edit.kept[1] if unit == edit.kept[0] else converter and converter.UNIT_CLASS
         fields = {"statistic_id": edit.id, "unit_of_measurement": unit, "unit_class": unit_class}
         await _RELABEL(hass, fields, context)

@@ -1,7 +1,7 @@
 """Helpers for untyped JSON and YAML data."""
 
 from collections.abc import Iterator, Mapping
-from datetime import datetime
+from datetime import date, datetime
 import hashlib
 import json
 import re
@@ -96,3 +96,15 @@ def truncate(items: list[str], most: int) -> list[str]:
 def drop_empty(**fields: Any) -> dict[str, Any]:
     """Build a reply object without its empty fields."""
     return {key: value for key, value in fields.items() if value not in (None, "", [], {}, ())}
+
+
+def named_values(value: Any, name: str = "") -> Iterator[tuple[str, str]]:
+    """Yield each string and number in the data, with the key that it stands under."""
+    if isinstance(value, Mapping):
+        for key, item in value.items():
+            yield from named_values(item, str(key))
+    elif isinstance(value, SEQUENCES):
+        for item in value:
+            yield from named_values(item, name)
+    elif isinstance(value, (str, int, float, date)) and not isinstance(value, bool):
+        yield name, str(value).strip()

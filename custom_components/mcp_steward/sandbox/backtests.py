@@ -7,17 +7,16 @@ from typing import Any
 
 import orjson
 
-from homeassistant.components.recorder.const import ALL_DOMAIN_EXCLUDE_ATTRS
-from homeassistant.components.recorder.db_schema import States
 from homeassistant.core import HomeAssistant, State
 
 from ..compat import lookups
+from ..compat.probes import Feature, require
 from ..compat.recorder import (
     committed,
-    fetch,
     is_recorded,
+    last_change,
+    never_recorded,
     state_rows,
-    states_of,
     unrecorded_attributes,
 )
 from ..const import MASK
@@ -33,7 +32,7 @@ from .wire import compressed, portable
 ROWS = 500_000
 _ROWS_PER_MESSAGE = 500
 # Left out by the recorder because they are settings, so today's value stands in for them.
-_SETTINGS = ALL_DOMAIN_EXCLUDE_ATTRS | {
+_SETTINGS = {
     "device_trackers", "editable", "entity_id", "group_entities", "has_date", "has_time", "id",
     "max", "min", "mode", "options", "pattern", "step",
 }  # fmt: skip
@@ -66,21 +65,15 @@ class Past:
             self._caught_up = self._caught_up or await committed(hass)
             unrecorded = unrecorded_attributes(live)
             entry = lookups.entity(hass, entity_id)
-            fixed = _SETTINGS.union(entry.capabilities or () if entry else ())
+            fixed = _SETTINGS.union(never_recorded(), entry.capabilities or () if entry else ())
             yield {
                 "gap": "late",
-                "changed": await self._last_change(entity_id, span),
+                "changed": await last_change(hass, entity_id, span.start),
                 "unrecorded": unrecorded - fixed,
             }
             kept = {name: attributes[name] for name in unrecorded & fixed & attributes.keys()}
             async for rows in self._recorded(live, kept, span):
                 yield rows
-
-    async def _last_change(self, entity_id: str, span: Span) -> float | None:
-        time = States.last_updated_ts
-        before = states_of(entity_id, time).where(time <= span.start.timestamp())
-        rows = await fetch(self._hass, before.order_by(time.desc()).limit(1))
-        return rows[0][0] if rows else None
 
     async def _recorded(self, live: State, kept: dict[str, Any], span: Span) -> AsyncIterator[Any]:
         scope = self._scope
@@ -139,6 +132,7 @@ class Replays:
         try:
             await report(0)
             async with self._turn:
+                require(Feature.TEMPLATES)
                 child = await Child.start(self._memory(), "steward_child.backtest")
                 try:
                     async with asyncio.timeout(SECONDS):

@@ -11,7 +11,6 @@ from homeassistant.components.labs import async_is_preview_feature_enabled
 from homeassistant.core import HomeAssistant, State, callback
 from homeassistant.helpers import (
     area_registry as ar,
-    device_registry as dr,
     entity_registry as er,
     floor_registry as fr,
     issue_registry as ir,
@@ -19,9 +18,11 @@ from homeassistant.helpers import (
     system_state,
 )
 from homeassistant.helpers.entity import entity_sources
-from homeassistant.helpers.template import _get_hass_loader
 from homeassistant.helpers.translation import async_get_cached_translations
 
+from ..compat import sandbox
+from ..compat.entities import macro_sources
+from ..compat.settings import unit_system_name
 from ..const import MASK
 from ..helpers.thread_bridge import call_on
 
@@ -45,8 +46,6 @@ class CallerScope(Protocol):
     def scrub_state(self, state: State, *, past: bool = False) -> tuple[str, dict[str, Any]]:
         """Return the state and attributes to show for a visible entity, now or in its past."""
 
-
-# ruff: noqa: SLF001
 
 _ENTITY_FIELDS = (
     "area_id", "capabilities", "config_entry_id", "config_subentry_id", "device_class",
@@ -81,7 +80,7 @@ async def settings(hass: HomeAssistant, scope: CallerScope) -> dict[str, Any]:
         "mask": MASK,
         "time_zone": str(config.time_zone),
         "language": str(config.language),
-        "units": config.units._name,
+        "units": unit_system_name(hass),
         "legacy_templates": config.legacy_templates,
         "recorder": "recorder" in config.components,
         **await call_on(hass.loop, _async_flags, hass),
@@ -130,15 +129,6 @@ def _show_entity(scope: CallerScope, uuid: str, entry: er.RegistryEntry) -> Any:
     }
 
 
-def _async_take_devices(hass: HomeAssistant) -> dict[str, Any]:
-    registry = dr.async_get(hass)
-    mains = registry._device_data
-    children = {
-        child.id: (child, mains.get(child.parent_device_id)) for child in registry.child_devices
-    }
-    return mains | children
-
-
 def _show_device(scope: CallerScope, device_id: str, item: Any) -> Any:
     if not scope.sees_device(device_id):
         return None
@@ -149,16 +139,6 @@ def _show_device(scope: CallerScope, device_id: str, item: Any) -> Any:
     if parent and not row["parent_device_id"]:
         row["area_id"] = device.area_id or parent.area_id
     return scope.scrub(row) | {"id": device_id}
-
-
-def _async_take_device_order(hass: HomeAssistant) -> dict[tuple[str, str, str], Any]:
-    registry = dr.async_get(hass)
-    return {
-        (items, index, key): tuple(device_ids)
-        for items in ("_devices", "_child_devices")
-        for index in ("_area_id_index", "_labels_index", "_parent_device_id_index")
-        for key, device_ids in getattr(getattr(registry, items), index, {}).items()
-    }
 
 
 def _show_device_order(scope: CallerScope, key: Any, device_ids: tuple[str, ...]) -> Any:
@@ -187,18 +167,17 @@ def _async_take_translations(hass: HomeAssistant) -> dict[tuple[str, str], Any]:
 
 TABLES = {
     "states": Table(
-        async_take=lambda hass: hass.states._states_data.copy(),
+        async_take=sandbox.async_copy_states,
         show=show_state,
         # Every write makes a new one, even a repeated report, which keeps the State.
         stamp=lambda state: state.last_reported,
     ),
     "entities": Table(
-        # This index is in order of last update, as the lists of an area or a label are.
-        async_take=lambda hass: er.async_get(hass).entities._entry_ids.copy(),
+        async_take=sandbox.async_copy_entities,
         show=_show_entity,
     ),
-    "devices": Table(async_take=_async_take_devices, show=_show_device),
-    "device_order": Table(async_take=_async_take_device_order, show=_show_device_order),
+    "devices": Table(async_take=sandbox.async_copy_devices, show=_show_device),
+    "device_order": Table(async_take=sandbox.async_copy_device_order, show=_show_device_order),
     "areas": Table(async_take=lambda hass: ar.async_get(hass).areas.data.copy(), show=_show_record),
     "floors": Table(
         async_take=lambda hass: fr.async_get(hass).floors.data.copy(), show=_show_record
@@ -221,7 +200,7 @@ TABLES = {
         ),
     ),
     "custom_templates": Table(
-        async_take=lambda hass: _get_hass_loader(hass).sources.copy(),
+        async_take=lambda hass: dict(macro_sources(hass)),
         show=lambda scope, name, source: (scope.scrub(name), scope.scrub(source)),
     ),
     # These two are the installed integrations' own texts and names, not the owner's data.

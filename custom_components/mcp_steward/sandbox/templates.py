@@ -8,6 +8,7 @@ from typing import Any
 from homeassistant.core import HomeAssistant
 
 from ..compat import lookups
+from ..compat.probes import Feature, require
 from ..model import limits
 from ..model.errors import Code, StewardError
 from .backtests import Replays
@@ -106,6 +107,7 @@ class Sandbox:
         return _MEMORY + lookups.entity_count(self._hass) * _MEMORY_PER_ENTITY
 
     async def _start(self) -> Child:
+        require(Feature.TEMPLATES)
         if self._child and not self._child.alive:
             await self._stop()
         if not self._child and not self._closed:

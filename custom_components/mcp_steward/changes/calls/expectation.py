@@ -1,13 +1,14 @@
 """What one entity should report once it has obeyed a command."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
 from homeassistant.const import ATTR_ASSUMED_STATE, ATTR_ENTITY_ID
 from homeassistant.core import HomeAssistant, State
 
-from ...compat.entities import live_entity
+from ...compat.entities import live_entity, scene_states
 from ...compat.services import ServiceInfo
 from ...helpers.thread_bridge import run_on, yield_periodically
 from ...model.errors import Code, StewardError, raise_all
@@ -99,8 +100,8 @@ def scene_expectations(
     wanted: dict[str, State] = dict(data["entities"]) if service == "scene.apply" else {}
     expected: dict[str, Expectation] = {}
     for entity_id in entities if service.endswith(".turn_on") else ():
-        if config := getattr(live_entity(hass, entity_id), "scene_config", None):
-            wanted |= config.states
+        with suppress(AttributeError):
+            wanted |= scene_states(live_entity(hass, entity_id))
             expected[entity_id] = Expectation()
     for entity_id, state in wanted.items():
         if before := hass.states.get(entity_id):

@@ -6,9 +6,8 @@ from typing import Any
 
 import attr
 
-from homeassistant.core_config import DATA_CUSTOMIZE
-
 from ...compat import lookups
+from ...compat.entities import customized
 from ...index.entity_info import with_text_names
 from ...kinds import KINDS
 from ...kinds.base import Edit, Item, Workspace
@@ -83,7 +82,7 @@ def _entities(workspace: Workspace, edit: Edit) -> list[str]:
 def _predicted_name(workspace: Workspace, entity_id: str, own: str | None = None) -> str:
     """Work out the friendly name. `own` is a new name from the entity's integration."""
     hass, planned = workspace.hass, workspace.planned
-    custom = hass.data[DATA_CUSTOMIZE].get(entity_id) if DATA_CUSTOMIZE in hass.data else {}
+    custom = customized(hass, entity_id)
     if "friendly_name" in custom:
         return str(custom["friendly_name"])
     if (entry := lookups.entity(hass, entity_id)) is None:

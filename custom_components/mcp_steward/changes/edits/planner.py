@@ -7,7 +7,7 @@ from typing import Any
 from homeassistant.core import Context
 
 from ...helpers.thread_bridge import compute, yield_if_busy, yield_periodically
-from ...kinds import KINDS
+from ...kinds import KINDS, require_editable
 from ...kinds.base import Edit, EditRequest, Item, Workspace
 from ...kinds.files.file import File
 from ...model import limits
@@ -70,6 +70,7 @@ class Planner:
         raise_all(errors)
 
     async def _stage(self, request: EditRequest) -> None:
+        require_editable(request.kind)
         work_out = file_edit if request.kind == File.name else edit_for
         edit, guessing = await work_out(self.workspace, self._scope, request)
         await vet_templates(self._services.sandbox, self._scope, edit)
@@ -82,6 +83,7 @@ class Planner:
 
     def note(self, edit: Edit) -> tuple[str, str]:
         """Take in a staged edit. Several to one object become one."""
+        require_editable(edit.kind)
         key = edit.kind, edit.id
         if first := self.workspace.planned.get(key):
             edit = _joined(first, edit)

@@ -8,10 +8,8 @@ from typing import Any
 
 import orjson
 
-from homeassistant.components.recorder.statistics import STATISTIC_UNIT_TO_UNIT_CONVERTER
-from homeassistant.components.sensor.recorder import EQUIVALENT_UNITS
-
 from ...compat.recorder import Rows, had_other_unit, state_rows, unrecorded_attributes
+from ...compat.statistics import converter_of, usual_spelling
 from ...const import MASK
 from ...helpers.thread_bridge import yield_periodically
 from ...model.errors import Code, StewardError
@@ -111,10 +109,10 @@ def in_unit(state: str | None, attributes: Mapping[str, Any], unit: str | None) 
     old = attributes.get("unit_of_measurement")
     if not (isinstance(unit, str) and isinstance(old, str)) or (value := number(state)) is None:
         return state
-    own, wanted = (EQUIVALENT_UNITS.get(it, it) for it in (old, unit))
+    own, wanted = usual_spelling(old), usual_spelling(unit)
     if own in (wanted, ""):
         return state
-    if (converter := STATISTIC_UNIT_TO_UNIT_CONVERTER.get(wanted)) and own in converter.VALID_UNITS:
+    if (converter := converter_of(wanted)) and own in converter.VALID_UNITS:
         # Some units are each other's inverse.
         with suppress(ZeroDivisionError):
             return f"{converter.convert(value, own, wanted):.12g}"

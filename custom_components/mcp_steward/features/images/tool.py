@@ -11,8 +11,7 @@ from homeassistant.core import HomeAssistant
 from homeassistant.exceptions import HomeAssistantError
 
 from ...changes.edits.requests import find
-from ...compat.logs import has_supervisor
-from ...compat.supervisor import ask
+from ...compat.supervisor import ask, has_supervisor
 from ...helpers.thread_bridge import run_on
 from ...helpers.web import fetch
 from ...kinds import KINDS

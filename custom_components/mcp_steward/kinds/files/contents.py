@@ -3,7 +3,8 @@
 from collections import Counter
 from typing import Any
 
-from ...compat.components import serves_www
+from homeassistant.core import HomeAssistant
+
 from ...config_files import Draft
 from ...config_files.access import is_under, is_yaml
 from ...model.errors import Code, StewardError
@@ -69,7 +70,7 @@ def how_to_load(workspace: Workspace, files: list[str]) -> dict[str, Any]:
             services.add("homeassistant.reload_custom_templates")
         elif is_under(file, "blueprints"):
             services.add(f"{file.split('/')[1]}.reload")
-        elif is_under(file, "www") and not serves_www(workspace.hass):
+        elif is_under(file, "www") and not _serves_www(workspace.hass):
             services.add("www.reload")
     has = workspace.hass.services.has_service
     if not all(has(*it.rsplit(".", 1)) for it in services):
@@ -77,3 +78,8 @@ def how_to_load(workspace: Workspace, files: list[str]) -> dict[str, Any]:
     if services:
         return {"takes_effect": "after a reload", "reload_with": sorted(services)}
     return {"takes_effect": "without a reload"}
+
+
+def _serves_www(hass: HomeAssistant) -> bool:
+    """Tell whether the www folder is served, which it is only if it was there at the start."""
+    return any(it.canonical == "/local" for it in hass.http.app.router.resources())

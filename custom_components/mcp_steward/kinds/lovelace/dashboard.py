@@ -11,8 +11,6 @@ from weakref import WeakKeyDictionary
 
 import probatio
 
-from homeassistant.components.frontend.storage import async_system_store
-from homeassistant.components.lovelace.const import DASHBOARD_BASE_CREATE_FIELDS
 from homeassistant.core import Context
 from homeassistant.util import slugify
 
@@ -38,11 +36,14 @@ from .layout import dead_links, layout_faults, outline_of
 from .scripts import adds_script
 
 _OUTLINE_FROM = 6000
-_SCHEMA = probatio.Schema(DASHBOARD_BASE_CREATE_FIELDS, extra=probatio.ALLOW_EXTRA)
 _CARD_TOPIC = re.compile(r"cards?[\s:/]+(.+)|([\w-]+) card")
 # A body may have a title of its own, beside the one in the sidebar.
 _SHOWN_AS = {key: f"page_{key}" for key in SETTINGS}
 _STORED_AS = {shown: key for key, shown in _SHOWN_AS.items()}
+
+
+def _settings_schema() -> probatio.Schema:
+    return probatio.Schema(lovelace.settings_fields(), extra=probatio.ALLOW_EXTRA)
 
 
 class DefaultDashboard(Preference):
@@ -52,13 +53,13 @@ class DefaultDashboard(Preference):
 
     @override
     async def read(self, workspace: Workspace) -> dict[str, Any]:
-        store = await run_on(workspace.hass.loop, async_system_store(workspace.hass))
+        store = await run_on(workspace.hass.loop, lovelace.async_system_settings(workspace.hass))
         return drop_empty(dashboard=(store.data.get("core") or {}).get("default_panel"))
 
     @override
     async def apply(self, workspace: Workspace, edit: Edit, context: Context) -> Edit:
         async def choose() -> Any:
-            store = await async_system_store(workspace.hass)
+            store = await lovelace.async_system_settings(workspace.hass)
             core = (store.data.get("core") or {}) | {"default_panel": edit.after.get("dashboard")}
             await store.async_set_item("core", {k: it for k, it in core.items() if it is not None})
             return store
@@ -169,7 +170,7 @@ class Dashboard(Kind):
             if board.file:
                 await compute(_write_yaml, workspace, board.file, edit.after)
             return edit
-        return await compute(normalised, _SCHEMA, edit, data=edit.after)
+        return await compute(normalised, _settings_schema(), edit, data=edit.after)
 
     @override
     async def check(self, workspace: Workspace, edit: Edit) -> list[ValidationIssue]:
@@ -184,7 +185,7 @@ class Dashboard(Kind):
             return faults
         if edit.before is not None and "title" not in edit.before:
             return faults + await compute(tag_faults, edit.after)
-        return faults + await compute(schema_faults, _SCHEMA, edit.after)
+        return faults + await compute(schema_faults, _settings_schema(), edit.after)
 
     @override
     async def impact(self, workspace: Workspace, edit: Edit) -> Impact:

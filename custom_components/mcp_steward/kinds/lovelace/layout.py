@@ -6,9 +6,7 @@ import re
 from typing import Any
 from urllib.parse import unquote
 
-from homeassistant.components.frontend import DATA_PANELS
-
-from ...compat.lovelace import MAIN
+from ...compat.lovelace import MAIN, panel_paths
 from ...helpers.thread_bridge import yield_periodically
 from ...model.near import nearest
 from ...model.trees import Path, leaves
@@ -30,7 +28,7 @@ async def dead_links(
     """Return a fault for each link to a page or a view that does not exist."""
     configs = {it.id: it.after for it in workspace.planned.values() if it.kind == edit.kind}
     configs[edit.id] = edit.after
-    pages = {*workspace.hass.data.get(DATA_PANELS, {}).copy(), *_ALWAYS_THERE, *configs}
+    pages = {*panel_paths(workspace.hass), *_ALWAYS_THERE, *configs}
     pages -= {page for page, config in configs.items() if config is None}
     faults = []
     async for path, link in yield_periodically(leaves(edit.after)):

@@ -7,9 +7,9 @@ from typing import Any, override
 
 import probatio
 
-from homeassistant.components.lovelace.const import LOVELACE_DATA, RESOURCE_TYPES
 from homeassistant.core import Context
 
+from ...compat import lovelace
 from ...compat.components import require_loaded
 from ...compat.storage import flush_store
 from ...helpers.thread_bridge import run_on
@@ -24,7 +24,7 @@ from ..common.shapes import normalised, schema_faults
 _INLINE_CHARACTERS = 128_000
 _FIELDS = probatio.Schema(
     {
-        probatio.Optional("type"): probatio.In(RESOURCE_TYPES),
+        probatio.Optional("type"): lambda it: probatio.In(lovelace.resource_types())(it),
         probatio.Optional("url"): probatio.All(
             str, probatio.Match(r"(https?:/)?/\S+$", msg="must start with / or https://")
         ),
@@ -67,7 +67,7 @@ def _item(entry: dict[str, Any]) -> Item:
 
 def _resources(workspace: Workspace) -> Any:
     require_loaded(workspace.hass, "lovelace")
-    return workspace.hass.data[LOVELACE_DATA].resources
+    return lovelace.resources(workspace.hass)
 
 
 class DashboardResource(Assigned):

@@ -4,12 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, override
 
-from homeassistant.components.frontend import helpers as themes
 from homeassistant.core import Context
 
 from ...compat.components import require_loaded
+from ...compat.lovelace import THEMES, default_themes, loaded_themes, save_default_themes
 from ...compat.services import call_service
-from ...compat.storage import flush_store
 from ...config_files.includes import Spot
 from ...config_files.trees import Trees
 from ...helpers.thread_bridge import call_on, yield_periodically
@@ -29,14 +28,6 @@ async def _call(workspace: Workspace, service: str, data: dict[str, str], contex
     await call_service(workspace.hass, f"frontend.{service}", data, Context(parent_id=context.id))
 
 
-def _defaults(workspace: Workspace) -> dict[str, str]:
-    data = workspace.hass.data
-    return {
-        "light": data.get(themes.DATA_DEFAULT_THEME) or themes.DEFAULT_THEME,
-        "dark": data.get(themes.DATA_DEFAULT_DARK_THEME) or themes.VALUE_NO_THEME,
-    }
-
-
 class DefaultTheme(Preference):
     """The themes of those who have not picked their own."""
 
@@ -45,13 +36,13 @@ class DefaultTheme(Preference):
     @override
     async def read(self, workspace: Workspace) -> dict[str, Any]:
         require_loaded(workspace.hass, "frontend")
-        return _defaults(workspace)
+        return default_themes(workspace.hass)
 
     @override
     async def apply(self, workspace: Workspace, edit: Edit, context: Context) -> Edit:
         names = {"name": edit.after["light"], "name_dark": edit.after["dark"]}
         await _call(workspace, "set_theme", names, context)
-        await flush_store(workspace.hass, workspace.hass.data[themes.DATA_THEMES_STORE])
+        await save_default_themes(workspace.hass)
         return edit
 
 
@@ -59,7 +50,7 @@ async def _plan_default(
     _: Workspace, item: Item | None, data: Mapping[str, Any]
 ) -> list[EditRequest]:
     mode = data.get("mode", "light")
-    own = themes.DEFAULT_THEME if mode == "light" else themes.VALUE_NO_THEME
+    own = THEMES.DEFAULT_THEME if mode == "light" else THEMES.VALUE_NO_THEME
     return DefaultTheme.choose(**{mode: item.id if item else own})
 
 
@@ -106,8 +97,8 @@ class Theme(Kind):
         if not isinstance(config, dict):
             return None
         facts = drop_empty(
-            default_for=[mode for mode, it in _defaults(workspace).items() if it == name],
-            state=None if name in workspace.hass.data.get(themes.DATA_THEMES, ()) else "not loaded",
+            default_for=[mode for mode, it in default_themes(workspace.hass).items() if it == name],
+            state=None if name in loaded_themes(workspace.hass) else "not loaded",
         )
         return Item(id=name, name=name, config=config, file=spot.file, line=line, facts=facts)
 
@@ -121,11 +112,11 @@ class Theme(Kind):
     @override
     async def stage(self, workspace: Workspace, edit: Edit) -> Edit:
         require_loaded(workspace.hass, "frontend")
-        if edit.id in (themes.DEFAULT_THEME, themes.VALUE_NO_THEME):
+        if edit.id in (THEMES.DEFAULT_THEME, THEMES.VALUE_NO_THEME):
             raise StewardError(
                 Code.INVALID, f"Home Assistant keeps the name '{edit.id}' to itself."
             )
-        if edit.after is None and edit.id in _defaults(workspace).values():
+        if edit.after is None and edit.id in default_themes(workspace.hass).values():
             raise StewardError(
                 Code.CONFLICT, f"'{edit.id}' is a default theme. Use set_default or clear_default."
             )
@@ -152,12 +143,12 @@ class Theme(Kind):
     @override
     async def check(self, workspace: Workspace, edit: Edit) -> list[ValidationIssue]:
         config = workspace.files.resolve(edit.file or "", edit.after)
-        return await call_on(workspace.hass.loop, schema_faults, themes.THEME_SCHEMA, config)
+        return await call_on(workspace.hass.loop, schema_faults, THEMES.THEME_SCHEMA, config)
 
     @override
     async def apply(self, workspace: Workspace, edit: Edit, context: Context) -> Edit:
         await _call(workspace, "reload_themes", {}, context)
-        loaded = edit.id in workspace.hass.data[themes.DATA_THEMES]
+        loaded = edit.id in loaded_themes(workspace.hass)
         if loaded != (edit.after is not None) and not edit.restoring:
             raise StewardError(Code.FAILED, "Home Assistant did not load the themes as written.")
         return edit

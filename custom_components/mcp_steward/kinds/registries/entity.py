@@ -12,6 +12,7 @@ from homeassistant.helpers import config_validation as cv, entity_registry as er
 from ...automation.behavior import Revision
 from ...automation.layout import HIDING
 from ...compat import lookups, registries
+from ...compat.exposure import ASSISTANTS, EXPOSURE_SETTINGS
 from ...compat.loading import PLATFORMS
 from ...compat.storage import save
 from ...const import DOMAIN
@@ -77,8 +78,8 @@ class Entity(Registered):
             "Others of its domain, such as a weather's temperature_unit or a calendar's color",
         ),
         "exposed_to": Field(
-            probatio.All(TEXT_SET, [probatio.In(entity_settings.ASSISTANTS)]),
-            f"All that may use it, of {', '.join(entity_settings.ASSISTANTS)} (which is Assist)",
+            probatio.All(TEXT_SET, [probatio.In(ASSISTANTS)]),
+            f"All that may use it, of {', '.join(ASSISTANTS)} (which is Assist)",
         ),
     }
     synonyms = (
@@ -257,7 +258,7 @@ class Entity(Registered):
     @override
     async def flush(self, workspace: Workspace, edits: Sequence[Edit]) -> None:
         hass = workspace.hass
-        await save(hass, lookups.registry(hass, "entity"), entity_settings.exposure(hass))
+        await save(hass, lookups.registry(hass, "entity"), EXPOSURE_SETTINGS(hass))
 
 
 def _not_made_here() -> StewardError:

@@ -5,21 +5,16 @@ from typing import Any
 
 import attr
 
+from homeassistant.components import number, sensor
 from homeassistant.components.binary_sensor import BinarySensorDeviceClass
 from homeassistant.components.cover import CoverDeviceClass
-from homeassistant.components.homeassistant.const import DATA_EXPOSED_ENTITIES
-from homeassistant.components.homeassistant.exposed_entities import (
-    KNOWN_ASSISTANTS,
-    async_expose_entity,
-)
-from homeassistant.components.number import const as number
-from homeassistant.components.sensor import const as sensor
 from homeassistant.components.switch import SwitchDeviceClass
 from homeassistant.const import ATTR_RESTORED, EntityCategory
 from homeassistant.core import HomeAssistant, callback, valid_entity_id
 from homeassistant.helpers import entity_registry as er
 
 from ...compat import lookups
+from ...compat.exposure import ASSISTANTS, async_expose
 from ...model.errors import Code, StewardError
 from ...model.near import nearest
 from ...model.validation import ValidationIssue
@@ -27,7 +22,6 @@ from ...model.values import as_plain
 from ..base import Edit, Workspace
 from .fields import changed
 
-ASSISTANTS = KNOWN_ASSISTANTS
 FOLLOWING = (er.RegistryEntryDisabler.DEVICE, er.RegistryEntryDisabler.CONFIG_ENTRY)
 """Disabled only for as long as its device or its integration is."""
 
@@ -49,11 +43,6 @@ _ORIGIN = (
     "translation_key",
     "unit_of_measurement",
 )
-
-
-def exposure(hass: HomeAssistant) -> Any:
-    """Return what keeps the exposure of entities that are not in the registry."""
-    return hass.data[DATA_EXPOSED_ENTITIES]
 
 
 def _exposed_to(hass: HomeAssistant, entity_id: str) -> list[str]:
@@ -118,7 +107,7 @@ def async_configure(
             registry.async_update_entity_options(entity_id, entry.domain, options or None)
     # Exposure that nobody has set follows the device class and the hidden flag. It must not drift.
     for assistant in {*_exposed_to(hass, entity_id)} ^ {*config.get("exposed_to", ())}:
-        async_expose_entity(hass, assistant, entity_id, assistant in config.get("exposed_to", ()))
+        async_expose(hass, assistant, entity_id, exposed=assistant in config.get("exposed_to", ()))
 
 
 def origin(entry: er.RegistryEntry) -> Any:

@@ -9,7 +9,6 @@ from weakref import WeakKeyDictionary
 
 import probatio
 
-from homeassistant.components.config.const import SUPPORTED_LABEL_THEME_COLORS
 from homeassistant.core import Context, HomeAssistant, callback
 from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.normalized_name_base_registry import normalize_name
@@ -167,7 +166,7 @@ class Place(Registered):
 
 
 SCOPES = ("automation", "script", "scene", "helpers")
-_COLORS = ", ".join(sorted(SUPPORTED_LABEL_THEME_COLORS))
+_COLORS = ", ".join(registries.LABEL_COLORS)
 
 
 class Area(Place):
@@ -232,7 +231,7 @@ class Label(Place):
         "color": Field(
             probatio.Any(
                 cv.color_hex,
-                probatio.In(SUPPORTED_LABEL_THEME_COLORS),
+                probatio.In(registries.LABEL_COLORS),
                 msg=f"expected #rrggbb or one of {_COLORS}",
             ),
             "#rrggbb, or a theme color such as red or indigo",

@@ -9,7 +9,7 @@ from homeassistant.components.backup import ManagerBackup
 from homeassistant.core import Context
 from homeassistant.util import dt as dt_util
 
-from ...compat.logs import has_supervisor
+from ...compat.supervisor import has_supervisor
 from ...model.arguments import Arg
 from ...model.effects import RESTORE, Effect, Hazard
 from ...model.errors import Code, StewardError

@@ -12,12 +12,12 @@ from homeassistant.components.backup import (
     RestoreBackupEvent,
     async_get_manager,
 )
-from homeassistant.components.backup.const import DATA_MANAGER
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.exceptions import HomeAssistantError
 
+from ...compat.backups import backup_manager
 from ...compat.components import require_loaded
-from ...compat.logs import has_supervisor
+from ...compat.supervisor import has_supervisor
 from ...helpers.thread_bridge import run_on
 from ...model.errors import Code, StewardError
 
@@ -39,7 +39,7 @@ class Backups:
     def __init__(self, hass: HomeAssistant) -> None:
         require_loaded(hass, "backup")
         self._hass = hass
-        self._manager = hass.data[DATA_MANAGER]
+        self._manager = backup_manager(hass)
 
     async def _run_on_loop[T](self, work: Coroutine[Any, Any, T]) -> T:
         async def worded() -> T | StewardError:

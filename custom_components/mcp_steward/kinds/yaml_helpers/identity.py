@@ -11,7 +11,7 @@ from homeassistant.util import slugify
 
 from ...compat import lookups
 from ...compat.yaml_helpers import Running, async_unregistered
-from ...config_files.definitions import Declared, Definition, definitions
+from ...config_files.definitions import INTEGRATIONS, Declared, Definition, definitions
 from ...helpers.thread_bridge import call_on
 from ..base import Workspace
 
@@ -95,7 +95,7 @@ async def _identified(workspace: Workspace, found: Sequence[Definition]) -> list
     hass = workspace.hass
     slots = [(it.integration, entity) for it in found for entity in it.entities]
     ids = _registered(workspace, slots)
-    running = await call_on(hass.loop, async_unregistered, hass)
+    running = await call_on(hass.loop, async_unregistered, hass, INTEGRATIONS)
     # Namesakes are numbered in the order of their definitions.
     running.sort(key=lambda it: (len(it.entity_id), it.entity_id))
     # One that has just been given a unique id is still loaded without it.

@@ -1,46 +1,29 @@
-"""The checks, one a file, the most pressing first."""
+"""The checks, one a file, the most pressing first. One that cannot be imported is left out."""
 
-from . import (
-    conflicting_automations,
-    disabled,
-    disabled_in_use,
-    duplicate,
-    empty_device,
-    failing,
-    idle,
-    loop,
-    low_battery,
-    native_form,
-    never_fires,
-    no_area,
-    not_loaded,
-    orphaned,
-    protected,
-    stale,
-    unavailable,
-    unknown_reference,
-    unused,
-)
+from ....compat.parts import load_part
+from ..context import Check
 
 _ORDER = (
-    not_loaded,
-    unknown_reference,
-    failing,
-    never_fires,
-    loop,
-    conflicting_automations,
-    disabled_in_use,
-    unavailable,
-    low_battery,
-    stale,
-    orphaned,
-    protected,
-    native_form,
-    idle,
-    duplicate,
-    unused,
-    no_area,
-    disabled,
-    empty_device,
+    "not_loaded",
+    "unknown_reference",
+    "failing",
+    "never_fires",
+    "loop",
+    "conflicting_automations",
+    "disabled_in_use",
+    "unavailable",
+    "low_battery",
+    "stale",
+    "orphaned",
+    "protected",
+    "native_form",
+    "idle",
+    "duplicate",
+    "unused",
+    "no_area",
+    "disabled",
+    "empty_device",
 )
-CHECKS = {it.CHECK.name: it.CHECK for it in _ORDER}
+CHECKS: dict[str, Check] = {
+    check.name: check for it in _ORDER if (check := load_part(it, __package__, f"{it}.CHECK"))
+}

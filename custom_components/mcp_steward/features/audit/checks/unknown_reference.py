@@ -4,11 +4,10 @@ from collections.abc import AsyncIterator, Sequence
 from functools import partial
 import re
 
-from homeassistant.helpers import entity_registry as er
-
 from ....automation.behavior import is_dynamic
 from ....automation.references import Reference, is_switched_off
 from ....changes.edits.missing import Existence
+from ....compat import lookups
 from ....helpers.thread_bridge import yield_periodically
 from ....index.configs import IndexedConfig, index_key
 from ....model.near import nearest
@@ -25,8 +24,7 @@ async def _run(context: AuditContext) -> AsyncIterator[Finding]:
     scope = context.scope if context.draft else context.services.policy.owner_scope
     drafts = [context.drafted.body] if context.drafted else []
     existence = Existence(context.workspace, scope, drafts)
-    deleted = list(er.async_get(context.hass).deleted_entities.values())
-    removed = {it.entity_id async for it in yield_periodically(deleted)}
+    removed = lookups.deleted_entity_ids(context.hass)
     async for entry in context.entries():
         missing: dict[str, list[Reference]] = {}
         async for it in yield_periodically(entry.references):
