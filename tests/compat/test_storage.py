@@ -1,27 +1,55 @@
-"""Saving Home Assistant's stores at once."""
+"""Saving Home Assistant's stores at once, and knowing that they are saved."""
 
 import asyncio
+import json
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
-from custom_components.mcp_steward.compat.storage import async_flush
-from homeassistant.helpers.json import json_bytes, json_fragment
+from custom_components.mcp_steward.compat.storage import NotSavedError, async_flush, async_save_now
 from homeassistant.helpers.storage import Store
+from tests.breaking import full_disk
 
 
-@pytest.mark.parametrize("count", [0, 1, 200, 201, 400, 1234])
-async def test_a_registry_is_written_as_home_assistant_would(shared_house, count):
-    def entries(many):
-        return [json_fragment(json_bytes({"id": it, "name": "[\0é]"})) for it in range(many)]
+@pytest.fixture(params=[True, False], ids=["serialised on the loop", "in the executor"])
+async def store(shared_house, request):
+    made = Store(
+        shared_house.hass, 1, "sample", atomic_writes=True, serialize_in_event_loop=request.param
+    )
+    await made.async_save({"name": "old"})
+    yield made
+    await made.async_remove()
 
-    data = {"entities": entries(count), "settings": {"a": [1]}, "deleted": entries(count // 2)}
-    store = Store(shared_house.hass, 1, "sample", serialize_in_event_loop=False)
-    await store.async_save(data)
-    expected = await asyncio.to_thread(Path(store.path).read_bytes)
-    await store.async_remove()
 
+async def on_disk(store):
+    return json.loads(await asyncio.to_thread(Path(store.path).read_bytes))["data"]
+
+
+async def flush(store, data):
     store.async_delay_save(lambda: data, 1000)
     await async_flush(store)
 
-    assert await asyncio.to_thread(Path(store.path).read_bytes) == expected
+
+@pytest.mark.parametrize("save", [flush, async_save_now])
+@pytest.mark.parametrize("name", ["né", "old"])
+async def test_what_is_saved_is_on_the_disk(store, save, name):
+    await save(store, {"name": name})
+    assert await on_disk(store) == {"name": name}
+
+
+@pytest.mark.parametrize("save", [flush, async_save_now])
+async def test_a_full_disk_is_named(shared_house, store, save):
+    shared_house.expect_error("Error writing config|Saving file failed")
+    with full_disk():
+        with pytest.raises(NotSavedError, match="sample cannot be written: No space left"):
+            await save(store, {"name": "new"})
+        # Taking the change back asks for what the file still holds.
+        await save(store, {"name": "old"})
+    assert await on_disk(store) == {"name": "old"}
+
+
+@pytest.mark.parametrize("save", [flush, async_save_now])
+async def test_a_write_that_is_dropped_without_an_error_is_noticed(store, save):
+    with patch.object(store._io, "_write"), pytest.raises(NotSavedError, match="log has the cause"):
+        await save(store, {"name": "new"})

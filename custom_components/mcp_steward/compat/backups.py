@@ -7,7 +7,7 @@ from homeassistant.core import HomeAssistant
 from .probes import Feature, PrivateData
 
 if TYPE_CHECKING:
-    from homeassistant.components.backup import BackupManager
+    from homeassistant.components.backup.manager import BackupManager
 
 _MANAGER = PrivateData(Feature.BACKUPS, "backup", "backup", "async_get_backups")
 

@@ -69,7 +69,9 @@ def async_parse(domain: str, data: Any) -> Blueprint:
     own = _OWN_SCHEMAS.get(domain)
     schema = getattr(own, own.names[0]) if own else _SCHEMAS.BLUEPRINT_SCHEMA
     try:
-        blueprint: Blueprint = _MODELS.Blueprint(_with_inputs(data), expected_domain=domain, schema=schema)
+        blueprint: Blueprint = _MODELS.Blueprint(
+            _with_inputs(data), expected_domain=domain, schema=schema
+        )
     except HomeAssistantError as err:
         raise StewardError(Code.INVALID, fault_text(err)) from err
     if errors := blueprint.validate():
@@ -82,7 +84,9 @@ def async_fill_in(domain: str, data: Any, config: Any) -> dict[str, Any]:
     """Return the plain configuration that a blueprint and its inputs make."""
     blueprint = async_parse(domain, data)
     try:
-        inputs = _MODELS.BlueprintInputs(blueprint, _SCHEMAS.BLUEPRINT_INSTANCE_FIELDS(deepcopy(config)))
+        inputs = _MODELS.BlueprintInputs(
+            blueprint, _SCHEMAS.BLUEPRINT_INSTANCE_FIELDS(deepcopy(config))
+        )
         inputs.validate()
         return dict(inputs.async_substitute())
     except (probatio.Invalid, HomeAssistantError) as err:

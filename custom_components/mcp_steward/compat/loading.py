@@ -50,9 +50,9 @@ _LOADERS = {
 Private(
     Feature.AUTOMATIONS,
     "components.automation.entity",
-    *("AutomationEntity._log_callback", "AutomationEntity._blueprint_inputs"),
+    *("AutomationEntity._log_callback", "AutomationEntity.raw_blueprint_inputs"),
 )
-Private(Feature.AUTOMATIONS, "components.script.entity", "ScriptEntity._blueprint_inputs")
+Private(Feature.AUTOMATIONS, "components.script.entity", "ScriptEntity.raw_blueprint_inputs")
 
 RELOADED = ("automation_reloaded", "scene_reloaded")
 """Home Assistant fires these after a reload. After loading one object, that is up to us."""
@@ -138,7 +138,7 @@ def loaded_texts(hass: HomeAssistant, entity_id: str) -> frozenset[str]:
     if scene := getattr(entity, "scene_config", None):
         states = {key: it.state for key, it in scene.states.items()}
         return texts_of(domain, {"name": scene.name, "entities": states})
-    config = getattr(entity, "_blueprint_inputs", None) or getattr(entity, "raw_config", None)
+    config = getattr(entity, "raw_blueprint_inputs", None) or getattr(entity, "raw_config", None)
     return texts_of(domain, config or {})
 
 

@@ -36,6 +36,7 @@ THEMES = Private(
     *("DEFAULT_THEME", "VALUE_NO_THEME", "THEME_SCHEMA"),
 )
 
+RESOURCE_TYPES: list[str] = list(_CONST.RESOURCE_TYPES) if _CONST.works else []
 MAIN = "lovelace"
 SETTINGS = ("title", "icon", "show_in_sidebar", "require_admin")
 _COLLECTION = "lovelace/dashboards"
@@ -174,11 +175,6 @@ async def async_system_settings(hass: HomeAssistant) -> Any:
 def resources(hass: HomeAssistant) -> Any:
     """Return the collection of resources. It has a `store` unless it comes from YAML."""
     return _DATA(hass).resources
-
-
-def resource_types() -> list[str]:
-    """Return the types that a resource can have."""
-    return list(_CONST.RESOURCE_TYPES)
 
 
 def loaded_themes(hass: HomeAssistant) -> Container[str]:

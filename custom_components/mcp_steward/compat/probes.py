@@ -11,6 +11,7 @@ which feature is switched off. Nothing is imported until it is probed or used.
 What a probe finds is a fact about the code in this process, so it is kept here and not in `hass`.
 """
 
+from annotationlib import Format, get_annotations
 from collections.abc import Callable, Sequence
 from enum import StrEnum
 from functools import cached_property
@@ -152,11 +153,13 @@ def _has(module: Any, path: str) -> bool:
     if not hasattr(module, first):
         return False
     owner = getattr(module, first)
-    if not name or hasattr(owner, name) or name in getattr(owner, "__dataclass_fields__", ()):
+    if not name or hasattr(owner, name):
         return True
     # Python lists the names that a class's methods assign to `self`.
     classes = getattr(owner, "__mro__", ())
-    return any(name in vars(it).get("__static_attributes__", ()) for it in classes)
+    return any(name in vars(it).get("__static_attributes__", ()) for it in classes) or any(
+        name in get_annotations(it, format=Format.FORWARDREF) for it in classes
+    )
 
 
 class PrivateData(Probe):

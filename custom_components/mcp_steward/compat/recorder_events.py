@@ -56,7 +56,9 @@ def _states(before: Any) -> Statement:
 
 def _changes() -> Statement:
     old = aliased(DB.States)
-    caused = or_(DB.States.context_user_id_bin.is_not(None), DB.States.context_parent_id_bin.is_not(None))
+    caused = or_(
+        DB.States.context_user_id_bin.is_not(None), DB.States.context_parent_id_bin.is_not(None)
+    )
     return (
         _states(old.state)
         .outerjoin(old, DB.States.old_state_id == old.state_id)

@@ -48,10 +48,13 @@ async def async_follow_probes(hass: HomeAssistant, entry: ConfigEntry) -> None:
 
 async def _async_run(hass: HomeAssistant, probes: Sequence[Probe]) -> None:
     if importing := [it for it in probes if isinstance(it, Private)]:
-        await hass.async_add_import_executor_job(lambda: [it.run() for it in importing])
+        await hass.async_add_import_executor_job(_run_each, hass, importing)
+    _run_each(hass, [it for it in probes if not isinstance(it, Private)])
+
+
+def _run_each(hass: HomeAssistant, probes: Sequence[Probe]) -> None:
     for probe in probes:
-        if not isinstance(probe, Private):
-            probe.run(hass)
+        probe.run(hass)
 
 
 @callback

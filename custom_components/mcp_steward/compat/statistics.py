@@ -34,7 +34,9 @@ PERIODS = ("5minute", "hour", "day", "week", "month", "year")
 
 async def metadata(hass: HomeAssistant, only: str | None = None) -> dict[str, Metadata]:
     """Return what the database knows about every statistic, or about one."""
-    found = await query(hass, partial(STATISTICS.get_metadata, hass, statistic_ids={only} if only else None))
+    found = await query(
+        hass, partial(STATISTICS.get_metadata, hass, statistic_ids={only} if only else None)
+    )
     return {key: meta for key, (_, meta) in found.items()}
 
 
@@ -58,7 +60,15 @@ async def statistic_rows(
         # Home Assistant would add the whole of a period that begins at the very end.
         last = end - timedelta(milliseconds=1)
         found = await query(
-            hass, STATISTICS.statistics_during_period, hass, start, last, {key}, period, units, types
+            hass,
+            STATISTICS.statistics_during_period,
+            hass,
+            start,
+            last,
+            {key},
+            period,
+            units,
+            types,
         )
         if rows := found.get(key):
             yield rows

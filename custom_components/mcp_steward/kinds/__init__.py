@@ -87,7 +87,8 @@ class _SwitchedOff(Kind):
 
 def _load(name: str, path: str) -> Kind:
     found = load_part(name, __package__, path) or type(name, (_SwitchedOff,), {"name": name})
-    return found()
+    kind: Kind = found()
+    return kind
 
 
 KINDS = {name: _load(name, path) for name, (path, *_) in _ALL.items()}

@@ -10,6 +10,7 @@ from homeassistant.util import dt as dt_util
 
 from ...automation.targets import script_entity
 from ...compat import logs
+from ...compat.supervisor import has_supervisor
 from ...const import HIDDEN, MASK
 from ...helpers.thread_bridge import yield_periodically
 from ...model.arguments import Arg, limit
@@ -146,7 +147,7 @@ async def _entries(
     if source in (None, "file"):
         if found := await logs.file_log(hass):
             source = "file"
-        elif logs.has_supervisor(hass) and wanted.level in LEVELS[:2]:
+        elif has_supervisor(hass) and wanted.level in LEVELS[:2]:
             source = "core"
         else:
             source, note = "memory", f"There is no log file, so this is the in-memory log. {note}"

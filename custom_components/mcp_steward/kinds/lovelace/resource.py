@@ -24,7 +24,7 @@ from ..common.shapes import normalised, schema_faults
 _INLINE_CHARACTERS = 128_000
 _FIELDS = probatio.Schema(
     {
-        probatio.Optional("type"): lambda it: probatio.In(lovelace.resource_types())(it),
+        probatio.Optional("type"): probatio.In(lovelace.RESOURCE_TYPES),
         probatio.Optional("url"): probatio.All(
             str, probatio.Match(r"(https?:/)?/\S+$", msg="must start with / or https://")
         ),
