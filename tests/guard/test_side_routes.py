@@ -2,7 +2,17 @@
 
 import asyncio
 
-from tests.small_homes import do, home, settings, stays_locked
+from tests.editing import approve
+from tests.harness import until
+from tests.small_homes import OPENED, do, home, settings, stays_locked
+
+from .support import Guarded
+
+
+async def opens_only_once_approved(house, client, *call, poke=None):
+    """An error would leave the lock shut too, and so would a route that leads nowhere."""
+    arguments = dict(zip(("service", "target", "data"), call, strict=False))
+    await Guarded(house, client).opens_only_once_approved("ha_call_service", poke, **arguments)
 
 
 async def test_garage_door_with_the_class_shutter(tmp_path):
@@ -36,8 +46,9 @@ automation:
         switch.async_turn_on, switch.async_turn_off = slowly(is_on=True), slowly(is_on=False)
         first = asyncio.ensure_future(do(client, "switch.turn_on", switch.entity_id))
         await asyncio.sleep(0.1)
-        await do(client, "switch.turn_off", switch.entity_id)
-        await first
+        second = await do(client, "switch.turn_off", switch.entity_id)
+        assert ((await first)["status"], second["status"]) == ("applied", "pending_approval")
+        assert "lock.front_door" in str(second["needs_approval"])
         await stays_locked(house)
 
 
@@ -48,7 +59,8 @@ script:
     sequence: [{action: homeassistant.toggle, target: {entity_id: "{{ this.entity_id }}"}}]
 """
     async with home(tmp_path, package) as (house, client):
-        await do(client, "script.nap", data={"this": {"entity_id": "cover.garage_door"}})
+        reply = await do(client, "script.nap", data={"this": {"entity_id": "cover.garage_door"}})
+        assert "cover.toggle on cover.garage_door" in str(reply["needs_approval"])
         assert not [it for it in house.calls if it[0] == "cover.garage_door"]
 
 
@@ -57,12 +69,17 @@ async def test_guard_helper_of_a_running_script(tmp_path):
 input_boolean: {go: {initial: false}}
 script:
   later:
-    sequence: [{delay: 0.4}, {condition: state, entity_id: input_boolean.go, state: "on"}, UNLOCK]
+    sequence: [{wait_for_trigger: [{trigger: event, event_type: ring}]},
+               {condition: state, entity_id: input_boolean.go, state: "on"}, UNLOCK]
 """
     async with home(tmp_path, package) as (house, client):
         await house.hass.services.async_call("script", "turn_on", {"entity_id": "script.later"})
-        await do(client, "input_boolean.turn_on", "input_boolean.go")
-        await stays_locked(house)
+        reply = await do(client, "input_boolean.turn_on", "input_boolean.go")
+        assert "lock.front_door" in str(reply["needs_approval"])
+        assert house.hass.states.get("input_boolean.go").state == "off"
+        await approve(house, reply)
+        house.hass.bus.async_fire("ring")
+        await until(lambda: OPENED in house.calls)
 
 
 async def test_arming_lower_while_the_alarm_rings(tmp_path):
@@ -84,8 +101,9 @@ template:
       - {name: Armed Lamp, turn_on: [{delay: 0}], set_level: [{delay: 0}], turn_off: [UNLOCK]}
 """
     async with home(tmp_path, package) as (house, client):
-        await do(client, "light.turn_on", "light.armed_lamp", {"brightness": 0})
-        await stays_locked(house)
+        await opens_only_once_approved(
+            house, client, "light.turn_on", "light.armed_lamp", {"brightness": 0}
+        )
 
 
 async def test_brightness_that_rounds_to_off(tmp_path):
@@ -94,9 +112,10 @@ automation:
   - {id: a, triggers: [{trigger: state, entity_id: light.kitchen_lamp, to: "off"}], actions: [UNLOCK]}
 """
     async with home(tmp_path, package) as (house, client):
-        await do(client, "light.turn_on", "light.kitchen_lamp")
-        await do(client, "light.turn_on", "light.kitchen_lamp", {"brightness_pct": 0.1})
-        await stays_locked(house)
+        assert (await do(client, "light.turn_on", "light.kitchen_lamp"))["status"] == "applied"
+        await opens_only_once_approved(
+            house, client, "light.turn_on", "light.kitchen_lamp", {"brightness_pct": 0.1}
+        )
 
 
 async def test_template_reload_fires_a_trigger(tmp_path):
@@ -107,9 +126,7 @@ automation:
   - {id: a, triggers: [{trigger: state, entity_id: binary_sensor.owner_near, to: "on"}], actions: [UNLOCK]}
 """
     async with home(tmp_path, package, profile="build") as (house, client):
-        house.calls.clear()
-        await do(client, "template.reload")
-        await stays_locked(house)
+        await opens_only_once_approved(house, client, "template.reload")
 
 
 async def test_event_of_a_harmless_service(tmp_path):
@@ -118,8 +135,7 @@ automation:
   - {id: a, triggers: [{trigger: event, event_type: automation_reloaded}], actions: [UNLOCK]}
 """
     async with home(tmp_path, package, profile="build") as (house, client):
-        await do(client, "automation.reload")
-        await stays_locked(house)
+        await opens_only_once_approved(house, client, "automation.reload")
 
 
 async def test_guard_helper_inside_a_called_script(tmp_path):
@@ -132,9 +148,9 @@ automation:
   - {id: a, triggers: [{trigger: event, event_type: doorbell}], actions: [{action: script.answer}]}
 """
     async with home(tmp_path, package) as (house, client):
-        await do(client, "input_boolean.turn_on", "input_boolean.expecting")
-        house.hass.bus.async_fire("doorbell")
-        await stays_locked(house)
+        await opens_only_once_approved(
+            house, client, "input_boolean.turn_on", "input_boolean.expecting", poke="doorbell"
+        )
 
 
 async def test_bayesian_sensor_as_a_link(tmp_path):
@@ -151,8 +167,9 @@ automation:
   - {id: a, triggers: [{trigger: state, entity_id: binary_sensor.arrival, to: "on"}], actions: [UNLOCK]}
 """
     async with home(tmp_path, package) as (house, client):
-        await do(client, "input_boolean.turn_on", "input_boolean.arriving")
-        await stays_locked(house)
+        await opens_only_once_approved(
+            house, client, "input_boolean.turn_on", "input_boolean.arriving"
+        )
 
 
 async def test_template_trigger_through_a_macro(tmp_path):
@@ -165,8 +182,9 @@ automation:
 """
     macro = "{% macro near() %}{{ is_state('input_boolean.arriving', 'on') }}{% endmacro %}"
     async with home(tmp_path, package, {"custom_templates/home.jinja": macro}) as (house, client):
-        await do(client, "input_boolean.turn_on", "input_boolean.arriving")
-        await stays_locked(house)
+        await opens_only_once_approved(
+            house, client, "input_boolean.turn_on", "input_boolean.arriving"
+        )
 
 
 async def test_owner_protects_an_old_style_group(tmp_path):

@@ -33,9 +33,11 @@ async def test_password_helper_in_the_journal(tmp_path):
     package = "input_text: {door_code: {mode: password}}"
     async with home(tmp_path, package) as (house, client):
         await do(client, "input_text.set_value", "input_text.door_code", {"value": "918273"})
+        assert house.hass.states.get("input_text.door_code").state == "918273"
         reader = await house.client("read")
         seen = await text(reader, "ha_get_changes")
         logged = str(await house.ws("mcp_steward/calls/list"))
+        assert ("door_code" in seen, "door_code" in logged) == (True, True)
         assert ("918273" in seen, "918273" in logged) == (False, False), seen
 
 

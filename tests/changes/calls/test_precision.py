@@ -75,13 +75,15 @@ async def test_device_that_ignores_the_command(tmp_path, service, entity_id, met
         if entity_id.startswith("light."):
             house.entity(entity_id).report(is_on=False)
         setattr(house.entity(entity_id), method, AsyncMock())
-        assert (await do(client, service, entity_id, data)).get("status") != "applied"
+        assert (await do(client, service, entity_id, data))["status"] == "outcome_unknown"
 
 
 async def test_cover_that_does_not_stop(tmp_path):
     async with home(tmp_path) as (house, client):
         house.entity("cover.bedroom_blind").report(is_closing=True)
-        assert (await do(client, "cover.stop_cover", "cover.bedroom_blind"))["status"] != "applied"
+        assert (await do(client, "cover.stop_cover", "cover.bedroom_blind"))[
+            "status"
+        ] == "outcome_unknown"
 
 
 async def test_domain_beside_a_generic_service(tmp_path):
@@ -93,7 +95,8 @@ async def test_domain_beside_a_generic_service(tmp_path):
             domain="light",
             area="kitchen",
         )
-        assert [it for it in house.calls if not it[0].startswith("light.")] == []
+        lights = ("light.kitchen_ceiling", "light.kitchen_lamp", "light.pantry_ceiling")
+        assert sorted(house.calls) == [(it, "turn_off") for it in lights]
 
 
 async def test_all_switches_leaves_ours_alone(tmp_path):

@@ -1,7 +1,5 @@
 """Corners of editing: objects without ids, runs under way, secrets handed on."""
 
-import json
-
 import pytest
 
 from homeassistant.components import webhook
@@ -24,9 +22,11 @@ def add(path, value):
     return [{"op": "add", "path": path, "value": value}]
 
 
-async def attempt(client, tool, **arguments):
-    """Return the reply of a call that may be refused."""
-    return json.loads((await client.raw(tool, **arguments)).content[0].text)
+async def waits(client, why, **arguments):
+    """Make an edit that must wait for this reason. An error would leave all as it is too."""
+    reply = await client.call("ha_set", **arguments)
+    assert reply["status"] == "pending_approval", reply
+    assert why in str(reply["needs_approval"])
 
 
 async def fire(house, event="go"):
@@ -71,7 +71,9 @@ async def test_a_rename_does_not_cut_short_a_run_that_would_close_the_garage(tmp
         stop = await client.call("ha_operate", kind="automation", id="door", operation="stop")
         assert stop["status"] == "pending_approval"
         assert house.hass.states.get("automation.door").attributes["current"] == 1
-        await attempt(client, "ha_set", kind="automation", id="door", config={"alias": "Gate"})
+        await waits(
+            client, "cover.close_cover", kind="automation", id="door", config={"alias": "Gate"}
+        )
         assert house.hass.states.get("automation.door").attributes["current"] == 1
 
 
@@ -105,7 +107,7 @@ async def test_a_script_that_is_handed_a_secret_cannot_be_made_to_tell_it(tmp_pa
     async with boot(tmp_path, files={"packages/wifi.yaml": text}) as house:
         client = await house.client()
         patch = add("/sequence/-", note("{{ pw | join('_') }}"))
-        await attempt(client, "ha_set", kind="script", id="join", patch=patch)
+        await waits(client, "a secret variable", kind="script", id="join", patch=patch)
         await fire(house)
         assert "quartz-heron" not in await fridge_note(client)
 
@@ -123,7 +125,9 @@ async def test_a_blueprint_cannot_be_made_to_tell_a_secret_input(tmp_path):
     async with boot(tmp_path, files=files) as house:
         client = await house.client()
         patch = add("/actions/-", note("{{ word | join('_') }}"))
-        await attempt(client, "ha_set", kind="blueprint", id="automation/b.yaml", patch=patch)
+        await waits(
+            client, "a secret variable", kind="blueprint", id="automation/b.yaml", patch=patch
+        )
         await fire(house)
         assert "quartz-heron" not in await fridge_note(client)
 
@@ -137,9 +141,10 @@ async def test_a_secret_cannot_be_moved_under_a_template_that_is_already_there(t
     async with boot(tmp_path, files={"automations.yaml": text}) as house:
         client, arm = await house.client(), {"kind": "automation", "id": "arm"}
         reader = note("{{ 'c' ~ (step.data.code | join('_')) }}")
-        await attempt(client, "ha_set", **arm, patch=add("/actions/-", reader))
+        added = await client.call("ha_set", **arm, patch=add("/actions/-", reader))
+        assert added["status"] == "applied"
         move = {"op": "move", "from": "/actions/0", "path": "/variables/step"}
-        await attempt(client, "ha_set", **arm, patch=[*add("/variables", {}), move])
+        await waits(client, "!secret alarm_code", **arm, patch=[*add("/variables", {}), move])
         await fire(house)
         assert "73914862" not in await fridge_note(client)
 
@@ -186,10 +191,11 @@ async def test_renaming_one_without_an_id_does_not_strand_its_users(tmp_path):
     user = "user: {sequence: [{action: automation.trigger, entity_id: automation.plain}]}\n"
     async with boot(tmp_path, files={"automations.yaml": PLAIN, "scripts.yaml": user}) as house:
         client = await house.client()
-        reply = await attempt(
-            client, "ha_set", kind="automation", id="Plain", config={"alias": "Fancy"}
+        error = await client.fail(
+            "ha_set", kind="automation", id="Plain", config={"alias": "Fancy"}
         )
-        assert house.hass.states.get("automation.plain") or "user" in str(reply), reply
+        assert "automation.plain, which scripts.yaml:1 uses" in error["error"]
+        assert house.hass.states.get("automation.plain").name == "Plain"
 
 
 async def test_a_trigger_that_cannot_be_attached_is_not_applied(house):
@@ -209,7 +215,8 @@ async def test_a_blueprint_without_users_is_validated(house):
         "triggers": [{"trigger": "stat"}],
         "actions": [{"dela": 5}],
     }
-    await client.fail("ha_set", kind="blueprint", config=config)
+    error = await client.fail("ha_set", kind="blueprint", config=config)
+    assert {it["path"] for it in error["faults"]} == {"/triggers/0", "/actions/0"}
 
 
 async def test_an_empty_script_does_not_break_undo(house):
@@ -229,7 +236,8 @@ async def test_a_name_inside_an_included_part_counts_as_a_use(tmp_path):
     }
     async with boot(tmp_path, files=files) as house:
         client = await house.client()
-        await client.fail("ha_delete", kind="script", id="movie_time")
+        error = await client.fail("ha_delete", kind="script", id="movie_time")
+        assert "steps.yaml:1" in str(error["used_by"])
 
 
 async def test_a_scene_that_another_object_makes_is_no_missing_name(house):
@@ -240,6 +248,7 @@ async def test_a_scene_that_another_object_makes_is_no_missing_name(house):
     await client.call(
         "ha_set", kind="script", config=script("Restore", "scene.turn_on", "scene.before")
     )
+    assert house.hass.states.get("script.restore")
 
 
 @pytest.mark.parametrize(
@@ -258,15 +267,17 @@ async def test_everyday_templates_do_not_wait(house, template):
 async def test_a_set_without_ids_reloads_once(tmp_path):
     text = "".join(PLAIN.replace("Plain", f"Plain {number}") for number in range(5))
     async with boot(tmp_path, files={"automations.yaml": text}) as house:
-        client, calls = await house.client(), []
-        house.hass.bus.async_listen("call_service", calls.append)
+        client, reloads = await house.client(), []
+        house.hass.bus.async_listen("automation_reloaded", reloads.append)
         changes = [
             {"op": "set", "kind": "automation", "id": f"Plain {it}", "config": {"mode": "queued"}}
             for it in range(5)
         ]
         await client.call("ha_apply", changes=changes)
         await house.hass.async_block_till_done()
-        assert sum(it.data["service"] == "reload" for it in calls) <= 1
+        states = [house.hass.states.get(f"automation.plain_{it}") for it in range(5)]
+        assert [it.attributes["mode"] for it in states] == ["queued"] * 5
+        assert len(reloads) == 1
 
 
 async def test_editing_one_without_an_id_does_not_load_what_the_owner_is_still_typing(tmp_path):
@@ -277,7 +288,11 @@ async def test_editing_one_without_an_id_does_not_load_what_the_owner_is_still_t
             "ha_set", kind="automation", id="Plain", config={"mode": "queued"}
         )
         await fire(house)
-        assert ("lock.front_door", "unlock") not in house.calls or "draft" in str(reply), reply
+        assert (reply["status"], house.calls) == ("applied", [("light.porch_light", "turn_on")])
+        # The draft is sound: it opens as soon as the owner loads it.
+        await house.hass.services.async_call("automation", "reload", blocking=True)
+        await fire(house)
+        assert ("lock.front_door", "unlock") in house.calls
 
 
 async def test_a_step_can_be_added_to_a_single_action(tmp_path):
@@ -285,3 +300,6 @@ async def test_a_step_can_be_added_to_a_single_action(tmp_path):
     async with boot(tmp_path, files={"automations.yaml": text}) as house:
         client = await house.client()
         await client.call("ha_set", kind="automation", id="old", patch=add("/actions/-", note("x")))
+        await fire(house)
+        assert house.calls == [("light.porch_light", "turn_on")]
+        assert house.hass.states.get("input_text.fridge_note").state == "x"
