@@ -67,6 +67,9 @@ async def _async_open_store(hass: HomeAssistant, entry: StewardEntry) -> PolicyS
         raise ConfigEntryError(
             translation_domain=DOMAIN, translation_key="unreadable_settings"
         ) from err
+    # At once, since Home Assistant answers a webhook that is not registered with an empty 200.
+    async_get_webhooks(hass).async_sync(store)
+    store.async_follow_renames(entry)
     if entry.data:
         # The config flow's answers are used once.
         if not store.clients:
@@ -91,7 +94,7 @@ async def async_remove_entry(hass: HomeAssistant, _: StewardEntry) -> None:
     if not IS_SUPPORTED:
         return
     panel.async_hide(hass)
-    async_get_webhooks(hass).async_sync()
+    async_get_webhooks(hass).async_sync(None)
     async_set_repairs(hass, {})
     await PolicyStore(hass).async_remove()
     await async_remove_stores(hass)

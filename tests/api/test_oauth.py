@@ -4,6 +4,7 @@ import asyncio
 import base64
 import hashlib
 import json
+import secrets
 import socket
 import time
 from types import SimpleNamespace
@@ -64,8 +65,10 @@ async def ping(house, token, base=None):
         return response.status
 
 
-async def register(house, uri=CALLBACK):
-    return (await post(house, "/register", json={"client_name": "App", "redirect_uris": [uri]}))[1]
+async def register(house, uri=CALLBACK, name=None):
+    """Register an app. Without a name it is one that has never signed in."""
+    metadata = {"client_name": name or f"App {secrets.token_hex(4)}", "redirect_uris": [uri]}
+    return (await post(house, "/register", json=metadata))[1]
 
 
 async def visit(house, url, **query):

@@ -1,6 +1,7 @@
 """Setting up, reloading, failing to start and being removed."""
 
 import asyncio
+import socket
 import sqlite3
 import threading
 
@@ -8,10 +9,12 @@ import psutil
 import pytest
 
 from custom_components.mcp_steward import backup
+from custom_components.mcp_steward.api import panel
 from homeassistant.config_entries import ConfigEntryState
 from homeassistant.helpers import llm
 from scripts.house.folder import free_port
 from tests.breaking import repair
+from tests.harness import until
 
 PING = {"jsonrpc": "2.0", "id": 1, "method": "ping"}
 
@@ -108,16 +111,28 @@ async def test_a_repair_names_why_it_cannot_start(house):
     assert repair(house, "cannot_start") is None
 
 
-async def test_a_taken_lan_port_is_a_repair(house):
-    client = await house.client()
-    lan = {
-        "lan_enabled": True,
-        "lan_host": "127.0.0.1",
-        "lan_port": int(house.url.rpartition(":")[2]),
-    }
+async def test_a_lan_port_that_is_taken_by_the_next_start_is_a_repair(house):
+    client, entries = await house.client(), house.hass.config_entries
+    lan = {"lan_enabled": True, "lan_host": "127.0.0.1", "lan_port": free_port()}
     await house.ws("mcp_steward/settings/update", settings=lan)
+    await entries.async_unload(house.entry.entry_id)
+    with socket.create_server(("127.0.0.1", lan["lan_port"])):
+        await entries.async_setup(house.entry.entry_id)
+        await until(lambda: repair(house, "lan_port"))
     assert "in use" in repair(house, "lan_port").translation_placeholders["cause"]
     assert await ping(house, client.url) == 200
+
+
+async def test_a_url_says_so_while_the_integration_is_still_being_set_up(house, monkeypatch):
+    client, answers, show = await house.client(), [], panel.async_show
+
+    async def slow_step(*arguments):
+        answers.append(await ping(house, client.url))
+        await show(*arguments)
+
+    monkeypatch.setattr(panel, "async_show", slow_step)
+    await house.restart()
+    assert [*answers, await ping(house, client.url)] == [503, 200]
 
 
 async def test_lost_settings_do_not_mean_allow(house):

@@ -63,8 +63,9 @@ async def serve(  # noqa: PLR0913
     *,
     route: str,
     local_only: bool,
+    former: Client | None,
 ) -> web.StreamResponse:
-    """Answer one request."""
+    """Answer one request. `former` only names the client whose credential no longer works."""
     stream, reason = _Stream(request), ""
     try:
         caller = _admit(hass, client, request, local_only=local_only)
@@ -83,7 +84,7 @@ async def serve(  # noqa: PLR0913
             status=status, body=reply or None, content_type=_JSON if reply else None
         )
         reason = orjson.loads(reply)["error"]["message"][:300] if status >= 400 else ""
-    get_requests(hass).add(request, route, client, response.status, reason)
+    get_requests(hass).add(request, route, client or former, response.status, reason)
     return response if stream.response is None else stream.response
 
 

@@ -21,23 +21,39 @@ class LanPort:
         self._address: tuple[str, int] | None = None
 
     async def follow(self, app: App, address: tuple[str, int] | None) -> None:
-        """Listen at the address, or not at all."""
-        if address == self._address:
+        """Listen at the address, or not at all. If it cannot be opened, the old one stays."""
+        old, runner = self._address, self._runner
+        if address == old:
             return
-        if self._runner:
-            await self._runner.cleanup()
-        self._runner = self._address = None
-        if address is None:
+        # One port cannot be opened twice, so only here is the old one closed first.
+        if runner and old and address and address[1] == old[1]:
+            await self.follow(app, None)
+            try:
+                await self.follow(app, address)
+            except OSError:
+                await self.follow(app, old)
+                raise
             return
+        self._runner = await self._open(app, address) if address else None
+        self._address = address
+        if runner:
+            await runner.cleanup()
+
+    @staticmethod
+    async def _open(app: App, address: tuple[str, int]) -> web.AppRunner:
         store = app.policy.store
 
         async def handle(request: web.Request) -> web.StreamResponse:
             # It is plain HTTP, so it stays local even if a router forwards the port.
-            client = store.by_webhook(request.match_info.get("webhook_id", "")) or store.by_key(
-                bearer_token(request)
-            )
+            webhook_id, key = request.match_info.get("webhook_id", ""), bearer_token(request)
             return await serve(
-                app.registries.hass, client, request, app.exchange, route="lan", local_only=True
+                app.registries.hass,
+                store.by_webhook(webhook_id) or store.by_key(key),
+                request,
+                app.exchange,
+                route="lan",
+                local_only=True,
+                former=store.former_holder(webhook_id or key),
             )
 
         site = web.Application()
@@ -53,4 +69,4 @@ class LanPort:
         except OSError:
             await runner.cleanup()
             raise
-        self._runner, self._address = runner, address
+        return runner

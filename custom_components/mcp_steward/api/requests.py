@@ -1,6 +1,7 @@
 """The latest HTTP requests and why any was refused, for an owner whose client will not connect."""
 
 from collections import deque
+from http import HTTPStatus
 import time
 from typing import Any
 
@@ -27,7 +28,8 @@ class Requests:
     ) -> None:
         """Note a request."""
         now = time.time()
-        if client:
+        # Anyone can claim to be a client, so only a request that got in counts as seeing it.
+        if client and route != "oauth" and status < HTTPStatus.BAD_REQUEST:
             self.last_seen[client.id] = now
         (self._served if status < 400 else self._refused).append(
             {

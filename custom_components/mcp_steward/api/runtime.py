@@ -1,8 +1,11 @@
 """A loaded config entry: the store, the server thread, and the endpoints that follow the settings."""
 
 import asyncio
+from collections.abc import Hashable
 from contextlib import suppress
+import errno
 import logging
+from typing import Any
 
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
@@ -11,6 +14,8 @@ from homeassistant.helpers.dispatcher import async_dispatcher_send
 from ..const import DOMAIN
 from ..helpers.repairs import async_report
 from ..model.errors import Code, StewardError
+from ..model.text import Text
+from ..policy.settings import Settings
 from ..policy.store import PolicyStore
 from ..server.thread import ServerThread
 from . import llm_api
@@ -43,6 +48,10 @@ class Runtime:
         self.thread = ServerThread(hass, store, version)
         self.announcer = Announcer(hass, store)
         self.proxy_refusals = ProxyRefusals(logging.WARNING)
+        self.editing = asyncio.Lock()
+        """Held from checking an edit of the settings or of a client until it is saved."""
+        self.answers: dict[Hashable, tuple[float, asyncio.Future[Any]]] = {}
+        """The recent answers to commands that must not run twice, each with its time."""
         self._lan = LanPort()
         self._lan_turn = asyncio.Lock()
         self._llm_apis: list[CALLBACK_TYPE] = []
@@ -57,7 +66,7 @@ class Runtime:
         webhooks = async_get_webhooks(self.hass)
         webhooks.backend = self.store, self.thread
         await async_replace_exposed_urls(self.hass)
-        webhooks.async_sync()
+        webhooks.async_sync(self.store)
         self._async_follow_llm()
         self.store.on_change.append(self._async_follow)
         PROXY_LOGGER.addHandler(self.proxy_refusals)
@@ -74,7 +83,7 @@ class Runtime:
 
     async def _async_follow(self) -> None:
         async_dispatcher_send(self.hass, SIGNAL_UPDATE, "settings")
-        async_get_webhooks(self.hass).async_sync()
+        async_get_webhooks(self.hass).async_sync(self.store)
         self._async_follow_llm()
         await self._async_follow_lan()
 
@@ -86,14 +95,31 @@ class Runtime:
         elif not self._llm_apis:
             self._llm_apis = llm_api.async_register(self.hass, self.store, self.thread)
 
+    def _lan_address(self, settings: Settings) -> tuple[str, int] | None:
+        is_wanted = self._open and settings.lan_enabled
+        return (settings.lan_host, settings.lan_port) if is_wanted else None
+
+    async def async_open_lan(self, wanted: Settings) -> None:
+        """Open the LAN port of settings that are about to be saved, or refuse them."""
+        address = self._lan_address(wanted)
+        if address is None or address == self._lan_address(self.store.settings):
+            return
+        try:
+            async with self._lan_turn:
+                await self.thread.run(lambda app: self._lan.follow(app, address))
+        except OSError as err:
+            host, port = address
+            if err.errno == errno.EADDRINUSE:
+                field, message = "lan_port", Text("error.port_in_use", port=port)
+            elif err.errno == errno.EACCES:
+                field, message = "lan_port", Text("error.port_forbidden", port=port)
+            else:
+                field, message = "lan_host", Text("error.not_our_address", host_id=host)
+            raise StewardError(Code.INVALID, message, field=field) from err
+
     async def _async_follow_lan(self) -> None:
         async with self._lan_turn:
-            settings = self.store.settings
-            address = (
-                (settings.lan_host, settings.lan_port)
-                if self._open and settings.lan_enabled
-                else None
-            )
+            address = self._lan_address(self.store.settings)
             try:
                 await self.thread.run(lambda app: self._lan.follow(app, address))
             except OSError as err:

@@ -30,9 +30,8 @@ class Webhooks:
         self.backend: tuple[PolicyStore, ServerThread] | None = None
 
     @callback
-    def async_sync(self) -> None:
-        """Register the ids that the store has, and no others."""
-        store = self.backend[0] if self.backend else None
+    def async_sync(self, store: PolicyStore | None) -> None:
+        """Register the ids that the store has, and no others. Without a backend they answer 503."""
         wanted = (
             {*store.retired, *(it.webhook_id for it in store.clients.values())} - {""}
             if store
@@ -65,7 +64,7 @@ class Webhooks:
     ) -> web.StreamResponse:
         """Serve the client of a secret URL, or failing that of a bearer token."""
         if self.backend is None:
-            return Refusal(503, f"{NAME} is reloading or turned off.", RETRY).response()
+            return Refusal(503, f"{NAME} is starting, reloading or turned off.", RETRY).response()
         hass, (store, thread) = self._hass, self.backend
         try:
             client = store.by_webhook(webhook_id or "") or await async_bearer(
@@ -78,6 +77,7 @@ class Webhooks:
                 lambda *parts: thread.run(lambda app: app.exchange(*parts)),
                 route="webhook" if webhook_id else "bearer",
                 local_only=store.settings.local_only,
+                former=store.former_holder(webhook_id or bearer_token(request)),
             )
         except Exception:
             # Core would log the secret id, and answer with an empty 200.

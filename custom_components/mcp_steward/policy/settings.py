@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 import math
+import secrets
 from typing import Any
 
 import probatio
@@ -11,13 +12,12 @@ from homeassistant.helpers import config_validation as cv
 from homeassistant.util import dt as dt_util
 
 from ..model.caller import Caller, Profile
+from ..model.text import Text
 
 _TEXTS = probatio.All(cv.ensure_list, [str], probatio.Coerce(tuple))
 _NAME = probatio.All(str, str.strip, probatio.Length(min=1, max=64))
 _PROFILE = probatio.Coerce(Profile)
-_HOST = probatio.Match(
-    r"(?a)([\w:%-]{1,63}(\.[\w:%-]{1,63})*)?\Z", msg="expected an IP address or a host name"
-)
+_HOST = probatio.Match(r"(?a)([\w:%-]{1,63}(\.[\w:%-]{1,63})*)?\Z", msg=Text("invalid.host"))
 _YEAR_10000 = 253_402_300_800
 
 
@@ -29,21 +29,26 @@ def _moment(value: Any) -> float | None:
         when = cv.datetime(value)
         value = when.replace(tzinfo=when.tzinfo or dt_util.get_default_time_zone()).timestamp()
     if isinstance(value, bool) or not 0 <= value < _YEAR_10000:
-        raise probatio.Invalid("expected an ISO time, or seconds since 1970")
+        raise probatio.Invalid(Text("invalid.moment"))
     return float(value)
+
+
+def is_past(moment: float | None) -> bool:
+    """Tell whether an expiry has come. None stands for never."""
+    return moment is not None and moment <= dt_util.utcnow().timestamp()
 
 
 def _finite(value: float) -> float:
     """JSON has no other numbers, so the store would not load again."""
     if not math.isfinite(value):
-        raise probatio.Invalid("expected a finite number")
+        raise probatio.Invalid(Text("invalid.number"))
     return value
 
 
 def _folder(value: Any) -> str:
     folder = cv.string(value).strip().rstrip("/")
     if any(not part or part.startswith(".") for part in folder.split("/")):
-        raise probatio.Invalid("expected a folder inside the configuration folder, such as esphome")
+        raise probatio.Invalid(Text("invalid.folder"))
     return folder
 
 
@@ -93,6 +98,7 @@ class ToolSource:
 class Rule:
     """The owner's decision on whatever matches all of its filled fields."""
 
+    id: str = field(default_factory=lambda: secrets.token_hex(6))
     decision: str
     name: str = ""
     clients: tuple[str, ...] = ()
@@ -105,12 +111,36 @@ class Rule:
     argument: Mapping[str, Any] | None = None
     fingerprint: str | None = None
     """Set by "always allow": one plan, down to the bodies that it runs."""
+    renamed: Mapping[str, str] = field(default_factory=dict)
+    """For each entity id in that plan, the id that the entity has now."""
     until: float | None = None
 
     @property
     def is_consent(self) -> bool:
         """Whether it is an "always allow". The owner may have edited one into an ask or a deny."""
         return bool(self.fingerprint) and self.decision == "allow"
+
+    @property
+    def is_always_ask(self) -> bool:
+        """Whether it is a tool's "always ask", which adds a question and lifts no refusal."""
+        narrower = (self.kinds, self.services, self.entities, self.areas, self.labels)
+        is_narrower = any((*narrower, self.argument, self.fingerprint))
+        return self.decision == "ask" and bool(self.tools) and not is_narrower
+
+    def is_switch_of(self, tool: str) -> bool:
+        """Tell whether it is the "always ask" of this one tool, for all clients and for good."""
+        return self.is_always_ask and self.tools == (tool,) and not (self.clients or self.until)
+
+    @property
+    def has_empty_range(self) -> bool:
+        """Whether no number can be both above and below what it asks for."""
+        test = self.argument or {}
+        return bool(test.get("above", -math.inf) >= test.get("below", math.inf))
+
+    @property
+    def expired(self) -> bool:
+        """Whether its time is over."""
+        return is_past(self.until)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -149,6 +179,8 @@ class Settings:
     """A service that answers as the Puppet app does. Empty for that app itself."""
     audit_hours: int = 0
     """Between scheduled audits, or 0 for none."""
+    reviewed: bool = False
+    """Whether the owner has closed the panel's first review of the home."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -168,11 +200,15 @@ class Client:
     cameras: bool = False
     code: bool = False
     visibility: Visibility = Visibility()
+    app: str = ""
+    """The app whose set-up steps the panel shows."""
+    oauth_app: str = ""
+    """The OAuth `client_id` under which it last signed in, by which the app is known again."""
 
     @property
     def expired(self) -> bool:
         """Whether its time is over."""
-        return self.expires is not None and self.expires <= dt_util.utcnow().timestamp()
+        return is_past(self.expires)
 
     def as_caller(self) -> Caller:
         """Return the identity under which its calls run."""
@@ -188,7 +224,9 @@ class Client:
 
     def public(self) -> dict[str, Any]:
         """Return its fields without the credential."""
-        return {key: value for key, value in asdict(self).items() if key != "webhook_id"}
+        return {
+            key: it for key, it in asdict(self).items() if key not in ("webhook_id", "oauth_app")
+        }
 
 
 _SELECTION = _record(
@@ -204,9 +242,10 @@ _ARGUMENT: dict[Any, Any] = {
     "contains": str,
     **dict.fromkeys(("above", "below"), probatio.All(probatio.Coerce(float), _finite)),
 }
-_RULE = _record(
+RULE = _record(
     Rule,
     {
+        "id": probatio.All(str, probatio.Length(min=1, max=64)),
         probatio.Required("decision"): probatio.In(("allow", "ask", "deny")),
         "name": str,
         **dict.fromkeys(
@@ -214,6 +253,7 @@ _RULE = _record(
         ),
         "argument": probatio.Maybe(_ARGUMENT),
         "fingerprint": probatio.Maybe(str),
+        "renamed": {str: str},
         "until": _moment,
     },
 )
@@ -224,6 +264,7 @@ SETTINGS_FIELDS = probatio.Schema(
             bool,
         ),
         "git_commits": bool,
+        "reviewed": bool,
         "screenshot_url": probatio.Any("", cv.url),
         "file_roots": probatio.All(cv.ensure_list, [_folder], probatio.Coerce(tuple)),
         "lan_host": probatio.All(str, _HOST),
@@ -239,7 +280,7 @@ SETTINGS_FIELDS = probatio.Schema(
         "protected": _SELECTION,
         "marked_openings": _TEXTS,
         "visibility": _VISIBILITY,
-        "rules": probatio.All([_RULE], probatio.Coerce(tuple)),
+        "rules": probatio.All([RULE], probatio.Coerce(tuple)),
         "retention_days": probatio.All(int, probatio.Range(min=1, max=3650)),
     }
 )
@@ -251,6 +292,7 @@ CLIENT_OPTIONS: dict[Any, Any] = {
     "cameras": bool,
     "code": bool,
     "visibility": _VISIBILITY,
+    "app": probatio.All(str, probatio.Length(max=32)),
 }
 STORED_CLIENT = _record(
     Client,
@@ -258,6 +300,7 @@ STORED_CLIENT = _record(
         **CLIENT_OPTIONS,
         "id": str,
         "auth": str,
+        "oauth_app": str,
         "webhook_id": str,
         "user_id": str,
         "created": _moment,

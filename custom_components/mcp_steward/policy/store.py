@@ -1,7 +1,7 @@
 """Keeping settings and clients. Changed on Home Assistant's loop, read from any thread."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Container, Mapping
+from collections.abc import Awaitable, Callable, Container, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import asdict, replace
 import logging
@@ -14,7 +14,10 @@ import orjson
 import probatio
 
 from homeassistant.auth.const import GROUP_ID_ADMIN, GROUP_ID_READ_ONLY
-from homeassistant.core import HomeAssistant
+from homeassistant.config_entries import SIGNAL_CONFIG_ENTRY_CHANGED, ConfigEntry, ConfigEntryChange
+from homeassistant.core import Event, HomeAssistant, callback
+from homeassistant.helpers import entity_registry as er
+from homeassistant.helpers.dispatcher import async_dispatcher_connect
 from homeassistant.helpers.storage import Store
 
 from ..compat.storage import NotSavedError, async_save_now
@@ -23,8 +26,13 @@ from ..helpers.damaged_files import copy_aside, remove_with_copies, set_aside
 from ..helpers.repairs import async_report
 from ..model.caller import Profile
 from ..model.errors import Code, StewardError
-from .credentials import REFRESH_SECONDS, Credential, Grant, hashed, new_secret
-from .settings import Client, Settings
+from ..model.text import Text
+from ..model.values import ENTITY_ID
+from .bindings import MOBILE_APP, Binding, Limits, Thing, async_things, with_caller_ids
+from .credentials import REFRESH_SECONDS, Credential, Grant, has_mark, hashed, new_secret
+from .names import Sort, names_in
+from .settings import Client, Rule, Settings
+from .speakers import async_speakers
 from .stored import Stored, read_stored
 
 FORMAT_VERSION = 1
@@ -61,7 +69,9 @@ class PolicyStore:
         self.grants: Mapping[str, Grant] = {}
         self.retired: tuple[str, ...] = ()
         """Webhook ids that were revoked. Core would answer them with an empty 200."""
+        self.bindings: Mapping[str, Binding] = {}
         self.is_unsaved = False
+        self._is_save_due = False
         self.on_change: list[Callable[[], Awaitable[None]]] = []
 
     async def async_load(self, *, is_new: bool) -> None:
@@ -77,6 +87,8 @@ class PolicyStore:
                 if stored.damaged:
                     copy = await in_thread(copy_aside, path)
                     _LOGGER.warning("Left out %s. The old file is %s", stored.damaged, copy)
+                await self._async_catch_up()
+                if stored.damaged or orjson.loads(orjson.dumps(self._data())) != data:
                     await self.async_retry()
                 return
             if is_new:
@@ -102,19 +114,101 @@ class PolicyStore:
     def _take(self, stored: Stored) -> None:
         self.settings, self.clients, self.retired = stored.settings, stored.clients, stored.retired
         self.credentials, self.grants = stored.credentials, stored.grants
+        self.bindings = stored.bindings
+
+    async def _async_catch_up(self) -> None:
+        """Follow what was renamed since the last save, and tie what release 1.0.0 only spelled."""
+        if any(
+            place.sort is Sort.CLIENTS and name not in self.clients
+            for place, name in names_in(self.settings)
+        ):
+            speakers = await async_speakers(self.hass, self.clients.values())
+            self._tie_callers({it.id: it.name for it in speakers})
+        rules = (self.async_with_entities(it, it.name) for it in self.settings.rules)
+        self.settings = replace(self.settings, rules=tuple(rules))
+        self._tie()
+
+    @callback
+    def async_with_entities(self, rule: Rule, text: str) -> Rule:
+        """Have an "always allow" follow the entities that a text about its plan names."""
+        if not rule.fingerprint or rule.renamed:
+            return rule
+        known = er.async_get(self.hass).entities
+        return replace(rule, renamed={it: it for it in ENTITY_ID.findall(text) if it in known})
+
+    def _tie_callers(self, others: Mapping[str, str] | None = None) -> None:
+        callers = {it.id: it.name for it in self.clients.values()}
+        self.settings = with_caller_ids(self.settings, {**(others or {}), **callers})
+
+    @callback
+    def _tie(self) -> None:
+        """Tie every name in the settings to its thing, and forget the things that are gone."""
+        things = async_things(self.hass)
+        self._follow(things, {it.key: own for it in things if (own := self.bindings.get(it.key))})
+
+    def _follow(self, things: Iterable[Thing], bindings: Mapping[str, Binding]) -> None:
+        limits = Limits(self.settings, self.clients, bindings).following(things)
+        self.bindings = limits.bindings
+        self.settings, self.clients = limits.settings, limits.clients
+
+    @callback
+    def async_follow_renames(self, entry: ConfigEntry) -> None:
+        """Rewrite the settings within each rename's own event, for as long as the entry is loaded.
+
+        Call it before the server starts, so that it hears of a new id before the server's index does.
+        """
+        hass = self.hass
+
+        @callback
+        def follow(thing: Thing, old_name: str | None = None) -> None:
+            before = Limits(self.settings, self.clients, self.bindings)
+            old = {thing.key: Binding(name=old_name)} if old_name else {}
+            self._follow([thing], {**old, **self.bindings})
+            if before != Limits(self.settings, self.clients, self.bindings) and (
+                not self._is_save_due
+            ):
+                self._is_save_due = True
+                entry.async_create_task(hass, self._async_save_renames(), eager_start=False)
+
+        @callback
+        def entity(event: Event[Any]) -> None:
+            data = event.data
+            if data["action"] == "remove":
+                gone = data["entity_id"]
+                self.bindings = {key: it for key, it in self.bindings.items() if it.name != gone}
+            elif (data["action"] == "create" or "old_entity_id" in data) and (
+                found := er.async_get(hass).async_get(data["entity_id"])
+            ):
+                follow(Thing.of_entity(found), data.get("old_entity_id"))
+
+        @callback
+        def phone(_: ConfigEntryChange, changed: ConfigEntry) -> None:
+            if changed.domain == MOBILE_APP:
+                follow(Thing.of_phone(changed))
+
+        entry.async_on_unload(hass.bus.async_listen(er.EVENT_ENTITY_REGISTRY_UPDATED, entity))
+        entry.async_on_unload(async_dispatcher_connect(hass, SIGNAL_CONFIG_ENTRY_CHANGED, phone))
+        self._tie()
+
+    async def _async_save_renames(self) -> None:
+        with suppress(NotSavedError):
+            await self._async_save()
+
+    def _data(self) -> dict[str, Any]:
+        return {
+            "settings": asdict(self.settings),
+            "clients": [asdict(client) for client in self.clients.values()],
+            "retired": self.retired,
+            "credentials": {key: asdict(it) for key, it in self.credentials.items()},
+            "grants": [asdict(it) for it in self.grants.values()],
+            "bindings": {key: asdict(it) for key, it in self.bindings.items()},
+        }
 
     async def _async_write(self) -> None:
         async with self._saving:
-            data = {
-                "settings": asdict(self.settings),
-                "clients": [asdict(client) for client in self.clients.values()],
-                "retired": self.retired,
-                "credentials": {key: asdict(it) for key, it in self.credentials.items()},
-                "grants": [asdict(it) for it in self.grants.values()],
-            }
-            self.is_unsaved = True
+            self.is_unsaved, self._is_save_due = True, False
             try:
-                await async_save_now(self._store, data)
+                await async_save_now(self._store, self._data())
             except NotSavedError as err:
                 async_report(self.hass, "settings_unsaved", str(err))
                 raise
@@ -131,24 +225,26 @@ class PolicyStore:
         try:
             await self._async_write()
         except NotSavedError as err:
-            raise NotSavedError(
-                err.code,
-                f"Not saved. {err} The change holds for now, but a restart or reload undoes it "
-                "unless the file can be written by then.",
-            ) from err
+            raise NotSavedError(err.code, Text("error.not_saved", cause=err.message)) from err
         finally:
             for listener in self.on_change:
                 await listener()
 
     async def async_update_settings(self, **fields: Any) -> None:
         """Change settings. They apply from the next call on."""
-        self.settings = replace(self.settings, **fields)
+        await self.async_put_settings(replace(self.settings, **fields))
+
+    async def async_put_settings(self, settings: Settings) -> None:
+        """Replace the settings."""
+        self.settings = settings
+        self._tie_callers()
+        self._tie()
         await self._async_save()
 
     def client(self, client_id: str) -> Client:
         """Look up a client."""
         if client_id not in self.clients:
-            raise StewardError(Code.NOT_FOUND, f"No client '{client_id}'.")
+            raise StewardError(Code.NOT_FOUND, Text("error.no_client"))
         return self.clients[client_id]
 
     def by_webhook(self, webhook_id: str) -> Client | None:
@@ -177,13 +273,18 @@ class PolicyStore:
         )
         return next((it for it in found if it and it.auth == "key"), None)
 
+    def former_holder(self, secret: str) -> Client | None:
+        """Find the client that a refused URL, key or token was made for. This proves nothing."""
+        return next((it for it in self.clients.values() if has_mark(secret, it.id)), None)
+
     async def async_create_client(self, name: str, profile: Profile, **fields: Any) -> Client:
         """Add a client, with a user that has no way to sign in."""
+        client_id, auth = secrets.token_hex(6), fields.get("auth", "webhook")
         client = Client(
-            id=secrets.token_hex(6),
+            id=client_id,
             name=name,
             profile=profile,
-            webhook_id=new_secret()[0] if fields.get("auth", "webhook") == "webhook" else "",
+            webhook_id=new_secret(client_id)[0] if auth == "webhook" else "",
             user_id=await self._async_new_user(name, profile),
             created=time.time(),
             **fields,
@@ -194,7 +295,8 @@ class PolicyStore:
             # Nobody will be told its secret.
             with suppress(NotSavedError):
                 await self.async_revoke(client.id)
-            raise NotSavedError(err.code, f"No client was made. {err.__cause__}") from err
+            message = Text("error.no_client_made", cause=str(err.__cause__))
+            raise NotSavedError(err.code, message) from err
 
     async def async_update_client(self, client_id: str, **fields: Any) -> Client:
         """Change a client, and its user to match."""
@@ -214,12 +316,12 @@ class PolicyStore:
         if known := self.credentials.get(client_id):
             return client, await self.async_new_secret(client_id, known.redirect_uris)
         return await self._async_put(
-            replace(client, webhook_id=client.webhook_id and new_secret()[0])
+            replace(client, webhook_id=client.webhook_id and new_secret(client_id)[0])
         ), None
 
     async def async_new_secret(self, client_id: str, redirect_uris: tuple[str, ...]) -> str:
         """Give a client a bearer key, or a preset OAuth client its secret."""
-        secret, secret_hash = new_secret()
+        secret, secret_hash = new_secret(client_id)
         self.credentials = {
             **self.credentials,
             client_id: Credential(secret_hash=secret_hash, redirect_uris=redirect_uris),
@@ -278,6 +380,8 @@ class PolicyStore:
 
     async def _async_put(self, client: Client) -> Client:
         self.clients = {**self.clients, client.id: client}
+        self._tie_callers()
+        self._tie()
         await self._async_save()
         return client
 

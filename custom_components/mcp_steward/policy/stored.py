@@ -1,11 +1,12 @@
 """Reading the settings file. Only `probatio.Invalid` means that the file is at fault."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import probatio
 
+from .bindings import Binding
 from .credentials import Credential, Grant
 from .settings import SETTINGS_FIELDS, STORED_CLIENT, Client, Settings
 
@@ -22,12 +23,14 @@ _FILE = probatio.Schema(
         "retired": [str],
         "credentials": dict,
         "grants": list,
+        probatio.Optional("bindings"): dict,
     },
     required=True,
     extra=probatio.ALLOW_EXTRA,
 )
 _CLIENT = _having("id", "name", "profile", "webhook_id", "user_id", "created", "visibility")
 _CREDENTIAL = probatio.Schema({"secret_hash": str, "redirect_uris": [str]}, required=True)
+_BINDING = probatio.Schema({"name": str, "former": [str], "added_to": [str]}, required=True)
 _GRANT = probatio.Schema(
     {
         **dict.fromkeys(map(probatio.Required, ("id", "client_id", "app_id", "approver_id")), str),
@@ -46,6 +49,7 @@ class Stored:
     retired: tuple[str, ...]
     credentials: Mapping[str, Credential]
     grants: Mapping[str, Grant]
+    bindings: Mapping[str, Binding]
     damaged: str
     """Which entries could not be read, if any."""
 
@@ -70,11 +74,25 @@ def read_stored(data: Any) -> Stored:
     grants = each("sign-in", enumerate(data["grants"], 1), lambda it: Grant(**_GRANT(it)))
     return Stored(
         settings=Settings(**SETTINGS_FIELDS(data["settings"])),
-        clients={it.id: it for it in clients.values()},
+        clients={it.id: _with_app(it, grants.values()) for it in clients.values()},
         retired=tuple(data["retired"]),
         credentials=each("key", data["credentials"].items(), _credential),
         grants={it.id: it for it in grants.values()},
+        bindings=each("binding", data.get("bindings", {}).items(), _binding),
         damaged=", ".join(damaged),
+    )
+
+
+def _with_app(client: Client, grants: Iterable[Grant]) -> Client:
+    """Release 1.0.0 noted a client's app only in its sign-ins."""
+    apps = [it.app_id for it in grants if it.client_id == client.id]
+    return replace(client, oauth_app=apps[-1]) if apps and not client.oauth_app else client
+
+
+def _binding(entry: Any) -> Binding:
+    valid = _BINDING(entry)
+    return Binding(
+        name=valid["name"], former=tuple(valid["former"]), added_to=tuple(valid["added_to"])
     )
 
 

@@ -1,6 +1,7 @@
 """The three ways in which an app says who it is: preset, registered, or by a document."""
 
 import base64
+from collections.abc import Hashable
 from dataclasses import dataclass
 from ipaddress import ip_address
 import socket
@@ -14,6 +15,8 @@ from yarl import URL
 from homeassistant.util.network import is_ip_address
 from homeassistant.util.ssl import client_context
 
+from ...model.text import Text
+from ...policy.settings import Client
 from ...policy.store import PolicyStore
 
 _REGISTERED = "app_"
@@ -39,7 +42,7 @@ class OAuthError(Exception):
 
     def __init__(self, code: str, message: str) -> None:
         super().__init__(message)
-        self.code = code
+        self.code, self.message = code, message
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,9 +56,7 @@ class OAuthApp:
     def check_redirect(self, uri: str) -> None:
         """Refuse an address that is not the app's. A program on loopback picks its port as it runs."""
         if not is_safe_redirect(uri) or _portless(uri) not in map(_portless, self.redirect_uris):
-            raise OAuthError(
-                "invalid_request", f"The redirect_uri {uri} is not one of this client's."
-            )
+            raise OAuthError("invalid_request", Text("error.wrong_redirect", uri=uri[:200]))
 
 
 def is_safe_redirect(uri: object) -> bool:
@@ -107,12 +108,38 @@ def known_app(store: PolicyStore, app_id: str) -> OAuthApp | None:
         return OAuthApp(client.name, store.credentials[app_id].redirect_uris, "preset")
     if app_id.startswith("https://"):
         return None
+    return _registered(app_id)
+
+
+def _registered(app_id: str) -> OAuthApp:
     packed = app_id.removeprefix(_REGISTERED)
     try:
         metadata = orjson.loads(base64.b32decode(packed + "=" * (-len(packed) % 8), casefold=True))
     except ValueError:
-        raise OAuthError("invalid_client", "This client_id is not known.") from None
+        raise OAuthError("invalid_client", Text("error.unknown_app")) from None
     return _described(metadata, "registration")
+
+
+def _identity(app_id: str) -> Hashable:
+    """Return what stays the same when an app registers again, as many do for each sign-in."""
+    if not app_id.startswith(_REGISTERED):
+        return app_id
+    app = _registered(app_id)
+    return app.name, frozenset(map(_portless, app.redirect_uris))
+
+
+def clients_of(store: PolicyStore, app_id: str, app: OAuthApp | None = None) -> list[Client]:
+    """Return the clients that an app has signed in as, oldest first."""
+    if app_id in store.credentials:
+        return [it for it in store.clients.values() if it.id == app_id]
+    identity = _identity(app_id)
+    return [
+        it
+        for it in store.clients.values()
+        if it.auth == "oauth" and it.id not in store.credentials
+        # Of a client whose sign-ins had ended, release 1.0.0 has left only the name.
+        if (_identity(it.oauth_app) == identity if it.oauth_app else app and it.name == app.name)
+    ]
 
 
 class _PublicResolver(ThreadedResolver):
@@ -156,9 +183,7 @@ async def async_fetch_app(app_id: str) -> OAuthApp:
             raise ValueError("it needs a host name and a path")  # noqa: TRY301
         metadata = orjson.loads(await _async_download(url))
     except (ClientError, TimeoutError, ValueError) as err:
-        raise OAuthError(
-            "invalid_client", f"The client's document could not be read: {err}"
-        ) from err
+        raise OAuthError("invalid_client", Text("error.app_document", cause=str(err))) from err
     if not isinstance(metadata, dict) or metadata.get("client_id") != app_id:
-        raise OAuthError("invalid_client", "The client's document names another client_id.")
+        raise OAuthError("invalid_client", Text("error.app_document_id"))
     return _described(metadata, "document")

@@ -1,5 +1,6 @@
 """A sign-in from the app's request, through an admin's consent, to its one-time code."""
 
+import asyncio
 import base64
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -14,7 +15,7 @@ from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers.singleton import singleton
 
 from ...const import DOMAIN
-from ...model.caller import Profile
+from ...model.text import Text
 from ...policy.credentials import REUSE_SECONDS, hashed, new_secret
 from ...policy.store import PolicyStore
 from .apps import OAuthApp, OAuthError, async_fetch_app, known_app
@@ -45,11 +46,15 @@ class SignIn:
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Consent:
-    """What an admin granted. The client is made only when the app comes for its tokens."""
+    """What an admin granted. The client is made or changed only when the app comes for its tokens."""
 
     sign_in: SignIn
-    name: str
-    profile: Profile
+    client_id: str | None
+    """The client that the app already is, or None for a new one."""
+    is_separate: bool
+    """Whether the admin wants a new client even if the app has one by then."""
+    options: Mapping[str, Any]
+    """A new client's options, or those that the admin has changed."""
     approver_id: str
 
 
@@ -105,6 +110,8 @@ class SignIns:
         self._waiting: dict[str, SignIn] = {}
         self._codes: dict[str, Consent] = {}
         self.refreshes = Refreshes()
+        self.turn = asyncio.Lock()
+        """Held while a sign-in gets its client, so that two at once do not make two."""
 
     def begin(self, store: PolicyStore, query: Mapping[str, str], issuer: str) -> str:
         """Check an authorization request, and return the id under which it waits."""
@@ -136,9 +143,7 @@ class SignIns:
         """Return a waiting request. A document is fetched only now, for a signed-in admin."""
         sign_in = self._waiting.get(request_id)
         if sign_in is None or sign_in.until < time.time():
-            raise OAuthError(
-                "invalid_request", "This sign-in is over. Start it again from the app."
-            )
+            raise OAuthError("invalid_request", Text("error.sign_in_over"))
         app = sign_in.app or await async_fetch_app(sign_in.app_id)
         app.check_redirect(sign_in.redirect_uri)
         sign_in.app = app
@@ -147,9 +152,7 @@ class SignIns:
     def decide(self, request_id: str, consent: Consent | None) -> str:
         """End the wait, and return where the browser goes next."""
         if (sign_in := self._waiting.pop(request_id, None)) is None:
-            raise OAuthError(
-                "invalid_request", "This sign-in is over. Start it again from the app."
-            )
+            raise OAuthError("invalid_request", Text("error.sign_in_over"))
         if consent is None:
             return sign_in.redirect(error="access_denied")
         code, code_hash = new_secret()

@@ -17,10 +17,10 @@ from ...policy.credentials import (
     hashed,
     new_secret,
 )
-from ...policy.settings import Client
+from ...policy.settings import Client, is_past
 from ...policy.store import PolicyStore
-from .apps import OAuthError
-from .sign_ins import Refreshes, SignIns, check_resource
+from .apps import OAuthError, clients_of
+from .sign_ins import Consent, Refreshes, SignIns, check_resource
 
 
 async def _async_client_of(hass: HomeAssistant, store: PolicyStore, grant: Grant) -> Client | None:
@@ -112,7 +112,10 @@ async def _async_require_client(hass: HomeAssistant, store: PolicyStore, grant: 
 
 def _with_new_tokens(grant: Grant, spent_hash: str, issued: float) -> tuple[Grant, dict[str, Any]]:
     """Return the grant to keep, and the reply for the app."""
-    (access, access_hash), (refresh, refresh_hash) = new_secret(), new_secret(grant.id)
+    (access, access_hash), (refresh, refresh_hash) = (
+        new_secret(grant.client_id),
+        new_secret(grant.id),
+    )
     grant = replace(
         grant,
         access_hash=access_hash,
@@ -132,16 +135,32 @@ async def _async_first_grant(
     store: PolicyStore, sign_ins: SignIns, app_id: str, form: Mapping[str, str]
 ) -> Grant:
     consent = sign_ins.redeem(app_id, form)
-    app = consent.sign_in.app
-    if app and app.identified_by == "preset":
-        if app_id not in store.clients:
-            raise OAuthError("invalid_grant", "The client was revoked.")
-        client = await store.async_update_client(app_id, profile=consent.profile)
-    else:
-        client = await store.async_create_client(consent.name, consent.profile, auth="oauth")
+    async with sign_ins.turn:
+        client = await _async_client_for(store, consent)
     return Grant(
         id=secrets.token_hex(8), client_id=client.id, app_id=app_id, approver_id=consent.approver_id
     )
+
+
+async def _async_client_for(store: PolicyStore, consent: Consent) -> Client:
+    """Return the client that the app signs in as, with the options that the admin has chosen."""
+    app_id, options = consent.sign_in.app_id, {**consent.options}
+    client_id = consent.client_id
+    if client_id is None and not consent.is_separate:
+        # Another sign-in of the same app may have made one since the consent.
+        client_id = next((it.id for it in clients_of(store, app_id)), None)
+    if client_id is None:
+        return await store.async_create_client(**options, auth="oauth", oauth_app=app_id)
+    client = store.clients.get(client_id)
+    if client is None or is_past(options.get("expires", client.expires)):
+        raise OAuthError("invalid_grant", "The client has expired or was revoked.")
+    options.pop("name", None)
+    if client.expired or not client.profile.includes(options.get("profile", client.profile)):
+        # This consent is for one sign-in. It must not raise or revive the earlier ones.
+        await store.async_drop_grants(
+            [it.id for it in store.grants.values() if it.client_id == client_id]
+        )
+    return await store.async_update_client(client_id, **options, oauth_app=app_id)
 
 
 async def async_revoke(store: PolicyStore, app_id: str, token: str) -> None:

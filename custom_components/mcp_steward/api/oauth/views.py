@@ -3,6 +3,7 @@
 import base64
 from collections.abc import Mapping
 from contextlib import suppress
+from html import escape
 from typing import Any
 from urllib.parse import unquote_plus
 
@@ -13,7 +14,10 @@ import orjson
 from homeassistant.components.http import KEY_HASS
 
 from ...compat.storage import NotSavedError
-from ...const import DOMAIN, PANEL_PATH
+from ...const import DOMAIN, NAME, PANEL_PATH
+from ...helpers.translation import async_get_translator
+from ...model.text import Text
+from ...policy.settings import Client
 from ...policy.store import PolicyStore
 from ..http import is_local_request
 from ..requests import get_requests
@@ -23,6 +27,18 @@ from .apps import OAuthError
 from .metadata import ISSUER_PATH, MCP_PATH, OpenView, origin_of
 from .sign_ins import SignIns
 
+_APP_ID = web.RequestKey("mcp_steward_app_id", str)
+_PAGE = """<!doctype html>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark">
+<title>{title}</title>
+<body style="font: 1rem/1.5 system-ui; max-width: 36rem; margin: 3rem auto; padding: 0 1rem">
+<h1 style="font-size: 1.5rem">{title}</h1>
+<p style="overflow-wrap: anywhere">{cause}</p>
+<p>{advice}</p>
+<p><a href="{link}">{name}</a></p>
+"""
 _STATUS = {"invalid_client": 401, "temporarily_unavailable": 503, "access_denied": 403}
 _UNREADABLE = (ValueError, LookupError, HttpProcessingError, web.RequestPayloadError)
 
@@ -61,12 +77,38 @@ class _OAuthView(OpenView):
         except OAuthError as err:
             # Never sent to the redirect_uri: anyone can register any, which would make us a redirector.
             reason = str(err)[:300]
-            response = self.json(
-                {"error": err.code, "error_description": reason}, _STATUS.get(err.code, 400)
+            status = _STATUS.get(err.code, 400)
+            response = (
+                await _async_page(request, err, status)
+                if "text/html" in request.headers.get(hdrs.ACCEPT, "")
+                and request.method == hdrs.METH_GET
+                else self.json({"error": err.code, "error_description": reason}, status)
             )
-        get_requests(hass).add(request, "oauth", None, response.status, reason)
+        get_requests(hass).add(request, "oauth", _known_client(request), response.status, reason)
         response.headers[hdrs.CACHE_CONTROL] = "no-store"
         return response
+
+
+async def _async_page(request: web.Request, err: OAuthError, status: int) -> web.Response:
+    """Tell a person in a browser why the sign-in cannot begin."""
+    translator = await async_get_translator(request.app[KEY_HASS])
+    texts = {
+        "title": Text("sign_in.failed"),
+        "cause": err.message,
+        "advice": Text("sign_in.advice"),
+    }
+    shown = {key: escape(it) for key, it in translator.translate(texts).items()}
+    page = _PAGE.format(**shown, link=PANEL_PATH, name=NAME)
+    return web.Response(status=status, text=page, content_type="text/html")
+
+
+def _known_client(request: web.Request) -> Client | None:
+    """Return the client that a request says it is for, to name it among the recent requests."""
+    app_id = request.get(_APP_ID) or request.query.get("client_id")
+    if app_id and (backend := async_get_webhooks(request.app[KEY_HASS]).backend):
+        with suppress(OAuthError):
+            return next(iter(apps.clients_of(backend[0], app_id)), None)
+    return None
 
 
 def _store(request: web.Request) -> PolicyStore:
@@ -90,6 +132,7 @@ async def _form(request: web.Request, store: PolicyStore) -> tuple[str, Mapping[
     if scheme.lower() == "basic":
         with suppress(ValueError):
             app_id, secret = map(unquote_plus, base64.b64decode(basic).decode().split(":", 1))
+    request[_APP_ID] = app_id
     tokens.authenticate(store, app_id, secret)
     return app_id, form
 

@@ -5,10 +5,17 @@ from typing import TYPE_CHECKING, Any
 
 import probatio
 
+from ...policy.merging import with_changes
+from ...policy.names import Sort
 from ...policy.settings import SETTINGS_FIELDS
 from ..connection import addresses, obstacles
+from ..directory import Directory, names_used
+from ..editing import async_edit_settings, with_unique_ids
 from ..runtime import Runtime
 from .base import command, server_command
+
+if TYPE_CHECKING:
+    from ...server.app import App
 
 
 @command("settings/get", {})
@@ -16,10 +23,35 @@ async def _get_settings(runtime: Runtime, _fields: dict[str, Any], _: str) -> An
     return asdict(runtime.store.settings)
 
 
-@command("settings/update", {probatio.Required("settings"): SETTINGS_FIELDS})
+@command(
+    "settings/update", {probatio.Required("settings"): SETTINGS_FIELDS, "seen": SETTINGS_FIELDS}
+)
 async def _update_settings(runtime: Runtime, fields: dict[str, Any], _: str) -> Any:
-    await runtime.store.async_update_settings(**fields["settings"])
+    wanted, seen = fields["settings"], fields.get("seen", {})
+    if "rules" in wanted:
+        wanted["rules"] = with_unique_ids(wanted["rules"])
+    await async_edit_settings(
+        runtime, lambda it: with_changes(it, wanted, seen), from_form="seen" in fields
+    )
     return asdict(runtime.store.settings)
+
+
+@server_command(
+    "names/resolve",
+    {
+        probatio.Required("sort"): probatio.Coerce(Sort),
+        probatio.Required("text"): probatio.All(str, probatio.Length(max=500)),
+        probatio.Optional("limit", default=20): probatio.All(int, probatio.Range(1, 200)),
+    },
+)
+async def _resolve_name(app: App, fields: dict[str, Any]) -> Any:
+    directory = await Directory.of(app, [fields["sort"]])
+    return directory.search(fields["sort"], fields["text"], fields["limit"])
+
+
+@server_command("names/used", {})
+async def _names_used(app: App, _: dict[str, Any]) -> Any:
+    return await names_used(app)
 
 
 @command("connection/check", {})
@@ -30,10 +62,6 @@ async def _check(runtime: Runtime, _fields: dict[str, Any], _: str) -> Any:
         "addresses": addresses(hass, settings),
         "obstacles": [{"cause": cause, "value": value} for cause, value in found],
     }
-
-
-if TYPE_CHECKING:
-    from ...server.app import App
 
 
 @server_command("tool_sources/list", {})
