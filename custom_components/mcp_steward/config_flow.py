@@ -25,8 +25,12 @@ if IS_SUPPORTED:
     import probatio
 
     from .api.connection import addresses
+    from .api.editing import async_edit_settings
     from .compat.storage import NotSavedError
+    from .helpers.translation import async_get_translator
     from .model.caller import Profile
+    from .model.errors import Code, StewardError
+    from .policy.merging import with_changes
     from .policy.store import PolicyStore
 
 _SWITCHES = ("read_only", "ask_always", "local_only", "llm_api", "lan_enabled")
@@ -75,26 +79,40 @@ class StewardConfigFlow(ConfigFlow, domain=DOMAIN):
 class StewardOptionsFlow(OptionsFlow):
     """Shows the URLs and the main switches, which are kept in our own store."""
 
+    def __init__(self) -> None:
+        self._seen: dict[str, Any] = {}
+        """The values that the screen showed, so that only what the person changed is saved."""
+
     async def async_step_init(self, user_input: dict[str, Any] | None = None) -> ConfigFlowResult:
         """Show the screen, or save it."""
         if self.config_entry.state is not ConfigEntryState.LOADED:
             return self.async_abort(reason="not_loaded")
-        store: PolicyStore = self.config_entry.runtime_data.store
-        if user_input is not None:
+        runtime, refusal = self.config_entry.runtime_data, ""
+        store: PolicyStore = runtime.store
+        fields: dict[str, Any] = dict.fromkeys(_SWITCHES, bool) | {"lan_port": cv.port}
+        if user_input is None:
+            self._seen = {key: getattr(store.settings, key) for key in fields}
+        else:
             try:
-                await store.async_update_settings(**user_input)
+                await async_edit_settings(
+                    runtime, lambda it: with_changes(it, user_input, self._seen), from_form=True
+                )
             except NotSavedError:
                 return self.async_abort(reason="not_saved")
-            return self.async_create_entry(data={})
-        fields: dict[str, Any] = dict.fromkeys(_SWITCHES, bool) | {"lan_port": cv.port}
-        schema = {
-            probatio.Required(key, default=getattr(store.settings, key)): it
-            for key, it in fields.items()
-        }
+            except StewardError as err:
+                if err.code is Code.CONFLICT:
+                    key = err.details["field"]
+                    self._seen[key] = user_input[key] = getattr(store.settings, key)
+                refusal = (await async_get_translator(self.hass)).translate(err.message)
+            else:
+                return self.async_create_entry(data={})
+        shown = self._seen | (user_input or {})
+        schema = {probatio.Required(key, default=shown[key]): it for key, it in fields.items()}
         return self.async_show_form(
             step_id="init",
             data_schema=probatio.Schema(schema),
-            description_placeholders={"urls": _urls(self.hass, store)},
+            errors={"base": "refused"} if refusal else None,
+            description_placeholders={"urls": _urls(self.hass, store), "refusal": refusal},
         )
 
 

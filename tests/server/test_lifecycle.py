@@ -10,6 +10,7 @@ import pytest
 
 from custom_components.mcp_steward import backup
 from custom_components.mcp_steward.api import panel
+from custom_components.mcp_steward.api.webhook import async_get_webhooks
 from homeassistant.config_entries import ConfigEntryState
 from homeassistant.helpers import llm
 from scripts.house.folder import free_port
@@ -131,7 +132,10 @@ async def test_a_url_says_so_while_the_integration_is_still_being_set_up(house, 
         await show(*arguments)
 
     monkeypatch.setattr(panel, "async_show", slow_step)
-    await house.restart()
+    await house.hass.config_entries.async_unload(house.entry.entry_id)
+    # As when Home Assistant starts, it knows none of our webhooks yet.
+    async_get_webhooks(house.hass).async_sync(None)
+    await house.hass.config_entries.async_setup(house.entry.entry_id)
     assert [*answers, await ping(house, client.url)] == [503, 200]
 
 

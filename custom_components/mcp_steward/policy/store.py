@@ -124,12 +124,12 @@ class PolicyStore:
         ):
             speakers = await async_speakers(self.hass, self.clients.values())
             self._tie_callers({it.id: it.name for it in speakers})
-        rules = (self.async_with_entities(it, it.name) for it in self.settings.rules)
+        rules = (self._with_entities(it, it.name) for it in self.settings.rules)
         self.settings = replace(self.settings, rules=tuple(rules))
         self._tie()
 
     @callback
-    def async_with_entities(self, rule: Rule, text: str) -> Rule:
+    def _with_entities(self, rule: Rule, text: str) -> Rule:
         """Have an "always allow" follow the entities that a text about its plan names."""
         if not rule.fingerprint or rule.renamed:
             return rule
@@ -240,6 +240,16 @@ class PolicyStore:
         self._tie_callers()
         self._tie()
         await self._async_save()
+
+    async def async_always_allow(self, rule: Rule, about: str) -> None:
+        """Add an "always allow", once. It follows the entities that `about` names."""
+        rules = self.settings.rules
+        if not any(
+            it.is_consent and not it.expired
+            for it in rules
+            if (it.fingerprint, it.clients) == (rule.fingerprint, rule.clients)
+        ):
+            await self.async_update_settings(rules=(*rules, self._with_entities(rule, about)))
 
     def client(self, client_id: str) -> Client:
         """Look up a client."""
