@@ -1,6 +1,7 @@
 """Following a call into the groups, scenes, scripts and wrappers that carry it out."""
 
 from collections import Counter
+from collections.abc import Hashable
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from itertools import product
@@ -10,6 +11,7 @@ from homeassistant.const import EVENT_CALL_SERVICE, STATE_UNAVAILABLE
 
 from ..compat.entities import live_platform
 from ..helpers.thread_bridge import yield_periodically
+from ..index.feed import SERVICES
 from ..model.effects import ANY, ANY_SERVICE, Cause, Fate, Hazard
 from ..model.values import digest
 from . import outside, services
@@ -64,7 +66,11 @@ class Calls(Walk):
 
     def __init__(self, index: BehaviorIndex, **home: Any) -> None:
         super().__init__(index, **home)
+        self._forget_runs()
+
+    def _forget_runs(self) -> None:
         self._starts = Counter[str]()
+        self._counted: set[Hashable] = set()
         self._snapshots: dict[tuple[str, Value], None] = {}
         self._scenes_used: dict[str, Route] = {}
 
@@ -84,7 +90,9 @@ class Calls(Walk):
     async def _run(self, owner: str, start: Start, route: Route) -> None:
         if (behavior := self._behavior(owner)) is None:
             return
-        if self._starts[owner] >= _RUNS_APART and start != (wide := _widened(start)):
+        # A walk that is kept comes here again after a change, which is no further run.
+        is_new = (key := (owner, start, route.key)) not in self._counted
+        if is_new and self._starts[owner] >= _RUNS_APART and start != (wide := _widened(start)):
             self.run(owner, wide, route)
             return
         inner = route.through(owner, wrapper=start.commands is not None)
@@ -92,8 +100,10 @@ class Calls(Walk):
             self._note(inner, f"run {owner}", hazard=Hazard.UNREADABLE)
         found = self._index.run(owner, behavior, start)
         self.remark_on(owner, found)
-        # A small run that its conditions stop costs next to nothing.
-        self._starts[owner] += _LARGE_RUN if behavior.is_large else found.begins
+        if is_new:
+            self._counted.add(key)
+            # A small run that its conditions stop costs next to nothing.
+            self._starts[owner] += _LARGE_RUN if behavior.is_large else found.begins
         async for action in yield_periodically(found.actions):
             self.action(action, inner, found)
         domain = owner.partition(".")[0]
@@ -114,6 +124,7 @@ class Calls(Walk):
             data = action.data
             self.event(event_type, from_client(data) if route.cause.is_own else data, route)
             return
+        self._depends_on(SERVICES, _domains_called(action))
         for service, guessed in services_of(
             self._hass, action, written=route.cause is Cause.WRITTEN
         ).items():
@@ -150,7 +161,7 @@ class Calls(Walk):
 
     def _announce(self, service: str, data: Value, route: Route) -> None:
         """Add the event that Home Assistant fires for each call of a service."""
-        if self._index.hearing(EVENT_CALL_SERVICE):
+        if self._hearing(EVENT_CALL_SERVICE):
             domain, _, name = service.partition(".")
             known = {"domain": domain, "service": name or ANY}
             called = {key: UNKNOWN if ANY in it else constant(it) for key, it in known.items()}
@@ -227,7 +238,7 @@ class Calls(Walk):
         for name in ("automation", "scene", "template") if domain == "homeassistant" else (domain,):
             for event in (f"{name}_reloaded", f"event_{name}_reloaded"):
                 self.event(event, _ANY_DATA, route)
-        for entity_id, behavior in self._index.loaded.items():
+        for entity_id, behavior in self._all_loaded().items():
             if behavior.is_derived and domain in (
                 "homeassistant",
                 live_platform(self._hass, entity_id),
@@ -359,6 +370,14 @@ class Calls(Walk):
             self.held_back(entity_id, removed)
         else:
             self.run(entity_id, any_start(entity_id), removed)
+
+
+def _domains_called(action: Action) -> list[str] | None:
+    """Return the domains whose services decide what a step does, or None if it could be any."""
+    names = [it.strip().lower() for it in action.name.texts or ()]
+    if not names or any(it in services.GENERIC for it in names):
+        return None
+    return [it.partition(".")[0] for it in names]
 
 
 def _follows_from_securing(entity_id: str, route: Route) -> bool:

@@ -1,4 +1,4 @@
-"""The behaviors of the whole home and what each listens to, kept current from the mirror."""
+"""The behaviors of the whole home and what each listens to."""
 
 import asyncio
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
@@ -12,13 +12,13 @@ from ..compat import lookups
 from ..compat.entities import live_entity
 from ..config_files import Sources
 from ..helpers.thread_bridge import in_thread, yield_periodically
+from ..index.feed import BEHAVIOR, LAYOUT, LISTENERS, STATE
 from ..index.registries import Groups, RegistryIndex
-from ..model.effects import ANY
 from ..model.errors import StewardError
 from .behavior import RUNNABLE, Behavior, Trigger
 from .entity_sets import EVERYTHING, EntitySet, Read
 from .layout import Layout
-from .listeners import EVENT, Listener, Role
+from .listeners import Listener, Role, event_keys
 from .loaded import loaded_version, macro_sources, read_behavior
 from .runs import RESULT, Run, run
 from .starts import ANY_CALL, Start, any_start, arguments_of, start_variables, trigger_reading
@@ -33,22 +33,22 @@ _MOST_CALLERS = 48
 
 
 class BehaviorIndex:
-    """`loaded` is always current. All that needs templates read is, after `refresh`."""
+    """`load` brings `loaded` up to date, which is cheap. `refresh` also reads the templates."""
 
     def __init__(self, registries: RegistryIndex, sources: Sources) -> None:
         self.registries = registries
         self.loaded: dict[str, Behavior] = {}
         self.unreadable: set[str] = set()
-        self.version = 0
-        self.on_behavior: list[Callable[[str], None]] = []
         self.secrets_of: Callable[[str, Any], frozenset[str]] = lambda *_: frozenset()
         """Gives the secrets in an entity's config, as text. No verdict may depend on their values."""
         self._macros = Macros()
         self._sources = sources
         self._groups = Groups[str]()
         self._loaded: dict[str, Hashable] = {}
-        self._stale: set[str] = set()
-        self._analysed: dict[str, Behavior | None] = {}
+        self._feed = registries.feed
+        self._unread = self._feed.follow(STATE)
+        self._unread.update(registries.entities)
+        self._unanalysed = self._feed.follow(BEHAVIOR)
         self._runs = WeakKeyDictionary[Behavior, dict[tuple[str, Start], Run]]()
         self._holding = WeakKeyDictionary[Behavior, dict[tuple[Trigger, Assumption], bool]]()
         self._listening = Groups[Listener]()
@@ -57,11 +57,14 @@ class BehaviorIndex:
         self._starts: dict[str, list[Start]] = {}
         self._layout: tuple[Hashable, Layout] | None = None
         self._listeners_of: dict[str, list[Listener]] = {}
-        self._narrowed: dict[tuple[Listener, frozenset[Read]], Listener] = {}
         self._definitions: tuple[object, Mapping[str, Any]] = ([{}, {}], {})
         self._unsettled: dict[str, tuple[int, float]] = {}
         self._turn = asyncio.Lock()
-        registries.on_entity.append(self._read)
+
+    async def load(self) -> None:
+        """Read the behaviors of the entities that have changed."""
+        async for entity_id in yield_periodically(self._unread.drain()):
+            self._read(entity_id)
 
     def _read(self, entity_id: str) -> None:
         hass = self.registries.hass
@@ -73,17 +76,17 @@ class BehaviorIndex:
         old, new = self.loaded.get(entity_id), read_behavior(hass, entity_id)
         if new is None and (old is None or self._is_reloading(entity_id)):
             return
-        self.version += 1
-        self._groups.move(entity_id, old.members if old else (), new.members if new else ())
+        before, after = (list(it.members) if it else [] for it in (old, new))
+        if before != after:
+            self._groups.move(entity_id, before, after)
+            self._feed.mark(LAYOUT, entity_id)
         self.unreadable.discard(entity_id)
         if new is None:
             del self.loaded[entity_id]
         else:
             self.loaded[entity_id] = new
             self.unreadable |= {entity_id} if new.unreadable else set()
-        self._stale.add(entity_id)
-        for listener in self.on_behavior:
-            listener(entity_id)
+        self._feed.mark(BEHAVIOR, entity_id)
 
     def _is_reloading(self, entity_id: str) -> bool:
         """A wrapper that is unloaded for a moment must not leave its relay unprotected."""
@@ -97,11 +100,10 @@ class BehaviorIndex:
     @property
     def layout(self) -> Layout:
         """Where the entities are now."""
-        key = self.registries.version, self.version
+        key = self._feed.version(LAYOUT)
         if self._layout is None or self._layout[0] != key:
             self._layout = key, Layout(self.registries, self.loaded, self._groups)
             self._listeners_of.clear()
-            self._narrowed.clear()
         return self._layout[1]
 
     @property
@@ -116,25 +118,25 @@ class BehaviorIndex:
             self._macros = Macros(sources)
             self._runs.clear()
             self._holding.clear()
-            self._stale.update(self.loaded)
-            self.version += 1
+            for owner in self.loaded:
+                self._feed.mark(BEHAVIOR, owner)
 
     async def refresh(self) -> None:
         """Read the templates of whatever has changed."""
         async with self._turn:
+            await self.load()
             self._note_macros()
-            while self._stale:
-                changed = self._stale.copy()
-                async for owner in yield_periodically(changed):
-                    if (behavior := self.loaded.get(owner)) and behavior.is_large:
-                        await self.prepare(owner, behavior)
-                    self._analyse(owner)
-                await self._follow_script_calls(changed)
-                # Last, so that a refresh which is cancelled leaves its work to the next.
-                self._stale -= {
-                    it for it in changed if self._analysed.get(it) is self.loaded.get(it)
-                }
-                self._listeners_of.clear()
+            while changed := self._unanalysed.take():
+                try:
+                    async for owner in yield_periodically(changed):
+                        if (behavior := self.loaded.get(owner)) and behavior.is_large:
+                            await self.prepare(owner, behavior)
+                        self._analyse(owner)
+                    await self._follow_script_calls(set(changed))
+                except BaseException:
+                    # A refresh that is cancelled leaves its work to the next.
+                    self._unanalysed.update(changed)
+                    raise
 
     def run(self, owner: str, behavior: Behavior, start: Start | None = None) -> Run:
         """Return what a run of a behavior can do."""
@@ -184,10 +186,8 @@ class BehaviorIndex:
 
     def _analyse(self, owner: str) -> None:
         behavior = self.loaded.get(owner)
-        self._analysed[owner] = behavior
         self._script_calls.pop(owner, None)
         if behavior is None:
-            del self._analysed[owner]
             self._listen(owner, [])
         elif not owner.startswith("script."):
             self._listen(owner, list(self.listeners_in(owner, behavior, [Start()])))
@@ -195,12 +195,16 @@ class BehaviorIndex:
             self._script_calls[owner] = calls
 
     def _listen(self, owner: str, listeners: list[Listener]) -> None:
-        for it in self._listeners.pop(owner, ()):
+        old = self._listeners.pop(owner, [])
+        for it in old:
             self._listening.move(it, it.keys, ())
         if listeners:
             self._listeners[owner] = listeners
         for it in listeners:
             self._listening.move(it, (), it.keys)
+        for key in {key for it in (*old, *listeners) for key in it.keys}:
+            self._feed.mark(LISTENERS, key)
+        self._listeners_of.clear()
 
     def _scripts_called(
         self, owner: str, behavior: Behavior, start: Start
@@ -284,9 +288,7 @@ class BehaviorIndex:
 
     def hearing(self, event_type: str) -> list[Listener]:
         """Return the listeners to an event."""
-        # Device triggers listen to such as `zha_event`, and tag triggers to `tag_scanned`.
-        names = (event_type, ANY, event_type.rpartition("_")[0], event_type.partition(".")[0])
-        found = self._listening.union(f"{EVENT}{it}" for it in names)
+        found = self._listening.union(event_keys(event_type))
         return self._ordered(found) if found else []
 
     def _ordered(self, listeners: Iterable[Listener]) -> list[Listener]:
@@ -299,7 +301,7 @@ class BehaviorIndex:
             return self._listeners_of[entity_id]
         keys = layout.keys(entity_id)
         found = [
-            self._narrowed.setdefault((it, reads), replace(it, reads=reads))
+            it.narrowed(reads)
             for it in self._ordered(self._listening.union(keys))
             if (
                 reads := frozenset(

@@ -3,70 +3,129 @@
 A template that reads every light would make each walk cover the whole home. So a listener that does
 not name what has changed is followed only if some route from it, with any values and in any state
 of the home, ends in an effect of interest.
+
+Those routes are kept as a graph. Each piece notes the behaviors, listeners and services that it has
+read, and only the pieces that read a changed one are worked out again.
 """
 
-from collections.abc import Awaitable, Callable, Hashable
-from dataclasses import dataclass, field
+import asyncio
+from collections.abc import Awaitable, Callable, Hashable, Iterable
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, override
 
-from ..helpers.thread_bridge import yield_periodically
+from ..helpers.thread_bridge import yield_if_busy
+from ..index.feed import BEHAVIOR, LISTENERS, SERVICES, Topic
+from ..index.registries import Groups
 from ..model.effects import ANY, Effect
 from .index import BehaviorIndex
 from .listeners import Listener
 from .reach import Arrival, Reach
 from .routes import Route
 from .templates import Assumption
-from .templates.values import UNKNOWN, Value, from_client
-from .triggers import Change
+from .templates.values import UNKNOWN, from_client
+
+_ALL_KEYS = ""
 
 
 @dataclass(eq=False, slots=True)
 class _Node:
     """One piece of a walk. It is worked out once, whichever routes pass through it."""
 
-    work: Callable[[], object] | None
-    following: list[_Node] = field(default_factory=list)
-    leads_there: bool | None = None
+    work: Callable[[], Awaitable[None] | None]
+    following: dict[_Node, None] | None = None
+    """The pieces that it leads to, or None until it is worked out."""
+    counts: bool = False
+    """Whether it has an effect of interest itself."""
 
 
 class Interest(Reach):
-    """A walk that keeps its pieces as a graph. It is replaced whenever the home changes."""
+    """A walk that keeps its pieces as a graph. It holds for one layout and one `holds_for`."""
 
     def __init__(
         self, index: BehaviorIndex, holds_for: Callable[[Effect], bool], **home: Any
     ) -> None:
         super().__init__(index, self, **home)
         self.holds_for = holds_for
+        self._stale = {
+            it: self._registries.feed.follow(it) for it in (BEHAVIOR, LISTENERS, SERVICES)
+        }
+        self._current = _Node(lambda: None)
+        self._following: dict[_Node, None] = {}
+        self._turn = asyncio.Lock()
+        self._start_afresh()
+
+    def _start_afresh(self) -> None:
         self._nodes: dict[Hashable, _Node] = {}
-        self._current = _Node(None)
+        self._readers = {it: Groups[_Node]() for it in self._stale}
+        self._leads_there: dict[_Node, bool] = {}
+        self._outdated = 0
+        self._forget_runs()
+
+    async def catch_up(self) -> None:
+        """Forget the pieces that have read something which has changed since."""
+        if any(self._stale.values()):
+            async with self._turn:
+                self._forget_outdated()
+
+    def _forget_outdated(self) -> None:
+        outdated: set[_Node] = set()
+        for topic, stale in self._stale.items():
+            for key in [*stale.drain(), _ALL_KEYS] if stale else ():
+                outdated |= self._readers[topic].sets.pop(key, set())
+                if topic is BEHAVIOR:
+                    del self._starts[key]
+        if not outdated:
+            return
+        for node in outdated:
+            node.following, node.counts = None, False
+        # A new one, since a search that is under way still writes to the old.
+        self._leads_there = {}
+        self._outdated += len(outdated)
+        # What only those pieces led to stays in the graph, so it must not grow for ever.
+        if self._outdated > 4 * len(self._nodes):
+            self._start_afresh()
 
     def is_ruled_out(self, arrival: Arrival) -> bool:
         """Tell whether a listener is already known to lead nowhere."""
-        return (node := self._nodes.get(arrival)) is not None and node.leads_there is False
+        return (node := self._nodes.get(arrival)) is not None and self._leads_there.get(
+            node
+        ) is False
 
     async def can_lead_there(self, arrival: Arrival) -> bool:
         """Tell whether a listener can lead to an effect of interest."""
+        known = self._leads_there
         first = self._node(arrival, self._enter_with_anything, arrival)
         came_from: dict[_Node, _Node | None] = {first: None}
         pending = [first]
-        async for node in yield_periodically(pending):
-            if work := node.work:
-                self._current, node.work = node, None
-                work()
-            if node.leads_there:
-                while before := came_from[node]:
-                    before.leads_there, node = True, before  # noqa: PLW2901
+        for node in pending:
+            following = await self._work_out(node) if node.following is None else node.following
+            if node.counts or known.get(node):
+                on_route: _Node | None = node
+                while on_route:
+                    known[on_route], on_route = True, came_from[on_route]
                 return True
-            for it in node.following if node.leads_there is None else ():
+            for it in () if node in known else following:
                 if it not in came_from:
                     came_from[it] = node
                     pending.append(it)
-        for node in pending:
-            node.leads_there = False
+        known.update(dict.fromkeys(pending, False))
         return False
 
-    def _node(self, key: Hashable, work: Callable[..., object], *args: Any) -> _Node:
+    async def _work_out(self, node: _Node) -> dict[_Node, None]:
+        await yield_if_busy()
+        # One at a time, since a long piece lets other calls run before it is done.
+        async with self._turn:
+            if node.following is None:
+                self._current, self._following = node, {}
+                if (more := node.work()) is not None:
+                    await more
+                node.following = self._following
+            return node.following
+
+    def _node(
+        self, key: Hashable, work: Callable[..., Awaitable[None] | None], *args: Any
+    ) -> _Node:
         if (node := self._nodes.get(key)) is None:
             node = self._nodes[key] = _Node(partial(work, *args))
         return node
@@ -80,25 +139,22 @@ class Interest(Reach):
 
     @override
     def _once(self, key: Hashable, work: Callable[..., Awaitable[None] | None], *args: Any) -> None:
-        self._current.following.append(self._node(key, work, *args))
+        self._following[self._node(key, work, *args)] = None
+
+    @override
+    def _depends_on(self, topic: Topic[str], keys: Iterable[str] | None = None) -> None:
+        self._readers[topic].move(self._current, (), [_ALL_KEYS] if keys is None else keys)
 
     @override
     def _is_listening(self, listener: Listener) -> bool:
         return True
 
     @override
-    def _follow(
-        self,
-        arrival: Arrival,
-        cause: Change | Value,
-        known: Assumption | None,
-        route: Route,
-        *,
-        is_sure: bool = False,
-    ) -> None:
+    def _arrive(self, arrival: Arrival, *, is_sure: bool = False) -> bool:
         self._once(arrival, self._enter_with_anything, arrival)
+        return False
 
     @override
     def _note(self, route: Route, action: str, **fields: Any) -> None:
         if self.holds_for(Effect(action=action, behind=route.behind, cause=route.cause, **fields)):
-            self._current.leads_there = True
+            self._current.counts = True

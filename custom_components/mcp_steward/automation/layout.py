@@ -19,7 +19,7 @@ type Moves = Mapping[str, Iterable[tuple[str, str]]]
 
 
 class Layout:
-    """It keeps its answers, so it is replaced whenever the home's registries or groups change."""
+    """It keeps its answers, so it is replaced whenever `LAYOUT` is marked."""
 
     def __init__(
         self,

@@ -1,15 +1,23 @@
 """What makes an automation, a script or a derived entity react to a change or an event."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property
 
+from ..model.effects import ANY
 from .behavior import Trigger
 from .entity_sets import EVERYTHING, Read
 from .starts import Start
 from .triggers import event_types
 
 EVENT = "event:"
+
+
+def event_keys(event_type: str) -> tuple[str, ...]:
+    """Return the keys under which the listeners to an event are indexed."""
+    # Device triggers listen to such as `zha_event`, and tag triggers to `tag_scanned`.
+    names = (event_type, ANY, event_type.rpartition("_")[0], event_type.partition(".")[0])
+    return tuple(EVENT + it for it in names)
 
 
 class Role(Enum):
@@ -32,6 +40,13 @@ class Listener:
     trigger: Trigger | None = None
     start: Start | None = None
     """For a condition: the run in which it is one."""
+    _narrowed: dict[frozenset[Read], Listener] = field(default_factory=dict, init=False, repr=False)
+
+    def narrowed(self, reads: frozenset[Read]) -> Listener:
+        """Return it with only some of its reads. The same reads give the same object."""
+        if reads not in self._narrowed:
+            self._narrowed[reads] = replace(self, reads=reads)
+        return self._narrowed[reads]
 
     @cached_property
     def named(self) -> frozenset[str]:

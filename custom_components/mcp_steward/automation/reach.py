@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, override
 
 from homeassistant.const import STATE_UNAVAILABLE
 
+from ..index.feed import BEHAVIOR, SERVICES
 from ..model.effects import ANY, Cause, Fate, Hazard
 from .actions import Action
 from .behavior import RUNNABLE, Behavior
@@ -65,14 +66,17 @@ class Reach(Calls):
 
     def _changed(self, change: Change, route: Route, redefined: bool) -> None:  # noqa: FBT001
         entity_id = change.entity_id
-        for listener in self._index.watching(entity_id, self.layout):
+        for listener in self._watching(entity_id, self.layout):
             if redefined or _is_felt(listener, change):
                 self.wake(listener, change, route)
-        for listener in self._index.hearing("state_changed"):
+        for listener in self._hearing("state_changed"):
             data = mapping(state_objects(change))
             if listener.trigger and can_hear(listener.trigger, data):
                 arrival = Arrival(listener, Cause.FOLLOWING, route.vague, change.from_client)
-                self._follow(arrival, data, self._assumption(change), route.onward(direct=False))
+                if self._arrive(arrival):
+                    self._follow(
+                        arrival, data, self._assumption(change), route.onward(direct=False)
+                    )
         if change.from_client:
             self._fill_in_commands(entity_id, route)
         if entity_id.startswith("timer."):
@@ -85,7 +89,7 @@ class Reach(Calls):
     def held_back(self, timer: str, route: Route) -> None:
         """Add the steps that run when a timer finishes, as taken away or re-timed."""
         data = mapping({"entity_id": constant(timer)}, UNKNOWN)
-        for it in (*self._index.hearing("timer.finished"), *self._index.watching(timer)):
+        for it in (*self._hearing("timer.finished"), *self._watching(timer, self._index.layout)):
             trigger = it.trigger if it.role is Role.TRIGGER and self._is_listening(it) else None
             if trigger is None or ANY in event_types(trigger):
                 continue
@@ -95,6 +99,9 @@ class Reach(Calls):
 
     def _fill_in_commands(self, entity_id: str, route: Route) -> None:
         """Add the `rest_command`s and `shell_command`s that take a client's text from an entity."""
+        self._depends_on(SERVICES)
+        # New macros mark every behavior.
+        self._depends_on(BEHAVIOR)
         for service, config in self._index.definitions.items():
             reads = (
                 it for text in templates_in(config) for it in reads_of(text, self._index.macros)
@@ -109,14 +116,15 @@ class Reach(Calls):
     @override
     def event(self, event_type: str, data: Value, route: Route) -> None:
         """Add what follows when an event fires."""
-        for it in self._index.hearing(event_type) if route.goes_on else ():
+        for it in self._hearing(event_type) if route.goes_on else ():
             if it.trigger and can_hear(it.trigger, data):
                 # Whatever sets off a trigger on every call does not aim at it.
                 is_aimed = event_type != "call_service" and ANY not in event_types(it.trigger)
                 onward = route.onward(direct=is_aimed)
                 is_sure = onward.cause is Cause.STARTED and not event_type.endswith("_reloaded")
                 arrival = Arrival(it, onward.cause, route.vague, data.source is Source.CLIENT)
-                self._follow(arrival, data, None, onward, is_sure=is_sure)
+                if self._arrive(arrival, is_sure=is_sure):
+                    self._follow(arrival, data, None, onward, is_sure=is_sure)
 
     def wake(self, listener: Listener, change: Change, route: Route) -> None:
         """Add what follows when a change is one that a listener reads."""
@@ -124,27 +132,27 @@ class Reach(Calls):
             return
         # A run for each entity is worth its time only where the entity is named.
         is_named = not route.guessed and change.entity_id in listener.named
+        is_condition = listener.role is Role.CONDITION
+        direct = listener.role is not Role.SOURCE
+        cause = Cause.PERMITTED if is_condition else route.cause_onward(direct=direct)
+        vague = route.vague or (listener.is_vague and not change.from_client)
+        arrival = Arrival(listener, cause, vague, change.from_client)
+        is_sure = is_named and not is_condition
+        if not self._arrive(arrival, is_sure=is_sure):
+            return
         known = self._assumption(change) if is_named or change.from_client else None
-        if listener.role is Role.CONDITION:
-            tested = {
-                change.entity_id,
-                *self.layout.flattened([change.entity_id], every_group=True),
-            }
-            onward = replace(
-                route,
-                behind=(),
-                cause=Cause.PERMITTED,
-                fate=None,
-                condition_on=frozenset(it for it in tested if it.startswith(_SECURED)),
-            )
-        else:
-            onward = route.onward(direct=listener.role is not Role.SOURCE)
-        if listener.is_vague and not change.from_client:
-            onward = replace(onward, vague=True)
-        arrival = Arrival(listener, onward.cause, onward.vague, change.from_client)
-        self._follow(
-            arrival, change, known, onward, is_sure=is_named and listener.role is not Role.CONDITION
-        )
+        tested = self._secured_among(change.entity_id) if is_condition else frozenset[str]()
+        onward = Route(route.via, (), cause, None, route.guessed, vague, tested)
+        self._follow(arrival, change, known, onward, is_sure=is_sure)
+
+    def _secured_among(self, entity_id: str) -> frozenset[str]:
+        members = {entity_id, *self.layout.flattened([entity_id], every_group=True)}
+        return frozenset(it for it in members if it.startswith(_SECURED))
+
+    def _arrive(self, arrival: Arrival, *, is_sure: bool = False) -> bool:
+        """Come to a listener, and tell whether to go on into it."""
+        is_ruled_out = not is_sure and self._interest.is_ruled_out(arrival)
+        return not is_ruled_out and self._is_listening(arrival.listener)
 
     def _is_listening(self, listener: Listener) -> bool:
         if (state := self._hass.states.get(listener.owner)) is None or state.domain not in RUNNABLE:
@@ -166,10 +174,6 @@ class Reach(Calls):
         is_sure: bool = False,
     ) -> None:
         """Go on into a listener. Unless the route is sure to matter, first see that it can."""
-        if (not is_sure and self._interest.is_ruled_out(arrival)) or not self._is_listening(
-            arrival.listener
-        ):
-            return
         # Past a guess, so many entities can change that one run has to stand for them all.
         is_one_of_many = route.guessed and isinstance(cause, Change) and not arrival.is_typed
         heard = None if is_one_of_many else cause
@@ -195,7 +199,7 @@ class Reach(Calls):
     ) -> None:
         listener = arrival.listener
         owner, trigger = listener.owner, listener.trigger
-        if (behavior := self._index.loaded.get(owner)) is None:
+        if (behavior := self._loaded(owner)) is None:
             return
         if listener.role is Role.SOURCE:
             self._derive(owner, behavior, listener.reads, known, route)
@@ -308,7 +312,7 @@ class Reach(Calls):
     def ended(self, script: str, route: Route, fate: Fate | None = None) -> None:
         """Add the steps that wait for a script to end, or that use its response."""
         for key in self._index.result_keys(script):
-            for listener in self._index.listening_to(key):
+            for listener in self._listening_to(key):
                 reads = frozenset(it for it in listener.reads if key in it.entity_set.index_keys)
                 if listener.role is Role.SOURCE:
                     self.changed(Change(listener.owner), route.onward(direct=False))

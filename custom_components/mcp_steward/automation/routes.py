@@ -1,16 +1,18 @@
 """How a step is reached, and a walk that collects the effects along such routes."""
 
 from collections import deque
-from collections.abc import Awaitable, Callable, Hashable, Iterator, Mapping
+from collections.abc import Awaitable, Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 from ..helpers.thread_bridge import yield_periodically
+from ..index.feed import BEHAVIOR, LISTENERS, Topic
 from ..model.effects import Cause, Effect, Fate, Hazard
 from .behavior import Behavior
 from .index import BehaviorIndex
 from .layout import Layout
+from .listeners import Listener, event_keys
 from .runs import Run
 
 _MOST_WORK = 200_000
@@ -45,15 +47,11 @@ class Route:
 
     def onward(self, *, direct: bool) -> Route:
         """Go on to whatever a change or an event sets off."""
-        started = direct and self.cause.is_own
-        return Route(
-            self.via,
-            (),
-            Cause.STARTED if started else Cause.FOLLOWING,
-            None,
-            self.guessed,
-            self.vague,
-        )
+        return Route(self.via, (), self.cause_onward(direct=direct), None, self.guessed, self.vague)
+
+    def cause_onward(self, *, direct: bool) -> Cause:
+        """Return how the client leads to whatever a change or an event sets off."""
+        return Cause.STARTED if direct and self.cause.is_own else Cause.FOLLOWING
 
     @property
     def goes_on(self) -> bool:
@@ -120,8 +118,34 @@ class Walk:
         if effect not in self._effects or (self._effects[effect].guessed and not route.guessed):
             self._effects[effect] = replace(effect, via=route.via, guessed=route.guessed)
 
+    def _depends_on(self, topic: Topic[str], keys: Iterable[str] | None = None) -> None:
+        """Hear what the present piece of work reads, besides the layout. None is all of a topic.
+
+        A walk that is kept must know, so behaviors and listeners are read through the methods below.
+        """
+
+    def _hearing(self, event_type: str) -> list[Listener]:
+        self._depends_on(LISTENERS, event_keys(event_type))
+        return self._index.hearing(event_type)
+
+    def _watching(self, entity_id: str, layout: Layout) -> list[Listener]:
+        self._depends_on(LISTENERS, layout.keys(entity_id))
+        return self._index.watching(entity_id, layout)
+
+    def _listening_to(self, key: str) -> list[Listener]:
+        self._depends_on(LISTENERS, [key])
+        return self._index.listening_to(key)
+
+    def _all_loaded(self) -> Mapping[str, Behavior]:
+        self._depends_on(BEHAVIOR)
+        return self._index.loaded
+
+    def _loaded(self, entity_id: str) -> Behavior | None:
+        self._depends_on(BEHAVIOR, [entity_id])
+        return self._index.loaded.get(entity_id)
+
     def _behavior(self, entity_id: str) -> Behavior | None:
-        return self._planned.get(entity_id) or self._index.loaded.get(entity_id)
+        return self._planned.get(entity_id) or self._loaded(entity_id)
 
     def remark_on(self, owner: str, found: Run) -> None:
         """Have the reply say so if a behavior was too large to read."""

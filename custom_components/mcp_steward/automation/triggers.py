@@ -6,6 +6,7 @@ import re
 from typing import Any
 
 from homeassistant.const import Platform
+from homeassistant.helpers.template import is_template_string
 
 from ..index.targets import TARGET_KEYS
 from ..model.effects import ANY
@@ -198,11 +199,15 @@ def can_hear(trigger: Trigger, data: Value) -> bool:
 def _matches(wanted: Any, data: Value) -> bool:
     if isinstance(wanted, Mapping):
         return all(_matches(it, field_of(data, key)) for key, it in wanted.items())
-    if not isinstance(wanted, (str, list)) or is_dynamic(wanted):
+    if not isinstance(wanted, (str, list)):
         return True
+    names = [wanted] if isinstance(wanted, str) else list(strings(wanted))
     # Whether a service gets one id or a list of them depends on who calls it.
-    listed = union(union(it.items) if isinstance(it, Items) else Value(it) for it in data)
-    return listed.texts is None or not {*listed.texts}.isdisjoint(strings(wanted))
+    listed = [own for it in data for own in (union(it.items) if isinstance(it, Items) else [it])]
+    for it in listed:
+        if not (isinstance(it, Literal) and isinstance(it.value, str)) or it.value in names:
+            return True
+    return not listed or any(map(is_template_string, names))
 
 
 def new_state(change: Change) -> Value | None:

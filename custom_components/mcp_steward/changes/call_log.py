@@ -5,6 +5,7 @@ from contextlib import suppress
 import time
 from typing import Any
 
+from ..index.feed import ACTIVITY
 from ..model.request import Request
 from ..model.values import encode
 from ..policy.redaction.data import mask_typed_text
@@ -48,6 +49,7 @@ class CallLog:
                 size,
             )
         )
+        self._scope.registries.feed.mark(ACTIVITY, "call")
 
     def flush(self) -> None:
         """Write the backlog, or keep it until the disk takes it."""

@@ -232,6 +232,11 @@ class Disk:
             else:
                 self._cache.pop(file, None)
 
+    @property
+    def is_watching(self) -> bool:
+        """Whether `mend` has replaced files to look at."""
+        return bool(self._displaced)
+
     def mend(self) -> None:
         """Bring over what was written to files after we had replaced them. Waits for no commit."""
         if not self._writing.acquire(blocking=False):

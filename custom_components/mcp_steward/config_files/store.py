@@ -1,5 +1,6 @@
 """The long-lived owner of the cache, and the only way to the disk."""
 
+from collections.abc import Callable
 import os
 from pathlib import Path
 
@@ -12,16 +13,26 @@ from .paths import confined
 class Sources:
     """A configuration folder. It may be shared between threads; a draft may not."""
 
-    def __init__(self, config_dir: str | os.PathLike[str], access: Access | None = None) -> None:
+    def __init__(
+        self,
+        config_dir: str | os.PathLike[str],
+        access: Access | None = None,
+        written: Callable[[str], None] = lambda _: None,
+    ) -> None:
+        """`written` is told of each file that `commit` changes."""
         self.root = Path(os.path.realpath(config_dir))
         self.access = access or Access()
         self._disk = Disk(self.root)
-        self.writes = 0
-        """Grows with each change that is made through `commit`."""
+        self._written = written
 
     def draft(self) -> Draft:
         """Begin reading, or planning edits."""
         return Draft(self._disk)
+
+    @property
+    def needs_mending(self) -> bool:
+        """Whether someone may still write to a file that a commit has replaced."""
+        return self._disk.is_watching
 
     def mend(self) -> None:
         """Bring over what someone wrote to a file just after a commit had replaced it."""
@@ -36,4 +47,4 @@ class Sources:
         elif version is None or (version.file, version.text) != (file, change.after):
             version = Version(file, change.after)
         self._disk.replace(file, change.before, version)
-        self.writes += 1
+        self._written(file)

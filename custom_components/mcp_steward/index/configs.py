@@ -1,14 +1,11 @@
 """The objects of every kind that has a body, with what each of them names."""
 
 import asyncio
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from homeassistant.config_entries import SIGNAL_CONFIG_ENTRY_CHANGED
-from homeassistant.core import CALLBACK_TYPE, Event, callback
 from homeassistant.helpers import entity_registry as er
-from homeassistant.helpers.dispatcher import async_dispatcher_connect
 
 from ..automation.index import BehaviorIndex
 from ..automation.mentions import Sense, mentions
@@ -18,7 +15,8 @@ from ..helpers.thread_bridge import compute, yield_periodically
 from ..kinds import KINDS
 from ..kinds.base import Item, Workspace
 from ..model.values import encode
-from .other_sources import AREA, FILE, INTEGRATION, PIPELINE, READERS, Files
+from .feed import BEHAVIOR, CONFIG, ENTITY, KIND, PLACES
+from .other_sources import FILE, PIPELINE, READERS, Files
 from .registries import Groups
 
 BODY_KINDS = tuple(name for name, kind in KINDS.items() if kind.has_body)
@@ -89,34 +87,10 @@ class ConfigIndex:
         """What the last reading of the files could not take in."""
         self._mentioning = Groups[str]()
         self._stored: list[dict[str, Any]] = []
-        self.on_entry: list[Callable[[str], None]] = []
-        self.stale: set[str] = {*BODY_KINDS, *READERS}
+        self.stale = self._registries.feed.follow(KIND, PLACES, ENTITY, BEHAVIOR)
+        """Kinds to read again. An entity stands for the kind that is named like its domain."""
+        self.stale.update((*BODY_KINDS, *READERS))
         self._turn = asyncio.Lock()
-        for listeners in (behaviors.on_behavior, behaviors.registries.on_info):
-            listeners.append(lambda entity_id: self.stale.add(entity_id.partition(".")[0]))
-        behaviors.registries.on_places.append(lambda: self.stale.add(AREA))
-
-    @callback
-    def async_listen(self) -> list[CALLBACK_TYPE]:
-        """Note the events after which a kind has to be read again. Runs on Home Assistant's loop."""
-        names = {
-            event: [it for it in BODY_KINDS if event in KINDS[it].events]
-            for name in BODY_KINDS
-            for event in KINDS[name].events
-        }
-
-        @callback
-        def note(event: Event[Any]) -> None:
-            self.stale.update(names[str(event.event_type)])
-
-        @callback
-        def note_entry(*_: Any) -> None:
-            self.stale.update(("helper", INTEGRATION))
-
-        return [
-            *(self._hass.bus.async_listen(event, note) for event in names),
-            async_dispatcher_connect(self._hass, SIGNAL_CONFIG_ENTRY_CHANGED, note_entry),
-        ]
 
     async def catch_up(self, workspace: Workspace) -> Files:
         """Be as current as a thorough refresh, for a few stats if no file has changed."""
@@ -133,18 +107,18 @@ class ConfigIndex:
         async with self._turn:
             workspace = workspace.fresh()
             files = Files(workspace) if thorough else None
-            if self.files and not thorough and not self.stale.isdisjoint(_IN_FILES):
+            stale = {it.partition(".")[0] for it in self.stale.take()}
+            names = [it for it in (*BODY_KINDS, *READERS) if thorough or it in stale]
+            if self.files and not thorough and not stale.isdisjoint(_IN_FILES):
                 # What is read now may be of a change that is taken back before the next look.
                 self.files.look()
-            for name in (*BODY_KINDS, *READERS):
-                if thorough or name in self.stale:
-                    self.stale.discard(name)
-                    try:
-                        read = READERS.get(name) or KINDS[name].items
-                        await self._read(name, await read(workspace))
-                    except BaseException:
-                        self.stale.add(name)
-                        raise
+            try:
+                while names:
+                    read = READERS.get(names[0]) or KINDS[names[0]].items
+                    await self._read(names[0], await read(workspace))
+                    del names[0]
+            finally:
+                self.stale.update(names)
             if files:
                 await self._read(FILE, await files.read())
                 problems = (it for name in BODY_KINDS for it in KINDS[name].problems(workspace))
@@ -178,8 +152,7 @@ class ConfigIndex:
             entries[key] = entry
         if entries is self.entries:
             self.naming.move(key, old.keys if old else (), entry.keys if entry else ())
-        for listener in self.on_entry:
-            listener(key)
+        self._registries.feed.mark(CONFIG, key)
 
     def users(self, kind: str, name: str) -> list[tuple[IndexedConfig, list[Reference]]]:
         """Return the objects that name something, each with the places where it does."""

@@ -1,16 +1,14 @@
-"""The home's entities, devices and places, indexed on our thread and kept current by events."""
+"""The home's entities, devices and places, indexed on the server thread."""
 
 import asyncio
-from collections.abc import Callable, Iterable, Set as AbstractSet
+from collections.abc import Hashable, Iterable, Set as AbstractSet
+from dataclasses import replace
 from typing import Any
 
-from homeassistant.components.homeassistant.exposed_entities import async_listen_entity_updates
-from homeassistant.const import EVENT_STATE_CHANGED
-from homeassistant.core import CALLBACK_TYPE, Event, HomeAssistant, callback
+from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import (
     area_registry as ar,
     device_registry as dr,
-    entity_registry as er,
     floor_registry as fr,
     label_registry as lr,
 )
@@ -18,6 +16,18 @@ from homeassistant.helpers import (
 from ..compat import lookups
 from ..helpers.thread_bridge import call_on, yield_periodically
 from .entity_info import EntityInfo, read_entity_info
+from .feed import (
+    DEVICE,
+    DEVICE_EVENT,
+    ENTITY,
+    ENTITY_EVENT,
+    INTEGRATION,
+    LAYOUT,
+    PLACE_EVENT,
+    PLACES,
+    STATE,
+    ChangeFeed,
+)
 
 type Device = dr.DeviceEntry | dr.ChildDeviceEntry
 
@@ -50,10 +60,11 @@ class Groups[V]:
 
 
 class RegistryIndex:
-    """Home Assistant's loop only notes which ids changed; `refresh` does the work on ours."""
+    """The bottom of the index. `refresh` reads what events have marked, and marks what differs."""
 
     def __init__(self, hass: HomeAssistant) -> None:
         self.hass = hass
+        self.feed = ChangeFeed()
         self.entities: dict[str, EntityInfo] = {}
         self.devices: dict[str, Device] = {}
         self.areas: dict[str, ar.AreaEntry] = {}
@@ -68,52 +79,17 @@ class RegistryIndex:
         self.by_state = Groups[str]()
         self.child_devices = Groups[str]()
         self.labelled_devices = Groups[str]()
-        self.version = 0
-        """Grows when anything but a state changes."""
-        self.on_entity: list[Callable[[str], None]] = []
-        """Told of every change to an entity, its state included."""
-        self.on_info: list[Callable[[str], None]] = []
-        self.on_device: list[Callable[[str], None]] = []
-        self.on_places: list[Callable[[], None]] = []
+        self._titles: dict[str, str] = {}
         self._states: dict[str, str] = {}
-        self._stale_entities: set[str] = set()
-        self._stale_devices: set[str] = set()
-        self._stale_places = True
+        self._stale_entities = self.feed.follow(ENTITY_EVENT)
+        self._stale_devices = self.feed.follow(DEVICE_EVENT)
+        self._stale_places = self.feed.follow(PLACE_EVENT, INTEGRATION)
         self._turn = asyncio.Lock()
 
-    @callback
-    def async_listen(self) -> list[CALLBACK_TYPE]:
-        """Start noting changes. Runs on Home Assistant's loop."""
-        hass = self.hass
-        devices = dr.async_get(hass)
-        self._stale_entities.update(hass.states.async_entity_ids(), er.async_get(hass).entities)
-        self._stale_devices.update(
-            device.id for device in (*devices.devices, *devices.child_devices)
-        )
-
-        @callback
-        def entity(event: Event[Any]) -> None:
-            self._stale_entities.add(event.data["entity_id"])
-            if "old_entity_id" in event.data:
-                self._stale_entities.add(event.data["old_entity_id"])
-
-        @callback
-        def device(event: Event[Any]) -> None:
-            self._stale_devices.add(event.data["device_id"])
-
-        @callback
-        def places(_: Event[Any] | None = None) -> None:
-            self._stale_places = True
-
-        return [
-            hass.bus.async_listen(EVENT_STATE_CHANGED, entity),
-            hass.bus.async_listen(er.EVENT_ENTITY_REGISTRY_UPDATED, entity),
-            hass.bus.async_listen(dr.EVENT_DEVICE_REGISTRY_UPDATED, device),
-            hass.bus.async_listen(ar.EVENT_AREA_REGISTRY_UPDATED, places),
-            hass.bus.async_listen(fr.EVENT_FLOOR_REGISTRY_UPDATED, places),
-            hass.bus.async_listen(lr.EVENT_LABEL_REGISTRY_UPDATED, places),
-            async_listen_entity_updates(hass, "conversation", places),
-        ]
+    @property
+    def version(self) -> Hashable:
+        """Changes when anything but a state does."""
+        return self.feed.version(ENTITY, DEVICE, PLACES)
 
     def entities_of_device(self, device_id: str) -> set[str]:
         """Return the entities of a device and of its parts."""
@@ -124,27 +100,30 @@ class RegistryIndex:
         async with self._turn:
             if self._stale_places:
                 await call_on(self.hass.loop, self._async_copy_places)
-                self.version += 1
-                for listener in self.on_places:
-                    listener()
-            if self._stale_devices:
-                await self._drain(self._stale_devices, self._read_device)
-            if self._stale_entities:
-                await self._drain(self._stale_entities, self._read_entity)
-
-    @staticmethod
-    async def _drain(stale: set[str], read: Callable[[str], None]) -> None:
-        async for key in yield_periodically(stale.copy()):
-            # Before reading, so that a change made meanwhile marks it again.
-            stale.discard(key)
-            read(key)
+            async for device_id in yield_periodically(self._stale_devices.drain()):
+                self._read_device(device_id)
+            async for entity_id in yield_periodically(self._stale_entities.drain()):
+                self._read_entity(entity_id)
 
     @callback
     def _async_copy_places(self) -> None:
-        self._stale_places = False
-        self.areas = {area.id: area for area in ar.async_get(self.hass).async_list_areas()}
-        self.floors = {it.floor_id: it for it in fr.async_get(self.hass).async_list_floors()}
-        self.labels = {it.label_id: it for it in lr.async_get(self.hass).async_list_labels()}
+        hass, old = self.hass, self._places()
+        self._stale_places.take()
+        self.areas = {area.id: area for area in ar.async_get(hass).async_list_areas()}
+        self.floors = {it.floor_id: it for it in fr.async_get(hass).async_list_floors()}
+        self.labels = {it.label_id: it for it in lr.async_get(hass).async_list_labels()}
+        for sort, places in self._places().items():
+            if places != old[sort]:
+                self.feed.mark(PLACES, sort)
+                self.feed.mark(LAYOUT, sort)
+        # A template can pick entities by the title of their integration's entry.
+        titles = {it.entry_id: it.title for it in hass.config_entries.async_entries()}
+        if titles != self._titles:
+            self._titles = titles
+            self.feed.mark(LAYOUT, "integration")
+
+    def _places(self) -> dict[str, object]:
+        return {"area": self.areas, "floor": self.floors, "label": self.labels}
 
     def _read_device(self, device_id: str) -> None:
         old = self.devices.pop(device_id, None)
@@ -153,12 +132,12 @@ class RegistryIndex:
             self.devices[device_id] = new
         self.child_devices.move(device_id, [parent_of(old)], [parent_of(new)])
         self.labelled_devices.move(device_id, old.labels if old else (), new.labels if new else ())
-        self.version += 1
+        if not (old and new and old.labels == new.labels and parent_of(old) == parent_of(new)):
+            self.feed.mark(LAYOUT, device_id)
         # Moving a device moves its entities and children, but fires no event for them.
         for member in (device_id, *self.child_devices[device_id]):
             self._stale_entities.update(self.by_device[member])
-            for listener in self.on_device:
-                listener(member)
+            self.feed.mark(DEVICE, member)
 
     def _read_entity(self, entity_id: str) -> None:
         state = self.hass.states.get(entity_id)
@@ -170,8 +149,7 @@ class RegistryIndex:
         old, new = self.entities.get(entity_id), read_entity_info(self.hass, entity_id)
         if old != new:
             self._replace(entity_id, old, new)
-        for listener in self.on_entity:
-            listener(entity_id)
+        self.feed.mark(STATE, entity_id)
 
     def _replace(self, entity_id: str, old: EntityInfo | None, new: EntityInfo | None) -> None:
         if new:
@@ -188,9 +166,10 @@ class RegistryIndex:
         )
         for index, before, after in zip(indexes, _keys(old), _keys(new), strict=True):
             index.move(entity_id, before, after)
-        self.version += 1
-        for listener in self.on_info:
-            listener(entity_id)
+        self.feed.mark(ENTITY, entity_id)
+        # No target covers an entity by its name.
+        if not (old and new and replace(old, name=new.name, aliases=new.aliases) == new):
+            self.feed.mark(LAYOUT, entity_id)
 
 
 def _keys(info: EntityInfo | None) -> tuple[Iterable[str | None], ...]:

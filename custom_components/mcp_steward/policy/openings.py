@@ -9,6 +9,7 @@ from homeassistant.const import ATTR_ASSUMED_STATE
 
 from ..automation.index import BehaviorIndex
 from ..automation.interest import Interest
+from ..automation.layout import Layout
 from ..const import DOMAIN
 from ..model.effects import ANY, Cause, Effect, Hazard, OutsideCall
 from .protection import Guard, Protection, by_nature
@@ -20,6 +21,7 @@ class Openings:
     """Says why an effect needs a person, as far as that depends on what is protected."""
 
     behaviors: BehaviorIndex
+    layout: Layout
     protection: Protection
     restrictions: Sequence[LiveRule] = ()
     """The owner's rules that make some effects wait or refuse them, for whichever request."""
@@ -27,7 +29,7 @@ class Openings:
     @cached_property
     def interest(self) -> Interest:
         """What a walk must not miss."""
-        return Interest(self.behaviors, self._may_count)
+        return Interest(self.behaviors, self._may_count, layout=self.layout)
 
     def _may_count(self, effect: Effect) -> bool:
         """Tell whether an effect of the owner's steps could wait, whatever state the home is in."""

@@ -11,6 +11,7 @@ from ..automation.reach import Arrival
 from ..compat.lookups import is_exposed
 from ..config_files import Sources
 from ..helpers.thread_bridge import yield_periodically
+from ..index.feed import BEHAVIOR, DEVICE, ENTITY, EXPOSURE, LAYOUT, PLACES
 from ..model.caller import Caller
 from ..model.effects import Cause, Effect
 from ..model.errors import Code, StewardError
@@ -38,7 +39,7 @@ class Policy:
         self._registries = behaviors.registries
         self.redactor = Redactor(behaviors, sources)
         self.owner_scope = CallerScope(registries=self._registries, redactor=self.redactor)
-        self._views: dict[tuple[Visibility, ...], tuple[int, CallerScope]] = {}
+        self._scopes: dict[tuple[Visibility, ...], tuple[Hashable, CallerScope]] = {}
         self._openings: tuple[Hashable, Openings] | None = None
 
     async def scope(self, caller: Caller) -> CallerScope:
@@ -50,15 +51,15 @@ class Policy:
         limits = tuple(it for it in (self.store.settings.visibility, own) if it.hides)
         if caller.in_panel or not limits:
             return self.owner_scope
-        version = self._registries.version
-        known_at, scope = self._views.get(limits, (None, None))
+        version = self._registries.feed.version(ENTITY, DEVICE, PLACES, EXPOSURE)
+        known_at, scope = self._scopes.get(limits, (None, None))
         if scope is None or known_at != version:
             scope = await self._restrict(limits, scope, version)
-            self._views[limits] = version, scope
+            self._scopes[limits] = version, scope
         return scope
 
     async def _restrict(
-        self, limits: tuple[Visibility, ...], old: CallerScope | None, version: int
+        self, limits: tuple[Visibility, ...], old: CallerScope | None, version: Hashable
     ) -> CallerScope:
         registries = self._registries
         withheld: set[str] = set()
@@ -93,19 +94,30 @@ class Policy:
         await self._behaviors.refresh()
         settings = self.store.settings
         chosen = settings.protected, settings.marked_openings
-        key = (self._registries.version, self._behaviors.version, chosen, settings.rules)
+        home = self._registries.feed.version(ENTITY, DEVICE, LAYOUT, BEHAVIOR)
+        key = home, chosen, settings.rules
         if self._openings is None or self._openings[0] != key:
             protection = await find_protected(self._behaviors, *chosen)
             rules = restrictions(self._registries, settings.rules)
-            self._openings = key, Openings(self._behaviors, protection, rules)
-        return self._openings[1]
+            openings = Openings(self._behaviors, self._behaviors.layout, protection, rules)
+            # One that is equal keeps the routes that it has worked out.
+            if self._openings and self._openings[1] == openings:
+                openings = self._openings[1]
+            self._openings = key, openings
+        openings = self._openings[1]
+        await openings.interest.catch_up()
+        return openings
 
     async def can_lead_to_question(self, event_type: str) -> bool:
         """Tell whether an event can set off anything that waits or is refused, in any state of the home."""
         await self._behaviors.refresh()
-        for listener in self._behaviors.hearing(event_type):
-            arrival = Arrival(listener, Cause.STARTED, vague=False, is_typed=False)
-            if await (await self.openings()).interest.can_lead_there(arrival):
+        if not (listeners := self._behaviors.hearing(event_type)):
+            return False
+        interest = (await self.openings()).interest
+        for it in listeners:
+            if await interest.can_lead_there(
+                Arrival(it, Cause.STARTED, vague=False, is_typed=False)
+            ):
                 return True
         return False
 

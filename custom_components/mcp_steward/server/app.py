@@ -4,11 +4,10 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, closing
 from functools import partial
-from itertools import count
 from pathlib import Path
 from typing import Any
 
-from homeassistant.core import HomeAssistant
+from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
 from homeassistant.helpers.storage import STORAGE_DIR
 
 from ..automation.index import BehaviorIndex
@@ -30,9 +29,13 @@ from ..features.external_tools.registry import ExternalTools
 from ..features.search.index import SearchIndex
 from ..helpers.repairs import async_report
 from ..helpers.thread_bridge import call_on, run_on
+from ..index import events
 from ..index.configs import ConfigIndex
+from ..index.feed import ACTIVITY, FILES, SETTINGS
 from ..index.registries import RegistryIndex
+from ..kinds import KINDS
 from ..kinds.base import Workspace
+from ..model.effects import ANY
 from ..model.values import truncate
 from ..policy.policy import Policy
 from ..policy.store import PolicyStore
@@ -45,10 +48,7 @@ from .scheduled_audit import ScheduledAudit
 from .speaker_prompt import speaker_prompt
 from .tool_registry import ToolRegistry
 from .transport import exchange
-
-_TICK_SECONDS = 2
-_TICKS_PER_RESCAN = 15
-_TICKS_PER_PRUNE = 1800
+from .upkeep import Upkeep
 
 
 class App:
@@ -62,13 +62,15 @@ class App:
         self._reported: str | None = ""
         self._unreadable: str | None = ""
         self.registries = RegistryIndex(hass)
+        feed = self.registries.feed
         access = Access(
             roots=lambda: store.settings.file_roots, git=lambda: store.settings.git_commits
         )
-        sources = Sources(hass.config.config_dir, access)
+        sources = Sources(hass.config.config_dir, access, partial(feed.mark, FILES))
         behaviors = BehaviorIndex(self.registries, sources)
         self.policy = Policy(store, behaviors, sources)
         self.engine = Engine(self.policy, Journal(database), Editors(hass))
+        self.engine.journal.on_save.append(lambda _: feed.mark(ACTIVITY, "change"))
         config_index = ConfigIndex(behaviors)
         self.external_tools = ExternalTools(hass, self.policy)
         self.tool_registry = ToolRegistry(store, self.external_tools)
@@ -129,36 +131,17 @@ class App:
         if thorough and store.is_unsaved:
             await run_on(hass.loop, store.async_retry())
 
-    async def keep_up(self) -> None:
-        """Do between calls what the next call would otherwise have to wait for."""
-        for tick in count():
-            # Apart, so that a refresh which keeps failing keeps nothing from the disk.
-            for step in (self._refresh, self._tidy):
-                try:
-                    await step(tick)
-                except Exception as err:  # noqa: BLE001
-                    self.policy.explain(err, self.policy.owner_scope)
-            await asyncio.sleep(_TICK_SECONDS)
+    @callback
+    def async_listen(self) -> list[CALLBACK_TYPE]:
+        """Start hearing of changes to the home and to the settings."""
+        feed, store = self.registries.feed, self.policy.store
 
-    async def _refresh(self, tick: int) -> None:
-        thorough = tick % _TICKS_PER_RESCAN == 0
-        await self.registries.refresh()
-        await self.policy.openings()
-        if tick and thorough:
-            await self.policy.redactor.rescan()
-        await self.policy.redactor.refresh()
-        await self.context.config_index.refresh(self.workspace(), thorough=thorough)
-        await self.context.catalog.refresh()
-        await self.observer.look(thorough=thorough)
-        if any(it.code for it in self.policy.store.clients.values()):
-            self.context.interpreter.prepare()
+        async def settings_changed() -> None:
+            feed.mark(SETTINGS, ANY)
 
-    async def _tidy(self, tick: int) -> None:
-        self.engine.approvals.waiting()
-        self.workspace().sources.mend()
-        await self.save(thorough=tick % _TICKS_PER_RESCAN == 0)
-        if tick % _TICKS_PER_PRUNE == 0 and not self.database.fault:
-            self.database.prune(self.policy.store.settings.retention_days)
+        store.on_change.append(settings_changed)
+        kind_events = {name: kind.events for name, kind in KINDS.items()}
+        return [*events.async_listen(store.hass, feed, kind_events), *self.observer.async_listen()]
 
 
 @asynccontextmanager
@@ -172,28 +155,18 @@ async def open_app(hass: HomeAssistant, store: PolicyStore, version: str) -> Asy
             await call_on(hass.loop, async_report, hass, "journal_lost", database.set_aside)
         stack.push_async_callback(app.save, thorough=True)
         stack.push_async_callback(app.context.sandbox.close)
-        for listener in (
-            app.registries,
-            app.policy.redactor,
-            app.context.config_index,
-            app.observer,
-        ):
-            for stop in await call_on(hass.loop, listener.async_listen):
-                stack.push_async_callback(call_on, hass.loop, stop)
+        for stop in await call_on(hass.loop, app.async_listen):
+            stack.push_async_callback(call_on, hass.loop, stop)
         await app.registries.refresh()
         await app.policy.redactor.rescan()
         stack.push_async_callback(_cancel_others)
         stack.push_async_callback(app.engine.finish)
-        upkeep = asyncio.create_task(app.keep_up())
+        upkeep = asyncio.create_task(Upkeep(app).run())
         stack.callback(upkeep.cancel)
-        external_tools = asyncio.create_task(app.external_tools.keep_up())
-        stack.callback(external_tools.cancel)
         recovery = asyncio.create_task(app.recover())
         stack.callback(recovery.cancel)
         scheduled = asyncio.create_task(app.engine.run_scheduled(app.pipeline.prepare_again))
         stack.callback(scheduled.cancel)
-        audits = asyncio.create_task(app.scheduled_audit.run())
-        stack.callback(audits.cancel)
         yield app
 
 

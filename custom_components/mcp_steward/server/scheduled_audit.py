@@ -1,6 +1,5 @@
 """The audit that runs by itself, and keeps a Repair open for each error and warning."""
 
-import asyncio
 from collections.abc import Hashable
 import time
 from typing import Any
@@ -15,7 +14,6 @@ from ..model.values import digest
 from ..policy.scope import CallerScope
 from .reports import Reports
 
-_TICK_SECONDS = 1
 # After a start, devices take a while to come back. And what was mended should not stay for days.
 _PAUSE_SECONDS = 600
 _REPAIRS = 20
@@ -32,14 +30,12 @@ class ScheduledAudit:
         self._due = self._recheck = time.monotonic() + _PAUSE_SECONDS
         self._scope: Hashable = None
 
-    async def run(self) -> None:
-        """Keep at it until cancelled."""
-        while True:
-            await asyncio.sleep(_TICK_SECONDS)
-            try:
-                await self.step(time.monotonic())
-            except Exception as err:  # noqa: BLE001
-                self._policy.explain(err, self._policy.owner_scope)
+    async def keep_up(self) -> float | None:
+        """Do what is due, and return the seconds until more is."""
+        await self.step(time.monotonic())
+        if self._hours and self._hass.state is CoreState.running:
+            return min(self._due, self._recheck) - time.monotonic()
+        return None
 
     async def step(self, now: float) -> None:
         """Do what is due."""

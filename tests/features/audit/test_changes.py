@@ -20,9 +20,6 @@ async def _report(client):
 
 async def _kept_and_fresh(app):
     kept, fresh = app.context.behaviors, BehaviorIndex(app.registries, app.context.sources)
-    app.registries.on_entity.pop()
-    for entity_id in app.registries.entities:
-        fresh._read(entity_id)
     await fresh.refresh()
     return [
         {

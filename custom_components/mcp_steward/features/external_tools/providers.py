@@ -1,7 +1,7 @@
 """Integrations that publish tools of their own, through the `llm` platform or an LLM API."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Hashable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import partial
 import re
@@ -9,7 +9,7 @@ from typing import Any
 
 import probatio
 
-from homeassistant.core import Context, HomeAssistant, callback
+from homeassistant.core import Context, HomeAssistant
 from homeassistant.exceptions import Unauthorized
 from homeassistant.helpers import intent, llm
 from homeassistant.helpers.integration_platform import LazyIntegrationPlatforms
@@ -122,11 +122,6 @@ class ToolProviders:
     def __init__(self, hass: HomeAssistant) -> None:
         self._hass = hass
         self._platforms = LazyIntegrationPlatforms[Any](hass, "llm", lambda _, __, it: it)
-
-    @callback
-    def async_sign(self) -> Hashable:
-        """Return what changes when a source comes or goes."""
-        return len(self._hass.config.components), *map(id, llm.async_get_apis(self._hass))
 
     async def async_find(self) -> list[ToolProvider]:
         """List them. Core's own `llm` platforms are its control and admin tools, so none is here."""

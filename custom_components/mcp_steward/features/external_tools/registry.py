@@ -2,16 +2,14 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 import re
-import time
 from typing import Any
 
 from homeassistant.core import CoreState, HomeAssistant
 
-from ...helpers.thread_bridge import call_on, run_on, yield_periodically
+from ...helpers.thread_bridge import run_on, yield_periodically
 from ...model.caller import Caller, Profile
 from ...model.trees import rebuilt
 from ...model.values import digest
@@ -21,7 +19,6 @@ from ..base import Tool
 from .providers import LIST_SECONDS, ProvidedTool, ToolProvider, ToolProviders
 from .tool import external_tool
 
-_TICK_SECONDS = 2
 _FRESH_SECONDS = 60
 _NAME_CHARACTERS = 41
 """With the prefix that Home Assistant gives a merged API, the 64 that providers allow."""
@@ -53,21 +50,12 @@ class ExternalTools:
         self._entries: list[_Entry] = []
         self._turn = asyncio.Lock()
 
-    async def keep_up(self) -> None:
-        """Look again when a source comes or goes, and now and then for changes within one."""
-        seen: Hashable = None
-        due = 0.0
-        while True:
-            try:
-                sign = await call_on(self._hass.loop, self._providers.async_sign)
-                if self._hass.state is CoreState.running and (
-                    sign != seen or time.monotonic() > due
-                ):
-                    seen, due = sign, time.monotonic() + _FRESH_SECONDS
-                    await self.refresh()
-            except Exception as err:  # noqa: BLE001
-                self._policy.explain(err, self._policy.owner_scope)
-            await asyncio.sleep(_TICK_SECONDS)
+    async def keep_up(self) -> float | None:
+        """Ask the sources, and return when to ask again: none announces a change to its tools."""
+        if self._hass.state is not CoreState.running:
+            return None
+        await self.refresh()
+        return _FRESH_SECONDS
 
     async def refresh(self) -> None:
         """Ask all sources at once."""

@@ -2,11 +2,13 @@
 
 import asyncio
 from collections.abc import Iterable
+from itertools import chain
 from typing import Any
 
-from ...helpers.thread_bridge import compute, yield_if_busy, yield_periodically
+from ...helpers.thread_bridge import compute, yield_periodically
 from ...index.configs import ConfigIndex
 from ...index.entity_info import EntityInfo
+from ...index.feed import CONFIG, DEVICE, ENTITY, PLACES, SECRET_VALUES
 from ...index.registries import Groups, RegistryIndex, device_name, parent_of
 from ...model.near import words
 from ...model.trees import leaves
@@ -30,21 +32,17 @@ class SearchIndex:
         self.index = WordIndex()
         self.config_index = config_index
         self.bodies = WordIndex()
-        """Keyed as the library is."""
-        self._stale_bodies: set[str] = set()
-        config_index.on_entry.append(self._stale_bodies.add)
+        """Keyed as the config index is."""
         self.by_kind = Groups[str]()
         self._redactor = redactor
-        self._redactor_version = -1
         self._places: dict[str, tuple[str, ...]] = {}
-        self._stale: set[str] = set()
+        self._stale = registries.feed.follow(ENTITY)
+        """The keys of the name index. The other changes below are turned into these."""
+        self._stale_devices = registries.feed.follow(DEVICE)
+        self._stale_places = registries.feed.follow(PLACES)
+        self._stale_bodies = registries.feed.follow(CONFIG)
+        self._new_secrets = registries.feed.follow(SECRET_VALUES)
         self._turn = asyncio.Lock()
-        registries.on_info.append(self._stale.add)
-        registries.on_device.append(self._device_changed)
-        registries.on_places.append(self._places_changed)
-
-    def _device_changed(self, device_id: str) -> None:
-        self._stale.update([f"device:{device_id}"], self.registries.by_device[device_id])
 
     def _places_changed(self) -> None:
         registries = self.registries
@@ -63,33 +61,36 @@ class SearchIndex:
             kind, _, item_id = key.partition(":")
             if kind in ("area", "floor_of"):
                 areas.add(item_id)
-                self._stale.update([f"area:{item_id}"], registries.by_area[item_id])
+                self._stale.update([f"area:{item_id}", *registries.by_area[item_id]])
             else:
-                self._stale.update([key], registries.by_label[item_id] if kind == "label" else ())
+                self._stale.update(
+                    [key, *(registries.by_label[item_id] if kind == "label" else ())]
+                )
         for device in registries.devices.values() if areas else ():
             if device.area_id in areas:
                 parts = registries.child_devices[device.id]
                 self._stale.update(f"device:{it}" for it in (device.id, *parts))
 
     async def refresh(self) -> None:
-        """Catch up with the mirror."""
-        if self._redactor_version != self._redactor.values.version:
-            self._redactor_version = self._redactor.values.version
-            self._stale.update(self.registries.entities, *self.by_kind.sets.values())
-            self._stale_bodies.update(self.config_index.entries)
+        """Catch up with the registry index, the config index and the redactor."""
         async with self._turn:
-            async for key in yield_periodically(self._stale.copy()):
-                self._stale.discard(key)
+            if self._new_secrets.take():
+                self._stale.update(chain(self.registries.entities, *self.by_kind.sets.values()))
+                self._stale_bodies.update(self.config_index.entries)
+            if self._stale_places.take():
+                self._places_changed()
+            for device_id in self._stale_devices.drain():
+                self._stale.update([f"device:{device_id}", *self.registries.by_device[device_id]])
+            async for key in yield_periodically(self._stale.drain()):
                 self._read(key)
             # An object that goes meanwhile must not be left in the index.
             while self._stale_bodies:
-                await yield_if_busy()
-                key = self._stale_bodies.pop()
-                try:
-                    await self._read_body(key)
-                except BaseException:
-                    self._stale_bodies.add(key)
-                    raise
+                async for key in yield_periodically(self._stale_bodies.drain()):
+                    try:
+                        await self._read_body(key)
+                    except BaseException:
+                        self._stale_bodies.add(key)
+                        raise
 
     async def _read_body(self, key: str) -> None:
         if (entry := self.config_index.entries.get(key)) is None:

@@ -13,6 +13,7 @@ from ...automation.reading import is_triggering, reads_of
 from ...automation.templates import Macros
 from ...compat.entities import live_platform
 from ...helpers.thread_bridge import yield_periodically
+from ...index import feed
 from ...index.registries import Groups
 from ...model.effects import ANY
 from ...model.secret_names import is_password_entity
@@ -86,7 +87,7 @@ class SecretEntities:
             behaviors.registries.hass,
         )
         self._places, self._has_secret = places, has_secret
-        self._stale: set[str] = set()
+        self._stale = self._registries.feed.follow(feed.STATE, feed.BEHAVIOR)
         self._configs: dict[str, Any] = {}
         self._inputs: dict[str, list[_Inputs]] = {}
         self._readers = Groups[str]()
@@ -94,8 +95,6 @@ class SecretEntities:
         self._derived: dict[str, Parts] = {}
         self._left_over: dict[str, dict[str, Any]] = {}
         self._ever: dict[str, Parts] = {}
-        self.version = 0
-        behaviors.registries.on_entity.append(self._stale.add)
 
     def parts(self, entity_id: str) -> Parts:
         """Return the parts that are secret by where they come from."""
@@ -117,12 +116,11 @@ class SecretEntities:
 
     async def refresh(self, with_new_places: set[str], *, new_values: bool) -> None:
         """Catch up with the entities that have changed."""
-        stale = self._stale | with_new_places
+        stale = with_new_places.union(self._stale.take())
         stale.update((*self._inputs, *self._readers.sets) if new_values else ())
         changed = bool(with_new_places)
         try:
             async for entity_id in yield_periodically(list(stale)):
-                self._stale.discard(entity_id)
                 if self._read_inputs(entity_id, again=new_values or entity_id in with_new_places):
                     changed = True
                     stale.update(
@@ -134,7 +132,7 @@ class SecretEntities:
                 await self._spread()
         except BaseException:
             # A call that is cancelled midway must not leave the next one with half an answer.
-            self._stale |= stale
+            self._stale.update(stale)
             self._configs.clear()
             self._held.clear()
             raise
@@ -216,8 +214,9 @@ class SecretEntities:
                 self._left_over.setdefault(entity_id, {}).update(dict.fromkeys(gone, _UNSEEN))
         for entity_id, parts in derived.items():
             self._ever[entity_id] = self.past_parts(entity_id) | parts
+        for entity_id, _ in derived.items() ^ self._derived.items():
+            self._registries.feed.mark(feed.SECRET_PARTS, entity_id)
         self._derived = derived
-        self.version += 1
 
     def _release(self, entity_id: str) -> None:
         """Stop masking the parts that no longer come from a secret, once they have a new value.
@@ -232,7 +231,7 @@ class SecretEntities:
         for part, old in list(left_over.items()):
             if is_rendered or old not in (_UNSEEN, _value(state, part)):
                 del left_over[part]
-                self.version += 1
+                self._registries.feed.mark(feed.SECRET_PARTS, entity_id)
             else:
                 left_over[part] = _value(state, part)
         if not left_over:

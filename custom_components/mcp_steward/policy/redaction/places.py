@@ -11,6 +11,7 @@ from ...compat.secrets import written_identity
 from ...config_files.secret_tags import TaggedEntity
 from ...const import MASK
 from ...helpers.thread_bridge import yield_periodically
+from ...index.feed import ENTITY
 from ...index.registries import Groups, RegistryIndex
 from ...model.trees import Path, along, rebuilt
 
@@ -68,21 +69,19 @@ class SecretPlaces:
         self._resolve = resolve
         self._tagged: set[TaggedEntity] = set()
         self._matched = 0
-        self._stale: set[str] = set()
+        self._stale = registries.feed.follow(ENTITY)
         self._keys: dict[str, list[str]] = {}
         self._index = Groups[str]()
         self._domains: set[str] = set()
-        registries.on_info.append(self._stale.add)
         self.by_entity: dict[str, frozenset[Path]] = {}
 
     async def update(self, tagged: Iterable[TaggedEntity]) -> set[str]:
         """Match what the files say with the entities, and return those that have new places."""
         self._tagged.update(tagged)
         domains = {it.domain for it in self._tagged}
-        self._stale |= self._registries.by_domain.union(domains - self._domains)
+        self._stale.update(self._registries.by_domain.union(domains - self._domains))
         self._domains = domains
-        async for entity_id in yield_periodically(self._stale.copy()):
-            self._stale.discard(entity_id)
+        async for entity_id in yield_periodically(self._stale.drain()):
             self._matched = 0
             if entity_id.partition(".")[0] in domains:
                 keys = (

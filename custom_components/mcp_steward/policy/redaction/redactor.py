@@ -1,18 +1,12 @@
 """What is known to be secret in the home, kept current."""
 
 import asyncio
-from collections import deque
 from collections.abc import Hashable, Iterator, Mapping
 import os
 import re
 from typing import Any
 
-from homeassistant.const import (
-    EVENT_CALL_SERVICE,
-    EVENT_CORE_CONFIG_UPDATE,
-    EVENT_STATE_CHANGED,
-)
-from homeassistant.core import CALLBACK_TYPE, Event, State, callback
+from homeassistant.core import State
 from homeassistant.util.yaml import SECRET_YAML
 
 from ...automation.entity_sets import STATE
@@ -23,6 +17,15 @@ from ...config_files.overlay import Overlay
 from ...config_files.secret_tags import HOME_ZONE, TaggedEntity, tagged_entities, tagged_lines
 from ...const import MASK
 from ...helpers.thread_bridge import call_on
+from ...index.feed import (
+    BEHAVIOR,
+    ENTITY,
+    FILES,
+    INTEGRATION,
+    PASSWORD,
+    SECRET_PARTS,
+    SECRET_VALUES,
+)
 from ...model.secret_names import is_secret_name
 from ...model.trees import leaves
 from ...model.values import strings
@@ -35,7 +38,6 @@ from .values import SecretValues
 
 _COORDINATES = {"latitude": "lat", "longitude": "lon|lng", "elevation": "elev|alt"}
 """Each with what the name of a secret that holds it would contain."""
-_TEXT_DOMAINS = ("input_text", "text")
 _SET_BY_SCENES = ("input_number.", "input_text.", "text.")
 _QUOTED = frozenset({"event_type", "topic"})
 _SHORTEST_WEBHOOK = 16
@@ -44,7 +46,6 @@ _CONFIG_ERROR = re.compile(
     r"(?P<said> at (?P<file>[^,\n]{1,255}), line (?P<line>\d{1,9}): [^\n]{0,500}?, got )"
     r"(?P<value>[^\n]*)"
 )
-_BACKLOG = 1000
 
 
 class Redactor:
@@ -60,72 +61,58 @@ class Redactor:
         self.entities = SecretEntities(behaviors, self._places, self._has_secret)
         self.coordinates: frozenset[str] = frozenset()
         """Which of the home's latitude, longitude and elevation are secrets."""
-        self._passwords: deque[State] = deque(maxlen=_BACKLOG)
+        self._feed = self._registries.feed
+        self._passwords = self._feed.follow(PASSWORD)
+        self._integrations = self._feed.follow(INTEGRATION)
         self._read: Overlay | None = None
         self._lines: dict[str, set[int]] = {}
-        self._reloads = 0
         self._scanned_at: Hashable = None
-        self._spread_at = -1
+        self._spread_at: Hashable = None
         self._turn = asyncio.Lock()
 
     @property
     def version(self) -> Hashable:
         """Changes when the same data would be masked in another way."""
-        return self.values.version, self.entities.version, self.coordinates
-
-    @callback
-    def async_listen(self) -> list[CALLBACK_TYPE]:
-        """Note each password that is set, and each reload. Runs on Home Assistant's loop."""
-        hass = self._registries.hass
-        self._passwords.extend(filter(holds_secret, hass.states.async_all(_TEXT_DOMAINS)))
-
-        @callback
-        def state_changed(event: Event[Any]) -> None:
-            state = event.data["new_state"]
-            if isinstance(state, State) and state.domain in _TEXT_DOMAINS and holds_secret(state):
-                self._passwords.append(state)
-
-        @callback
-        def loaded(event: Event[Any]) -> None:
-            self._reloads += str(event.data.get("service", "reload")).startswith("reload")
-
-        return [
-            hass.bus.async_listen(EVENT_STATE_CHANGED, state_changed),
-            hass.bus.async_listen(EVENT_CALL_SERVICE, loaded),
-            hass.bus.async_listen(EVENT_CORE_CONFIG_UPDATE, loaded),
-        ]
+        return self._feed.version(SECRET_VALUES, SECRET_PARTS), self.coordinates
 
     async def rescan(self) -> None:
-        """Look for new secret files, integrations and webhooks."""
-        hass = self._registries.hass
+        """Look for new secret files and webhooks, of which no event tells."""
         self._files.watch(await asyncio.to_thread(self._files.discover))
-        stored = named_values(await call_on(hass.loop, async_stored_values, hass))
-        self.values.learn(value for name, value in stored if _is_credential(name, value))
+        self._integrations.add("webhook")
         self._scanned_at = None
         await self.refresh()
 
+    async def _learn_stored(self) -> None:
+        hass, changed = self._registries.hass, self._integrations.take()
+        try:
+            stored = named_values(await call_on(hass.loop, async_stored_values, hass))
+        except BaseException:
+            self._integrations.update(changed)
+            raise
+        self.values.learn(value for name, value in stored if _is_credential(name, value))
+
     async def refresh(self) -> None:
-        """Catch up with the secret files, the configuration and the mirror."""
+        """Catch up with the secret files, the configuration and the registry index."""
         async with self._turn:
+            await self._behaviors.load()
+            if self._integrations:
+                await self._learn_stored()
             for name, value in self._files.changed():
                 self._named.setdefault(name, set()).add(value)
                 self.values.learn([value])
-            while self._passwords:
-                state = self._passwords.popleft()
-                self.values.learn_password(state.entity_id, state.state)
-            loaded = (
-                self._registries.version,
-                self._behaviors.version,
-                self._reloads,
-                self._sources.writes,
-            )
+            for entity_id, value in self._passwords.drain():
+                self.values.learn_password(entity_id, value)
+            loaded = self._feed.version(ENTITY, BEHAVIOR, FILES)
             tagged = await asyncio.to_thread(self._scan) if loaded != self._scanned_at else None
             new_places = await self._places.update(tagged[1] if tagged else ())
             if tagged:
                 self._read = tagged[0]
             self._scanned_at = loaded
+            for entity_id in filter(self.has_secret_variable, new_places):
+                # Its runs must no longer depend on the value of that variable.
+                self._feed.mark(BEHAVIOR, entity_id)
             self._find_coordinates()
-            known = hash((self.values.version, self.coordinates))
+            known = self._feed.version(SECRET_VALUES), self.coordinates
             await self.entities.refresh(new_places, new_values=known != self._spread_at)
             self._spread_at = known
 

@@ -9,6 +9,7 @@ from urllib.parse import quote
 from homeassistant.const import STATE_NOT_HOME, STATE_UNAVAILABLE
 
 from ...const import MASK
+from ...index.feed import SECRET_VALUES
 from ...index.registries import RegistryIndex
 from ...model.near import slug
 from .text import DOMAINS, FILE_ENDING
@@ -37,13 +38,12 @@ class SecretValues:
         self._stored: set[str] = set()
         self._passwords: dict[str, deque[str]] = {}
         self._forms: frozenset[str] = frozenset()
-        self.version = 0
 
     def learn(self, values: Iterable[str]) -> None:
         """Take in values from a secrets file or an integration's stored data."""
         if new := {it for it in values if len(it) >= SHORTEST} - self._stored:
             self._stored |= new
-            self._changed()
+            self._changed("stored")
 
     def learn_password(self, entity_id: str, value: str) -> None:
         """Take in the state of a password helper."""
@@ -52,13 +52,13 @@ class SecretValues:
         kept = self._passwords.setdefault(entity_id, deque(maxlen=_KEPT_PER_ENTITY))
         if value not in kept:
             kept.append(value)
-            self._changed()
+            self._changed(entity_id)
 
-    def _changed(self) -> None:
+    def _changed(self, where: str) -> None:
         # Replaced whole, since worker threads read it.
         values = chain(self._stored, *self._passwords.values())
         self._forms = frozenset(form for it in values for form in _spellings(it))
-        self.version += 1
+        self._registries.feed.mark(SECRET_VALUES, where)
 
     def is_secret(self, value: object) -> bool:
         """Tell whether a number or a date is, as a whole, a known secret."""
