@@ -30,11 +30,11 @@ from ..features.search.index import SearchIndex
 from ..helpers.repairs import async_report
 from ..helpers.thread_bridge import call_on, run_on
 from ..index import events
-from ..index.configs import ConfigIndex
 from ..index.feed import ACTIVITY, FILES, SETTINGS
 from ..index.registries import RegistryIndex
 from ..kinds import KINDS
 from ..kinds.base import Workspace
+from ..kinds.index.configs import ConfigIndex
 from ..model.effects import ANY
 from ..model.values import truncate
 from ..policy.policy import Policy

@@ -6,8 +6,8 @@ import pytest
 
 from custom_components.mcp_steward.automation.swap import Swap
 from custom_components.mcp_steward.features.refactor.rewrite_ids import respelt
-from custom_components.mcp_steward.index.configs import IndexedConfig
 from custom_components.mcp_steward.kinds.base import Item
+from custom_components.mcp_steward.kinds.index.configs import IndexedConfig
 from custom_components.mcp_steward.yamledit import Document
 
 OLD = "light.hall"

@@ -16,8 +16,8 @@ from ...automation.templates.objects import TYPED_IN
 from ...automation.templates.values import constant
 from ...automation.triggers import Change
 from ...helpers.thread_bridge import yield_periodically
-from ...index.configs import ConfigIndex, index_key
 from ...kinds.base import Impact
+from ...kinds.index.configs import ConfigIndex, index_key
 from ...model.effects import ANY, Cause, Effect, Hazard
 from ...policy.openings import Openings
 from ...policy.scope import CallerScope

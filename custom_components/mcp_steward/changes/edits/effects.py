@@ -9,9 +9,9 @@ from ...automation.index import BehaviorIndex
 from ...automation.reading import templates_in
 from ...compat.loading import RELOADED
 from ...helpers.thread_bridge import yield_periodically
-from ...index.configs import ConfigIndex
 from ...kinds import KINDS
 from ...kinds.base import Edit, Impact, Undo, Workspace
+from ...kinds.index.configs import ConfigIndex
 from ...model.effects import Effect, Hazard
 from ...model.trees import Path
 from ...policy.disclosure import derivations, disclosures, secret_paths

@@ -13,13 +13,13 @@ from ...automation.references import Reference, is_switched_off, references
 from ...automation.targets import script_entity
 from ...compat.services import ServiceInfo, async_service_names
 from ...helpers.thread_bridge import call_on, yield_periodically
-from ...index.configs import ConfigIndex, IndexedConfig, index_key
-from ...index.locations import written_at
-from ...index.other_sources import FILE, Files
 from ...index.targets import entity_ids
 from ...kinds import KINDS
 from ...kinds.base import Edit, Workspace
 from ...kinds.files.file import File
+from ...kinds.index.configs import ConfigIndex, IndexedConfig, index_key
+from ...kinds.index.locations import written_at
+from ...kinds.index.other_sources import FILE, Files
 from ...model.near import nearest
 from ...model.validation import ValidationIssue, pointer
 from ...policy.scope import CallerScope

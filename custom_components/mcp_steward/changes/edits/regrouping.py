@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 
 from ...automation.layout import GROUP
-from ...index.configs import ConfigIndex
 from ...kinds.base import Impact
+from ...kinds.index.configs import ConfigIndex
 from ...model.secret_names import is_secret_name
 from ...policy.policy import Policy
 from ...policy.selection import select, with_members

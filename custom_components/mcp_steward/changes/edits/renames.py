@@ -9,8 +9,8 @@ from ...automation.listeners import Listener, Role
 from ...automation.swap import Swap
 from ...automation.triggers import Change, can_fire
 from ...helpers.thread_bridge import yield_periodically
-from ...index.configs import ConfigIndex
 from ...kinds.base import Edit, Impact, Workspace
+from ...kinds.index.configs import ConfigIndex
 from ...model.effects import Effect, Hazard
 from ...yamledit import same
 

@@ -18,11 +18,11 @@ from ...changes.edits.missing import kind_of
 from ...changes.edits.requests import is_visible
 from ...config_files.access import is_yaml
 from ...helpers.thread_bridge import yield_periodically
-from ...index.configs import IndexedConfig
 from ...index.entity_info import EntityInfo
-from ...index.other_sources import FILE, Files
 from ...index.registries import Device, device_name
 from ...kinds.base import Workspace
+from ...kinds.index.configs import IndexedConfig
+from ...kinds.index.other_sources import FILE, Files
 from ...model.trees import Path
 from ...model.values import strings
 from ...policy.scope import CallerScope

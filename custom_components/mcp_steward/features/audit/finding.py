@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
-from ...index.configs import IndexedConfig
+from ...kinds.index.configs import IndexedConfig
 from ...model.trees import Path
 
 type Step = dict[str, Any]

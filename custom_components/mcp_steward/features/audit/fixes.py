@@ -6,8 +6,8 @@ from typing import Any
 from rapidfuzz.distance import OSA
 
 from ...changes.edits.requests import hash_of
-from ...index.configs import IndexedConfig
 from ...kinds import KINDS
+from ...kinds.index.configs import IndexedConfig
 from ...model.trees import Path, at
 from ...model.validation import pointer
 from ...policy.shown import redacted

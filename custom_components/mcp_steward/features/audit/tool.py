@@ -9,10 +9,10 @@ from ...automation.references import references
 from ...changes.edits.checks import vet_templates
 from ...changes.edits.effects import PlannerDeps
 from ...helpers.thread_bridge import compute
-from ...index.configs import IndexedConfig
 from ...kinds import kind_named
 from ...kinds.base import Edit, Item, Workspace
 from ...kinds.common.yaml_object import YamlObject
+from ...kinds.index.configs import IndexedConfig
 from ...model.arguments import Arg, limit, texts
 from ...model.errors import Code, StewardError
 from ...model.near import nearest

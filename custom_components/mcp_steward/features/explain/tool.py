@@ -11,7 +11,7 @@ from ...automation.index import BehaviorIndex
 from ...changes.edits.missing import Existence
 from ...compat import recorder_events, traces
 from ...compat.recorder import BEHIND, committed, is_recorded
-from ...index.configs import ConfigIndex
+from ...kinds.index.configs import ConfigIndex
 from ...model.arguments import Arg
 from ...model.errors import Code, StewardError
 from ...model.times import Span, moment, parse_stretch

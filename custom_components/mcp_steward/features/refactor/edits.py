@@ -11,11 +11,11 @@ from ...automation.swap import Swap
 from ...changes.edits.missing import is_open
 from ...config_files.access import SOURCE_ROOT, candidates, is_under, is_yaml
 from ...helpers.thread_bridge import compute, yield_periodically
-from ...index.configs import ConfigIndex, IndexedConfig, index_key
-from ...index.other_sources import AREA, FILE, INTEGRATION, PIPELINE
 from ...kinds import KINDS
 from ...kinds.base import Edit, EditRequest, Item, Workspace
 from ...kinds.files.texts import Configuration, data_of, read
+from ...kinds.index.configs import ConfigIndex, IndexedConfig, index_key
+from ...kinds.index.other_sources import AREA, FILE, INTEGRATION, PIPELINE
 from ...kinds.integrations.flow_helpers import TYPE, entry_of
 from ...kinds.yaml_helpers.writing import changes_options_only
 from ...model.errors import Code, StewardError

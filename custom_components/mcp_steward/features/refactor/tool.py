@@ -15,8 +15,8 @@ from ...changes.edits.renames import set_off
 from ...compat.recorder import first_recorded, has_recorder
 from ...compat.statistics import metadata
 from ...helpers.thread_bridge import yield_periodically
-from ...index.other_sources import FILE
 from ...kinds import KINDS
+from ...kinds.index.other_sources import FILE
 from ...kinds.registries.entity import renaming
 from ...kinds.yaml_remainder import needing_restart
 from ...model.arguments import Arg

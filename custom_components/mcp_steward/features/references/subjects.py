@@ -2,7 +2,7 @@
 
 from ...changes.edits.missing import is_open
 from ...compat.services import ServiceInfo
-from ...index.configs import IndexedConfig
+from ...kinds.index.configs import IndexedConfig
 from ...model.errors import Code, StewardError
 from ...model.values import ENTITY_ID
 from ..names import Names

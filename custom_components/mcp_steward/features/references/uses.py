@@ -14,10 +14,10 @@ from ...automation.references import Reference
 from ...automation.targets import script_entity
 from ...changes.edits.missing import Existence, is_open, kind_of
 from ...compat.services import ServiceInfo
-from ...index.configs import ConfigIndex, IndexedConfig, index_key
-from ...index.locations import written_at
-from ...index.other_sources import Files
 from ...index.targets import indirect
+from ...kinds.index.configs import ConfigIndex, IndexedConfig, index_key
+from ...kinds.index.locations import written_at
+from ...kinds.index.other_sources import Files
 from ...model.trees import Path, at
 from ...model.validation import pointer
 from ...model.values import drop_empty, truncate

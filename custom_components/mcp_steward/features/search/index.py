@@ -6,10 +6,10 @@ from itertools import chain
 from typing import Any
 
 from ...helpers.thread_bridge import compute, yield_periodically
-from ...index.configs import ConfigIndex
 from ...index.entity_info import EntityInfo
 from ...index.feed import CONFIG, DEVICE, ENTITY, PLACES, SECRET_VALUES
 from ...index.registries import Groups, RegistryIndex, device_name, parent_of
+from ...kinds.index.configs import ConfigIndex
 from ...model.near import words
 from ...model.trees import leaves
 from ...model.values import strings

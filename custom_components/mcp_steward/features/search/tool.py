@@ -7,9 +7,9 @@ from typing import Any
 from rapidfuzz import fuzz
 
 from ...helpers.thread_bridge import compute, yield_periodically
-from ...index.configs import BODY_KINDS, IndexedConfig
 from ...index.registries import device_name
 from ...index.targets import indirect
+from ...kinds.index.configs import BODY_KINDS, IndexedConfig
 from ...model.arguments import Arg, limit, texts
 from ...model.errors import Code, StewardError
 from ...model.near import slug, unknown, words

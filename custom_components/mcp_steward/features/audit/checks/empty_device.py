@@ -3,8 +3,8 @@
 from collections.abc import AsyncIterator
 from itertools import filterfalse
 
-from ....index.configs import index_key
 from ....index.registries import device_name
+from ....kinds.index.configs import index_key
 from ..context import AuditContext, Check
 from ..finding import Finding, Place, Severity
 

@@ -7,8 +7,8 @@ from ....automation.references import is_switched_off
 from ....changes.edits.service_data import DataCheck, FixedCall, fixed_calls
 from ....compat import traces
 from ....helpers.thread_bridge import yield_periodically
-from ....index.configs import IndexedConfig
 from ....index.targets import entity_ids
+from ....kinds.index.configs import IndexedConfig
 from ....model.trees import Path, leaves
 from ....model.values import VALUELESS, strings
 from ....policy.redaction.text import mask_quotes

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 
 from ....compat.loading import PLATFORMS
 from ....compat.traces import load_error
-from ....index.configs import IndexedConfig
+from ....kinds.index.configs import IndexedConfig
 from ..context import AuditContext, Check
 from ..finding import Finding, Place, Severity
 

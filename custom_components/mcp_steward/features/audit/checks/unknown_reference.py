@@ -9,7 +9,7 @@ from ....automation.references import Reference, is_switched_off
 from ....changes.edits.missing import Existence
 from ....compat import lookups
 from ....helpers.thread_bridge import yield_periodically
-from ....index.configs import IndexedConfig, index_key
+from ....kinds.index.configs import IndexedConfig, index_key
 from ....model.near import nearest
 from ....model.trees import at
 from ..context import AuditContext, Check

@@ -6,7 +6,7 @@ from functools import partial
 from homeassistant.helpers import entity_registry as er
 
 from ....const import DOMAIN
-from ....index.configs import IndexedConfig, index_key
+from ....kinds.index.configs import IndexedConfig, index_key
 from ....kinds.registries import entity_settings
 from ..context import AuditContext, Check
 from ..finding import Finding, Place, Severity

@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ..compat import helper_entries
-from ..config_files import Located
-from ..config_files.definitions import Definition, definitions
-from ..config_files.draft import Footprint, template_files
-from ..const import DOMAIN
-from ..helpers.thread_bridge import call_on, yield_periodically
-from ..kinds import KINDS
-from ..kinds.base import Item, Workspace
-from ..kinds.yaml_helpers.configs import config_of
-from ..kinds.yaml_remainder import YamlRemainder, located_objects, owned, rest_of
-from ..model.errors import StewardError
-from ..model.values import drop_empty
+from ...compat import helper_entries
+from ...config_files import Located
+from ...config_files.definitions import Definition, definitions
+from ...config_files.draft import Footprint, template_files
+from ...const import DOMAIN
+from ...helpers.thread_bridge import call_on, yield_periodically
+from ...model.errors import StewardError
+from ...model.values import drop_empty
+from .. import KINDS
+from ..base import Item, Workspace
+from ..yaml_helpers.configs import config_of
+from ..yaml_remainder import YamlRemainder, located_objects, owned, rest_of
 
 FILE, AREA, INTEGRATION, PIPELINE = YamlRemainder.name, "area", "integration", "pipeline"
 

@@ -2,15 +2,15 @@
 
 from contextlib import suppress
 
-from ..automation.mentions import Sense, in_text
-from ..automation.references import Reference
-from ..config_files.access import is_yaml
-from ..config_files.includes import Spot
-from ..config_files.trees import Trees
-from ..kinds.yaml_helpers.configs import written_path
-from ..model.errors import StewardError
-from ..model.trees import Path, at
-from ..yamledit import YamlEditError
+from ...automation.mentions import Sense, in_text
+from ...automation.references import Reference
+from ...config_files.access import is_yaml
+from ...config_files.includes import Spot
+from ...config_files.trees import Trees
+from ...model.errors import StewardError
+from ...model.trees import Path, at
+from ...yamledit import YamlEditError
+from ..yaml_helpers.configs import written_path
 from .configs import IndexedConfig
 from .other_sources import Files
 

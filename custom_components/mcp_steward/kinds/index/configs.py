@@ -7,17 +7,17 @@ from typing import Any
 
 from homeassistant.helpers import entity_registry as er
 
-from ..automation.index import BehaviorIndex
-from ..automation.mentions import Sense, mentions
-from ..automation.references import Reference, references
-from ..compat import collections
-from ..helpers.thread_bridge import compute, yield_periodically
-from ..kinds import KINDS
-from ..kinds.base import Item, Workspace
-from ..model.values import encode
-from .feed import BEHAVIOR, CONFIG, ENTITY, KIND, PLACES
+from ...automation.index import BehaviorIndex
+from ...automation.mentions import Sense, mentions
+from ...automation.references import Reference, references
+from ...compat import collections
+from ...helpers.thread_bridge import compute, yield_periodically
+from ...index.feed import BEHAVIOR, CONFIG, ENTITY, KIND, PLACES
+from ...index.registries import Groups
+from ...model.values import encode
+from .. import KINDS
+from ..base import Item, Workspace
 from .other_sources import FILE, PIPELINE, READERS, Files
-from .registries import Groups
 
 BODY_KINDS = tuple(name for name, kind in KINDS.items() if kind.has_body)
 # No event tells of a change to these, and they are small.
