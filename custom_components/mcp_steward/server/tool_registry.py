@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from ..compat.probes import SwitchedOffError
 from ..features.base import Tool
-from ..features.catalog import ALWAYS_PINNED, TOOLS
+from ..features.catalog import ALWAYS_PINNED, MODULES, TOOLS
 from ..features.compact import COMPACT_TOOLS
 from ..features.external_tools.registry import ExternalTools
 from ..features.satellite import SATELLITE_TOOLS
@@ -83,6 +84,8 @@ class ToolRegistry:
         tool = _BY_NAME.get(name) or next(
             (it for it in self._external_tools.tools(caller) if it.name == name), None
         )
+        if tool is None and name in MODULES:
+            raise SwitchedOffError(f"the tool {name}")
         if tool is None:
             raise unknown("tool", name, (it.name for it in self.listed(caller)))
         tool = tool.for_arguments(arguments)

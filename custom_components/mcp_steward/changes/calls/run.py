@@ -11,8 +11,8 @@ from homeassistant.core import Context, Event, EventStateChangedData, HomeAssist
 from homeassistant.exceptions import Unauthorized
 from homeassistant.helpers.event import async_track_state_change_event
 
-from ...compat.script_runs import async_run_result
 from ...compat.services import ServiceInfo
+from ...compat.traces import async_run_result
 from ...model.errors import Code, StewardError
 from ...model.plan import Outcome, Status
 from ...model.values import drop_empty, truncate
