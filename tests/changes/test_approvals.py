@@ -73,7 +73,8 @@ async def test_nothing_but_an_admin_is_consent(house):
     with pytest.raises(CommandError) as refused:
         await decide(house, change_id, user=house.user)
     assert refused.value.code == "unauthorized"
-    await client.fail("ha_call_service", **UNLOCK, confirm=True)
+    error = await client.fail("ha_call_service", **UNLOCK, confirm=True)
+    assert "Unknown argument confirm" in error["error"]
     assert house.calls == []
 
 

@@ -130,7 +130,8 @@ async def test_screenshots_of_dashboards_and_nothing_else(shared_house, client, 
         "up-stairs/7",
         "up-stairs?x",
     ):
-        await client.fail("ha_get_image", id=page)
+        error = await client.fail("ha_get_image", id=page)
+        assert error["code"] in ("not_found", "invalid")
     assert pages == ["/up-stairs/0", "/up-stairs/lights", "/up-stairs/1"]
 
 

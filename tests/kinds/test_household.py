@@ -45,12 +45,14 @@ async def test_an_all_day_event_is_on_its_day_only(home):
     key = await new_event(home, "july", start="2026-07-05", end="2026-07-06")
     read = await client.call("ha_get", **EVENT, id="calendar.july/2026-07-05/fair")
     assert (read["id"], read["all_day"], "last_day" in read) == (key, "2026-07-05", False)
-    await client.fail("ha_get", **EVENT, id="calendar.july/2026-07-06/fair")
+    error = await client.fail("ha_get", **EVENT, id="calendar.july/2026-07-06/fair")
+    assert error["code"] == "not_found"
     assert await starts(house, "july") == ["2026-07-05"]
     await client.call("ha_set", **EVENT, id=key, config={"start": SOON, "end": day(3)})
     (line,) = (await client.call("ha_list", **EVENT, filter="calendar.july"))["objects"]
     assert (line["all_day"], line["last_day"]) == (SOON, day(2))
-    await client.fail("ha_delete", **EVENT, id="calendar.july")
+    error = await client.fail("ha_delete", **EVENT, id="calendar.july")
+    assert "names an entity" in error["error"]
     await client.call("ha_undo")
     assert await starts(house, "july") == ["2026-07-05"]
 

@@ -222,7 +222,8 @@ async def test_disabling_a_device_and_removing_it(home):
     with patch("homeassistant.loader.Integration.async_get_component", return_value=component):
         assert (await approve(home, reply))["status"] == "applied"
     assert dr.async_get(home.hass).async_get(address["id"]) is None
-    await home.editor.fail("ha_undo")
+    error = await home.editor.fail("ha_undo")
+    assert "cannot be undone" in error["error"]
 
 
 async def test_an_exact_edit_renames_with_history_and_exposure(tmp_path):

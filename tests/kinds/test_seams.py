@@ -109,8 +109,10 @@ async def test_a_passwords_first_value_is_masked_in_its_file(home):
     text = (await client.call("ha_get", **FILE))["config"]["text"]
     assert "hunter2" not in text + str(await client.call("ha_get", **FILE, path="/input_text"))
     assert "carpe diem" in text
-    await client.fail("ha_set", **FILE, patch=replace("/input_text/wifi/mode", "text"))
-    await client.fail("ha_set", **FILE, config={"text": text.replace("password", "text")})
+    error = await client.fail("ha_set", **FILE, patch=replace("/input_text/wifi/mode", "text"))
+    assert "would show /input_text/wifi/initial" in error["error"]
+    error = await client.fail("ha_set", **FILE, config={"text": text.replace("password", "text")})
+    assert "keeps a secret only in its own line" in error["error"]
     await client.call("ha_set", **FILE, config={"text": text + "# More\n"})
     await client.call("ha_set", **in_file("/input_text/wifi/name", "Wifi"))
     assert b"initial: hunter2hunter" in yaml_files(home)[FILE["id"]]

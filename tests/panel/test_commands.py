@@ -1,18 +1,16 @@
 """The panel's commands, and what it tells Home Assistant, without a browser."""
 
 import asyncio
-import json
 
 import pytest
 
 from homeassistant.components.frontend import DATA_PANELS
 from homeassistant.core import Context, callback
-from homeassistant.exceptions import Unauthorized
 from homeassistant.helpers import llm
-from tests.harness import CommandError, boot
+from tests.harness import CommandError
 
 UNLOCK = {"service": "lock.unlock", "target": "lock.front_door"}
-SENSOR, SWITCH = "sensor.mcp_steward_waiting_approvals", "switch.mcp_steward_read_only"
+SENSOR = "sensor.mcp_steward_waiting_approvals"
 # A value for each field that some command requires.
 SAMPLES = {
     **dict.fromkeys(("client_id", "change_id", "request_id", "name"), "x"),
@@ -97,41 +95,6 @@ async def test_the_notice_returns_after_a_restart_in_the_homes_language(house):
     await house.hass.config_entries.async_remove(house.entry.entry_id)
     assert await house.ws("persistent_notification/get") == []
     assert "mcp-steward" not in house.hass.data[DATA_PANELS]
-
-
-async def test_only_an_admin_ends_read_only(house):
-    async def turn(service, user_id):
-        await house.hass.services.async_call(
-            "switch", service, {"entity_id": SWITCH}, blocking=True, context=Context(user_id)
-        )
-
-    client = await house.client()
-    assert (await client.fail("ha_call_service", service="switch.turn_on", target=SWITCH))[
-        "code"
-    ] == "denied"
-    await turn("turn_on", house.user.id)
-    assert "read-only" in (await client.fail("ha_call_service", **UNLOCK))["error"]
-    with pytest.raises(Unauthorized):
-        await turn("turn_off", house.user.id)
-    await turn("turn_off", house.entry.runtime_data.store.clients[client.id].user_id)
-    assert house.hass.states.get(SWITCH).state == "on"
-    await turn("turn_off", house.admin.id)
-    assert house.hass.states.get(SWITCH).state == "off"
-
-
-@pytest.mark.parametrize(
-    ("target", "state"), [(SWITCH, "off"), ("all", "on"), (f"{{{{ '{SWITCH}' }}}}", "on")]
-)
-async def test_an_automation_ends_read_only_only_by_naming_it(tmp_path, target, state):
-    automation = {
-        "triggers": [{"trigger": "event", "event_type": "morning"}],
-        "actions": [{"action": "switch.turn_off", "target": {"entity_id": target}}],
-    }
-    async with boot(tmp_path, files={"automations.yaml": json.dumps([automation])}) as house:
-        await configure(house, read_only=True)
-        house.hass.bus.async_fire("morning")
-        await house.hass.async_block_till_done()
-        assert house.hass.states.get(SWITCH).state == state
 
 
 async def test_the_owner_undoes_while_read_only_and_is_still_judged(house):

@@ -63,7 +63,8 @@ async def test_compact_mode_reaches_the_other_tools(shared_house):
     unlock = {"name": "ha_call_service", "arguments": '{"service": "lock.unlock", "target": "all"}'}
     assert "ha_call_write_tool" in (await client.fail("ha_call_read_tool", **unlock))["error"]
     assert (await client.call("ha_call_write_tool", **unlock))["status"] == "pending_approval"
-    await client.fail("ha_call_read_tool", name="ha_call_read_tool")
+    error = await client.fail("ha_call_read_tool", name="ha_call_read_tool")
+    assert error["code"] == "not_found"
 
 
 async def test_a_client_sees_and_gets_only_what_it_may_use(house):

@@ -219,6 +219,7 @@ async def test_orphans_are_cleared_and_nothing_else(demo, client):
     await operate(demo, client, "clear_orphans")
     units = [await stored_unit(demo, it) for it in ("sensor.long_gone", "grid:kept", PEAK_ENTITY)]
     assert units == [None, "°C", "°C"]
-    await client.fail("ha_undo")
+    error = await client.fail("ha_undo")
+    assert "cannot be undone" in error["error"]
     again = await client.call("ha_operate", kind="statistic", operation="clear_orphans")
     assert again["status"] == "unchanged"

@@ -125,8 +125,12 @@ async def test_a_failure_puts_everything_back(porch):
 
 async def test_what_waits_and_what_is_refused(porch):
     client = porch.builder
-    for old, new in ((LAMP, f"{LAMP}_2"), (LAMP, "switch.porch"), ("group.bare", "group.few")):
-        await client.fail("ha_refactor", old=old, new=new)
+    for old, new, cause in (
+        (LAMP, f"{LAMP}_2", "is taken"),
+        (LAMP, "switch.porch", "must look like light."),
+        ("group.bare", "group.few", "no unique id"),
+    ):
+        assert cause in (await client.fail("ha_refactor", old=old, new=new))["error"]
     assert (await client.call("ha_refactor", old=LAMP, new=LAMP))["status"] == "unchanged"
     reply = await client.call("ha_refactor", old="lock.front_door", new="lock.door")
     assert reply["status"] == "pending_approval"

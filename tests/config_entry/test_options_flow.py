@@ -1,0 +1,44 @@
+"""The Configure screen."""
+
+import pytest
+
+from homeassistant.data_entry_flow import FlowResultType, InvalidData
+
+
+async def test_the_configure_screen_shows_working_urls(hass, entry, steward):
+    await hass.config.async_update(
+        internal_url=steward.url, external_url="https://home.example.org"
+    )
+    await steward.client(name="![x](y) <b>")
+    options = hass.config_entries.options
+    form = await options.async_init(entry.entry_id)
+    text = form["description_placeholders"]["urls"]
+    assert "**Assistant** (build)" in text
+    assert "External: `https://home.example.org/api/webhook/mcp_" in text
+    assert "<b>" not in text
+    client = await steward.connect(text.split("Local: `")[1].split("`")[0])
+    await options.async_configure(form["flow_id"], {"read_only": True})
+    error = await client.fail("ha_call_service", service="light.turn_on", target="all")
+    assert error["code"] == "denied"
+
+
+async def test_it_saves_what_changed_and_keeps_the_rest(hass, entry, steward):
+    await steward.ws("settings/update", settings={"ask_always": True, "instructions": "Be brief."})
+    before, options = await steward.ws("settings/get"), hass.config_entries.options
+    form = await options.async_init(entry.entry_id)
+    result = await options.async_configure(form["flow_id"], {"local_only": True})
+    assert result["type"] is FlowResultType.CREATE_ENTRY
+    assert await hass.config_entries.async_reload(entry.entry_id)
+    assert await steward.ws("settings/get") == before | {"local_only": True}
+
+
+async def test_a_port_that_cannot_be_is_refused(hass, entry):
+    form = await hass.config_entries.options.async_init(entry.entry_id)
+    with pytest.raises(InvalidData, match="lan_port"):
+        await hass.config_entries.options.async_configure(form["flow_id"], {"lan_port": 70000})
+
+
+async def test_it_needs_a_loaded_entry(hass, entry):
+    assert await hass.config_entries.async_unload(entry.entry_id)
+    result = await hass.config_entries.options.async_init(entry.entry_id)
+    assert (result["type"], result["reason"]) == (FlowResultType.ABORT, "not_loaded")
