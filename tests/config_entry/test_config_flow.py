@@ -9,6 +9,7 @@ from custom_components.mcp_steward import config_flow
 from custom_components.mcp_steward.const import DOMAIN
 from homeassistant.config_entries import SOURCE_USER, ConfigEntryState
 from homeassistant.data_entry_flow import FlowResultType, InvalidData
+from tests.harness.watchdog import watchdog
 
 
 async def begin(hass):
@@ -78,3 +79,13 @@ async def test_it_ends_on_the_url_of_the_first_client(hass):
     shown = result["description_placeholders"]
     assert f"`https://home.example.org/api/webhook/{client.webhook_id}`" in shown["urls"]
     assert "[Claude Code](/mcp-steward/welcome?app=Claude%20Code)" in shown["apps"]
+
+
+async def test_settings_that_cannot_be_read_end_it_with_a_repair(hass, tmp_path, issue_registry):
+    watchdog.expected.append("(?s)Error setting up entry")
+    (tmp_path / ".storage/mcp_steward").mkdir(parents=True)
+    result = await hass.config_entries.flow.async_configure((await begin(hass))["flow_id"], {})
+    assert result["result"].state is ConfigEntryState.SETUP_ERROR
+    assert not result["description_placeholders"]
+    repair = issue_registry.async_get_issue(DOMAIN, "cannot_start")
+    assert "Is a directory" in repair.translation_placeholders["cause"]

@@ -1,8 +1,10 @@
 """The Configure screen."""
 
 import pytest
+from yarl import URL
 
 from homeassistant.data_entry_flow import FlowResultType, InvalidData
+from scripts.house.folder import free_port
 
 
 async def test_the_configure_screen_shows_working_urls(hass, entry, steward):
@@ -42,3 +44,33 @@ async def test_it_needs_a_loaded_entry(hass, entry):
     assert await hass.config_entries.async_unload(entry.entry_id)
     result = await hass.config_entries.options.async_init(entry.entry_id)
     assert (result["type"], result["reason"]) == (FlowResultType.ABORT, "not_loaded")
+
+
+async def test_a_client_with_a_key_has_no_url_to_show(hass, entry, steward):
+    made = await steward.ws("clients/create", name="Keyed", auth="key")
+    shown = str(await hass.config_entries.options.async_init(entry.entry_id))
+    assert ("Assistant" in shown, "Keyed" in shown, made["key"] in shown) == (True, False, False)
+
+
+async def test_a_taken_port_is_refused_and_can_be_corrected(hass, entry, steward):
+    await steward.ws("settings/update", settings={"lan_host": "127.0.0.1"})
+    options, taken = hass.config_entries.options, URL(steward.url).port
+    form = await options.async_init(entry.entry_id)
+    form = await options.async_configure(form["flow_id"], {"lan_enabled": True, "lan_port": taken})
+    assert form["errors"] == {"base": "refused"}
+    assert str(taken) in form["description_placeholders"]["refusal"]
+    assert not (await steward.ws("settings/get"))["lan_enabled"]
+
+    await options.async_configure(form["flow_id"], {"lan_port": (free := free_port())})
+    settings = await steward.ws("settings/get")
+    assert (settings["lan_enabled"], settings["lan_port"]) == (True, free)
+
+
+async def test_a_value_that_was_changed_elsewhere_meanwhile_is_shown_first(hass, entry, steward):
+    options = hass.config_entries.options
+    form = await options.async_init(entry.entry_id)
+    await steward.ws("settings/update", settings={"lan_port": 9001})
+    form = await options.async_configure(form["flow_id"], {"lan_port": 9002})
+    assert (form["errors"], form["data_schema"]({})["lan_port"]) == ({"base": "refused"}, 9001)
+    await options.async_configure(form["flow_id"], {"lan_port": 9002})
+    assert (await steward.ws("settings/get"))["lan_port"] == 9002
