@@ -74,6 +74,7 @@ async def test_health_and_an_absent_integration(home, client):
         await client.fail("ha_list", kind="backup"),
         await client.fail("ha_operate", kind="backup", operation="create"),
     ):
+        assert "add 'backup:' to configuration.yaml" in error.pop("next")
         assert error == {"code": "unavailable", "error": "The backup integration is not loaded."}
 
 

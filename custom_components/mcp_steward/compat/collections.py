@@ -65,7 +65,7 @@ def items(hass: HomeAssistant, domain: str) -> dict[str, Any]:
 
 def entity_id_of(hass: HomeAssistant, domain: str, key: str) -> str:
     """Return the entity of an item, which may have been renamed."""
-    return er.async_get(hass).async_get_entity_id(domain, domain, key) or f"{domain}.{key}"
+    return lookups.entity_id(hass, domain, domain, key) or f"{domain}.{key}"
 
 
 def last_states(hass: HomeAssistant, entity_id: str, key: str) -> list[State]:

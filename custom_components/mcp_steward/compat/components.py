@@ -8,4 +8,8 @@ from ..model.errors import Code, StewardError
 def require_loaded(hass: HomeAssistant, domain: str) -> None:
     """Say in one line that an integration is absent."""
     if domain not in hass.config.components:
-        raise StewardError(Code.UNAVAILABLE, f"The {domain} integration is not loaded.")
+        raise StewardError(
+            Code.UNAVAILABLE,
+            f"The {domain} integration is not loaded.",
+            next=f"The owner can add '{domain}:' to configuration.yaml, and restart.",
+        )

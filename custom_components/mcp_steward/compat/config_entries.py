@@ -6,7 +6,6 @@ from typing import Any
 
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant
-from homeassistant.helpers import device_registry as dr, entity_registry as er
 
 from ..model.errors import Code, StewardError
 from ..model.values import drop_empty, named_values
@@ -25,21 +24,17 @@ _DIAGNOSTICS_SECONDS = 20
 
 async def save_entries(hass: HomeAssistant) -> None:
     """Write the entries and the registries that hang on them."""
-    await save(hass, dr.async_get(hass), er.async_get(hass), hass.config_entries)
+    registries = (lookups.registry(hass, it) for it in ("device", "entity"))
+    await save(hass, *registries, hass.config_entries)
 
 
 def known(hass: HomeAssistant, entry_id: str) -> ConfigEntry:
     """Return the entry with this id, or raise."""
-    if (entry := hass.config_entries.async_get_entry(entry_id)) is None:
+    if (entry := lookups.config_entry(hass, entry_id)) is None:
         raise StewardError(
             Code.INVALID, f"'{entry_id}' is not set up; ha_run_flow adds or continues it."
         )
     return entry
-
-
-def entities_of(hass: HomeAssistant, entry_id: str) -> list[str]:
-    """Return the ids of an entry's entities. Only looks up keys, so it is safe on any thread."""
-    return lookups.config_entry_entity_ids(hass, entry_id)
 
 
 async def async_settled(entry: ConfigEntry) -> dict[str, Any]:

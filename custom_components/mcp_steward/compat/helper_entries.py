@@ -22,7 +22,7 @@ from homeassistant.requirements import async_get_integration_with_requirements
 from ..helpers.forms import Answers, Field, fields_of, flat
 from ..model.errors import Code, StewardError
 from ..model.validation import ValidationIssue
-from .config_entries import entities_of
+from . import lookups
 from .entities import live_entity
 from .flows import Step, async_texts
 from .probes import Feature, Private
@@ -55,16 +55,16 @@ class FlowDryRun:
     fields: list[Field] = field(default_factory=list)
 
 
-async def _handler(hass: HomeAssistant, domain: str) -> Any:
+async def _async_handler(hass: HomeAssistant, domain: str) -> Any:
     _TABLES.require()
     integration = await async_get_integration_with_requirements(hass, domain)
     await integration.async_get_platform("config_flow")
     return ce.HANDLERS[domain]
 
 
-async def _flow(hass: HomeAssistant, domain: str, entry: ce.ConfigEntry | None = None) -> Any:
+async def _async_flow(hass: HomeAssistant, domain: str, entry: ce.ConfigEntry | None = None) -> Any:
     """Make a flow that no manager knows of."""
-    handler = await _handler(hass, domain)
+    handler = await _async_handler(hass, domain)
     flow = handler.async_get_options_flow(entry) if entry else handler()
     flow.hass, flow.flow_id, flow.context = hass, "", {"source": ce.SOURCE_USER}
     flow.handler = entry.entry_id if entry else domain
@@ -83,7 +83,7 @@ async def async_dry_run(
 
     With `seen`, it pauses at any other step that the answers do not concern.
     """
-    flow, done = await _flow(hass, domain, entry), FlowDryRun()
+    flow, done = await _async_flow(hass, domain, entry), FlowDryRun()
     result = await getattr(flow, f"async_step_{'init' if entry else 'user'}")(None)
     for _ in range(_MOST_STEPS):
         if "options" in result:
@@ -137,7 +137,7 @@ def _faults(
 
 async def async_forms(hass: HomeAssistant, domain: str) -> dict[str, list[Field] | None]:
     """Return the forms that create a helper. None is one that depends on earlier answers."""
-    flow = await _flow(hass, domain)
+    flow = await _async_flow(hass, domain)
     found: dict[str, list[Field] | None] = {}
     for name, step in flow.config_flow.items():
         if isinstance(step, SchemaFlowFormStep):
@@ -152,7 +152,7 @@ async def async_create(
     hass: HomeAssistant, domain: str, options: Mapping[str, Any], kept: Mapping[str, Any]
 ) -> ce.ConfigEntry:
     """Do what the flow's last step does, but with the id of a deleted entry if there is one."""
-    flow = await _flow(hass, domain)
+    flow = await _async_flow(hass, domain)
     flow.async_config_flow_finished(options)
     new = {
         "title": flow.async_config_entry_title(options),
@@ -177,7 +177,7 @@ async def async_update(
     hass: HomeAssistant, entry: ce.ConfigEntry, options: Mapping[str, Any]
 ) -> None:
     """Do what the last step of the options does, and wait for the reload."""
-    (await _handler(hass, entry.domain)).async_options_flow_finished(hass, options)
+    (await _async_handler(hass, entry.domain)).async_options_flow_finished(hass, options)
     renamed = options.get("name") != entry.options.get("name")
     title = str(options["name"]) if renamed else entry.title
     if hass.config_entries.async_update_entry(entry, options=options, title=title):
@@ -186,12 +186,12 @@ async def async_update(
 
 def main_entity(hass: HomeAssistant, entry: ce.ConfigEntry) -> str | None:
     """Return a helper's entity: of a meter with tariffs, the select. Safe on any thread."""
-    return next(iter(entities_of(hass, entry.entry_id)), None)
+    return next(iter(lookups.config_entry_entity_ids(hass, entry.entry_id)), None)
 
 
 async def async_running_as(hass: HomeAssistant, entry: ce.ConfigEntry, entity_id: str) -> None:
     """Give a helper the id that its plan promised, and raise unless it runs."""
-    entity = er.async_get(hass).async_get(main_entity(hass, entry) or "")
+    entity = lookups.entity(hass, main_entity(hass, entry) or "")
     if entity and entity.entity_id != entity_id:
         # Home Assistant puts the area and the device of its source before its name.
         er.async_get(hass).async_update_entity(entity.entity_id, new_entity_id=entity_id)

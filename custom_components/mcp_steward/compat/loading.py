@@ -24,6 +24,7 @@ from ..helpers.thread_bridge import compute
 from ..model.errors import Code, StewardError
 from ..model.trees import leaves
 from ..model.validation import ValidationIssue
+from . import lookups
 from .blueprints import async_forget
 from .entities import entity_component, live_entity
 from .probes import Feature, Private
@@ -59,18 +60,9 @@ RELOADED = ("automation_reloaded", "scene_reloaded")
 PLATFORMS = {"automation": "automation", "script": "script", "scene": "homeassistant"}
 
 
-def require(hass: HomeAssistant, domain: str) -> None:
-    """Refuse in one line if an integration is not running."""
-    if domain not in hass.config.components:
-        raise StewardError(
-            Code.UNAVAILABLE,
-            f"Home Assistant has not loaded '{domain}'; add it to configuration.yaml and restart.",
-        )
-
-
 def entity_of(hass: HomeAssistant, domain: str, key: str) -> str | None:
     """Return the entity of the object with this id. Safe on any thread."""
-    return er.async_get(hass).async_get_entity_id(domain, PLATFORMS[domain], key)
+    return lookups.entity_id(hass, domain, PLATFORMS[domain], key)
 
 
 async def async_faults(

@@ -12,56 +12,40 @@ from homeassistant.helpers import (
     area_registry as ar,
     category_registry as cr,
     device_registry as dr,
-    entity_registry as er,
     floor_registry as fr,
     label_registry as lr,
 )
 
+from . import lookups
 from .probes import Feature, Private
 
 _CONFIG = Private(Feature.REGISTRIES, "components.config.const", "SUPPORTED_LABEL_THEME_COLORS")
 Private(Feature.REGISTRIES, "helpers.registry", "BaseRegistry.async_schedule_save")
 LABEL_COLORS = sorted(_CONFIG.SUPPORTED_LABEL_THEME_COLORS) if _CONFIG.works else []
 
-_MODULES: Mapping[str, Any] = {
-    "area": ar,
-    "floor": fr,
-    "label": lr,
-    "category": cr,
-    "device": dr,
-    "entity": er,
-}
 _ENTRIES = {"area": ar.AreaEntry, "floor": fr.FloorEntry, "label": lr.LabelEntry}
 ORDERED = ("area", "floor")
-
-
-def registry(hass: HomeAssistant, kind: str) -> Any:
-    """Return the registry of a kind."""
-    return _MODULES[kind].async_get(hass)
 
 
 def entries(hass: HomeAssistant, kind: str) -> dict[str, Any]:
     """Return a copy of all places of a kind, by id. Safe on any thread."""
     if kind != "category":
-        return dict(getattr(registry(hass, kind), f"{kind}s").data.copy())
-    scopes = cr.async_get(hass).categories.copy().values()
-    return {key: it for scope in scopes for key, it in scope.copy().items()}
+        return lookups.places(hass, kind)
+    return {key: it for scope in lookups.categories(hass).values() for key, it in scope.items()}
 
 
 def entry(hass: HomeAssistant, kind: str, key: str) -> Any:
     """Return one entry of any registry, or None. Safe on any thread."""
     if kind == "device":
-        return dr.async_get(hass).async_get(key, include_composite_devices=False)
+        return lookups.device(hass, key, composite=False)
     if kind == "entity":
-        return er.async_get(hass).entities.get(key)
-    if kind == "category":
-        return cr.async_get(hass).categories.get(scope_of(hass, key) or "", {}).get(key)
-    return getattr(registry(hass, kind), f"{kind}s").get(key)
+        return lookups.entity(hass, key)
+    return entries(hass, kind).get(key)
 
 
 def scope_of(hass: HomeAssistant, category_id: str) -> str | None:
     """Return the list that a category belongs to, such as `automation`."""
-    scopes = cr.async_get(hass).categories.copy()
+    scopes = lookups.categories(hass)
     return next((scope for scope, own in scopes.items() if category_id in own), None)
 
 
@@ -70,7 +54,7 @@ def async_create(
     hass: HomeAssistant, kind: str, key: str, fields: dict[str, Any], position: int | None
 ) -> None:
     """Add a place under a given id, and at a position in the owner's order."""
-    places, event = registry(hass, kind), {"action": "create", f"{kind}_id": key}
+    places, event = lookups.REGISTRIES[kind](hass), {"action": "create", f"{kind}_id": key}
     if kind == "category":
         scope = event["scope"] = fields.pop("scope")
         places.categories.setdefault(scope, {})[key] = cr.CategoryEntry(category_id=key, **fields)
@@ -87,7 +71,7 @@ def async_create(
 @callback
 def async_update(hass: HomeAssistant, kind: str, key: str, fields: Mapping[str, Any]) -> None:
     """Change some fields of an entry in any registry."""
-    own = registry(hass, kind)
+    own = lookups.REGISTRIES[kind](hass)
     if kind == "entity":
         own.async_update_entity(key, **fields)
     elif kind == "device" and isinstance(own.async_get(key), dr.ChildDeviceEntry):
@@ -104,6 +88,6 @@ def async_update(hass: HomeAssistant, kind: str, key: str, fields: Mapping[str, 
 def async_delete(hass: HomeAssistant, kind: str, key: str) -> None:
     """Remove a place."""
     if kind == "category":
-        registry(hass, kind).async_delete(scope=scope_of(hass, key), category_id=key)
+        lookups.REGISTRIES[kind](hass).async_delete(scope=scope_of(hass, key), category_id=key)
     else:
-        registry(hass, kind).async_delete(key)
+        lookups.REGISTRIES[kind](hass).async_delete(key)

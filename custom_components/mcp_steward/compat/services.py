@@ -39,7 +39,7 @@ def _entities_of(job: Any) -> Any:
 
 def _dispatches_as_expected(hass: HomeAssistant) -> bool:
     """Try it on our own switches' service, which every home with this integration has."""
-    job: Any = hass.services.async_services_for_domain("switch")["turn_on"].job.target
+    job: Any = lookups.services(hass, "switch")["turn_on"].job.target
     return (
         _is_dispatcher(job)
         and isinstance(_entities_of(job), Mapping)
@@ -182,8 +182,3 @@ def async_service_names(hass: HomeAssistant) -> list[str]:
     """List every service, on Home Assistant's loop."""
     services = hass.services.async_services()
     return sorted(f"{domain}.{name}" for domain, names in services.items() for name in names)
-
-
-def registered(hass: HomeAssistant, *, but: str) -> dict[str, dict[str, Service]]:
-    """Return the services by domain. Only copies dictionaries, so it is safe on any thread."""
-    return {it: lookups.services(hass, it) for it in lookups.service_domains(hass) if it != but}

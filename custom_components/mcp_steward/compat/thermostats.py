@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from homeassistant.core import HomeAssistant
-from homeassistant.helpers import entity_registry as er
 
 from ..model.values import as_list
+from . import lookups
 from .entities import live_entity, live_platform
 
 _VERSATILE = "versatile_thermostat"
@@ -45,7 +46,7 @@ def _versatile(entity: Any) -> Parts:
         return Parts(unsupported=f"it uses the algorithm {function}")
     if config.get("auto_tpi_mode"):
         return Parts(unsupported="Auto-TPI tunes it")
-    find = er.async_get(entity.hass).async_get_entity_id
+    find = partial(lookups.entity_id, entity.hass)
     pauses = {
         find("binary_sensor", _VERSATILE, f"{config.get('name')}_{key}_state"): meaning
         for key, meaning in _PAUSES.items()

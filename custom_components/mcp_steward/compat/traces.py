@@ -7,11 +7,11 @@ from itertools import batched
 from typing import Any
 
 from homeassistant.core import Context, HomeAssistant, State, callback
-from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.template import Template
 
 from ..helpers.thread_bridge import call_on, yield_periodically
 from ..model.values import SEQUENCES
+from . import lookups
 from .entities import live_entity
 from .probes import Feature, Private, PrivateData, missing
 from .websocket_commands import Command
@@ -126,11 +126,10 @@ async def former_configs(hass: HomeAssistant) -> dict[str, list[Any]]:
 
     They are given by the id of the run, and for all of its runs by entity.
     """
-    registry = er.async_get(hass)
 
     def read(key: str, kept: list[Any]) -> Iterator[tuple[str, str, str, Any]]:
         domain, _, item_id = key.partition(".")
-        entity_id = registry.async_get_entity_id(domain, domain, item_id) or ""
+        entity_id = lookups.entity_id(hass, domain, domain, item_id) or ""
         present = getattr(live_entity(hass, entity_id), "raw_config", None)
         for it in kept:
             # Only a restored trace has its extended form ready.

@@ -24,6 +24,8 @@ class Automation(YamlObject):
     """In automations.yaml, a package or an included file."""
 
     name = "automation"
+    load_order = 2
+    compiles_templates = True
     description = (
         "Edited in whichever YAML file it lives in. Describe 'triggers', 'conditions' or a service for the "
         "parts. Tags read and write as text, such as '!secret door_code'."

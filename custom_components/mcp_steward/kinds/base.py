@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Protocol
 
 from homeassistant.core import Context
 
-from ..automation.behavior import Revision
+from ..automation.behavior import Behavior, Revision
 from ..config_files import Draft, Sources
 from ..index.registries import RegistryIndex
 from ..model.arguments import Arg
@@ -201,6 +201,24 @@ class Kind:
     listed: ClassVar[bool] = True
     movable: ClassVar[bool] = False
     """Whether `stage` takes an edit with `moved_from`."""
+    load_order: ClassVar[int] = 0
+    """In a change that renames an entity, the kinds with a higher number are loaded later."""
+    if_missing: ClassVar[str] = "To make a new one, set create or leave out the id."
+    """The next step for a caller who edits one that does not exist."""
+    is_text: ClassVar[bool] = False
+    """Whether an object is the text of a file, which may hold objects of other kinds."""
+    is_yaml_domain: ClassVar[bool] = False
+    """Whether its objects are those that `Draft.objects` finds under the kind's name."""
+    compiles_templates: ClassVar[bool] = False
+    """Whether Home Assistant compiles the templates of a config when it loads it."""
+    takes_variables: ClassVar[bool] = False
+    """Whether its users hand it values, which its templates can read."""
+    derives_entities: ClassVar[bool] = False
+    """Whether it makes entities out of the states of those that its config names."""
+    names_entity: ClassVar[bool] = False
+    """Whether the `name` or `alias` in a config becomes the name of the object's entity."""
+    parse: ClassVar[Callable[[Mapping[str, Any]], Behavior] | None] = None
+    """Works out what an object with a config does when it runs."""
 
     async def items(self, workspace: Workspace) -> Sequence[Item]:  # noqa: ARG002
         """Return every object."""
@@ -264,6 +282,18 @@ class Kind:
     def provides(self, workspace: Workspace, edit: Edit) -> Iterable[tuple[str, str]]:  # noqa: ARG002
         """Yield what others can refer to while the object exists, as `("entity", "script.x")`."""
         return [(self.name, edit.id)]
+
+    def renamed(self, edit: Edit) -> tuple[str, str] | None:  # noqa: ARG002
+        """Return the old and the new entity id, if the edit changes one."""
+        return None
+
+    def customized(self, workspace: Workspace, edit: Edit) -> Sequence[str]:  # noqa: ARG002
+        """Return the entities of integrations whose name and area follow this object's."""
+        return ()
+
+    def tap_actions(self, config: Any) -> Behavior | None:  # noqa: ARG002
+        """Parse what an object with this config does when a person taps it."""
+        return None
 
     async def apply(self, workspace: Workspace, edit: Edit, context: Context) -> Edit:  # noqa: ARG002
         """Make the running home match `edit.after`, or raise. Staged files are already written.

@@ -9,6 +9,7 @@ from homeassistant.util import slugify
 
 from ..automation.behavior import Revision
 from ..compat import blueprints, loading
+from ..compat.components import require_loaded
 from ..config_files import names_for
 from ..helpers.thread_bridge import call_on, run_on, yield_periodically
 from ..model.arguments import Arg
@@ -77,6 +78,8 @@ class Blueprint(Kind):
     """One file each, under blueprints/."""
 
     name = "blueprint"
+    compiles_templates = True
+    takes_variables = True
     description = (
         "Its id is such as automation/author/name.yaml, which use_blueprint names as "
         "author/name.yaml. Write an input as the text '!input name'."
@@ -144,7 +147,7 @@ class Blueprint(Kind):
     @override
     async def stage(self, workspace: Workspace, edit: Edit) -> Edit:
         file = blueprint_file(edit.id)
-        loading.require(workspace.hass, edit.id.partition("/")[0])
+        require_loaded(workspace.hass, edit.id.partition("/")[0])
         if edit.after is None:
             workspace.files.write(file, None)
         elif edit.kept and not edit.restoring:

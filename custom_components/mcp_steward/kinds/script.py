@@ -14,6 +14,9 @@ class Script(YamlObject):
     """In scripts.yaml, a package or an included file."""
 
     name = "script"
+    load_order = 2
+    compiles_templates = True
+    takes_variables = True
     description = "Its id is its key in the YAML file, and makes the service script.<id>."
     fields = {
         "alias": "Its name",

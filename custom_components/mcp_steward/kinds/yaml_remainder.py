@@ -102,6 +102,8 @@ class YamlRemainder(Kind):
     """Unlike a `file`, it is loaded, and shares its file with the edits of objects."""
 
     name = "configuration"
+    # A reload of all templates returns before they are loaded, so single ones go before it.
+    load_order = 1
     description = ""
     listed = False
 

@@ -15,8 +15,6 @@ from ...model.values import drop_empty
 from ...policy.scope import CallerScope
 
 _LISTED = 10
-# The kinds whose config names their entity.
-_NAMING = ("automation", "helper", "person", "scene", "script", "tag", "zone")
 
 
 async def expected_names(
@@ -25,7 +23,7 @@ async def expected_names(
     """Return `shown_as`: the names that the edits will give entities."""
     names: dict[str, str] = {}
     for edit in islice((it for it in edits if it.before is not None and _renames(it)), _LISTED):
-        if edit.kind in _NAMING:
+        if KINDS[edit.kind].names_entity:
             item = await KINDS[edit.kind].get(workspace, edit.id)
             if item and item.entity_id and (asked := _name(edit.after)):
                 shown = _predicted_name(workspace, item.entity_id, asked)
@@ -42,7 +40,7 @@ def actual_names(
     names: dict[str, str] = {}
     entities = workspace.registries.entities
     for edit, item in islice((it for it in results if it[1] and _renames(it[0])), _LISTED):
-        if edit.kind not in _NAMING:
+        if not KINDS[edit.kind].names_entity:
             names |= {it: entities[it].name for it in _entities(workspace, edit) if it in entities}
         elif item and (info := entities.get(item.entity_id or "")) and (asked := _name(edit.after)):
             names |= {info.entity_id: info.name} if info.name != asked else {}
@@ -65,18 +63,11 @@ def _name(config: Any) -> str | None:
 
 
 def _renames(edit: Edit) -> bool:
-    is_named = edit.kind in (*_NAMING, "entity", "device")
-    return is_named and edit.after is not None and _name(edit.before) != _name(edit.after)
+    return edit.after is not None and _name(edit.before) != _name(edit.after)
 
 
-def _entities(workspace: Workspace, edit: Edit) -> list[str]:
-    """Return the entity that an edit is about, or the enabled ones of its device."""
-    if edit.kind == "entity":
-        return [edit.id]
-    registries = workspace.registries
-    return sorted(
-        it for it in registries.by_device[edit.id] if not registries.entities[it].disabled
-    )
+def _entities(workspace: Workspace, edit: Edit) -> Sequence[str]:
+    return KINDS[edit.kind].customized(workspace, edit)
 
 
 def _predicted_name(workspace: Workspace, entity_id: str, own: str | None = None) -> str:
@@ -99,7 +90,7 @@ def _predicted_name(workspace: Workspace, entity_id: str, own: str | None = None
 
 
 def _other_areas(workspace: Workspace, edit: Edit) -> Iterator[tuple[str, str]]:
-    if edit.kind not in ("entity", "device") or edit.before is None or edit.after is None:
+    if edit.before is None or edit.after is None or not _entities(workspace, edit):
         return
     if (asked := edit.after.get("area_id")) == edit.before.get("area_id"):
         return

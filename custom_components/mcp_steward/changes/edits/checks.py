@@ -19,15 +19,14 @@ from ...yamledit import Tagged
 from .missing import Existence
 from .service_data import DataCheck
 
-_COMPILED = ("automation", "script", "helper", "blueprint")
-
 
 async def vet_templates(sandbox: Sandbox, scope: CallerScope, edit: Edit) -> None:
     """Try, in the sandbox, the new templates that could hold up Home Assistant."""
     new = await compute(templates_in, edit.after)
     new = new and new - await compute(templates_in, edit.before)
     most = limits.SAVED_TEMPLATE_CHARACTERS
-    if edit.kind in _COMPILED and not edit.restoring and any(len(it) > most for it in new):
+    is_compiled = edit.kind in KINDS and KINDS[edit.kind].compiles_templates
+    if is_compiled and not edit.restoring and any(len(it) > most for it in new):
         message = f"A saved template takes at most {most:,} characters. Split it into several."
         raise StewardError(Code.LIMIT, message)
     if heavy := await compute(_heavy, sorted(new)):

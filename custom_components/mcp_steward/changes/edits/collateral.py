@@ -6,9 +6,8 @@ from typing import Any
 
 from ...config_files import Draft
 from ...config_files.access import is_yaml
+from ...kinds import KINDS
 from ...kinds.base import Edit, Workspace
-from ...kinds.files.file import File
-from ...kinds.files.judging import OBJECTS
 from ...kinds.files.texts import TEXT, Configuration, config_of
 from ...model.errors import Code, StewardError
 from ...policy.scope import CallerScope
@@ -21,11 +20,11 @@ type _Objects = list[tuple[str | None, Any]]
 
 def require_others_unchanged(files: Draft, edits: Sequence[Edit]) -> None:
     """Refuse a change after which an automation, script or scene differs that no edit is about."""
-    if any(it.kind == File.name for it in edits):
+    if any(KINDS[it.kind].is_text for it in edits):
         # The objects that change with a file's text are worked out from it, and judged as edits.
         return
     changed = {it.file for it in files.changes()}
-    for domain in {it.kind for it in edits}.intersection(OBJECTS):
+    for domain in {it.kind for it in edits if KINDS[it.kind].is_yaml_domain}:
         sides: list[_Objects] = [
             [(it.file, it.data) for it in side.objects(domain) if it.file in changed]
             for side in (files.unedited(), files)
@@ -54,7 +53,7 @@ def removed_comments(workspace: Workspace, scope: CallerScope, edits: Sequence[E
     """Return the comments that the change takes out of the files, as the caller may see them."""
     sides = workspace.files.unedited(), workspace.files
     # The diff of a file that is edited as text shows them already.
-    as_text = {it.id for it in edits if it.kind == File.name}
+    as_text = {it.id for it in edits if KINDS[it.kind].is_text}
     files = [
         it.file
         for it in workspace.files.changes()

@@ -8,7 +8,6 @@ from ...automation.difference import follow_moves, follow_revision
 from ...automation.index import BehaviorIndex
 from ...automation.interest import Interest
 from ...automation.layout import GROUP, Moves
-from ...automation.parser import parse_dashboard
 from ...automation.reach import Reach
 from ...automation.routes import DIRECT
 from ...automation.starts import any_start
@@ -16,6 +15,7 @@ from ...automation.templates.objects import TYPED_IN
 from ...automation.templates.values import constant
 from ...automation.triggers import Change
 from ...helpers.thread_bridge import yield_periodically
+from ...kinds import KINDS
 from ...kinds.base import Impact
 from ...kinds.index.configs import ConfigIndex, index_key
 from ...model.effects import ANY, Cause, Effect, Hazard
@@ -70,9 +70,9 @@ def _dashboards(config_index: ConfigIndex, moves: Moves) -> dict[str, Behavior]:
     }
     entries = (config_index.entries[it] for it in config_index.naming.union(keys))
     return {
-        f"dashboard {it.item.id}": parse_dashboard(it.item.config)
+        f"{it.kind} {it.item.id}": actions
         for it in entries
-        if it.kind == "dashboard"
+        if it.kind in KINDS and (actions := KINDS[it.kind].tap_actions(it.item.config))
     }
 
 

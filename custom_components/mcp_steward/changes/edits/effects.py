@@ -70,12 +70,11 @@ async def _is_handed_secret(
     deps: PlannerDeps, workspace: Workspace, scope: CallerScope, edit: Edit
 ) -> bool:
     """Tell whether a user of a script or a blueprint passes it a secret that a new template could read."""
-    if edit.kind not in ("script", "blueprint") or templates_in(edit.after) <= templates_in(
-        edit.before
-    ):
+    kind = KINDS[edit.kind]
+    if not kind.takes_variables or templates_in(edit.after) <= templates_in(edit.before):
         return False
     await deps.config_index.refresh(workspace.fresh(), thorough=True)
-    for name in KINDS[edit.kind].provides(workspace, edit):
+    for name in kind.provides(workspace, edit):
         for entry, places in deps.config_index.users(*name):
             steps = {_step_of(it.path) for it in places}
             for path in secret_paths(scope, entry.item.config):
@@ -123,7 +122,7 @@ async def effects_of(
                 edit.after,
                 handed_secret=await _is_handed_secret(deps, workspace, scope, edit),
             )
-            if edit.kind == "helper":
+            if kind.derives_entities:
                 reasons += derivations(scope, edit.before, edit.after)
         revisions = [
             replace(

@@ -146,7 +146,7 @@ def _within_list(request: EditRequest) -> EditRequest:
 
 async def spanning(workspace: Workspace, edit: Edit) -> Edit:
     """Give a file's edit the texts before and after the whole change, whose objects may be in it."""
-    if edit.kind != File.name:
+    if not KINDS[edit.kind].is_text:
         return edit
     sides = workspace.files.unedited(), workspace.files
     before, after = [await compute(config_of, edit.id, it.read(edit.id)) for it in sides]
@@ -180,7 +180,7 @@ async def contents_of(
     anew: bool,
 ) -> Contents:
     """Look inside the files that are edited as files. Raises if they would not load."""
-    if not (own := [it for it in edits if it.kind == File.name]):
+    if not (own := [it for it in edits if KINDS[it.kind].is_text]):
         return Contents()
     files, restoring = [it.id for it in own], own[0].restoring
     new, old = workspace.files, workspace.files.unedited()

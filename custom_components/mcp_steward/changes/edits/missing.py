@@ -4,13 +4,11 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
-from homeassistant.helpers import device_registry as dr
-
 from ...automation.behavior import RUNNABLE, Behavior
 from ...automation.loaded import read_behavior
-from ...automation.parser import parse_automation, parse_script
 from ...automation.references import Reference, is_switched_off, references
 from ...automation.targets import script_entity
+from ...compat import lookups
 from ...compat.services import ServiceInfo, async_service_names
 from ...helpers.thread_bridge import call_on, yield_periodically
 from ...index.targets import entity_ids
@@ -26,7 +24,6 @@ from ...policy.scope import CallerScope
 from .requests import is_visible
 
 _SUGGESTED = 25
-_PARSERS = {"automation": parse_automation, "script": parse_script}
 _MAKERS = {"scene.create": "scene_id", "group.set": "object_id"}
 
 
@@ -51,9 +48,9 @@ class Existence:
         registries = self._registries
         loaded = (read_behavior(registries.hass, it) for it in registries.by_domain.union(RUNNABLE))
         planned = (
-            _PARSERS[it.kind](it.after)
+            parse(it.after)
             for it in self._workspace.planned.values()
-            if it.kind in _PARSERS and isinstance(it.after, dict)
+            if (parse := type(KINDS[it.kind]).parse) and isinstance(it.after, dict)
         )
         calls = (
             step.call for it in (*loaded, *self._drafts, *planned) if it for step in it.all_steps()
@@ -80,7 +77,7 @@ class Existence:
                 name.startswith(("scene.", "group.")) and name in self._made
             )
         if kind == "device":
-            return dr.async_get(hass).async_get(name) is not None and self._scope.sees_device(name)
+            return lookups.device(hass, name) is not None and self._scope.sees_device(name)
         if kind in ("area", "floor", "label"):
             places = getattr(self._registries, f"{kind}s")
             # A template may name a place by its name, and a target may not.

@@ -9,6 +9,7 @@ from ...automation.listeners import Listener, Role
 from ...automation.swap import Swap
 from ...automation.triggers import Change, can_fire
 from ...helpers.thread_bridge import yield_periodically
+from ...kinds import KINDS
 from ...kinds.base import Edit, Impact, Workspace
 from ...kinds.index.configs import ConfigIndex
 from ...model.effects import Effect, Hazard
@@ -16,18 +17,14 @@ from ...yamledit import same
 
 
 def _ids(edit: Edit) -> tuple[str, str] | None:
-    if edit.kind != "entity" or "entity_id" not in (edit.before or {}):
-        return None
-    return edit.before["entity_id"], edit.after["entity_id"]
+    return KINDS[edit.kind].renamed(edit)
 
 
 def renames_first(edits: list[Edit]) -> list[Edit]:
     """An automation that is loaded before its entity has the id takes its arrival for a change."""
     if not any(map(_ids, edits)):
         return edits
-    # A reload of all templates returns before they are loaded, so single ones go before it.
-    ranks = {"configuration": 1, "script": 2, "automation": 2}
-    return sorted(edits, key=lambda it: (not _ids(it), ranks.get(it.kind, 0)))
+    return sorted(edits, key=lambda it: (not _ids(it), KINDS[it.kind].load_order))
 
 
 async def carried_along(edits: Sequence[Edit]) -> set[tuple[str, str]]:
@@ -38,7 +35,7 @@ async def carried_along(edits: Sequence[Edit]) -> set[tuple[str, str]]:
     return {
         (it.kind, it.id)
         async for it in yield_periodically(edits)
-        if it.kind != "entity"
+        if not _ids(it)
         and None not in (it.before, it.after)
         and (same(forth(it.before), it.after) or same(back(it.after), it.before))
     }

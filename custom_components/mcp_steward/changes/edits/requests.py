@@ -166,14 +166,12 @@ async def _existing(
 
 
 def _next_for_missing(kind: Kind, workspace: Workspace, item_id: str) -> str:
-    if kind.name != "entity":
-        return "To make a new one, set create or leave out the id."
     for edit in workspace.planned.values():
-        if ("entity", item_id) in KINDS[edit.kind].provides(workspace, edit):
+        if (kind.name, item_id) in KINDS[edit.kind].provides(workspace, edit):
             return (
                 "It exists only once this change is made. Set its area or labels in a second one."
             )
-    return "ha_search finds an entity by its name."
+    return kind.if_missing
 
 
 def _new_config(kind: Kind, request: EditRequest) -> Any:

@@ -178,7 +178,7 @@ class Run:
         if flow.sort == "options" and now == self._before:
             return Outcome(Status.UNCHANGED, details)
         if flow.entry_id is None:
-            own = config_entries.entities_of(hass, entry.entry_id)
+            own = lookups.config_entry_entity_ids(hass, entry.entry_id)
             # A scope that hides anything was made before they existed.
             details |= drop_empty(
                 entities=truncate(own, 10) if self._scope.visibility is None else None

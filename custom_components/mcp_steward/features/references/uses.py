@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from typing import Any
 
-from homeassistant.helpers import entity_registry as er
-
 from ...automation.index import BehaviorIndex
 from ...automation.mentions import Sense, built_ids
 from ...automation.parser import parse_call
 from ...automation.references import Reference
 from ...automation.targets import script_entity
 from ...changes.edits.missing import Existence, is_open, kind_of
+from ...compat import lookups
 from ...compat.services import ServiceInfo
 from ...index.targets import indirect
 from ...kinds.index.configs import ConfigIndex, IndexedConfig, index_key
@@ -154,7 +153,7 @@ class Uses:
                 "service" if ServiceInfo.find(hass, name) and not self.scope.has(name) else "entity"
             )
         if kind == "entity":
-            name = er.async_resolve_entity_id(er.async_get(hass), name) or name
+            name = lookups.resolve_entity_id(hass, name) or name
         return Reference(kind, name, reference.path)
 
     def _is_hidden(self, it: Reference) -> bool:

@@ -10,7 +10,8 @@ import probatio
 from homeassistant.core import Context, valid_entity_id
 from homeassistant.util import ensure_unique_string, slugify
 
-from ...compat import collections, loading, lookups
+from ...compat import collections, lookups
+from ...compat.components import require_loaded
 from ...compat.services import call_service, faults_of
 from ...compat.storage import flush_store, save
 from ...config_files import Located
@@ -146,7 +147,7 @@ class Collection(Kind):
 
     @override
     async def stage(self, workspace: Workspace, edit: Edit) -> Edit:
-        loading.require(workspace.hass, self.domain)
+        require_loaded(workspace.hass, self.domain)
         edit = replace(edit, id=self._qualified(edit.id))
         if edit.before is None:
             key = self._new_key(workspace, edit)

@@ -11,6 +11,7 @@ from homeassistant.util import ensure_unique_string, slugify
 from ...automation.behavior import Behavior, Revision
 from ...compat import loading, lookups
 from ...compat.blueprints import async_fill_in
+from ...compat.components import require_loaded
 from ...compat.storage import save
 from ...config_files import Located, id_of, unnumbered
 from ...helpers.thread_bridge import call_on, compute, run_on, yield_periodically
@@ -35,6 +36,8 @@ class YamlObject(Kind):
     """Edited where it lives, and loaded alone."""
 
     has_body = True
+    is_yaml_domain = True
+    names_entity = True
     movable = True
     name_key: ClassVar[str] = "alias"
     keyed_by_id: ClassVar[bool] = True
@@ -132,7 +135,7 @@ class YamlObject(Kind):
 
     @override
     async def stage(self, workspace: Workspace, edit: Edit) -> Edit:
-        loading.require(workspace.hass, self.name)
+        require_loaded(workspace.hass, self.name)
         files, after = workspace.files, edit.after
         if after is not None and len(encode(after)) > limits.BODY_BYTES:
             raise StewardError(Code.LIMIT, f"One {self.name} is at most {limits.BODY_BYTES} bytes.")

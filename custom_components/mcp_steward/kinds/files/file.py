@@ -27,6 +27,7 @@ class File(Kind):
     """Its config is its text with the secrets that the text names masked, also in an edit."""
 
     name = "file"
+    is_text = True
     description = (
         "Its id is a path in the configuration folder: the YAML configuration and dashboards, with "
         "all that they include, or text in packages, www, themes, custom_templates, dashboards, "

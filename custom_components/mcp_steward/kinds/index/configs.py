@@ -5,12 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from homeassistant.helpers import entity_registry as er
-
 from ...automation.index import BehaviorIndex
 from ...automation.mentions import Sense, mentions
 from ...automation.references import Reference, references
-from ...compat import collections
+from ...compat import collections, lookups
 from ...helpers.thread_bridge import compute, yield_periodically
 from ...index.feed import BEHAVIOR, CONFIG, ENTITY, KIND, PLACES
 from ...index.registries import Groups
@@ -161,7 +159,7 @@ class ConfigIndex:
     def keys_of(self, kind: str, name: str) -> set[str]:
         """Return all that one thing can be written as."""
         wanted = {index_key(kind, name)}
-        if kind == "entity" and (registered := er.async_get(self._hass).entities.get(name)):
+        if kind == "entity" and (registered := lookups.entity(self._hass, name)):
             wanted.add(registered.id)
             if registered.platform == "script":
                 wanted.add(f"script.{registered.unique_id}")

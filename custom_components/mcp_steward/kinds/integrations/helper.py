@@ -50,6 +50,9 @@ class Helper(Kind):
     """Hands each object to the code for the place where it lives."""
 
     name = "helper"
+    compiles_templates = True
+    derives_entities = True
+    names_entity = True
     description = (
         "Its id is its entity id. Template entities, platform groups, meters and the like in YAML "
         "are helpers too, with the keys of their YAML. A new one is stored as the user interface "

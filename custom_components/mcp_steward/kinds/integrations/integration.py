@@ -91,7 +91,7 @@ def config_of(entry: ConfigEntry) -> dict[str, Any]:
 
 
 def _item(workspace: Workspace, entry: ConfigEntry, *, whole: bool = False) -> Item:
-    own = config_entries.entities_of(workspace.hass, entry.entry_id)
+    own = lookups.config_entry_entity_ids(workspace.hass, entry.entry_id)
     entities = workspace.registries.entities
     devices = {entities[it].device_id for it in own if it in entities}
     facts = {"domain": entry.domain} | config_entries.standing(entry)
@@ -195,7 +195,7 @@ class Integration(Reporting):
     async def report(self, workspace: Workspace, item: Item, name: str) -> Any:
         hass, entry = workspace.hass, config_entries.known(workspace.hass, item.id)
         if entry.domain == DOMAIN or not workspace.hidden.isdisjoint(
-            config_entries.entities_of(hass, item.id)
+            lookups.config_entry_entity_ids(hass, item.id)
         ):
             raise StewardError(Code.DENIED, "These diagnostics are not open to this client.")
         report = await run_on(hass.loop, config_entries.async_diagnostics(hass, entry))
@@ -239,7 +239,7 @@ class Integration(Reporting):
 
     @override
     def provides(self, workspace: Workspace, edit: Edit) -> list[tuple[str, str]]:
-        own = config_entries.entities_of(workspace.hass, edit.id)
+        own = lookups.config_entry_entity_ids(workspace.hass, edit.id)
         return [("entity", it) for it in own if it not in workspace.hidden]
 
     @override

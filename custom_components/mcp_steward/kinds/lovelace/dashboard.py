@@ -14,7 +14,7 @@ import probatio
 from homeassistant.core import Context
 from homeassistant.util import slugify
 
-from ...automation.behavior import Revision
+from ...automation.behavior import Behavior, Revision
 from ...automation.parser import parse_dashboard
 from ...compat import lookups, lovelace
 from ...compat.components import require_loaded
@@ -221,6 +221,10 @@ class Dashboard(Kind):
     @override
     async def flush(self, workspace: Workspace, edits: Sequence[Edit]) -> None:
         await run_on(workspace.hass.loop, lovelace.async_save_settings(workspace.hass))
+
+    @override
+    def tap_actions(self, config: Any) -> Behavior:
+        return parse_dashboard(config)
 
 
 async def _board(workspace: Workspace, path: str) -> Board | None:

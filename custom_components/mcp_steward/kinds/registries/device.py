@@ -145,6 +145,11 @@ class Device(Registered):
         hass = workspace.hass
         await save(hass, *(lookups.registry(hass, it) for it in ("device", "entity")))
 
+    @override
+    def customized(self, workspace: Workspace, edit: Edit) -> Sequence[str]:
+        index = workspace.registries
+        return sorted(it for it in index.by_device[edit.id] if not index.entities[it].disabled)
+
 
 def _not_made_here() -> StewardError:
     return StewardError(Code.INVALID, "Only its integration can add a device, or bring one back.")

@@ -46,6 +46,7 @@ class Entity(Registered):
     """What the entity registry holds, and voice exposure."""
 
     name = "entity"
+    if_missing = "ha_search finds an entity by its name."
     events = ("entity_registry_updated",)
     description = (
         "An entity's settings; ha_get_state has its state, and ha_refactor changes its id. One "
@@ -259,6 +260,16 @@ class Entity(Registered):
     async def flush(self, workspace: Workspace, edits: Sequence[Edit]) -> None:
         hass = workspace.hass
         await save(hass, lookups.registry(hass, "entity"), EXPOSURE_SETTINGS(hass))
+
+    @override
+    def renamed(self, edit: Edit) -> tuple[str, str] | None:
+        if "entity_id" not in (edit.before or {}):
+            return None
+        return edit.before["entity_id"], edit.after["entity_id"]
+
+    @override
+    def customized(self, workspace: Workspace, edit: Edit) -> Sequence[str]:
+        return [edit.id]
 
 
 def _not_made_here() -> StewardError:

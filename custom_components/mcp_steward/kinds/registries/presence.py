@@ -64,6 +64,7 @@ class Zone(_BesideYaml):
     """A circle on the map."""
 
     name = "zone"
+    names_entity = True
     description = "A circle on the map; its id is its entity id. The home zone is in core_config."
     fields = {
         "name": "",
@@ -81,6 +82,7 @@ class Person(_BesideYaml):
     """Somebody whose presence is tracked."""
 
     name = "person"
+    names_entity = True
     description = "Its id is its entity id. Users and their logins cannot be made or changed."
     fields = {
         "name": "",

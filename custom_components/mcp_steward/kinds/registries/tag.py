@@ -9,7 +9,8 @@ import uuid
 from homeassistant.core import Context
 from homeassistant.util import dt as dt_util, ensure_unique_string, slugify
 
-from ...compat import collections, loading, lookups, registries
+from ...compat import collections, lookups, registries
+from ...compat.components import require_loaded
 from ...compat.storage import flush_store, save
 from ...const import DOMAIN
 from ...helpers.thread_bridge import call_on, run_on
@@ -22,6 +23,7 @@ class Tag(Registered):
     """Its name is in the entity registry, and the rest in a storage collection."""
 
     name = "tag"
+    names_entity = True
     description = (
         "An NFC tag or a QR code. Its id is what a scan sends: give it, with create, for a tag "
         "that is written already."
@@ -69,7 +71,7 @@ class Tag(Registered):
 
     @override
     async def stage(self, workspace: Workspace, edit: Edit) -> Edit:
-        loading.require(workspace.hass, self.name)
+        require_loaded(workspace.hass, self.name)
         edit = await super().stage(workspace, edit)
         known = edit.kept or {}
         entity_id = self._entity_id(workspace, edit.id)

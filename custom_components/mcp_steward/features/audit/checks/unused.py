@@ -3,8 +3,7 @@
 from collections.abc import AsyncIterator
 from functools import partial
 
-from homeassistant.helpers import entity_registry as er
-
+from ....compat import lookups
 from ....const import DOMAIN
 from ....kinds.index.configs import IndexedConfig, index_key
 from ....kinds.registries import entity_settings
@@ -68,7 +67,7 @@ def _is_unused_helper(context: AuditContext, entry: IndexedConfig) -> bool:
         return False
     info, known = (
         context.registries.entities[entity_id],
-        er.async_get(context.hass).async_get(entity_id),
+        lookups.entity(context.hass, entity_id),
     )
     keys = [entity_id, *(index_key("label", it) for it in info.labels), known.id if known else ""]
     return not (
