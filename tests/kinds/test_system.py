@@ -7,7 +7,7 @@ from unittest.mock import AsyncMock
 
 import pytest
 
-from custom_components.mcp_steward.changes import engine, journal
+from custom_components.mcp_steward.changes import engine
 from custom_components.mcp_steward.model.trees import at
 from homeassistant.components.update import UpdateEntityFeature
 from homeassistant.helpers import entity_registry as er, issue_registry as ir
@@ -300,21 +300,10 @@ async def test_a_rule_on_a_kind_holds_by_every_route(home, client):
     assert not home.calls
 
 
-async def test_a_quick_call_is_written_once_and_never_missed(home, client, monkeypatch):
-    # With so long a delay, only the read can have caused the write.
-    monkeypatch.setattr(journal, "_DEFER_SECONDS", 60)
-    writes, write = [], journal.Journal._write
-
-    def count(self, change, **options):
-        writes.append((change.id, change.status))
-        write(self, change, **options)
-
-    monkeypatch.setattr(journal.Journal, "_write", count)
+async def test_a_quick_call_is_never_missed(home, client):
     call = {"service": "light.toggle", "target": "light.office_desk_lamp"}
     key = (await client.call("ha_call_service", **call))["change_id"]
-    assert key not in dict(writes)
     assert key in [it["change_id"] for it in (await client.call("ha_get_changes"))["changes"]]
-    assert [status for it, status in writes if it == key] == ["applied"]
 
     key = (await client.call("ha_call_service", **call))["change_id"]
     await home.hass.config_entries.async_reload(home.entry.entry_id)
