@@ -54,7 +54,7 @@ async def async_setup_entry(hass: HomeAssistant, entry: StewardEntry) -> bool:
     await panel.async_show(hass, version)
     await hass.config_entries.async_forward_entry_setups(entry, _PLATFORMS)
     entry.async_on_unload(hass.async_add_shutdown_job(HassJob(runtime.async_stop)))
-    entry.async_create_background_task(hass, runtime.async_start(), f"{DOMAIN} start")
+    entry.async_create_background_task(hass, runtime.async_start(entry), f"{DOMAIN} start")
     return True
 
 

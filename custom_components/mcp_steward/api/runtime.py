@@ -11,6 +11,7 @@ from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
 from homeassistant.helpers.dispatcher import async_dispatcher_send
 
+from ..compat.repairs import async_follow_probes, async_report_parts
 from ..const import DOMAIN
 from ..helpers.repairs import async_report
 from ..model.errors import Code, StewardError
@@ -61,7 +62,7 @@ class Runtime:
         """Tell whether a user is a client's own, which may be an administrator but is no person."""
         return self.store.by_user(user_id) is not None
 
-    async def async_start(self) -> None:
+    async def async_start(self, entry: StewardEntry) -> None:
         """Open the endpoints, which hold their requests until the server is up."""
         webhooks = async_get_webhooks(self.hass)
         webhooks.backend = self.store, self.thread
@@ -71,12 +72,14 @@ class Runtime:
         self.store.on_change.append(self._async_follow)
         PROXY_LOGGER.addHandler(self.proxy_refusals)
         try:
+            await async_follow_probes(self.hass, entry)
             await self.thread.async_start()
         except Exception as err:
             _LOGGER.exception("The server could not start")
             async_report(self.hass, "cannot_start", err)
         else:
             async_report(self.hass, "cannot_start", None)
+            async_report_parts(self.hass)
             with suppress(StewardError):
                 await self.thread.run(self.announcer.follow)
             await self._async_follow_lan()

@@ -9,7 +9,7 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from ..compat import lookups
-from ..compat.entities import live_entity
+from ..compat.entities import live_entity, macro_sources
 from ..config_files import Sources
 from ..helpers.thread_bridge import in_thread, yield_periodically
 from ..index.feed import BEHAVIOR, LAYOUT, LISTENERS, STATE
@@ -19,7 +19,7 @@ from .behavior import RUNNABLE, Behavior, Trigger
 from .entity_sets import EVERYTHING, EntitySet, Read
 from .layout import Layout
 from .listeners import Listener, Role, event_keys
-from .loaded import loaded_version, macro_sources, read_behavior
+from .loaded import loaded_version, read_behavior
 from .runs import RESULT, Run, run
 from .starts import ANY_CALL, Start, any_start, arguments_of, start_variables, trigger_reading
 from .targets import aimed_at, script_entity, services_of

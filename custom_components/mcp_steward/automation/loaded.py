@@ -10,7 +10,7 @@ from typing import Any
 from homeassistant.core import HomeAssistant, valid_entity_id
 
 from ..compat import entities, lookups
-from ..compat.entities import live_entity, live_platform, macro_sources as macro_sources  # noqa: PLC0414
+from ..compat.entities import live_entity, live_platform
 from ..model.effects import ANY
 from ..model.values import SEQUENCES, as_list, strings
 from .behavior import RUNNABLE, Behavior

@@ -34,7 +34,7 @@ async def async_follow_probes(hass: HomeAssistant, entry: ConfigEntry) -> None:
         due = [it for it in waiting if it.integration in loaded]
         waiting[:] = [it for it in waiting if it.integration not in loaded]
         await _async_run(hass, due)
-        _async_report_all(hass)
+        _async_report_features(hass)
 
     @callback
     def is_awaited(data: Mapping[str, Any]) -> bool:
@@ -58,8 +58,13 @@ def _run_each(hass: HomeAssistant, probes: Sequence[Probe]) -> None:
 
 
 @callback
-def _async_report_all(hass: HomeAssistant) -> None:
+def _async_report_features(hass: HomeAssistant) -> None:
     for feature in Feature:
         async_report(hass, f"{feature.name.lower()}_off", ", ".join(missing(feature)) or None)
+
+
+@callback
+def async_report_parts(hass: HomeAssistant) -> None:
+    """Name the parts that could not be imported, once the server has tried them all."""
     failed = "; ".join(f"{name} ({cause})" for name, cause in FAILED_PARTS.items())
     async_report(hass, "parts_off", failed or None)

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import Any
 
-from homeassistant.components.homeassistant.exposed_entities import async_listen_entity_updates
 from homeassistant.config_entries import SIGNAL_CONFIG_ENTRY_CHANGED, ConfigEntry
 from homeassistant.const import (
     EVENT_CALL_SERVICE,
@@ -25,6 +24,7 @@ from homeassistant.helpers import (
 )
 from homeassistant.helpers.dispatcher import async_dispatcher_connect
 
+from ..compat.exposure import async_listen_exposure
 from ..model.effects import ANY
 from ..model.secret_names import is_password_entity
 from .feed import (
@@ -67,7 +67,7 @@ def async_listen(
     return [
         *(hass.bus.async_listen(event, it) for event, it in listeners),
         async_dispatcher_connect(hass, SIGNAL_CONFIG_ENTRY_CHANGED, entry_changed),
-        async_listen_entity_updates(hass, _ASSIST, partial(feed.mark, EXPOSURE, _ASSIST)),
+        async_listen_exposure(hass, partial(feed.mark, EXPOSURE, _ASSIST)),
     ]
 
 

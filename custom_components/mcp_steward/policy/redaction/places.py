@@ -7,7 +7,7 @@ from typing import Any
 from homeassistant.util import slugify
 
 from ...compat import lookups
-from ...compat.secrets import written_identity
+from ...compat.entities import written_identity
 from ...config_files.secret_tags import TaggedEntity
 from ...const import MASK
 from ...helpers.thread_bridge import yield_periodically

@@ -11,7 +11,6 @@ from homeassistant.util.yaml import SECRET_YAML
 
 from ...automation.entity_sets import STATE
 from ...automation.index import BehaviorIndex
-from ...compat.secrets import SecretFiles, async_stored_values, named_values
 from ...config_files import Sources
 from ...config_files.overlay import Overlay
 from ...config_files.secret_tags import HOME_ZONE, TaggedEntity, tagged_entities, tagged_lines
@@ -28,11 +27,12 @@ from ...index.feed import (
 )
 from ...model.secret_names import is_secret_name
 from ...model.trees import leaves
-from ...model.values import strings
+from ...model.values import named_values, strings
 from ...yamledit import Tagged
 from .data import mask_field, mask_secret
 from .entities import Parts, SecretEntities, covers, holds_secret
 from .places import VARIABLES, SecretPlaces
+from .sources import SecretFiles, async_stored_values
 from .text import mask_shapes
 from .values import SecretValues
 

@@ -6,10 +6,9 @@ from enum import StrEnum
 import re
 from typing import Any
 
-from homeassistant.components.recorder.models import StatisticMetaData
 from homeassistant.util.unit_conversion import EnergyConverter
 
-from ....compat.statistics import metadata
+from ....compat.statistics import Metadata, metadata
 from ....compat.websocket_commands import Command
 from ....model.errors import Code, StewardError
 from ....model.near import words
@@ -86,8 +85,8 @@ class Meter:
     id: str
     name: str
     role: Role
-    meta: StatisticMetaData = field(compare=False)
-    money: StatisticMetaData | None = field(default=None, compare=False)
+    meta: Metadata = field(compare=False)
+    money: Metadata | None = field(default=None, compare=False)
     """The statistic of its cost, or of what is paid for what it exports."""
     parent: str | None = None
     """The device whose count includes this one's."""
@@ -132,7 +131,7 @@ async def find_meters(redactor: HistoryRedactor, extra_devices: list[str]) -> Me
 
 
 class _Finder:
-    def __init__(self, redactor: HistoryRedactor, metas: Mapping[str, StatisticMetaData]) -> None:
+    def __init__(self, redactor: HistoryRedactor, metas: Mapping[str, Metadata]) -> None:
         self._redactor, self._scope = redactor, redactor.scope
         self._metas = {key: it for key, it in metas.items() if it["has_sum"] and self._may_see(key)}
         self.meters = Meters()

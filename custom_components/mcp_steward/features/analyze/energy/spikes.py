@@ -6,10 +6,9 @@ from itertools import takewhile
 from statistics import median
 from typing import Any
 
-from homeassistant.components.recorder.models import StatisticMetaData
 from homeassistant.core import HomeAssistant
 
-from ....compat.statistics import HOUR, statistic_rows
+from ....compat.statistics import HOUR, Metadata, statistic_rows
 from ....helpers.thread_bridge import yield_periodically
 from ....model.times import Span, moment
 from ....model.values import drop_empty
@@ -78,14 +77,14 @@ def _odd_days(
                 yield abs(change) / usual, usual, edges[place], edges[place + 1]
 
 
-async def _hours(hass: HomeAssistant, meta: StatisticMetaData, day: Span) -> dict[float, float]:
+async def _hours(hass: HomeAssistant, meta: Metadata, day: Span) -> dict[float, float]:
     """Return the change of each hour of a day, and of a few on either side."""
     wider = Span(day.start - timedelta(hours=3), day.end + timedelta(hours=3))
     pieces = statistic_rows(hass, meta, wider, "hour", stored=True)
     return {row["start"]: row["change"] or 0.0 async for piece in pieces for row in piece}
 
 
-def _fix(meta: StatisticMetaData, hours: dict[float, float], at: float) -> dict[str, Any]:
+def _fix(meta: Metadata, hours: dict[float, float], at: float) -> dict[str, Any]:
     """Give the hour the change of those around it."""
     around = [it for start, it in hours.items() if 0 < abs(start - at) <= 3 * HOUR]
     return {

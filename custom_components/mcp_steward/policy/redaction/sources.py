@@ -10,11 +10,8 @@ from homeassistant.core import HomeAssistant, callback
 from homeassistant.exceptions import HomeAssistantError
 from homeassistant.util.yaml import SECRET_YAML, load_yaml
 
-from ..model.values import named_values
-from .entities import written_identity
-from .webhooks import async_webhook_ids
-
-__all__ = ["SecretFiles", "async_stored_values", "named_values", "written_identity"]
+from ...compat.webhooks import async_webhook_ids
+from ...model.values import named_values
 
 _LOGGER = logging.getLogger(__name__)
 _LARGE_FOLDERS = {"backups", "custom_components", "deps", "media", "node_modules", "tts", "www"}
