@@ -181,21 +181,3 @@ async def test_a_lan_port_that_cannot_be_opened_changes_nothing(home):
     await settings(home, lan_host="127.0.0.2")
     assert await ping(home, key, f"http://127.0.0.2:{port}") == 200
     await settings(home, lan_enabled=False)
-
-
-async def test_configure_saves_only_what_the_person_changed(home):
-    options = home.hass.config_entries.options
-    await settings(home, lan_host="127.0.0.1")
-    flow_id = (await options.async_init(home.entry.entry_id))["flow_id"]
-    await settings(home, read_only=True)
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        typed = {"ask_always": True, "lan_enabled": True, "lan_port": taken.getsockname()[1]}
-        form = await options.async_configure(flow_id, typed | {"read_only": False})
-    assert form["errors"] == {"base": "refused"}
-    assert "already in use" in form["description_placeholders"]["refusal"]
-    assert not (await ws(home, "settings/get"))["ask_always"]
-
-    await options.async_configure(flow_id, {"lan_enabled": False})
-    saved = await ws(home, "settings/get")
-    assert (saved["read_only"], saved["ask_always"], saved["lan_enabled"]) == (True, True, False)
-    await settings(home, read_only=False, ask_always=False)

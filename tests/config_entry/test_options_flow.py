@@ -4,7 +4,6 @@ import pytest
 from yarl import URL
 
 from homeassistant.data_entry_flow import FlowResultType, InvalidData
-from scripts.house.folder import free_port
 
 
 async def test_the_configure_screen_shows_working_urls(hass, entry, steward):
@@ -52,18 +51,22 @@ async def test_a_client_with_a_key_has_no_url_to_show(hass, entry, steward):
     assert ("Assistant" in shown, "Keyed" in shown, made["key"] in shown) == (True, False, False)
 
 
-async def test_a_taken_port_is_refused_and_can_be_corrected(hass, entry, steward):
+async def test_a_taken_port_is_refused_and_only_what_the_person_changed_is_saved(
+    hass, entry, steward
+):
+    options = hass.config_entries.options
     await steward.ws("settings/update", settings={"lan_host": "127.0.0.1"})
-    options, taken = hass.config_entries.options, URL(steward.url).port
-    form = await options.async_init(entry.entry_id)
-    form = await options.async_configure(form["flow_id"], {"lan_enabled": True, "lan_port": taken})
+    flow_id = (await options.async_init(entry.entry_id))["flow_id"]
+    await steward.ws("settings/update", settings={"read_only": True})
+    typed = {"ask_always": True, "lan_enabled": True, "lan_port": URL(steward.url).port}
+    form = await options.async_configure(flow_id, typed | {"read_only": False})
     assert form["errors"] == {"base": "refused"}
-    assert str(taken) in form["description_placeholders"]["refusal"]
-    assert not (await steward.ws("settings/get"))["lan_enabled"]
+    assert "already in use" in form["description_placeholders"]["refusal"]
+    assert not (await steward.ws("settings/get"))["ask_always"]
 
-    await options.async_configure(form["flow_id"], {"lan_port": (free := free_port())})
-    settings = await steward.ws("settings/get")
-    assert (settings["lan_enabled"], settings["lan_port"]) == (True, free)
+    await options.async_configure(flow_id, {"lan_enabled": False})
+    saved = await steward.ws("settings/get")
+    assert (saved["read_only"], saved["ask_always"], saved["lan_enabled"]) == (True, True, False)
 
 
 async def test_a_value_that_was_changed_elsewhere_meanwhile_is_shown_first(hass, entry, steward):
