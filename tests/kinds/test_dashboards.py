@@ -11,7 +11,7 @@ import pytest
 
 from custom_components.mcp_steward.changes.edits import planner
 from custom_components.mcp_steward.kinds.lovelace.cards import CARDS, UNLISTED
-from custom_components.mcp_steward.kinds.lovelace.layout import layout_faults
+from custom_components.mcp_steward.kinds.lovelace.layout import layout_issues
 from tests.editing import approve, automation, replace, yaml_files
 
 from .specimens.household import stored
@@ -234,5 +234,5 @@ async def test_each_card_is_described_with_a_valid_example(client):
     assert {*listing["cards"], *listing["energy_cards"]} == set(CARDS)
     for name in CARDS:
         example = (await client.call("ha_describe", topic=f"card:{name}"))["example"]
-        assert not await layout_faults({"views": [{"cards": [example]}]})
+        assert not await layout_issues({"views": [{"cards": [example]}]})
     assert (await client.fail("ha_describe", topic="card:tiles"))["did_you_mean"] == ["tile"]

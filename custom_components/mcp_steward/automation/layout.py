@@ -175,7 +175,7 @@ class Layout:
             if info := self.registries.entities.get(entity_id):
                 within = wanted & ({*self.places(entity_id)} ^ crossed)
                 hidden = info.hidden != any(kind == HIDING for kind, _ in crossed)
-                reached = not info.secondary or any(kind == "label" for kind, _ in within)
+                reached = not info.entity_category or any(kind == "label" for kind, _ in within)
                 found.discard(entity_id)
                 found |= {entity_id} if within and reached and not hidden else set()
         return found

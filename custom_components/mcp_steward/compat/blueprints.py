@@ -17,7 +17,7 @@ from ..model.errors import Code, StewardError
 from ..model.near import nearest
 from ..yamledit import Tagged
 from .probes import Feature, Private
-from .services import fault_text
+from .services import error_text
 
 if TYPE_CHECKING:
     from homeassistant.components.blueprint import Blueprint
@@ -73,7 +73,7 @@ def async_parse(domain: str, data: Any) -> Blueprint:
             _with_inputs(data), expected_domain=domain, schema=schema
         )
     except HomeAssistantError as err:
-        raise StewardError(Code.INVALID, fault_text(err)) from err
+        raise StewardError(Code.INVALID, error_text(err)) from err
     if errors := blueprint.validate():
         raise StewardError(Code.INVALID, "; ".join(errors))
     return blueprint
@@ -97,7 +97,7 @@ def async_fill_in(domain: str, data: Any, config: Any) -> dict[str, Any]:
         )
         strays = [name for name in given or () if name not in blueprint.inputs]
         near = [it for name in strays for it in nearest(str(name), blueprint.inputs)]
-        raise StewardError(Code.INVALID, fault_text(err), did_you_mean=near) from err
+        raise StewardError(Code.INVALID, error_text(err), did_you_mean=near) from err
 
 
 async def async_forget(hass: HomeAssistant, domain: str) -> None:

@@ -18,7 +18,7 @@ from ..model.validation import ValidationIssue
 from . import lookups
 from .entities import entity_component, live_entity
 from .probes import Feature, Private, PrivateBehavior, PrivateData
-from .services import faults_of
+from .services import issues_of
 
 _HANDLERS = PrivateData(Feature.HELPERS, "websocket_api", "websocket_api")
 _COLLECTION = Private(
@@ -89,12 +89,12 @@ def _validated_yaml(domain: str, key: str, config: Any) -> Any:
 
 
 @callback
-def async_yaml_faults(domain: str, key: str, config: Any) -> list[ValidationIssue]:
+def async_yaml_issues(domain: str, key: str, config: Any) -> list[ValidationIssue]:
     """Return what a loaded integration objects to in one entry of its YAML mapping."""
     try:
         _validated_yaml(domain, key, deepcopy(config))
     except probatio.Invalid as err:
-        return faults_of(err, skip=2)
+        return issues_of(err, skip=2)
     return []
 
 

@@ -27,7 +27,7 @@ from homeassistant.util.yaml import Secrets
 
 from ..helpers.thread_bridge import in_thread
 from .probes import Feature, Private
-from .services import fault_text
+from .services import error_text
 from .yaml_helpers import async_validated
 
 # Their items are validated one by one, so a long list can be checked in pieces.
@@ -53,13 +53,13 @@ async def async_check_all(hass: HomeAssistant) -> HomeAssistantConfig:
     except (OSError, HomeAssistantError) as err:
         return result.add_error(f"{path} does not load: {err}")
 
-    def package_fault(_: HomeAssistant, name: str, __: Any, ___: Any, message: str) -> None:
+    def package_error(_: HomeAssistant, name: str, __: Any, ___: Any, message: str) -> None:
         result.add_warning(f"package {name}: {message}")
 
     core = config.pop("homeassistant", {})
     try:
         packages = CORE_CONFIG_SCHEMA(core).get("packages", {})
-        await _STEPS.merge_packages_config(hass, config, packages, package_fault)
+        await _STEPS.merge_packages_config(hass, config, packages, package_error)
         domains = sorted({cv.domain_key(key) for key in config})
     except probatio.Invalid as err:
         return result.add_error(_STEPS.format_schema_error(hass, err, "homeassistant", core))
@@ -118,22 +118,22 @@ def _pieces(config: dict[str, Any], domain: str) -> Iterator[dict[str, Any]]:
             yield {key: value}
 
 
-async def async_config_faults(
+async def async_config_errors(
     hass: HomeAssistant, config: dict[str, Any], packages: dict[str, Any], domains: Collection[str]
 ) -> list[str]:
     """Return what is wrong with the domains. This may install their requirements."""
     faults: list[str] = []
 
-    def package_fault(_: HomeAssistant, name: str, __: Any, ___: Any, message: str) -> None:
+    def package_error(_: HomeAssistant, name: str, __: Any, ___: Any, message: str) -> None:
         faults.append(f"package {name}: {message}")
 
-    await _STEPS.merge_packages_config(hass, config, packages, package_fault)
+    await _STEPS.merge_packages_config(hass, config, packages, package_error)
     for domain in sorted(domains):
         try:
             errors = await _async_errors(hass, config, domain)
         except (probatio.Invalid, HomeAssistantError, loader.LoaderError) as err:
             errors = [err]
-        faults += [f"{domain}: {fault_text(it)}" for it in errors]
+        faults += [f"{domain}: {error_text(it)}" for it in errors]
     return faults
 
 

@@ -26,7 +26,7 @@ from . import lookups
 from .entities import live_entity
 from .flows import Step, async_texts
 from .probes import Feature, Private
-from .services import fault_text, faults_of
+from .services import error_text, issues_of
 
 _FLOWS = Private(Feature.HELPERS, "data_entry_flow", "_strip_hidden_fields")
 _TABLES = Private(
@@ -111,7 +111,7 @@ async def async_dry_run(
             valid = _validated(result["data_schema"], filled)
             result = await getattr(flow, f"async_step_{step.id}")(valid)
         except (probatio.Invalid, flows.AbortFlow) as err:
-            done.faults = [ValidationIssue(fault_text(err))]
+            done.faults = [ValidationIssue(error_text(err))]
             break
     return done
 
@@ -131,7 +131,7 @@ def _faults(
         try:
             _validated(check, values)
         except probatio.Invalid as err:
-            found += faults_of(err)
+            found += issues_of(err)
     return found
 
 

@@ -28,7 +28,7 @@ from . import lookups
 from .blueprints import async_forget
 from .entities import entity_component, live_entity
 from .probes import Feature, Private
-from .services import faults_of
+from .services import issues_of
 
 _SCENES = Private(
     Feature.AUTOMATIONS,
@@ -65,7 +65,7 @@ def entity_of(hass: HomeAssistant, domain: str, key: str) -> str | None:
     return lookups.entity_id(hass, domain, PLATFORMS[domain], key)
 
 
-async def async_faults(
+async def async_issues(
     hass: HomeAssistant, domain: str, key: str, config: Any
 ) -> list[ValidationIssue]:
     """Return all that Home Assistant's own validators object to."""
@@ -76,7 +76,7 @@ async def async_faults(
         else:
             await _VALIDATORS[domain].async_validate_config_item(hass, key, deepcopy(config))
     except (probatio.Invalid, HomeAssistantError) as err:
-        return faults_of(err, skip=2 if domain == "scene" else 0)
+        return issues_of(err, skip=2 if domain == "scene" else 0)
     return []
 
 

@@ -121,7 +121,7 @@ class ServiceInfo:
         except probatio.Invalid as err:
             errors = [
                 StewardError(Code.INVALID, f"{self}: {it.message}", field=pointer(it.path)[1:])
-                for it in faults_of(err)
+                for it in issues_of(err)
             ]
             raise_all(errors, next=f"ha_describe with topic '{self}' lists its fields.")
             raise
@@ -129,13 +129,13 @@ class ServiceInfo:
         return {**data, **valid, **(valid.get("params", {}) if self.domain == "light" else {})}
 
     @callback
-    def async_faults(self, data: Mapping[str, Any]) -> list[ValidationIssue]:
+    def async_issues(self, data: Mapping[str, Any]) -> list[ValidationIssue]:
         """Return what the schema objects to in data that has no template, on Home Assistant's loop."""
         try:
             if self.handler.schema is not None:
                 self.handler.schema(deepcopy(data))
         except probatio.Invalid as err:
-            return faults_of(err)
+            return issues_of(err)
         return []
 
 
@@ -148,17 +148,17 @@ async def call_service(
     await run_on(hass.loop, call)
 
 
-def faults_of(err: probatio.Invalid | HomeAssistantError, skip: int = 0) -> list[ValidationIssue]:
-    """Split a validator's error into its faults, leaving out the first steps of each path."""
+def issues_of(err: probatio.Invalid | HomeAssistantError, skip: int = 0) -> list[ValidationIssue]:
+    """Split a validator's error into its issues, leaving out the first steps of each path."""
     return [
-        ValidationIssue(fault_text(it["message"]), tuple(it["path"][skip:]))
+        ValidationIssue(error_text(it["message"]), tuple(it["path"][skip:]))
         for it in validation_errors_as_dicts(err)
     ]
 
 
-def fault_text(fault: object) -> str:
+def error_text(issue: object) -> str:
     """Word a validation error, without the Python names of Home Assistant's constants."""
-    return re.sub(r"<\w+\.\w+: ('[^']*')>", r"\1", str(fault))
+    return re.sub(r"<\w+\.\w+: ('[^']*')>", r"\1", str(issue))
 
 
 def _defused(value: Any) -> Any:

@@ -34,7 +34,7 @@ _UNAVAILABLE = {
 }
 
 _LIST = Command("trace/list")
-_KEYS_PER_HOP = 100
+_KEYS_PER_BATCH = 100
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -105,11 +105,11 @@ async def _every_trace[T](
     # Any listing has Home Assistant load the traces from before its start.
     await _LIST(hass, {"domain": "automation", "item_id": " "})
 
-    def truncate(keys: Sequence[str]) -> list[T]:
+    def read_batch(keys: Sequence[str]) -> list[T]:
         return [it for key in keys for it in read(key, [*kept[key].all_traces()])]
 
-    batches = batched([*kept], _KEYS_PER_HOP, strict=False)
-    return [it for keys in batches for it in await call_on(hass.loop, truncate, keys)]
+    batches = batched([*kept], _KEYS_PER_BATCH, strict=False)
+    return [it for keys in batches for it in await call_on(hass.loop, read_batch, keys)]
 
 
 async def with_errors(hass: HomeAssistant) -> list[str]:

@@ -18,7 +18,7 @@ from homeassistant.helpers.json import json_bytes
 from ..helpers.thread_bridge import run_on
 from ..model.errors import Code, StewardError
 from .probes import Feature, Private, PrivateBehavior
-from .services import fault_text
+from .services import error_text
 
 _CONNECTION = Private(
     Feature.COMMANDS,
@@ -65,7 +65,7 @@ class Command:
                 Code.UNAVAILABLE,
                 f"Home Assistant does not offer {self.name}; its integration is not loaded.",
             )
-        raise StewardError(_CODES.get(error["code"], Code.FAILED), fault_text(error["message"]))
+        raise StewardError(_CODES.get(error["code"], Code.FAILED), error_text(error["message"]))
 
 
 def _connect(hass: HomeAssistant, send: Callable[[Any], None], user_id: str | None) -> Any:

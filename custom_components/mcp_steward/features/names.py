@@ -108,7 +108,9 @@ class Names:
         def by_the_very_words(info: EntityInfo) -> bool:
             return {*said} <= {*self._words(info, said), info.domain, info.device_class}
 
-        narrowed = _narrowed(fitting, lambda it: not (it.secondary or it.hidden), by_whole_name)
+        narrowed = _narrowed(
+            fitting, lambda it: not (it.entity_category or it.hidden), by_whole_name
+        )
         by_name = len(narrowed) == 1 and by_whole_name(narrowed[0])
         chosen = _narrowed(narrowed, lambda it: it.entity_id in here, by_the_very_words)
         if len(chosen) == 1 and not by_name and chosen[0].entity_id in await self._protected():
@@ -191,7 +193,7 @@ class Names:
     async def sole(self, service: str, candidates: Iterable[str]) -> str | None:
         """Return the entity that a call without a target can only mean, if there is one."""
         infos = [self._registries.entities[it] for it in candidates]
-        usual = [it for it in infos if not (it.secondary or it.hidden or it.disabled)]
+        usual = [it for it in infos if not (it.entity_category or it.hidden or it.disabled)]
         found = _narrowed(usual, lambda it: it.entity_id in self._registries.by_area[self._here])
         if len(found) != 1 or found[0].entity_id in await self._protected():
             return None

@@ -24,8 +24,8 @@ class EntityInfo:
     device_id: str | None = None
     labels: tuple[str, ...] = ()
     categories: tuple[str, ...] = ()
-    secondary: bool = False
-    """A setting or a diagnostic, which targeting an area or a device leaves out."""
+    entity_category: str | None = None
+    """Set for a setting or a diagnostic, which targeting an area or a device leaves out."""
     hidden: bool = False
     """Hidden in Home Assistant's own interface, which has nothing to do with our visibility."""
     disabled: bool = False
@@ -58,7 +58,7 @@ def read_entity_info(hass: HomeAssistant, entity_id: str) -> EntityInfo | None:
         device_id=entry.device_id,
         labels=tuple(sorted(entry.labels)),
         categories=tuple(entry.categories.values()),
-        secondary=entry.entity_category is not None,
+        entity_category=entry.entity_category,
         hidden=entry.hidden_by is not None,
         disabled=entry.disabled,
     )

@@ -48,7 +48,7 @@ def indirect(
         entity_id
         for entity_id in placed | labelled
         if not ((info := registries.entities[entity_id]).hidden or info.disabled)
-        and (not info.secondary or entity_id in labelled)
+        and (not info.entity_category or entity_id in labelled)
     }
 
 

@@ -202,7 +202,7 @@ async def _own_issues(
     body = {key: it for key, it in config.items() if key != "blueprint"}
     blank = rebuilt(body, lambda _, leaf: None if isinstance(leaf, Tagged) else leaf)
     issues = await run_on(
-        workspace.hass.loop, loading.async_faults(workspace.hass, domain, "blueprint", blank)
+        workspace.hass.loop, loading.async_issues(workspace.hass, domain, "blueprint", blank)
     )
     return [
         it

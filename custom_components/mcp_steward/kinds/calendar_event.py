@@ -26,7 +26,7 @@ from .base import Edit, Impact, Item, Undo, Workspace
 from .common import holders
 from .common.assigned import Assigned, UnconfirmedError
 from .common.holders import as_text, as_time
-from .common.shapes import is_visible, normalised, schema_faults
+from .common.shapes import is_visible, normalised, schema_issues
 
 _PASSED_ON = ("summary", "description", "location", "rrule")
 _FIELDS = probatio.Schema(
@@ -277,7 +277,7 @@ class Event(Assigned):
             raise StewardError(Code.NOT_FOUND, _NONE)
         edit = normalised(schema, edit)
         before, after = edit.before, edit.after
-        if after and schema_faults(schema, after):
+        if after and schema_issues(schema, after):
             return edit
         if before and after and not _is_remade(before, after):
             needs = [(before, Can.UPDATE_EVENT, "change events")]
@@ -299,7 +299,7 @@ class Event(Assigned):
 
     @override
     async def check(self, workspace: Workspace, edit: Edit) -> list[ValidationIssue]:
-        return schema_faults(schema, edit.after)
+        return schema_issues(schema, edit.after)
 
     @override
     async def impact(self, workspace: Workspace, edit: Edit) -> Impact:

@@ -15,7 +15,7 @@ from ..model.effects import Effect, Hazard
 from ..model.errors import Code, StewardError
 from ..model.validation import ValidationIssue
 from .base import Edit, Impact, Item, Kind, Workspace
-from .common.shapes import filled, normalised, schema_faults
+from .common.shapes import filled, normalised, schema_issues
 
 _VALIDATORS = core_validators()
 _SCHEMA = probatio.Schema(_VALIDATORS | {"time_zone": cv.time_zone})
@@ -74,16 +74,16 @@ class CoreConfig(Kind):
 
     @override
     async def check(self, workspace: Workspace, edit: Edit) -> list[ValidationIssue]:
-        faults, trees = schema_faults(_SCHEMA, _new(edit, edit.after)), Trees(workspace.files)
+        issues, trees = schema_issues(_SCHEMA, _new(edit, edit.after)), Trees(workspace.files)
         for key, value in _changed(edit).items():
             if value is None and key not in _CLEARABLE:
-                faults.append(ValidationIssue(f"{key} cannot be left without a value.", (key,)))
+                issues.append(ValidationIssue(f"{key} cannot be left without a value.", (key,)))
             for spot in trees.under("homeassistant", "name" if key == "location_name" else key):
                 message = (
                     f"{spot.file} sets this at each start. Edit it there, with the kind 'file'."
                 )
-                faults.append(ValidationIssue(message, (key,)))
-        return faults
+                issues.append(ValidationIssue(message, (key,)))
+        return issues
 
     @override
     async def impact(self, workspace: Workspace, edit: Edit) -> Impact:

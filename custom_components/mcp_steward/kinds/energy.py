@@ -17,7 +17,7 @@ from ..model.errors import Code, StewardError
 from ..model.validation import ValidationIssue
 from ..model.values import drop_empty
 from .base import Edit, Item, Kind, Workspace
-from .common.shapes import filled, normalised, schema_faults
+from .common.shapes import filled, normalised, schema_issues
 
 _VALIDATE = Command("energy/validate")
 _SOURCES = "energy_sources"
@@ -156,16 +156,16 @@ class Energy(Kind):
 
     @override
     async def check(self, workspace: Workspace, edit: Edit) -> list[ValidationIssue]:
-        if faults := await call_on(workspace.hass.loop, schema_faults, _async_schema, edit.after):
+        if issues := await call_on(workspace.hass.loop, schema_issues, _async_schema, edit.after):
             # A source is validated as the only item of a list.
-            return [replace(it, path=it.path[it.path[:1] == (0,) :]) for it in faults]
+            return [replace(it, path=it.path[it.path[:1] == (0,) :]) for it in issues]
         configs = {it.id: it.config for it in await self.items(workspace)}
         configs |= {it.id: it.after for it in workspace.planned.values() if it.kind == self.name}
         sources = [
             it for it in configs.values() if it and it.get("type") in _TYPES[: -len(_DEVICES)]
         ]
         together = await call_on(
-            workspace.hass.loop, schema_faults, ENERGY.ENERGY_SOURCE_SCHEMA, sources
+            workspace.hass.loop, schema_issues, ENERGY.ENERGY_SOURCE_SCHEMA, sources
         )
         return [it for it in together if not it.path]
 

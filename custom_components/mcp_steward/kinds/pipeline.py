@@ -17,7 +17,7 @@ from ..model.values import drop_empty
 from .base import Edit, EditRequest, Impact, Item, Operation, Workspace
 from .common.assigned import Assigned, undo_of
 from .common.preference import Preference
-from .common.shapes import filled, is_visible, normalised, schema_faults, unknown_name
+from .common.shapes import filled, is_visible, normalised, schema_issues, unknown_name
 
 _LIST = Command("assist_pipeline/pipeline/list")
 _CREATE = Command("assist_pipeline/pipeline/create")
@@ -136,15 +136,15 @@ class Pipeline(Assigned):
     async def check(self, workspace: Workspace, edit: Edit) -> list[ValidationIssue]:
         config = edit.after
         new = {key: it for key, it in config.items() if it != (edit.before or {}).get(key)}
-        faults = schema_faults(_FIELDS, config)
+        issues = schema_issues(_FIELDS, config)
         for key, (command, listing, field) in _ENGINES.items():
             if key in new:
                 known = {it[field] for it in (await command(workspace.hass))[listing]}
-                faults += unknown_name("engine", new, key, known - workspace.hidden)
-        faults += unknown_name(
+                issues += unknown_name("engine", new, key, known - workspace.hidden)
+        issues += unknown_name(
             "entity", new, "wake_word_entity", is_visible(workspace, "wake_word")
         )
-        return faults + [
+        return issues + [
             ValidationIssue(f"{it}_engine needs {it}_language.", (f"{it}_language",))
             for it in ("stt", "tts")
             if f"{it}_engine" in config and f"{it}_language" not in config

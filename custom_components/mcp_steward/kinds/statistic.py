@@ -240,12 +240,12 @@ class Statistic(Kind):
     @override
     async def check(self, workspace: Workspace, edit: Edit) -> list[ValidationIssue]:
         """Allow a unit and nothing else."""
-        faults = [
+        issues = [
             ValidationIssue("Only its unit can be set.", (it,)) for it in edit.after if it != "unit"
         ]
         if not isinstance(edit.after.get("unit", 0), str | None):
-            faults.append(ValidationIssue("The unit must be text, or null for none.", ("unit",)))
-        return faults
+            issues.append(ValidationIssue("The unit must be text, or null for none.", ("unit",)))
+        return issues
 
     @override
     async def impact(self, workspace: Workspace, edit: Edit) -> Impact:

@@ -16,7 +16,7 @@ from ..model.values import drop_empty
 from .base import Edit, Impact, Item, Workspace
 from .common import holders
 from .common.assigned import Assigned, UnconfirmedError
-from .common.shapes import is_visible, normalised, schema_faults
+from .common.shapes import is_visible, normalised, schema_issues
 
 _SCHEMA = probatio.Schema(
     {
@@ -103,7 +103,7 @@ class Todo(Assigned):
     async def stage(self, workspace: Workspace, edit: Edit) -> Edit:
         edit = normalised(_SCHEMA, edit)
         before, after = edit.before or {}, edit.after or {}
-        if after and schema_faults(_SCHEMA, after):
+        if after and schema_issues(_SCHEMA, after):
             return edit
         stays = before.get("list") == after.get("list")
         if before and not stays:
@@ -127,7 +127,7 @@ class Todo(Assigned):
 
     @override
     async def check(self, workspace: Workspace, edit: Edit) -> list[ValidationIssue]:
-        return schema_faults(_SCHEMA, edit.after)
+        return schema_issues(_SCHEMA, edit.after)
 
     @override
     async def impact(self, workspace: Workspace, edit: Edit) -> Impact:

@@ -110,7 +110,7 @@ class Rule:
     labels: tuple[str, ...] = ()
     argument: Mapping[str, Any] | None = None
     fingerprint: str | None = None
-    """Set by "always allow": one plan, down to the bodies that it runs."""
+    """Set by "always allow": one plan, down to the scripts that it runs."""
     renamed: Mapping[str, str] = field(default_factory=dict)
     """For each entity id in that plan, the id that the entity has now."""
     until: float | None = None

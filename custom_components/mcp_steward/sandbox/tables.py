@@ -32,7 +32,7 @@ class CallerScope(Protocol):
 
     @property
     def key(self) -> Hashable:
-        """Equal for equal views; changes with the visible set or the secrets."""
+        """Equal for equal scopes; changes with the visible set or the secrets."""
 
     def sees(self, entity_id: str) -> bool:
         """Tell whether the entity exists for this caller."""

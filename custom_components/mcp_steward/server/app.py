@@ -87,7 +87,7 @@ class App:
             sandbox=Sandbox(hass),
             interpreter=Interpreter(hass),
             usable=self.tool_registry.usable,
-            call=lambda *call: self.pipeline.call(*call),  # noqa: PLW0108  # It needs this box first.
+            call=lambda *call: self.pipeline.call(*call),  # noqa: PLW0108  # It needs this context first.
         )
         self.pipeline: Pipeline = Pipeline(self.context, self.policy, self.tool_registry, self.log)
         self.speaker_prompt = partial(speaker_prompt, self.context)

@@ -26,7 +26,7 @@ _PERSONAL = frozenset({"camera", "device_tracker", "person"})
 
 
 def _looks_risky(info: EntityInfo) -> bool:
-    if info.domain not in _SWITCHING or info.secondary:
+    if info.domain not in _SWITCHING or info.entity_category:
         return info.domain == "water_heater"
     return not _RISKY_WORDS.isdisjoint(words(f"{info.entity_id} {info.name}"))
 

@@ -55,7 +55,7 @@ def _async_issues(
         return []
     target = {"entity_id": "all"} if info.takes_entities else {}
     try:
-        issues = info.async_faults(target | fixed)
+        issues = info.async_issues(target | fixed)
     except Exception:  # noqa: BLE001
         # An integration's validator may trip over data that lacks its templated part.
         return []

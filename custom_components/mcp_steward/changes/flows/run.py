@@ -12,7 +12,7 @@ from homeassistant.data_entry_flow import FlowResultType as Result, InvalidData
 
 from ...compat import config_entries, lookups
 from ...compat.flows import Step, async_step, async_texts, manager
-from ...compat.services import fault_text
+from ...compat.services import error_text
 from ...helpers.forms import MENU_CHOICE, Answers, flat, missing
 from ...helpers.thread_bridge import call_on, run_on
 from ...kinds.base import Edit
@@ -90,7 +90,7 @@ class Run:
         except InvalidData as err:
             raise self._refused(await self._current(), err.schema_errors) from err
         except probatio.Invalid as err:
-            raise self._refused(await self._current(), {"base": fault_text(err)}) from err
+            raise self._refused(await self._current(), {"base": error_text(err)}) from err
         except Exception as err:
             sessions.end(hass, flow)
             # A translated error finds its text only on Home Assistant's loop.

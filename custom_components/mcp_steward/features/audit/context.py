@@ -35,14 +35,14 @@ class LoadedAutomation:
 
     entry: IndexedConfig
     entity_id: str
-    body: Behavior
+    behavior: Behavior
 
     @classmethod
     def of(cls, entry: IndexedConfig, behaviors: BehaviorIndex) -> LoadedAutomation | None:
         """Pair an automation or a script with its behavior, if it is loaded."""
         entity_id = entry.item.entity_id or ""
-        body = behaviors.loaded.get(entity_id) if entry.kind in RUNNABLE else None
-        return cls(entry, entity_id, body) if body and body.config else None
+        behavior = behaviors.loaded.get(entity_id) if entry.kind in RUNNABLE else None
+        return cls(entry, entity_id, behavior) if behavior and behavior.config else None
 
     def place(self, path: Path = ()) -> Place:
         """Point at where a part of the behavior is written."""
@@ -61,9 +61,11 @@ def outcomes(
     An event is given as `event:<type>`, and a state that flips as `TOGGLE`.
     """
     found: dict[str, str | None] = {}
-    actions = {it.step: it for it in behaviors.run(automation.entity_id, automation.body).actions}
+    actions = {
+        it.step: it for it in behaviors.run(automation.entity_id, automation.behavior).actions
+    }
 
-    for step in automation.body.steps:
+    for step in automation.behavior.steps:
         if step.kind == cv.SCRIPT_ACTION_VARIABLES:
             continue
         if (action := actions.get(step)) is None or step.config.get("enabled", True) is not True:
@@ -125,12 +127,12 @@ class AuditContext:
 
     def __init__(
         self,
-        services: PlannerDeps,
+        deps: PlannerDeps,
         workspace: Workspace,
         files: Files,
         scope: CallerScope,
     ) -> None:
-        self.services = services
+        self.deps = deps
         self.workspace = workspace
         self.files = files.draft
         """As the config index read them, so for reading only."""
@@ -143,13 +145,13 @@ class AuditContext:
         """The draft, if it can run."""
         self.gaps: list[str] = []
         """What the running check could not see."""
-        self.unread = list(services.config_index.skipped)
+        self.unread = list(deps.config_index.skipped)
         """What no check could see."""
         self._outcomes: dict[str, dict[str, str]] = {}
 
     async def _saved(self, kinds: Collection[str]) -> AsyncIterator[IndexedConfig]:
-        config_index = self.services.config_index
-        files = (config_index.outskirts[it] for it in config_index.by_kind[FILE])
+        config_index = self.deps.config_index
+        files = (config_index.other_sources[it] for it in config_index.by_kind[FILE])
         found = (
             it for it in (*config_index.entries.values(), *files) if not kinds or it.kind in kinds
         )
@@ -173,7 +175,7 @@ class AuditContext:
         state = self.state(entry.item.entity_id or "")
         if state is None or state.state == "unavailable":
             return None
-        return LoadedAutomation.of(entry, self.services.behaviors)
+        return LoadedAutomation.of(entry, self.deps.behaviors)
 
     async def automations_and_scripts(self) -> AsyncIterator[LoadedAutomation]:
         """Yield the automations and scripts that Home Assistant has loaded, or else the draft."""
@@ -198,7 +200,7 @@ class AuditContext:
         if (
             key := "" if automation is self.drafted else automation.entity_id
         ) not in self._outcomes:
-            self._outcomes[key] = outcomes(automation, self.services.behaviors, self.scope.hidden)
+            self._outcomes[key] = outcomes(automation, self.deps.behaviors, self.scope.hidden)
         return self._outcomes[key]
 
     def is_off(self, entry: IndexedConfig) -> bool:
@@ -237,14 +239,14 @@ class AuditContext:
 
     @cached_property
     def _loosely_named(self) -> set[str]:
-        return {key for it in self.services.config_index.outskirts.values() for key in it.keys}
+        return {key for it in self.deps.config_index.other_sources.values() for key in it.keys}
 
     def is_used(self, key: str) -> bool:
         """Tell whether anything names a key of the config index. A hidden user would break too."""
-        services = self.services
+        deps = self.deps
         return bool(
-            services.config_index.naming[key]
-            or services.behaviors.listening_to(key)
+            deps.config_index.naming[key]
+            or deps.behaviors.listening_to(key)
             or key in self._loosely_named
         )
 

@@ -46,7 +46,7 @@ async def take_draft(
     edit = Edit(kind=kind.name, id=str(own_id or "draft"), before=None, after=config)
     named = await compute(list, references(config), data=config)
     entry = IndexedConfig(kind.name, Item(id=edit.id, name="", config=config), tuple(named))
-    await vet_templates(context.services.sandbox, context.scope, edit)
+    await vet_templates(context.deps.sandbox, context.scope, edit)
     if not isinstance(kind, YamlObject):
         edit = await kind.stage(workspace, replace(edit, id=await kind.new_id(workspace, config)))
     faults = await kind.check(workspace, edit)
@@ -57,7 +57,7 @@ async def take_draft(
             automation = LoadedAutomation(
                 entry, f"{kind.name}.draft", await compute(type(kind).parse, plain)
             )
-            await context.services.behaviors.prepare(automation.entity_id, automation.body)
+            await context.deps.behaviors.prepare(automation.entity_id, automation.behavior)
     if faults and kind.name in ("automation", "script"):
         context.unread.append("How it would behave is checked once it is valid.")
     context.draft, context.drafted = entry, automation
@@ -69,7 +69,7 @@ _GAPS = 3
 
 
 async def audit(  # noqa: PLR0913
-    services: PlannerDeps,
+    deps: PlannerDeps,
     workspace: Workspace,
     scope: CallerScope,
     checks: Collection[str] = (),
@@ -79,9 +79,9 @@ async def audit(  # noqa: PLR0913
 ) -> Report:
     """Run the named checks, or the usual ones. A draft is a kind and a config. Call on our loop."""
     chosen = _chosen(checks, for_draft=draft is not None)
-    files = await services.config_index.catch_up(workspace)
-    await services.behaviors.refresh()
-    context = AuditContext(services, workspace, files, scope)
+    files = await deps.config_index.catch_up(workspace)
+    await deps.behaviors.refresh()
+    context = AuditContext(deps, workspace, files, scope)
     found = []
     if draft:
         context.unread.clear()
@@ -93,9 +93,7 @@ async def audit(  # noqa: PLR0913
             async for finding in check.run(context):
                 found.append((check.name, finding))
         except Exception as err:  # noqa: BLE001
-            context.gaps.append(
-                f"It did not finish: {services.policy.explain(err, scope)['error']}"
-            )
+            context.gaps.append(f"It did not finish: {deps.policy.explain(err, scope)['error']}")
     return Report(
         context,
         await ranked(found, fold=fold),

@@ -46,7 +46,7 @@ class ExternalTools:
         self._hass = hass
         self._policy = policy
         self._providers = ToolProviders(hass)
-        self._stocks: list[_ProviderState] = []
+        self._provider_states: list[_ProviderState] = []
         self._entries: list[_Entry] = []
         self._turn = asyncio.Lock()
 
@@ -61,17 +61,17 @@ class ExternalTools:
         """Ask all sources at once."""
         async with self._turn:
             providers = await run_on(self._hass.loop, self._providers.async_find())
-            stocks = await asyncio.gather(*map(self._take_stock, providers))
-            pairs = [(it.provider, provided) for it in stocks for provided in it.provided_tools]
+            states = await asyncio.gather(*map(self._read_provider, providers))
+            pairs = [(it.provider, provided) for it in states for provided in it.provided_tools]
             wanted = Counter(_name(*pair) for pair in pairs)
             entries = []
             async for provider, provided in yield_periodically(pairs):
                 # A tool that describes itself wrongly must not take the others with it.
                 with suppress(AttributeError, TypeError):
                     entries.append(self._entry(provider, provided, wanted))
-            self._stocks, self._entries = stocks, entries
+            self._provider_states, self._entries = states, entries
 
-    async def _take_stock(self, provider: ToolProvider) -> _ProviderState:
+    async def _read_provider(self, provider: ToolProvider) -> _ProviderState:
         try:
             return _ProviderState(
                 provider, await run_on(self._hass.loop, provider.async_provided_tools())
@@ -130,13 +130,13 @@ class ExternalTools:
         scrub = self._policy.owner_scope.scrub
         return [
             {
-                "id": (source := stock.provider.id),
-                "name": scrub(stock.provider.name),
+                "id": (source := state.provider.id),
+                "name": scrub(state.provider.name),
                 "access": self._setting(source).access,
-                "error": scrub(stock.error),
+                "error": scrub(state.error),
                 "tools": [self._describe(it) for it in self._entries if it.source == source],
             }
-            for stock in self._stocks
+            for state in self._provider_states
         ]
 
     def _describe(self, entry: _Entry) -> dict[str, Any]:

@@ -22,7 +22,7 @@ def entry_of(uses: Uses, kind: str, name: str) -> IndexedConfig | None:
     else:
         keys = (f"{kind}:{it}" for it in (name, f"automation/{name}", f"script/{name}"))
         found = next(filter(None, map(config_index.entries.get, keys)), None)
-        found = found or config_index.outskirts.get(f"{kind}:{name}")
+        found = found or config_index.other_sources.get(f"{kind}:{name}")
     return found if found and is_open(uses.scope, found) else None
 
 

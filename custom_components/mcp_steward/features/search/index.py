@@ -135,7 +135,7 @@ class SearchIndex:
             device_name(device) if device else "",
         ]
         around += [name for label in info.labels for name in self._places.get(f"label:{label}", ())]
-        lesser = info.secondary or info.hidden or info.disabled
+        lesser = info.entity_category or info.hidden or info.disabled
         weight = (
             50
             if lesser

@@ -34,7 +34,7 @@ def find_inside(
     kinds: Iterable[str],
     entities: AbstractSet[str] | None,
 ) -> list[str]:
-    """Return the library's keys for the objects that hold every word, or that name the id."""
+    """Return the config index's keys for the objects that hold every word, or that name the id."""
     config_index = catalog.config_index
     # One that names a hidden entity would give it away by being found.
     without = (

@@ -12,7 +12,7 @@ from homeassistant.util import ensure_unique_string, slugify
 
 from ...compat import collections, lookups
 from ...compat.components import require_loaded
-from ...compat.services import call_service, faults_of
+from ...compat.services import call_service, issues_of
 from ...compat.storage import flush_store, save
 from ...config_files import Located
 from ...helpers.thread_bridge import call_on, run_on, yield_periodically
@@ -183,12 +183,12 @@ class Collection(Kind):
             config = workspace.files.resolve(edit.file, edit.after)
             key = self._key(workspace, edit.id)
             return await call_on(
-                workspace.hass.loop, collections.async_yaml_faults, self.domain, key, config
+                workspace.hass.loop, collections.async_yaml_issues, self.domain, key, config
             )
         try:
             await self.validated(workspace, edit.after)
         except probatio.Invalid as err:
-            return faults_of(err)
+            return issues_of(err)
         return []
 
     @override

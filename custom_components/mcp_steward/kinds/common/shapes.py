@@ -7,7 +7,7 @@ from typing import Any
 
 import probatio
 
-from ...compat.services import faults_of
+from ...compat.services import issues_of
 from ...model.near import nearest
 from ...model.trees import leaves
 from ...model.validation import ValidationIssue
@@ -15,7 +15,7 @@ from ...yamledit import Tagged
 from ..base import Edit, Workspace
 
 
-def tag_faults(config: Any) -> list[ValidationIssue]:
+def tag_issues(config: Any) -> list[ValidationIssue]:
     """Object to tags, which only a YAML file resolves."""
     return [
         ValidationIssue(f"{leaf.tag} works only in a YAML file.", path)
@@ -24,20 +24,20 @@ def tag_faults(config: Any) -> list[ValidationIssue]:
     ]
 
 
-def schema_faults(schema: Callable[[Any], Any], config: Any) -> list[ValidationIssue]:
+def schema_issues(schema: Callable[[Any], Any], config: Any) -> list[ValidationIssue]:
     """Return all that a schema objects to."""
-    if tags := tag_faults(config):
+    if tags := tag_issues(config):
         return tags
     try:
         schema(config)
     except probatio.Invalid as err:
-        return faults_of(err)
+        return issues_of(err)
     return []
 
 
 def normalised(schema: Callable[[Any], Any], edit: Edit) -> Edit:
     """Put `edit.after` as it will read back. A faulty one is left for `check` to explain."""
-    if edit.after is not None and not edit.restoring and not tag_faults(edit.after):
+    if edit.after is not None and not edit.restoring and not tag_issues(edit.after):
         with suppress(probatio.Invalid):
             return replace(edit, after=filled(schema(edit.after)))
     return edit

@@ -13,7 +13,7 @@ from ...helpers.json_store import JsonStore
 from ...model.errors import Code, StewardError
 from ...model.validation import ValidationIssue
 from ..base import Edit, Item, Kind, Workspace
-from .shapes import normalised, schema_faults
+from .shapes import normalised, schema_issues
 
 
 class StoredKind(Kind):
@@ -55,7 +55,7 @@ class StoredKind(Kind):
 
     @override
     async def check(self, workspace: Workspace, edit: Edit) -> list[ValidationIssue]:
-        return schema_faults(self.schema, edit.after)
+        return schema_issues(self.schema, edit.after)
 
     @override
     async def apply(self, workspace: Workspace, edit: Edit, context: Context) -> Edit:

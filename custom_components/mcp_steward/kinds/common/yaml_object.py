@@ -217,7 +217,7 @@ class YamlObject(Kind):
                 )
             ]
         issues = await run_on(
-            hass.loop, loading.async_faults(hass, self.name, unnumbered(edit.id), config)
+            hass.loop, loading.async_issues(hass, self.name, unnumbered(edit.id), config)
         )
         issues += self._stranded(workspace, edit)
         issues += self._ineffective(workspace, edit)

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
-from ...compat.config_check import async_config_faults
+from ...compat.config_check import async_config_errors
 from ...config_files import Draft
 from ...config_files.overlay import CONFIGURATION, INCLUDE_TAGS, tags_in
 from ...helpers.thread_bridge import run_on
@@ -87,4 +87,4 @@ async def _faults(workspace: Workspace, files: Draft, domains: Collection[str]) 
             except StewardError as err:
                 return [str(err)]
     hass = workspace.hass
-    return await run_on(hass.loop, async_config_faults(hass, config, packages, domains))
+    return await run_on(hass.loop, async_config_errors(hass, config, packages, domains))

@@ -78,7 +78,7 @@ class ConfigIndex:
         self.entries: dict[str, IndexedConfig] = {}
         self.by_kind = Groups[str]()
         self.naming = Groups[str]()
-        self.outskirts: dict[str, IndexedConfig] = {}
+        self.other_sources: dict[str, IndexedConfig] = {}
         """What names things without being an object with a body. It is not searched."""
         self.files: Files | None = None
         self.skipped: list[str] = []
@@ -123,7 +123,7 @@ class ConfigIndex:
                 self.files, self.skipped = files, sorted({*files.unreadable, *problems})
 
     async def _read(self, kind: str, items: Iterable[Item]) -> None:
-        entries = self.entries if kind in BODY_KINDS else self.outskirts
+        entries = self.entries if kind in BODY_KINDS else self.other_sources
         gone = set(self.by_kind[kind])
         async for item in yield_periodically(items):
             gone.discard(key := f"{kind}:{item.id}")
@@ -142,7 +142,7 @@ class ConfigIndex:
             self._put(key, kind, None)
 
     def _put(self, key: str, kind: str, entry: IndexedConfig | None) -> None:
-        entries = self.entries if kind in BODY_KINDS else self.outskirts
+        entries = self.entries if kind in BODY_KINDS else self.other_sources
         old = entries.pop(key, None)
         self._mentioning.move(key, old.all_keys if old else (), entry.all_keys if entry else ())
         self.by_kind.move(key, [kind], [kind] if entry else ())
@@ -173,7 +173,7 @@ class ConfigIndex:
     def naming_any(self, wanted: set[str]) -> list[tuple[IndexedConfig, list[Reference]]]:
         """Return the objects that have any of these keys, each with the places where it does."""
         keys = sorted(self._mentioning.union(wanted))
-        entries = (self.entries.get(key) or self.outskirts[key] for key in keys)
+        entries = (self.entries.get(key) or self.other_sources[key] for key in keys)
         return [
             (
                 it,

@@ -29,10 +29,10 @@ from ...model.values import drop_empty, encode
 from ...yamledit import same
 from ..base import Edit, EditRequest, Impact, Item, Kind, Operation, Workspace
 from ..common.preference import Preference
-from ..common.shapes import normalised, schema_faults, tag_faults
+from ..common.shapes import normalised, schema_issues, tag_issues
 from .cards import describe_card, describe_cards
 from .features import misfits
-from .layout import dead_links, layout_faults, outline_of
+from .layout import dead_links, layout_issues, outline_of
 from .scripts import adds_script
 
 _OUTLINE_FROM = 6000
@@ -179,13 +179,13 @@ class Dashboard(Kind):
                 return item.config if (item := await self.get(workspace, path)) else None
             return None
 
-        faults = await layout_faults(edit.after, partial(misfits, workspace))
-        faults += await dead_links(workspace, edit, config_of)
+        issues = await layout_issues(edit.after, partial(misfits, workspace))
+        issues += await dead_links(workspace, edit, config_of)
         if edit.file:
-            return faults
+            return issues
         if edit.before is not None and "title" not in edit.before:
-            return faults + await compute(tag_faults, edit.after)
-        return faults + await compute(schema_faults, _settings_schema(), edit.after)
+            return issues + await compute(tag_issues, edit.after)
+        return issues + await compute(schema_issues, _settings_schema(), edit.after)
 
     @override
     async def impact(self, workspace: Workspace, edit: Edit) -> Impact:

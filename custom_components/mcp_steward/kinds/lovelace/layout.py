@@ -30,7 +30,7 @@ async def dead_links(
     configs[edit.id] = edit.after
     pages = {*panel_paths(workspace.hass), *_ALWAYS_THERE, *configs}
     pages -= {page for page, config in configs.items() if config is None}
-    faults = []
+    issues = []
     async for path, link in yield_periodically(leaves(edit.after)):
         if not path or path[-1] not in _KEYS or not isinstance(link, str):
             continue
@@ -40,16 +40,16 @@ async def dead_links(
         page, view, *_ = (*map(unquote, whole.split("/")[1:]), "")
         if page and page not in pages:
             near = [f"/{it}" for it in nearest(page, pages)]
-            faults.append(ValidationIssue(f"No page '/{page}'.", path, near, missing=True))
+            issues.append(ValidationIssue(f"No page '/{page}'.", path, near, missing=True))
         elif view:
             if page not in configs:
                 configs[page] = await config_of(page)
             if (views := _view_paths(configs[page])) and view not in views:
                 near = [f"/{page}/{it}" for it in nearest(view, views)]
-                faults.append(
+                issues.append(
                     ValidationIssue(f"No view '{view}' in /{page}.", path, near, missing=True)
                 )
-    return faults
+    return issues
 
 
 def _view_paths(config: Any) -> list[str]:
@@ -66,24 +66,24 @@ type Check = Callable[[dict[str, Any], Path], Iterable[ValidationIssue]]
 _VIEW_TYPES = ("sections", "masonry", "panel", "sidebar")
 
 
-async def layout_faults(
+async def layout_issues(
     config: dict[str, Any], misfits: Check = lambda *_: ()
 ) -> list[ValidationIssue]:
     """Return what the frontend would show as an error. `misfits` also checks each built-in card."""
-    faults: list[ValidationIssue] = []
+    issues: list[ValidationIssue] = []
     if "cards" in config:
-        faults.append(ValidationIssue("Cards go in a view: views: [{title, cards}].", ("cards",)))
+        issues.append(ValidationIssue("Cards go in a view: views: [{title, cards}].", ("cards",)))
     paths = Counter[str]()
-    async for path, view in yield_periodically(list(_objects(config, "views", (), faults))):
+    async for path, view in yield_periodically(list(_objects(config, "views", (), issues))):
         if "path" in view:
             paths[name := str(view["path"])] += 1
             if paths[name] == 2:
-                faults.append(
+                issues.append(
                     ValidationIssue(f"Two views have the path '{name}'.", (*path, "path"))
                 )
         sort = str(view.get("type", "masonry"))
         if sort not in _VIEW_TYPES and not sort.startswith("custom:"):
-            faults.append(
+            issues.append(
                 ValidationIssue(f"Unknown view type '{sort}'.", (*path, "type"), _VIEW_TYPES)
             )
         if sort == "sections" and view.get("cards"):
@@ -91,52 +91,52 @@ async def layout_faults(
                 f"A view of sections does not show its own {len(view['cards'])} cards. "
                 "Put a card in sections/0/cards."
             )
-            faults.append(ValidationIssue(message, (*path, "cards")))
-        for place, holder in [(path, view), *_objects(view, "sections", path, faults)]:
-            async for spot, card in yield_periodically(_objects(holder, "cards", place, faults)):
-                _check_card(card, spot, faults, misfits)
-    return faults
+            issues.append(ValidationIssue(message, (*path, "cards")))
+        for place, holder in [(path, view), *_objects(view, "sections", path, issues)]:
+            async for spot, card in yield_periodically(_objects(holder, "cards", place, issues)):
+                _check_card(card, spot, issues, misfits)
+    return issues
 
 
 def _objects(
-    holder: dict[str, Any], key: str, path: Path, faults: list[ValidationIssue]
+    holder: dict[str, Any], key: str, path: Path, issues: list[ValidationIssue]
 ) -> Iterator[tuple[Path, dict[str, Any]]]:
     items = holder.get(key) or []
     if not isinstance(items, list):
-        faults.append(ValidationIssue(f"{key} must be a list.", (*path, key)))
+        issues.append(ValidationIssue(f"{key} must be a list.", (*path, key)))
         return
     for index, item in enumerate(items):
         if isinstance(item, dict):
             yield (*path, key, index), item
         else:
-            faults.append(ValidationIssue(f"Each of {key} must be an object.", (*path, key, index)))
+            issues.append(ValidationIssue(f"Each of {key} must be an object.", (*path, key, index)))
 
 
 def _check_cards(
-    holder: dict[str, Any], path: Path, faults: list[ValidationIssue], misfits: Check
+    holder: dict[str, Any], path: Path, issues: list[ValidationIssue], misfits: Check
 ) -> None:
-    for place, card in _objects(holder, "cards", path, faults):
-        _check_card(card, place, faults, misfits)
+    for place, card in _objects(holder, "cards", path, issues):
+        _check_card(card, place, issues, misfits)
 
 
 def _check_card(
-    card: dict[str, Any], path: Path, faults: list[ValidationIssue], misfits: Check
+    card: dict[str, Any], path: Path, issues: list[ValidationIssue], misfits: Check
 ) -> None:
     sort = card.get("type")
     if not isinstance(sort, str):
-        faults.append(ValidationIssue("A card needs a type.", path))
+        issues.append(ValidationIssue("A card needs a type.", path))
     elif sort in CARDS:
-        faults += [
+        issues += [
             ValidationIssue(f"A {sort} card needs '{key}'.", path)
             for key in CARDS[sort].needs
             if card.get(key) is None
         ]
-        faults += misfits(card, path)
-        _check_cards(card, path, faults, misfits)
+        issues += misfits(card, path)
+        _check_cards(card, path, issues, misfits)
         if sort == "conditional" and isinstance(card.get("card"), dict):
-            _check_card(card["card"], (*path, "card"), faults, misfits)
+            _check_card(card["card"], (*path, "card"), issues, misfits)
     elif sort not in UNLISTED and not sort.startswith("custom:"):
-        faults.append(
+        issues.append(
             ValidationIssue(f"Unknown card type '{sort}'.", (*path, "type"), nearest(sort, CARDS))
         )
 

@@ -19,7 +19,7 @@ from ...model.validation import ValidationIssue
 from ...model.values import drop_empty
 from ..base import Edit, Impact, Item, Workspace
 from ..common.assigned import Assigned, undo_of
-from ..common.shapes import normalised, schema_faults
+from ..common.shapes import normalised, schema_issues
 
 _INLINE_CHARACTERS = 128_000
 _FIELDS = probatio.Schema(
@@ -108,12 +108,12 @@ class DashboardResource(Assigned):
 
     @override
     async def check(self, workspace: Workspace, edit: Edit) -> list[ValidationIssue]:
-        faults = schema_faults(_schema, edit.after)
+        issues = schema_issues(_schema, edit.after)
         if (url := edit.after.get("url")) and any(
             it.id != edit.id and it.config.get("url") == url for it in await self.items(workspace)
         ):
-            faults.append(ValidationIssue("Another resource loads this URL already.", ("url",)))
-        return faults
+            issues.append(ValidationIssue("Another resource loads this URL already.", ("url",)))
+        return issues
 
     @override
     async def impact(self, workspace: Workspace, edit: Edit) -> Impact:

@@ -18,7 +18,7 @@ from ...model.validation import ValidationIssue
 from ...model.values import drop_empty
 from ..base import Edit, EditRequest, Item, Kind, Operation, Workspace
 from ..common.preference import Preference
-from ..common.shapes import schema_faults
+from ..common.shapes import schema_issues
 
 _MODE = {"mode": Arg("string", "light (default) or dark", choices=("light", "dark"))}
 
@@ -143,7 +143,7 @@ class Theme(Kind):
     @override
     async def check(self, workspace: Workspace, edit: Edit) -> list[ValidationIssue]:
         config = workspace.files.resolve(edit.file or "", edit.after)
-        return await call_on(workspace.hass.loop, schema_faults, THEMES.THEME_SCHEMA, config)
+        return await call_on(workspace.hass.loop, schema_issues, THEMES.THEME_SCHEMA, config)
 
     @override
     async def apply(self, workspace: Workspace, edit: Edit, context: Context) -> Edit:

@@ -26,7 +26,7 @@ from ..common.yaml_object import YamlObject
 from ..scene import Scene
 from ..script import Script
 from . import entity_settings, membership
-from .entity_settings import entity_faults, require_free, require_orphan
+from .entity_settings import entity_issues, require_free, require_orphan
 from .fields import AREA, ICON, LABELS, TEXT, TEXT_SET, TEXTS, Field, Registered, changed
 from .places import SCOPES
 
@@ -35,7 +35,7 @@ _MEANING = frozenset({"device_class", "disabled", "unit", "code", "options"})
 
 
 def renaming(item: Item, entity_id: str) -> EditRequest:
-    """Return the intent that gives an entity another id. Only this puts the id in `before`."""
+    """Return the request that gives an entity another id. Only this puts the id in `before`."""
     before, after = (item.config | {"entity_id": it} for it in (item.id, entity_id))
     return EditRequest(
         kind=Entity.name, exact=Edit(kind=Entity.name, id=item.id, before=before, after=after)
@@ -174,11 +174,11 @@ class Entity(Registered):
 
     @override
     async def check(self, workspace: Workspace, edit: Edit) -> list[ValidationIssue]:
-        faults = await super().check(workspace, edit)
+        issues = await super().check(workspace, edit)
         if edit.before is None:
-            return faults
-        found = entity_faults(workspace, self._present_id(workspace, edit), edit)
-        return faults + [it for it in found if all(it.path != other.path for other in faults)]
+            return issues
+        found = entity_issues(workspace, self._present_id(workspace, edit), edit)
+        return issues + [it for it in found if all(it.path != other.path for other in issues)]
 
     async def _written(
         self, workspace: Workspace, entity_id: str

@@ -138,16 +138,16 @@ _CLASSES: dict[str, Any] = {
 _MEASURING: dict[str, Any] = {"sensor": sensor, "number": number}
 
 
-def entity_faults(workspace: Workspace, entity_id: str, edit: Edit) -> list[ValidationIssue]:
+def entity_issues(workspace: Workspace, entity_id: str, edit: Edit) -> list[ValidationIssue]:
     """Return a fault for each new value that this entity cannot take."""
     entry = lookups.entity(workspace.hass, entity_id)
     if entry is None:
         message = f"{entity_id} has no unique id, so only exposed_to can be set."
         return [ValidationIssue(message, (it,)) for it in sorted(changed(edit) - {"exposed_to"})]
-    return list(_faults(entry, edit.after, changed(edit)))
+    return list(_issues(entry, edit.after, changed(edit)))
 
 
-def _faults(entry: er.RegistryEntry, config: Any, fields: set[str]) -> Iterator[ValidationIssue]:
+def _issues(entry: er.RegistryEntry, config: Any, fields: set[str]) -> Iterator[ValidationIssue]:
     if (
         fields & {"area_id", "name"}
         and "area_id" in config

@@ -9,7 +9,7 @@ import probatio
 from homeassistant.helpers import config_validation as cv
 
 from ...compat import registries
-from ...compat.services import fault_text
+from ...compat.services import error_text
 from ...model.near import nearest, words
 from ...model.validation import ValidationIssue
 from ...model.values import as_list
@@ -102,7 +102,7 @@ class Registered(Kind):
                 try:
                     values[key] = field.valid(value)
                 except probatio.Invalid as err:
-                    issues.append(ValidationIssue(f"{key}: {fault_text(err.msg)}", (key,)))
+                    issues.append(ValidationIssue(f"{key}: {error_text(err.msg)}", (key,)))
                 else:
                     if field.names:
                         values[key] = _Finder(workspace, field.names, key, issues).ids(

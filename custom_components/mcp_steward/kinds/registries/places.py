@@ -190,7 +190,7 @@ class Area(Place):
 
     @override
     async def check(self, workspace: Workspace, edit: Edit) -> list[ValidationIssue]:
-        faults = await super().check(workspace, edit)
+        issues = await super().check(workspace, edit)
         for measure in ("temperature", "humidity"):
             if (key := f"{measure}_entity_id") in changed(edit) and key in edit.after:
                 entity_id, registries = str(edit.after[key]), workspace.registries
@@ -199,10 +199,10 @@ class Area(Place):
                 ) - workspace.hidden
                 if entity_id not in sensors or not workspace.hass.states.get(entity_id):
                     message = f"There is no such {measure} sensor."
-                    faults.append(
+                    issues.append(
                         ValidationIssue(message, (key,), nearest(entity_id, sorted(sensors)))
                     )
-        return faults
+        return issues
 
 
 class Floor(Place):
@@ -261,9 +261,9 @@ class Category(Place):
 
     @override
     async def check(self, workspace: Workspace, edit: Edit) -> list[ValidationIssue]:
-        faults = await super().check(workspace, edit)
+        issues = await super().check(workspace, edit)
         if edit.before and "scope" in changed(edit):
-            faults.append(
+            issues.append(
                 ValidationIssue("A category stays in its scope; create another.", ("scope",))
             )
-        return faults
+        return issues

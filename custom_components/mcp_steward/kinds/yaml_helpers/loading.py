@@ -12,7 +12,7 @@ from homeassistant.helpers import entity_registry as er
 
 from ...compat import lookups, yaml_helpers
 from ...compat.entities import live_entity, live_platform
-from ...compat.services import faults_of
+from ...compat.services import issues_of
 from ...config_files.definitions import BLUEPRINT, KEYED, Definition
 from ...config_files.overlay import tags_in
 from ...helpers.thread_bridge import call_on, run_on
@@ -49,7 +49,7 @@ async def validate(
         return [ValidationIssue(str(err))]
     except (probatio.Invalid, HomeAssistantError) as err:
         return [
-            _in_config(definition, inner, it) for it in await call_on(hass.loop, faults_of, err)
+            _in_config(definition, inner, it) for it in await call_on(hass.loop, issues_of, err)
         ]
     return []
 

@@ -154,8 +154,8 @@ class SecretEntities:
     def _read_inputs(self, entity_id: str, *, again: bool) -> bool:
         """Note what an entity is computed from, and tell whether that has changed."""
         config = self._template_config(entity_id)
-        body = self._behaviors.loaded.get(entity_id)
-        follows = body.sources if body and entity_id.partition(".")[0] in _COPYING else None
+        behavior = self._behaviors.loaded.get(entity_id)
+        follows = behavior.sources if behavior and entity_id.partition(".")[0] in _COPYING else None
         places = self._places.by_entity.get(entity_id, frozenset())
         known = self._configs.get(entity_id)
         if config is None and follows is None and not places and entity_id not in self._inputs:

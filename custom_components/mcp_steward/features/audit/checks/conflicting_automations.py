@@ -12,10 +12,10 @@ _UNCONDITIONAL = digest([])
 
 
 def _trigger_signatures(automation: LoadedAutomation) -> Iterator[str]:
-    for trigger in automation.body.triggers:
+    for trigger in automation.behavior.triggers:
         rest = [signature(trigger.config, "id", "entity_id", "variables", "enabled")]
         if trigger.platform == "template":
-            rest.append(automation.body.config.get("trigger_variables"))
+            rest.append(automation.behavior.config.get("trigger_variables"))
         for entity_id in as_list(trigger.config.get("entity_id")) or [None]:
             yield digest([entity_id, rest], 12)
 
@@ -25,7 +25,7 @@ async def _run(context: AuditContext) -> AsyncIterator[Finding]:
     claims: dict[tuple[str, str], dict[str, dict[str, LoadedAutomation]]] = {}
     conflicts: dict[tuple[LoadedAutomation, LoadedAutomation], dict[str, tuple[str, str]]] = {}
     guarded = [
-        (it, [own.config for own in it.body.conditions]) for it in await context.automations()
+        (it, [own.config for own in it.behavior.conditions]) for it in await context.automations()
     ]
     # Those without conditions come first, since they meet all the others.
     async for automation, conditions in yield_periodically(
@@ -33,7 +33,7 @@ async def _run(context: AuditContext) -> AsyncIterator[Finding]:
     ):
         # The same words test something else where they read the trigger or variables.
         private = "trigger" in str(conditions) or (
-            conditions and "variables" in automation.body.config
+            conditions and "variables" in automation.behavior.config
         )
         when = automation.entity_id if private else digest(conditions)
         ends = context.outcomes(automation)

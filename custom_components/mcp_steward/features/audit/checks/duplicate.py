@@ -18,7 +18,7 @@ _SAME = {
 
 def _of_entity(info: EntityInfo) -> str | None:
     # The entity that a helper wraps is hidden, under the same name.
-    if not (info.disabled or info.hidden or info.secondary):
+    if not (info.disabled or info.hidden or info.entity_category):
         return f"{info.domain} {info.area_id} {info.name.casefold()}"
     return None
 
@@ -30,7 +30,9 @@ def _of_device(device: Device) -> str | None:
 
 
 def _of_automation(automation: LoadedAutomation) -> str:
-    return digest([[it.config for it in automation.body.triggers], automation.body.identity], 12)
+    return digest(
+        [[it.config for it in automation.behavior.triggers], automation.behavior.identity], 12
+    )
 
 
 async def _twins(context: AuditContext) -> AsyncIterator[list[Place]]:

@@ -42,8 +42,8 @@ async def _run(context: AuditContext) -> AsyncIterator[Finding]:
     with_errors = {*await traces.with_errors(context.hass)}
     async for automation in yield_periodically(automations_and_scripts):
         raw, is_open = (
-            automation.body.config,
-            context.draft or context.is_open(automation.body.config),
+            automation.behavior.config,
+            context.draft or context.is_open(automation.behavior.config),
         )
         state = None if context.draft else context.state(automation.entity_id)
         if context.is_off(automation.entry):
@@ -73,7 +73,7 @@ async def _run(context: AuditContext) -> AsyncIterator[Finding]:
 
 def _converted(automation: LoadedAutomation) -> Iterator[tuple[Path, str]]:
     """Yield the entities whose state a template turns into a number, with no default."""
-    for path, leaf in leaves(automation.body.config):
+    for path, leaf in leaves(automation.behavior.config):
         if isinstance(leaf, str) and "states(" in leaf and "description" not in path:
             for entity_id in sorted({"".join(it) for it in _NO_DEFAULT.findall(leaf)}):
                 yield path, entity_id
@@ -85,7 +85,7 @@ def _conversions(context: AuditContext, automation: LoadedAutomation) -> Iterato
         if (
             state
             and state.state in VALUELESS
-            and not is_switched_off(automation.body.config, path)
+            and not is_switched_off(automation.behavior.config, path)
             and not _is_guarded(context, automation, entity_id)
         ):
             yield Finding(
@@ -98,14 +98,14 @@ def _conversions(context: AuditContext, automation: LoadedAutomation) -> Iterato
 
 def _is_guarded(context: AuditContext, automation: LoadedAutomation, entity_id: str) -> bool:
     """A trigger or a condition on the entity keeps the run from meeting it without a value."""
-    body = automation.body
+    behavior = automation.behavior
     tests = [
         leaf
-        for path, leaf in leaves(body.config)
+        for path, leaf in leaves(behavior.config)
         if "entity_id" in path[-2:] and "target" not in path
     ]
     return entity_id in entity_ids(context.registries, tests) or any(
-        map(_GUARDED.search, strings(body.config))
+        map(_GUARDED.search, strings(behavior.config))
     )
 
 
@@ -120,11 +120,11 @@ async def _from_traces(context: AuditContext, automation: LoadedAutomation) -> F
     if not failed or (failed[0] is not runs[0] and len(failed) == 1):
         return None
     config, _ = await traces.details(context.hass, failed[0])
-    if config != traces.plain(automation.body.config):
+    if config != traces.plain(automation.behavior.config):
         return None
     which = f"{len(failed)} of its last {len(runs)} runs" if len(failed) > 1 else "Its last run"
     cause = failed[0].error if context.is_open([config, failed[0].error]) else "see its trace"
-    if cause and HistoryRedactor(context.scope, context.services.behaviors).taint(
+    if cause and HistoryRedactor(context.scope, context.deps.behaviors).taint(
         [automation.entity_id]
     ):
         cause = mask_quotes(cause)

@@ -42,12 +42,12 @@ async def _run(context: AuditContext) -> AsyncIterator[Finding]:
 async def _links(context: AuditContext) -> list[Link]:
     results: dict[str, tuple[LoadedAutomation, list[Change]]] = {}
     drafted = Groups[Listener]()
-    behaviors, links = context.services.behaviors, list[Link]()
+    behaviors, links = context.deps.behaviors, list[Link]()
     async for automation in yield_periodically(await context.automations()):
-        if not automation.body.conditions:
+        if not automation.behavior.conditions:
             results[automation.entity_id] = automation, list(_changes(context.outcomes(automation)))
         if automation.entry is context.draft:
-            for it in behaviors.listeners_in(automation.entity_id, automation.body, ()):
+            for it in behaviors.listeners_in(automation.entity_id, automation.behavior, ()):
                 drafted.move(it, (), it.keys)
     async for change in yield_periodically(
         {it for _, changes in results.values() for it in changes}

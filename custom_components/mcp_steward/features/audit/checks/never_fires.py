@@ -27,7 +27,10 @@ class Wait(NamedTuple):
 
 
 def _waits(automation: LoadedAutomation) -> Iterator[Wait]:
-    parts: list[Trigger | Condition] = [*automation.body.triggers, *automation.body.conditions]
+    parts: list[Trigger | Condition] = [
+        *automation.behavior.triggers,
+        *automation.behavior.conditions,
+    ]
     for part in parts:
         kind, keys = (
             (part.platform, ["to", "from"]) if isinstance(part, Trigger) else (part.kind, ["state"])
@@ -50,7 +53,7 @@ def _can_be(possible: Sequence[str], wanted: list[Any]) -> bool:
 
 async def _run(context: AuditContext) -> AsyncIterator[Finding]:
     async for automation in yield_periodically(await context.armed()):
-        is_untriggered = automation.entry.kind == "automation" and not automation.body.triggers
+        is_untriggered = automation.entry.kind == "automation" and not automation.behavior.triggers
         if is_untriggered and not context.is_used(automation.entity_id):
             message = "It has no enabled trigger, and nothing else runs it."
             yield Finding(Severity.INFO, automation.place(), message)
@@ -61,7 +64,7 @@ async def _run(context: AuditContext) -> AsyncIterator[Finding]:
 def _possible(context: AuditContext, state: State) -> tuple[str, ...] | None:
     if state.domain == "input_select":
         # Its options may be others by the time that it matters.
-        if context.services.config_index.naming["input_select.set_options"]:
+        if context.deps.config_index.naming["input_select.set_options"]:
             return None
         return tuple(state.attributes.get("options", ())) or None
     return STATES.get(state.domain)

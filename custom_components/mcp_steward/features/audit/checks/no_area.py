@@ -63,7 +63,7 @@ async def _run(context: AuditContext) -> AsyncIterator[Finding]:
         carried = any(
             it.domain == "device_tracker" or it.platform == "mobile_app" for it in entities
         )
-        if not carried and any(not (it.area_id or it.secondary) for it in entities):
+        if not carried and any(not (it.area_id or it.entity_category) for it in entities):
             yield finding(Place("device", device.id), device_name(device), "devices")
     async for info in context.entities(
         key for key, it in registries.entities.items() if _is_entity_unplaced(it)

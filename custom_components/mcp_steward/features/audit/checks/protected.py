@@ -14,11 +14,11 @@ from ..finding import Finding, Severity
 
 
 async def _run(context: AuditContext) -> AsyncIterator[Finding]:
-    openings, untraced = await context.services.policy.openings(), []
+    openings, untraced = await context.deps.policy.openings(), []
     async for automation in yield_periodically(await context.armed()):
         # An automation that this one would set off has a finding of its own.
-        own = {automation.entity_id: automation.body}
-        reach = Calls(context.services.behaviors, planned=own)
+        own = {automation.entity_id: automation.behavior}
+        reach = Calls(context.deps.behaviors, planned=own)
         reach.run(automation.entity_id, Start(), Route(cause=Cause.FOLLOWING))
         effects = [it for it in await reach.effects() if context.is_open([it.via, it.behind])]
         if any(it.hazard is Hazard.UNRESOLVED for it in effects):

@@ -31,9 +31,9 @@ async def _run(context: AuditContext) -> AsyncIterator[Finding]:
         if (
             state
             and info.domain == "sensor"
-            and not info.secondary
+            and not info.entity_category
             and state.state not in VALUELESS
-            and info.entity_id not in context.services.behaviors.loaded
+            and info.entity_id not in context.deps.behaviors.loaded
             and owner not in seen
             and all(is_silent(it.entity_id) for it in context.family(info))
         ):

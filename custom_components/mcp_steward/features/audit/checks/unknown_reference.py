@@ -21,8 +21,8 @@ _HARMLESS = frozenset({"exclude", "include", "filter"})
 
 async def _run(context: AuditContext) -> AsyncIterator[Finding]:
     # Calling a hidden entity unknown in a saved object would point at it.
-    scope = context.scope if context.draft else context.services.policy.owner_scope
-    drafts = [context.drafted.body] if context.drafted else []
+    scope = context.scope if context.draft else context.deps.policy.owner_scope
+    drafts = [context.drafted.behavior] if context.drafted else []
     existence = Existence(context.workspace, scope, drafts)
     removed = lookups.deleted_entity_ids(context.hass)
     async for entry in context.entries():
@@ -49,7 +49,7 @@ def _counts(context: AuditContext, entry: IndexedConfig, it: Reference) -> bool:
     if entry.kind == "blueprint":
         return it.path[0] != "blueprint" and bool(entry.item.facts.get("used_by"))
     if entry.kind == "file":
-        readers = [own.owner for own in context.services.behaviors.listening_to(it.id)]
+        readers = [own.owner for own in context.deps.behaviors.listening_to(it.id)]
         # Many integrations have a device_id of their own.
         return (it.kind != "device" or "target" in it.path) and (
             not readers or any(map(context.scope.has, readers))
