@@ -10,17 +10,13 @@ from ..automation.targets import Command
 from ..index.registries import RegistryIndex, parent_of
 from ..model.effects import ANY, Effect
 from ..model.near import words
+from ..model.text import Text
 from .selection import with_members
 from .settings import Selection
 
-MARKED = "marked by the owner as an opening"
+MARKED = Text("reason.marked")
 
-_DOMAINS = {
-    "lock": "a lock",
-    "alarm_control_panel": "an alarm panel",
-    "siren": "a siren",
-    "valve": "a valve",
-}
+_DOMAINS = {it: Text(f"reason.{it}") for it in ("lock", "alarm_control_panel", "siren", "valve")}
 _ENTRANCES = frozenset({"garage", "gate", "door"})
 _SHADES = frozenset({"awning", "blind", "curtain", "damper", "shade", "shutter", "window"})
 _CONTROLS = frozenset(
@@ -55,7 +51,7 @@ def by_nature(entity_id: str, device_class: str | None) -> str | None:
     if domain != "cover":
         return _DOMAINS.get(domain)
     if device_class in _ENTRANCES:
-        return f"a {device_class} cover"
+        return Text(f"reason.{device_class}")
     named = words(object_id)
     entrances = {
         word
@@ -69,7 +65,7 @@ def by_nature(entity_id: str, device_class: str | None) -> str | None:
     if device_class in _SHADES - {"shutter"} and "gate" not in entrances and len(entrances) < 2:
         return None
     entrance = entrances or any(word.startswith("garage") for word in named)
-    return "a garage, gate or door by its id" if entrance else None
+    return Text("reason.entrance") if entrance else None
 
 
 async def find_protected(
@@ -83,12 +79,12 @@ async def find_protected(
         if (why := by_nature(entity_id, registries.entities[entity_id].device_class))
     }
     for entity_id in with_members(registries, chosen):
-        guards[entity_id] = Guard("protected by the owner", by_owner=True)
-    calls = {it.replace("[", "[[]"): MARKED for it in marked}
+        guards[entity_id] = Guard(Text("reason.protected"), by_owner=True)
+    calls: dict[str, str] = {it.replace("[", "[[]"): MARKED for it in marked}
     roots = sorted(guards)
     for root in roots:
         for sibling in _siblings(registries, root):
-            guards.setdefault(sibling, Guard(f"on the same device as {root}"))
+            guards.setdefault(sibling, Guard(Text("reason.same_device", entity=root)))
     for root in roots:
         worked = await _worked_by(behaviors, root)
         if any(_is_of_its_kind(it.entity_id, root, roots) for it in worked):
@@ -97,10 +93,10 @@ async def find_protected(
         calls = dict(_calls_of(registries, root, worked)) | calls
         for relay in _relays(registries, worked) - {*roots}:
             others = guards[relay].wrappers if relay in guards else frozenset()
-            guards[relay] = Guard(f"the relay behind {root}", wrappers=others | {root})
+            guards[relay] = Guard(Text("reason.relay", entity=root), wrappers=others | {root})
     for entity_id in registries.by_platform["hassio"] & registries.by_domain["switch"]:
         if not registries.entities[entity_id].disabled:
-            guards.setdefault(entity_id, Guard("the switch that starts and stops an app"))
+            guards.setdefault(entity_id, Guard(Text("reason.app_switch")))
     return Protection(guards, calls)
 
 
@@ -145,9 +141,9 @@ def _calls_of(
     for topic in command_topics(registries.hass, entity_id):
         # Zigbee2MQTT also takes a command below the topic, as in `set/state`.
         for name in (f"mqtt.publish {topic}", f"mqtt.publish {topic}/*"):
-            yield name, f"the command topic of {entity_id}"
+            yield name, Text("reason.topic", entity=entity_id)
     for name in (name for it in effects if it.outside for name in it.outside.names):
-        yield name, f"the call behind {entity_id}"
+        yield name, Text("reason.call_behind", entity=entity_id)
 
 
 def _relays(registries: RegistryIndex, effects: Sequence[Effect]) -> set[str]:

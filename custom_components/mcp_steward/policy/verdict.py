@@ -8,12 +8,24 @@ from ..const import DOMAIN
 from ..helpers.thread_bridge import yield_periodically
 from ..model.caller import Caller
 from ..model.effects import ANY_SERVICE, Cause, Effect, Fate, Hazard
+from ..model.text import Text
 from .openings import Openings
 from .rules import LiveRule
 from .settings import Rule
 
-_ASK, _DENY = "ask", "deny"
+_ALLOW, _ASK, _DENY = "allow", "ask", "deny"
 _FAR = (Cause.FOLLOWING, Cause.PERMITTED)
+
+
+@dataclass(frozen=True, slots=True)
+class Objection:
+    """Why an effect waits or is refused."""
+
+    effect: Effect
+    why: str
+
+    def __str__(self) -> str:
+        return f"{self.effect}: {self.why}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +36,10 @@ class Verdict:
     denials: list[str]
     remarks: list[str] = field(default_factory=list)
     """What could not be analysed."""
+    objections: Sequence[Objection] = ()
+    """What is behind the denials, or else behind the questions."""
+    allowed_by: Sequence[str] = ()
+    """The names of the rules without which it would have waited or been refused."""
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -37,19 +53,24 @@ class Judge:
 
     async def verdict(self, effects: Sequence[Effect]) -> Verdict:
         """Judge each effect. The strictest decision holds for the plan."""
-        reasons: dict[str, dict[str, None]] = {_ASK: {}, _DENY: {}}
-        always: dict[str, None] = {}
+        found: dict[str, dict[str, Objection]] = {_ASK: {}, _DENY: {}, _ALLOW: {}}
+        always: dict[str, Objection] = {}
         async for effect in yield_periodically(it for it in effects if not it.remark):
             if self._updates_system(effect):
-                always[f"{effect}: {Hazard.SYSTEM}"] = None
-            if objection := self._objection(effect):
-                reasons[objection[0]][f"{effect}: {objection[1]}"] = None
+                own = Objection(effect, Hazard.SYSTEM)
+                always[str(own)] = own
+            if decided := self._objection(effect):
+                own = Objection(effect, decided[1])
+                found[decided[0]][str(own)] = own
         # "Always allow" answers the question that was asked. It lifts no denial.
-        consented = any(it.rule.is_consent for it in self.rules)
+        consents = [_name(it.rule) for it in self.rules if it.rule.is_consent and found[_ASK]]
+        asks = always if consents else always | found[_ASK]
         return Verdict(
-            list(always if consented else always | reasons[_ASK]),
-            list(reasons[_DENY]),
+            list(asks),
+            list(found[_DENY]),
             [it.action for it in effects if it.remark],
+            list((found[_DENY] or asks).values()),
+            list(dict.fromkeys([*(it.why for it in found[_ALLOW].values()), *consents[:1]])),
         )
 
     def _updates_system(self, effect: Effect) -> bool:
@@ -68,15 +89,14 @@ class Judge:
         default = (_ASK, concern) if concern else self._by_hazard(effect)
         if effect.cause is Cause.PERMITTED and default is None:
             return None
-        if rule := self._rule(effect, is_opening=bool(concern)):
-            return (
-                None
-                if rule.decision == "allow"
-                else (rule.decision, f"the owner's rule {rule.name}".strip())
-            )
         if default is None and self.ask_always and not effect.via:
-            return _ASK, "the owner wants to be asked before every change"
-        return default
+            default = _ASK, Text("reason.ask_always")
+        if (rule := self._rule(effect, is_opening=bool(concern))) is None:
+            return default
+        if rule.decision == _ALLOW:
+            return default and (_ALLOW, _name(rule))
+        why = Text("reason.rule", name=rule.name) if rule.name else Text("reason.unnamed_rule")
+        return rule.decision, why
 
     def _rule(self, effect: Effect, *, is_opening: bool) -> Rule | None:
         for it in self.rules:
@@ -96,9 +116,13 @@ class Judge:
         if hazard is Hazard.CAMERA:
             if self.caller.cameras or not (cause.is_own or effect.supplied):
                 return None
-            return _DENY if cause is Cause.CALLED else _ASK, "cameras are off for this client"
+            return _DENY if cause is Cause.CALLED else _ASK, Text("reason.cameras_off")
         if hazard in (Hazard.UNRESOLVED, Hazard.CODE) and not cause.is_own:
-            return (_ASK, "the client supplies its command") if effect.supplied else None
+            return (_ASK, Text("reason.supplied")) if effect.supplied else None
         if hazard is Hazard.UNRESOLVED and not self.openings.protection.guards:
-            return _ASK, "cannot be traced"
+            return _ASK, Text("reason.untraced")
         return None if hazard is Hazard.DISRUPTIVE and cause in _FAR else (_ASK, hazard)
+
+
+def _name(rule: Rule) -> str:
+    return rule.name or Text("name.rule")
