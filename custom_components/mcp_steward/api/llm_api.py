@@ -35,7 +35,10 @@ _TYPES: dict[str, Any] = {
     "boolean": bool,
     "object": dict,
 }
-_ASKED = "Nothing was done yet. Tell the user that the owner was asked to approve it."
+_TO_SAY = {
+    Status.PENDING: "Nothing was done yet. Tell the user that the owner was asked to approve it.",
+    Status.SCHEDULED: "Nothing was done yet. Tell the user when it will be.",
+}
 # Each argument is sent with every round, and nobody asks for these aloud. They are still accepted.
 _RARELY_SPOKEN = {
     "ha_search": ("kinds", "label", "limit"),
@@ -216,10 +219,10 @@ class _Tool(llm.Tool):
             refusal = "A picture cannot be sent this way, only to an MCP client."
             return llm.ToolResult({"code": Code.UNAVAILABLE, "error": refusal}, error=True)
         data = orjson.loads(reply.text)
-        if data.get("status") == Status.PENDING and llm_context.platform != "mcp_server":
+        if (advice := _TO_SAY.get(data.get("status"))) and llm_context.platform != "mcp_server":
             # A link cannot be read aloud, and the owner has it in a notification.
             data = {key: it for key, it in data.items() if key not in ("link", "expires")}
-            data["next"] = _ASKED
+            data["next"] = advice
         return llm.ToolResult(data, error=reply.is_error)
 
 

@@ -68,7 +68,7 @@ COMPACT_TOOLS = (
         name="ha_search_tools",
         title="Find more tools",
         description=(
-            "Find tools for other jobs, such as an overview, templates, approvals or editing, "
+            "Find tools for other jobs, such as history, templates or an overview, "
             "with their arguments."
         ),
         arguments={"query": Arg("string")},

@@ -34,7 +34,7 @@ _GUIDANCE = (
         "ha_call_service",
         None,
         (
-            "Act with one call. Target ids, names as spoken, or a whole area or floor. Report "
+            "Act with one call, now or `at` a time. Target ids, names as spoken, or a whole area or floor. Report "
             "'outcome_unknown' as sent but not confirmed. If a call needs approval, make it all the "
             "same: that asks the owner."
         ),
@@ -173,7 +173,7 @@ def _values(scope: CallerScope, state: State) -> Iterator[str]:
     yield _value(scope, quantity(shown, unit) if unit else shown)
     for name, value in main_attributes(state.domain, attributes).items():
         is_text = isinstance(value, str)
-        text = phrase(hass, name, _quoted(scope, value) if is_text else value, attributes)
+        text = phrase(hass, state, name, _quoted(scope, value) if is_text else value)
         if text and value is not False:
             yield text if is_text else _value(scope, text)
 

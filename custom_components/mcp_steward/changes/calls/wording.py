@@ -65,9 +65,9 @@ def label(
     if state.domain in _COUNTED and readings:
         return ", ".join(it.done or "done" for it in readings) if obeyed else "sent"
     values = {it.name: it.shown(state) for it in readings if it.name != STATE}
-    if values.pop("media_content_id", None):
+    if values.pop("media_content_id", None) or (state.state == "playing" and not values):
         values["media_title"] = state.attributes.get("media_title")
-    said = [phrase(hass, name, value, state.attributes) for name, value in values.items()]
+    said = [phrase(hass, state, name, value) for name, value in values.items()]
     if not any(said) or any(it.name == STATE for it in readings):
         unit = state.attributes.get("unit_of_measurement")
         is_number = state.domain in _NUMBERS
@@ -86,17 +86,16 @@ def quantity(value: object, unit: object = None) -> str:
     return f"{text}{'' if str(unit)[0] in '%°' else ' '}{unit}" if unit else text
 
 
-def phrase(hass: HomeAssistant, name: str, value: Any, attributes: Mapping[str, Any]) -> str | None:
+def phrase(hass: HomeAssistant, state: State, name: str, value: Any) -> str | None:
     """Word one attribute, as "volume 30%". None if it cannot be said in a few words."""
-    amount = number(value)
+    amount, attributes = number(value), state.attributes
     if name in _PERCENTAGES and amount is not None:
         word, whole = _PERCENTAGES[name]
         return f"{word} {amount * 100 / whole:.0f}%"
     if name in _TEMPERATURES and amount is not None:
-        # Only the weather has a unit of its own, and a temperature that nobody has set.
         own = attributes.get("temperature_unit")
         degrees = quantity(value, own or hass.config.units.temperature_unit)
-        return degrees if own else f"{_TEMPERATURES[name]} {degrees}"
+        return degrees if state.domain == "weather" else f"{_TEMPERATURES[name]} {degrees}"
     if name == "hs_color" and value:
         return _color_name(value)
     word = _NAMES.get(name) or name.removesuffix("_kelvin").replace("_", " ")
