@@ -130,7 +130,9 @@ async def test_read_tools_take_the_same_names_and_a_rename_does_not(house, clien
     (row,) = (await client.call("ha_get_state", entity_ids="shopping list"))["states"]
     assert row["entity_id"] == "todo.shopping"
     owner = await house.client()
-    assert (await owner.call("ha_find_references", id="hall light"))["id"] == "light.hallway_ceiling"
+    assert (await owner.call("ha_find_references", id="hall light"))[
+        "id"
+    ] == "light.hallway_ceiling"
     error = await owner.fail("ha_refactor", old="hall light", new="light.hall")
     assert error["did_you_mean"][0] == "light.hallway_ceiling"
 

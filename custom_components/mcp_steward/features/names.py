@@ -105,6 +105,11 @@ class Names:
         def by_whole_name(info: EntityInfo) -> bool:
             return any({*said} >= {*name} - FILLERS > set() for name in self._names(info))
 
+        def is_of_the_sort(info: EntityInfo) -> bool:
+            return any(
+                info.entity_id in it for word in said for it in self._meanings.sort_named(word)
+            )
+
         def by_the_very_words(info: EntityInfo) -> bool:
             return {*said} <= {*self._words(info, said), info.domain, info.device_class}
 
@@ -112,7 +117,9 @@ class Names:
             fitting, lambda it: not (it.entity_category or it.hidden), by_whole_name
         )
         by_name = len(narrowed) == 1 and by_whole_name(narrowed[0])
-        chosen = _narrowed(narrowed, lambda it: it.entity_id in here, by_the_very_words)
+        chosen = _narrowed(
+            narrowed, is_of_the_sort, lambda it: it.entity_id in here, by_the_very_words
+        )
         if len(chosen) == 1 and not by_name and chosen[0].entity_id in await self._protected():
             raise _not_guessed(text, [it.entity_id for it in narrowed])
         return [it.entity_id for it in chosen]
