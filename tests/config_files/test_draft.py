@@ -251,3 +251,20 @@ def test_the_owners_includes_are_read_anywhere_but_not_written(folder):
     assert (found.file, draft.resolve(found.file, found.data)) == ("../outside.yaml", {"x": 1})
     with pytest.raises(StewardError, match="not inside"):
         draft.update(found, {"x": 2})
+
+
+def test_updates_in_several_files_each_see_the_ones_before(folder):
+    one, two = "- {id: a, alias: A}\n- {id: b, alias: B}\n", "- {id: c, alias: C}\n"
+    files = {"configuration.yaml": "automation: !include_dir_merge_list rules\n"}
+    draft = folder.fill(files | {"rules/one.yaml": one, "rules/two.yaml": two})
+    for key in "acbca":
+        [found] = draft.find("automation", key)
+        draft.update(found, found.data | {"alias": found.data["alias"] + "x"})
+    [found] = draft.find("automation", "c")
+    draft.update(found, found.data | {"id": "d"})
+    assert draft.find("automation", "c") == []
+    assert [(it.key, it.data["alias"]) for it in draft.objects("automation")] == [
+        ("a", "Axx"),
+        ("b", "Bx"),
+        ("d", "Cxx"),
+    ]

@@ -48,6 +48,8 @@ class Draft:
         self._files = Overlay(disk)
         self._secrets = Secrets(disk.root)
         self._layouts: dict[str, Layout] = {}
+        self._before_updates: tuple[Layout, frozenset[str]] | None = None
+        """A layout since which objects were only updated where they stand, and their files."""
         self._domains: dict[str, None] = {}
         self._key_changes: list[KeyChange] | None = None
         self._names: dict[tuple[str, str | None], list[str]] = {}
@@ -73,14 +75,17 @@ class Draft:
 
     def find(self, domain: str, key: str | None) -> list[Located]:
         """Return the objects with an id or slug. More than one means a duplicate."""
-        return self._layout(domain).find(key)
+        layout, updated = self._places(domain)
+        found = layout.find(key)
+        is_current = updated.isdisjoint(it.file for it in found)
+        return found if is_current else self._layout(domain).find(key)
 
     def named(self, domain: str, key: str | None) -> dict[str, Located]:
         """Return the objects with an id, or with none, by names that tell them apart.
 
         Each keeps its name while the draft's edits shift its line or remove its twin.
         """
-        found = self._layout(domain).find(key)
+        found = self.find(domain, key)
         names = self._names.get((domain, key))
         if names is None and self._files.edits and (key is None or len(found) > 1):
             names = list(self.unedited().named(domain, key))
@@ -96,7 +101,8 @@ class Draft:
         """Give an object new data where it is, and return it as it then stands."""
         found = self._current(located)
         self._check(found.domain, found.file, data)
-        if not found.path and sum(it.file == found.file for it in self.objects(found.domain)) > 1:
+        layout, updated = self._places(found.domain)
+        if not found.path and sum(it.file == found.file for it in layout.objects) > 1:
             message = f"More than one {found.domain} includes {found.file}. Edit it as a file."
             raise StewardError(Code.CONFLICT, message, file=found.file)
         with self._atomically(found.file):
@@ -108,6 +114,8 @@ class Draft:
             if not data or "platform" in data:
                 # Only these can stop being an object, and looking costs a walk over every file.
                 return self._loaded(found.domain, key, found.file, data)
+            if key == found.key and "platform" not in (found.data or ()):
+                self._before_updates = layout, updated | {found.file}
             return replace(found, key=key, data=document.get(found.path), document=document)
 
     def remove(self, located: Located) -> None:
@@ -255,7 +263,7 @@ class Draft:
         if self._unedited is None:
             other = self._unedited = copy(self)
             other._files, other._layouts, other._names = self._files.unedited(), {}, {}  # noqa: SLF001
-            other._key_changes = None  # noqa: SLF001
+            other._key_changes = other._before_updates = None  # noqa: SLF001
         return self._unedited
 
     def loaded(self) -> set[str]:
@@ -299,6 +307,16 @@ class Draft:
             self._domains[domain] = None
         return self._layouts[domain]
 
+    def _places(self, domain: str) -> tuple[Layout, frozenset[str]]:
+        """Return a layout that has each object in its place, and the files whose data it has wrong.
+
+        A rename updates objects by the hundred, and a new layout for each would walk every file.
+        """
+        earlier = self._before_updates
+        if earlier and earlier[0].domain == domain and domain not in self._layouts:
+            return earlier
+        return self._layout(domain), frozenset()
+
     def _release_name(self, leaving: Located) -> None:
         """Let the others with its id keep their names."""
         self._names[leaving.domain, leaving.key] = [
@@ -314,7 +332,7 @@ class Draft:
     def _store(self, file: str, version: Version | None) -> None:
         self._files.original(file)
         self._files.edits[file] = version
-        self._key_changes = None
+        self._key_changes = self._before_updates = None
         self._layouts.clear()
 
     @contextmanager
@@ -324,7 +342,7 @@ class Draft:
             yield
         except (StewardError, YamlEditError) as err:
             self._files.edits, self._names = edits, names
-            self._key_changes = None
+            self._key_changes = self._before_updates = None
             self._layouts.clear()
             if isinstance(err, StewardError):
                 raise

@@ -99,12 +99,8 @@ class Overlay:
         for file in queue:
             try:
                 version = self.version(file)
-                data = version.document.data if version and INCLUDE in version.text else None
-                found = [
-                    (tag, self.targets(file, tag, trusted=True))
-                    for tag in tags_in(data)
-                    if tag.tag in INCLUDE_TAGS
-                ]
+                tags = _includes_in(version) if version else []
+                found = [(tag, self.targets(file, tag, trusted=True)) for tag in tags]
             except StewardError:
                 continue
             for tag, files in found:
@@ -146,6 +142,14 @@ class Overlay:
             ranks = {name: rank for rank, name in enumerate(ranks)}
             files.sort(key=lambda file: (ranks[_folder(file)], file))
         return files
+
+
+def _includes_in(version: Version) -> list[Tagged]:
+    if INCLUDE not in version.indexes:
+        data = version.document.data if INCLUDE in version.text else None
+        version.indexes[INCLUDE] = [it for it in tags_in(data) if it.tag in INCLUDE_TAGS]
+    tags: list[Tagged] = version.indexes[INCLUDE]
+    return tags
 
 
 def _folder(file: str) -> str:

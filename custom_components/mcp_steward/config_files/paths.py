@@ -49,12 +49,12 @@ def included(root: Path, file: str, argument: str) -> str:
 def is_member(folder: str, file: str) -> bool:
     """Tell whether an `!include_dir_*` of a folder loads a file of this name."""
     prefix = "" if folder == "." else f"{folder}/"
-    parts = file.removeprefix(prefix).split("/")
+    inside = f"/{file.removeprefix(prefix)}"
     return (
         file.startswith(prefix)
-        and file.endswith(".yaml")
-        and parts[-1] != SECRETS
-        and not any(part.startswith(".") for part in parts)
+        and inside.endswith(".yaml")
+        and not inside.endswith(f"/{SECRETS}")
+        and "/." not in inside
     )
 
 

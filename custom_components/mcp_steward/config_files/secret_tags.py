@@ -12,12 +12,14 @@ from ..model.errors import StewardError
 from ..model.trees import Path, leaves, rebuilt
 from ..model.values import SECRET_TAGS, as_list
 from ..yamledit import Tagged
+from .disk import Version
 from .includes import Includes, sections
 from .keys import expanded
 from .overlay import CONFIGURATION, INCLUDE, INCLUDE_TAGS, Overlay, tags_in
 
 HOME_ZONE = "zone.home"
 _TAG = re.compile("|".join(SECRET_TAGS))
+_LINES = "lines with a secret"
 _PLATFORMS = frozenset(Platform)
 _CUSTOMIZE = {"customize": "{}", "customize_glob": "{}", "customize_domain": "{}.*"}
 
@@ -63,23 +65,36 @@ def tagged_lines(files: Overlay) -> dict[str, set[int]]:
     found = {}
     for file in {CONFIGURATION}.union(*(it for _, it in files.includes())):
         with suppress(StewardError):
-            if (version := files.version(file)) and _TAG.search(version.text):
-                lines = enumerate(version.text.splitlines(), 1)
-                found[file] = {number for number, line in lines if _TAG.search(line)}
+            if lines := _lines_with_secret(files.version(file)):
+                found[file] = lines
+    return found
+
+
+def _lines_with_secret(version: Version | None) -> set[int]:
+    if version is None:
+        return set()
+    if _LINES not in version.indexes:
+        lines = version.text.splitlines() if _TAG.search(version.text) else []
+        version.indexes[_LINES] = {at for at, line in enumerate(lines, 1) if _TAG.search(line)}
+    found: set[int] = version.indexes[_LINES]
     return found
 
 
 def _leads_to_secret(files: Overlay, file: str, value: Any, seen: set[str]) -> bool:
     """Look at the text of included files first, so that most of them need no parsing."""
+    if not isinstance(value, (dict, list, Tagged)):
+        return False
+    version = files.version(file)
+    if not (version and (_lines_with_secret(version) or INCLUDE in version.text)):
+        return False
     for tag in tags_in(value):
         if tag.tag in SECRET_TAGS:
             return True
         with suppress(StewardError):
             for other in files.targets(file, tag, trusted=True) if tag.tag in INCLUDE_TAGS else ():
-                text = version.text if (version := files.version(other)) else ""
-                if _TAG.search(text):
+                if _lines_with_secret(version := files.version(other)):
                     return True
-                if INCLUDE in text and other not in seen:
+                if version and INCLUDE in version.text and other not in seen:
                     seen.add(other)
                     if _leads_to_secret(files, other, files.data(other), seen):
                         return True

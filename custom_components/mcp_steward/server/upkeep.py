@@ -6,6 +6,9 @@ from contextlib import suppress
 import time
 from typing import TYPE_CHECKING, Any
 
+from homeassistant.core import CoreState
+
+from ..compat.loading import RELOADED
 from ..index.feed import ACTIVITY, EXPOSURE, FILES, INTEGRATION, KIND, PASSWORD, SETTINGS, Topic
 
 if TYPE_CHECKING:
@@ -33,6 +36,7 @@ class Upkeep:
         app = self._app
         await asyncio.gather(
             self._repeat(self._catch_up, KIND, FILES, INTEGRATION, PASSWORD, SETTINGS),
+            self._repeat(self._prepare_edits, KIND, INTEGRATION, SETTINGS),
             self._repeat(self._tidy, ACTIVITY, KIND),
             self._repeat(app.external_tools.keep_up, INTEGRATION),
             self._repeat(app.scheduled_audit.keep_up, SETTINGS, KIND, EXPOSURE, INTEGRATION),
@@ -66,6 +70,15 @@ class Upkeep:
         if any(it.code for it in app.policy.store.clients.values()):
             app.context.interpreter.prepare()
         return self._look_due - time.monotonic()
+
+    async def _prepare_edits(self) -> None:
+        """Work out what a reload can set off, which each edit asks. In some homes it takes a second."""
+        app = self._app
+        if app.registries.hass.state is CoreState.running:
+            await app.registries.refresh()
+            await app.policy.redactor.refresh()
+            for event_type in RELOADED:
+                await app.policy.can_lead_to_question(event_type)
 
     async def _tidy(self) -> float:
         """Write what is held back, and end what has expired."""
