@@ -38,14 +38,16 @@ class Recorder(llm.Tool):
         return llm.ToolResult(tool_input.tool_args)
 
 
-class Lender(llm.API):
+class Provider(llm.API):
     async def async_get_api_instance(self, llm_context):
         return llm.APIInstance(self, "", llm_context, [Recorder()])
 
 
 @pytest.fixture(scope="module")
 async def home(shared_house):
-    llm.async_register_api(shared_house.hass, Lender(hass=shared_house.hass, id="lab", name="Lab"))
+    llm.async_register_api(
+        shared_house.hass, Provider(hass=shared_house.hass, id="lab", name="Lab")
+    )
     await settings(shared_house, tool_sources={"api:lab": {"access": "read"}})
     await shared_house.ws("mcp_steward/tool_sources/list")
     return shared_house

@@ -1,4 +1,4 @@
-"""A plain lens, and a sandbox on a loop of its own, as in the integration."""
+"""A plain scope, and a sandbox on a loop of its own, as in the integration."""
 
 import asyncio
 from contextlib import asynccontextmanager
@@ -15,7 +15,7 @@ MASK = "***"
 
 
 @dataclass(frozen=True)
-class PlainLens:
+class PlainScope:
     hidden: frozenset = frozenset()
     secrets: frozenset = frozenset()
 
@@ -46,7 +46,7 @@ class PlainLens:
         return self.scrub(state.state), self.scrub(state.attributes)
 
 
-EVERYTHING = PlainLens()
+EVERYTHING = PlainScope()
 
 
 class Box:
@@ -60,14 +60,14 @@ class Box:
         child = self.sandbox._child
         return child and child._process.pid
 
-    async def render(self, template, lens=EVERYTHING, **variables):
-        return await run_on(self._loop, self.sandbox.render(lens, template, variables))
+    async def render(self, template, scope=EVERYTHING, **variables):
+        return await run_on(self._loop, self.sandbox.render(scope, template, variables))
 
-    async def value(self, expression, lens=EVERYTHING):
-        return (await self.render("{{ " + expression + " }}", lens)).result
+    async def value(self, expression, scope=EVERYTHING):
+        return (await self.render("{{ " + expression + " }}", scope)).result
 
-    async def check(self, condition, lens=EVERYTHING, **variables):
-        return await run_on(self._loop, self.sandbox.check(lens, condition, variables))
+    async def check(self, condition, scope=EVERYTHING, **variables):
+        return await run_on(self._loop, self.sandbox.check(scope, condition, variables))
 
     async def vet(self, *templates):
         return await run_on(self._loop, self.sandbox.vet(templates))

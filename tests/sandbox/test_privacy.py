@@ -1,4 +1,4 @@
-"""What the lens keeps back, no template gets at."""
+"""What the scope keeps back, no template gets at."""
 
 from dataclasses import dataclass
 
@@ -8,10 +8,10 @@ from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.template import Template
 
 from .conftest import SECRET
-from .support import MASK, PlainLens, refusal
+from .support import MASK, PlainScope, refusal
 
-DISCREET = PlainLens(secrets=frozenset({SECRET}))
-BLIND = PlainLens(hidden=frozenset({"person.ada", "sensor.volts"}))
+DISCREET = PlainScope(secrets=frozenset({SECRET}))
+BLIND = PlainScope(hidden=frozenset({"person.ada", "sensor.volts"}))
 
 PLACES = [
     "states('sensor.leak')",
@@ -56,7 +56,7 @@ async def test_a_right_guess_is_not_confirmed(context):
     assert await context.value(f"integration_entities('Hub {SECRET}')", DISCREET) == []
 
 
-async def test_objects_that_the_lens_cannot_look_into_give_nothing_away(hass, context):
+async def test_objects_that_the_scope_cannot_look_into_give_nothing_away(hass, context):
     @dataclass
     class Login:
         password: str
@@ -119,29 +119,29 @@ async def test_an_imported_module_does_not_keep_the_last_callers_data(context):
 
 async def test_a_hidden_device_is_gone_but_its_child_keeps_its_area(hass, context):
     strip = er.async_get(hass).async_get("sensor.draw").device_id
-    lens = PlainLens(hidden=frozenset({strip}))
+    scope = PlainScope(hidden=frozenset({strip}))
 
-    assert await context.value(f"device_name('{strip}'), device_id('Strip')", lens) == [None, None]
-    assert strip not in await context.value("area_devices('lab') + label_devices('rare')", lens)
-    assert await context.value("device_attr('switch.outlet', 'parent_device_id')", lens) is None
-    assert await context.value("area_id('switch.outlet')", lens) == "lab"
+    assert await context.value(f"device_name('{strip}'), device_id('Strip')", scope) == [None, None]
+    assert strip not in await context.value("area_devices('lab') + label_devices('rare')", scope)
+    assert await context.value("device_attr('switch.outlet', 'parent_device_id')", scope) is None
+    assert await context.value("area_id('switch.outlet')", scope) == "lab"
 
 
 async def test_more_views_than_the_child_keeps(context):
     ids = await context.value("states.sensor | map(attribute='entity_id') | list")
 
     for hidden in ids[:5] * 2:
-        lens = PlainLens(hidden=frozenset({hidden}))
-        seen = await context.value("states.sensor | map(attribute='entity_id') | list", lens)
+        scope = PlainScope(hidden=frozenset({hidden}))
+        seen = await context.value("states.sensor | map(attribute='entity_id') | list", scope)
         assert seen == [entity_id for entity_id in ids if entity_id != hidden]
 
 
 async def test_a_secret_location_is_refused_rather_than_replaced(hass, context):
-    lens = PlainLens(secrets=frozenset({str(float(hass.config.latitude)), "48.1"}))
+    scope = PlainScope(secrets=frozenset({str(float(hass.config.latitude)), "48.1"}))
 
-    assert "latitude" in str(await refusal(context.value("distance(1, 2)", lens), "unavailable"))
-    await refusal(context.check({"condition": "sun.is_up"}, lens), "unavailable")
-    assert await context.value("distance(1, 2, 3, 4)", lens) > 0
-    rendered = await context.render("{{ distance('device_tracker.tag', 1, 2) }}", lens)
+    assert "latitude" in str(await refusal(context.value("distance(1, 2)", scope), "unavailable"))
+    await refusal(context.check({"condition": "sun.is_up"}, scope), "unavailable")
+    assert await context.value("distance(1, 2, 3, 4)", scope) > 0
+    rendered = await context.render("{{ distance('device_tracker.tag', 1, 2) }}", scope)
     assert any("masked position" in warning for warning in rendered.warnings)
     assert await context.value("distance(1, 2)") > 0

@@ -12,7 +12,7 @@ from custom_components.mcp_steward.model import limits
 from custom_components.mcp_steward.sandbox import templates
 from tests.harness import until
 
-from .support import PlainLens, open_box, refusal
+from .support import PlainScope, open_box, refusal
 
 POWER = "{{ 9 ** (9 ** 9) }}"
 
@@ -87,8 +87,8 @@ async def test_calls_at_once_get_their_own_answers(context):
     assert await asyncio.gather(*(context.value(f"{n}") for n in range(40))) == list(range(40))
 
 
-async def test_a_lens_that_fails_midway_does_not_spoil_the_next_call(context):
-    class Broken(PlainLens):
+async def test_a_scope_that_fails_midway_does_not_spoil_the_next_call(context):
+    class Broken(PlainScope):
         def scrub_state(self, state):
             if state.entity_id == "sensor.types":
                 raise ZeroDivisionError

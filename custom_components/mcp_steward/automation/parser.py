@@ -308,14 +308,14 @@ def _card_steps(
             yield from _card_steps(item, (*path, key), entity_id, is_button=in_row)
 
 
-def _taps(info: Mapping[str, Any], entity_id: Any, *, is_button: bool) -> dict[str, Any]:
+def _taps(card: Mapping[str, Any], entity_id: Any, *, is_button: bool) -> dict[str, Any]:
     """Return the actions of a card, a row or an element, those that it has by default included."""
-    kind = info.get("type")
-    taps = {key: it for key, it in info.items() if str(key).endswith(_TAPS)}
+    kind = card.get("type")
+    taps = {key: it for key, it in card.items() if str(key).endswith(_TAPS)}
     if is_button or (kind == "button" and str(entity_id).partition(".")[0] in _TOGGLED_ON_TAP):
         taps.setdefault("tap_action", {"action": "toggle"})
     if kind in ("call-service", "perform-action", "service-button", "action-button"):
-        taps["action"] = {**info, "action": "perform-action", "perform_action": info.get("action")}
+        taps["action"] = {**card, "action": "perform-action", "perform_action": card.get("action")}
     return taps
 
 

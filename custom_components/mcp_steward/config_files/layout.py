@@ -226,14 +226,14 @@ class Newcomer:
     def _collection(self) -> Any:
         return [self.data] if self.layout.is_list else {self.key: self.data}
 
-    def _into(self, document: Document, path: Path, drop_empty: Any) -> Document:
-        if not isinstance(drop_empty, dict | list) or not drop_empty:
+    def _into(self, document: Document, path: Path, present: Any) -> Document:
+        if not isinstance(present, dict | list) or not present:
             return document.set(path, self._collection())
         if not self.layout.is_list:
             return document.set((*path, self.key), self.data)
-        if isinstance(drop_empty, dict):
-            return document.set(path, [drop_empty, self.data])
-        return document.insert((*path, len(drop_empty)), self.data)
+        if isinstance(present, dict):
+            return document.set(path, [present, self.data])
+        return document.insert((*path, len(present)), self.data)
 
     def _folders(self) -> list[Spot]:
         return [room.spot for room in self.layout.rooms if room.spot.tag]

@@ -154,11 +154,11 @@ class Run:
         return drop_empty(not_asked_for=list(self._answers.unused))
 
     def _refused(self, step: Step, errors: Mapping[str, Any]) -> StewardError:
-        faults = [
+        issues = [
             ("" if name == "base" else f"{name}: ") + step.say(self._texts, f"error.{it}", str(it))
             for name, it in errors.items()
         ]
-        return StewardError(Code.INVALID, "; ".join(faults), **self._waiting(step))
+        return StewardError(Code.INVALID, "; ".join(issues), **self._waiting(step))
 
     async def _ended(self, step: Step) -> Outcome:
         hass, flow = self._hass, self._flow

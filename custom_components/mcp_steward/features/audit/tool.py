@@ -49,19 +49,19 @@ async def take_draft(
     await vet_templates(context.deps.sandbox, context.scope, edit)
     if not isinstance(kind, YamlObject):
         edit = await kind.stage(workspace, replace(edit, id=await kind.new_id(workspace, config)))
-    faults = await kind.check(workspace, edit)
+    issues = await kind.check(workspace, edit)
     automation = None
-    if isinstance(kind, YamlObject) and kind.name != "scene" and not faults:
+    if isinstance(kind, YamlObject) and kind.name != "scene" and not issues:
         with suppress(StewardError):
             plain = await kind.filled_in(workspace, config) if "use_blueprint" in config else config
             automation = LoadedAutomation(
                 entry, f"{kind.name}.draft", await compute(type(kind).parse, plain)
             )
             await context.deps.behaviors.prepare(automation.entity_id, automation.behavior)
-    if faults and kind.name in ("automation", "script"):
+    if issues and kind.name in ("automation", "script"):
         context.unread.append("How it would behave is checked once it is valid.")
     context.draft, context.drafted = entry, automation
-    return [Finding(Severity.ERROR, Place.of(entry, it.path), it.message) for it in faults]
+    return [Finding(Severity.ERROR, Place.of(entry, it.path), it.message) for it in issues]
 
 
 ALL = "all"

@@ -85,7 +85,7 @@ async def _picture(data: bytes, longest: int, **about: Any) -> Picture:
     return await asyncio.to_thread(work)
 
 
-def _scope(board: Item, wanted: str) -> str:
+def _view(board: Item, wanted: str) -> str:
     views = board.config.get("views")
     if not isinstance(views, list):
         # A strategy makes its views in the browser.
@@ -115,10 +115,10 @@ async def _require_showable(call: Call, board: Item, wanted: str) -> None:
         raise StewardError(Code.DENIED, "No screenshot is taken of a view that can show a secret.")
 
 
-async def _dashboard(call: Call, board: Item, scope: str) -> Picture:
+async def _dashboard(call: Call, board: Item, view: str) -> Picture:
     if call.scope.hidden:
         raise StewardError(Code.DENIED, "The owner has not opened screenshots to this client.")
-    page = [board.id, _scope(board, scope or "0")]
+    page = [board.id, _view(board, view or "0")]
     # The service is signed in, and would show any page of Home Assistant's.
     if not all(map(_STEP.fullmatch, page)):
         raise StewardError(Code.INVALID, "Name that view by its number.")
@@ -140,7 +140,7 @@ async def _entity(call: Call, entity_id: str) -> Picture:
 
 async def _run(call: Call) -> Picture:
     text = call.arguments["id"]
-    name, slash, scope = text.strip("/").partition("/")
+    name, slash, view = text.strip("/").partition("/")
     miss = None
     if not slash and "screen" not in call.arguments:
         try:
@@ -156,7 +156,7 @@ async def _run(call: Call) -> Picture:
         board = await find(KINDS["dashboard"], call.workspace(), call.scope, name)
     except StewardError as err:
         raise (miss or err) from None
-    picture = await _dashboard(call, board, scope)
+    picture = await _dashboard(call, board, view)
     # The browser loads the view later than we judged it.
     if edits != engine.edits_begun:
         raise StewardError(Code.CONFLICT, "An edit was made during the screenshot. Ask again.")

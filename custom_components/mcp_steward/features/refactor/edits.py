@@ -159,8 +159,8 @@ class Rewriting:
 
     async def _flow_helper(self, edit: Edit) -> Edit | str:
         if not self._renaming:
-            faults = await KINDS[edit.kind].check(self._workspace, edit)
-            return faults[0].message if faults else edit
+            issues = await KINDS[edit.kind].check(self._workspace, edit)
+            return issues[0].message if issues else edit
         if edit.id in self._swap.entities and (own := entry_of(self._workspace, edit.id)):
             edit = replace(edit, id=own.entry_id)
         # Its forms would refuse an id that is not there yet, and any change to a fixed source.

@@ -53,8 +53,10 @@ def misfit_of_part(path: Path, part: Mapping[Any, Any], move: Move) -> str | Non
     under = path or PLATFORMS.get(str(sort), ())
     if "platform" in part and (sort == "group" or old in under):
         return f"this {sort} platform is for a {old}"
-    info = part.get("type")
-    if isinstance(info, str) and (_DOMAIN_CARDS.get(old, old) in info or "features" in part):
+    card_type = part.get("type")
+    if isinstance(card_type, str) and (
+        _DOMAIN_CARDS.get(old, old) in card_type or "features" in part
+    ):
         return f"this card is for a {old}"
     reads_more = "attribute" in part or part.keys() >= {"entity_id", "value_template"}
     if reads_more or (_states_differ(move) and not _STATE_KEYS.isdisjoint(part)):

@@ -118,7 +118,7 @@ def _item(workspace: Workspace, entry: ConfigEntry, *, whole: bool = False) -> I
     )
 
 
-def _tool_registry(workspace: Workspace, flow: Mapping[str, Any]) -> Item:
+def _offered_item(workspace: Workspace, flow: Mapping[str, Any]) -> Item:
     context = flow["context"]
     entry = lookups.config_entry(workspace.hass, context.get("entry_id", ""))
     about = _item(workspace, entry) if entry else None
@@ -165,7 +165,7 @@ class Integration(Reporting):
         own = (it for it in every if it.domain not in helper_entries.DOMAINS)
         offers = await call_on(hass.loop, async_offered, hass)
         return [
-            *(_tool_registry(workspace, it) for it in offers),
+            *(_offered_item(workspace, it) for it in offers),
             *[_item(workspace, it) async for it in yield_periodically(own)],
         ]
 
@@ -179,7 +179,7 @@ class Integration(Reporting):
         if entry is None:
             offers = await call_on(hass.loop, async_offered, hass)
             return next(
-                (_tool_registry(workspace, it) for it in offers if it["flow_id"] == item_id), None
+                (_offered_item(workspace, it) for it in offers if it["flow_id"] == item_id), None
             )
         if entry.domain in helper_entries.DOMAINS:
             return None

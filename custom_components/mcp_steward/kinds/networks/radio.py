@@ -21,7 +21,7 @@ def _paths(item: Item) -> list[str]:
     return [*side_of(item).reads, *([_FIRMWARE] if item.device_id else ())]
 
 
-def _tool_registry(side: Side) -> dict[str, Any]:
+def _capabilities(side: Side) -> dict[str, Any]:
     return drop_empty(
         paths=list(side.reads),
         operations={
@@ -66,8 +66,8 @@ class Radio(Operated):
         if sort != self.name or (table := TABLES.get(radio)) is None:
             return None
         return drop_empty(
-            network=_tool_registry(table.network),
-            device=_tool_registry(table.device),
+            network=_capabilities(table.network),
+            device=_capabilities(table.device),
             notes=table.notes,
         )
 

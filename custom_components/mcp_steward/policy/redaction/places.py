@@ -16,7 +16,7 @@ from ...index.registries import Groups, RegistryIndex
 from ...model.trees import Path, along, rebuilt
 
 VARIABLES = frozenset({"variables", "trigger_variables", "fields", "for_each", "use_blueprint"})
-"""Keys under which a value is within reach of the body's templates."""
+"""Keys under which a value is within reach of the config's templates."""
 _IN_VARIABLES = VARIABLES | {"trigger", "triggers", "wait_for_trigger"}
 _STARTING = ("automation.", "homeassistant.", "script.")
 

@@ -68,10 +68,10 @@ class SecretValues:
         """Mask each known value, unless it is part of an id, a path or a time zone there."""
         if len(text) < SHORTEST:
             return text
-        if not (drop_empty := [it for it in self._forms if it in text]):
+        if not (present := [it for it in self._forms if it in text]):
             return text
         parts, done = [], 0
-        for start, end in sorted(span for it in drop_empty for span in self._spans(text, it)):
+        for start, end in sorted(span for it in present for span in self._spans(text, it)):
             # Secrets that overlap share a mask.
             if start >= done:
                 parts += [text[done:start], MASK]
