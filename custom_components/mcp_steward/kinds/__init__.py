@@ -79,6 +79,8 @@ class _SwitchedOff(Kind):
     """Stands in for a kind that could not be imported."""
 
     description = "Switched off, since it does not work with this version of Home Assistant."
+    # So that a search for references says that it has left this kind out.
+    has_body = True
 
     @override
     async def items(self, workspace: Workspace) -> Sequence[Item]:

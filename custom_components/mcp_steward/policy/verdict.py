@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ..automation.services import updates_system
+from ..compat.probes import Feature, missing
 from ..const import DOMAIN
 from ..helpers.thread_bridge import yield_periodically
 from ..model.caller import Caller
@@ -62,6 +63,11 @@ class Judge:
             if decided := self._objection(effect):
                 own = Objection(effect, decided[1])
                 found[decided[0]][str(own)] = own
+        if missing(Feature.POLICY):
+            # The effects may be incomplete, so no rule of the owner's can be trusted to fit them.
+            first = next((it for it in effects if not it.remark), Effect(action="a change"))
+            own = Objection(first, Text("reason.policy_off"))
+            always[str(own)] = own
         # "Always allow" answers the question that was asked. It lifts no denial.
         consents = [_name(it.rule) for it in self.rules if it.rule.is_consent and found[_ASK]]
         asks = always if consents else always | found[_ASK]

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +10,7 @@ from ...automation.index import BehaviorIndex
 from ...automation.mentions import Sense, mentions
 from ...automation.references import Reference, references
 from ...compat import collections, lookups
+from ...compat.probes import SwitchedOffError
 from ...helpers.thread_bridge import compute, yield_periodically
 from ...index.feed import BEHAVIOR, CONFIG, ENTITY, KIND, PLACES
 from ...index.registries import Groups
@@ -81,8 +83,8 @@ class ConfigIndex:
         self.other_sources: dict[str, IndexedConfig] = {}
         """What names things without being an object with a body. It is not searched."""
         self.files: Files | None = None
-        self.skipped: list[str] = []
-        """What the last reading of the files could not take in."""
+        self._unreadable: set[str] = set()
+        self._switched_off: dict[str, str] = {}
         self._mentioning = Groups[str]()
         self._stored: list[dict[str, Any]] = []
         self.stale = self._registries.feed.follow(KIND, PLACES, ENTITY, BEHAVIOR)
@@ -92,7 +94,9 @@ class ConfigIndex:
 
     async def catch_up(self, workspace: Workspace) -> Files:
         """Be as current as a thorough refresh, for a few stats if no file has changed."""
-        stored = [collections.items(self._hass, it).copy() for it in _WITH_TEXTS]
+        stored = []
+        with suppress(SwitchedOffError):
+            stored = [collections.items(self._hass, it).copy() for it in _WITH_TEXTS]
         if stored != self._stored:
             self._stored = stored
             self.stale.add("helper")
@@ -112,15 +116,27 @@ class ConfigIndex:
                 self.files.look()
             try:
                 while names:
-                    read = READERS.get(names[0]) or KINDS[names[0]].items
-                    await self._read(names[0], await read(workspace))
+                    await self._read(names[0], await self._items(workspace, names[0]))
                     del names[0]
             finally:
                 self.stale.update(names)
             if files:
                 await self._read(FILE, await files.read())
                 problems = (it for name in BODY_KINDS for it in KINDS[name].problems(workspace))
-                self.files, self.skipped = files, sorted({*files.unreadable, *problems})
+                self.files, self._unreadable = files, {*files.unreadable, *problems}
+
+    async def _items(self, workspace: Workspace, kind: str) -> Iterable[Item]:
+        self._switched_off.pop(kind, None)
+        try:
+            return await (READERS.get(kind) or KINDS[kind].items)(workspace)
+        except SwitchedOffError as err:
+            self._switched_off[kind] = f"{kind}: {err}"
+            return ()
+
+    @property
+    def skipped(self) -> list[str]:
+        """What the last reading could not take in."""
+        return sorted({*self._unreadable, *self._switched_off.values()})
 
     async def _read(self, kind: str, items: Iterable[Item]) -> None:
         entries = self.entries if kind in BODY_KINDS else self.other_sources
