@@ -5,10 +5,12 @@ import socket
 
 import pytest
 
+from custom_components.mcp_steward.api import unmatched
 from homeassistant.helpers import area_registry as ar, entity_registry as er
 from scripts.house.folder import free_port
 from tests.api.test_oauth import ping
-from tests.harness import CommandError
+from tests.breaking import repair
+from tests.harness import CommandError, until
 from tests.small_homes import settings
 
 LAMP, PORCH = "light.kitchen_lamp", "light.porch_light"
@@ -101,6 +103,17 @@ async def test_a_name_that_stops_matching_is_reported_and_blocks_no_other_edit(h
     # A form offers what exists, so from a form even a well-formed id must match.
     wanted = {"protected": {"entities": ["switch.sooner"]}}
     assert (await refused(home, "settings/update", settings=wanted, seen=seen)).code == "not_found"
+
+
+async def test_a_repair_lasts_while_a_name_matches_nothing(house, monkeypatch):
+    monkeypatch.setattr(unmatched, "SETTLE_SECONDS", 0.01)
+    await house.hass.config_entries.async_reload(house.entry.entry_id)
+    await settings(house, visibility={"hide": {"areas": ["office"]}})
+    ar.async_get(house.hass).async_delete("office")
+    await until(lambda: repair(house, "unmatched_names"))
+    assert repair(house, "unmatched_names").translation_placeholders == {"cause": "1"}
+    await settings(house, visibility={})
+    await until(lambda: not repair(house, "unmatched_names"))
 
 
 async def test_two_tabs_keep_each_others_changes(home):

@@ -24,6 +24,7 @@ from .announcer import SIGNAL_UPDATE, Announcer
 from .cloudhooks import async_replace_exposed_urls
 from .connection import PROXY_LOGGER, ProxyRefusals
 from .lan import LanPort
+from .unmatched import async_watch_names
 from .webhook import async_get_webhooks
 
 _LOGGER = logging.getLogger(__name__)
@@ -56,6 +57,7 @@ class Runtime:
         self._lan = LanPort()
         self._lan_turn = asyncio.Lock()
         self._llm_apis: list[CALLBACK_TYPE] = []
+        self._watching_names: list[CALLBACK_TYPE] = []
         self._open = True
 
     def is_client(self, user_id: str) -> bool:
@@ -70,6 +72,7 @@ class Runtime:
         webhooks.async_sync(self.store)
         self._async_follow_llm()
         self.store.on_change.append(self._async_follow)
+        self._watching_names = async_watch_names(self.hass, self.thread)
         PROXY_LOGGER.addHandler(self.proxy_refusals)
         try:
             await async_follow_probes(self.hass, entry)
@@ -136,6 +139,8 @@ class Runtime:
         """Close the endpoints, then the server."""
         self._open = False
         self.store.on_change.clear()
+        while self._watching_names:
+            self._watching_names.pop()()
         async_get_webhooks(self.hass).backend = None
         self._async_follow_llm()
         await self._async_follow_lan()

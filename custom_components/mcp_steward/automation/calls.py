@@ -26,6 +26,7 @@ from .targets import (
     Command,
     aimed_at,
     commands_of,
+    data_of,
     is_wide_open,
     restoring,
     script_entity,
@@ -136,7 +137,9 @@ class Calls(Walk):
             self._announce(service, action.data, route)
         if script := script_entity(self._hass, service):
             self.command(
-                Command(service, script), route, arguments_of(service, action, written=written)
+                Command(service, script, data=self._data(action)),
+                route,
+                arguments_of(service, action, written=written),
             )
             return
         if services.is_harmless(service):
@@ -144,7 +147,16 @@ class Calls(Walk):
             return
         is_direct = route.cause is Cause.CALLED and not route.via
         current = self._index.steady_state if is_direct else lambda _: None
-        commands = list(commands_of(self.layout, service, action, written=written, current=current))
+        commands = list(
+            commands_of(
+                self.layout,
+                service,
+                action,
+                written=written,
+                current=current,
+                with_data=self.with_data,
+            )
+        )
         if action.step.kind != SCENE_STATE:
             self._service(service, action, route, commands, within)
         if service == "scene.create":
@@ -195,8 +207,12 @@ class Calls(Walk):
         if hazard and call and service != ANY:
             fields["digest"] = digest(call.data)
         if hazard or service in services.GENERIC or not aimed_at(self.layout, service, action):
+            fields["data"] = self._data(action)
             self._note(route, ANY_SERVICE if service == ANY else service, hazard=hazard, **fields)
         self._side_effects(service, action, route)
+
+    def _data(self, action: Action) -> Value | None:
+        return data_of(action) if self.with_data else None
 
     def _harmless(self, service: str, action: Action, route: Route) -> None:
         targets = [it for it in aimed_at(self.layout, service, action) if not it.endswith(ANY)]
@@ -213,7 +229,7 @@ class Calls(Walk):
             self._note(route, service, hazard=Hazard.DISRUPTIVE, digest=digest(sent))
         subjects: list[str | None] = [*targets] or [None]
         for subject in subjects:
-            self._note(route, service, kind=kind, subject=subject)
+            self._note(route, service, kind=kind, subject=subject, data=self._data(action))
         if service.endswith((".reload", ".reload_all")):
             self._reload(service.partition(".")[0], route)
         self._side_effects(service, action, route)
@@ -299,6 +315,7 @@ class Calls(Walk):
             command.service,
             entity_id=entity_id,
             state=command.state,
+            data=command.data,
             hazard=Hazard.UNREADABLE if behavior and behavior.unreadable else None,
             digest=behavior.digest if behavior else "",
         )
@@ -342,15 +359,26 @@ class Calls(Walk):
                 replace(command, service=service, entity_id=member), route.through(entity_id)
             )
         self._work_wrapped(
-            entity_id, behavior, state if domain in ("light", "fan", "siren") else None, route
+            entity_id,
+            behavior,
+            state if domain in ("light", "fan", "siren") else None,
+            route,
+            command.data,
         )
 
     def _work_wrapped(
-        self, entity_id: str, behavior: Behavior, state: str | None, route: Route
+        self,
+        entity_id: str,
+        behavior: Behavior,
+        state: str | None,
+        route: Route,
+        data: Value | None = None,
     ) -> None:
         for wrapped in behavior.wrapped:
             service = service_for(wrapped.partition(".")[0], state)
-            self.command(Command(service, wrapped, state), route.through(entity_id, wrapper=True))
+            self.command(
+                Command(service, wrapped, state, data=data), route.through(entity_id, wrapper=True)
+            )
 
     def _switch_automation(self, entity_id: str, name: str, route: Route, start: Start) -> None:
         if name in ("trigger", ANY):

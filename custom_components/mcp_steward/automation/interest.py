@@ -43,8 +43,14 @@ class Interest(Reach):
     """A walk that keeps its pieces as a graph. It holds for one layout and one `holds_for`."""
 
     def __init__(
-        self, index: BehaviorIndex, holds_for: Callable[[Effect], bool], **home: Any
+        self,
+        index: BehaviorIndex,
+        holds_for: Callable[[Effect], bool],
+        *,
+        with_data: bool,
+        **home: Any,
     ) -> None:
+        self.with_data = with_data
         super().__init__(index, self, **home)
         self.holds_for = holds_for
         self._stale = {

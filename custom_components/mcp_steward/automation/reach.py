@@ -56,6 +56,7 @@ class Reach(Calls):
         """The interest must be for the same home: as it is, or as a change leaves it."""
         super().__init__(index, **home)
         self._interest = interest
+        self.with_data = interest.with_data
 
     @override
     def changed(self, change: Change, route: Route = DIRECT, *, redefined: bool = False) -> None:

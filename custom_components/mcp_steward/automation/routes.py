@@ -73,6 +73,9 @@ class Walk:
     The index must be refreshed. `planned` and `layout` stand for the home after a change.
     """
 
+    with_data = False
+    """Whether effects carry their service data. That makes more of them differ, so it costs time."""
+
     def __init__(
         self,
         index: BehaviorIndex,

@@ -36,6 +36,7 @@ from .templates.values import (
     as_data,
     as_text,
     entities,
+    mapping,
     texts_in,
     union,
 )
@@ -60,6 +61,8 @@ class Command:
     """Whether it is only one of the entities that a template could pick."""
     from_client: bool = False
     """Whether it carries a text that a client has chosen."""
+    data: Value | None = None
+    """Its service data or a scene's attributes, where a walk wants them and they are known."""
 
 
 def script_entity(hass: HomeAssistant, service: str) -> str | None:
@@ -219,27 +222,31 @@ def _guessed(layout: Layout, entity_sets: Iterable[EntitySet], domains: Iterable
     return found
 
 
-def commands_of(
+def commands_of(  # noqa: PLR0913
     layout: Layout,
     service: str,
     action: Action,
     *,
     written: bool = False,
     current: Callable[[str], str | None] = lambda _: None,
+    with_data: bool = False,
 ) -> Iterator[Command]:
     """Yield what a call asks of each entity. `current` gives the state that a toggle finds."""
     registries, (domain, _, name) = layout.registries, service.partition(".")
     if service in ("scene.apply", "scene.create"):
-        yield from scene_commands(layout, action.get("entities"), written=written)
+        yield from scene_commands(
+            layout, action.get("entities"), written=written, with_data=with_data
+        )
         return
     targets, data = aimed_at(layout, service, action, written=written), action.plain
     typed = written or max(action.get(it).source for it in ("value", "options")) is Source.CLIENT
+    sent = data_of(action) if with_data else None
     for entity_id, guessed in targets.items():
         own_domain = entity_id.partition(".")[0]
         own = f"{own_domain}.{name or ANY}" if service in (*GENERIC, ANY) else service
         state = None if action.is_open_ended else predict(own, data, current(entity_id))
         is_text = own in _SET_TEXT
-        yield Command(own, entity_id, state, guessed, typed and is_text)
+        yield Command(own, entity_id, state, guessed, typed and is_text, sent)
     if domain not in _TAKE_TEXT and service != ANY:
         # Such as `media_player_entity_id`, or the entity of a service that has no target.
         rest = union(
@@ -257,7 +264,22 @@ def commands_of(
             yield Command(f"{entity_id.partition('.')[0]}.{ANY}", entity_id)
 
 
-def scene_commands(layout: Layout, states: Value, *, written: bool = False) -> Iterator[Command]:
+def data_of(action: Action) -> Value:
+    """Return what a call sends beside its target."""
+    fields = {key: it.value for key, it in action.fields.items() if key not in TARGET_KEYS}
+    return mapping(fields, action.rest.value)
+
+
+def _attributes(state: Value) -> Value:
+    """Return a scene's entry for an entity as a mapping. It can also be just the state."""
+    return union(
+        mapping({"state": Value(it)}) if isinstance(it, Literal) else Value(it) for it in state
+    )
+
+
+def scene_commands(
+    layout: Layout, states: Value, *, written: bool = False, with_data: bool = False
+) -> Iterator[Command]:
     """Yield what bringing entities to some states asks of each."""
     for it in states:
         if isinstance(it, Fields) and it.rest == UNDEFINED:
@@ -268,7 +290,9 @@ def scene_commands(layout: Layout, states: Value, *, written: bool = False) -> I
                     "input_text",
                     "text",
                 )
-                yield Command(service_for(domain, state), entity_id, state, from_client=typed)
+                data = _attributes(value) if with_data else None
+                service = service_for(domain, state)
+                yield Command(service, entity_id, state, from_client=typed, data=data)
         elif not isinstance(it, (Literal, Undefined)):
             yield from restoring(layout, Value(Pattern()), written=written)
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import Enum, StrEnum, auto
+from typing import Any
 
 ANY = "*"
 ANY_SERVICE = "a templated service without a fixed domain (as in notify.{{ name }})"
@@ -102,6 +103,10 @@ class Effect:
     """Whether it is only one of the things that a template could pick."""
     remark: bool = field(default=False, repr=False)
     """Whether its action is only something for the reply to say."""
+    data: Any = field(default=None, repr=False)
+    """The `Value` of its service data. It is only worked out while a rule limits a value."""
+    verb: str | None = field(default=None, repr=False)
+    """For an edit: `create`, `change`, `rename`, `configure` (an integration) or `delete`."""
 
     def __str__(self) -> str:
         target = self.entity_id or ""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from homeassistant.core import valid_entity_id
 
@@ -57,11 +57,10 @@ _IN_SELECTIONS = (Sort.ENTITIES, Sort.AREAS, Sort.LABELS, Sort.CATEGORIES)
 _IN_RULES = (*_IN_SELECTIONS[:3], Sort.CLIENTS, Sort.TOOLS, Sort.SERVICES, Sort.KINDS)
 
 
-def rewritten[T: (Settings, Client)](holder: T, rewrite: Rewrite) -> T:
+def rewritten[T: Settings | Client](holder: T, rewrite: Rewrite) -> T:
     """Return the settings or a client with each list of names replaced by what `rewrite` gives."""
-    if isinstance(holder, Client):
-        return _client(holder, rewrite)
-    return _settings(holder, rewrite)
+    new = _client(holder, rewrite) if isinstance(holder, Client) else _settings(holder, rewrite)
+    return cast("T", new)
 
 
 def _client(client: Client, rewrite: Rewrite) -> Client:
@@ -93,10 +92,7 @@ def names_in(*holders: Settings | Client) -> list[tuple[Place, str]]:
         return names
 
     for holder in holders:
-        if isinstance(holder, Client):
-            _client(holder, note)
-        else:
-            _settings(holder, note)
+        rewritten(holder, note)
     return found
 
 

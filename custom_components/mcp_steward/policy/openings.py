@@ -13,7 +13,7 @@ from ..automation.layout import Layout
 from ..const import DOMAIN
 from ..model.effects import ANY, Cause, Effect, Hazard, OutsideCall
 from .protection import Guard, Protection, by_nature
-from .rules import LiveRule
+from .rules import LiveRule, limited_field
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,8 @@ class Openings:
     @cached_property
     def interest(self) -> Interest:
         """What a walk must not miss."""
-        return Interest(self.behaviors, self._may_count, layout=self.layout)
+        with_data = any(limited_field(it.rule) for it in self.restrictions)
+        return Interest(self.behaviors, self._may_count, with_data=with_data, layout=self.layout)
 
     def _may_count(self, effect: Effect) -> bool:
         """Tell whether an effect of the owner's steps could wait, whatever state the home is in."""

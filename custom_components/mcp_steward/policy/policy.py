@@ -8,6 +8,7 @@ from typing import Any
 
 from ..automation.index import BehaviorIndex
 from ..automation.reach import Arrival
+from ..compat import lookups
 from ..compat.lookups import is_exposed
 from ..config_files import Sources
 from ..helpers.thread_bridge import yield_periodically
@@ -67,6 +68,14 @@ class Policy:
             withheld |= select(registries, limit.hide)
             if limit.allow:
                 withheld |= registries.entities.keys() - select(registries, limit.allow)
+        # Traces and the logbook still hold an entity's earlier ids, and for a moment so do the states.
+        withheld |= {
+            former
+            for it in self.store.bindings.values()
+            if it.name in withheld
+            for former in it.former
+            if lookups.entity(registries.hass, former) is None
+        }
         hidden = withheld
         if any(limit.exposed_only for limit in limits):
             hidden = withheld | {
@@ -128,18 +137,21 @@ class Policy:
     async def judge(self, request: Request, plan: Plan) -> Verdict:
         """Decide whether a plan goes ahead, waits for a person or is refused."""
         settings = self.store.settings
-        fingerprint = plan.fingerprint if any(rule.fingerprint for rule in settings.rules) else None
         judge = Judge(
             openings=await self.openings(),
             caller=request.caller,
-            rules=live_rules(self._registries, settings.rules, request, fingerprint),
+            tool=request.tool,
+            tools_off=settings.tools_off(request.caller),
+            rules=live_rules(self._registries, settings.rules, request, plan),
             ask_always=settings.ask_always,
         )
         return await judge.verdict(plan.effects)
 
     def check_read(self, request: Request) -> None:
         """Apply the rules that name a read tool. A read cannot wait, so only a denial counts."""
-        rules = [rule for rule in self.store.settings.rules if rule.tools]
+        rules = [
+            rule for rule in self.store.settings.rules if rule.tools and rule.decision != "ask"
+        ]
         effect = Effect(action=request.tool, kind=request.arguments.get("kind"))
         for live in live_rules(self._registries, rules, request, None):
             if live.covers(effect):

@@ -182,6 +182,12 @@ class Settings:
     reviewed: bool = False
     """Whether the owner has closed the panel's first review of the home."""
 
+    def tools_off(self, caller: Caller) -> set[str]:
+        """Return the tools that the owner withholds from a caller."""
+        is_agent = caller.id.startswith(("user:", "device:"))
+        withheld = {*self.disabled_tools, *(self.voiceless_tools if is_agent else ())}
+        return set() if caller.in_panel else withheld
+
 
 @dataclass(frozen=True, kw_only=True)
 class Client:

@@ -70,6 +70,8 @@ class PolicyStore:
         self.retired: tuple[str, ...] = ()
         """Webhook ids that were revoked. Core would answer them with an empty 200."""
         self.bindings: Mapping[str, Binding] = {}
+        self.renames = 0
+        """How many entities have got another id since the start."""
         self.is_unsaved = False
         self._is_save_due = False
         self.on_change: list[Callable[[], Awaitable[None]]] = []
@@ -164,6 +166,7 @@ class PolicyStore:
             before = Limits(self.settings, self.clients, self.bindings)
             old = {thing.key: Binding(name=old_name)} if old_name else {}
             self._follow([thing], {**old, **self.bindings})
+            self.renames += len(old)
             if before != Limits(self.settings, self.clients, self.bindings) and (
                 not self._is_save_due
             ):

@@ -1,6 +1,6 @@
 """Judging a plan by its effects."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set as AbstractSet
 from dataclasses import dataclass, field
 
 from ..automation.services import updates_system
@@ -11,7 +11,9 @@ from ..model.caller import Caller
 from ..model.effects import ANY_SERVICE, Cause, Effect, Fate, Hazard
 from ..model.text import Text
 from .openings import Openings
+from .rule_values import Match
 from .rules import LiveRule
+from .same_tools import tools_for
 from .settings import Rule
 
 _ALLOW, _ASK, _DENY = "allow", "ask", "deny"
@@ -49,6 +51,8 @@ class Judge:
 
     openings: Openings
     caller: Caller
+    tool: str
+    tools_off: AbstractSet[str]
     rules: Sequence[LiveRule]
     ask_always: bool
 
@@ -85,34 +89,50 @@ class Judge:
         )
         return near and updates_system(self.openings.behaviors.registries, effect)
 
-    def _objection(self, effect: Effect) -> tuple[str, str] | None:
+    def _objection(self, effect: Effect) -> tuple[str, str] | None:  # noqa: PLR0911
         info = self.openings.behaviors.registries.entities.get(
             effect.entity_id or effect.subject or ""
         )
         if effect.hazard is Hazard.FORBIDDEN or (info and info.platform == DOMAIN):
             return _DENY, Hazard.FORBIDDEN
+        if off := tools_for(effect, self.tool) & self.tools_off:
+            return _DENY, Text("reason.tool_off", tool_id=min(off))
         concern = self.openings.concern(effect)
         default = (_ASK, concern) if concern else self._by_hazard(effect)
         if effect.cause is Cause.PERMITTED and default is None:
             return None
         if default is None and self.ask_always and not effect.via:
             default = _ASK, Text("reason.ask_always")
-        if (rule := self._rule(effect, is_opening=bool(concern))) is None:
+        rule, question = self._ruling(effect, is_opening=bool(concern))
+        if rule and rule.decision == _DENY:
+            return _DENY, _reason(rule)
+        # A question never takes the place of a refusal. Only a rule that allows lifts one.
+        if default and default[0] == _DENY and not (rule and rule.decision == _ALLOW):
             return default
-        if rule.decision == _ALLOW:
-            return default and (_ALLOW, _name(rule))
-        why = Text("reason.rule", name=rule.name) if rule.name else Text("reason.unnamed_rule")
-        return rule.decision, why
+        if question:
+            return _ASK, question
+        if rule is None:
+            return default
+        return (
+            default and (_ALLOW, _name(rule)) if rule.decision == _ALLOW else (_ASK, _reason(rule))
+        )
 
-    def _rule(self, effect: Effect, *, is_opening: bool) -> Rule | None:
+    def _ruling(self, effect: Effect, *, is_opening: bool) -> tuple[Rule | None, str | None]:
+        """Return the first rule that decides, and why an earlier one asks in any case."""
+        question: str | None = None
         for it in self.rules:
+            rule = it.rule
             # To allow a service is not to allow whatever can be opened with it.
-            too_broad = (
-                is_opening and effect.outside and it.rule.decision == "allow" and it.rule.services
-            )
-            if not (it.rule.is_consent or too_broad) and it.covers(effect):
-                return it.rule
-        return None
+            too_broad = is_opening and effect.outside and rule.decision == _ALLOW and rule.services
+            if rule.is_consent or too_broad or (match := it.match(effect)) is Match.NO:
+                continue
+            if match is Match.MAYBE:
+                question = question or Text("reason.value_unknown", rule=_reason(rule))
+            elif rule.is_always_ask:
+                question = question or _reason(rule)
+            else:
+                return rule, question
+        return None, question
 
     def _by_hazard(self, effect: Effect) -> tuple[str, str] | None:
         """Decide an effect that opens nothing by its sort, and by who has chosen it."""
@@ -132,3 +152,7 @@ class Judge:
 
 def _name(rule: Rule) -> str:
     return rule.name or Text("name.rule")
+
+
+def _reason(rule: Rule) -> str:
+    return Text("reason.rule", name=rule.name) if rule.name else Text("reason.unnamed_rule")

@@ -85,8 +85,14 @@ class Pipeline:
             queue(tool.name, request.caller.id, at_once=limits.QUEUED_PER_CLIENT),
             queue(tool.name, at_once=limits.QUEUED_PER_TOOL),
         ):
-            # The owner may have hidden something during the wait.
-            return await self._run(tool, request, await self._policy.scope(request.caller))
+            while True:
+                # The owner may have hidden something during the wait.
+                renames = self._policy.store.renames
+                scope = await self._policy.scope(request.caller)
+                answer = await self._run(tool, request, scope)
+                # A read may have met a hidden entity under an id that its scope does not know.
+                if tool.writes or not scope.hidden or renames == self._policy.store.renames:
+                    return answer
 
     async def _run(self, tool: Tool, request: Request, scope: CallerScope) -> str | Reply | Forward:
         if tool.writes and not tool.forwards:

@@ -8,6 +8,8 @@ import probatio
 
 from ...model.caller import Caller, Profile
 from ...model.values import as_plain, encode
+from ...policy.rules import overriding
+from ...policy.same_tools import DONE_BY
 from ..runtime import Runtime
 from .base import command, server_command
 
@@ -26,6 +28,7 @@ async def _list_tools(app: App, _: dict[str, Any]) -> Any:
     # The tools are first imported on the server's thread, which keeps them out of HA's start-up.
     from ...features.catalog import ALWAYS_PINNED, TOOLS  # noqa: PLC0415
 
+    rules = app.policy.store.settings.rules
     full = Caller(id="any", name="", profile=Profile.BUILD)
     return {
         "tools": [
@@ -36,6 +39,9 @@ async def _list_tools(app: App, _: dict[str, Any]) -> Any:
                 "profile": it.profile,
                 "plans": it.writes and not it.forwards,
                 "always_pinned": it.name in ALWAYS_PINNED,
+                "asks": any(rule.is_switch_of(it.name) for rule in rules),
+                "overridden_by": [rule.id for rule in overriding(rules, it.name)],
+                "also_holds_for": DONE_BY.get(it.name, ()),
             }
             for it in TOOLS
         ],

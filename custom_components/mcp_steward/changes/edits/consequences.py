@@ -42,7 +42,9 @@ async def consequences(
         moves.setdefault(entity_id, set()).update(places)
     home: dict[str, Any] = {"planned": planned, "layout": behaviors.layout.after(moves)}
     interest = (
-        Interest(behaviors, openings.interest.holds_for, **home)
+        Interest(
+            behaviors, openings.interest.holds_for, with_data=openings.interest.with_data, **home
+        )
         if planned or moves
         else openings.interest
     )

@@ -110,6 +110,10 @@ async def effects_of(
         )
         follows = (edit.kind, edit.id) in carried
         impact = Impact() if follows else await kind.impact(workspace, edit)
+        is_options = edit.kind == "integration_options"
+        own = replace(
+            own, verb="rename" if impact.renamed else "configure" if is_options else verb(edit)
+        )
         impact = await with_rename(deps.behaviors, deps.config_index, workspace, impact)
         written = filter(None, (edit.moved_from, edit.file))
         effects += [Effect(action=f"write {it}", kind="file", via=(edit.id,)) for it in written]
