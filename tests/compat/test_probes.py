@@ -1,6 +1,6 @@
 """Each private can go missing: a Repair names its feature, the rest works, and the lock stays shut."""
 
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, asynccontextmanager
 from functools import partial
 from importlib.util import find_spec
 import inspect
@@ -18,7 +18,7 @@ from custom_components.mcp_steward.compat.probes import (
 from custom_components.mcp_steward.compat.repairs import all_probes
 from custom_components.mcp_steward.kinds import LISTED
 from homeassistant.components.config.view import BaseEditConfigView
-from homeassistant.components.websocket_api import ActiveConnection
+from homeassistant.components.websocket_api import connection
 from homeassistant.const import EVENT_COMPONENT_LOADED
 from homeassistant.helpers import issue_registry as ir
 from scripts.house.folder import STEWARD
@@ -48,7 +48,7 @@ CHANGED_BEHAVIORS = {
     "the mutation_lock of each editor": lambda _: hidden_attribute(
         BaseEditConfigView, "mutation_lock"
     ),
-    "a connection without a socket": lambda _: hidden_attribute(ActiveConnection, "user"),
+    "a connection without a socket": lambda _: patch.object(connection, "ActiveConnection", object),
 }
 REFUSED = {
     Feature.SAVING: ("ha_set", {"kind": "area", "id": "kitchen", "config": {"name": "Galley"}}),
@@ -99,16 +99,29 @@ def can_import(probe):
     return probe.integration != "mqtt" or find_spec("paho")
 
 
-@contextmanager
-def removed(hass, probes):
+@asynccontextmanager
+async def started_without(home, probes):
     """The probe of an integration that cannot run here is due once that counts as loaded."""
+    hass = home.hass
+    await hass.config_entries.async_unload(home.entry.entry_id)
     with ExitStack() as stack:
         loaded = {*hass.config.components, *(it.integration for it in probes)} - {None}
         stack.enter_context(patch.object(hass.config, "components", loaded))
         for probe in probes:
             for remove in ways_to_remove(hass, probe):
                 stack.enter_context(remove())
+        await reload(home)
         yield
+
+
+def concerns_policy(probe):
+    """Another feature may use a private of the policy's too."""
+    own = {*getattr(probe, "names", ())}
+    return any(
+        it is probe or (it.name == probe.name and own.intersection(it.names))
+        for it in PROBES
+        if it.feature is Feature.POLICY
+    )
 
 
 async def reload(home):
@@ -131,6 +144,7 @@ async def test_nothing_is_missing_in_this_home_assistant(home):
 
 
 async def test_a_probe_notices_each_of_its_names(home):
+    await home.hass.config_entries.async_unload(home.entry.entry_id)
     for probe in filter(can_import, PROBES):
         for remove in ways_to_remove(home.hass, probe):
             with remove():
@@ -143,13 +157,12 @@ async def test_a_probe_notices_each_of_its_names(home):
 async def test_without_a_private(home, probe):
     client, key = home.assistant, f"{probe.feature.name.lower()}_off"
     home.calls.clear()
-    with removed(home.hass, [probe]):
-        await reload(home)
+    async with started_without(home, [probe]):
         assert probe.name in repair(home, key).translation_placeholders["cause"]
         assert "{cause}" in TEXTS[key]["description"]
 
         assert LIGHT in str(await client.call("ha_search", query="porch light"))
-        if probe.feature is Feature.POLICY:
+        if concerns_policy(probe):
             reply = await client.call("ha_call_service", service="light.toggle", target=LIGHT)
             assert "every change waits" in str(reply["needs_approval"])
             await decide(home, reply, approve=False)
@@ -165,8 +178,7 @@ async def test_without_a_private(home, probe):
 async def test_without_a_whole_feature_each_read_answers_or_says_why_not(home, feature):
     probes = [it for it in PROBES if it.feature is feature]
     assert probes
-    with removed(home.hass, probes):
-        await reload(home)
+    async with started_without(home, probes):
         await home.assistant.call("ha_get_overview")
         await home.assistant.call("ha_audit")
         references = await home.assistant.call("ha_find_references", id=LIGHT)
@@ -179,8 +191,7 @@ async def test_without_a_whole_feature_each_read_answers_or_says_why_not(home, f
 
 
 async def test_the_owner_can_approve_a_change_that_cannot_be_traced(home):
-    with hidden_name("helpers.entity_platform", "DATA_DOMAIN_ENTITIES"):
-        await reload(home)
+    async with started_without(home, [it for it in PROBES if it.name == "helpers.entity_platform"]):
         before = home.hass.states.get(LIGHT).state
         reply = await home.assistant.call("ha_call_service", service="light.toggle", target=LIGHT)
         assert home.hass.states.get(LIGHT).state == before

@@ -57,9 +57,12 @@ _declare("generic_hygrostat.humidifier", "GenericHygrostat", *WRAPPERS["generic_
 
 
 def live_entity(hass: HomeAssistant, entity_id: str) -> Any:
-    """Return the entity object, or None if it is not loaded."""
-    if not _PLATFORMS.works:
-        return None
+    """Return the entity object, or None if it is not loaded or such objects cannot be found."""
+    return loaded_entity(hass, entity_id) if _PLATFORMS.works else None
+
+
+def loaded_entity(hass: HomeAssistant, entity_id: str) -> Any:
+    """Do as `live_entity`, but raise if such objects cannot be found. An answer depends on it."""
     by_domain = hass.data.get(_PLATFORMS.DATA_DOMAIN_ENTITIES, {})
     return by_domain.get(entity_id.partition(".")[0], {}).get(entity_id)
 

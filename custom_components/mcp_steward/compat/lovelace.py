@@ -54,8 +54,10 @@ class Board:
 
 
 def _known(hass: HomeAssistant) -> dict[str | None, Any]:
-    data = _DATA(hass)
-    return data.dashboards.copy() if data else {}
+    if (data := _DATA(hass)) is None:
+        return {}
+    _DASHBOARDS.require()
+    return dict(data.dashboards.copy())
 
 
 def _find(hass: HomeAssistant, path: str) -> Any:

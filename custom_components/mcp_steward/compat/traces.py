@@ -12,7 +12,7 @@ from homeassistant.helpers.template import Template
 from ..helpers.thread_bridge import call_on, yield_periodically
 from ..model.values import SEQUENCES
 from . import lookups
-from .entities import live_entity
+from .entities import loaded_entity
 from .probes import Feature, Private, PrivateData, missing
 from .websocket_commands import Command
 
@@ -59,7 +59,7 @@ def _kept(hass: HomeAssistant) -> Any:
 
 def trace_id(hass: HomeAssistant, entity_id: str) -> str | None:
     """Return the id that traces are kept under. An automation without an `id` has none."""
-    entity = live_entity(hass, entity_id)
+    entity = loaded_entity(hass, entity_id)
     return entity.unique_id if entity else None
 
 
@@ -67,7 +67,7 @@ def load_error(hass: HomeAssistant, entity_id: str) -> str | None:
     """Return why an automation or a script could not be loaded."""
     if declared := _UNAVAILABLE.get(entity_id.partition(".")[0]):
         declared.require()
-    return getattr(live_entity(hass, entity_id), "_validation_error", None)
+    return getattr(loaded_entity(hass, entity_id), "_validation_error", None)
 
 
 async def runs(hass: HomeAssistant, entity_id: str) -> list[Run]:
@@ -130,7 +130,7 @@ async def former_configs(hass: HomeAssistant) -> dict[str, list[Any]]:
     def read(key: str, kept: list[Any]) -> Iterator[tuple[str, str, str, Any]]:
         domain, _, item_id = key.partition(".")
         entity_id = lookups.entity_id(hass, domain, domain, item_id) or ""
-        present = getattr(live_entity(hass, entity_id), "raw_config", None)
+        present = getattr(loaded_entity(hass, entity_id), "raw_config", None)
         for it in kept:
             # Only a restored trace has its extended form ready.
             config = getattr(it, "_config", None) or it.as_extended_dict().get("config")
@@ -171,8 +171,10 @@ def async_run_result(
     hass: HomeAssistant, entity_id: str, context: Context
 ) -> tuple[str, str | None] | None:
     """Return how the run that the context started stands, and its error. None without a trace."""
+    if missing(Feature.TRACES) or missing(Feature.POLICY):
+        return None
     key = f"{entity_id.partition('.')[0]}.{trace_id(hass, entity_id)}"
-    if missing(Feature.TRACES) or (buckets := (_kept(hass) or {}).get(key)) is None:
+    if (buckets := (_kept(hass) or {}).get(key)) is None:
         return None
     for trace in reversed(list(buckets.runs.values())):
         if context.id in (trace.context.id, trace.context.parent_id):

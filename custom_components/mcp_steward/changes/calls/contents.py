@@ -9,7 +9,7 @@ from typing import Any
 from homeassistant.core import HomeAssistant, State
 from homeassistant.util import dt as dt_util
 
-from ...compat.entities import live_entity
+from ...compat.entities import loaded_entity
 from ...model.values import strings
 
 ITEMS = "items"
@@ -35,7 +35,7 @@ async def async_with_contents(hass: HomeAssistant, state: State, data: Mapping[s
 
 
 async def _async_read(hass: HomeAssistant, state: State, data: Mapping[str, Any]) -> dict[str, Any]:
-    entity = live_entity(hass, state.entity_id)
+    entity = loaded_entity(hass, state.entity_id)
     if state.domain == "todo":
         items = entity.todo_items
     elif state.domain == "timer_list":

@@ -9,7 +9,7 @@ import probatio
 from homeassistant.core import Context
 from homeassistant.util import dt as dt_util
 
-from ...compat.entities import live_entity
+from ...compat.entities import loaded_entity
 from ...helpers.thread_bridge import call_on
 from ...model.effects import Effect
 from ...model.errors import Code, StewardError
@@ -23,7 +23,9 @@ from .shapes import is_visible
 
 def holder(workspace: Workspace, domain: str, entity_id: str) -> Any:
     """Return the entity object, or None if it is absent or unavailable."""
-    entity = live_entity(workspace.hass, entity_id) if entity_id.startswith(f"{domain}.") else None
+    entity = (
+        loaded_entity(workspace.hass, entity_id) if entity_id.startswith(f"{domain}.") else None
+    )
     return entity if entity and entity.available else None
 
 
