@@ -52,6 +52,8 @@ def _is_loop_only(frame):
         return True
     if not _module(frame).startswith(_HOME_ASSISTANT):
         return False
+    if code.co_name == "async_response":  # A decorator, which runs wherever a module is imported.
+        return False
     if code.co_name in ("values", "items", "keys", "__iter__"):
         return not _module(frame).startswith(_OURS)
     return code.co_name.lstrip("_").startswith("async_") or is_callback(_function(frame))

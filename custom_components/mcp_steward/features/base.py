@@ -38,7 +38,7 @@ class ToolContext(PlannerDeps):
     """The long-lived parts that tools work with."""
 
     sources: Sources
-    catalog: SearchIndex
+    search_index: SearchIndex
     engine: Engine
     interpreter: Interpreter
     usable: Callable[[Caller], list[Tool]]
@@ -60,7 +60,7 @@ class Call:
     def names(self) -> Names:
         """Resolves names as this caller may."""
         here = area_of(self.scope.registries, self.caller.device_id)
-        return Names(self.context.catalog, self.scope, self.context.policy.guards, here)
+        return Names(self.context.search_index, self.scope, self.context.policy.guards, here)
 
     def workspace(self) -> Workspace:
         """Begin reading objects."""

@@ -34,12 +34,12 @@ class Names:
 
     def __init__(
         self,
-        catalog: SearchIndex,
+        search_index: SearchIndex,
         scope: CallerScope,
         protected: Callable[[], Awaitable[Container[str]]],
         here: str | None = None,
     ) -> None:
-        self._catalog = catalog
+        self._search_index = search_index
         self._scope = scope
         self._registries = scope.registries
         self._protected = protected
@@ -56,8 +56,8 @@ class Names:
         scope, entities = self._scope, self._registries.entities
         if len(ids := entity_ids(self._registries, text)) == 1 and scope.has(ids[0]):
             return ids[0]
-        await self._catalog.refresh()
-        index, wanted = self._catalog.index, words(text)
+        await self._search_index.refresh()
+        index, wanted = self._search_index.index, words(text)
         is_id = bool(ENTITY_ID.fullmatch(text.lower()))
         named = [
             key
@@ -89,14 +89,14 @@ class Names:
         """Return the entities that the words can mean, narrowed as a listener would."""
         registries = self._registries
         within = registries.by_domain.union(domains) if domains else registries.entities.keys()
-        hits = self._catalog.index.find(
+        hits = self._search_index.index.find(
             text, within, self._scope.hidden, lenient=False, meanings=self._meanings
         )
         said = hits.used
         keys = set(namesakes) or set[str]().union(*hits.tiers)
         here = registries.by_area[self._here] if EVERY.isdisjoint(words(text)) else frozenset()
         if len(keys) > _MOST_CANDIDATES and not (keys := keys & here):
-            return self._catalog.index.ranked(hits.tiers, 10)
+            return self._search_index.index.ranked(hits.tiers, 10)
         infos = [info for key in keys if not (info := registries.entities[key]).disabled]
         fitting = [it for it in infos if self._fits(said, it, _has_form)] or [
             it for it in infos if self._fits(said, it, _has_part)

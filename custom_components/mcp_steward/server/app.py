@@ -82,7 +82,7 @@ class App:
             policy=self.policy,
             sources=sources,
             config_index=config_index,
-            catalog=SearchIndex(self.registries, self.policy.redactor, config_index),
+            search_index=SearchIndex(self.registries, self.policy.redactor, config_index),
             engine=self.engine,
             sandbox=Sandbox(hass),
             interpreter=Interpreter(hass),

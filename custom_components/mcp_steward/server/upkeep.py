@@ -65,7 +65,7 @@ class Upkeep:
         await (app.policy.redactor.rescan() if thorough else app.policy.redactor.refresh())
         await app.policy.openings()
         await app.context.config_index.refresh(app.workspace(), thorough=thorough)
-        await app.context.catalog.refresh()
+        await app.context.search_index.refresh()
         await app.observer.look(thorough=thorough)
         if any(it.code for it in app.policy.store.clients.values()):
             app.context.interpreter.prepare()

@@ -28,14 +28,14 @@ from .words import Hits
 
 
 def find_inside(
-    catalog: SearchIndex,
+    search_index: SearchIndex,
     scope: CallerScope,
     query: str,
     kinds: Iterable[str],
     entities: AbstractSet[str] | None,
 ) -> list[str]:
     """Return the config index's keys for the objects that hold every word, or that name the id."""
-    config_index = catalog.config_index
+    config_index = search_index.config_index
     # One that names a hidden entity would give it away by being found.
     without = (
         config_index.naming.union(config_index.naming.sets.keys() & scope.hidden)
@@ -47,7 +47,7 @@ def find_inside(
     ):
         found = sorted(naming)
     else:
-        hits = catalog.bodies.find(query, None, without, lenient=False)
+        hits = search_index.bodies.find(query, None, without, lenient=False)
         found = [key for tier in hits.tiers for key in sorted(tier)]
     prefixes = tuple(f"{kind}:" for kind in kinds)
     return [
@@ -101,17 +101,17 @@ _FILTERS = {"domain", *_PLACES, "state", "device_class"}
 
 async def _search(call: Call) -> Page:
     """Return ranked hits: those by name, then the objects that have the words inside them."""
-    catalog, scope, arguments, window = (
-        call.context.catalog,
+    search_index, scope, arguments, window = (
+        call.context.search_index,
         call.scope,
         call.arguments,
         call.window,
     )
-    await catalog.refresh()
-    within = _scope(catalog, scope, call.names, arguments)
+    await search_index.refresh()
+    within = _scope(search_index, scope, call.names, arguments)
     query = arguments.get("query", "").strip("* ")
     if query:
-        hits = _by_name(catalog, scope, query, within, devices="kinds" in arguments)
+        hits = _by_name(search_index, scope, query, within, devices="kinds" in arguments)
     elif within is not None:
         hits = Hits([within - scope.hidden_keys], [])
     else:
@@ -122,18 +122,19 @@ async def _search(call: Call) -> Page:
     if query and not call.caller.guest:
         kinds = [it for it in arguments.get("kinds", BODY_KINDS) if it in BODY_KINDS]
         narrowed = within if _FILTERS.intersection(arguments) else None
-        inside = find_inside(catalog, scope, query, kinds, narrowed)
+        inside = find_inside(search_index, scope, query, kinds, narrowed)
         # In "open windows", the word that no name has is no sign that a config is meant.
         if inside and not _STATE_WORDS.issuperset(hits.ignored):
             hits = Hits([], [])
-    entries = catalog.config_index.entries
+    entries = search_index.config_index.entries
     named = sum(map(len, hits.tiers))
     inside = [
         key for key in inside if not any(entries[key].item.entity_id in tier for tier in hits.tiers)
     ]
     asked = set[str]().union(*map(forms, words(query)[:_MOST_WORDS]))
     lines = [
-        _line(scope, key, asked) for key in catalog.index.ranked(hits.tiers, window.stop)[window]
+        _line(scope, key, asked)
+        for key in search_index.index.ranked(hits.tiers, window.stop)[window]
     ]
     shown = [
         entries[key] for key in inside[max(0, window.start - named) : max(0, window.stop - named)]
@@ -148,20 +149,22 @@ async def _search(call: Call) -> Page:
 
 
 def _by_name(
-    catalog: SearchIndex,
+    search_index: SearchIndex,
     scope: CallerScope,
     query: str,
     within: AbstractSet[str] | None,
     *,
     devices: bool,
 ) -> Hits:
-    hits = catalog.index.find(query, within, scope.hidden_keys, meanings=Meanings(scope.registries))
+    hits = search_index.index.find(
+        query, within, scope.hidden_keys, meanings=Meanings(scope.registries)
+    )
     tiers = hits.tiers
     # A device mostly has the name of its entities, and would double the reply.
-    if not devices and any(rest := [tier - catalog.by_kind["device"] for tier in tiers]):
+    if not devices and any(rest := [tier - search_index.by_kind["device"] for tier in tiers]):
         tiers = list(rest)
     entities = scope.registries.entities
-    alike = catalog.index.ranked([{it for it in hits.exact if it in entities}], _MOST_COMPARED)
+    alike = search_index.index.ranked([{it for it in hits.exact if it in entities}], _MOST_COMPARED)
     first = hits.exact & {query.lower()} or {
         it for it in alike if slug(entities[it].name) == slug(query)
     }
@@ -170,7 +173,7 @@ def _by_name(
 
 
 def _scope(
-    catalog: SearchIndex, scope: CallerScope, names: Names, arguments: Mapping[str, Any]
+    search_index: SearchIndex, scope: CallerScope, names: Names, arguments: Mapping[str, Any]
 ) -> AbstractSet[str] | None:
     """Return the keys that pass the filters, or None if there are none."""
     registries = scope.registries
@@ -186,7 +189,7 @@ def _scope(
         if "device" in kinds:
             placed |= {
                 f"device:{registries.entities[it].device_id}" for it in placed
-            } & catalog.by_kind["device"]
+            } & search_index.by_kind["device"]
         if "area" in kinds:
             placed |= {
                 f"area:{it.id}"
@@ -224,7 +227,7 @@ def _scope(
                 *(
                     registries.entities
                     if it == "entity"
-                    else catalog.by_kind[it] | registries.by_domain[it]
+                    else search_index.by_kind[it] | registries.by_domain[it]
                     for it in kinds
                 )
             )
