@@ -140,6 +140,19 @@ async def test_the_owners_rules_hold_for_reads(house, kitchen, setting):
     assert "events" not in row
 
 
+async def test_reading_a_list_needs_no_tool_that_controls(house, kitchen, setting):
+    await setting(voiceless_tools=(["ha_call_service", "ha_timer"], []))
+    assert "ha_timer" not in await kitchen.tools()
+    assert "items" in (await kitchen.call("ha_get_state", entity_ids="shopping"))["states"][0]
+    assert (await kitchen.call("ha_announce", message="Hello"))["code"] == "denied"
+
+
+async def test_a_speaker_hears_when_it_will_be_done(kitchen):
+    reply = await kitchen.call("ha_call_service", service="vacuum.start", at="in 20m")
+    assert (reply["status"], reply["entities"]) == ("scheduled", ["vacuum.dusty"])
+    assert "Tell the user when" in reply["next"]
+
+
 async def test_music_by_name(house, kitchen):
     reply = await kitchen.do("media_player.play_media", search_query="jazz")
     assert reply["result"] == "Jukebox: playing, title Evening Jazz"

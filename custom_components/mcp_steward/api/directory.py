@@ -153,6 +153,7 @@ def _on_our_side(app: App, sort: Sort) -> dict[str, _Entry]:  # noqa: PLR0911
     # These are first imported on the server's thread, which keeps them out of HA's start-up.
     from ..features.catalog import TOOLS  # noqa: PLC0415
     from ..features.compact import COMPACT_TOOLS  # noqa: PLC0415
+    from ..features.satellite import SATELLITE_TOOLS  # noqa: PLC0415
     from ..kinds import KINDS  # noqa: PLC0415
 
     registries = app.registries
@@ -174,7 +175,9 @@ def _on_our_side(app: App, sort: Sort) -> dict[str, _Entry]:  # noqa: PLR0911
         case Sort.TOOLS:
             sources = app.external_tools.describe()
             external = (it["offered_as"] for source in sources for it in source["tools"])
-            return _plain([*(it.name for it in (*TOOLS, *COMPACT_TOOLS)), *external])
+            return _plain(
+                [*(it.name for it in (*TOOLS, *SATELLITE_TOOLS, *COMPACT_TOOLS)), *external]
+            )
         case Sort.ARGUMENTS:
             return _plain(key for it in TOOLS for key in it.schema.fields or ())
     return {}

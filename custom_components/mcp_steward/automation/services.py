@@ -71,6 +71,14 @@ _EVENTS = {
 }
 _RAW_REMOTE = re.compile(r"^b64:|garage|gate|door|lock|alarm", re.IGNORECASE)
 
+READS = frozenset(
+    {
+        *("calendar.get_events", "schedule.get_schedule", "timer_list.get_timers"),
+        *("todo.get_items", "weather.get_forecasts"),
+        *("media_player.browse_media", "media_player.search_media"),
+    }
+)
+"""These only read. That a service gives a response does not say so: some that do also act."""
 GENERIC = frozenset({"homeassistant.turn_on", "homeassistant.turn_off", "homeassistant.toggle"})
 """These call the service of the same name in each entity's own domain."""
 

@@ -6,7 +6,7 @@ from datetime import datetime
 import re
 from typing import Any
 
-from ..automation.services import GENERIC
+from ..automation.services import GENERIC, READS
 from ..automation.targets import domains_of
 from ..changes.calls.plan import find_service, plan_call
 from ..index.targets import TARGET_KEYS
@@ -21,7 +21,7 @@ from .base import Call, Tool
 from .call_data import completed
 from .coercion import coerce
 from .objects.operate import plan_operation
-from .reads import READS, answer
+from .reads import answer
 
 _IDS = {
     key: texts(aliases=(key.removesuffix("_id"),), max_size=limits.SERVICE_VALUES)

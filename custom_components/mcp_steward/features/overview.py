@@ -15,6 +15,7 @@ from ..kinds.note import overview_notes
 from ..model.values import drop_empty, encode
 from ..policy.scope import CallerScope
 from .base import Call, Tool
+from .states import CAMERAS_OFF
 
 _BUDGET = 3000
 _ACTIVE = {
@@ -112,7 +113,9 @@ def ids_or_count(shown: list[str], total: int) -> Any:
 
 
 async def _run(call: Call) -> dict[str, Any]:
-    return await overview(call.scope, guest=call.caller.guest)
+    page = await overview(call.scope, guest=call.caller.guest)
+    has_cameras = call.scope.registries.by_domain["camera"] - call.scope.hidden
+    return page | {"cameras": CAMERAS_OFF} if has_cameras and not call.caller.cameras else page
 
 
 TOOL = Tool(

@@ -17,14 +17,6 @@ from ..model.times import Span, parse_stretch
 from ..model.values import drop_empty
 from .base import Call
 
-# That a service gives a response does not make it a read: some that do also act.
-READS = frozenset(
-    {
-        *("calendar.get_events", "schedule.get_schedule", "timer_list.get_timers"),
-        *("todo.get_items", "weather.get_forecasts"),
-        *("media_player.browse_media", "media_player.search_media"),
-    }
-)
 CONTENTS = {"todo": "items", "calendar": "events", "weather": "forecast"}
 """What an entity of each of these domains holds beside its state."""
 

@@ -34,6 +34,9 @@ _MAIN_ATTRIBUTES = {
     "water_heater": _CLIMATE,
     "weather": ("temperature", "humidity", "wind_speed"),
 }
+CAMERAS_OFF = (
+    "You get no pictures: cameras are off until the owner turns them on for an MCP client."
+)
 _MOST_CONTENTS = 10
 _PATIENCE_SECONDS = 8
 
@@ -117,6 +120,8 @@ async def _run(call: Call) -> Page:
         try:
             entity_id = await call.names.entity(text)
             states.append(entity_in_full(call.scope, entity_id, attributes))
+            if entity_id.startswith("camera.") and not call.caller.cameras:
+                states[-1]["picture"] = CAMERAS_OFF
             held = CONTENTS.get(entity_id.partition(".")[0])
             if held and not {held, "all"}.isdisjoint(attributes or [held]):
                 holders.append(states[-1])

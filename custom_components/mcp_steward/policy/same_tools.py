@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ..automation.services import kind_of
+from ..automation.services import READS, kind_of
 from ..model.effects import Cause, Effect
 
 _SET, _DELETE, _CALL = "ha_set", "ha_delete", "ha_call_service"
@@ -18,7 +18,7 @@ DONE_BY = {
     _DELETE: ("ha_apply", "ha_operate", _SET, "ha_undo"),
     "ha_refactor": ("ha_undo",),
     "ha_run_flow": ("ha_apply", _SET, "ha_undo"),
-    _CALL: ("ha_operate",),
+    _CALL: ("ha_announce", "ha_operate"),
     "ha_operate": (_CALL,),
 }
 """For the owner: the other tools that can do a tool's work."""
@@ -33,7 +33,7 @@ def tools_for(effect: Effect, called: str) -> set[str]:
         return set()
     if kind_of(effect.action):
         return {_CALL, "ha_operate"} if called == _CALL or effect.entity_id else set()
-    return {_CALL} if effect.entity_id else set()
+    return {_CALL} if effect.entity_id and effect.action not in READS else set()
 
 
 def tools_for_all(effects: Iterable[Effect], called: str) -> set[str]:

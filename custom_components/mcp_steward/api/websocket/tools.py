@@ -27,6 +27,7 @@ def _in_panel(user_id: str, name: str) -> Caller:
 async def _list_tools(app: App, _: dict[str, Any]) -> Any:
     # The tools are first imported on the server's thread, which keeps them out of HA's start-up.
     from ...features.catalog import ALWAYS_PINNED, TOOLS  # noqa: PLC0415
+    from ...features.satellite import SATELLITE_TOOLS  # noqa: PLC0415
 
     rules = app.policy.store.settings.rules
     full = Caller(id="any", name="", profile=Profile.BUILD)
@@ -38,12 +39,12 @@ async def _list_tools(app: App, _: dict[str, Any]) -> Any:
                 "description": it.description,
                 "profile": it.profile,
                 "plans": it.writes and not it.forwards,
-                "always_pinned": it.name in ALWAYS_PINNED,
+                "always_pinned": it.name in ALWAYS_PINNED or it in SATELLITE_TOOLS,
                 "asks": any(rule.is_switch_of(it.name) for rule in rules),
                 "overridden_by": [rule.id for rule in overriding(rules, it.name)],
                 "also_holds_for": DONE_BY.get(it.name, ()),
             }
-            for it in TOOLS
+            for it in (*TOOLS, *SATELLITE_TOOLS)
         ],
         "bytes": {
             mode: len(encode([it.listing() for it in app.tool_registry.listed(caller)]))

@@ -225,12 +225,14 @@ def _operate(
 
 
 def _as_list_if_indexed(kind: Kind, config: Any, path: str) -> None:
-    """One trigger or action may stand without its list, which a path into the list brings back."""
+    """A path into a list brings back one that was left out as empty, or that one step stands for."""
     key, step, *_ = (*path.strip("/").split("/"), "", "")
-    if isinstance(config, dict) and (step == "-" or step.isdecimal()) and key in _LISTS:
-        key = own_key(config, key, kind.synonyms)
-        if isinstance(config.get(key), (dict, str)):
-            config[key] = [config[key]]
+    if isinstance(config, dict) and (step == "-" or step.isdecimal()):
+        own = own_key(config, key, kind.synonyms)
+        if own not in config and step in ("-", "0") and key in (*_LISTS, *kind.fields):
+            config[own] = []
+        elif key in _LISTS and isinstance(config.get(own), (dict, str)):
+            config[own] = [config[own]]
 
 
 def _remove(holder: list[Any], path: Path) -> None:

@@ -14,6 +14,7 @@ from ..common.blueprint_files import DOMAINS
 from .judging import OBJECTS, differing, is_themes
 from .texts import data_of
 
+_PUBLIC = "Home Assistant serves www as /local to anyone, without a login. Tell the user."
 _RELOADED_CORE = frozenset({"customize", "customize_domain", "customize_glob"})
 
 
@@ -73,11 +74,13 @@ def how_to_load(workspace: Workspace, files: list[str]) -> dict[str, Any]:
         elif is_under(file, "www") and not _serves_www(workspace.hass):
             services.add("www.reload")
     has = workspace.hass.services.has_service
+    is_public = any(is_under(it, "www") and workspace.files.read(it) is not None for it in files)
+    notes = {"public": _PUBLIC} if is_public else {}
     if not all(has(*it.rsplit(".", 1)) for it in services):
-        return {"takes_effect": "after a restart"}
+        return {"takes_effect": "after a restart", **notes}
     if services:
-        return {"takes_effect": "after a reload", "reload_with": sorted(services)}
-    return {"takes_effect": "without a reload"}
+        return {"takes_effect": "after a reload", "reload_with": sorted(services), **notes}
+    return {"takes_effect": "without a reload", **notes}
 
 
 def _serves_www(hass: HomeAssistant) -> bool:

@@ -31,7 +31,7 @@ class File(Kind):
     description = (
         "Its id is a path in the configuration folder: the YAML configuration and dashboards, with "
         "all that they include, or text in packages, www, themes, custom_templates, dashboards, "
-        "blueprints or a folder that the owner added. "
+        "blueprints or a folder that the owner added. Anyone can fetch www without a login. "
         "custom_components is read-only, and secrets.yaml gives only names. In YAML, path, patch "
         "and config also take keys (/input_boolean/guest/name), and comments stay. A write is "
         "checked but not loaded: the reply names the reload. Prefer an object's own kind."
