@@ -10,6 +10,7 @@ from ..automation.index import BehaviorIndex
 from ..automation.reach import Arrival
 from ..compat import lookups
 from ..compat.lookups import is_exposed
+from ..compat.probes import Feature, missing
 from ..config_files import Sources
 from ..helpers.thread_bridge import yield_periodically
 from ..index.feed import BEHAVIOR, DEVICE, ENTITY, EXPOSURE, LAYOUT, PLACES
@@ -119,6 +120,8 @@ class Policy:
 
     async def can_lead_to_question(self, event_type: str) -> bool:
         """Tell whether an event can set off anything that waits or is refused, in any state of the home."""
+        if missing(Feature.POLICY):
+            return True
         await self._behaviors.refresh()
         if not (listeners := self._behaviors.hearing(event_type)):
             return False
