@@ -30,7 +30,8 @@ def test_each_key_in_the_code_exists_and_is_given_its_placeholders():
     for place, key, given in found:
         assert ENGLISH.knows(key), (place, key)
         wanted = set(re.findall(r"\{(\w+)\}", ENGLISH.strings[PREFIX + key]))
-        assert None in given or given - {"count"} == wanted - {"count"}, (place, key)
+        is_list = key.startswith("list.") and given == {"items"}
+        assert is_list or None in given or given - {"count"} == wanted - {"count"}, (place, key)
 
 
 def test_a_text_is_an_english_string_that_survives_a_copy():

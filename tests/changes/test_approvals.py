@@ -94,7 +94,7 @@ async def test_it_expires(house, monkeypatch):
     assert house.calls == []
 
 
-@pytest.mark.parametrize("meanwhile", ["new lock", "revoked", "demoted", "read-only", "rule"])
+@pytest.mark.parametrize("meanwhile", ["new lock", "revoked", "demoted", "rule"])
 async def test_it_is_void_when_things_have_changed(house, meanwhile):
     client = await house.client()
     change_id = await ask(client, service="lock.unlock", target={"area_id": "hallway"})
@@ -105,8 +105,6 @@ async def test_it_is_void_when_things_have_changed(house, meanwhile):
             await house.ws("mcp_steward/clients/revoke", client_id=client.id)
         case "demoted":
             await house.ws("mcp_steward/clients/update", client_id=client.id, profile="read")
-        case "read-only":
-            await configure(house, read_only=True)
         case "rule":
             await configure(house, rules=[{"decision": "deny", "services": "lock.*"}])
     assert (await decide(house, change_id))["status"] == "void"

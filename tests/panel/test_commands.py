@@ -12,13 +12,6 @@ from tests.harness import CommandError
 UNLOCK = {"service": "lock.unlock", "target": "lock.front_door"}
 SENSOR = "sensor.mcp_steward_waiting_approvals"
 # A value for each field that some command requires.
-SAMPLES = {
-    **dict.fromkeys(("client_id", "change_id", "request_id", "name"), "x"),
-    "approve": True,
-    "settings": {"read_only": True},
-    "tool": "ha_audit",
-    "arguments": {},
-}
 
 
 async def configure(house, **settings):
@@ -34,13 +27,12 @@ async def notices(house):
 async def test_a_non_admin_gets_nothing_from_any_command(shared_house):
     house = shared_house
     handlers = house.hass.data["websocket_api"]
-    ours = {name: it[1] for name, it in handlers.items() if name.startswith("mcp_steward/")}
+    ours = {name for name in handlers if name.startswith("mcp_steward/")}
     assert len(ours) > 20
-    for name, schema in ours.items():
-        fields = {str(it): SAMPLES[it] for it in (schema.schema if schema else ()) if it in SAMPLES}
+    for name in ours:
         house.expect_error("Unauthorized")
         with pytest.raises(CommandError) as refusal:
-            await house.ws(name, user=house.user, **fields)
+            await house.ws(name, user=house.user)
         assert refusal.value.code == "unauthorized", name
     assert "mcp-steward" in house.hass.data[DATA_PANELS]
     assert house.hass.data[DATA_PANELS]["mcp-steward"].require_admin
@@ -123,7 +115,7 @@ async def test_a_trial_does_nothing_and_leaves_no_trace(shared_house):
 
     lamp = {"service": "light.turn_on", "target": "light.kitchen_lamp", "dry_run": False}
     assert (await attempt("ha_call_service", **lamp))["status"] == "dry_run"
-    assert (await attempt("ha_call_service", **UNLOCK))["needs_approval"]
+    assert (await attempt("ha_call_service", **UNLOCK))["reaches"][0]["text"] == "Unlock Front Door"
     assert (await attempt("ha_delete", kind="script", id="movie_time"))["code"] == "denied"
     forwarded = await attempt("ha_call_write_tool", name="ha_call_service", arguments=lamp)
     assert forwarded["code"] == "invalid"

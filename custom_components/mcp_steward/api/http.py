@@ -18,6 +18,7 @@ from ..helpers.urls import base_urls
 from ..model import limits
 from ..model.caller import Caller
 from ..model.errors import StewardError
+from ..model.text import Text
 from ..policy.settings import Client
 from .oauth.metadata import challenge
 from .requests import get_requests
@@ -39,7 +40,7 @@ class Refusal(Exception):  # noqa: N818
 
     def __init__(self, status: int, message: str, headers: dict[str, str] | None = None) -> None:
         super().__init__(message)
-        self.status, self.headers = status, headers
+        self.status, self.message, self.headers = status, message, headers
 
     def response(self) -> web.Response:
         """Word it as JSON-RPC does."""
@@ -76,14 +77,16 @@ async def serve(  # noqa: PLR0913
         )
     except (Refusal, StewardError) as err:
         refusal = err if isinstance(err, Refusal) else Refusal(503, str(err), RETRY)
-        response, reason = refusal.response(), str(err)
+        response = refusal.response()
+        reason = err.message if isinstance(err, Refusal) else err.for_owner
     else:
         if stream.response is not None:
             await stream.send(reply)
         response = web.Response(
             status=status, body=reply or None, content_type=_JSON if reply else None
         )
-        reason = orjson.loads(reply)["error"]["message"][:300] if status >= 400 else ""
+        if status >= 400:
+            reason = Text("request.protocol", error=orjson.loads(reply)["error"]["message"][:300])
     get_requests(hass).add(request, route, client or former, response.status, reason)
     return response if stream.response is None else stream.response
 
@@ -92,16 +95,16 @@ def _admit(
     hass: HomeAssistant, client: Client | None, request: web.Request, *, local_only: bool
 ) -> Caller:
     if local_only and not is_local_request(hass, request):
-        raise Refusal(403, "This server takes requests from the local network only.")
+        raise Refusal(403, Text("request.not_local"))
     if client is None or client.expired:
-        message = "The URL, key or token is missing, has expired or was revoked."
+        message = Text("request.credential")
         raise Refusal(401, message, {"WWW-Authenticate": challenge(request)})
     if (origin := request.headers.get(hdrs.ORIGIN)) and not _is_trusted(hass, origin):
-        raise Refusal(403, "Requests from this web origin are not accepted.")
+        raise Refusal(403, Text("request.origin"))
     if request.method != hdrs.METH_POST:
         raise Refusal(
             405,
-            "This is an MCP server, which takes POST requests from an MCP client.",
+            Text("request.method"),
             {"Allow": "POST"},
         )
     return client.as_caller()
@@ -130,12 +133,12 @@ async def _read(request: web.Request) -> bytes:
         while len(body) <= limits.REQUEST_BYTES and (chunk := await content.read(1 << 18)):
             body += chunk
     except (web.RequestPayloadError, ConnectionError) as err:
-        raise Refusal(400, "The body was cut short, or is not encoded as its headers say.") from err
+        raise Refusal(400, Text("request.body")) from err
     if len(body) > limits.REQUEST_BYTES:
-        raise Refusal(413, f"A request is at most {limits.REQUEST_BYTES} bytes.")
+        raise Refusal(413, Text("request.bytes", limit=limits.REQUEST_BYTES))
     # Parsing holds the interpreter, for a time that follows the number of values.
     if body.count(b",") > limits.REQUEST_VALUES:
-        raise Refusal(413, f"A request has at most {limits.REQUEST_VALUES} values.")
+        raise Refusal(413, Text("request.values", limit=limits.REQUEST_VALUES))
     return bytes(body)
 
 

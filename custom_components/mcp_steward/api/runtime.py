@@ -37,7 +37,7 @@ def async_runtime(hass: HomeAssistant) -> Runtime:
     """Return the runtime of the one entry."""
     entries: list[StewardEntry] = hass.config_entries.async_loaded_entries(DOMAIN)
     if not entries:
-        raise StewardError(Code.UNAVAILABLE, "The integration is not loaded.")
+        raise StewardError(Code.UNAVAILABLE, Text("error.not_loaded"))
     return entries[0].runtime_data
 
 

@@ -8,6 +8,7 @@ import time
 from ..model import limits
 from ..model.errors import Code, StewardError
 from ..model.plan import Status
+from ..model.text import Text
 from .database import NotWrittenError
 from .journal import Change, Journal
 
@@ -58,10 +59,9 @@ class Approvals:
         self.waiting()
         if change := self._waiting.pop(change_id, None):
             return change
-        if known := self._journal.get(change_id):
-            status = "being decided" if known.status is Status.PENDING else known.status
-            raise StewardError(Code.CONFLICT, f"That change no longer waits: it is {status}.")
-        raise StewardError(Code.NOT_FOUND, f"No change '{change_id}'.")
+        if self._journal.get(change_id):
+            raise StewardError(Code.CONFLICT, Text("error.decided"))
+        raise StewardError(Code.NOT_FOUND, Text("error.no_change"))
 
     @contextmanager
     def waiting_on_failure(self, change: Change) -> Iterator[None]:
@@ -69,9 +69,13 @@ class Approvals:
         try:
             yield
         except NotWrittenError:
-            change.decided_by = None
-            self._waiting[change.id] = change
+            self.put_back(change)
             raise
+
+    def put_back(self, change: Change) -> None:
+        """Have a change that was taken wait on."""
+        change.decided_by = None
+        self._waiting[change.id] = change
 
     def begin(self, change: Change, record: object) -> None:
         """Let a change run that has waited. Raises unless that is on the disk, or it could run twice."""

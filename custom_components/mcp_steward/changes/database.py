@@ -13,6 +13,7 @@ import time
 from ..const import DATABASE_COMPANIONS
 from ..helpers.damaged_files import set_aside
 from ..model.errors import Code, StewardError
+from ..model.text import Text
 
 FORMAT_VERSION = 2
 _MOST_BYTES = 64 * 1024 * 1024
@@ -113,6 +114,7 @@ class Database:
             Code.UNAVAILABLE,
             f"The journal cannot be written ({self.fault}), so nothing was done. Edits and "
             "approvals need it; other service calls still work. The owner has a Repair about it.",
+            for_owner=Text("error.journal"),
         )
 
     def write(self, statement: str, values: tuple[object, ...], *, durable: bool) -> None:

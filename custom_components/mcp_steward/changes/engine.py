@@ -19,15 +19,19 @@ from ..model.errors import Code, StewardError
 from ..model.plan import Plan, Status
 from ..model.replies import Clean
 from ..model.request import Request
+from ..model.story import Story
+from ..model.text import Text
 from ..model.values import drop_empty, truncate
 from ..policy.policy import Policy
 from ..policy.scope import CallerScope
+from ..policy.verdict import Verdict
 from .approvals import CALL_SECONDS, EDIT_SECONDS, Approvals
 from .edits.records import Record
 from .jobs import aftermath, as_job, until_started
 from .journal import Change, Journal
 from .scheduler import LATE_SECONDS, Scheduler
 from .timeline import reasons_for
+from .wording.stored import stored_story, stored_text, worded_reason
 
 PATIENCE_SECONDS = 10.0
 FINISH_SECONDS = 15.0
@@ -49,6 +53,17 @@ class Job:
     plan: Callable[[], Awaitable[Plan]]
     needs_edit_lock: bool
     """Configuration changes are planned and run one at a time, so that none is lost."""
+
+
+def _refusal(verdict: Verdict) -> StewardError:
+    """Return the error for a plan that has waited, and that the policy refuses by now."""
+    reasons = list(dict.fromkeys(worded_reason(it.why) for it in verdict.objections))
+    return StewardError(
+        Code.DENIED,
+        "The owner's policy now refuses this.",
+        for_owner=Text("cause.refused", reasons=reasons),
+        reasons=verdict.denials,
+    )
 
 
 class Engine:
@@ -103,7 +118,7 @@ class Engine:
                     diff=Clean(plan.diff) if plan.diff else None,
                     needs_approval=reasons_for(job.scope, verdict.asks),
                 )
-            change = self._entry(job, plan, verdict.asks)
+            change = self._entry(job, plan, verdict)
             if verdict.asks:
                 return self._park(job, plan, change)
             if plan.schedule:
@@ -124,14 +139,27 @@ class Engine:
             }
         return await self._outcome(change, task)
 
+    async def foresee(self, job: Job) -> Change:
+        """Plan and judge a job, and return the entry that it would make. Nothing is done or kept."""
+        async with AsyncExitStack() as turn, in_time(_TOO_SLOW):
+            plan = await self._plan(job, turn)
+            verdict = await self._policy.judge(job.request, plan)
+        change = self._entry(job, plan, verdict)
+        change.status = Status.DRY_RUN if plan.run else Status.UNCHANGED
+        if verdict.denials:
+            change.status = Status.DENIED
+            self._set_cause(change, _refusal(verdict).for_owner)
+        return change
+
     async def _plan(self, job: Job, turn: AsyncExitStack) -> Plan:
         if job.needs_edit_lock:
             await turn.enter_async_context(self._turn)
             await turn.enter_async_context(self._editors.held())
         return as_job(self._hass, await job.plan())
 
-    def _entry(self, job: Job, plan: Plan, asks: list[str]) -> Change:
-        scrub = self._policy.owner_scope.scrub
+    def _entry(self, job: Job, plan: Plan, verdict: Verdict) -> Change:
+        scope = self._policy.owner_scope
+        scrub = scope.scrub
         request = job.request
         change = Change(
             status=Status.RUNNING,
@@ -140,7 +168,8 @@ class Engine:
             summary=scrub(plan.summary),
             reason=scrub(request.arguments.get("reason", "")[:1000]),
             diff=plan.diff,
-            asks=scrub(truncate(asks, 200)),
+            asks=scrub(truncate(verdict.asks, 200)),
+            story=stored_story(scope, plan.story or Story(plan.summary), verdict),
             is_edit=plan.record is not None,
             is_final=any(it.hazard is Hazard.FINAL for it in plan.effects),
             awaits=plan.awaits,
@@ -176,8 +205,13 @@ class Engine:
         prepare: Callable[[Request], Awaitable[Job]],
         *,
         approve: bool,
+        hindrance: Callable[[Change], Text | None],
     ) -> Change:
-        """Carry out a person's decision. The plan is made again, and runs only if it is the same."""
+        """Carry out a person's decision. The plan is made again, and runs only if it is the same.
+
+        If it cannot be made, `hindrance` tells whether that is for a reason that will pass. The
+        change then waits on.
+        """
         change = self.approvals.take(change_id)
         change.decided_by = user_id
         if not approve:
@@ -188,8 +222,11 @@ class Engine:
                 job = await prepare(Request(change.caller, change.tool, change.arguments or {}))
                 plan = await self._plan(job, turn)
                 await self._confirm(job, plan, change)
-            except Exception as err:  # noqa: BLE001
-                change.result = self._failure(err)
+            except Exception as err:
+                if passing := hindrance(change):
+                    self.approvals.put_back(change)
+                    raise StewardError(Code.UNAVAILABLE, passing) from err
+                change.result = self._failure(err, change)
                 self.approvals.close(change, Status.VOID)
                 return change
             change.awaits = plan.awaits
@@ -208,9 +245,10 @@ class Engine:
             raise StewardError(
                 Code.CONFLICT,
                 "The home has changed, so this would no longer do what was shown. Ask again.",
+                for_owner=Text("cause.outdated") if plan.run else Text("cause.unchanged"),
             )
-        if denials := (await self._policy.judge(job.request, plan)).denials:
-            raise StewardError(Code.DENIED, "The owner's policy now refuses this.", reasons=denials)
+        if (verdict := await self._policy.judge(job.request, plan)).denials:
+            raise _refusal(verdict)
 
     async def run_scheduled(self, prepare: Callable[[Request], Awaitable[Job]]) -> None:
         """Run each scheduled call when it is due, for as long as the server runs."""
@@ -220,14 +258,14 @@ class Engine:
             # The timeline shows it where it happened.
             change.at = time.time()
             if change.at - (change.due or 0) >= LATE_SECONDS:
-                change.result["error"] = "Home Assistant was not running at its time."
+                change.result["error"] = self._set_cause(change, Text("cause.missed"))
                 self.approvals.close(change, Status.EXPIRED)
                 continue
             try:
                 job = await prepare(Request(change.caller, change.tool, change.arguments or {}))
                 await self._run_due(job, change)
             except Exception as err:  # noqa: BLE001
-                change.result |= self._failure(err)
+                change.result |= self._failure(err, change)
                 self.approvals.close(change, Status.VOID)
 
     async def _run_due(self, job: Job, change: Change) -> None:
@@ -240,11 +278,9 @@ class Engine:
                 return
             verdict = await self._policy.judge(job.request, plan)
             if verdict.denials:
-                raise StewardError(
-                    Code.DENIED, "The owner's policy now refuses this.", reasons=verdict.denials
-                )
+                raise _refusal(verdict)
             if verdict.asks and not (change.decided_by and plan.fingerprint == change.fingerprint):
-                asked = replace(self._entry(job, plan, verdict.asks), id=change.id, due=change.due)
+                asked = replace(self._entry(job, plan, verdict), id=change.id, due=change.due)
                 if self._park(job, plan, asked)["change_id"] != change.id:
                     raise StewardError(Code.CONFLICT, "The same call already waits for approval.")
                 return
@@ -273,8 +309,10 @@ class Engine:
                     outcome = await plan.run(Context(caller.user_id, caller.parent_context_id))
                     change.status, change.result = outcome.status, job.scope.scrub(outcome.details)
                     record = outcome.record
+                    self._set_cause(change, outcome.cause)
                 except Exception as err:  # noqa: BLE001
-                    change.status, change.result = Status.FAILED, self._failure(err, job.scope)
+                    change.status = Status.FAILED
+                    change.result = self._failure(err, change, job.scope)
                 durable = job.needs_edit_lock or change.is_edit or bool(change.awaits)
                 is_recorded = self.journal.save(change, durable=durable, record=record)
                 if change.status.is_saved:
@@ -309,10 +347,18 @@ class Engine:
                     change.result |= scope.scrub(more)
                     self.journal.save(change)
             except Exception as err:  # noqa: BLE001
-                self._failure(err)
+                self._policy.explain(err, scope)
 
-    def _failure(self, err: Exception, scope: CallerScope | None = None) -> dict[str, Any]:
+    def _failure(
+        self, err: Exception, change: Change, scope: CallerScope | None = None
+    ) -> dict[str, Any]:
+        """Return a failure as a model is told it, and note its cause for the owner."""
+        self._set_cause(change, err.for_owner if isinstance(err, StewardError) else None)
         return self._policy.explain(err, scope or self._policy.owner_scope)
+
+    def _set_cause(self, change: Change, cause: str | None) -> str | None:
+        change.story["cause"] = stored_text(self._policy.owner_scope, cause)
+        return cause
 
     async def _outcome(self, change: Change, task: asyncio.Task[bool]) -> dict[str, Any]:
         if not task.done():
@@ -360,7 +406,7 @@ class Engine:
         async with self._turn:
             for change in self._interrupted:
                 change.status = Status.UNKNOWN
-                change.result = {"error": "The server stopped before the outcome was known."}
+                change.result = {"error": self._set_cause(change, Text("cause.interrupted"))}
                 if change.awaits:
                     continue
                 if change.is_edit:
@@ -369,14 +415,13 @@ class Engine:
                         left += remains
                     else:
                         change.status = Status.FAILED
-                        change.result = {
-                            "error": "The server stopped in the middle of it, so it was taken back."
-                        }
+                        change.result = {"error": self._set_cause(change, Text("cause.taken_back"))}
                 self.journal.save(change, durable=True)
         for change in self._interrupted:
             if change.awaits:
                 if outcome := await aftermath(self._hass, change.awaits):
                     change.status = outcome.status
+                    self._set_cause(change, outcome.cause)
                     change.result = self._policy.owner_scope.scrub(outcome.details)
                 self.journal.save(change, durable=True)
         return left

@@ -122,6 +122,14 @@ class Journal:
             return self._select("ORDER BY at DESC")
         return self._select("WHERE caller = ? ORDER BY at DESC", caller_id)
 
+    def between(self, since: float, until: float, caller_id: str, status: str) -> Iterator[Change]:
+        """Yield the changes of a time, newest first. An empty caller or status means any."""
+        clause = "WHERE at >= ? AND at < ? AND ? IN ('', caller) AND ? IN ('', status)"
+        query = f"SELECT id FROM changes {clause} ORDER BY at DESC"  # noqa: S608
+        # A query that stays open while the reader pauses would keep the log from being wiped.
+        ids = self.database.sql.execute(query, (since, until, caller_id, status)).fetchall()
+        return filter(None, (self.get(change_id) for (change_id,) in ids))
+
     def count(self, caller_id: str | None = None) -> int:
         """Count changes."""
         query = (

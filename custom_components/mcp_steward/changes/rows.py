@@ -46,6 +46,7 @@ CHANGE_FORM: Form = {
     "reason": ("reason", str),
     "diff": ("diff", str),
     "asks": ("asks", list),
+    "story": ("story", dict),
     "result": ("result", dict),
     "fingerprint": ("fingerprint", str),
     "arguments": ("arguments", dict | None),
@@ -73,6 +74,8 @@ class Change:
     reason: str = ""
     diff: str = ""
     asks: list[str] = field(default_factory=list)
+    story: dict[str, Any] = field(default_factory=dict)
+    """What the owner is told, as `wording.stored` keeps it. The rest is what a model reads."""
     result: dict[str, Any] = field(default_factory=dict)
     fingerprint: str = ""
     arguments: dict[str, Any] | None = None

@@ -8,6 +8,7 @@ import time
 from ..model import limits
 from ..model.errors import Code, StewardError
 from ..model.plan import Status
+from ..model.text import Text
 from .approvals import Approvals
 from .journal import Change, Journal
 
@@ -50,7 +51,8 @@ class Scheduler:
     def cancel(self, change_id: str, by: str) -> Change:
         """Cancel a call in someone's name, or raise if that cannot be written to the disk."""
         if (change := self._calls.get(change_id)) is None:
-            raise StewardError(Code.CONFLICT, f"The call {change_id} is no longer scheduled.")
+            message = f"The call {change_id} is no longer scheduled."
+            raise StewardError(Code.CONFLICT, message, for_owner=Text("error.decided"))
         change = replace(
             change, status=Status.CANCELLED, arguments=None, result={"cancelled_by": by}
         )

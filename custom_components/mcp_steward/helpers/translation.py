@@ -10,12 +10,21 @@ from ..const import DOMAIN
 from ..model.text import CATEGORY, Translator
 from ..model.values import REGISTRY_ID
 
+_BORROWED = ("title", "services", "entity_component", "triggers", "conditions")
 
-async def async_get_translator(hass: HomeAssistant, language: str | None = None) -> Translator:
-    """Return a translator into a viewer's language, or else into the home's."""
+
+async def async_get_translator(
+    hass: HomeAssistant, language: str | None = None, *, with_core: bool = False
+) -> Translator:
+    """Return a translator into a viewer's language, or else into the home's.
+
+    `with_core` adds Home Assistant's own names for actions and states, which changes are worded with.
+    """
     # We have no regional variants, and for one that is missing Home Assistant gives English.
     base = (language or hass.config.language).partition("-")[0]
-    strings = await async_get_translations(hass, base, CATEGORY, [DOMAIN])
+    strings = dict(await async_get_translations(hass, base, CATEGORY, [DOMAIN]))
+    for category in _BORROWED if with_core else ():
+        strings |= await async_get_translations(hass, base, category)
     return Translator(strings, partial(async_name_of, hass))
 
 

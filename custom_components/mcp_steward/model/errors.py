@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import Any
 
+from .text import Text
+
 
 class Code(StrEnum):
     """What went wrong, in a word that a program can branch on."""
@@ -19,14 +21,21 @@ class Code(StrEnum):
     INTERNAL = "internal"
 
 
+def general_cause(code: Code) -> Text:
+    """Say what a code means, for the owner."""
+    return Text(f"cause.code.{code}")
+
+
 class StewardError(Exception):
     """An expected failure. Its text and details go to the caller."""
 
-    def __init__(self, code: Code, message: str, **details: Any) -> None:
+    def __init__(self, code: Code, message: str, *, for_owner: Any = None, **details: Any) -> None:
         super().__init__(message)
         self.code = code
         self.message = message
-        """A `Text` if the owner may come to read it."""
+        own = for_owner or (message if isinstance(message, Text) else None)
+        self.for_owner: Text = own or general_cause(code)
+        """What the owner is told. Most messages are written for a model, and only in English."""
         self.details = {key: value for key, value in details.items() if value}
 
 
@@ -40,7 +49,9 @@ def raise_all(errors: Sequence[StewardError], **details: Any) -> None:
         return
     first = errors[0]
     if len(errors) == 1:
-        raise StewardError(first.code, first.message, **(details | first.details))
+        more = details | first.details
+        raise StewardError(first.code, first.message, for_owner=first.for_owner, **more)
     code = first.code if all(error.code is first.code for error in errors) else Code.INVALID
     faults = [{"error": error.message, **error.details} for error in errors[:25]]
-    raise StewardError(code, f"{len(errors)} faults; nothing was done.", faults=faults, **details)
+    message = f"{len(errors)} faults; nothing was done."
+    raise StewardError(code, message, for_owner=first.for_owner, faults=faults, **details)

@@ -9,6 +9,7 @@ from typing import Any
 from homeassistant.core import Context
 
 from .effects import Effect
+from .story import Story
 from .values import digest
 
 
@@ -43,6 +44,8 @@ class Outcome:
     details: Mapping[str, Any]
     record: Any = None
     """Takes the place of the plan's, with what only the run could tell."""
+    cause: str | None = None
+    """Tells the owner why it is less than applied."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +67,8 @@ class Plan:
     preview: Mapping[str, Any] = field(default_factory=dict)
     """What the caller is told when the plan does not run now."""
     diff: str = ""
+    story: Story | None = None
+    """What the owner is told. Without one, it is made from the summary."""
     payload: Any = None
     """Whatever else decides what the plan does, such as service data."""
     undoes: str | None = None

@@ -4,11 +4,12 @@ Each text is written once, under `config_panel` in `translations/en.json`. Keys 
 journal, so a key keeps its meaning and its placeholders for good.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 import re
 from typing import Any, Self
+import unicodedata
 
 from homeassistant.helpers.translation import recursive_flatten
 from homeassistant.util.json import load_json_object
@@ -19,6 +20,8 @@ CATEGORY = "config_panel"
 PREFIX = f"component.{DOMAIN}.{CATEGORY}."
 
 _ENGLISH: Any = load_json_object(Path(__file__).parents[1] / "translations/en.json")[CATEGORY]
+_CORE = "component."
+_KEY = "$"
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 
@@ -62,22 +65,35 @@ class Translator:
         """Return a text with its placeholders filled in. An unknown key gives just the values."""
         if values.get("count") == 1 and self.knows(f"{key}_one"):
             key = f"{key}_one"
-        if (template := self.strings.get(PREFIX + key)) is None:
-            return " ".join(self._value(name, value) for name, value in values.items()) or key
+        template = self.strings.get(key if key.startswith(_CORE) else PREFIX + key)
+        if template is None:
+            return " ".join(self._value(name, it) for name, it in values.items() if name != _KEY)
+        if key.startswith("list."):
+            *first, last = [self._value("", it) for it in values["items"]] or [""]
+            return template.format(first=", ".join(first), last=last) if first else last
         return _PLACEHOLDER.sub(lambda it: self._value(it[1], values.get(it[1], "")), template)
 
     def _value(self, placeholder: str, value: Any) -> str:
         """Show an id as its name, unless the placeholder's own name ends in `id`."""
         if isinstance(value, Text):
-            return self.fill(value.key, value.values)
+            return value if self is ENGLISH else self.fill(value.key, value.values)
+        if isinstance(value, str):
+            return value if placeholder.endswith("id") else self.name_of(value) or value
+        if isinstance(value, dict):
+            return self.fill(value[_KEY], value)
         if isinstance(value, list | tuple):
-            *first, last = [self._value(placeholder, it) for it in value] or [""]
-            pair = self.strings[PREFIX + "list.and"]
-            return pair.format(first=", ".join(first), last=last) if first else last
-        if isinstance(value, float):
-            return f"{value:g}"
-        shown = str(value)
-        return shown if placeholder.endswith("id") else self.name_of(shown) or shown
+            return self.fill("list.and", {"items": value})
+        return f"{value:g}" if isinstance(value, float) else str(value)
+
+    def sentence(self, text: Any) -> str:
+        """Put a text, or its stored form, into this language, and begin it with a capital."""
+        words = self._value("", text)
+        # A name such as iPhone keeps its spelling.
+        return words if words[1:2].isupper() else words[:1].upper() + words[1:]
+
+    def phrase(self, text: Any) -> str:
+        """Put a text, or its stored form, into this language."""
+        return self._value("", text)
 
     def translate(self, data: Any) -> Any:
         """Return a copy of the data, with each text in it put into this language."""
@@ -92,3 +108,39 @@ class Translator:
 
 ENGLISH = Translator(recursive_flatten(PREFIX, _ENGLISH))
 """What a model reads, with ids left as they are."""
+
+
+def known(key: str, fallback: str) -> str:
+    """Return the text with this key if there is one, or else the fallback."""
+    return Text(key) if ENGLISH.knows(key) else fallback
+
+
+def any_of(items: Sequence[Any]) -> Text:
+    """Join values with "or"."""
+    return Text("list.or", items=items)
+
+
+def from_core(key: str, fallback: str) -> Text:
+    """Return one of Home Assistant's own texts, such as `lock.services.unlock.name`."""
+    return Text(_CORE + key, fallback=fallback)
+
+
+def stored(value: Any, shown: Callable[[str, str], str], placeholder: str = "") -> Any:
+    """Return a text as JSON, which a translator can word later.
+
+    `shown` gives the form in which a string is kept, from its placeholder and itself.
+    """
+    if isinstance(value, Text):
+        values = {name: stored(it, shown, name) for name, it in value.values.items()}
+        return {_KEY: value.key, **values}
+    if isinstance(value, list | tuple):
+        return [stored(it, shown) for it in value]
+    return shown(placeholder, value) if isinstance(value, str) else value
+
+
+def folded(text: str) -> str:
+    """Return a text without case and accents, for searching."""
+    if text.isascii():
+        return text.lower()
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    return "".join(it for it in letters if not unicodedata.combining(it))

@@ -10,6 +10,7 @@ from homeassistant.helpers import device_registry as dr
 from ..index.registries import device_name
 from ..model.caller import Caller, Profile
 from ..model.errors import Code, StewardError
+from ..model.text import Text
 from .store import PolicyStore
 
 
@@ -20,11 +21,11 @@ async def async_identify(
     # Otherwise a client could gain rights by talking to a conversation agent.
     if client := store.by_user(user_id):
         if client.expired:
-            raise StewardError(Code.DENIED, "This client has expired.")
+            raise StewardError(Code.DENIED, Text("error.caller_expired"))
         return client.as_caller()
     user = await hass.auth.async_get_user(user_id) if user_id else None
     if user_id and not (user and user.is_active):
-        raise StewardError(Code.DENIED, "This user is removed or deactivated.")
+        raise StewardError(Code.DENIED, Text("error.user_gone"))
     if user:
         key, name = f"user:{user.id}", user.name or "A user"
     else:
@@ -52,9 +53,9 @@ async def async_identify_again(hass: HomeAssistant, store: PolicyStore, caller: 
     if caller.in_panel:
         return caller
     if ":" not in caller.id and caller.id not in store.clients:
-        raise StewardError(Code.DENIED, "The client that asked has been revoked.")
+        raise StewardError(Code.DENIED, Text("error.client_revoked"))
     if ":" in caller.id and not store.settings.llm_api:
-        raise StewardError(Code.DENIED, "The LLM API has been turned off.")
+        raise StewardError(Code.DENIED, Text("error.llm_api_off"))
     client = store.clients.get(caller.id)
     return await async_identify(
         hass, store, client.user_id if client else caller.user_id, caller.device_id

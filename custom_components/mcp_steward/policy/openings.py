@@ -12,6 +12,7 @@ from ..automation.interest import Interest
 from ..automation.layout import Layout
 from ..const import DOMAIN
 from ..model.effects import ANY, Cause, Effect, Hazard, OutsideCall
+from ..model.text import Text, from_core
 from .protection import Guard, Protection, by_nature
 from .rules import LiveRule, limited_field
 
@@ -60,7 +61,8 @@ class Openings:
         if not entity_id.endswith(ANY):
             return self._command(effect, entity_id)
         candidates = sorted(it for it in self.protection.guards if it.startswith(entity_id[:-1]))
-        return next((f"could be {it}" for it in candidates if self._command(effect, it)), None)
+        found = next((it for it in candidates if self._command(effect, it)), None)
+        return found and Text("reason.could_be", entity=found)
 
     def _guard(self, entity_id: str) -> Guard | None:
         if entity_id in self.protection.guards or entity_id in self.behaviors.registries.entities:
@@ -79,10 +81,10 @@ class Openings:
         found = self.behaviors.steady_state(entity_id)
         if domain == "cover" and effect.action == "cover.close_cover":
             if effect.cause is Cause.WRITTEN:
-                return f"{guard.why}, and many openers open on a close while they are shut"
+                return Text("reason.written_close", what=guard.why)
             assumed = now is not None and now.attributes.get(ATTR_ASSUMED_STATE)
             doubtful = effect.cause is Cause.CALLED and (found != "open" or assumed)
-            return f"{guard.why} that is not known to be open" if doubtful else None
+            return Text("reason.not_open", what=guard.why) if doubtful else None
         if domain == "alarm_control_panel" and state.startswith("armed_"):
             return _arming(guard, now.state if now else None, state)
         silent = domain == "siren" and effect.cause is Cause.CALLED and state == found == "off"
@@ -97,11 +99,12 @@ class Openings:
             for known, why in self.protection.calls.items():
                 if fnmatchcase(name, known) or (ANY in name and fnmatchcase(known, name)):
                     return why
-        return call.word and f"looks like an opening, as it has the word '{call.word}'"
+        return call.word and Text("reason.word", word=f"'{call.word}'")
 
 
 def _arming(guard: Guard, now: str | None, wanted: str) -> str | None:
     if now in ("triggered", "pending"):
-        return f"{guard.why} that is going off"
+        return Text("reason.going_off", what=guard.why)
+    away = from_core("alarm_control_panel.entity_component._.state.armed_away", "armed_away")
     leaves = now in ("armed_away", "arming") and wanted != "armed_away"
-    return f"{guard.why} that would leave armed_away" if leaves else None
+    return Text("reason.leaves_away", what=guard.why, mode=away) if leaves else None

@@ -11,6 +11,7 @@ from homeassistant.core import HomeAssistant
 from ..const import DOMAIN
 from ..helpers.thread_bridge import run_on
 from ..model.errors import Code, StewardError
+from ..model.text import Text
 from ..policy.store import PolicyStore
 
 if TYPE_CHECKING:
@@ -61,9 +62,7 @@ class ServerThread:
         if not self._ready.done():
             await asyncio.wait([self._ready])
         if self._ready.exception():
-            raise StewardError(
-                Code.UNAVAILABLE, "The server could not start; see Repairs in Home Assistant."
-            )
+            raise StewardError(Code.UNAVAILABLE, Text("error.cannot_start"))
         loop, app = self._ready.result()
 
         async def job() -> T:

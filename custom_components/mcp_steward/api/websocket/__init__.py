@@ -9,6 +9,7 @@ from . import (
     consent,  # noqa: F401  # Importing declares their commands.
     live,  # noqa: F401  # Importing declares their commands.
     policy,  # noqa: F401  # Importing declares their commands.
+    previews,  # noqa: F401  # Importing declares their commands.
     rules,  # noqa: F401  # Importing declares their commands.
     settings,  # noqa: F401  # Importing declares their commands.
     timeline,  # noqa: F401  # Importing declares their commands.

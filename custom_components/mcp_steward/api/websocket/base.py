@@ -1,6 +1,7 @@
 """Declaring a websocket command for administrators."""
 
 from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import probatio
@@ -26,6 +27,16 @@ from ..runtime import Runtime, async_runtime
 if TYPE_CHECKING:
     from ...server.app import App
 
+
+@dataclass(frozen=True, slots=True)
+class Viewer:
+    """The administrator who sent a command."""
+
+    user_id: str
+    language: str | None
+
+
+type ViewerHandler = Callable[[Runtime, dict[str, Any], Viewer], Awaitable[Any]]
 type Handler = Callable[[Runtime, dict[str, Any], str], Awaitable[Any]]
 type Work = Callable[[App, dict[str, Any]], Awaitable[Any]]
 
@@ -33,8 +44,8 @@ COMMANDS: list[Any] = []
 _ENVELOPE = ("id", "type", "language")
 
 
-def command(name: str, schema: dict[Any, Any]) -> Callable[[Handler], Handler]:
-    """Declare a command. Its handler gets the runtime, the fields and the admin's user id.
+def viewer_command(name: str, schema: dict[Any, Any]) -> Callable[[ViewerHandler], ViewerHandler]:
+    """Declare a command. Its handler gets the runtime, the fields and who sent them.
 
     Every command takes the viewer's `language`, and answers with each `Text` put into it.
     """
@@ -48,7 +59,7 @@ def command(name: str, schema: dict[Any, Any]) -> Callable[[Handler], Handler]:
     # The fields are validated here, as Home Assistant would answer in the validator's words.
     validate = probatio.Schema(schema)
 
-    def declare(handler: Handler) -> Handler:
+    def declare(handler: ViewerHandler) -> ViewerHandler:
         @require_admin
         @websocket_command(probatio.All(envelope))
         @async_response
@@ -62,17 +73,31 @@ def command(name: str, schema: dict[Any, Any]) -> Callable[[Handler], Handler]:
                 # A client's own user must never decide, whatever runs a command in its name.
                 if runtime.is_client(connection.user.id):
                     raise Unauthorized
-                result = await handler(runtime, validate(fields), connection.user.id)
+                viewer = Viewer(connection.user.id, msg.get("language"))
+                result = await handler(runtime, validate(fields), viewer)
             except probatio.Invalid as err:
                 message = translator.translate(_what_is_invalid(err))
-                _send_error(connection, msg["id"], ERR_INVALID_FORMAT, message, _field(err))
+                _send_error(connection, msg["id"], ERR_INVALID_FORMAT, message, field=_field(err))
             except StewardError as err:
-                message = translator.translate(err.message)
-                _send_error(connection, msg["id"], err.code, message, err.details.get("field"))
+                message, field = translator.translate(err.for_owner), err.details.get("field")
+                detail = None if isinstance(err.message, Text) else err.message
+                _send_error(connection, msg["id"], err.code, message, field=field, detail=detail)
             else:
                 connection.send_result(msg["id"], as_plain(translator.translate(result)))
 
         COMMANDS.append(run)
+        return handler
+
+    return declare
+
+
+def command(name: str, schema: dict[Any, Any]) -> Callable[[Handler], Handler]:
+    """Declare a command whose handler gets the runtime, the fields and the admin's user id."""
+
+    def declare(handler: Handler) -> Handler:
+        viewer_command(name, schema)(
+            lambda runtime, fields, viewer: handler(runtime, fields, viewer.user_id)
+        )
         return handler
 
     return declare
@@ -91,11 +116,11 @@ def server_command(name: str, schema: dict[Any, Any]) -> Callable[[Work], Work]:
 
 
 def _send_error(
-    connection: ActiveConnection, msg_id: int, code: str, message: str, field: str | None
+    connection: ActiveConnection, msg_id: int, code: str, message: str, **more: str | None
 ) -> None:
-    """Send an error that also names the field at fault, so that a form can mark it."""
+    """Send an error that can also name the field at fault, and give the technical detail."""
     reply = error_message(msg_id, code, message)
-    connection.send_message(reply | {"error": reply["error"] | drop_empty(field=field)})
+    connection.send_message(reply | {"error": reply["error"] | drop_empty(**more)})
 
 
 def _field(err: probatio.Invalid) -> str:

@@ -1,83 +1,137 @@
 """Commands that show and decide changes."""
 
+from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import probatio
 
-from ...changes.timeline import in_full
+from ...helpers.translation import async_get_translator
 from ...model.errors import Code, StewardError
 from ...model.plan import Status
-from ...model.values import as_plain
+from ...model.text import Text, Translator
 from ...policy.settings import Rule
 from ..runtime import Runtime
-from .base import command, server_command
+from .base import Viewer, viewer_command
 
 if TYPE_CHECKING:
     from ...changes.journal import Change
+    from ...changes.wording.reader import Reader
     from ...server.app import App
 
+type Reading = Callable[[App, dict[str, Any], Reader], Awaitable[Any]]
 
-def _shown(app: App, change: Change) -> Any:
-    scope = app.policy.owner_scope
-    shown = in_full(change, scope) | {
-        "asks": change.asks,
-        "can_undo": change.is_edit
-        and not (change.is_final or change.undone_by)
-        and change.status.is_saved,
-    }
-    if change.arguments and not change.diff:
-        # With no diff, only these say which values are sent.
-        shown["arguments"] = {key: it for key, it in change.arguments.items() if key != "reason"}
-    return as_plain(scope.scrub(shown))
+_CHANGE_ID = {probatio.Required("change_id"): str}
+_DID_NOT_WORK = (Status.DENIED, Status.VOID, Status.FAILED)
 
 
-@server_command("changes/waiting", {})
-async def _waiting(app: App, _: dict[str, Any]) -> Any:
-    return [_shown(app, change) for change in app.engine.approvals.waiting()]
+async def async_read[T](
+    runtime: Runtime, viewer: Viewer, work: Callable[[App, Reader], Awaitable[T]]
+) -> T:
+    """Run work on the server's loop, with a reader that shows changes to this viewer."""
+    hass = runtime.hass
+    strings = (await async_get_translator(hass, viewer.language, with_core=True)).strings
+    users = {it.id: it.name or "" for it in await hass.auth.async_get_users()}
+
+    async def run(app: App) -> T:
+        # It is first imported on the server's thread, which keeps it out of HA's start-up.
+        from ...changes.wording.reader import Reader  # noqa: PLC0415
+
+        return await work(app, Reader(app.policy.owner_scope, Translator(strings), users))
+
+    return await runtime.thread.run(run)
 
 
-@server_command("changes/scheduled", {})
-async def _scheduled(app: App, _: dict[str, Any]) -> Any:
-    return [_shown(app, change) for change in app.engine.scheduler.calls()]
+def reading_command(name: str, schema: dict[Any, Any]) -> Callable[[Reading], Reading]:
+    """Declare a command that runs on the server's loop, and shows changes."""
 
-
-@command("changes/cancel", {probatio.Required("change_id"): str})
-async def _cancel(runtime: Runtime, fields: dict[str, Any], user_id: str) -> Any:
-    user = await runtime.hass.auth.async_get_user(user_id)
-
-    async def work(app: App) -> Any:
-        name = (user and user.name) or user_id
-        return _shown(app, app.engine.scheduler.cancel(fields["change_id"], name))
-
-    return await runtime.thread.run(work)
-
-
-@server_command("changes/get", {probatio.Required("change_id"): str})
-async def _get(app: App, fields: dict[str, Any]) -> Any:
-    if (change := app.engine.journal.get(fields["change_id"])) is None:
-        raise StewardError(Code.NOT_FOUND, f"No change '{fields['change_id']}'.")
-    return _shown(app, change)
-
-
-@command(
-    "changes/decide",
-    {probatio.Required("change_id"): str, probatio.Required("approve"): bool, "always": bool},
-)
-async def _decide(runtime: Runtime, fields: dict[str, Any], user_id: str) -> Any:
-    async def work(app: App) -> tuple[Change, Any]:
-        change = await app.engine.decide(
-            fields["change_id"], user_id, app.pipeline.prepare_again, approve=fields["approve"]
+    def declare(work: Reading) -> Reading:
+        viewer_command(name, schema)(
+            lambda runtime, fields, viewer: async_read(
+                runtime, viewer, lambda app, reader: work(app, fields, reader)
+            )
         )
-        return change, _shown(app, change)
+        return work
 
-    change, shown = await runtime.thread.run(work)
-    if fields.get("always") and change.status not in (Status.DENIED, Status.VOID):
+    return declare
+
+
+def _shown(app: App, change: Change, reader: Reader) -> dict[str, Any]:
+    """Return a change in the owner's words, beside the result that a model is given."""
+    shown: dict[str, Any] = reader.scope.scrub(change.result) | reader.in_full(change)
+    if change.status is Status.PENDING and (obstacle := _read_only(app, change)):
+        shown["obstacle"] = obstacle
+    return shown
+
+
+def _read_only(app: App, change: Change) -> Text | None:
+    is_stopped = app.policy.store.settings.read_only and not change.caller.in_panel
+    return Text("error.read_only") if is_stopped else None
+
+
+def _hindrance(app: App, change: Change) -> Text | None:
+    """Say what keeps a request from being planned for now, if that has nothing to do with it."""
+    if obstacle := _read_only(app, change):
+        return obstacle
+    files = app.workspace().files
+    # A file's problems come to light as the objects in it are read.
+    for domain in ("automation", "script", "scene") if change.is_edit else ():
+        files.objects(domain)
+    for problem in files.problems:
+        if problem.fatal:
+            place = problem.line and Text("name.file_line", file=problem.file, line=problem.line)
+            return Text("error.broken_file", file=place or problem.file)
+    return None
+
+
+@reading_command("changes/waiting", {})
+async def _waiting(app: App, _: dict[str, Any], reader: Reader) -> Any:
+    return [_shown(app, change, reader) for change in app.engine.approvals.waiting()]
+
+
+@reading_command("changes/scheduled", {})
+async def _scheduled(app: App, _: dict[str, Any], reader: Reader) -> Any:
+    return [_shown(app, change, reader) for change in app.engine.scheduler.calls()]
+
+
+@reading_command("changes/get", _CHANGE_ID)
+async def _get(app: App, fields: dict[str, Any], reader: Reader) -> Any:
+    if (change := app.engine.journal.get(fields["change_id"])) is None:
+        raise StewardError(Code.NOT_FOUND, Text("error.no_change"))
+    return _shown(app, change, reader)
+
+
+@viewer_command("changes/cancel", _CHANGE_ID)
+async def _async_cancel(runtime: Runtime, fields: dict[str, Any], viewer: Viewer) -> Any:
+    async def work(app: App, reader: Reader) -> Any:
+        name = reader.users.get(viewer.user_id) or viewer.user_id
+        return _shown(app, app.engine.scheduler.cancel(fields["change_id"], name), reader)
+
+    return await async_read(runtime, viewer, work)
+
+
+@viewer_command(
+    "changes/decide", {**_CHANGE_ID, probatio.Required("approve"): bool, "always": bool}
+)
+async def _async_decide(runtime: Runtime, fields: dict[str, Any], viewer: Viewer) -> Any:
+    async def work(app: App, reader: Reader) -> tuple[Change, dict[str, Any]]:
+        change = await app.engine.decide(
+            fields["change_id"],
+            viewer.user_id,
+            app.pipeline.prepare_again,
+            approve=fields["approve"],
+            hindrance=partial(_hindrance, app),
+        )
+        return change, _shown(app, change, reader)
+
+    change, shown = await async_read(runtime, viewer, work)
+    always = bool(fields.get("always")) and change.status not in _DID_NOT_WORK
+    if always:
         rule = Rule(
             decision="allow",
-            name=change.summary,
+            name=shown["title"],
             clients=(change.caller.id,),
             fingerprint=change.fingerprint,
         )
-        rules = runtime.store.settings.rules
-        await runtime.store.async_update_settings(rules=(*rules, rule))
-    return shown
+        await runtime.store.async_always_allow(rule, about=f"{change.summary} {change.asks}")
+    return shown | {"always_saved": always}

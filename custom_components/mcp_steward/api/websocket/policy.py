@@ -1,15 +1,10 @@
-"""Commands that show what the policy covers, and what it would decide."""
+"""Commands that show what the policy covers."""
 
 from typing import TYPE_CHECKING, Any
 
-import probatio
-
 from ...helpers.thread_bridge import yield_periodically
 from ...index.entity_info import EntityInfo
-from ...model.errors import Code, StewardError
 from ...model.near import words
-from ...model.request import Request
-from ...model.values import as_plain
 from ...policy.selection import select
 from .base import server_command
 
@@ -58,28 +53,3 @@ async def _coverage(app: App, _: dict[str, Any]) -> Any:
             "hide": sorted(hide)[:_MOST_SUGGESTIONS],
         },
     }
-
-
-@server_command(
-    "policy/try",
-    {
-        probatio.Required("client_id"): str,
-        probatio.Required("tool"): str,
-        probatio.Required("arguments"): probatio.Any(dict, str),
-    },
-)
-async def _try(app: App, fields: dict[str, Any]) -> Any:
-    """A dry run with a client's rights. It is kept out of the call log: that client made no call."""
-    from ...features.coercion import coerce  # noqa: PLC0415
-
-    caller = app.policy.store.client(fields["client_id"]).as_caller()
-    scope = await app.policy.scope(caller)
-    try:
-        tool = app.tool_registry.find(caller, fields["tool"])
-        if not tool.writes or tool.forwards:
-            raise StewardError(Code.INVALID, f"{tool.name} has no dry run.")  # noqa: TRY301
-        arguments = {**coerce(tool.schema, fields["arguments"]), "dry_run": True}
-        job = await app.pipeline.prepare_again(Request(caller, tool.name, arguments))
-        return as_plain(scope.scrub(await app.engine.submit(job)))
-    except StewardError as err:
-        return as_plain(app.policy.explain(err, scope))

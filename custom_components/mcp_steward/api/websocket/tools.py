@@ -1,26 +1,17 @@
-"""Commands that list the tools, and use a few of them as the administrator."""
+"""Commands that list the tools and the notes."""
 
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-import orjson
-import probatio
-
 from ...model.caller import Caller, Profile
+from ...model.text import known
 from ...model.values import as_plain, encode
 from ...policy.rules import overriding
 from ...policy.same_tools import DONE_BY
-from ..runtime import Runtime
-from .base import command, server_command
+from .base import server_command
 
 if TYPE_CHECKING:
     from ...server.app import App
-
-_USED_BY_THE_PANEL = ("ha_apply", "ha_audit", "ha_undo")
-
-
-def _in_panel(user_id: str, name: str) -> Caller:
-    return Caller(id=f"panel:{user_id}", name=name, profile=Profile.BUILD, user_id=user_id)
 
 
 @server_command("tools/list", {})
@@ -35,7 +26,7 @@ async def _list_tools(app: App, _: dict[str, Any]) -> Any:
         "tools": [
             {
                 "name": it.name,
-                "title": it.title,
+                "title": known(f"tool.{it.name}", it.title),
                 "description": it.description,
                 "profile": it.profile,
                 "plans": it.writes and not it.forwards,
@@ -51,23 +42,6 @@ async def _list_tools(app: App, _: dict[str, Any]) -> Any:
             for mode, caller in (("full", full), ("compact", replace(full, compact=True)))
         },
     }
-
-
-@command(
-    "tools/call",
-    {
-        probatio.Required("tool"): probatio.In(_USED_BY_THE_PANEL),
-        probatio.Required("arguments"): dict,
-    },
-)
-async def _call_tool(runtime: Runtime, fields: dict[str, Any], user_id: str) -> Any:
-    """Goes through the pipeline, so it is judged, journalled and verified like anyone's call."""
-    user = await runtime.hass.auth.async_get_user(user_id)
-    caller = _in_panel(user_id, (user and user.name) or "Administrator")
-    reply = await runtime.thread.run(
-        lambda app: app.pipeline.call(caller, fields["tool"], fields["arguments"])
-    )
-    return orjson.loads(reply.text)
 
 
 @server_command("notes/list", {})

@@ -30,6 +30,8 @@ from ...model.values import drop_empty, encode, strings, truncate
 from ...policy.disclosure import reads_hidden
 from ...policy.openings import Openings
 from ...policy.scope import CallerScope
+from ..wording.calls import call_story
+from ..wording.names import Names
 from .expectation import Expectation, expect, group_expectations, refuse_lacking, scene_expectations
 from .fields import misfits
 from .run import Batch, async_run
@@ -82,8 +84,8 @@ async def plan_call(  # noqa: PLR0913
         if service == "cover.close_cover":
             entities, shut = without_shut(behaviors, entities, openings.protection.guards)
             if not entities:
-                summary = _summary(scope, service, shut, data)
-                return Plan(summary=summary, effects=(), run=None, preview={"already_closed": shut})
+                told = _told(scope, service, shut, data)
+                return Plan(**told, effects=(), run=None, preview={"already_closed": shut})
         batches = _batches(info, entities, data)
     else:
         entities, data = _untargeted(scope, caller, info, target, data)
@@ -130,7 +132,7 @@ async def plan_call(  # noqa: PLR0913
     # What a toggle does depends on what it finds, so an approval holds for that only.
     found = [it.found for it in expected.values()] if service.endswith("toggle") else None
     return Plan(
-        summary=_summary(scope, service, entities, data),
+        **_told(scope, service, entities, data),
         effects=effects,
         preview=drop_empty(entities=truncate(entities, _SHOWN)),
         payload=[data, found],
@@ -173,15 +175,22 @@ def _check_data(data: Mapping[str, Any]) -> None:
         )
 
 
-def _summary(scope: CallerScope, service: str, entities: list[str], data: Mapping[str, Any]) -> str:
+def _told(
+    scope: CallerScope, service: str, entities: list[str], data: Mapping[str, Any]
+) -> dict[str, Any]:
+    """Return a plan's summary, for a model, and its story, for the owner."""
     states = (
         filter(None, map(scope.registries.hass.states.get, entities)) if "value" in data else ()
     )
     if any(map(scope.redactor.masks_state, states)):
         data = {**data, "value": MASK}
     names = ", ".join(truncate(entities, 5))
-    shown = encode(scope.scrub(data))[:300].decode(errors="ignore") if data else ""
-    return " ".join(filter(None, (service, names and f"on {names}", shown)))
+    data = scope.scrub(data)
+    shown = encode(data)[:300].decode(errors="ignore") if data else ""
+    return {
+        "summary": " ".join(filter(None, (service, names and f"on {names}", shown))),
+        "story": call_story(Names(scope.registries), service, entities, data),
+    }
 
 
 def _batches(info: ServiceInfo, entities: list[str], data: Mapping[str, Any]) -> list[Batch]:

@@ -15,7 +15,9 @@ from ...compat.services import ServiceInfo
 from ...compat.traces import async_run_result
 from ...model.errors import Code, StewardError
 from ...model.plan import Outcome, Status
+from ...model.text import Text
 from ...model.values import drop_empty, truncate
+from ..wording.names import first_few, state_words
 from .commands import is_done_by_home_assistant
 from .contents import async_with_contents
 from .expectation import Expectation
@@ -62,6 +64,7 @@ async def async_run(
         raise StewardError(
             Code.UNAVAILABLE,
             f"Nothing was done: {', '.join(truncate(sorted(down), 10))} unavailable.",
+            for_owner=Text("cause.down", entities=first_few(sorted(down), _SHOWN)),
         )
     live = {entity_id: it for entity_id, it in expected.items() if entity_id not in down}
     parts = [part for batch in batches for part in _parts(batch, down)]
@@ -104,13 +107,32 @@ async def async_run(
         response=response,
     )
     if failed:
-        raise StewardError(Code.FAILED, "; ".join(dict.fromkeys(failed.values())), **details)
+        ids = first_few([it for it in failed if it in expected], _SHOWN)
+        raise StewardError(
+            Code.FAILED,
+            "; ".join(dict.fromkeys(failed.values())),
+            for_owner=Text("cause.failed_for", entities=ids) if ids else None,
+            **details,
+        )
     silent = {entity_id for entity_id, it in live.items() if not it.confirmable}
     if not (lagging or down or silent) and all(_vouches(it, response) for it in parts):
         return Outcome(Status.APPLIED, details)
     unconfirmed = truncate(sorted(lagging | down | silent), _SHOWN)
     advice = _LAGGING if lagging or down else _NO_RECEIPT
-    return Outcome(Status.UNKNOWN, details | drop_empty(unconfirmed=unconfirmed, next=advice))
+    details |= drop_empty(unconfirmed=unconfirmed, next=advice)
+    return Outcome(Status.UNKNOWN, details, cause=_unconfirmed(hass, sorted(lagging | down), show))
+
+
+def _unconfirmed(hass: HomeAssistant, entity_ids: list[str], show: Shown) -> Text:
+    """Tell the owner what the entities report instead, such as that a lock is jammed."""
+    reports: list[str] = []
+    for entity_id in entity_ids:
+        state = hass.states.get(entity_id)
+        words = state_words(entity_id, None, show(state) if state else STATE_UNAVAILABLE)
+        reports.append(Text("cause.reports", entity=entity_id, state=words))
+    if not reports:
+        return Text("cause.no_receipt")
+    return Text("cause.unconfirmed", reports=first_few(reports, _SHOWN))
 
 
 def _vouches(batch: Batch, response: Mapping[str, Any]) -> bool:

@@ -15,6 +15,7 @@ from ...yamledit import differences, dump, same
 from .effects import verb
 
 _ABSENT: Any = object()
+_STAND_IN = "unchanged item"
 
 
 def title_of(edit: Edit) -> str:
@@ -26,11 +27,11 @@ def edit_diff(scope: CallerScope, edit: Edit) -> str:
     """Show an edit, redacted."""
     where = f"from {edit.moved_from} to {edit.file}" if edit.moved_from else edit.file
     title = title_of(edit) + (f" ({where})" if where not in (None, edit.id) else "")
-    before, after = _abridged(edit.before, edit.after)
+    before, after = abridged(edit.before, edit.after)
     return diff(title, redacted(scope, before), redacted(scope, after))
 
 
-def _abridged(before: Any, after: Any) -> tuple[Any, Any]:
+def abridged(before: Any, after: Any) -> tuple[Any, Any]:
     """Put stand-ins for the items that stay in their place, so that 99 views need no redacting."""
     if not (isinstance(before, dict) and isinstance(after, dict)):
         return before, after
@@ -41,14 +42,19 @@ def _abridged(before: Any, after: Any) -> tuple[Any, Any]:
             left = min(len(old), len(new))
             for places in (count(), count(-1, -1)):
                 while left and same(old[place := next(places)], new[place]):
-                    old[place] = new[place] = [place]
+                    old[place] = new[place] = {_STAND_IN: place}
                     left -= 1
     return before, after
 
 
+def is_stand_in(item: Any) -> bool:
+    """Tell whether `abridged` has put this in the place of an item."""
+    return isinstance(item, dict) and _STAND_IN in item
+
+
 def diff(title: str, before: Any, after: Any) -> str:
     """Compare two redacted configs. None is an object's absence."""
-    if all(side is None or _is_text(side) for side in (before, after)):
+    if all(side is None or is_text(side) for side in (before, after)):
         texts = (side[TEXT] if side else "" for side in (before, after))
         return "\n".join([f"=== {title}", *text_diff(*texts)])
     old, new = (_ABSENT if side is None else side for side in (before, after))
@@ -61,7 +67,8 @@ def diff(title: str, before: Any, after: Any) -> str:
     return "\n".join(lines)
 
 
-def _is_text(config: Any) -> bool:
+def is_text(config: Any) -> bool:
+    """Tell whether a config is the text of a file or of a note."""
     return isinstance(config, dict) and list(config) == [TEXT] and isinstance(config[TEXT], str)
 
 

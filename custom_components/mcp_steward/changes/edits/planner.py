@@ -18,6 +18,7 @@ from ...model.validation import pointer
 from ...model.values import digest, drop_empty, truncate
 from ...policy.scope import CallerScope
 from ...yamledit import same
+from ..wording.edits import edit_story
 from .appearance import actual_names, expected_names, other_areas
 from .checks import as_error, check, vet_templates
 from .collateral import removed_comments, require_others_unchanged
@@ -163,6 +164,7 @@ class Planner:
                 await _stored(replace(record, edits=[edit for edit, _ in results])),
             )
 
+        sides = [(it.before, it.after) for it in judged]
         titles = list(map(title_of, edits))
         diffs = [
             await compute(edit_diff, scope, it, data=(it.before, it.after))
@@ -181,6 +183,7 @@ class Planner:
             | await expected_names(workspace, scope, edits)
             | notes,
             diff="\n".join(diffs),
+            story=await compute(edit_story, scope, judged, comments, undoes, data=sides),
             payload=await compute(digest, [it.after for it in edits], 16),
             record=await _stored(record),
             undoes=undoes,

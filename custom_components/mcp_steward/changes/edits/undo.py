@@ -13,10 +13,13 @@ from ...kinds.files.file import File
 from ...kinds.files.judging import OBJECTS
 from ...model.errors import Code, StewardError, raise_all
 from ...model.plan import Plan
+from ...model.text import Text
 from ...model.trees import at
 from ...policy.scope import CallerScope
 from ...policy.shown import redacted
 from ...yamledit import Document, YamlEditError, comments_kept, same
+from ..wording.edits import name_of
+from ..wording.names import Names
 from .diff import diff
 from .planner import Planner
 from .records import Record
@@ -92,9 +95,11 @@ async def _conflict(workspace: Workspace, scope: CallerScope, edit: Edit) -> Ste
     if same(now, edit.after):
         return None
     since = diff(f"{edit.kind} {edit.id}", redacted(scope, edit.after), redacted(scope, now))
+    name = name_of(Names(scope.registries), edit.kind, edit.id, redacted(scope, edit.after))
     return StewardError(
         Code.CONFLICT,
         f"The {edit.kind} '{edit.id}' was changed since, and an undo would lose that.",
+        for_owner=Text("cause.changed_since", name=name),
         diff=since[:4000],
         next="Undo the later change first, or edit it with ha_set.",
     )

@@ -20,6 +20,7 @@ from ...model import limits
 from ...model.caller import Caller, Profile
 from ...model.errors import StewardError
 from ...model.plan import Status
+from ...model.text import Text
 from ...model.values import truncate
 from ...policy.policy import Policy
 from ...policy.scope import CallerScope
@@ -29,6 +30,8 @@ from ..edits.records import FilePatch, Record
 from ..edits.undo import OUTSIDE
 from ..engine import Engine
 from ..journal import Change
+from ..wording.edits import edit_story
+from ..wording.stored import stored_story
 from .memory import Seen, Texts, absorb, edits_between, is_being_saved, renames, seen, seen_again
 from .pending import INTEGRATION_MANAGED, OURS, WATCHED, PendingChanges
 
@@ -87,6 +90,7 @@ def entries(
             tool="",
             summary=scope.scrub(", ".join(truncate(list(map(title_of, edits)), 5))),
             diff="\n".join(diffs),
+            story=stored_story(scope, edit_story(scope, edits)),
             is_edit=True,
         )
         yield change, replace(record, edits=edits).as_json()
@@ -218,14 +222,14 @@ def _batches(
     pending: PendingChanges,
 ) -> list[tuple[Record, str | None, str]]:
     """Group edits by file, and the rest by user. Each comes with a name for want of a user."""
-    batches = []
+    batches: list[tuple[Record, str | None, str]] = []
     for change in files:
         inside = [it for it in edits if it.file == change.file]
         if record := file_record(workspace, change, inside):
             user_id = next(
                 (pending.editors[it.kind] for it in inside if it.kind in pending.editors), None
             )
-            batches.append((record, user_id, "Someone, in the files"))
+            batches.append((record, user_id, Text("name.in_files")))
     stored: dict[str | None, list[Edit]] = {}
     for edit in edits:
         who = pending.kinds.get(edit.kind)
@@ -235,5 +239,5 @@ def _batches(
         if not (edit.file or by_itself or who == OURS):
             stored.setdefault(who, []).append(edit)
     return batches + [
-        (Record(it, []), who, "Someone, in Home Assistant") for who, it in stored.items()
+        (Record(it, []), who, Text("name.in_home_assistant")) for who, it in stored.items()
     ]

@@ -34,6 +34,8 @@ from ..edits.missing import Existence
 from ..edits.planner import Planner
 from ..edits.records import Record
 from ..edits.requests import find, is_visible, require_visible
+from ..wording.edits import answers_story
+from ..wording.names import Names
 from . import sessions
 from .helpers import plan_helper
 from .replies import handed_over
@@ -233,6 +235,9 @@ async def _plan_step(  # noqa: PLR0913, PLR0917
     undoable = flow.sort in ("config", "discovered", "options")
     return Plan(
         summary=summary,
+        story=answers_story(
+            Names(scope.registries), flow.sort, flow.domain, entry, redacted(scope, answers)
+        ),
         effects=await impact_effects(deps, workspace, [(own, impact)], scope),
         run=run,
         diff=diff(summary, None, redacted(scope, answers)) if answers else "",

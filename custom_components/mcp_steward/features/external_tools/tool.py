@@ -19,6 +19,8 @@ from ...model.effects import Effect, Hazard
 from ...model.errors import Code, StewardError
 from ...model.plan import Outcome, Plan, Status
 from ...model.replies import Clean
+from ...model.story import Story
+from ...model.text import Text
 from ...model.trees import check_depth
 from ...model.values import as_list, as_plain, encode
 from ..base import Call, Tool
@@ -157,6 +159,7 @@ async def _plan(name: str, provider: ToolProvider, provided: ProvidedTool, call:
     shown = as_plain(call.scope.echo(arguments).value)
     return Plan(
         summary=f"Run {provided.name} of {provider.name}",
+        story=Story(Text("title.tool", tool=provided.name, provider=provider.name)),
         effects=[Effect(action=name, hazard=Hazard.UNRESOLVED)],
         run=run,
         diff=orjson.dumps(shown, option=orjson.OPT_INDENT_2).decode() if shown else "",

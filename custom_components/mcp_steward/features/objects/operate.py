@@ -8,6 +8,7 @@ from homeassistant.core import Context
 from ...changes.calls.plan import find_service, plan_call
 from ...changes.edits.effects import impact_effects
 from ...changes.edits.requests import find
+from ...changes.wording.edits import operation_story
 from ...kinds import kind_named
 from ...kinds.base import Action, Operation, ServiceCall
 from ...model import limits
@@ -82,6 +83,7 @@ async def plan_operation(call: Call, arguments: Mapping[str, Any]) -> Plan:
     )
     return Plan(
         summary=summary,
+        story=operation_story(scope, arguments["operation"].lower(), kind.name, item, data),
         effects=effects,
         run=run,
         payload=data,

@@ -23,6 +23,7 @@ from ...model.arguments import Arg
 from ...model.caller import Profile
 from ...model.errors import Code, StewardError
 from ...model.plan import Outcome, Plan, Status
+from ...model.text import Text
 from ...model.values import drop_empty, truncate
 from ..base import Call, Tool, always
 from ..references.subjects import subject
@@ -62,7 +63,11 @@ async def _rename(
         history=f"Stays with {old}: the recorder already has some for {new}." if taken else None,
         may_trigger=sorted(woken - call.scope.hidden)[:_LISTED],
     )
-    return f"rename {old} to {new}", rewriting, notes | _policy_note(call, [old])
+    return (
+        Text("summary.rename", old_id=old, new_id=new),
+        rewriting,
+        notes | _policy_note(call, [old]),
+    )
 
 
 async def _replace(
@@ -90,7 +95,7 @@ async def _replace(
         return "", rewriting, {}
     await planner.add(await rewriting.requests(things, replacement.held))
     notes = drop_empty(entities=pairs if kind == "device" else None) | _policy_note(call, pairs)
-    return f"replace {old} by {new}", rewriting, notes
+    return Text("summary.replace", old=old, new=new), rewriting, notes
 
 
 def _policy_note(call: Call, entity_ids: Iterable[str]) -> dict[str, str]:
@@ -127,7 +132,8 @@ async def _run(call: Call) -> Plan:
         skipped=uses.skipped(),
         note=_OUTSIDE if plan.run else None,
     )
-    return _telling(replace(plan, summary=summary), notes)
+    story = plan.story and replace(plan.story, title=summary)
+    return _telling(replace(plan, summary=summary, story=story), notes)
 
 
 async def _places(uses: Uses, left: Iterable[Use]) -> dict[str, list[Any]]:

@@ -1,0 +1,1 @@
+"""Putting changes into words that the owner can decide from."""
