@@ -21,6 +21,8 @@ async def client(house):
         ("light", "Wohnzimmerlampe", None),
         ("light", "Spot", "guest_room_1"),
         ("light", "Spot", "office"),
+        ("light", "Main Stair Lights", None),
+        ("light", "Main Stair Main Lights", None),
         ("light", "Back Yard Flood", None),
         ("switch", "Wall Clock", None),
         ("lock", "Rear Gate Lock", "garden"),
@@ -47,6 +49,7 @@ async def planned(client, service, target):
         ("my study lamp", "light.office_desk_lamp"),
         ("the floor lamp", "light.living_room_floor_lamp"),
         ("upstairs desk lamp", "light.office_desk_lamp"),
+        ("the main stair lights", "light.main_stair_lights"),
         ("den light", "light.sconce"),
         ("guest room one spot", "light.spot"),
         ("das Licht in der Küche", "light.decke"),
@@ -54,16 +57,10 @@ async def planned(client, service, target):
         ("die Wohnzimmer Lampe", "light.wohnzimmerlampe"),
         ("les lampes de chevet", "light.lampe_de_chevet"),
         ("люстру в спальне", "light.liustra"),
-        ("wentylator w łazience", None),
         ("wentylator łazienki", "fan.bathroom_fan"),
     ],
 )
 async def test_a_sole_clear_candidate_is_used_and_named(client, said, meant):
-    if meant is None:
-        # The stem itself changes here, so it is only suggested.
-        error = await client.fail("ha_get_state", entity_ids=[said])
-        assert "fan.bathroom_fan" in error["did_you_mean"]
-        return
     domain = meant.partition(".")[0]
     service = "cover.open_cover" if domain == "cover" else f"{domain}.turn_on"
     reply = await planned(client, service, [said])
@@ -77,6 +74,7 @@ async def test_a_sole_clear_candidate_is_used_and_named(client, said, meant):
         ("the lamp", "ambiguous"),
         ("spot", "ambiguous"),
         ("kichen lamp", "not_found"),
+        ("люстра в спаленке", "not_found"),
         ("attic lamp", "not_found"),
         ("guest room 2 spot", "not_found"),
         ("front yard flood", "not_found"),

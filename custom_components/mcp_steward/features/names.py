@@ -102,6 +102,9 @@ class Names:
             it for it in infos if self._fits(said, it, _has_part)
         ]
 
+        def by_nothing_but_its_name(info: EntityInfo) -> bool:
+            return without_fillers(words(text), self._meanings.rooms) in self._names(info)
+
         def by_whole_name(info: EntityInfo) -> bool:
             return any({*said} >= {*name} - FILLERS > set() for name in self._names(info))
 
@@ -114,7 +117,10 @@ class Names:
             return {*said} <= {*self._words(info, said), info.domain, info.device_class}
 
         narrowed = _narrowed(
-            fitting, lambda it: not (it.entity_category or it.hidden), by_whole_name
+            fitting,
+            lambda it: not (it.entity_category or it.hidden),
+            by_nothing_but_its_name,
+            by_whole_name,
         )
         by_name = len(narrowed) == 1 and by_whole_name(narrowed[0])
         chosen = _narrowed(

@@ -248,9 +248,10 @@ def _tiers(found: set[str], terms: list[_Term]) -> tuple[_Sets, set[str]]:
         exact = _among(exact, term.exact)
     sort = [keys for term in terms for keys in term.sort]
     suggested = [keys for term in terms for keys in term.suggested]
+    by_sort = _among(exact, sort), _among(exact, suggested), _among(clear, sort)
     tiers: _Sets = []
     seen: set[str] = set()
-    for keys in (_among(exact, sort + suggested), _among(clear, sort), exact, named, clear, found):
+    for keys in (*by_sort, exact, named, clear, found):
         tiers.append(keys - seen)
         seen |= keys
     return tiers, exact
