@@ -15,7 +15,6 @@ from tests.harness.watchdog import watchdog
 SOURCE = Path(__file__).parents[1] / "custom_components/mcp_steward"
 # The API lives on Home Assistant's loop, like the top level, and the child process has its own.
 _ELSEWHERE = ("api/", "sandbox/steward_child/", "compat/lookups.py")
-_ELSEWHERE += ("changes/calls/plan",)
 _BRIDGES = ("run_on", "call_on")
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 

@@ -26,7 +26,6 @@ _HOME_ASSISTANT = ("homeassistant.", "custom_components.")
 _ITERATING = {it.__iter__.__code__ for it in (UserDict, ItemsView, KeysView, ValuesView)}
 _SCHEMA = probatio.Schema.__call__.__code__
 _NEW_SCHEMA = probatio.Schema.__init__.__code__
-_PENDING = ("changes.calls.plan", "compat.services")
 # Both by id, since hashing a code object on every call is slow, and a schema has no hash.
 _watched = {}
 _safe_schemas = {id(it): it for it in cv.time_period_dict.validators}
@@ -71,7 +70,7 @@ def _our_caller(frame):
 
 
 def _is_breach(frame, caller):
-    if _module(caller) == _READER or _module(caller).removeprefix(_OURS).startswith(_PENDING):
+    if _module(caller) == _READER:
         return False
     if frame.f_code is _SCHEMA:
         return id(frame.f_locals["self"]) not in _safe_schemas

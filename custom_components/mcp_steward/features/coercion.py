@@ -33,7 +33,7 @@ _SAMPLES: dict[str, Any] = {
     "object": {},
 }
 _MOST_YAML = 256 * 1024
-_MOST_FAULTS = 25
+_MOST_ERRORS = 25
 
 
 def coerce(schema: Arg, arguments: Any, path: str = "") -> dict[str, Any]:
@@ -93,7 +93,7 @@ def _array(arg: Arg, value: Any, path: str, faults: list[StewardError]) -> list[
     return [
         _value(arg.items, it, f"{path}[{index}]", faults)
         for index, it in enumerate(items)
-        if not _blank(it) and len(faults) < _MOST_FAULTS
+        if not _blank(it) and len(faults) < _MOST_ERRORS
     ]
 
 

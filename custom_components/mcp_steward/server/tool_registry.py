@@ -71,7 +71,7 @@ class ToolRegistry:
         )
         wanted = [it for it in tools if it.name in pinned] if caller.compact else tools
         external = [it for it in wanted if it.name not in _BY_NAME]
-        shown = [it for it in wanted if it.name in _BY_NAME] + _fitting(external, pinned)
+        shown = [it for it in wanted if it.name in _BY_NAME] + _with_room(external, pinned)
         rest = {it.writes for it in tools if it not in shown}
         return shown + [
             it
@@ -94,8 +94,8 @@ class ToolRegistry:
         return tool
 
 
-def _fitting(tools: list[Tool], pinned: tuple[str, ...]) -> list[Tool]:
-    """Choose the borrowed tools that a list has room for. The compact tools reach the others."""
+def _with_room(tools: list[Tool], pinned: tuple[str, ...]) -> list[Tool]:
+    """Choose the external tools that a list has room for. The compact tools reach the others."""
     chosen, room = [], _EXTERNAL_BYTES
     for tool in sorted(tools, key=lambda it: it.name not in pinned)[:_MOST_EXTERNAL]:
         if (size := len(encode(tool.listing()))) <= room:

@@ -15,6 +15,7 @@ from ...automation.references import references
 from ...automation.routes import DIRECT
 from ...automation.services import GENERIC, acts_by_data
 from ...automation.targets import script_entity
+from ...compat import lookups
 from ...compat.services import ServiceInfo, async_service_names
 from ...const import DOMAIN, MASK
 from ...helpers.thread_bridge import call_on, run_on, yield_periodically
@@ -91,12 +92,7 @@ async def plan_call(  # noqa: PLR0913
         entities, data = _untargeted(scope, caller, info, target, data)
         batches = [Batch(info, data)]
     _check_named(scope, info, data)
-    # With a target alone, a schema has nothing to ask of Home Assistant's loop.
-    validated = (
-        await call_on(hass.loop, _async_validate, batches)
-        if data or not target
-        else _async_validate(batches)
-    )
+    validated = await call_on(hass.loop, _async_validate, batches)
 
     expected: dict[str, Expectation] = {}
     errors: list[StewardError] = []
@@ -223,7 +219,7 @@ def _untargeted(
         raise StewardError(Code.INVALID, f"{service} needs its entities named one by one.")
     flat = {key: ids[0] if len(ids) == 1 else list(ids) for key, ids in target.items()}
     data = {**data, **flat}
-    own = {entry.entry_id for entry in info.hass.config_entries.async_entries(DOMAIN)}
+    own = {entry.entry_id for entry in lookups.config_entries(info.hass, DOMAIN)}
     if own.intersection(strings(data)):
         raise StewardError(
             Code.DENIED, "This integration's own entry is never open to an assistant."

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, ClassVar
 
 from ...automation.index import BehaviorIndex
 from ...config_files.access import is_yaml
@@ -161,6 +161,7 @@ class Contents:
     """Of the objects inside. They are checked and judged like any other, but not loaded."""
     parts: Sequence[Edit] = ()
     """Of the other keys, and of the YAML files that are not part of the configuration."""
+    effect: ClassVar[Effect] = Effect(action="edit the configuration", kind=File.name)
     impact: Impact = field(default_factory=Impact)
     notes: dict[str, Any] = field(default_factory=dict)
 

@@ -1,4 +1,4 @@
-"""Turning intents into one checked plan."""
+"""Turning edit requests into one checked plan."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -9,9 +9,8 @@ from homeassistant.core import Context
 from ...helpers.thread_bridge import compute, yield_if_busy, yield_periodically
 from ...kinds import KINDS, require_editable
 from ...kinds.base import Edit, EditRequest, Item, Workspace
-from ...kinds.files.file import File
 from ...model import limits
-from ...model.effects import Effect, Hazard
+from ...model.effects import Hazard
 from ...model.errors import Code, StewardError, raise_all
 from ...model.plan import Outcome, Plan, Status
 from ...model.validation import pointer
@@ -32,14 +31,14 @@ from .requests import edit_for, hash_of, joined, patch_runs
 from .transaction import commit
 
 _LISTED = 10
-_MOST_FAULTS = 25
+_MOST_ERRORS = 25
 
 
 class Planner:
     """Plans one change. Each edit sees the ones before it."""
 
-    def __init__(self, services: PlannerDeps, workspace: Workspace, scope: CallerScope) -> None:
-        self._services = services
+    def __init__(self, deps: PlannerDeps, workspace: Workspace, scope: CallerScope) -> None:
+        self._deps = deps
         self.workspace = workspace
         self._scope = scope
         self._requests: dict[tuple[str, str], EditRequest] = {}
@@ -48,13 +47,13 @@ class Planner:
         """Whether what an undo brings back is judged as if the caller had written it."""
 
     async def add(self, requests: Sequence[EditRequest]) -> None:
-        """Stage intents, and raise with the faults of all of them."""
+        """Stage requests, and raise with the errors of all of them."""
         if len(requests) > limits.STEPS_PER_CHANGE:
             raise StewardError(Code.LIMIT, f"A change has at most {limits.STEPS_PER_CHANGE} steps.")
         errors: list[StewardError] = []
         # A patch costs as much as its whole object, so those that follow each other go as one.
         runs = patch_runs(requests)[::-1]
-        while runs and len(errors) < _MOST_FAULTS:
+        while runs and len(errors) < _MOST_ERRORS:
             await yield_if_busy()
             run = runs.pop()
             try:
@@ -72,9 +71,9 @@ class Planner:
 
     async def _stage(self, request: EditRequest) -> None:
         require_editable(request.kind)
-        work_out = file_edit if request.kind == File.name else edit_for
+        work_out = file_edit if KINDS[request.kind].is_text else edit_for
         edit, guessing = await work_out(self.workspace, self._scope, request)
-        await vet_templates(self._services.sandbox, self._scope, edit)
+        await vet_templates(self._deps.sandbox, self._scope, edit)
         edit = await KINDS[edit.kind].stage(self.workspace, edit)
         others = await KINDS[edit.kind].side_edits(self.workspace, edit)
         key = self.note(edit)
@@ -104,7 +103,7 @@ class Planner:
             or it.moved_from
             or not await compute(same, it.before, it.after)
             # Its masked text is the same when an undo puts a secret back.
-            or (it.kind == File.name and it.restoring)
+            or (KINDS[it.kind].is_text and it.restoring)
         ]
         if not edits:
             known = (
@@ -119,11 +118,10 @@ class Planner:
         judged = [*edits, *contents.edits]
         warnings = await self._check(judged)
         new = [replace(it, restoring=False) for it in judged] if self.anew else judged
-        effects = await effects_of(self._services, workspace, scope, new, self._guessing)
+        effects = await effects_of(self._deps, workspace, scope, new, self._guessing)
         if contents.parts or contents.impact.hazards:
-            own = Effect(action="edit the configuration", kind=File.name)
             effects += await impact_effects(
-                self._services, workspace, [(own, contents.impact)], scope
+                self._deps, workspace, [(contents.effect, contents.impact)], scope
             )
         if (
             atomic
@@ -153,8 +151,8 @@ class Planner:
             try:
                 results = await commit(workspace, record, files, context)
             finally:
-                self._services.config_index.stale.update(it.kind for it in judged)
-            await announce(self._services, edits, context)
+                self._deps.config_index.stale.update(it.kind for it in judged)
+            await announce(self._deps, edits, context)
             details = _listing(
                 [await _result(scope, *it) for it in results[:_LISTED]], len(results)
             )
@@ -192,11 +190,11 @@ class Planner:
     async def _contents(self, edits: Sequence[Edit]) -> Contents:
         """Take in the objects that change with a file, as if each had been asked for."""
         contents = await contents_of(
-            self._services.behaviors, self.workspace, self._scope, edits, anew=self.anew
+            self._deps.behaviors, self.workspace, self._scope, edits, anew=self.anew
         )
         for edit in (*contents.edits, *contents.parts):
-            await vet_templates(self._services.sandbox, self._scope, edit)
-        asked = next((it for it in self._requests.values() if it.kind == File.name), None)
+            await vet_templates(self._deps.sandbox, self._scope, edit)
+        asked = next((it for it in self._requests.values() if KINDS[it.kind].is_text), None)
         for edit in contents.edits:
             key = self.note(edit)
             if asked:
@@ -204,7 +202,7 @@ class Planner:
         return contents
 
     async def _check(self, edits: Sequence[Edit]) -> list[str]:
-        workspace, config_index = self.workspace, self._services.config_index
+        workspace, config_index = self.workspace, self._deps.config_index
         existence = Existence(workspace, self._scope)
         errors: list[StewardError] = []
         warnings: list[str] = []
@@ -213,10 +211,10 @@ class Planner:
         async for edit in yield_periodically(edits):
             request = self._requests.get((edit.kind, edit.id)) or EditRequest(kind=edit.kind)
             if edit.after is not None:
-                faults, tolerated = await check(
+                issues, tolerated = await check(
                     workspace, existence, edit, allow_missing=request.allow_missing
                 )
-                errors += [as_error(edit, it, several=len(edits) > 1) for it in faults]
+                errors += [as_error(edit, it, several=len(edits) > 1) for it in issues]
                 warnings += [f"{pointer(it.path) or edit.id}: {it.message}" for it in tolerated]
                 warnings += KINDS[edit.kind].warnings(workspace, edit)
             elif users := still_using(config_index, workspace, self._scope, edit):

@@ -9,8 +9,6 @@ from ...config_files import Draft
 from ...config_files.access import is_yaml
 from ...kinds import KINDS
 from ...kinds.base import Edit, Workspace
-from ...kinds.files.file import File
-from ...kinds.files.judging import OBJECTS
 from ...model.errors import Code, StewardError, raise_all
 from ...model.plan import Plan
 from ...model.text import Text
@@ -57,7 +55,7 @@ async def plan_undo(planner: Planner, scope: CallerScope, change_id: str, record
 def _recall_text(files: Draft, record: Record, edit: Edit) -> None:
     """Let a deleted object come back as it was written, though its old place is gone."""
     hunks = (hunk for it in record.files if it.file == edit.file for hunk in it.patch.hunks)
-    for hunk in hunks if edit.before is None and edit.kind in OBJECTS else ():
+    for hunk in hunks if edit.before is None and KINDS[edit.kind].is_yaml_domain else ():
         with suppress(YamlEditError):
             document = Document.parse(dedent("".join(hunk.old).replace("\r\n", "\n")))
             for path in ((), (0,), (edit.id,)):
@@ -76,7 +74,7 @@ def _steps(edit: Edit) -> list[Edit]:
 def _keep_later_comments(files: Draft, record: Record) -> None:
     """A comment that someone has written since stays, though the lines around it go."""
     written = "".join(line for it in record.files for hunk in it.patch.hunks for line in hunk.new)
-    texts = {it.id for it in record.edits if it.kind == File.name}
+    texts = {it.id for it in record.edits if KINDS[it.kind].is_text}
     for change in files.changes():
         if is_yaml(file := change.file) and change.after is not None and file not in texts:
             before, after = files.unedited().document(file), files.document(file)
@@ -133,7 +131,7 @@ async def _others_stay(
     """The old lines could redefine an anchor that a later object uses."""
     kind = KINDS[name]
     # All that changes in a file that goes back as a whole is judged as its contents.
-    whole = {edit.id for edit in reversals if edit.kind == File.name}
+    whole = {edit.id for edit in reversals if KINDS[edit.kind].is_text}
     sides = []
     for side, edits in ((now, [it.reversed() for it in reversals]), (trial, reversals)):
         # Ids are looked up on each side, since one that is made from a place changes with it.

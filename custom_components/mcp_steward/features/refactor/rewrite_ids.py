@@ -69,7 +69,7 @@ def _without(text: str, ids: Mapping[str, str]) -> str:
     return text
 
 
-async def respell(files: Draft, ids: Mapping[str, str]) -> None:
+async def rewrite_ids(files: Draft, ids: Mapping[str, str]) -> None:
     """Make the staged edits again in the text as it was, where they changed more than the ids."""
     for change in files.changes():
         if ids and is_yaml(change.file):

@@ -31,7 +31,7 @@ from ..references.tool import current_uses
 from ..references.uses import Use, Uses
 from .edits import Rewriting
 from .replacing import Replacement, paired
-from .rewrite_ids import respell
+from .rewrite_ids import rewrite_ids
 
 _LISTED = 20
 _OUTSIDE = "Anything outside Home Assistant (Node-RED, voice bridges, apps) keeps the old id."
@@ -111,7 +111,7 @@ async def _run(call: Call) -> Plan:
     uses, planner = await current_uses(call), call.planner()
     work_out = _rename if call.arguments["mode"] == "rename" else _replace
     summary, rewriting, notes = await work_out(call, uses, planner)
-    await respell(planner.workspace.files, rewriting.ids)
+    await rewrite_ids(planner.workspace.files, rewriting.ids)
     plan, left = await planner.plan(atomic=True), rewriting.left
     edits = [it for it in planner.workspace.planned.values() if it.kind != "entity"]
     hass = planner.workspace.hass

@@ -9,6 +9,7 @@ from homeassistant.core import Context
 from homeassistant.util import ensure_unique_string, slugify
 
 from ...automation.behavior import Behavior, Revision
+from ...automation.references import references
 from ...compat import loading, lookups
 from ...compat.blueprints import async_fill_in
 from ...compat.components import require_loaded
@@ -20,7 +21,7 @@ from ...model.errors import Code, StewardError
 from ...model.near import nearest
 from ...model.trees import at
 from ...model.validation import ValidationIssue
-from ...model.values import ENTITY_ID, drop_empty, encode, strings
+from ...model.values import ENTITY_ID, drop_empty, encode
 from ...yamledit import same
 from ..base import Edit, Impact, Item, Kind, Workspace
 from .blueprint_files import blueprint_file, blueprint_paths
@@ -219,7 +220,7 @@ class YamlObject(Kind):
         issues = await run_on(
             hass.loop, loading.async_issues(hass, self.name, unnumbered(edit.id), config)
         )
-        issues += self._stranded(workspace, edit)
+        issues += await self._stranded(workspace, edit)
         issues += self._ineffective(workspace, edit)
         if "use_blueprint" not in edit.after:
             return issues
@@ -246,7 +247,7 @@ class YamlObject(Kind):
             return []
         return [f"{edit.id}: Home Assistant runs only one {self.name} with the id '{key}'."]
 
-    def _stranded(self, workspace: Workspace, edit: Edit) -> list[ValidationIssue]:
+    async def _stranded(self, workspace: Workspace, edit: Edit) -> list[ValidationIssue]:
         """Without an id, an object's entity id follows its name."""
         old_name = (
             edit.before.get(self.name_key)
@@ -259,8 +260,8 @@ class YamlObject(Kind):
             return []
         entity_id = self._entity_id(workspace, edit)
         for domain in loading.PLATFORMS:
-            for user in workspace.files.objects(domain):
-                if any(entity_id in ENTITY_ID.findall(text) for text in strings(user.data)):
+            async for user in yield_periodically(workspace.files.objects(domain)):
+                if any(it.id == entity_id for it in references(user.data)):
                     message = (
                         f"Renaming it changes {entity_id}, which {user.file}:{user.line} uses. "
                         "Give it an id first."
