@@ -187,12 +187,15 @@ def aimed_at(
     names, rest = _literals(action.get("entity_id"))
     entity_sets, fixed = entities(rest, Source.FIXED if written else Source.HOME), {}
     for key in TARGET_KEYS[1:]:
-        fixed[key], rest = _literals(action.get(key))
-        entity_sets += places(key[:-3], rest)
+        if key in action.fields or action.is_open_ended:
+            fixed[key], rest = _literals(action.get(key))
+            entity_sets += places(key[:-3], rest)
     if not (names or entity_sets or any(fixed.values())):
         return {}
     domains = domains_of(registries, service)
-    sure = layout.flattened(entity_ids(registries, names)) | layout.placed(fixed)
+    sure = layout.flattened(entity_ids(registries, names))
+    if fixed:
+        sure |= layout.placed(fixed)
     if ALL in sure:
         sure |= everything_in(registries, domains)
     if entity_sets and not written and _is_an_integrations(registries, service):

@@ -35,7 +35,12 @@ async def consequences(
     revisions = [it for impact in impacts for it in impact.revisions]
     # A lone revision is judged by its own difference, and needs no place in the walk.
     planned = {
-        it.owner: it.after for it in revisions if it.after and not it.on_tap and len(impacts) > 1
+        it.owner: it.after
+        for it in revisions
+        if it.after
+        and not it.on_tap
+        and len(impacts) > 1
+        and it.after is not behaviors.loaded.get(it.owner)
     }
     moves: dict[str, set[tuple[str, str]]] = {}
     for entity_id, places in (it for impact in impacts for it in impact.moved.items()):
