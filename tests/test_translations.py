@@ -7,7 +7,13 @@ import re
 
 import pytest
 
+from custom_components.mcp_steward.features.audit.checks import CHECKS
+from custom_components.mcp_steward.features.catalog import TOOLS
+from custom_components.mcp_steward.kinds import KINDS
+from custom_components.mcp_steward.model.effects import Hazard
+from custom_components.mcp_steward.model.errors import Code
 from custom_components.mcp_steward.model.text import ENGLISH, PREFIX, Text
+from homeassistant.helpers.entity_registry import RegistryEntryDisabler
 from tests.harness import CommandError
 
 PACKAGE = Path(__file__).parents[1] / "custom_components/mcp_steward"
@@ -30,8 +36,37 @@ def test_each_key_in_the_code_exists_and_is_given_its_placeholders():
     for place, key, given in found:
         assert ENGLISH.knows(key), (place, key)
         wanted = set(re.findall(r"\{(\w+)\}", ENGLISH.strings[PREFIX + key]))
-        is_list = key.startswith("list.") and given == {"items"}
+        is_list = key.startswith("list.") and "items" in given
         assert is_list or None in given or given - {"count"} == wanted - {"count"}, (place, key)
+
+
+def keys_in_the_code():
+    """Return the strings that look like keys, in the files that use texts."""
+    groups = "|".join({it.removeprefix(PREFIX).partition(".")[0] for it in ENGLISH.strings})
+    sources = (it.read_text() for it in PACKAGE.rglob("*.py"))
+    key = re.compile(rf'(?<!f)"((?:{groups})\.[a-z_.]+)"')
+    return {it for source in sources if "Text(" in source for it in key.findall(source)}
+
+
+def test_a_key_that_is_chosen_at_run_time_exists():
+    named = {
+        "cause.code": Code,
+        "hazard": [it.name.lower() for it in Hazard],
+        "kind": KINDS,
+        "check": CHECKS,
+        "tool": [it.name for it in TOOLS],
+        "disabler": RegistryEntryDisabler,
+    }
+    keys = keys_in_the_code() | {f"{group}.{it}" for group, names in named.items() for it in names}
+    assert [it for it in sorted(keys) if not ENGLISH.knows(it)] == []
+    assert [it.title for it in TOOLS] == [Text(f"tool.{it.name}") for it in TOOLS]
+
+
+def test_the_texts_have_the_form_that_hassfest_asks_for():
+    for key, text in ENGLISH.strings.items():
+        assert re.fullmatch(r"[a-z0-9]+([._][a-z0-9]+)*", key)
+        assert text == text.strip()
+        assert not re.search(r"'\{\w+\}'|<[a-z/].*>|https?://", text), key
 
 
 def test_a_text_is_an_english_string_that_survives_a_copy():

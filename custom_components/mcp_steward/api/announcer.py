@@ -22,7 +22,9 @@ _LOGGER = logging.getLogger(__name__)
 
 EVENT_CHANGE = f"{DOMAIN}_change"
 SIGNAL_UPDATE: SignalType[str] = SignalType(f"{DOMAIN}_update")
-"""Names what is new: `changes` or `settings`."""
+"""Names what is new: `changes`, `findings` or `settings`."""
+_AT_ONCE = {"priority": "high", "ttl": 0}
+"""Without these, Android may hold a push back until the screen is on, and the request has expired."""
 
 
 class Announcer:
@@ -81,8 +83,9 @@ class Announcer:
         if data["status"] == Status.PENDING:
             self.waiting.add(change_id)
             self._async_notify(change_id)
-            link = _link(change_id)
-            self._async_push(change_id, self._text("waiting"), url=link, clickAction=link)
+            # iOS opens `url`, and Android `clickAction`.
+            link = dict.fromkeys(("url", "clickAction"), _link(change_id))
+            self._async_push(change_id, self._text("waiting"), **link, **_AT_ONCE)
         elif change_id in self.waiting:
             self.waiting.remove(change_id)
             persistent_notification.async_dismiss(self._hass, _tag(change_id))
@@ -104,7 +107,7 @@ class Announcer:
         persistent_notification.async_create(self._hass, message, NAME, _tag(change_id))
 
     @callback
-    def _async_push(self, change_id: str, message: str, **more: str) -> None:
+    def _async_push(self, change_id: str, message: str, **more: Any) -> None:
         data = {"title": NAME, "message": message, "data": {"tag": _tag(change_id), **more}}
         for phone in self._store.settings.phones:
             self._hass.async_create_task(self._async_send(phone, data))

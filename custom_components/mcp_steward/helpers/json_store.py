@@ -1,4 +1,4 @@
-"""What assistants keep for later, in private stores of our own."""
+"""What assistants and the owner keep for later, in private stores of our own."""
 
 from typing import Any
 
@@ -31,7 +31,7 @@ class JsonStore:
         hass.data.setdefault(self._key, await self._store(hass).async_load() or {})
 
     async def put(self, hass: HomeAssistant, key: str, config: Any) -> None:
-        """Save one at once, or remove it for None. Call it from our loop, in a change's turn."""
+        """Save one at once, or remove it for None. Call it from our loop, one call at a time."""
         configs = await self.read(hass) | {key: config}
         await run_on(hass.loop, self._async_save(hass, {k: it for k, it in configs.items() if it}))
 
@@ -49,9 +49,10 @@ class JsonStore:
 NOTES = JsonStore("notes")
 SNAPSHOTS = JsonStore("snapshots")
 SNIPPETS = JsonStore("snippets")
+PUT_ASIDE = JsonStore("findings")
 
 
 async def async_remove_stores(hass: HomeAssistant) -> None:
     """Remove every store, for when the integration is removed."""
-    for store in (NOTES, SNAPSHOTS, SNIPPETS):
+    for store in (NOTES, SNAPSHOTS, SNIPPETS, PUT_ASIDE):
         await store.async_remove(hass)

@@ -15,6 +15,7 @@ from homeassistant.helpers.translation import recursive_flatten
 from homeassistant.util.json import load_json_object
 
 from ..const import DOMAIN
+from .values import truncate
 
 CATEGORY = "config_panel"
 PREFIX = f"component.{DOMAIN}.{CATEGORY}."
@@ -69,7 +70,10 @@ class Translator:
         if template is None:
             return " ".join(self._value(name, it) for name, it in values.items() if name != _KEY)
         if key.startswith("list."):
-            *first, last = [self._value("", it) for it in values["items"]] or [""]
+            items = [self._value("", it) for it in values["items"]]
+            if self is ENGLISH and "most" in values:
+                items = truncate(items, values["most"])
+            *first, last = items or [""]
             return template.format(first=", ".join(first), last=last) if first else last
         return _PLACEHOLDER.sub(lambda it: self._value(it[1], values.get(it[1], "")), template)
 
@@ -113,6 +117,11 @@ ENGLISH = Translator(recursive_flatten(PREFIX, _ENGLISH))
 def known(key: str, fallback: str) -> str:
     """Return the text with this key if there is one, or else the fallback."""
     return Text(key) if ENGLISH.knows(key) else fallback
+
+
+def listed(items: Sequence[Any], most: int) -> Text:
+    """Join values with commas. The owner is shown them all, and a model only the first few."""
+    return Text("list.comma", items=items, most=most)
 
 
 def any_of(items: Sequence[Any]) -> Text:

@@ -41,6 +41,7 @@ from ..policy.policy import Policy
 from ..policy.store import PolicyStore
 from ..sandbox import Sandbox
 from ..sandbox.interpreter import Interpreter
+from .findings import Findings
 from .mcp_server import create_server
 from .pipeline import Pipeline
 from .reports import Reports
@@ -92,7 +93,8 @@ class App:
         self.pipeline: Pipeline = Pipeline(self.context, self.policy, self.tool_registry, self.log)
         self.speaker_prompt = partial(speaker_prompt, self.context)
         self.reports = Reports(self.context, self.tool_registry)
-        self.scheduled_audit = ScheduledAudit(self.reports)
+        self.findings = Findings(self.reports)
+        self.scheduled_audit = ScheduledAudit(self.reports, self.findings)
         self.exchange = partial(exchange, create_server(self.pipeline, self.tool_registry, version))
 
     def workspace(self) -> Workspace:

@@ -25,6 +25,11 @@ class Reports:
         self._tool_registry = tool_registry
         self.policy = context.policy
 
+    @property
+    def home_version(self) -> object:
+        """Differs once a registry has changed, or we have edited anything."""
+        return self._context.behaviors.registries.version, self._context.engine.edits_begun
+
     async def scope(self, caller: Caller | None = None) -> CallerScope:
         """Return what the caller and every client may all see.
 

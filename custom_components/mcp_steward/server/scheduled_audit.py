@@ -4,25 +4,28 @@ from collections.abc import Hashable
 import time
 from typing import Any
 
-from homeassistant.core import CoreState
+from homeassistant.core import CoreState, HomeAssistant
 
 from ..features.audit.finding import Severity
 from ..features.audit.repairs import MORE, Repair, async_open_repairs, async_set_repairs
-from ..features.audit.report import Group
-from ..helpers.thread_bridge import call_on
-from ..model.values import digest
+from ..features.audit.wording import worded
+from ..helpers.thread_bridge import call_on, run_on
+from ..helpers.translation import async_get_translator
 from ..policy.scope import CallerScope
+from .findings import Findings
 from .reports import Reports
 
 # After a start, devices take a while to come back. And what was mended should not stay for days.
 _PAUSE_SECONDS = 600
 _REPAIRS = 20
+_NAMED = 20
 
 
 class ScheduledAudit:
     """Follows the setting `audit_hours`. Turning it on audits at once."""
 
-    def __init__(self, reports: Reports) -> None:
+    def __init__(self, reports: Reports, findings: Findings) -> None:
+        self._findings = findings
         self._reports = reports
         self._policy = reports.policy
         self._hass = reports.policy.store.hass
@@ -43,6 +46,8 @@ class ScheduledAudit:
         if hours != self._hours:
             self._hours, self._due = hours, now
             if not hours:
+                # What was ignored under Repairs stays aside once its Repair is gone.
+                await self._findings.aside()
                 await call_on(hass.loop, async_set_repairs, hass, {})
         if not hours or hass.state is not CoreState.running:
             return
@@ -60,31 +65,33 @@ class ScheduledAudit:
 
     async def _audit(self, scope: CallerScope, only: set[str] | None) -> None:
         report = await self._reports.findings(scope, [])
-        found = {
-            _key(it): at for at, it in enumerate(report.groups) if it.severity != Severity.INFO
-        }
-        chosen = [key for key in found if only is None or key in only][:_REPAIRS]
-        repairs = {}
-        for key in chosen:
-            (line,) = await report.lines(slice(found[key], found[key] + 1))
-            repairs[key] = _repair(scope.scrub(line))
-        if len(found) > len(chosen) and (only is None or MORE in only):
-            repairs[MORE] = Repair(MORE, {"count": str(len(found) - len(chosen))})
-        await call_on(self._hass.loop, async_set_repairs, self._hass, repairs)
+        aside = await self._findings.aside()
+        found = {it.key: it for it in report.groups if it.severity != Severity.INFO}
+        wanted = [key for key in found if only is None or key in only]
+        # Those that are put aside have an ignored Repair, and leave their places to the others.
+        active = [key for key in wanted if key not in aside][:_REPAIRS]
+        lines = [
+            worded(report, found[key]) | {"aside": key in aside}
+            for key in wanted
+            if key in aside or key in active
+        ]
+        more = len(found.keys() - aside) - len(active) if only is None or MORE in only else 0
+        await run_on(self._hass.loop, _async_raise(self._hass, lines, more))
+        await self._findings.forget_mended(report)
 
 
-def _key(group: Group) -> str:
-    """The same while the fault is, though its wording changes, so that ignoring it lasts."""
-    first = group.members[0]
-    return digest(
-        [group.check, first.alike or [first.place.kind, first.place.id, first.place.path]]
-    )
+async def _async_raise(hass: HomeAssistant, lines: list[dict[str, Any]], more: int) -> None:
+    """A Repair's placeholders are not translated, so they are given in the home's language."""
+    translator = await async_get_translator(hass, with_core=True)
+    repairs = {it["key"]: _repair(it) for it in translator.translate(lines)}
+    if more:
+        repairs[MORE] = Repair(MORE, {"count": str(more)})
+    async_set_repairs(hass, repairs)
 
 
 def _repair(line: dict[str, Any]) -> Repair:
-    subject = line.get("name") or line.get("id", "")
-    where = ":".join(str(line[it]) for it in ("file", "line") if it in line)
-    parts = (line["message"], ", ".join(line.get("also", ())), where)
+    parts = (line["text"], ", ".join(line["also"][:_NAMED]), line.get("place"))
     # The description is Markdown, where these stay text only inside a code span.
     details = "\n\n".join(f"`{' '.join(it.replace('`', "'").split())}`" for it in parts if it)
-    return Repair("finding", {"subject": subject, "details": details}, line["severity"])
+    placeholders = {"subject": line["title"], "details": details}
+    return Repair("finding", placeholders, line["severity"], line["aside"])

@@ -7,6 +7,7 @@ from . import (
     changes,  # noqa: F401  # Importing declares their commands.
     clients,  # noqa: F401  # Importing declares their commands.
     consent,  # noqa: F401  # Importing declares their commands.
+    findings,  # noqa: F401  # Importing declares their commands.
     live,  # noqa: F401  # Importing declares their commands.
     policy,  # noqa: F401  # Importing declares their commands.
     previews,  # noqa: F401  # Importing declares their commands.

@@ -11,8 +11,10 @@ from homeassistant.components.websocket_api import (
 )
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers.dispatcher import async_dispatcher_connect
+from homeassistant.helpers.issue_registry import EVENT_REPAIRS_ISSUE_REGISTRY_UPDATED
 
 from ...const import DOMAIN
+from ...features.audit.repairs import async_is_about_a_finding
 from ..announcer import SIGNAL_UPDATE
 from .base import COMMANDS
 
@@ -27,7 +29,15 @@ def _subscribe(hass: HomeAssistant, connection: ActiveConnection, msg: dict[str,
     def send(topic: str) -> None:
         connection.send_event(msg["id"], {"topic": topic})
 
-    connection.subscriptions[msg["id"]] = async_dispatcher_connect(hass, SIGNAL_UPDATE, send)
+    stops = (
+        async_dispatcher_connect(hass, SIGNAL_UPDATE, send),
+        hass.bus.async_listen(
+            EVENT_REPAIRS_ISSUE_REGISTRY_UPDATED,
+            callback(lambda _: send("findings")),
+            async_is_about_a_finding,
+        ),
+    )
+    connection.subscriptions[msg["id"]] = lambda: [stop() for stop in stops]
     connection.send_result(msg["id"])
 
 

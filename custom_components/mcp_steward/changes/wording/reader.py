@@ -1,7 +1,7 @@
 """The journal as the owner reads it, in their own language."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from homeassistant.util import dt as dt_util
@@ -58,6 +58,10 @@ class Reader:
             "is_edit": change.is_edit,
             "can_undo": can_undo and not (change.is_final or change.undone_by),
         }
+
+    def translate(self, data: Any) -> Any:
+        """Put each text in some data into the reader's language, with names in the place of ids."""
+        return replace(self.translator, name_of=Names(self.scope.registries).find).translate(data)
 
     def caller_name(self, name: str) -> str:
         """Translate the names that stand for an unknown person. Any other stays as it is."""

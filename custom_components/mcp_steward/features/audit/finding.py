@@ -6,9 +6,12 @@ from enum import StrEnum
 from typing import Any
 
 from ...kinds.index.configs import IndexedConfig
+from ...model.text import Text
 from ...model.trees import Path
 
 type Step = dict[str, Any]
+
+SEVERAL = "#"
 
 
 class Severity(StrEnum):
@@ -49,7 +52,10 @@ class Finding:
     severity: Severity
     place: Place
     message: str
-    alike: str | None = None
-    """What is said of several, with # for their number. Findings that share it are folded."""
+    alike: Text | None = None
+    """What is said of several, with `SEVERAL` as its count. Findings that share it are folded."""
     advise: Callable[[], Awaitable[Advice]] | None = None
     """Called only for the findings that are shown, since near matches are costly."""
+    for_owner: Text | None = None
+    """Takes the place of a message that has a validator's words or an internal id."""
+    alike_for_owner: Text | None = None

@@ -19,6 +19,7 @@ class Repair:
     translation_key: str
     placeholders: dict[str, str]
     severity: str = "warning"
+    is_ignored: bool = False
 
 
 @callback
@@ -29,6 +30,29 @@ def async_open_repairs(hass: HomeAssistant, *, inactive: bool = False) -> set[st
         for (domain, key), issue in ir.async_get(hass).issues.items()
         if domain == DOMAIN and key.startswith(_PREFIX) and (issue.active or inactive)
     }
+
+
+@callback
+def async_ignored_repairs(hass: HomeAssistant) -> dict[str, bool]:
+    """Tell for each finding that has a Repair whether that is ignored."""
+    registry = ir.async_get(hass)
+    return {
+        key: registry.issues[DOMAIN, _PREFIX + key].dismissed_version is not None
+        for key in async_open_repairs(hass, inactive=True) - {MORE}
+    }
+
+
+@callback
+def async_ignore_repair(hass: HomeAssistant, key: str, ignore: bool) -> None:  # noqa: FBT001
+    """Ignore a finding's Repair, or stop ignoring it, if it has one."""
+    if ir.async_get(hass).async_get_issue(DOMAIN, _PREFIX + key):
+        ir.async_ignore_issue(hass, DOMAIN, _PREFIX + key, ignore)
+
+
+@callback
+def async_is_about_a_finding(data: ir.EventIssueRegistryUpdatedData) -> bool:
+    """Filter the events of the issue registry."""
+    return data["domain"] == DOMAIN and data["issue_id"].startswith(_PREFIX)
 
 
 @callback
@@ -46,3 +70,5 @@ def async_set_repairs(hass: HomeAssistant, repairs: Mapping[str, Repair]) -> Non
             translation_key=_PREFIX + repair.translation_key,
             translation_placeholders=repair.placeholders,
         )
+        if repair.is_ignored:
+            async_ignore_repair(hass, key, ignore=True)

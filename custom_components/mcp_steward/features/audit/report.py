@@ -9,10 +9,10 @@ from ...config_files.secret_tags import is_secret_tag
 from ...helpers.thread_bridge import yield_periodically
 from ...model.trees import along, leaves
 from ...model.validation import pointer
-from ...model.values import drop_empty, encode, truncate
+from ...model.values import digest, drop_empty, encode, truncate
 from ...policy.redaction.text import mask_quotes
 from .context import AuditContext
-from .finding import Advice, Finding, Place, Severity, Step
+from .finding import SEVERAL, Advice, Finding, Place, Severity, Step
 
 _RANKS = {severity: rank for rank, severity in enumerate(Severity)}
 _EXAMPLES = 5
@@ -31,6 +31,14 @@ class Group:
     def severity(self) -> Severity:
         """That of its worst member."""
         return self.members[0].severity
+
+    @property
+    def key(self) -> str:
+        """The same for as long as the fault is there. It is stored, and so is its form."""
+        first = self.members[0]
+        return digest(
+            [self.check, first.alike or [first.place.kind, first.place.id, first.place.path]]
+        )
 
 
 async def ranked(found: Sequence[tuple[str, Finding]], *, fold: bool) -> list[Group]:
@@ -76,26 +84,31 @@ class Report:
             lines.append(self.context.scope.echo(line) if self.context.draft else line)
         return lines
 
-    async def _line(self, group: Group) -> dict[str, Any]:
-        first, *others = group.members
-        message, place = first.message, first.place
+    def message(self, finding: Finding) -> str:
+        """Return a finding's message, which must not quote a value that is written as a secret."""
+        place = finding.place
         written = list(along(place.entry.item.config, place.path))[-1] if place.entry else None
         if any(is_secret_tag(it) for _, it in leaves(written)):
-            message = mask_quotes(message)
+            return mask_quotes(finding.message)
+        return finding.message
+
+    async def _line(self, group: Group) -> dict[str, Any]:
+        first, *others = group.members
+        message = self.message(first)
         if others and first.alike:
-            message = f"{first.alike.replace('#', str(len(group.members)), 1)} One: {message}"
+            message = f"{first.alike.replace(SEVERAL, str(len(group.members)), 1)} One: {message}"
         if len(message) > _MESSAGE:
             # Cut afterwards, a secret or a hidden id would no longer be recognised.
             shown = message if self.context.draft else self.context.scope.scrub(message)
             message = f"{shown[:_MESSAGE]}..."
         advice = [await it.advise() for it in group.members[:_FIXED_AT_ONCE] if it.advise]
-        fix = _steps(advice)
+        fix = fix_steps(advice)
         mended = sum(bool(it.fix) for it in advice)
         return drop_empty(
             severity=group.severity.value,
             check=group.check,
             message=message,
-            **self._where(first.place),
+            **self.where(first.place),
             count=len(group.members) if others else None,
             also=truncate([_label(it.place, first.place) for it in others], _EXAMPLES),
             did_you_mean=list(advice[0].near) if advice and not fix else None,
@@ -103,7 +116,8 @@ class Report:
             fix_covers=mended if 0 < mended < len(group.members) else None,
         )
 
-    def _where(self, place: Place) -> dict[str, Any]:
+    def where(self, place: Place) -> dict[str, Any]:
+        """Return a place with its file and line."""
         where: dict[str, Any] = {"kind": place.kind, "id": place.id}
         if place.entry is None:
             return where
@@ -126,5 +140,6 @@ def _label(place: Place, first: Place) -> str:
     return place.id if place.kind == first.kind else f"{place.kind} {place.id}"
 
 
-def _steps(advice: Iterable[Advice]) -> list[Step]:
+def fix_steps(advice: Iterable[Advice]) -> list[Step]:
+    """Return the steps of several fixes, each once."""
     return list({encode(step): step for it in advice for step in it.fix}.values())

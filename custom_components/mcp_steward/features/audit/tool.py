@@ -17,6 +17,7 @@ from ...model.arguments import Arg, limit, texts
 from ...model.errors import Code, StewardError
 from ...model.near import nearest
 from ...model.replies import Page
+from ...model.text import Text
 from ...model.values import drop_empty, truncate
 from ...policy.scope import CallerScope
 from ..base import Call, Tool
@@ -93,7 +94,7 @@ async def audit(  # noqa: PLR0913
             async for finding in check.run(context):
                 found.append((check.name, finding))
         except Exception as err:  # noqa: BLE001
-            context.gaps.append(f"It did not finish: {deps.policy.explain(err, scope)['error']}")
+            context.gaps.append(Text("gap.failed", error=deps.policy.explain(err, scope)["error"]))
     return Report(
         context,
         await ranked(found, fold=fold),

@@ -4,7 +4,8 @@ from collections.abc import AsyncIterator, Iterator
 
 from ....automation.variables import signature
 from ....helpers.thread_bridge import yield_periodically
-from ....model.values import as_list, digest, truncate
+from ....model.text import Text, listed
+from ....model.values import as_list, digest
 from ..context import TOGGLE, AuditContext, Check, LoadedAutomation
 from ..finding import Finding, Severity
 
@@ -55,8 +56,13 @@ async def _run(context: AuditContext) -> AsyncIterator[Finding]:
             yield Finding(
                 Severity.WARNING,
                 automation.place(),
-                f"On the same trigger, it sets {', '.join(truncate([*over], 3))} to {ours} and "
-                f"{rival.entity_id} to {theirs}. Whichever comes last wins.",
+                Text(
+                    "finding.fight",
+                    entities=listed([*over], 3),
+                    ours=ours,
+                    rival=rival.entity_id,
+                    theirs=theirs,
+                ),
             )
 
 

@@ -6,8 +6,9 @@ from homeassistant.helpers import device_registry as dr, entity_registry as er
 
 from ....compat import lookups
 from ....index.registries import device_name
+from ....model.text import Text
 from ..context import AuditContext, Check
-from ..finding import Finding, Place, Severity
+from ..finding import SEVERAL, Finding, Place, Severity
 
 
 async def _run(context: AuditContext) -> AsyncIterator[Finding]:
@@ -18,7 +19,10 @@ async def _run(context: AuditContext) -> AsyncIterator[Finding]:
         if known and known.disabled_by is er.RegistryEntryDisabler.USER:
             place = Place("entity", info.entity_id)
             yield Finding(
-                Severity.INFO, place, f"{info.name} is disabled.", "# entities are disabled."
+                Severity.INFO,
+                place,
+                Text("finding.disabled", name=info.name),
+                Text("findings.disabled_entities", count=SEVERAL),
             )
     by_user = (
         it.id
@@ -26,11 +30,21 @@ async def _run(context: AuditContext) -> AsyncIterator[Finding]:
         if it.disabled_by is dr.DeviceEntryDisabler.USER
     )
     async for device in context.devices(by_user):
-        message = f"{device_name(device)} is disabled."
-        yield Finding(Severity.INFO, Place("device", device.id), message, "# devices are disabled.")
+        message = Text("finding.disabled", name=device_name(device))
+        yield Finding(
+            Severity.INFO,
+            Place("device", device.id),
+            message,
+            Text("findings.disabled_devices", count=SEVERAL),
+        )
     async for entry in context.entries("automation"):
         if context.is_off(entry):
-            yield Finding(Severity.INFO, Place.of(entry), "It is off.", "# automations are off.")
+            yield Finding(
+                Severity.INFO,
+                Place.of(entry),
+                Text("finding.off"),
+                Text("findings.off", count=SEVERAL),
+            )
 
 
 CHECK = Check("disabled", _run, on_request=True)

@@ -8,8 +8,9 @@ from homeassistant.helpers import entity_registry as er
 from ....automation.references import is_switched_off
 from ....compat import lookups
 from ....helpers.thread_bridge import yield_periodically
+from ....model.text import Text
 from ..context import AuditContext, Check
-from ..finding import Finding, Place, Severity
+from ..finding import SEVERAL, Finding, Place, Severity
 from ..fixes import changing
 
 
@@ -38,8 +39,12 @@ async def _run(context: AuditContext) -> AsyncIterator[Finding]:
             yield Finding(
                 Severity.WARNING,
                 Place.of(entry, it.path),
-                f"It uses {known.entity_id}, which is disabled (by: {known.disabled_by}).",
-                f"# objects use the disabled {known.entity_id}.",
+                Text(
+                    "finding.uses_disabled",
+                    entity=known.entity_id,
+                    by=Text(f"disabler.{known.disabled_by}"),
+                ),
+                Text("findings.uses_disabled", count=SEVERAL, entity=known.entity_id),
                 enable if by_default else None,
             )
 

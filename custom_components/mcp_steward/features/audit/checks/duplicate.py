@@ -5,15 +5,10 @@ from collections.abc import AsyncIterator
 from ....helpers.thread_bridge import yield_periodically
 from ....index.entity_info import EntityInfo
 from ....index.registries import Device, device_name
-from ....model.values import digest, truncate
+from ....model.text import Text, listed
+from ....model.values import digest
 from ..context import AuditContext, Check, LoadedAutomation
-from ..finding import Finding, Place, Severity
-
-_SAME = {
-    "entity": "name, domain and area",
-    "device": "name, area and integration",
-    "automation": "triggers, conditions and actions",
-}
+from ..finding import SEVERAL, Finding, Place, Severity
 
 
 def _of_entity(info: EntityInfo) -> str | None:
@@ -49,16 +44,22 @@ async def _twins(context: AuditContext) -> AsyncIterator[list[Place]]:
             yield places
 
 
+def _named(place: Place) -> str:
+    """An automation's id means nothing to the owner."""
+    return place.entry.item.name if place.entry else place.id
+
+
 async def _run(context: AuditContext) -> AsyncIterator[Finding]:
     async for places in _twins(context):
         if len(places) > 1:
             first, *others = sorted(places, key=lambda it: it.id)
-            same = _SAME[first.kind]
+            same = Text(f"same.{first.kind}")
             yield Finding(
                 Severity.INFO,
                 first,
-                f"It has the same {same} as {', '.join(truncate([it.id for it in others], 3))}.",
-                f"# sets have the same {same}.",
+                Text("finding.duplicate", same=same, others=listed([it.id for it in others], 3)),
+                Text("findings.duplicate", count=SEVERAL, same=same),
+                for_owner=Text("finding.duplicate", same=same, others=list(map(_named, others))),
             )
 
 

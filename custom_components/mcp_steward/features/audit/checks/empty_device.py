@@ -5,8 +5,9 @@ from itertools import filterfalse
 
 from ....index.registries import device_name
 from ....kinds.index.configs import index_key
+from ....model.text import Text
 from ..context import AuditContext, Check
-from ..finding import Finding, Place, Severity
+from ..finding import SEVERAL, Finding, Place, Severity
 
 
 async def _run(context: AuditContext) -> AsyncIterator[Finding]:
@@ -23,8 +24,8 @@ async def _run(context: AuditContext) -> AsyncIterator[Finding]:
             yield Finding(
                 Severity.INFO,
                 Place("device", device.id),
-                f"{device_name(device)} has no entities, and nothing uses it.",
-                "# devices have no entities.",
+                Text("finding.empty_device", name=device_name(device)),
+                Text("findings.empty_device", count=SEVERAL),
             )
 
 

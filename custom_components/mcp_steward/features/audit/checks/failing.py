@@ -9,6 +9,7 @@ from ....compat import traces
 from ....helpers.thread_bridge import yield_periodically
 from ....index.targets import entity_ids
 from ....kinds.index.configs import IndexedConfig
+from ....model.text import Text
 from ....model.trees import Path, leaves
 from ....model.values import VALUELESS, strings
 from ....policy.redaction.text import mask_quotes
@@ -56,6 +57,7 @@ async def _run(context: AuditContext) -> AsyncIterator[Finding]:
                 Severity.ERROR,
                 automation.place(it.path),
                 f"Its service will refuse this: {it.message}",
+                for_owner=Text("finding.refused_data"),
             )
             for it in (await data.faults(config, named) if is_open else ())
             if not is_switched_off(raw, it.path)
@@ -91,8 +93,7 @@ def _conversions(context: AuditContext, automation: LoadedAutomation) -> Iterato
             yield Finding(
                 Severity.ERROR,
                 automation.place(path),
-                f"It fails if it runs now: a template makes a number of {entity_id}, which is "
-                f"{state.state}. Give float or int a default, or test has_value first.",
+                Text("finding.no_number", entity=entity_id, state=Text(f"valueless.{state.state}")),
             )
 
 
@@ -111,7 +112,7 @@ def _is_guarded(context: AuditContext, automation: LoadedAutomation, entity_id: 
 
 async def _from_traces(context: AuditContext, automation: LoadedAutomation) -> Finding | None:
     if traces.trace_id(context.hass, automation.entity_id) is None:
-        context.gaps.append(f"{automation.entity_id} has no id, so its runs are not kept.")
+        context.gaps.append(Text("gap.no_traces", automation=automation.entity_id))
         return None
     kept = await traces.runs(context.hass, automation.entity_id)
     runs = [it for it in kept if it.outcome in ("error", "finished")]
@@ -132,6 +133,9 @@ async def _from_traces(context: AuditContext, automation: LoadedAutomation) -> F
         Severity.ERROR if failed[0] is runs[0] else Severity.WARNING,
         automation.place(),
         f"{which} failed (run_id {failed[0].id}): {cause}",
+        for_owner=Text("finding.runs_failed", count=len(failed), runs=len(runs))
+        if len(failed) > 1
+        else Text("finding.run_failed"),
     )
 
 

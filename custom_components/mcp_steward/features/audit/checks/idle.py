@@ -7,8 +7,9 @@ from homeassistant.util import dt as dt_util
 
 from ....compat import lookups
 from ....helpers.thread_bridge import yield_periodically
+from ....model.text import Text
 from ..context import AuditContext, Check
-from ..finding import Finding, Severity
+from ..finding import SEVERAL, Finding, Severity
 
 _LONG = timedelta(days=90)
 
@@ -22,7 +23,7 @@ async def _run(context: AuditContext) -> AsyncIterator[Finding]:
         since = last or ((known := lookups.entity(context.hass, entity_id)) and known.created_at)
         if not isinstance(since, datetime) or now - since <= _LONG:
             return None
-        return f"It last ran {(now - since).days} days ago." if last else "It has never run."
+        return Text("finding.idle", days=(now - since).days) if last else Text("finding.never_ran")
 
     async for automation in yield_periodically(await context.automations()):
         if message := fault(automation.entity_id):
@@ -30,7 +31,7 @@ async def _run(context: AuditContext) -> AsyncIterator[Finding]:
                 Severity.INFO,
                 automation.place(),
                 message,
-                f"# automations that are on have not run in {_LONG.days} days.",
+                Text("findings.idle", count=SEVERAL, days=_LONG.days),
             )
 
 

@@ -12,7 +12,7 @@ from ....automation.listeners import EVENT, Listener, Role
 from ....automation.triggers import Change as StateChange, can_fire
 from ....helpers.thread_bridge import yield_periodically
 from ....index.registries import Groups
-from ....model.values import truncate
+from ....model.text import Text, listed
 from ..context import TOGGLE, AuditContext, Check, LoadedAutomation
 from ..finding import Finding, Severity
 
@@ -30,12 +30,16 @@ async def _run(context: AuditContext) -> AsyncIterator[Finding]:
             automations_and_scripts, key=lambda it: (it.entry is not context.draft, it.entity_id)
         )
         if context.draft in (None, ordered[0].entry):
-            others = ", ".join(truncate([it.entity_id for it in ordered[1:]], 4))
+            others, through = (
+                listed([it.entity_id for it in ordered[1:]], 4),
+                listed(sorted(entities), 4),
+            )
             yield Finding(
                 Severity.WARNING,
                 ordered[0].place(),
-                f"{f'It and {others} set each other' if others else 'It sets itself'} off through "
-                f"{', '.join(truncate(sorted(entities), 4))}, and no condition or wait ends that.",
+                Text("finding.loop", others=others, entities=through)
+                if others
+                else Text("finding.own_loop", entities=through),
             )
 
 

@@ -4,8 +4,9 @@ from collections.abc import AsyncIterator
 
 from ....helpers.batteries import NEARLY_EMPTY, low_batteries
 from ....index.entity_info import EntityInfo
+from ....model.text import Text
 from ..context import AuditContext, Check
-from ..finding import Finding, Place, Severity
+from ..finding import SEVERAL, Finding, Place, Severity
 
 _CHARGED_DOMAINS = ("device_tracker", "lawn_mower", "vacuum")
 _CHARGED_CLASSES = ("battery_charging", "energy_storage", "power")
@@ -31,12 +32,14 @@ async def _run(context: AuditContext) -> AsyncIterator[Finding]:
         seen.add(owner)
         if not any(map(_is_recharged, context.family(info))):
             urgent = level <= NEARLY_EMPTY
-            reading = f"at {level:g}%" if info.domain == "sensor" else "low"
+            name = context.owner_name(info)
             yield Finding(
                 Severity.WARNING if urgent else Severity.INFO,
                 Place("entity", info.entity_id),
-                f"The battery of {context.owner_name(info)} is {reading}.",
-                f"# batteries are {'nearly empty' if urgent else 'getting low'}.",
+                Text("finding.battery_at", name=name, level=level)
+                if info.domain == "sensor"
+                else Text("finding.battery_low", name=name),
+                Text("findings.battery_empty" if urgent else "findings.battery_low", count=SEVERAL),
             )
 
 

@@ -8,10 +8,11 @@ from typing import Any
 from ....automation.mentions import key_of
 from ....automation.parser import parse_triggers
 from ....automation.references import is_switched_off
+from ....model.text import Text
 from ....model.trees import Path, at, leaves
 from ....model.values import ENTITY_ID
 from ..context import AuditContext, Check
-from ..finding import Finding, Severity
+from ..finding import SEVERAL, Finding, Severity
 from ..fixes import replacing
 
 _ID, _TEXT = r"""\s*['"](\w+\.\w+)['"]\s*""", r"""\s*['"]([^'"\\]*)['"]\s*"""
@@ -62,12 +63,12 @@ async def _run(context: AuditContext) -> AsyncIterator[Finding]:
                 new = kept | {"condition": "state", "entity_id": found[1], "state": found[2]}
                 if isinstance(old, dict) or isinstance(spot[-1], int):
                     advise = partial(replacing, context, place, old, new)
-            what = f"{name} {'condition' if is_condition else 'trigger'}"
+            what = Text(f"form.{name}_{'condition' if is_condition else 'trigger'}")
             yield Finding(
                 Severity.INFO,
                 place,
-                f"A {what} could replace this template, and is checked when it is loaded.",
-                f"# templates could each be a {what}.",
+                Text("finding.native_form", form=what),
+                Text("findings.native_form", count=SEVERAL, form=what),
                 advise,
             )
 

@@ -10,6 +10,7 @@ from ....automation.behavior import Condition, Trigger
 from ....automation.states import STATES
 from ....helpers.thread_bridge import yield_periodically
 from ....index.targets import entity_ids
+from ....model.text import Text, listed
 from ....model.trees import Path
 from ....model.values import ENTITY_ID, VALUELESS, as_list
 from ..context import AuditContext, Check, LoadedAutomation
@@ -55,7 +56,7 @@ async def _run(context: AuditContext) -> AsyncIterator[Finding]:
     async for automation in yield_periodically(await context.armed()):
         is_untriggered = automation.entry.kind == "automation" and not automation.behavior.triggers
         if is_untriggered and not context.is_used(automation.entity_id):
-            message = "It has no enabled trigger, and nothing else runs it."
+            message = Text("finding.untriggered")
             yield Finding(Severity.INFO, automation.place(), message)
         for finding in _faults(context, automation):
             yield finding
@@ -77,12 +78,10 @@ def _faults(context: AuditContext, automation: LoadedAutomation) -> Iterator[Fin
         possible = list(dict.fromkeys(it for each in ranges for it in each or ()))
         if not ranges or not all(ranges) or _can_be(possible, wanted):
             continue
-        names = ", ".join(it.entity_id for it in states[:3] if it)
-        ending = (
-            "this condition never passes" if "condition" in part else "this trigger never fires"
-        )
+        names = listed([it.entity_id for it in states if it], 3)
+        ending = Text("finding.never_passes" if "condition" in part else "finding.never_fires")
         if key is None:
-            message = f"{names} is never a number, so {ending}."
+            message = Text("finding.never_number", entities=names, ending=ending)
             yield Finding(Severity.ERROR, automation.place(path), message)
             continue
         place = automation.place((*path, key))
@@ -91,8 +90,13 @@ def _faults(context: AuditContext, automation: LoadedAutomation) -> Iterator[Fin
         yield Finding(
             Severity.ERROR,
             place,
-            f"{names} is never {wanted[0]!r}, so {ending}. "
-            f"Its states are: {', '.join(possible[:12])}.",
+            Text(
+                "finding.never_state",
+                entities=names,
+                state=repr(wanted[0]),
+                ending=ending,
+                states=listed(possible, 12),
+            ),
             advise=partial(replacing, context, place, wanted[0], meant[0])
             if len(meant) == 1
             else None,

@@ -8,8 +8,9 @@ from homeassistant.helpers import device_registry as dr
 from ....index.entity_info import EntityInfo
 from ....index.registries import Device, device_name, parent_of
 from ....model.near import slug, words
+from ....model.text import Text
 from ..context import AuditContext, Check
-from ..finding import Finding, Place, Severity
+from ..finding import SEVERAL, Finding, Place, Severity
 from ..fixes import changing
 
 _FIXTURES = (
@@ -51,8 +52,8 @@ async def _run(context: AuditContext) -> AsyncIterator[Finding]:
         return Finding(
             Severity.INFO,
             place,
-            f"{name} is in no area.",
-            f"# {plural} are in no area.",
+            Text("finding.no_area", name=name),
+            Text(f"findings.no_area_{plural}", count=SEVERAL),
             partial(changing, context, place, {"area_id": [*named.values()][0]}) if clear else None,  # noqa: RUF015
         )
 

@@ -5,8 +5,9 @@ from collections.abc import AsyncIterator
 from ....compat.loading import PLATFORMS
 from ....compat.traces import load_error
 from ....kinds.index.configs import IndexedConfig
+from ....model.text import Text, listed
 from ..context import AuditContext, Check
-from ..finding import Finding, Place, Severity
+from ..finding import SEVERAL, Finding, Place, Severity
 
 
 async def _run(context: AuditContext) -> AsyncIterator[Finding]:
@@ -16,15 +17,22 @@ async def _run(context: AuditContext) -> AsyncIterator[Finding]:
     for problem in context.files.problems:
         if problem.fatal:
             message = f"Home Assistant could not start with this: {problem.message}"
-            yield Finding(Severity.ERROR, Place("file", problem.file), message)
+            yield Finding(
+                Severity.ERROR,
+                Place("file", problem.file),
+                message,
+                for_owner=Text("finding.broken_file", line=problem.line)
+                if problem.line
+                else Text("finding.unreadable_file"),
+            )
 
 
 def _fault(context: AuditContext, entry: IndexedConfig) -> Finding | None:
     item, place = entry.item, Place.of(entry)
     twins = context.files.find(entry.kind, item.facts.get("shared_id", item.id))
     if len(twins) > 1 and item.entity_id is None:
-        places = ", ".join(f"{it.file}:{it.line}" for it in twins[:5])
-        return Finding(Severity.ERROR, place, f"Only one with this id is loaded, of: {places}.")
+        places = listed([f"{it.file}:{it.line}" for it in twins], 5)
+        return Finding(Severity.ERROR, place, Text("finding.shared_id", places=places))
     info, state = (
         context.registries.entities.get(item.entity_id or ""),
         context.state(item.entity_id or ""),
@@ -38,13 +46,14 @@ def _fault(context: AuditContext, entry: IndexedConfig) -> Finding | None:
         return Finding(
             Severity.WARNING,
             place,
-            "It is in the file, but not loaded. Reload; if that fails, the log has the cause.",
-            f"# {entry.kind}s are not loaded.",
+            Text("finding.not_loaded"),
+            Text(f"findings.{entry.kind}s_not_loaded", count=SEVERAL),
         )
     if state.state != "unavailable":
         return None
     cause = load_error(context.hass, state.entity_id) if context.is_open(item.config) else None
-    return Finding(Severity.ERROR, place, f"It failed to load: {cause or 'the log has the cause.'}")
+    message = f"It failed to load: {cause or 'the log has the cause.'}"
+    return Finding(Severity.ERROR, place, message, for_owner=Text("finding.load_failed"))
 
 
 CHECK = Check("not_loaded", _run)

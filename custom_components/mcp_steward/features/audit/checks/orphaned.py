@@ -8,8 +8,9 @@ from homeassistant.core import CoreState
 from homeassistant.util import dt as dt_util
 
 from ....compat import lookups
+from ....model.text import Text, from_core
 from ..context import AuditContext, Check
-from ..finding import Finding, Place, Severity
+from ..finding import SEVERAL, Finding, Place, Severity
 from ..fixes import changing
 from .unavailable import failed_entry
 
@@ -19,7 +20,7 @@ _GRACE = timedelta(minutes=2)
 
 async def _run(context: AuditContext) -> AsyncIterator[Finding]:
     if context.hass.state is not CoreState.running:
-        context.gaps.append("Home Assistant is still starting.")
+        context.gaps.append(Text("gap.starting"))
         return
     down = context.registries.by_state["unavailable"]
     objects = context.entries()
@@ -38,12 +39,13 @@ async def _run(context: AuditContext) -> AsyncIterator[Finding]:
             and known.config_entry_id is None
             and known.platform in context.hass.config.components
         )
-        place, ending = Place("entity", info.entity_id), ", but still in use" if used else ""
+        place, key = Place("entity", info.entity_id), "orphan_in_use" if used else "orphan"
+        source = from_core(f"{known.platform}.title", known.platform)
         yield Finding(
             Severity.WARNING if used else Severity.INFO,
             place,
-            f"{info.entity_id} is no longer provided by {known.platform}{ending}.",
-            f"# entities are no longer provided by {known.platform}{ending}.",
+            Text(f"finding.{key}", entity=info.entity_id, integration=source),
+            Text(f"findings.{key}", count=SEVERAL, integration=source),
             partial(changing, context, place, None) if gone else None,
         )
 

@@ -6,9 +6,10 @@ from datetime import timedelta
 from homeassistant.util import dt as dt_util
 
 from ....helpers.thread_bridge import yield_periodically
+from ....model.text import Text, from_core
 from ....model.values import VALUELESS
 from ..context import AuditContext, Check
-from ..finding import Finding, Place, Severity
+from ..finding import SEVERAL, Finding, Place, Severity
 
 _SILENCE = timedelta(days=2)
 # These never hold still for days, as a door, a battery or the power of an idle plug may.
@@ -41,16 +42,20 @@ async def _run(context: AuditContext) -> AsyncIterator[Finding]:
             yield Finding(
                 Severity.WARNING,
                 Place("entity", info.entity_id),
-                f"{info.name} last reported {(now - state.last_reported).days} days ago.",
-                f"# sensors of {info.platform or 'no integration'} have stopped reporting.",
+                Text("finding.stale", name=info.name, days=(now - state.last_reported).days),
+                Text(
+                    "findings.stale",
+                    count=SEVERAL,
+                    integration=from_core(
+                        f"{info.platform}.title", info.platform or Text("name.no_integration")
+                    ),
+                ),
             )
     # Any other entity that has been quiet for that long shows that the clock has run.
     async for domain in yield_periodically(registries.by_domain.sets.keys() - {"sensor"}):
         if any(map(context.state, filter(is_silent, registries.by_domain[domain]))):
             return
-    context.gaps.append(
-        f"A restart resets report times, and the last one seems under {_SILENCE.days} days ago."
-    )
+    context.gaps.append(Text("gap.recent_restart", days=_SILENCE.days))
 
 
 CHECK = Check("stale", _run)

@@ -6,9 +6,9 @@ from homeassistant.config_entries import ConfigEntry, ConfigEntryState
 
 from ....compat import lookups
 from ....index.entity_info import EntityInfo
-from ....model.values import truncate
+from ....model.text import Text, from_core, listed
 from ..context import AuditContext, Check
-from ..finding import Finding, Place, Severity
+from ..finding import SEVERAL, Finding, Place, Severity
 
 
 def failed_entry(context: AuditContext, entity_id: str) -> ConfigEntry | None:
@@ -40,13 +40,19 @@ async def _run(context: AuditContext) -> AsyncIterator[Finding]:
         if usual and not entry and not any(map(context.is_used, ids)):
             continue
         source = info.platform or info.domain
+        key = "finding.unavailable" if whole else "finding.partly_unavailable"
+        words = Text(key, name=context.owner_name(info), entities=listed(ids, 3))
         why = f" Its integration is not running ({entry.state.value})." if entry else ""
-        name = context.owner_name(info)
         yield Finding(
             Severity.ERROR if entry else Severity.INFO if usual else Severity.WARNING,
             Place("entity", info.entity_id),
-            f"{name} is {'' if whole else 'partly '}unavailable: {', '.join(truncate(ids, 3))}.{why}",
-            f"# devices or entities of {source} are unavailable{', perhaps only idle' if usual and not entry else ''}.",
+            words + why if entry else words,
+            Text(
+                "findings.idle_or_unavailable" if usual and not entry else "findings.unavailable",
+                count=SEVERAL,
+                integration=from_core(f"{source}.title", source),
+            ),
+            for_owner=Text("finding.integration_down", finding=words) if entry else None,
         )
 
 

@@ -11,9 +11,11 @@ from ....compat import lookups
 from ....helpers.thread_bridge import yield_periodically
 from ....kinds.index.configs import IndexedConfig, index_key
 from ....model.near import nearest
+from ....model.text import Text, known
 from ....model.trees import at
+from ....model.values import REGISTRY_ID
 from ..context import AuditContext, Check
-from ..finding import Advice, Finding, Place, Severity
+from ..finding import SEVERAL, Advice, Finding, Place, Severity
 from ..fixes import is_slip, patched
 
 _HARMLESS = frozenset({"exclude", "include", "filter"})
@@ -32,13 +34,17 @@ async def _run(context: AuditContext) -> AsyncIterator[Finding]:
                 missing.setdefault(index_key(it.kind, it.id), []).append(it)
         for mentions in missing.values():
             first = mentions[0]
-            what = f"{'entity' if first.kind == 'maybe' else first.kind} '{first.id}'"
+            kind = "entity" if first.kind == "maybe" else first.kind
+            what = {"kind": known(f"unknown.{kind}", kind), "id": f"'{first.id}'"}
+            is_code = bool(REGISTRY_ID.fullmatch(first.id))
             yield Finding(
                 _severity(context, entry, first),
                 Place.of(entry, first.path),
-                f"There is no {what}.",
-                f"# objects name the unknown {what}.",
+                Text("finding.unknown", **what),
+                Text("findings.unknown", count=SEVERAL, **what),
                 partial(_advice, context, entry, mentions, once_real=first.id in removed),
+                for_owner=Text("finding.gone") if is_code else None,
+                alike_for_owner=Text("findings.gone", count=SEVERAL) if is_code else None,
             )
 
 

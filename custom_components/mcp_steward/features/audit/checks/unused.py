@@ -7,8 +7,9 @@ from ....compat import lookups
 from ....const import DOMAIN
 from ....kinds.index.configs import IndexedConfig, index_key
 from ....kinds.registries import entity_settings
+from ....model.text import Text
 from ..context import AuditContext, Check
-from ..finding import Finding, Place, Severity
+from ..finding import SEVERAL, Finding, Place, Severity
 from ..fixes import changing
 
 _INPUTS = ("input_", "counter.", "timer.", "schedule.")
@@ -16,14 +17,16 @@ _INPUTS = ("input_", "counter.", "timer.", "schedule.")
 
 async def _run(context: AuditContext) -> AsyncIterator[Finding]:
     if context.unread:
-        context.gaps.append("Not run: what could not be read may use any of them.")
+        context.gaps.append(Text("gap.unused"))
         return
     async for entry in context.entries("helper", "blueprint"):
         place = Place.of(entry)
         if entry.kind == "helper" and _is_unused_helper(context, entry):
             # No fix: a generated dashboard or an outside system may use it unseen.
-            message = "No configuration names this helper, and no voice assistant has it."
-            yield Finding(Severity.INFO, place, message, "# helpers seem unused.")
+            message = Text("finding.unused_helper")
+            yield Finding(
+                Severity.INFO, place, message, Text("findings.unused_helper", count=SEVERAL)
+            )
         # Home Assistant brings its own examples, and so do we.
         elif (
             entry.kind == "blueprint"
@@ -34,8 +37,8 @@ async def _run(context: AuditContext) -> AsyncIterator[Finding]:
             yield Finding(
                 Severity.INFO,
                 place,
-                "Nothing uses this blueprint.",
-                "# blueprints are unused.",
+                Text("finding.unused_blueprint"),
+                Text("findings.unused_blueprint", count=SEVERAL),
                 remove,
             )
     registries = context.registries
@@ -53,8 +56,8 @@ async def _run(context: AuditContext) -> AsyncIterator[Finding]:
             yield Finding(
                 Severity.INFO,
                 place,
-                "Nothing has or names this label.",
-                "# labels are unused.",
+                Text("finding.unused_label"),
+                Text("findings.unused_label", count=SEVERAL),
                 remove,
             )
 
