@@ -31,6 +31,20 @@ async def test_it_ends_in_the_exposed_entities_with_the_speakers_room_first(hous
         assert "workshop_light" not in await speaker.prompt()
 
 
+async def test_an_exposed_script_comes_with_its_purpose_and_fields(house, kitchen):
+    config = {
+        "description": "Waters the beds",
+        "fields": {"minutes": {}},
+        "sequence": [{"action": "light.turn_on", "target": {"entity_id": "light.garage_light"}}],
+    }
+    await (await house.client()).call(
+        "ha_set", kind="script", id="water", config=config, create=True
+    )
+    async_expose_entity(house.hass, "conversation", "script.water", should_expose=True)
+    assert 'script.water does "Waters the beds" takes data "minutes"' in await kitchen.prompt()
+    assert (await kitchen.do("script.water", minutes=5))["status"] == "applied"
+
+
 async def test_what_changes_comes_after_what_does_not(house, kitchen, setting):
     await setting(instructions=("Call me Captain.", ""))
     before = await kitchen.prompt()
