@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 type Reading = Callable[[App, dict[str, Any], Reader], Awaitable[Any]]
 
 _CHANGE_ID = {probatio.Required("change_id"): str}
-_DID_NOT_WORK = (Status.DENIED, Status.VOID, Status.FAILED)
+_DID_NOT_WORK = (Status.DENIED, Status.VOID, Status.FAILED, Status.UNKNOWN)
 
 
 async def async_read[T](
