@@ -51,7 +51,7 @@ class FlowDryRun:
     """What it would store, if it got to its end."""
     step: Step | None = None
     """Where it stopped, if not."""
-    faults: list[ValidationIssue] = field(default_factory=list)
+    issues: list[ValidationIssue] = field(default_factory=list)
     fields: list[Field] = field(default_factory=list)
 
 
@@ -92,7 +92,7 @@ async def async_dry_run(
         done.fields += flat(step.fields)
         if step.errors:
             texts = await async_texts(hass, domain, "options" if entry else "config")
-            done.faults = [
+            done.issues = [
                 ValidationIssue(step.say(texts, f"error.{it}", it)) for it in step.errors.values()
             ]
             break
@@ -104,14 +104,14 @@ async def async_dry_run(
         if seen is not None and step.id not in seen and not answers.concern(step.fields):
             break
         filled = answers.fill(step.fields, {})
-        done.faults = _faults(result["data_schema"], step, filled)
-        if done.faults:
+        done.issues = _issues(result["data_schema"], step, filled)
+        if done.issues:
             break
         try:
             valid = _validated(result["data_schema"], filled)
             result = await getattr(flow, f"async_step_{step.id}")(valid)
         except (probatio.Invalid, flows.AbortFlow) as err:
-            done.faults = [ValidationIssue(error_text(err))]
+            done.issues = [ValidationIssue(error_text(err))]
             break
     return done
 
@@ -121,7 +121,7 @@ def _validated(schema: probatio.Schema, filled: Mapping[str, Any]) -> Any:
     return visible(values)
 
 
-def _faults(
+def _issues(
     schema: probatio.Schema, step: Step, filled: Mapping[str, Any]
 ) -> list[ValidationIssue]:
     found = []

@@ -52,14 +52,14 @@ async def check(
     """Return the issues that the edit brings, and those that are only worth a warning."""
     kind = KINDS[edit.kind]
     invalid = [_discreet(edit, it) for it in await _invalid(workspace, edit)]
-    missing = await existence.faults(edit.after) if kind.has_body else []
+    missing = await existence.issues(edit.after) if kind.has_body else []
     if edit.restoring:
         return [], invalid + missing
     known: set[str] = set()
     if edit.before is not None and (invalid or missing):
         # Judged in the home as it is, without this change.
         now = workspace.fresh()
-        old = await existence.without_plan(now).faults(edit.before) if missing else []
+        old = await existence.without_plan(now).issues(edit.before) if missing else []
         if invalid and kind.has_body:
             with suppress(StewardError):
                 old += [
@@ -79,7 +79,7 @@ async def _invalid(workspace: Workspace, edit: Edit) -> list[ValidationIssue]:
     issues = await kind.check(workspace, edit)
     if kind.has_body:
         named = await compute(list, references(edit.after), data=edit.after)
-        issues = issues + await DataCheck(workspace.hass).faults(edit.after, named)
+        issues = issues + await DataCheck(workspace.hass).issues(edit.after, named)
     return issues
 
 

@@ -87,8 +87,8 @@ class Existence:
             )
         return kind == "blueprint"
 
-    async def faults(self, config: Any) -> list[ValidationIssue]:
-        """Return a fault for each thing that the config names and that is not there."""
+    async def issues(self, config: Any) -> list[ValidationIssue]:
+        """Return an issue for each thing that the config names and that is not there."""
         missing = [
             it
             async for it in yield_periodically(references(config))

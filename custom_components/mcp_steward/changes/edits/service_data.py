@@ -59,7 +59,7 @@ def _async_issues(
     except Exception:  # noqa: BLE001
         # An integration's validator may trip over data that lacks its templated part.
         return []
-    # A fault elsewhere may be about what a template or the step's target supplies.
+    # An issue elsewhere may be about what a template or the step's target supplies.
     return [it for it in issues if it.path and it.path[0] in fixed]
 
 
@@ -71,7 +71,7 @@ class DataCheck:
         self.answers: dict[str, list[ValidationIssue]] = {}
         """By the key of the call."""
 
-    async def faults(self, config: Any, named: Iterable[Reference]) -> list[ValidationIssue]:
+    async def issues(self, config: Any, named: Iterable[Reference]) -> list[ValidationIssue]:
         """Return the fixed values that their services would refuse, given a config's references."""
         calls = await compute(list, fixed_calls(config, named), data=config)
         await self.ask(calls)

@@ -42,7 +42,7 @@ async def plan_helper(
     done = await run_on(hass.loop, async_dry_run(hass, flow.domain, entry, answers, seen))
     if step := done.step:
         unanswered = {it.name for it in missing(step.fields, {}) if it.name not in given}
-        issues = [it for it in done.faults if not it.path or it.path[0] not in unanswered]
+        issues = [it for it in done.issues if not it.path or it.path[0] not in unanswered]
         raise_all([StewardError(Code.INVALID, it.message, path=pointer(it.path)) for it in issues])
         flow = replace(
             flow,

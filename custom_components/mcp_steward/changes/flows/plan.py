@@ -213,7 +213,7 @@ async def _plan_step(  # noqa: PLR0913, PLR0917
             StewardError(
                 Code.INVALID, it.message, path=pointer(it.path), did_you_mean=list(it.near)
             )
-            for it in await Existence(workspace, scope).faults(answers)
+            for it in await Existence(workspace, scope).issues(answers)
         ]
     )
     about = flow.context.get("issue_id") or (entry.title if entry else "")

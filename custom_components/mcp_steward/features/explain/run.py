@@ -73,7 +73,7 @@ async def explain_run(
             reply["answer"] = f"It is turned off. {reply['answer']}"
     issues = [
         it
-        for it in await existence.faults(behavior.config)
+        for it in await existence.issues(behavior.config)
         if not redactor.tells_hidden(it.message)
     ]
     missing = [

@@ -158,7 +158,7 @@ class Collection(Kind):
         if edit.file or not self.has_storage:
             return self._stage_yaml(workspace, edit, key)
         if edit.after is not None:
-            # `check` reports the faults, together with those of the other edits.
+            # `check` reports the issues, together with those of the other edits.
             with suppress(probatio.Invalid):
                 return replace(edit, after=self.shown(await self.validated(workspace, edit.after)))
         return edit

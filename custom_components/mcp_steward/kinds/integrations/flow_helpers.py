@@ -144,7 +144,7 @@ class FlowHelpers(Kind):
         had = entry.options if entry else {}
         fixed = {it.name for it in done.fields if it.settings.get("read_only")}
         fixed |= had.keys() - {*names, "name"}
-        issues = done.faults + [
+        issues = done.issues + [
             ValidationIssue(f"{key} is fixed once the helper exists; make a new one.", (key,))
             for key in sorted(fixed)
             if key in had and wanted.get(key, had[key]) != had[key]

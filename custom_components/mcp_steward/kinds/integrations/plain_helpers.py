@@ -79,12 +79,12 @@ class PlainHelpers(Collection):
 
     @override
     async def check(self, workspace: Workspace, edit: Edit) -> Any:
-        faults = await super().check(workspace, _real(edit))
+        issues = await super().check(workspace, _real(edit))
         if SECRET_INITIAL not in edit.after:
-            return faults
+            return issues
         # The validators quote the value.
         message = f"{SECRET_INITIAL} does not fit the other fields."
-        return [replace(it, message=message) if INITIAL in str(it).lower() else it for it in faults]
+        return [replace(it, message=message) if INITIAL in str(it).lower() else it for it in issues]
 
     @override
     async def impact(self, workspace: Workspace, edit: Edit) -> Impact:

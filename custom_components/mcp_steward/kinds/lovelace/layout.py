@@ -25,7 +25,7 @@ _ALWAYS_THERE = (MAIN, "api", "hassio", "local")
 async def dead_links(
     workspace: Workspace, edit: Edit, config_of: Callable[[str], Awaitable[Any]]
 ) -> list[ValidationIssue]:
-    """Return a fault for each link to a page or a view that does not exist."""
+    """Return an issue for each link to a page or a view that does not exist."""
     configs = {it.id: it.after for it in workspace.planned.values() if it.kind == edit.kind}
     configs[edit.id] = edit.after
     pages = {*panel_paths(workspace.hass), *_ALWAYS_THERE, *configs}

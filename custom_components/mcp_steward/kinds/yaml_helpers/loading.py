@@ -37,7 +37,7 @@ def _block(workspace: Workspace, definition: Definition, *, whole: bool) -> Any:
 async def validate(
     workspace: Workspace, definition: Definition, *, whole: bool
 ) -> list[ValidationIssue]:
-    """Return what Home Assistant objects to. One fault keeps it from loading the whole block."""
+    """Return what Home Assistant objects to. One issue keeps it from loading the whole block."""
     hass, key, inner = workspace.hass, definition.top_key, definition.inner
     if inner and not whole and definition.slug is None:
         inner = inner[0], 0
@@ -55,7 +55,7 @@ async def validate(
 
 
 def _in_config(definition: Definition, inner: Path, issue: ValidationIssue) -> ValidationIssue:
-    """Point a fault of the block at the helper's config."""
+    """Point an issue of the block at the helper's config."""
     path, own = issue.path, definition.own.spot.value
     if path[:1] == (definition.top_key,):
         path = path[2:]

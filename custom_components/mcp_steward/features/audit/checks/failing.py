@@ -59,7 +59,7 @@ async def _run(context: AuditContext) -> AsyncIterator[Finding]:
                 f"Its service will refuse this: {it.message}",
                 for_owner=Text("finding.refused_data"),
             )
-            for it in (await data.faults(config, named) if is_open else ())
+            for it in (await data.issues(config, named) if is_open else ())
             if not is_switched_off(raw, it.path)
         ]
         for finding in foreseen:
