@@ -182,6 +182,8 @@ class Names:
         """Return the key whose name is meant. The first of a key's names is the one to show."""
         wanted = slug(text)
         found = [key for key, texts in names.items() if wanted and wanted in map(slug, texts)]
+        # The id of an entity that is gone is not the spoken name of its device.
+        exact = exact or bool(ENTITY_ID.fullmatch(text.lower()))
         if not (found or exact) and (said := without_fillers(words(text), self._meanings.rooms)):
             own = {key: [{*words(it)} for it in texts] for key, texts in names.items()}
 
