@@ -1,4 +1,4 @@
-"""The owner's limits follow entities, areas and clients through every kind of rename."""
+"""The owner's limits follow entities, areas, clients and phones through every kind of rename."""
 
 import json
 
@@ -7,7 +7,9 @@ import pytest
 from custom_components.mcp_steward.features.search.tool import TOOL as SEARCH
 from custom_components.mcp_steward.helpers.thread_bridge import run_on
 from homeassistant.helpers import area_registry as ar, entity_registry as er
+from tests.api.test_push import APPS, register
 from tests.changes.test_approvals import fate
+from tests.harness import boot
 from tests.small_homes import settings, text
 
 LOCK = "lock.front_door"
@@ -171,6 +173,22 @@ async def test_a_renamed_client_and_area_keep_their_rule(home):
     namesake = await home.client(name="Tablet")
     assert await fate(client, service="light.turn_on", target=lamp) == "deny"
     assert await fate(namesake, service="light.turn_on", target=lamp) == "allow"
+
+
+async def test_a_phone_that_is_renamed_in_its_app(tmp_path):
+    async with boot(tmp_path, components=["mobile_app"], frontend=True) as house:
+        name = next(iter(APPS))
+        await settings(house, phones=[await register(house, name, f"{house.url}/unused")])
+        [entry] = house.hass.config_entries.async_entries("mobile_app")
+        kept = {key: entry.data[key] for key in ("app_version", "manufacturer", "model")}
+        update = {"type": "update_registration", "data": kept | {"device_name": "Sam's phone"}}
+        async with house.http.post(
+            f"{house.url}/api/webhook/{entry.data['webhook_id']}", json=update
+        ) as response:
+            assert response.status == 200
+        [phone] = (await stored(house))["phones"]
+        assert "sam" in phone
+        assert house.hass.services.has_service("notify", phone)
 
 
 async def test_names_that_the_first_release_stored_are_tied_when_it_opens(house):
