@@ -10,14 +10,14 @@ _BY_VERB = {
     "create": {_SET},
     "change": {_SET},
     "rename": {_SET, "ha_refactor"},
-    "configure": {_SET, "ha_run_flow"},
+    "configure": {"ha_run_flow"},
     "delete": {_DELETE},
 }
 DONE_BY = {
     _SET: ("ha_apply", "ha_operate", "ha_refactor", "ha_run_flow", "ha_undo"),
     _DELETE: ("ha_apply", "ha_operate", _SET, "ha_undo"),
     "ha_refactor": ("ha_undo",),
-    "ha_run_flow": ("ha_apply", _SET, "ha_undo"),
+    "ha_run_flow": ("ha_undo",),
     _CALL: ("ha_announce", "ha_operate"),
     "ha_operate": (_CALL,),
 }
