@@ -118,7 +118,9 @@ async def test_a_password_or_a_sign_in_is_handed_over(home, client, way):
 
 
 async def test_an_undo_changes_no_options_while_flows_are_off(home, client, entry):
-    await result(home, client, integration=entry.entry_id, flow="options", data={"interval": 9})
+    await client.call(
+        "ha_run_flow", integration=entry.entry_id, flow="options", data={"interval": 9}
+    )
     await home.ws("mcp_steward/settings/update", settings={"disabled_tools": ["ha_run_flow"]})
     try:
         assert "ha_run_flow" in str(await client.fail("ha_undo"))

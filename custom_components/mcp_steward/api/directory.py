@@ -83,7 +83,9 @@ class Directory:
         """Say why a text cannot be saved: it means nothing, or several things."""
         sort, known, name = place.sort, self._known[place.sort], text[:100]
         if meanings := self.meanings(sort, text):
-            message = Text("error.name_ambiguous", text_id=name, each_id=truncate(meanings, 5))
+            # As one string, since the items of a list would each be shown as that same name.
+            ids = ", ".join(truncate(meanings, 5))
+            message = Text("error.name_ambiguous", text_id=name, each_id=ids)
             return StewardError(Code.AMBIGUOUS, message, field=place.setting)
         names = {it.name.lower(): it.name for it in known.values()}
         near = [names[it] for it in nearest(text, names)] or [
