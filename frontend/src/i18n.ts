@@ -19,19 +19,23 @@ const UNITS = [
 
 let language = "en";
 let strings = LANGUAGES.en;
-let clock: Intl.DateTimeFormatOptions = {};
-let moments = new Intl.DateTimeFormat();
+let formats: Record<"moment" | "time" | "day" | "wall", Intl.DateTimeFormat>;
 
 export function followLocale(hass: Hass): void {
   const { time_format, time_zone } = hass.locale;
   language = hass.language;
   strings = LANGUAGES[language.split("-")[0]] ?? en;
-  clock = {
-    timeStyle: "short",
-    hourCycle: time_format === "12" ? "h12" : time_format === "24" ? "h23" : undefined,
-    timeZone: time_zone === "server" ? hass.config.time_zone : undefined,
+  const timeZone = time_zone === "server" ? hass.config.time_zone : undefined;
+  const hourCycle = time_format === "12" ? "h12" : time_format === "24" ? "h23" : undefined;
+  const format = (locale: string, options: Intl.DateTimeFormatOptions) =>
+    new Intl.DateTimeFormat(locale, { timeZone, ...options });
+  formats = {
+    moment: format(language, { dateStyle: "medium", timeStyle: "short", hourCycle }),
+    time: format(language, { timeStyle: "short", hourCycle }),
+    day: format(language, { dateStyle: "full" }),
+    // Swedish writes dates as ISO 8601 does.
+    wall: format("sv", { dateStyle: "short", timeStyle: "short" }),
   };
-  moments = new Intl.DateTimeFormat(language, { ...clock, dateStyle: "medium" });
 }
 
 export const t = (key: Key, values: Record<string, string | number> = {}): string =>
@@ -43,9 +47,22 @@ export const named = (group: string, word: string): string => strings[`${group}.
 /** The server gives times as ISO text or as seconds. */
 const date = (at: string | number) => new Date(typeof at === "number" ? at * 1000 : at);
 
-export const moment = (at: string | number): string => moments.format(date(at));
+export const moment = (at: string | number): string => formats.moment.format(date(at));
 
-export const timeOfDay = (at: number): string => date(at).toLocaleTimeString(language, clock);
+export const timeOfDay = (at: string | number): string => formats.time.format(date(at));
+
+export const day = (at: string | number): string => formats.day.format(date(at));
+
+/** A time as a date field holds it, `2027-01-31T18:30`, in the zone that the reader has chosen. */
+export const toWallClock = (at: number): string => formats.wall.format(date(at)).replace(" ", "T");
+
+export function fromWallClock(text: string): number {
+  const asUtc = (wall: string) => Date.parse(`${wall}Z`) / 1000;
+  const offset = (at: number) => asUtc(toWallClock(at)) - at;
+  const guess = asUtc(text);
+  // Twice, since the clocks may change between the guess and the time itself.
+  return guess - offset(guess - offset(guess));
+}
 
 export function relative(at: string | number): string {
   const seconds = (date(at).getTime() - Date.now()) / 1000;

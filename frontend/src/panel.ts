@@ -11,14 +11,17 @@ import "./pages/policy";
 import "./pages/settings";
 import "./pages/timeline";
 import "./pages/tools";
+import "./pages/welcome";
 import { alert, icon } from "./parts/controls";
 import { command, fire, ROOT, session } from "./session";
 import { styles } from "./styles";
+import { dropRepeatedTaps } from "./taps";
 import type { Hass, Settings } from "./types";
 
 const TABS = ["connect", "approvals", "timeline", "health", "tools", "policy", "settings"] as const;
-const PAGES = [...TABS, "authorize"] as const;
+const PAGES = [...TABS, "authorize", "welcome"] as const;
 const SETTLE_MS = 100;
+const RETRY_MS = 3000;
 
 @customElement("mcp-steward-panel")
 export class StewardPanel extends LitElement {
@@ -28,9 +31,17 @@ export class StewardPanel extends LitElement {
   @property({ attribute: false }) route = { path: "" };
   @state() private waiting = 0;
   @state() private readOnly = false;
+  /** The page for an address that names none. */
+  @state() private home?: "connect" | "welcome";
   private subscription?: Promise<() => Promise<void>>;
+  private retry?: number;
   private settling?: number;
   private page?: HTMLElement;
+
+  constructor() {
+    super();
+    dropRepeatedTaps(this);
+  }
 
   set hass(hass: Hass) {
     const old: Hass | undefined = session.hass;
@@ -44,17 +55,37 @@ export class StewardPanel extends LitElement {
 
   connectedCallback(): void {
     super.connectedCallback();
-    this.subscription = session.hass.connection.subscribeMessage(this.hear, {
-      type: "mcp_steward/subscribe",
-    });
+    session.hass.connection.addEventListener("ready", this.reconnect);
+    this.subscribe();
     void this.count();
   }
 
   disconnectedCallback(): void {
     super.disconnectedCallback();
+    session.hass.connection.removeEventListener("ready", this.reconnect);
+    clearTimeout(this.retry);
     // A lost connection has ended the subscription already.
     this.subscription?.then((stop) => stop()).catch(() => {});
   }
+
+  /** After a restart the command comes later than the connection, so this tries until it works. */
+  private subscribe(): void {
+    clearTimeout(this.retry);
+    const message = { type: "mcp_steward/subscribe" };
+    this.subscription = session.hass.connection.subscribeMessage(this.hear, message, {
+      resubscribe: false,
+    });
+    this.subscription.catch(() => {
+      const again = () => this.isConnected && session.hass.connection.connected && this.reconnect();
+      this.retry = window.setTimeout(again, RETRY_MS);
+    });
+  }
+
+  /** What happened in the meantime was not announced. */
+  private reconnect = (): void => {
+    this.subscribe();
+    this.hear();
+  };
 
   /** A burst of changes makes one reload. */
   private hear = (): void => {
@@ -71,8 +102,12 @@ export class StewardPanel extends LitElement {
       command<unknown[]>("changes/waiting"),
       command<Settings>("settings/get"),
     ]);
-    this.waiting = waiting.status === "fulfilled" ? waiting.value.length : 0;
-    this.readOnly = settings.status === "fulfilled" && settings.value.read_only;
+    if (waiting.status === "fulfilled") this.waiting = waiting.value.length;
+    if (settings.status === "fulfilled") {
+      this.readOnly = settings.value.read_only;
+      this.home = settings.value.reviewed ? "connect" : "welcome";
+    }
+    this.home ??= "connect";
   }
 
   protected updated(changed: PropertyValues): void {
@@ -94,7 +129,7 @@ export class StewardPanel extends LitElement {
 
   protected render() {
     const [, wanted, subject = ""] = this.route.path.split("/");
-    const current = PAGES.find((it) => it === wanted) ?? "connect";
+    const current = PAGES.find((it) => it === wanted) ?? this.home;
     const needsMenu = this.narrow || session.hass.dockedSidebar === "always_hidden";
     const menu = html`<button
       class="icon"
@@ -119,7 +154,7 @@ export class StewardPanel extends LitElement {
       </header>
       <main>
         ${this.readOnly ? alert("warning", t("read_only_now")) : nothing}
-        ${this.pageFor(current, subject)}
+        ${current ? this.pageFor(current, subject) : nothing}
       </main>`;
   }
 }

@@ -80,12 +80,13 @@ const frame = css`
   main {
     max-width: 880px;
     margin: auto;
-    padding: 16px 16px 32px;
+    /* The last buttons must be able to scroll clear of a toast. */
+    padding: 16px 16px 80px;
     overflow-wrap: anywhere;
   }
   @media (max-width: 600px) {
     main {
-      padding: 8px 8px 24px;
+      padding: 8px 8px 80px;
     }
     /* The fade says that there are more tabs. */
     nav {
@@ -296,6 +297,7 @@ const content = css`
     font: 12.5px/1.5 var(--ha-font-family-code, monospace);
   }
   pre {
+    position: relative;
     max-height: 420px;
     margin: 12px 0;
     padding: 10px 12px;
@@ -306,7 +308,8 @@ const content = css`
   }
   pre div {
     margin: 0 -12px;
-    padding: 0 12px;
+    padding: 0 12px 0 calc(12px + var(--indent));
+    text-indent: calc(-1 * var(--indent));
   }
   .added {
     background: color-mix(in srgb, var(--success-color) 20%, transparent);
@@ -316,6 +319,84 @@ const content = css`
   }
   .place {
     color: var(--secondary-text-color);
+  }
+  details > ul {
+    border-top: var(--line);
+  }
+  .words details > ul,
+  .words li + li {
+    border: 0;
+  }
+  .words h3 {
+    margin: 12px 0 0;
+  }
+  .sentence {
+    font-size: 16px;
+  }
+  .sentence .badge {
+    vertical-align: 1px;
+  }
+  summary.row {
+    font-weight: 400;
+  }
+  summary code {
+    overflow: hidden;
+    text-overflow: ellipsis;
+    white-space: nowrap;
+    color: var(--secondary-text-color);
+  }
+  /* The outcome lies over the buttons, which keep their room. */
+  .decision {
+    display: grid;
+    grid-template-columns: 100%;
+  }
+  .decision > * {
+    grid-area: 1 / 1;
+  }
+  .decision > [aria-live] {
+    pointer-events: none;
+  }
+  .decision > [aria-live] > .alert {
+    margin: 16px 0 0;
+    pointer-events: auto;
+  }
+  .unseen {
+    visibility: hidden;
+  }
+  .notice {
+    scroll-margin: 120px 0 16px;
+  }
+  .alert summary {
+    padding: 4px 0 0;
+    font-size: 13px;
+    font-weight: 400;
+  }
+  /* An answer that comes promptly needs no word. */
+  .slow {
+    animation: hold 0.7s step-end;
+  }
+  @keyframes hold {
+    from {
+      position: absolute;
+      visibility: hidden;
+    }
+  }
+  .day {
+    margin: 20px 0 0;
+    color: var(--secondary-text-color);
+  }
+  .reason::first-letter {
+    text-transform: uppercase;
+  }
+  .buttons {
+    display: flex;
+    margin-inline-start: auto;
+  }
+  .note {
+    border: 0;
+  }
+  .note :is(.row, .field) {
+    margin: 0;
   }
   .object {
     font-weight: 700;
@@ -410,6 +491,7 @@ const controls = css`
     font-weight: 500;
   }
   button {
+    touch-action: manipulation;
     flex: none;
     min-height: 40px;
     padding: 0 16px;
@@ -449,6 +531,7 @@ const controls = css`
     pointer-events: none;
   }
   .field {
+    position: relative;
     min-width: 0;
     margin: 12px 0;
   }
@@ -510,6 +593,59 @@ const controls = css`
     padding: 10px 0;
     font-weight: 500;
   }
+  .state {
+    position: absolute;
+    inset: 0 0 auto auto;
+    font-size: 12px;
+    color: color-mix(in srgb, var(--tone) 45%, var(--ink));
+  }
+  .field [aria-invalid="true"]:not(:focus) {
+    border-color: var(--error-color);
+  }
+  .combo {
+    position: relative;
+  }
+  [role="listbox"] {
+    position: absolute;
+    z-index: 1;
+    width: 100%;
+    max-height: 240px;
+    overflow: auto;
+    border: var(--line);
+    border-radius: 0 0 8px 8px;
+    background: var(--card-background-color);
+    box-shadow: 0 4px 12px rgb(0 0 0 / 25%);
+  }
+  [role="option"] {
+    padding: 10px 12px;
+    cursor: pointer;
+    &:hover,
+    &[aria-selected="true"] {
+      background: color-mix(in srgb, var(--primary-color) 12%, transparent);
+    }
+  }
+  .chip small {
+    display: inline;
+    margin-inline-start: 4px;
+    font-size: 12px;
+    font-weight: 400;
+  }
+  .offer small {
+    display: block;
+    margin: 0;
+  }
+  .offer {
+    flex: initial;
+    padding-block: 4px;
+    text-align: start;
+  }
+  .chip.error {
+    border: 1px dashed var(--error-color);
+    background: color-mix(in srgb, var(--error-color) 10%, transparent);
+    small {
+      color: color-mix(in srgb, var(--error-color) 45%, var(--ink));
+    }
+  }
   .chips {
     display: flex;
     flex-wrap: wrap;
@@ -534,7 +670,12 @@ const controls = css`
   dialog {
     width: 640px;
     max-width: calc(100vw - 16px);
-    padding: 16px 24px 24px;
+    /* Hung from the top, so that what is above stays put when it grows. */
+    max-height: calc(100dvh - 2 * var(--gap));
+    margin-top: var(--gap);
+    --gap: min(8vw, 8vh);
+    padding: 16px 24px 0;
+    scroll-padding-bottom: 80px;
     border: 0;
     border-radius: var(--ha-dialog-border-radius, 24px);
     color: inherit;
@@ -543,7 +684,21 @@ const controls = css`
       background: rgb(0 0 0 / 45%);
     }
     @media (max-width: 600px) {
-      padding: 12px 16px 16px;
+      padding: 12px 16px 0;
+    }
+    &:not(:has(.footer)) {
+      padding-bottom: 16px;
+    }
+  }
+  dialog .footer {
+    position: sticky;
+    bottom: 0;
+    z-index: 2;
+    margin: 8px -16px 0;
+    padding: 8px 16px 16px;
+    background: var(--card-background-color);
+    .actions {
+      margin: 0;
     }
   }
 `;

@@ -12,14 +12,18 @@ export interface Hass {
   states: Record<string, { attributes: { friendly_name?: string; user_id?: string } }>;
   entities: Record<string, { entity_id: string; device_id?: string }>;
   devices: Record<string, { name: string | null; name_by_user: string | null }>;
-  areas: Record<string, { area_id: string; name: string }>;
   services: Record<string, Record<string, unknown>>;
   connection: {
-    subscribeMessage(listener: () => void, message: object): Promise<() => Promise<void>>;
+    connected: boolean;
+    subscribeMessage(
+      listener: () => void,
+      message: object,
+      options: object,
+    ): Promise<() => Promise<void>>;
+    addEventListener(type: "ready", listener: () => void): void;
+    removeEventListener(type: "ready", listener: () => void): void;
   };
   callWS<T>(message: object): Promise<T>;
-  localize(key: string): string;
-  loadBackendTranslation(category: string): Promise<unknown>;
 }
 
 export interface Selection {
@@ -36,6 +40,7 @@ export interface Visibility {
 }
 
 export interface Rule {
+  id: string;
   decision: "allow" | "ask" | "deny";
   name?: string;
   clients?: string[];
@@ -55,6 +60,7 @@ export interface Settings {
   ask_always: boolean;
   local_only: boolean;
   lan_enabled: boolean;
+  lan_host: string;
   lan_port: number;
   llm_api: boolean;
   llm_republish: boolean;
@@ -72,6 +78,7 @@ export interface Settings {
   instructions: string;
   phones: string[];
   audit_hours: number;
+  reviewed: boolean;
   screenshot_url: string;
   tool_sources: Record<string, { access: string; read_tools: string[] }>;
 }
@@ -82,6 +89,7 @@ export interface Access {
   key?: string;
   oauth_client_id?: string;
   oauth_client_secret?: string;
+  redirect_uris?: string[];
 }
 
 export interface Client extends Access {
@@ -89,7 +97,10 @@ export interface Client extends Access {
   name: string;
   profile: Profile;
   auth: Auth;
+  /** The app that the owner chose at set-up. */
+  app: string;
   expires: number | null;
+  expired: boolean;
   last_seen: number | null;
   compact: boolean;
   cameras: boolean;
@@ -105,31 +116,46 @@ export interface Tool {
   /** Whether it makes a plan of its own, which can wait or be tried. */
   plans: boolean;
   always_pinned: boolean;
+  asks: boolean;
+  /** The ids of the rules that allow it before its "always ask" is reached. */
+  overridden_by: string[];
+  /** The other tools that its limits bind when they do the same. */
+  also_holds_for: string[];
 }
 
-/** A write's reply: what happened, what would happen, or why not. */
+export type How = "added" | "changed" | "removed" | "does";
+
+/** A write in words: what happened, what would happen, or why not. */
 export interface Outcome {
-  status?: string;
+  status: string;
   change_id?: string;
+  title?: string;
+  lines?: { how: How; about: string; text: string }[];
+  /** What it waits for, or is refused for. */
+  reaches?: { how: How; text: string; route?: string[]; why: string }[];
   diff?: string;
-  needs_approval?: string[];
-  reasons?: string[];
-  code?: string;
-  error?: string;
-  faults?: { error: string }[];
+  cause?: string;
+  /** Technical text in English, behind the cause. */
+  detail?: string;
 }
 
 export interface Change extends Outcome {
   change_id: string;
-  status: string;
+  title: string;
   at: string;
   by: string;
-  summary: string;
   reason?: string;
-  asks?: string[];
   arguments?: object;
   expires?: string;
+  /** When a scheduled call is to run. */
+  due?: string;
+  /** Why it cannot be approved now. */
+  obstacle?: string;
+  decided_by?: string;
+  allowed_by?: string[];
+  always_saved?: boolean;
   is_edit?: boolean;
   can_undo?: boolean;
   undone_by?: string;
+  undoes?: string;
 }

@@ -3,54 +3,34 @@
 import { html, nothing } from "lit";
 import { customElement } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
-import { relative, t } from "../i18n";
+import { t } from "../i18n";
 import { Page } from "../page";
-import { details, headline, status } from "../parts/change";
-import { button, card, hint, icon } from "../parts/controls";
-import { command, loadServiceNames, ROOT } from "../session";
+import { icon, link } from "../parts/controls";
+import "../parts/request";
+import { command, ROOT } from "../session";
 import type { Change } from "../types";
+
+const UNSETTLED = ["pending_approval", "running", "scheduled"];
 
 @customElement("steward-approvals")
 export class Approvals extends Page<Change[]> {
-  /** A card stays where it is, with its outcome: the next one must not slide under the finger. */
-  private seen = new Map<string, Change>();
   protected follows = "everything" as const;
 
+  /** A card keeps its place when it is decided or expires, and a new one goes to the end. */
   protected async load() {
     const get = (change_id: string) => command<Change>("changes/get", { change_id });
-    await loadServiceNames();
     if (this.subject) return [await get(this.subject)];
     const waiting = await command<Change[]>("changes/waiting");
-    const open = [...this.seen.values()].filter((it) =>
-      ["pending_approval", "running"].includes(it.status),
+    const shown = this.data ?? [];
+    const gone = shown.filter(
+      (it) =>
+        UNSETTLED.includes(it.status) &&
+        !waiting.some(({ change_id }) => change_id === it.change_id),
     );
-    const gone = open.filter((it) => !waiting.some(({ change_id }) => change_id === it.change_id));
     const settled = await Promise.all(gone.map((it) => get(it.change_id)));
-    for (const change of [...waiting, ...settled]) this.seen.set(change.change_id, change);
-    return [...this.seen.values()];
-  }
-
-  private decide({ change_id }: Change, approve: boolean, always = false) {
-    return this.act(async () => {
-      await command("changes/decide", { change_id, approve, always });
-      await this.refresh();
-    });
-  }
-
-  private change(change: Change) {
-    const choices = () =>
-      html`<div class="actions">
-          ${button(t("approvals.deny"), () => this.decide(change, false), "danger", this.busy)}
-          ${button(t("approvals.always"), () => this.decide(change, true, true), "", this.busy)}
-          ${button(t("approvals.approve"), () => this.decide(change, true), "filled", this.busy)}
-        </div>
-        ${hint(`${t("expires", { when: relative(change.expires!) })}. ${t("approvals.always_about")}`)}`;
-    return card(
-      t("approvals.asks", { name: change.by }),
-      html`<p class="lead">${headline(change)}</p>
-        ${details(change)} ${change.status === "pending_approval" ? choices() : nothing}`,
-      html`<span role="status">${status(change)}</span>`,
-    );
+    return [
+      ...new Map([...shown, ...waiting, ...settled].map((it) => [it.change_id, it])).values(),
+    ];
   }
 
   protected view(changes: Change[]) {
@@ -64,8 +44,8 @@ export class Approvals extends Page<Change[]> {
     return html`${repeat(
       changes,
       (it) => it.change_id,
-      (it) => this.change(it),
+      (it) => html`<steward-request .change=${it}></steward-request>`,
     )}
-    ${this.subject ? html`<a class="link" href="${ROOT}/approvals">${t("approvals.all")}</a>` : nothing}`;
+    ${this.subject ? link(t("approvals.all"), `${ROOT}/approvals`) : nothing}`;
   }
 }

@@ -12,13 +12,17 @@ import {
   card,
   dialog,
   empty,
+  facts,
+  link,
+  technical,
   hint,
   icon,
   iconButton,
 } from "../parts/controls";
 import "../parts/setup";
-import { command } from "../session";
-import type { Access, Auth, Client } from "../types";
+import type { WayIn } from "../parts/setup";
+import { command, ROOT } from "../session";
+import type { Client, Settings } from "../types";
 
 interface Check {
   addresses: Record<string, string>;
@@ -34,8 +38,7 @@ interface Request {
   forwarded: boolean;
 }
 
-type Data = [Client[], Check, Request[]];
-type WayIn = { name: string; auth: Auth; access: Access };
+type Data = [Client[], Check, Request[], Settings];
 
 const AUTH_ICONS = { webhook: "link-variant", key: "key-variant", oauth: "account-key" };
 const FEW = 5;
@@ -52,35 +55,33 @@ export class Connect extends Page<Data> {
       command<Client[]>("clients/list"),
       command<Check>("connection/check"),
       command<Request[]>("requests/list"),
+      command<Settings>("settings/get"),
     ]);
   }
 
   private client(client: Client) {
-    const { name, auth, expires, last_seen } = client;
-    const expired = expires !== null && expires * 1000 <= Date.now();
-    const facts = [
-      t(`auth.${auth}`),
-      last_seen ? t("client.seen", { when: relative(last_seen) }) : t("client.never_seen"),
-      ...(expires && !expired ? [t("expires", { when: relative(expires) })] : []),
-    ];
+    const { name, auth, expires, expired, last_seen } = client;
+    const seen = last_seen
+      ? t("client.seen", { when: relative(last_seen) })
+      : t("client.never_seen");
     return html`<li class="row">
       ${icon(AUTH_ICONS[auth])}
       <span class="grow">
         ${name} ${badge("info", t(`profile.${client.profile}`))}
         ${expired ? badge("error", t("status.expired")) : nothing}
-        <small>${facts.join(" · ")}</small>
+        ${facts(t(`auth.${auth}`), seen, expires && !expired && t("expires", { when: relative(expires) }))}
       </span>
-      ${button(t("client.set_up"), () => (this.wayIn = { name, auth, access: client }))}
+      ${button(t("client.set_up"), () => (this.wayIn = client))}
       ${iconButton("pencil", t("edit_item", { name }), () => (this.editing = client))}
     </li>`;
   }
 
   private check({ addresses, obstacles }: Check) {
     const found = obstacles.map(({ cause, value }) =>
-      alert(
-        cause === "proxy_refused" ? "error" : "warning",
-        html`${named("check", cause)}${value ? html`<small><code>${value}</code></small>` : nothing}`,
-      ),
+      alert(cause === "proxy_refused" ? "error" : "warning", [
+        named("check", cause),
+        cause === "proxy_refused" ? technical(value) : facts(value),
+      ]),
     );
     return html`${found.length ? found : alert("success", t("check.fine"))}
       <dl>
@@ -106,12 +107,9 @@ export class Connect extends Page<Data> {
           <span class="grow">
             ${it.client ?? t("requests.unknown")}
             ${it.reason ? html`<span class="line">${it.reason}</span>` : nothing}
-            <small
-              >${moment(it.at)} ·
-              ${it.route}${it.forwarded ? ` · ${t("requests.forwarded")}` : ""}</small
-            >
+            ${facts(moment(it.at), named("route", it.route), it.forwarded && t("requests.forwarded"), it.status >= 400 && `HTTP ${it.status}`)}
           </span>
-          ${badge(it.status < 400 ? "success" : "error", String(it.status))}
+          ${it.status < 400 ? badge("success", t("call.ok")) : badge("error", t("call.denied"))}
         </li>`,
     );
     return html`<ul>
@@ -120,8 +118,12 @@ export class Connect extends Page<Data> {
       ${shown.length < requests.length ? button(t("more"), () => (this.allRequests = true)) : nothing}`;
   }
 
-  private editor(editing: Client | "new") {
-    const client = editing === "new" ? undefined : editing;
+  private editor(editing: Client | "new", clients: Client[]) {
+    // One that was revoked elsewhere keeps its form, whose Save then says so.
+    const client =
+      editing === "new"
+        ? undefined
+        : (clients.find((it) => it.client_id === editing.client_id) ?? editing);
     const done = (wayIn?: WayIn) => ([this.editing, this.wayIn] = [undefined, wayIn]);
     return dialog(
       client?.name ?? t("client.add"),
@@ -130,21 +132,19 @@ export class Connect extends Page<Data> {
     );
   }
 
-  private setup({ name, auth, access }: WayIn, { addresses }: Check) {
+  private setup(client: WayIn, { addresses }: Check) {
     return dialog(
-      t("setup.title", { name }),
-      html`<steward-setup .access=${access} .auth=${auth} .addresses=${addresses}></steward-setup>`,
+      t("setup.title", { name: client.name }),
+      html`<steward-setup .client=${client} .addresses=${addresses}></steward-setup>`,
       () => (this.wayIn = undefined),
     );
   }
 
-  protected view([clients, check, requests]: Data) {
-    const signIn = {
-      name: "OAuth",
-      auth: "oauth",
-      access: { path: "/api/mcp_steward/mcp" },
-    } as const;
-    return html`${card(
+  protected view([clients, check, requests, { reviewed }]: Data) {
+    const signIn = { name: "OAuth", auth: "oauth", path: "/api/mcp_steward/mcp" } as const;
+    const review = alert("info", link(t("welcome.open"), `${ROOT}/welcome`));
+    return html`${reviewed ? nothing : review}
+    ${card(
       t("client.title"),
       html`${
           clients.length
@@ -161,7 +161,7 @@ export class Connect extends Page<Data> {
     )}
     ${card(t("check.title"), this.check(check))}
     ${card(t("requests.title"), this.requests(requests))}
-    ${this.editing ? this.editor(this.editing) : nothing}
+    ${this.editing ? this.editor(this.editing, clients) : nothing}
     ${this.wayIn ? this.setup(this.wayIn, check) : nothing}`;
   }
 }

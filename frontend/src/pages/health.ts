@@ -1,122 +1,78 @@
-/** The audit's findings, each with its fix. */
+/** What is wrong in the home, and which of the owner's limits no longer match anything. */
 
 import { html, nothing } from "lit";
-import { customElement, state } from "lit/decorators.js";
+import { customElement } from "lit/decorators.js";
 import { named, t } from "../i18n";
+import { loadNames, lookUp, type Unmatched } from "../names";
 import { SettingsPage } from "../page";
 import {
-  alert,
   badge,
-  button,
   card,
   type Choice,
+  facts,
   field,
   hint,
+  link,
+  list,
   select,
-  toggle,
 } from "../parts/controls";
-import { preview, type Write } from "../parts/preview";
-import { callTool, command, entityName } from "../session";
+import "../parts/findings";
+import { command, ROOT } from "../session";
 import type { Settings } from "../types";
 
-interface Finding {
-  severity: "error" | "warning" | "info";
-  message: string;
-  id?: string;
-  name?: string;
-  file?: string;
-  line?: number;
-  also?: string[];
-  did_you_mean?: string[];
-  fix?: object[];
+interface Data {
+  settings: Settings;
+  unmatched: Unmatched[];
 }
 
-interface Audit {
-  findings: Finding[];
-  cursor?: string;
-  incomplete?: Record<string, string[]>;
-  error?: string;
-}
-
-type Data = Audit & { settings: Settings };
-
-const PAGE = 100;
 const SCHEDULES = [0, 6, 24, 168];
+/** The page on which each sort of limit is edited, unless that is Policy. */
+const PAGES: Record<string, "connect" | "settings" | "tools"> = {
+  client_hide: "connect",
+  client_allow: "connect",
+  llm_profiles: "settings",
+  phones: "settings",
+  disabled_tools: "tools",
+  pinned_tools: "tools",
+  voiceless_tools: "tools",
+};
+
+function staleLimit({ sort, id, place, owner_name }: Unmatched) {
+  const page = PAGES[place] ?? "policy";
+  return html`<li class="row">
+    <span class="grow">
+      ${badge("error", t("chips.unmatched"))} <b>${lookUp(sort, id).name}</b>
+      ${facts(named("limit", place), owner_name)}
+    </span>
+    ${link(t(`tab.${page}`), `${ROOT}/${page}`)}
+  </li>`;
+}
 
 @customElement("steward-health")
 export class Health extends SettingsPage<Data> {
-  @state() private fixing?: Write;
-  @state() private tidiness = false;
-  protected follows = "nothing" as const;
-
-  protected async load(cursor?: string) {
-    const checks = this.tidiness ? ["all"] : [];
-    const [audit, settings] = await Promise.all([
-      callTool<Audit>("ha_audit", { checks, cursor, limit: PAGE }),
+  protected async load() {
+    const [settings, unmatched] = await Promise.all([
       command<Settings>("settings/get"),
+      loadNames(),
     ]);
-    if (audit.error) throw new Error(audit.error);
-    return { ...audit, settings };
-  }
-
-  private again = () => this.act(this.refresh);
-
-  private more({ findings, cursor }: Audit) {
-    return this.act(async () => {
-      const next = await this.load(cursor);
-      this.data = { ...next, findings: [...findings, ...next.findings] };
-    });
-  }
-
-  private finding({ severity, message, id, name, file, line, also, did_you_mean, fix }: Finding) {
-    const write = { tool: "ha_apply", arguments: { changes: fix, reason: message } };
-    const open = () =>
-      (this.fixing = { ...write, title: name ?? t("health.fix"), confirm: t("health.apply") });
-    const facts = [
-      file && (line ? `${file}:${line}` : file),
-      also && t("health.also", { others: also.join(", ") }),
-      did_you_mean && t("health.near", { names: did_you_mean.join(", ") }),
-    ];
-    return html`<li class="row wrap">
-      <span class="grow">
-        ${badge(severity, named("severity", severity))} <b>${name ?? entityName(id ?? "")}</b>
-        <span class="line">${message}</span>
-        <small>${facts.filter(Boolean).join(" · ")}</small>
-      </span>
-      ${fix ? button(t("health.fix"), open) : nothing}
-    </li>`;
+    return { settings, unmatched };
   }
 
   private schedule({ audit_hours }: Settings) {
+    const name = t("health.schedule");
     const choices = [...new Set([...SCHEDULES, audit_hours])].map((hours): Choice => [
       String(hours),
       hours ? t("health.every", { hours }) : t("health.never"),
     ]);
-    const set = (hours: string) => this.save({ audit_hours: Number(hours) });
-    return field(t("health.schedule_about"), select(choices, String(audit_hours), set));
+    const set = (hours: string) => this.save(name, { audit_hours: Number(hours) });
+    const choice = field(t("health.schedule_about"), select(choices, String(audit_hours), set));
+    return card(name, [choice, this.notice(name)]);
   }
 
-  protected view(data: Data) {
-    const close = () => (this.fixing = undefined);
-    const skipped = Object.entries(data.incomplete ?? {}).map(
-      ([check, reasons]) => `${check.replaceAll("_", " ")}. ${reasons.join(" ")}`,
-    );
-    const widen = (on: boolean) => ((this.tidiness = on), this.refresh());
-    return html`${card(
-      t("health.title"),
-      html`${hint(t("health.about"))} ${toggle(t("health.tidiness"), "", this.tidiness, widen)}
-      ${
-        data.findings.length
-          ? html`<ul>
-              ${data.findings.map((it) => this.finding(it))}
-            </ul>`
-          : alert("success", t("health.none"))
-      }
-      ${data.cursor ? button(t("more"), () => this.more(data), "", this.busy) : nothing}
-      ${skipped.map((what) => alert("info", t("health.skipped", { what })))}`,
-      button(t("health.again"), this.again, "", this.busy),
-    )}
-    ${card(t("health.schedule"), this.schedule(data.settings))}
-    ${this.fixing ? preview(this.fixing, close, () => (close(), this.again())) : nothing}`;
+  protected view({ unmatched }: Data) {
+    const stale = [hint(t("health.unmatched_about")), list(unmatched.map(staleLimit))];
+    return html`${unmatched.length ? card(t("health.unmatched"), stale) : nothing}
+    ${card(t("health.title"), html`${hint(t("health.about"))}<steward-findings></steward-findings>`)}
+    ${this.schedule(this.settings)}`;
   }
 }

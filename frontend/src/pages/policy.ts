@@ -2,7 +2,9 @@
 
 import { html, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
+import { repeat } from "lit/directives/repeat.js";
 import { t } from "../i18n";
+import { loadNames } from "../names";
 import { SettingsPage } from "../page";
 import {
   badge,
@@ -13,146 +15,131 @@ import {
   empty,
   hint,
   iconButton,
-  toggled,
+  list,
 } from "../parts/controls";
-import { type OutsideCall, outsideCalls } from "../parts/outside-calls";
-import { conditions, type RuleChoices } from "../parts/rule-form";
-import { loadPlaces, type Places, selection, visibility } from "../parts/selection";
+import { confirmation } from "../parts/form";
+import { outsideCalls } from "../parts/outside-calls";
+import { type Coverage, protectedCard, suggestions } from "../parts/protection";
+import { conditions, hasUnmatched, isExpired, ruleName } from "../parts/rule-form";
+import { visibility } from "../parts/selection";
 import "../parts/trial";
-import { command, entityName, session } from "../session";
-import type { Client, Rule, Selection, Settings } from "../types";
+import { command, newId } from "../session";
+import type { Client, Rule, Settings, Visibility } from "../types";
 import type { Catalog } from "./tools";
-
-interface Coverage {
-  protected: Record<string, string>;
-  suggested: { protect: string[]; hide: string[] };
-  kinds: string[];
-  outside_calls: OutsideCall[];
-}
 
 interface Data {
   settings: Settings;
   coverage: Coverage;
-  places: Places;
-  choices: RuleChoices;
+  clients: Choice[];
   writing: Choice[];
 }
 
 const TONES = { allow: "success", ask: "warning", deny: "error" } as const;
-const itself = (it: string): Choice => [it, it];
-
-function suggestions(ids: string[], chosen: Selection, set: (chosen: Selection) => unknown) {
-  const add = (id: string) => set({ ...chosen, entities: toggled(chosen.entities, id, true) });
-  const offers = ids.map((id) => button(`+ ${entityName(id)}`, () => add(id), "chip"));
-  return ids.length
-    ? html`<h3>${t("policy.suggested")}</h3>
-        <div class="chips">${offers}</div>`
-    : nothing;
-}
 
 @customElement("steward-policy")
 export class Policy extends SettingsPage<Data> {
   @state() private editing?: Rule;
+  @state() private removing?: { rule_id: string; name: string };
 
   protected async load() {
-    const [settings, coverage, clients, { tools }, places] = await Promise.all([
+    const [settings, coverage, clients, { tools }] = await Promise.all([
       command<Settings>("settings/get"),
       command<Coverage>("policy/coverage"),
       command<Client[]>("clients/list"),
       command<Catalog>("tools/list"),
-      loadPlaces(),
+      loadNames(),
     ]);
-    const choices = {
-      ...places,
+    return {
+      settings,
+      coverage,
       clients: clients.map((it): Choice => [it.client_id, it.name]),
-      tools: tools.map((it) => itself(it.name)),
-      kinds: coverage.kinds.map(itself),
-      services: Object.entries(session.hass.services).flatMap(([domain, services]) =>
-        ["*", ...Object.keys(services)].map((it) => itself(`${domain}.${it}`)),
-      ),
+      writing: tools
+        .filter((it) => it.plans)
+        .map((it): Choice => [it.name, `${it.title} (${it.name})`]),
     };
-    const writing = tools.filter((it) => it.plans).map((it) => itself(it.name));
-    return { settings, coverage, places, choices, writing };
   }
 
-  private protectedCard({ settings, coverage, places }: Data) {
-    const set = (chosen: Selection) => this.save({ protected: chosen });
-    const rows = Object.entries(coverage.protected).map(
-      ([id, why]) =>
-        html`<li class="row">
-          <span class="grow">${entityName(id)}<small>${id} · ${why}</small></span>
-        </li>`,
-    );
+  private hiddenCard({ suggested }: Coverage) {
+    const [name, now] = [t("policy.hidden"), this.settings.visibility];
+    const set = (it: Visibility) => this.save(name, { visibility: it });
     return card(
-      t("policy.protected"),
-      html`${hint(t("policy.protected_about"))} ${selection(places, settings.protected, set)}
-        ${suggestions(coverage.suggested.protect, settings.protected, set)}
-        <details>
-          <summary>${t("policy.protected_now", { count: rows.length })}</summary>
-          <ul>
-            ${rows}
-          </ul>
-        </details>`,
+      name,
+      html`${hint(t("policy.hidden_about"))} ${visibility(now, set)}
+      ${suggestions(suggested.hide, now.hide, (hide) => set({ ...now, hide }))} ${this.notice(name)}`,
     );
   }
 
-  private hiddenCard({ settings: { visibility: now }, coverage, places }: Data) {
-    return card(
-      t("policy.hidden"),
-      html`${hint(t("policy.hidden_about"))}
-      ${visibility(places, now, (it) => this.save({ visibility: it }))}
-      ${suggestions(coverage.suggested.hide, now.hide, (hide) => this.save({ visibility: { ...now, hide } }))}`,
-    );
-  }
-
-  private rule(rule: Rule, index: number, { settings: { rules }, choices }: Data) {
-    const name = rule.name || t("rule.numbered", { number: index + 1 });
-    const raise = () => this.save({ rules: rules.toSpliced(index - 1, 2, rule, rules[index - 1]) });
-    return html`<li class="row">
-      <span class="grow">
-        ${badge(TONES[rule.decision], t(`decision.${rule.decision}`))} ${name}
-        <small>${conditions(rule, choices)}</small>
-      </span>
-      ${iconButton("arrow-up", t("rule.raise", { name }), raise, !index)}
-      ${iconButton("pencil", t("edit_item", { name }), () => (this.editing = rule))}
-      ${iconButton("delete", t("remove_item", { name }), () => this.save({ rules: rules.toSpliced(index, 1) }))}
+  private rule(rule: Rule, index: number, rules: Rule[]) {
+    const [name, rule_id] = [ruleName(rule, index), rule.id];
+    const move = () => this.store("rules/move", { rule_id, before: rules[index - 1].id });
+    const expired = isExpired(rule);
+    return html`<li>
+      <div class="row">
+        <span class="grow">
+          ${badge(expired ? "plain" : TONES[rule.decision], t(`decision.${rule.decision}`))}
+          ${expired ? html`<s>${name}</s> ${badge("plain", t("status.expired"))}` : name}
+          ${hasUnmatched(rule) ? badge("error", t("rule.unmatched")) : nothing}
+          <small>${conditions(rule)}</small>
+        </span>
+        ${iconButton("arrow-up", t("rule.raise", { name }), () => this.act(t("not_saved"), move, rule_id), !index)}
+        ${iconButton("pencil", t("edit_item", { name }), () => (this.editing = rule))}
+        ${iconButton("delete", t("remove_item", { name }), () => (this.removing = { rule_id, name }))}
+      </div>
+      ${this.notice(rule_id)}
     </li>`;
   }
 
-  private editor(rule: Rule, { settings: { rules }, choices }: Data) {
+  private rulesCard({ rules }: Settings) {
+    const rows = repeat(
+      rules,
+      (it) => it.id,
+      (it, index) => this.rule(it, index, rules),
+    );
+    return card(
+      t("policy.rules"),
+      [hint(t("policy.rules_about")), rules.length ? list(rows) : empty(t("policy.no_rules"))],
+      button(t("rule.add"), () => (this.editing = { id: newId(), decision: "ask" }), "filled"),
+    );
+  }
+
+  private editor(rule: Rule) {
     const close = () => (this.editing = undefined);
-    const done = async (edited: Rule) => {
-      // Found by content, since the list may have been loaded again while the form was open.
-      const index = rules.findIndex((it) => JSON.stringify(it) === JSON.stringify(rule));
-      if (await this.save({ rules: index < 0 ? [...rules, edited] : rules.with(index, edited) }))
-        close();
+    const store = async (fields: object) => {
+      await this.store("rules/save", fields);
+      close();
     };
+    const stored = this.settings.rules.find((it) => it.id === rule.id);
     const form = html`<steward-rule-form
       .rule=${rule}
-      .choices=${choices}
-      .done=${done}
+      .stored=${stored}
+      .store=${store}
     ></steward-rule-form>`;
     return dialog(t("rule.title"), form, close);
   }
 
-  protected view(data: Data) {
-    const rows = data.settings.rules.map((it, index) => this.rule(it, index, data));
-    return html`${this.protectedCard(data)}
-    ${outsideCalls(data.coverage.outside_calls, data.settings, (it) => this.save(it))}
-    ${this.hiddenCard(data)}
-    ${card(
-      t("policy.rules"),
-      html`${hint(t("policy.rules_about"))}
-      ${
-        rows.length
-          ? html`<ul>
-              ${rows}
-            </ul>`
-          : empty(t("policy.no_rules"))
-      }`,
-      button(t("rule.add"), () => (this.editing = { decision: "ask" }), "filled"),
-    )}
-    ${card(t("trial.title"), html`<steward-trial .clients=${data.choices.clients} .tools=${data.writing}></steward-trial>`)}
-    ${this.editing ? this.editor(this.editing, data) : nothing}`;
+  private removal({ rule_id, name }: { rule_id: string; name: string }) {
+    const close = () => ((this.removing = undefined), this.forget());
+    const remove = () =>
+      this.act(t("not_done"), async () => {
+        await this.store("rules/delete", { rule_id });
+        close();
+      });
+    const question = confirmation(
+      t("rule.remove_about"),
+      t("remove"),
+      remove,
+      close,
+      this.notice(),
+    );
+    return dialog(t("remove_item", { name }), question, close);
+  }
+
+  protected view({ coverage, clients, writing }: Data) {
+    return html`${protectedCard(coverage, this.form)}
+    ${outsideCalls(coverage.outside_calls, this.form)} ${this.hiddenCard(coverage)}
+    ${this.rulesCard(this.settings)}
+    ${card(t("trial.title"), html`<steward-trial .clients=${clients} .tools=${writing} .basis=${JSON.stringify(this.settings)}></steward-trial>`)}
+    ${this.editing ? this.editor(this.editing) : nothing}
+    ${this.removing ? this.removal(this.removing) : nothing}`;
   }
 }

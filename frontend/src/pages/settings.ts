@@ -2,23 +2,15 @@
 
 import { html, nothing } from "lit";
 import { customElement } from "lit/decorators.js";
-import { t } from "../i18n";
+import { type Key, t } from "../i18n";
+import { isUnmatched, loadNames, lookUp } from "../names";
 import { SettingsPage } from "../page";
 import { chips } from "../parts/chips";
 import { profileChoices } from "../parts/client-form";
-import {
-  card,
-  type Choice,
-  field,
-  hint,
-  input,
-  select,
-  toggle,
-  toggled,
-  valueOf,
-} from "../parts/controls";
+import { card, type Choice, field, hint, select, toggle, toggled } from "../parts/controls";
 import "../parts/notes";
-import { command, session } from "../session";
+import { savedText, type TextOptions } from "../parts/saved-text";
+import { command, send, session } from "../session";
 import type { Profile, Settings } from "../types";
 
 interface User {
@@ -35,6 +27,8 @@ interface Data {
 }
 
 type KeysOf<T> = { [K in keyof Settings]: Settings[K] extends T ? K : never }[keyof Settings];
+/** The settings that have a label and a description. */
+type Labelled = { [K in Key]: K extends `settings.${infer Name}_about` ? Name : never }[Key];
 
 @customElement("steward-settings")
 export class SettingsView extends SettingsPage<Data> {
@@ -42,7 +36,8 @@ export class SettingsView extends SettingsPage<Data> {
     const { entities, devices } = session.hass;
     const [settings, users] = await Promise.all([
       command<Settings>("settings/get"),
-      session.hass.callWS<User[]>({ type: "config/auth/list" }),
+      send<User[]>({ type: "config/auth/list" }),
+      loadNames(),
     ]);
     const people = users
       .filter((it) => !it.system_generated && !it.group_ids.includes("system-admin"))
@@ -56,38 +51,56 @@ export class SettingsView extends SettingsPage<Data> {
     return { settings, speakers: [...people, ...satellites] };
   }
 
-  private flag(key: KeysOf<boolean>) {
-    const set = (on: boolean) => this.save({ [key]: on });
-    return toggle(t(`settings.${key}`), t(`settings.${key}_about`), this.data!.settings[key], set);
+  private flag(key: KeysOf<boolean> & Labelled) {
+    const name = t(`settings.${key}`);
+    const set = (on: boolean) => this.save(name, { [key]: on });
+    return [toggle(name, t(`settings.${key}_about`), this.settings[key], set), this.notice(name)];
   }
 
-  private count(key: "lan_port" | "retention_days") {
-    const set = (text: string) => this.save({ [key]: Number(text) });
-    return field(t(`settings.${key}`), input(String(this.data!.settings[key]), set, "number"));
+  private text(key: KeysOf<string | number> & Labelled, options: Partial<TextOptions> = {}) {
+    const numeric = typeof this.settings[key] === "number";
+    // What is no number goes as it is, for the server to refuse.
+    const read = (text: string) => ({
+      [key]: numeric && /^\s*\d+\s*$/.test(text) ? Number(text) : text,
+    });
+    return savedText({
+      label: t(`settings.${key}`),
+      about: t(`settings.${key}_about`),
+      value: String(this.settings[key]),
+      store: (text, seen) =>
+        this.store("settings/update", { settings: read(text), seen: read(seen) }),
+      numeric,
+      ...options,
+    });
   }
 
   private phones({ phones }: Settings) {
     const known = Object.keys(session.hass.services.notify ?? {}).filter((it) =>
       it.startsWith("mobile_app_"),
     );
-    const rows = [...new Set([...known, ...phones])].map((phone) =>
-      toggle(
-        phone.replace("mobile_app_", "").replaceAll("_", " "),
-        `notify.${phone}`,
-        phones.includes(phone),
-        (on) => this.save({ phones: toggled(phones, phone, on) }),
-      ),
-    );
+    const rows = [...new Set([...known, ...phones])].map((phone) => {
+      const name = phone.replace("mobile_app_", "").replaceAll("_", " ");
+      const about = known.includes(phone) ? `notify.${phone}` : t("chips.unmatched");
+      const set = (on: boolean) => this.save(name, { phones: toggled(phones, phone, on) });
+      return [toggle(name, about, phones.includes(phone), set), this.notice(name)];
+    });
     return html`${hint(t(rows.length ? "settings.phones_about" : "settings.no_phones"))}${rows}`;
   }
 
-  private speakers({ settings: { llm_profiles }, speakers }: Data) {
+  private speakers(speakers: Choice[], { llm_profiles }: Settings) {
     const choices: Choice[] = [["", t("settings.exposed")], ...profileChoices()];
-    const fields = speakers.map(([id, name]) => {
-      const { [id]: now = "", ...others } = llm_profiles;
+    // One that is gone is still listed, so that its profile can be taken back.
+    const others = Object.keys(llm_profiles)
+      .filter((id) => !speakers.some(([known]) => known === id))
+      .map((id): Choice => [
+        id,
+        isUnmatched("speakers", id) ? t("chips.unmatched") : lookUp("speakers", id).name,
+      ]);
+    const fields = [...speakers, ...others].map(([id, name]) => {
+      const { [id]: now = "", ...rest } = llm_profiles;
       const set = (it: string) =>
-        this.save({ llm_profiles: it ? { ...others, [id]: it as Profile } : others });
-      return field(name, select(choices, now, set));
+        this.save(name, { llm_profiles: it ? { ...rest, [id]: it as Profile } : rest });
+      return html`<div>${field(name, select(choices, now, set))}${this.notice(name)}</div>`;
     });
     return fields.length
       ? html`<h3>${t("settings.speakers")}</h3>
@@ -95,42 +108,29 @@ export class SettingsView extends SettingsPage<Data> {
       : nothing;
   }
 
-  protected view(data: Data) {
-    const { settings } = data;
-    const instruct = async (event: Event) => {
-      if (await this.save({ instructions: valueOf(event) })) this.toast(t("saved"));
-    };
-    const instructions = html`<textarea
-      rows="4"
-      maxlength="1000"
-      .value=${settings.instructions}
-      @change=${instruct}
-    ></textarea>`;
+  private folders({ file_roots }: Settings) {
+    const name = t("settings.file_roots");
+    const set = (folders: string[]) => this.save(name, { file_roots: folders });
+    return [
+      chips(name, undefined, file_roots, set, t("settings.file_roots_about")),
+      this.notice(name),
+    ];
+  }
+
+  protected view({ speakers }: Data) {
+    const { settings } = this;
+    // Shown while the port is off too, since one that is in use cannot be turned on.
+    const lan = html`<div class="grid">
+      ${this.text("lan_host", { placeholder: t("settings.lan_host_any") })} ${this.text("lan_port")}
+    </div>`;
     return html`${card(t("settings.safety"), [this.flag("read_only"), this.flag("ask_always")])}
     ${card(t("settings.phones"), this.phones(settings))}
-    ${card(t("settings.network"), [this.flag("local_only"), this.flag("lan_enabled"), settings.lan_enabled ? this.count("lan_port") : nothing])}
-    ${card(t("settings.agents"), [this.flag("llm_api"), settings.llm_api ? [this.flag("llm_republish"), this.speakers(data)] : nothing])}
-    ${card(t("settings.storage"), [
-      this.flag("git_commits"),
-      this.count("retention_days"),
-      chips(
-        t("settings.file_roots"),
-        settings.file_roots,
-        [],
-        (file_roots) => this.save({ file_roots }),
-        t("settings.file_roots_about"),
-      ),
-    ])}
-    ${card(
-      t("settings.screenshots"),
-      field(
-        "URL",
-        input(settings.screenshot_url, (screenshot_url) => this.save({ screenshot_url }), "url"),
-        t("settings.screenshots_about"),
-      ),
-    )}
+    ${card(t("settings.network"), [this.flag("local_only"), this.flag("lan_enabled"), lan])}
+    ${card(t("settings.agents"), [this.flag("llm_api"), settings.llm_api ? [this.flag("llm_republish"), this.speakers(speakers, settings)] : nothing])}
+    ${card(t("settings.storage"), [this.flag("git_commits"), this.text("retention_days"), this.folders(settings)])}
+    ${card(t("settings.screenshots"), this.text("screenshot_url"))}
     ${card(t("settings.guidance"), [
-      field(t("settings.instructions"), instructions, t("settings.instructions_about")),
+      this.text("instructions", { rows: 4, maxLength: 1000, eager: true }),
       html`<h3>${t("notes.title")}</h3>
         <steward-notes></steward-notes>`,
     ])}

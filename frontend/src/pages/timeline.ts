@@ -1,89 +1,113 @@
-/** Every change and every call, with diffs and undo. */
+/** Every change and every call, by day, and the calls that are scheduled. */
 
 import { html, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
-import { moment, named, number, t } from "../i18n";
+import { keyed } from "lit/directives/keyed.js";
+import { day, named, number, t, timeOfDay } from "../i18n";
 import { Page } from "../page";
-import { details, headline, status } from "../parts/change";
+import { decider, dueAt, status } from "../parts/change";
+import "../parts/change-details";
 import { chart, type Hour } from "../parts/chart";
 import {
   badge,
   button,
   card,
-  type Choice,
+  code,
   dialog,
   empty,
-  field,
+  facts,
+  folded,
   icon,
-  input,
-  select,
+  list,
 } from "../parts/controls";
+import {
+  asQuery,
+  filterFields,
+  type Filters,
+  PAGE,
+  readFilters,
+  writeFilters,
+} from "../parts/filters";
 import { preview, type Write } from "../parts/preview";
-import { command, loadServiceNames, navigate } from "../session";
+import { command, navigate } from "../session";
 import type { Change } from "../types";
 
 interface Call {
   at: number;
   name: string;
   tool: string;
+  title: string;
   arguments: string;
   outcome: string;
   ms: number;
 }
 
-type Data = [{ callers: Record<string, string>; hours: Hour[] }, (Change | Call)[]];
+interface Data {
+  activity: { callers: Record<string, string>; hours: Hour[] };
+  entries: (Change | Call)[];
+  scheduled: Change[];
+}
 
-const PAGE = 50;
-const STATUSES = {
-  changes: [
-    "applied",
-    "needs_restart",
-    "pending_approval",
-    "failed",
-    "denied",
-    "expired",
-    "void",
-    "outcome_unknown",
-  ],
-  calls: ["ok", "failed"],
-};
+const NO_FILTERS = { q: "", who: "", status: "", when: "", from: "", to: "" };
+const TYPING_MS = 250;
 
 @customElement("steward-timeline")
 export class Timeline extends Page<Data> {
-  @state() private log: keyof typeof STATUSES = "changes";
-  @state() private filter = { caller: "", status: "", text: "", offset: 0 };
-  @state() private opened?: Change;
+  @state() private filters = readFilters();
   @state() private undoing?: Write;
   protected follows = "everything" as const;
+  private typing?: number;
+
+  connectedCallback(): void {
+    super.connectedCallback();
+    for (const type of ["location-changed", "popstate"]) addEventListener(type, this.follow);
+  }
+
+  disconnectedCallback(): void {
+    super.disconnectedCallback();
+    for (const type of ["location-changed", "popstate"]) removeEventListener(type, this.follow);
+    clearTimeout(this.typing);
+  }
+
+  private follow = (): void => {
+    if (!location.pathname.endsWith("/timeline")) return;
+    this.filters = readFilters();
+    void this.refresh();
+  };
 
   protected async load() {
-    await loadServiceNames();
-    return Promise.all([
-      command<Data[0]>("calls/activity"),
-      // The one extra tells whether there is another page.
-      command<Data[1]>(`${this.log}/list`, { ...this.filter, limit: PAGE + 1 }),
+    const log = this.filters.show === "calls" ? "calls" : "changes";
+    const [activity, entries, scheduled] = await Promise.all([
+      command<Data["activity"]>("calls/activity"),
+      command<Data["entries"]>(`${log}/list`, asQuery(this.filters)),
+      command<Change[]>("changes/scheduled"),
     ]);
+    return { activity, entries, scheduled };
   }
 
-  private narrow(change: Partial<typeof this.filter>) {
-    this.filter = { ...this.filter, offset: 0, ...change };
-    return this.refresh();
+  private set(change: Partial<Filters>): void {
+    writeFilters({ ...this.filters, ...change });
+    this.filters = readFilters();
   }
 
-  private change(change: Change) {
+  private narrow = (change: Partial<Filters>): void => {
+    this.set({ page: "", ...change });
+    clearTimeout(this.typing);
+    this.typing = window.setTimeout(() => this.refresh(), change.q ? TYPING_MS : 0);
+  };
+
+  private change(change: Change, when: string) {
     const { change_id } = change;
     const open = () =>
       change.status === "pending_approval"
         ? navigate(`approvals/${change_id}`)
-        : this.act(async () => (this.opened = await command<Change>("changes/get", { change_id })));
+        : this.set({ change: change_id });
     return html`<li>
       <button class="row" @click=${open}>
-        ${icon(change.is_edit ? "file-edit-outline" : "gesture-tap-button")}
+        ${icon(change.due ? "clock-outline" : change.is_edit ? "file-edit-outline" : "gesture-tap-button")}
         <span class="grow">
-          ${headline(change)}
-          <small
-            >${[moment(change.at), change.by, change.reason].filter(Boolean).join(" · ")}</small
-          >
+          ${change.title} ${facts(when, change.by, decider(change))}
+          ${facts(change.cause ?? (change.reason && `“${change.reason}”`))}
         </span>
         ${status(change)}
       </button>
@@ -91,80 +115,77 @@ export class Timeline extends Page<Data> {
   }
 
   private call(call: Call) {
-    return html`<li class="row">
-      <span class="grow">
-        ${call.tool} <code class="line">${call.arguments}</code>
-        <small>${moment(call.at)} · ${call.name} · ${number(call.ms)} ms</small>
-      </span>
-      ${badge(call.outcome === "ok" ? "success" : "error", named("status", call.outcome))}
+    return html`<li>
+      <details>
+        <summary class="row">
+          <span class="grow">
+            ${call.title} <code class="line">${call.arguments}</code>
+            ${facts(timeOfDay(call.at), call.name, `${number(call.ms)} ms`)}
+          </span>
+          ${badge(call.outcome === "ok" ? "success" : "error", named("call", call.outcome))}
+        </summary>
+        ${code(`${call.tool} ${call.arguments}`)}
+      </details>
     </li>`;
   }
 
-  private filters(callers: Record<string, string>) {
-    const { filter } = this;
-    const all: Choice = ["", t("all")];
-    const logs = (["changes", "calls"] as const).map((it): Choice => [it, t(`timeline.${it}`)]);
-    const statuses = STATUSES[this.log].map((it): Choice => [it, named("status", it)]);
-    const show = (log: string) => {
-      this.log = log as typeof this.log;
-      return this.narrow({ status: "" });
-    };
-    return html`<div class="grid tight">
-      ${field(t("timeline.show"), select(logs, this.log, show))}
-      ${field(
-        t("timeline.who"),
-        select([all, ...Object.entries(callers)], filter.caller, (caller) =>
-          this.narrow({ caller }),
-        ),
-      )}
-      ${field(
-        t("timeline.status"),
-        select([all, ...statuses], filter.status, (status) => this.narrow({ status })),
-      )}
-      ${field(
-        t("timeline.search"),
-        input(filter.text, (text) => this.narrow({ text }), "search"),
-      )}
-    </div>`;
-  }
-
-  private details(change: Change) {
-    const undo = () => {
-      const write = { tool: "ha_undo", arguments: { change_id: change.change_id } };
-      this.undoing = { ...write, title: t("timeline.undo_title"), confirm: t("timeline.undo") };
-      this.opened = undefined;
-    };
-    return dialog(
-      headline(change),
-      html`${status(change)} ${details(change)}
-      ${change.can_undo ? html`<div class="actions">${button(t("timeline.undo"), undo, "filled")}</div>` : nothing}`,
-      () => (this.opened = undefined),
+  private days(entries: Data["entries"]) {
+    const days = new Map<string, unknown[]>();
+    for (const it of entries) {
+      // Keyed, so that an opened row does not stay open for the call that takes its place.
+      const row = "ms" in it ? keyed(it.at, this.call(it)) : this.change(it, timeOfDay(it.at));
+      days.set(day(it.at), [...(days.get(day(it.at)) ?? []), row]);
+    }
+    return [...days].map(
+      ([name, rows]) =>
+        html`<h3 class="day">${name}</h3>
+          ${list(rows)}`,
     );
   }
 
-  protected view([activity, entries]: Data) {
-    const { offset } = this.filter;
-    const rows = entries
-      .slice(0, PAGE)
-      .map((it) => ("tool" in it ? this.call(it) : this.change(it)));
-    const pager = html`<div class="actions">
-      ${button(t("timeline.newer"), () => this.narrow({ offset: offset - PAGE }), "", !offset)}
-      ${button(t("timeline.older"), () => this.narrow({ offset: offset + PAGE }), "", entries.length <= PAGE)}
-    </div>`;
-    return html`${card(t("chart.title"), chart(activity.hours))}
+  private pager(hasMore: boolean) {
+    const page = Number(this.filters.page || 1);
+    const turn = (to: number) => {
+      this.narrow({ page: to > 1 ? String(to) : "" });
+      this.parentElement!.scrollIntoView();
+    };
+    return page > 1 || hasMore
+      ? html`<div class="actions">
+          ${button(t("timeline.newer"), () => turn(page - 1), "", page === 1)}
+          ${button(t("timeline.older"), () => turn(page + 1), "", !hasMore)}
+        </div>`
+      : nothing;
+  }
+
+  private details(changeId: string) {
+    const open = (change: string) => this.set({ change });
+    const undo = ({ change_id }: Change) => {
+      const write = { tool: "ha_undo", arguments: { change_id } };
+      this.undoing = { ...write, title: t("timeline.undo_title"), confirm: t("timeline.undo") };
+      open("");
+    };
+    const content = html`<steward-change
+      .subject=${changeId}
+      .open=${open}
+      .undo=${undo}
+    ></steward-change>`;
+    return dialog(t("timeline.change"), keyed(changeId, content), () => open(""));
+  }
+
+  protected view({ activity, entries, scheduled }: Data) {
+    const { filters } = this;
+    const isNarrowed = filters.q || filters.who || filters.status || filters.when;
+    const upcoming = scheduled.map((it) => this.change(it, dueAt(it)));
+    return html`${upcoming.length ? card(t("scheduled.title"), folded(upcoming, 3)) : nothing}
     ${card(
-      t(`timeline.${this.log}`),
-      html`${this.filters(activity.callers)}
-      ${
-        rows.length
-          ? html`<ul>
-              ${rows}
-            </ul>`
-          : empty(t("timeline.none"))
-      }
-      ${offset || entries.length > PAGE ? pager : nothing}`,
+      t("tab.timeline"),
+      html`${filterFields(filters, activity.callers, this.narrow)}
+      ${entries.length ? this.days(entries.slice(0, PAGE)) : empty(t(isNarrowed ? "timeline.no_match" : "timeline.none"))}
+      ${this.pager(entries.length > PAGE)}`,
+      button(t("timeline.clear"), () => this.narrow(NO_FILTERS), isNarrowed ? "" : "unseen"),
     )}
-    ${this.opened ? this.details(this.opened) : nothing}
+    ${card(t("chart.title"), chart(activity.hours))}
+    ${filters.change ? this.details(filters.change) : nothing}
     ${this.undoing ? preview(this.undoing, () => (this.undoing = undefined)) : nothing}`;
   }
 }

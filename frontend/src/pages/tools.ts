@@ -4,11 +4,11 @@ import { html, nothing } from "lit";
 import { customElement } from "lit/decorators.js";
 import { number, t } from "../i18n";
 import { SettingsPage } from "../page";
-import { card, hint, switchBox, toggled } from "../parts/controls";
+import { alert, card, facts, hint, switchBox, toggled } from "../parts/controls";
 import "../parts/sources";
-import { isOnlyAbout } from "../parts/rule-form";
+import { ruleName } from "../parts/rule-form";
 import { command } from "../session";
-import type { Rule, Settings, Tool } from "../types";
+import type { Settings, Tool } from "../types";
 
 export interface Catalog {
   tools: Tool[];
@@ -17,8 +17,6 @@ export interface Catalog {
 
 type Data = Catalog & { settings: Settings };
 type Column = "enabled" | "pinned" | "voice" | "ask";
-
-const asksFor = (tool: string, rule: Rule) => isOnlyAbout(rule, "ask", "tools", tool);
 
 @customElement("steward-tools")
 export class Tools extends SettingsPage<Data> {
@@ -30,15 +28,20 @@ export class Tools extends SettingsPage<Data> {
     return { ...catalog, settings };
   }
 
-  /** After the denials, which it must not soften, and before whatever else would allow. */
-  private ask(tool: string, on: boolean) {
-    const rules = this.data!.settings.rules.filter((it) => !asksFor(tool, it));
-    const place = rules.findLastIndex((it) => it.decision === "deny") + 1;
-    if (on) rules.splice(place, 0, { decision: "ask", tools: [tool] });
-    return this.save({ rules });
+  /** What the switches alone would not tell: where a limit also holds, and where it does not. */
+  private remarks({ asks, overridden_by, also_holds_for }: Tool, isOff: boolean) {
+    const titles = this.data!.tools.filter((it) => also_holds_for.includes(it.name)).map(
+      (it) => it.title,
+    );
+    const earlier = this.settings.rules.flatMap((it, index) =>
+      overridden_by.includes(it.id) ? [ruleName(it, index)] : [],
+    );
+    return html`${(asks || isOff) && titles.length ? facts(t("tools.also", { names: titles.join(", ") })) : nothing}
+    ${asks && earlier.length ? alert("warning", t("tools.overridden", { names: earlier.join(", ") })) : nothing}`;
   }
 
-  private tool({ name, title, description, plans, always_pinned }: Tool, settings: Settings) {
+  private tool(tool: Tool, settings: Settings) {
+    const { name, title, description, plans, always_pinned, asks } = tool;
     const isOff = settings.disabled_tools.includes(name);
     const cell = (column: Column, on: boolean, set: (on: boolean) => unknown, fixed = isOff) =>
       html`<label>
@@ -46,27 +49,29 @@ export class Tools extends SettingsPage<Data> {
         ${switchBox(`${t(`tools.${column}`)}: ${name}`, on, set, fixed)}
       </label>`;
     const list = (key: `${"disabled" | "pinned" | "voiceless"}_tools`, listed: boolean) =>
-      this.save({ [key]: toggled(settings[key], name, listed) });
-    const asks = settings.rules.some((it) => asksFor(name, it));
-    return html`<li class="row wrap">
-      <span class="grow" title=${description}
-        >${title}<small><code>${name}</code></small></span
-      >
-      <div class="switches">
-        ${plans ? cell("ask", asks, (on) => this.ask(name, on)) : nothing}
-        ${cell("voice", !settings.voiceless_tools.includes(name), (on) => list("voiceless_tools", !on))}
-        ${cell("pinned", always_pinned || settings.pinned_tools.includes(name), (on) => list("pinned_tools", on), isOff || always_pinned)}
-        ${cell("enabled", !isOff, (on) => list("disabled_tools", !on), false)}
+      this.save(title, { [key]: toggled(settings[key], name, listed) });
+    return html`<li>
+      <div class="row wrap">
+        <span class="grow" title=${description}
+          >${title}<small><code>${name}</code></small></span
+        >
+        <div class="switches">
+          ${plans ? cell("ask", asks, (on) => this.write(title, "tools/ask", { tool: name, on })) : nothing}
+          ${cell("voice", !settings.voiceless_tools.includes(name), (on) => list("voiceless_tools", !on))}
+          ${cell("pinned", always_pinned || settings.pinned_tools.includes(name), (on) => list("pinned_tools", on), isOff || always_pinned)}
+          ${cell("enabled", !isOff, (on) => list("disabled_tools", !on), false)}
+        </div>
       </div>
+      ${this.notice(title)} ${this.remarks(tool, isOff)}
     </li>`;
   }
 
-  protected view({ tools, bytes, settings }: Data) {
+  protected view({ tools, bytes }: Data) {
     const size = (mode: keyof typeof bytes) =>
       html`<div><small>${t(`tools.${mode}`)}</small><b>${number(bytes[mode] / 1000)} kB</b></div>`;
     const group = (reads: boolean) =>
       html`<ul>
-        ${tools.filter((it) => (it.profile === "read") === reads).map((it) => this.tool(it, settings))}
+        ${tools.filter((it) => (it.profile === "read") === reads).map((it) => this.tool(it, this.settings))}
       </ul>`;
     return html`${card(
       t("tools.catalog"),

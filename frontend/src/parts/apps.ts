@@ -73,3 +73,5 @@ export const APPS: App[] = [
   { name: "Open WebUI", steps: "steps.openwebui" },
   { name: "Valet", steps: "steps.any" },
 ];
+
+export const OTHER_APP: App = { name: "other", steps: "steps.any" };

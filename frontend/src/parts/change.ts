@@ -1,96 +1,136 @@
-/** Showing a change: its status, what it reaches, and its diff. */
+/** Showing a change: what it does in words, what it reaches, how it ended, and its diff. */
 
 import { html, nothing } from "lit";
+import { styleMap } from "lit/directives/style-map.js";
 import { moment, named, t } from "../i18n";
-import { entityName, session } from "../session";
-import type { Change, Outcome } from "../types";
-import { alert, badge, code, icon, type Tone } from "./controls";
+import type { Change, How, Outcome } from "../types";
+import {
+  alert,
+  badge,
+  code,
+  disclosure,
+  facts,
+  folded,
+  icon,
+  technical,
+  type Tone,
+} from "./controls";
 
-const TONES: Record<string, Tone> = {
+const TONES: Record<string, Exclude<Tone, "plain">> = {
   applied: "success",
   needs_restart: "warning",
   pending_approval: "warning",
   outcome_unknown: "warning",
+  void: "warning",
   running: "info",
+  scheduled: "info",
   failed: "error",
   denied: "error",
 };
+const HOW_TONES = { added: "success", changed: "info", removed: "error" } as const;
 const LINES: Record<string, string> = { "+": "added", "-": "removed", "@": "place", "=": "object" };
-/** An objection reads `action[ on entity][ (through a > b)]: why`. */
-const OBJECTION = /^(.+?)(?: on (\w+\.\w+|any \w+))?(?: \(through (.+?)\))?: (.+)$/s;
+const FEW = 6;
 
 export const status = ({ status, undone_by }: Change) =>
   undone_by
     ? badge("plain", t("status.undone"))
     : badge(TONES[status] ?? "plain", named("status", status));
 
-export const diff = (text?: string) =>
-  text
-    ? code(text.split("\n").map((line) => html`<div class=${LINES[line[0]] ?? ""}>${line}</div>`))
+/** Who decided it, or which rules let it through without a question. */
+export function decider({ status, decided_by, allowed_by }: Partial<Change>): string {
+  const verb = status === "denied" ? "denied" : "approved";
+  if (decided_by) return t(`change.${verb}_by`, { name: decided_by });
+  return allowed_by?.length ? t("change.allowed_by", { name: allowed_by.join(", ") }) : "";
+}
+
+export const dueAt = ({ due }: Partial<Change>) =>
+  due ? t("change.due", { when: moment(due) }) : "";
+
+/** How it ended, and why. */
+export const outcome = (change: Outcome & Partial<Change>, more = "") =>
+  alert(
+    TONES[change.status] ?? "info",
+    html`<b>${named("outcome", change.status)}</b>
+      ${change.cause ? html`<span class="line">${change.cause}</span>` : nothing}
+      ${facts(change.status === "scheduled" && dueAt(change), decider(change), more)}
+      ${technical(change.detail)}`,
+  );
+
+const howBadge = (how: How) =>
+  how === "does" ? nothing : badge(HOW_TONES[how], t(`change.${how}`));
+
+function inWords({ lines = [], title = "" }: Outcome) {
+  if (lines.length === 1 && lines[0].how === "does" && lines[0].text === title) return nothing;
+  const isAboutOne = lines.every((it) => it.about === lines[0].about && title.includes(it.about));
+  const rows = lines.map(({ how, about, text }, index) => {
+    const isFirst = !isAboutOne && about && about !== lines[index - 1]?.about;
+    return html`<li>
+      ${isFirst ? html`<h3>${about}</h3>` : nothing}
+      <p class="sentence">${howBadge(how)} ${text}</p>
+    </li>`;
+  });
+  return rows.length ? html`<div class="words">${folded(rows, FEW)}</div>` : nothing;
+}
+
+function reached(heading: string, { reaches = [], title }: Outcome) {
+  const rows = reaches.map(({ how, text, route, why }) => {
+    const isInTitle = route?.length === 1 && title?.includes(route[0]);
+    const way = !isInTitle && route?.map((name) => `“${name}”`).join(" → ");
+    return html`<li class="row">
+      ${icon("shield-alert-outline")}
+      <span class="grow">
+        ${howBadge(how)} <b>${text}</b>
+        ${facts(why, way && t("change.route", { route: way }))}
+      </span>
+    </li>`;
+  });
+  return rows.length
+    ? html`<h3>${heading}</h3>
+        <div class="reach">${folded(rows, FEW)}</div>`
     : nothing;
-
-function serviceName(action: string): string {
-  const [domain, service] = action.split(".");
-  return session.hass.localize(`component.${domain}.services.${service}.name`) || action;
 }
 
-/** A summary in the home's own names. That of a call reads `service on a, b {data}`. */
-export function headline({ summary }: Change): string {
-  const [, action, targets, data = ""] = /^(\w+\.\w+) on (.+?)( \{.*)?$/s.exec(summary) ?? [];
-  if (!action) return summary.replace(/^[a-z](?=\w* )/, (letter) => letter.toUpperCase());
-  const names = targets.replace(/\w+\.\w+/g, entityName);
-  return (action === targets ? names : `${names}: ${serviceName(action)}`) + data;
+/** A line that wraps goes on under its own indentation. */
+function diffLine(text: string) {
+  const hanging = { "--indent": `${Math.min(text.slice(1).search(/\S|$/) + 3, 20)}ch` };
+  return html`<div class=${LINES[text[0]] ?? ""} style=${styleMap(hanging)}>${text}</div>`;
 }
 
-function objection(text: string) {
-  const [, action, target, route, why] = OBJECTION.exec(text) ?? [];
-  if (!action) return html`<li class="row">${text}</li>`;
-  const way = route
-    ?.split(" > ")
-    .map((it) => `“${entityName(it)}”`)
-    .join(" → ");
-  return html`<li class="row">
-    ${icon("shield-alert-outline")}
-    <span class="grow">
-      <b>${target ? `${entityName(target)}: ` : ""}${serviceName(action)}</b>
-      ${way ? html`<span class="line">${t("change.route", { route: way })}</span>` : nothing}
-      <small>${target ? `${target} · ` : ""}${why}</small>
-    </span>
-  </li>`;
+/** Much context can come before the first changed line. */
+function showFirstChange({ target }: Event): void {
+  const box = (target as Element).querySelector("pre")!;
+  const first = box.querySelector<HTMLElement>(".added, .removed");
+  if (first) box.scrollTop = first.offsetTop - box.clientHeight / 2;
 }
 
-export const objections = (title: string, texts?: string[]) =>
-  texts?.length
-    ? html`<h3>${title}</h3>
-        <ul class="reach">
-          ${texts.map(objection)}
-        </ul>`
+function exactly({ diff, arguments: values }: Partial<Change>) {
+  if (diff) {
+    return html`<details @toggle=${showFirstChange}>
+      <summary>${t("change.diff")}</summary>
+      ${code(diff.split("\n").map(diffLine))}
+    </details>`;
+  }
+  return values
+    ? disclosure(t("change.arguments"), code(JSON.stringify(values, null, 2)))
     : nothing;
-
-export const failure = ({ error, faults }: Outcome) =>
-  error ? alert("error", html`${error}${faults?.map((it) => html`<p>${it.error}</p>`)}`) : nothing;
+}
 
 /** What a dry run found. */
-export const forecast = (outcome: Outcome) =>
-  html`${outcome.status === "unchanged" ? alert("info", t("change.unchanged")) : nothing}
-  ${failure(outcome)} ${objections(t("change.refused_for"), outcome.reasons)}
-  ${objections(t("change.waits_for"), outcome.needs_approval)} ${diff(outcome.diff)}`;
+export function forecast(result: Outcome) {
+  const heading = t(result.status === "denied" ? "change.refused_for" : "change.would_wait_for");
+  const cause = [result.cause ?? named("outcome", result.status), technical(result.detail)];
+  const verdict =
+    result.status === "unchanged" ? alert("info", t("change.unchanged")) : alert("error", cause);
+  return html`${result.status === "dry_run" ? nothing : verdict}
+  ${inWords({ ...result, title: "" })} ${reached(heading, result)} ${exactly(result)}`;
+}
 
-export const details = (change: Change) =>
-  html`<p class="hint">${change.by} · ${moment(change.at)}</p>
-    ${
-      change.reason
-        ? html`<h3>${t("change.reason")}</h3>
-            <blockquote>${change.reason}</blockquote>`
-        : nothing
-    }
-    ${failure(change)} ${objections(t("change.waits_for"), change.asks)}
-    ${
-      change.arguments
-        ? html`<details ?open=${"data" in change.arguments}>
-            <summary>${t("change.arguments")}</summary>
-            ${code(JSON.stringify(change.arguments, null, 2))}
-          </details>`
-        : nothing
-    }
-    ${diff(change.diff)}`;
+export function details(change: Change) {
+  const heading = t(
+    change.status === "pending_approval" ? "change.waits_for" : "change.waited_for",
+  );
+  const reason = html`<h3>${t("change.reason", { name: change.by })}</h3>
+    <blockquote>${change.reason}</blockquote>`;
+  return html`${inWords(change)} ${reached(heading, change)} ${change.reason ? reason : nothing}
+  ${exactly(change)}`;
+}

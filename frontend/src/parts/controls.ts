@@ -3,7 +3,7 @@
 import { html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
 import { ref } from "lit/directives/ref.js";
-import { t } from "../i18n";
+import { fromWallClock, t, toWallClock } from "../i18n";
 
 export type Tone = "success" | "info" | "warning" | "error" | "plain";
 export type Choice = readonly [value: string, label: string];
@@ -38,6 +38,30 @@ export const hint = (text?: string) => (text ? html`<p class="hint">${text}</p>`
 
 export const empty = (text: string) => html`<p class="empty">${text}</p>`;
 
+export const list = (rows: unknown) =>
+  html`<ul>
+    ${rows}
+  </ul>`;
+
+export const link = (label: string, href: string) =>
+  html`<a class="link" href=${href}>${label}</a>`;
+
+export const disclosure = (summary: string, content: unknown) =>
+  html`<details>
+    <summary>${summary}</summary>
+    ${content}
+  </details>`;
+
+/** A program's own words on a failure, for whoever wants them. */
+export const technical = (detail?: string) =>
+  detail ? disclosure(t("technical"), code(detail)) : nothing;
+
+/** Facts on one line, without those that are missing. */
+export const facts = (...parts: unknown[]) => {
+  const text = parts.filter(Boolean).join(" · ");
+  return text ? html`<small>${text}</small>` : nothing;
+};
+
 export const card = (title: string, content: unknown, action: unknown = nothing) =>
   html`<section class="card">
     <div class="head">
@@ -47,7 +71,12 @@ export const card = (title: string, content: unknown, action: unknown = nothing)
     ${content}
   </section>`;
 
-export const button = (label: string, click: () => unknown, look = "", disabled = false) =>
+export const button = (
+  label: string,
+  click: (event: Event) => unknown,
+  look = "",
+  disabled = false,
+) =>
   html`<button type="button" class=${look} ?disabled=${disabled} @click=${click}>${label}</button>`;
 
 export const iconButton = (
@@ -88,6 +117,15 @@ export const toggle = (label: string, about: string, on: boolean, set: (on: bool
     ${switchBox(label, on, set)}
   </label>`;
 
+/** The first few of a list's rows, with the rest one tap further. */
+export function folded(rows: unknown[], few: number) {
+  const rest = rows.length > few + 1 ? rows.slice(few) : [];
+  return html`<ul>
+      ${rows.slice(0, rows.length - rest.length)}
+    </ul>
+    ${rest.length ? disclosure(t("more_count", { count: rest.length }), list(rest)) : nothing}`;
+}
+
 export const field = (label: string, control: unknown, about?: string) =>
   html`<div class="field">
     <label><span>${label}</span>${control}</label>${hint(about)}
@@ -98,7 +136,7 @@ export const input = (value: string, set: (value: string) => unknown, type = "te
     type=${type}
     step="any"
     .value=${value}
-    @change=${(event: Event) => set(valueOf(event))}
+    @input=${(event: Event) => set(valueOf(event))}
   />`;
 
 export const nameInput = (value: string, set: (value: string) => unknown) =>
@@ -122,20 +160,43 @@ export const select = (
     )}
   </select>`;
 
-/** A time in the browser's zone, as seconds. */
+/**
+ * A date, or a date and time. While it is half typed the browser gives it no value, and refuses to
+ * submit its form. So that is not reported, and the value is an attribute, which typing overrides.
+ */
+export function dateInput(
+  type: "date" | "datetime-local",
+  value: string,
+  set: (value: string) => unknown,
+) {
+  const time = type === "date" ? "" : "T00:00";
+  const read = ({ target }: Event) => {
+    const { validity, value } = target as HTMLInputElement;
+    if (validity.valid) set(value);
+  };
+  // Clearing the last part of a half-typed date fires no input event.
+  return html`<input
+    type=${type}
+    min="2000-01-01${time}"
+    max="9999-01-01${time}"
+    value=${value}
+    @input=${read}
+    @keyup=${read}
+  />`;
+}
+
+/** A time in seconds, or none. */
 export function timeInput(at: number | null | undefined, set: (at: number | null) => unknown) {
-  const local = at && new Date((at - new Date(at * 1000).getTimezoneOffset() * 60) * 1000);
-  const read = (text: string) => set(text ? new Date(text).getTime() / 1000 : null);
-  return input(local ? local.toISOString().slice(0, 16) : "", read, "datetime-local");
+  const shown = at ? toWallClock(at) : "";
+  return dateInput(
+    "datetime-local",
+    shown,
+    (text) => text === shown || set(text ? fromWallClock(text) : null),
+  );
 }
 
 /** Text that scrolls, which a keyboard must be able to reach. */
 export const code = (content: unknown) => html`<pre tabindex="0">${content}</pre>`;
-
-export const submitting = (submit: () => unknown) => (event: Event) => {
-  event.preventDefault();
-  submit();
-};
 
 function open(element?: Element): void {
   // Lit hands over the element before it is in the document.
@@ -143,7 +204,7 @@ function open(element?: Element): void {
 }
 
 /** Closing it natively hands the focus back to whatever opened it. */
-const dismiss = (event: Event) => (event.target as Element).closest("dialog")!.close();
+export const dismiss = (event: Event) => (event.target as Element).closest("dialog")!.close();
 
 /** Open for as long as it is rendered. */
 export const dialog = (title: string, content: unknown, close: () => unknown) =>

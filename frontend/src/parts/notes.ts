@@ -1,14 +1,16 @@
 /** What the assistants remember. An edit is a change like any other, so it can be undone. */
 
 import { html } from "lit";
-import { customElement } from "lit/decorators.js";
+import { customElement, state } from "lit/decorators.js";
 import { live } from "lit/directives/live.js";
 import { repeat } from "lit/directives/repeat.js";
 import { t } from "../i18n";
 import { Page } from "../page";
-import { callTool, command, messageOf, navigate } from "../session";
+import { callTool, command, Failure, navigate } from "../session";
 import type { Outcome } from "../types";
-import { hint, iconButton, submitting, valueOf } from "./controls";
+import { hint, iconButton, list, valueOf } from "./controls";
+import { form } from "./form";
+import { savedText } from "./saved-text";
 
 interface Note {
   id: string;
@@ -17,61 +19,70 @@ interface Note {
 
 @customElement("steward-notes")
 export class Notes extends Page<Note[]> {
-  private typed = "";
+  @state() private typed = "";
 
   protected load() {
     return command<Note[]>("notes/list");
   }
 
-  private async write(step: object): Promise<boolean> {
-    const outcome = await callTool<Outcome>("ha_apply", {
-      changes: [{ kind: "note", ...step }],
-    }).catch((error): Outcome => ({ error: messageOf(error) }));
-    if (outcome.error) this.toast(outcome.error);
-    if (outcome.status === "pending_approval") navigate(`approvals/${outcome.change_id}`);
-    return !outcome.error;
+  /** A note without text is removed. */
+  private async write(id: string | undefined, text: string): Promise<void> {
+    const step = text.trim() ? { op: "set", config: { text } } : { op: "delete" };
+    const changes = [{ kind: "note", id, ...step }];
+    const { status, cause, detail, change_id } = await callTool<Outcome>("ha_apply", { changes });
+    if (status === "pending_approval") return navigate(`approvals/${change_id}`);
+    if (status !== "applied" && status !== "unchanged")
+      throw new Failure(cause ?? "", status, detail);
+    await this.refresh();
   }
 
   private add = () =>
-    this.act(async () => {
-      if (await this.write({ op: "set", config: { text: this.typed } })) this.typed = "";
+    this.act(t("not_saved"), async () => {
+      const text = this.typed.trim();
+      // It is there already if only the answer to an earlier try was lost.
+      if (!(await this.load()).some((it) => it.text === text)) await this.write(undefined, text);
+      this.typed = "";
     });
 
   private note({ id, text }: Note) {
-    const edit = (event: Event) => this.write({ op: "set", id, config: { text: valueOf(event) } });
-    return html`<li class="row">
-      <textarea
-        class="grow"
-        rows="2"
-        maxlength="500"
-        aria-label=${t("notes.note")}
-        .value=${text}
-        @change=${edit}
-      ></textarea>
-      ${iconButton("delete", t("remove_item", { name: text }), () => this.write({ op: "delete", id }))}
+    const store = async (edited: string, seen: string) => {
+      if (text !== seen && text !== edited) throw new Failure(t("notes.conflict"), "conflict");
+      await this.write(id, edited);
+    };
+    const remove = () => this.act(t("not_done"), () => this.write(id, ""), id);
+    return html`<li class="note">
+      <div class="row">
+        <div class="grow">
+          ${savedText({ label: t("notes.note"), value: text, rows: 2, store })}
+        </div>
+        ${iconButton("delete", t("remove_item", { name: text }), remove)}
+      </div>
+      ${this.notice(id)}
     </li>`;
   }
 
   protected view(notes: Note[]) {
+    const adding = html`<div class="row">
+      <input
+        class="grow"
+        required
+        pattern=".*\\S.*"
+        maxlength="500"
+        aria-label=${t("notes.new")}
+        placeholder=${t("notes.new")}
+        .value=${live(this.typed)}
+        @input=${(event: Event) => (this.typed = valueOf(event))}
+      />
+      <button ?disabled=${this.busy}>${t("add")}</button>
+    </div>`;
     return html`${hint(t("notes.about"))}
-      <ul>
-        ${repeat(
-          notes,
-          (it) => it.id,
-          (it) => this.note(it),
-        )}
-      </ul>
-      <form class="row" @submit=${submitting(this.add)}>
-        <input
-          class="grow"
-          required
-          maxlength="500"
-          aria-label=${t("notes.new")}
-          placeholder=${t("notes.new")}
-          .value=${live(this.typed)}
-          @input=${(event: Event) => (this.typed = valueOf(event))}
-        />
-        <button ?disabled=${this.busy}>${t("add")}</button>
-      </form>`;
+    ${list(
+      repeat(
+        notes,
+        (it) => it.id,
+        (it) => this.note(it),
+      ),
+    )}
+    ${form(adding, this.add)} ${this.notice()}`;
   }
 }

@@ -1,25 +1,33 @@
 /** One of the owner's rules, as a line and as a form. */
 
 import { html, nothing } from "lit";
-import { customElement, property } from "lit/decorators.js";
+import { customElement, property, state } from "lit/decorators.js";
 import { moment, t } from "../i18n";
+import { isUnmatched, lookUp, type Named, resolve } from "../names";
 import { Part } from "../page";
 import type { Rule } from "../types";
 import { chips } from "./chips";
-import { alert, type Choice, field, hint, input, select, submitting, timeInput } from "./controls";
+import { alert, type Choice, field, hint, input, select, timeInput, valueOf } from "./controls";
+import { footer, form, submitButton } from "./form";
 
 const LISTS = ["clients", "tools", "services", "entities", "areas", "labels", "kinds"] as const;
 const DECISIONS = ["allow", "ask", "deny"] as const;
 const TESTS = ["equals", "contains", "above", "below"] as const;
 
-export type RuleChoices = Record<(typeof LISTS)[number], Choice[]>;
+export const ruleName = (rule: Rule, index: number) =>
+  rule.name || t("rule.numbered", { number: index + 1 });
 
-export function conditions(rule: Rule, choices: RuleChoices): string {
+export const isExpired = ({ until }: Rule) => !!until && until * 1000 <= Date.now();
+
+export const hasUnmatched = (rule: Rule) =>
+  LISTS.some((sort) => rule[sort]?.some((id) => isUnmatched(sort, id))) ||
+  isUnmatched("arguments", String(rule.argument?.path));
+
+export function conditions(rule: Rule): string {
   const { argument, fingerprint, until } = rule;
-  const lists = LISTS.filter((key) => rule[key]?.length).map((key) => {
-    const names = rule[key]!.map((id) => choices[key].find(([value]) => value === id)?.[1] ?? id);
-    return `${t(`match.${key}`)}: ${names.join(", ")}`;
-  });
+  const lists = LISTS.filter((sort) => rule[sort]?.length).map(
+    (sort) => `${t(`match.${sort}`)}: ${rule[sort]!.map((id) => lookUp(sort, id).name).join(", ")}`,
+  );
   const tests = TESTS.filter((test) => argument && test in argument).map(
     (test) => `${t(`rule.${test}`).toLowerCase()} ${argument![test]}`,
   );
@@ -27,9 +35,11 @@ export function conditions(rule: Rule, choices: RuleChoices): string {
     ...lists,
     argument && `${argument.path} ${tests.join(", ")}`,
     fingerprint && t("rule.exact"),
-    until && t("expires", { when: moment(until) }),
   ];
-  return parts.filter(Boolean).join(" · ") || t("rule.everything");
+  const end = until
+    ? ` · ${t(isExpired(rule) ? "expired" : "expires", { when: moment(until) })}`
+    : "";
+  return (parts.filter(Boolean).join(" · ") || t("rule.everything")) + end;
 }
 
 /** `true` and `21` are meant as JSON, and any other text as itself. */
@@ -43,39 +53,68 @@ function parsed(text: string): unknown {
 
 @customElement("steward-rule-form")
 export class RuleForm extends Part {
+  /** The rule as it was when the form opened. A new one has only an id and a decision. */
   @property({ attribute: false }) rule!: Rule;
-  @property({ attribute: false }) choices!: RuleChoices;
-  @property({ attribute: false }) done!: (rule: Rule) => unknown;
-  private changes: Partial<Rule> = {};
+  /** The rule as it is stored now, if it is. */
+  @property({ attribute: false }) stored?: Rule;
+  @property({ attribute: false }) store!: (fields: object) => Promise<unknown>;
+  @state() private changes: Partial<Rule> = {};
+  /** The stored rule that the changes are made to. */
+  @state() private seen?: Rule;
+  @state() private paths: Named[] = [];
+  /** The value's test as it was typed, since "1." would not survive being parsed. */
+  private typed: Record<string, string> = {};
+
+  connectedCallback(): void {
+    super.connectedCallback();
+    this.seen = this.stored;
+  }
 
   private get draft(): Rule {
-    return { ...this.rule, ...this.changes };
+    return { ...(this.seen ?? this.rule), ...this.changes };
   }
 
   private edit(change: Partial<Rule>): void {
-    Object.assign(this.changes, change);
-    this.requestUpdate();
+    this.changes = { ...this.changes, ...change };
+  }
+
+  private async submit(): Promise<void> {
+    const fields = { rule: this.draft, seen: this.seen };
+    const failure = await this.act(t("rule.not_saved"), () => this.store(fields));
+    // The form now shows the other edit under this one, and the next Save keeps both.
+    if (failure?.code === "conflict") this.seen = this.stored;
   }
 
   private argument() {
     const argument = this.draft.argument ?? {};
     const set = (key: string) => (text: string) => {
+      this.typed[key] = text;
       const { [key]: _, ...rest } = this.draft.argument ?? {};
       const next = text ? { ...rest, [key]: key === "equals" ? parsed(text) : text } : rest;
       this.edit({ argument: Object.keys(next).length ? next : null });
     };
-    const box = (key: "path" | (typeof TESTS)[number]) =>
-      field(
-        t(`rule.${key}`),
-        input(
-          String(argument[key] ?? ""),
-          set(key),
-          ["above", "below"].includes(key) ? "number" : "text",
-        ),
-      );
+    const shown = (key: string) => this.typed[key] ?? String(argument[key] ?? "");
+    const suggest = async (event: Event) => {
+      const found = await resolve("arguments", valueOf(event)).catch(() => undefined);
+      this.paths = found?.candidates ?? [];
+    };
+    const path = html`<input
+        list="paths"
+        autocapitalize="none"
+        .value=${shown("path")}
+        @focus=${suggest}
+        @input=${(event: Event) => (set("path")(valueOf(event)), suggest(event))}
+      />
+      <datalist id="paths">
+        ${this.paths.map((it) => html`<option value=${it.id}></option>`)}
+      </datalist>`;
+    const box = (key: (typeof TESTS)[number]) => {
+      const type = key === "above" || key === "below" ? "number" : "text";
+      return field(t(`rule.${key}`), input(shown(key), set(key), type));
+    };
     return html`<details ?open=${!!this.rule.argument}>
       <summary>${t("rule.argument")}</summary>
-      ${box("path")}
+      ${field(t("rule.path"), path)}
       <div class="grid tight">${TESTS.map(box)}</div>
     </details>`;
   }
@@ -89,8 +128,7 @@ export class RuleForm extends Part {
       draft.fingerprint ||
       LISTS.some((key) => draft[key]?.length)
     );
-    return html`<form @submit=${submitting(() => this.done(this.draft))}>
-      <div class="grid">
+    const content = html`<div class="grid">
         ${field(t("rule.decision"), select(decisions, draft.decision, decide))}
         ${field(
           t("name"),
@@ -99,31 +137,20 @@ export class RuleForm extends Part {
       </div>
       ${hint(t("rule.about"))}
       <div class="grid">
-        ${LISTS.map((key) => chips(t(`match.${key}`), draft[key] ?? [], this.choices[key], (items) => this.edit({ [key]: items })))}
+        ${LISTS.map((sort) => chips(t(`match.${sort}`), sort, draft[sort] ?? [], (items) => this.edit({ [sort]: items })))}
         ${field(
           t("client.expires"),
           timeInput(draft.until, (until) => this.edit({ until })),
         )}
       </div>
       ${this.argument()}
-      ${isBare && draft.decision === "allow" ? alert("warning", t("rule.too_wide")) : nothing}
-      <div class="actions">
-        <button class="filled" ?disabled=${!!draft.argument && !draft.argument.path}>
-          ${t("save")}
-        </button>
-      </div>
-    </form>`;
+      ${footer(
+        [
+          isBare && draft.decision === "allow" ? alert("warning", t("rule.too_wide")) : nothing,
+          this.notice(),
+        ],
+        submitButton(t("save"), this.busy),
+      )}`;
+    return form(content, () => this.submit());
   }
-}
-
-/** Tell whether a rule decides one tool or service, and is not a narrower one of the owner's. */
-export function isOnlyAbout(
-  { decision, name: _, ...fields }: Rule,
-  wanted: Rule["decision"],
-  field: "tools" | "services",
-  value: string,
-): boolean {
-  const { [field]: own, ...rest } = fields;
-  const isBare = Object.values(rest).every((it) => !it || (Array.isArray(it) && !it.length));
-  return decision === wanted && own?.join() === value && isBare;
 }

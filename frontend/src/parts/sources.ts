@@ -35,7 +35,7 @@ export class Sources extends SettingsPage<Data> {
   private source({ id, name, error, tools }: Source, { tool_sources }: Settings) {
     const now = tool_sources[id] ?? { access: "read", read_tools: [] };
     const set = (change: object) =>
-      this.save({ tool_sources: { ...tool_sources, [id]: { ...now, ...change } } });
+      this.save(name, { tool_sources: { ...tool_sources, [id]: { ...now, ...change } } });
     const levels = LEVELS.map((it): Choice => [it, t(`sources.${it}`)]);
     const unmarked = tools
       .filter((it) => !it.read_only)
@@ -51,7 +51,7 @@ export class Sources extends SettingsPage<Data> {
       name,
       select(levels, now.access, (access) => set({ access })),
     )}
-    ${error ? alert("warning", error) : nothing}
+    ${this.notice(name)} ${error ? alert("warning", error) : nothing}
     ${
       unmarked.length && now.access !== "none"
         ? html`<details>
@@ -62,8 +62,8 @@ export class Sources extends SettingsPage<Data> {
     }`;
   }
 
-  protected view({ sources, settings }: Data) {
-    if (!sources.length) return empty(t("timeline.none"));
-    return html`${hint(t("sources.about"))} ${sources.map((it) => this.source(it, settings))}`;
+  protected view({ sources }: Data) {
+    if (!sources.length) return empty(t("sources.empty"));
+    return html`${hint(t("sources.about"))} ${sources.map((it) => this.source(it, this.settings))}`;
   }
 }
