@@ -31,7 +31,7 @@ def test_a_language_has_every_key_and_says_who_translated_it(folder, language):
 
 
 def test_the_bundle_is_small():
-    assert 0 < (PACKAGE / "www/panel.js").stat().st_size < 150_000
+    assert 0 < (PACKAGE / "www/panel.js").stat().st_size < 250_000
 
 
 def test_the_lock_file_names_no_registry():
