@@ -16,7 +16,7 @@ from .calls import call_words
 from .clauses import Clauses, trigger_ids
 from .names import Names, duration, spaced
 
-_FEW = 2
+_FEW = 3
 """The most triggers, or conditions, that a sentence about a step repeats."""
 _SHORT = 5
 

@@ -49,7 +49,8 @@ def call_story(names: Names, service: str, entities: list[str], data: Mapping[st
     call = Call(
         service, {"entity_id": entities}, {k: v for k, v in data.items() if k != "entity_id"}
     )
-    title, whole = call_words(names, call, brief=True), call_words(names, call)
+    title = call_words(names, call, brief=True)
+    whole = call_words(Names(names.registries, verbatim=True), call)
     return Story(title, [] if title == whole else [Line(How.DOES, whole)])
 
 

@@ -43,11 +43,14 @@ def edit_story(
     told = [_tell_or_name(scope, it) for it in edits]
     title: str = Text("list.and", items=first_few([it.title for it in told], 2))
     lines = [line for it in told for line in it.lines]
-    lines += [Line(How.REMOVED, Text("line.comment", comment=it)) for it in comments]
+    diffs = [it.diff for it in told]
+    if comments:
+        lines.append(Line(How.REMOVED, Text("line.comments", count=len(comments))))
+        diffs += ["=== #", *(f"- {it}" for it in comments)]
     return Story(
         Text("title.undo", title=title) if undoes else title,
         lines,
-        "\n".join(it.diff for it in told),
+        "\n".join(diffs),
         {title_of(edit): it.title for edit, it in zip(edits, told, strict=True)},
     )
 

@@ -64,8 +64,10 @@ def state_words(entity_id: str, device_class: str | None, state: str) -> str:
 class Names:
     """Looks names up in the home as it is now."""
 
-    def __init__(self, registries: RegistryIndex) -> None:
+    def __init__(self, registries: RegistryIndex, *, verbatim: bool = False) -> None:
         self.registries = registries
+        self._verbatim = verbatim
+        """Whether texts are shown whole, as for a call: it has no diff, and renders no template."""
 
     def find(self, identifier: str) -> str | None:
         """Return the name of the entity or the device that has this id, if there is one."""
@@ -135,15 +137,16 @@ class Names:
             return Text("value.group", values=Text("list.comma", items=pairs))
         if not isinstance(value, str):
             return str(value)
-        if is_dynamic(value):
+        if is_dynamic(value) and not self._verbatim:
             return Text("value.template")
         if key in _PLACES:
             return self.place(_PLACES[key], value)
         if self.find(value) or (key in ("entity_id", "device_id") and REGISTRY_ID.fullmatch(value)):
             return self.thing(value)
         text = " ".join(value.split())
-        cut = f"{text[:_LONGEST_VALUE]}…" if len(text) > _LONGEST_VALUE else text
-        return Text("value.quoted", value=cut)
+        if len(text) > _LONGEST_VALUE and not self._verbatim:
+            text = f"{text[:_LONGEST_VALUE]}…"
+        return Text("value.quoted", value=text)
 
     def pair(self, label: str, value: Any, key: Any) -> str:
         """Word a field with its value."""

@@ -46,6 +46,7 @@ class Reader:
             by=self.caller_name(change.caller.name),
             status=change.status,
             title=say.sentence(story["title"]),
+            summary=change.summary,
             reason=change.reason,
             undoes=change.undoes,
             undone_by=change.undone_by,
