@@ -8,6 +8,7 @@ from homeassistant.util import dt as dt_util
 from ..kinds.base import Item
 from ..model.caller import Caller, Profile
 from ..model.errors import Code, StewardError
+from ..model.text import Text
 from ..model.values import drop_empty, truncate
 from ..policy.scope import CallerScope
 from .journal import Change, Journal
@@ -49,6 +50,7 @@ def undoable(journal: Journal, caller: Caller, scope: CallerScope, change_id: st
         raise StewardError(
             Code.CONFLICT,
             f"That change was undone by {change.undone_by}. Undo that one to redo it.",
+            for_owner=Text("error.undone"),
         )
     return change
 
@@ -60,6 +62,7 @@ def _reversible(change: Change) -> Change:
             f"{change.id} cannot be undone: only edits can, unless they erased something for good. "
             "If it has an opposite, do that.",
             next="To undo an earlier edit, give its change_id.",
+            for_owner=Text("hazard.final"),
         )
     return change
 

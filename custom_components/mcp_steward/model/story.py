@@ -35,3 +35,5 @@ class Story:
     """With context, which the diff that a model reads leaves out."""
     acts: Mapping[str, str] = field(default_factory=dict)
     """Words for the effects that are no service calls, by their `Effect.action`."""
+    names: Mapping[str, str] = field(default_factory=dict)
+    """The names of the edited objects, by their ids and slugs. New ones are not in the home yet."""

@@ -11,6 +11,7 @@ from ..features.satellite import SATELLITE_TOOLS
 from ..model.caller import Caller
 from ..model.errors import Code, StewardError
 from ..model.near import unknown
+from ..model.text import Text, known
 from ..model.values import encode
 from ..policy.store import PolicyStore
 from .instructions import instructions
@@ -90,8 +91,19 @@ class ToolRegistry:
             raise unknown("tool", name, (it.name for it in self.listed(caller)))
         tool = tool.for_arguments(arguments)
         if refusal := self._refusal(caller, tool):
-            raise StewardError(Code.DENIED, refusal)
+            raise StewardError(Code.DENIED, refusal, for_owner=self._for_owner(caller, tool))
         return tool
+
+    def _for_owner(self, caller: Caller, tool: Tool) -> Text | None:
+        """Name the setting behind one of the usual refusals."""
+        settings, title = self._store.settings, known(f"tool.{tool.name}", tool.title)
+        if tool.name in settings.disabled_tools:
+            return Text("error.tool_off", tool=title)
+        if tool.writes and settings.read_only:
+            return Text("error.all_read_only")
+        if not caller.profile.includes(tool.profile):
+            return Text("error.profile", client=caller.name, tool=title)
+        return None
 
 
 def _with_room(tools: list[Tool], pinned: tuple[str, ...]) -> list[Tool]:

@@ -233,6 +233,12 @@ async def test_a_short_title_has_lines_that_leave_nothing_out(home):
     assert len(change["reaches"]) == len(names)
 
 
+async def test_a_new_script_is_named_on_the_route(home):
+    change = await shown(home, kind="script", config={"alias": "Let Sam in", "sequence": [UNLOCK]})
+    assert ("added", "When it is run, it will unlock Front Door.") in lines(change)
+    assert change["reaches"][-1]["route"] == ["Let Sam in"]
+
+
 async def test_a_call_is_titled_by_what_it_does(home):
     call = {"service": "lock.unlock", "target": "lock.front_door"}
     assert (await shown(home, "ha_call_service", **call))["title"] == "Unlock Front Door"

@@ -1,15 +1,17 @@
 """Words for edits of any kind of object."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import replace
 import logging
 from typing import Any
 
 from homeassistant.config_entries import ConfigEntry
+from homeassistant.util import slugify
 
 from ...automation.behavior import Behavior
-from ...automation.parser import parse_automation, parse_scene, parse_script
+from ...automation.parser import parse_automation, parse_call, parse_scene, parse_script
 from ...kinds.base import Edit, Item
+from ...kinds.files.file import File
 from ...kinds.files.texts import TEXT
 from ...model.story import How, Line, Story
 from ...model.text import ENGLISH, Text
@@ -20,6 +22,7 @@ from ...yamledit import differences, same
 from ..edits.diff import abridged, edit_diff, is_text, title_of
 from ..edits.effects import verb
 from .behaviors import behavior_lines
+from .calls import call_words
 from .diff import diff_lines
 from .names import Names, first_few, spaced, word
 
@@ -38,9 +41,20 @@ def edit_story(
     edits: Sequence[Edit],
     comments: Sequence[str] = (),
     undoes: str | None = None,
+    carried: Container[tuple[str, str]] = (),
 ) -> Story:
-    """Tell of edits. `comments` are those that they remove from files."""
+    """Tell of edits.
+
+    `comments` are those that they remove from files, and `carried` the objects that only follow an
+    entity to its new id.
+    """
     told = [_tell_or_name(scope, it) for it in edits]
+    for at, (edit, own) in enumerate(zip(edits, told, strict=True)):
+        if (edit.kind, edit.id) in carried:
+            told[at] = replace(
+                own, lines=[Line(How.DOES, Text("line.follows"), own.lines[0].about)]
+            )
+    about = {edit.id: own.lines[0].about for edit, own in zip(edits, told, strict=True)}
     title: str = Text("list.and", items=first_few([it.title for it in told], 2))
     lines = [line for it in told for line in it.lines]
     diffs = [it.diff for it in told]
@@ -52,6 +66,7 @@ def edit_story(
         lines,
         "\n".join(diffs),
         {title_of(edit): it.title for edit, it in zip(edits, told, strict=True)},
+        about | {slugify(it): it for it in about.values()},
     )
 
 
@@ -146,7 +161,10 @@ def _lines(names: Names, edit: Edit, before: Any, after: Any) -> Iterator[Line]:
     if edit.moved_from:
         yield Line(How.CHANGED, Text("line.file", old=edit.moved_from, new=edit.file))
     if is_text(before) or is_text(after):
-        yield from _text_lines(before, after)
+        if after and edit.kind != File.name:
+            yield Line(How.ADDED, Text("line.text", text=names.value(after[TEXT])))
+        else:
+            yield from _text_lines(before, after)
         return
     if edit.kind in _PARSERS:
         lines = behavior_lines(names, *(_behavior(edit.kind, it) for it in (before, after)))
@@ -238,6 +256,8 @@ def _item(names: Names, key: Any, item: Any) -> str:
     """Name an item of a list, such as a card, by whatever tells it from the others."""
     if not isinstance(item, dict):
         return names.value(item, key)
+    if isinstance(service := item.get("action", item.get("service")), str) and "." in service:
+        return call_words(names, parse_call(item))
     for own in (*_NAME_KEYS, "entity", "entity_id", "path"):
         if isinstance(item.get(own), str) and item[own]:
             return names.value(item[own], own)

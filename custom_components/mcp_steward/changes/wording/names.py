@@ -9,6 +9,7 @@ import probatio
 from homeassistant.helpers import config_validation as cv
 
 from ...automation.behavior import is_dynamic
+from ...compat import lookups
 from ...index.registries import RegistryIndex, device_name
 from ...index.targets import ALL, entity_ids
 from ...model.effects import ANY
@@ -124,7 +125,7 @@ class Names:
         info = self.registries.entities.get(own)
         return state_words(own, info.device_class if info else None, state)
 
-    def value(self, value: Any, key: Any = None) -> str:  # noqa: PLR0911
+    def value(self, value: Any, key: Any = None) -> str:
         """Word any value of a config. `key` tells whether it is the id of a place."""
         if value in (None, "", [], {}):
             return Text("value.empty")
@@ -135,13 +136,18 @@ class Names:
         if isinstance(value, Mapping):
             pairs = [self.pair(spaced(name), it, name) for name, it in value.items()]
             return Text("value.group", values=Text("list.comma", items=pairs))
-        if not isinstance(value, str):
-            return str(value)
+        if isinstance(value, str):
+            return self._text(value, key)
+        return str(value).removesuffix(".0")
+
+    def _text(self, value: str, key: Any) -> str:
         if is_dynamic(value) and not self._verbatim:
             return Text("value.template")
         if key in _PLACES:
             return self.place(_PLACES[key], value)
-        if self.find(value) or (key in ("entity_id", "device_id") and REGISTRY_ID.fullmatch(value)):
+        if entry := lookups.config_entry(self.registries.hass, value):
+            return entry.title
+        if self.find(value) or (str(key).endswith("_id") and REGISTRY_ID.fullmatch(value)):
             return self.thing(value)
         text = " ".join(value.split())
         if len(text) > _LONGEST_VALUE and not self._verbatim:

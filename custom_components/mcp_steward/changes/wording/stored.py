@@ -32,10 +32,7 @@ def stored_story(
 ) -> dict[str, Any]:
     """Return the stored form. Its keys are on people's disks, and never change."""
     names, verdict = Names(scope.registries), verdict or Verdict([], [])
-    reaches = dict.fromkeys(
-        reach(names, it.effect, it.why, story.acts.get(it.effect.action, story.title))
-        for it in verdict.objections
-    )
+    reaches = dict.fromkeys(reach(names, it.effect, it.why, story) for it in verdict.objections)
     return drop_empty(
         title=stored_text(scope, story.title),
         lines=[[it.how, *stored_text(scope, [it.about, it.text])] for it in story.lines],
@@ -45,19 +42,18 @@ def stored_story(
     )
 
 
-def reach(names: Names, effect: Effect, why: str, otherwise: str) -> tuple[How, str, str, Any]:
-    """Return what becomes of an effect, what it is, why it counts, and its route.
-
-    `otherwise` words an effect that is no service call.
-    """
-    words = effect_words(names, effect) or otherwise
+def reach(names: Names, effect: Effect, why: str, story: Story) -> tuple[How, str, str, Any]:
+    """Return what becomes of an effect, what it is, why it counts, and its route."""
+    words = effect_words(names, effect) or story.acts.get(effect.action, story.title)
     how = How.ADDED if effect.cause is Cause.WRITTEN else How.DOES
     if effect.fate is Fate.REMOVED:
         how, words = How.REMOVED, Text("reach.removed", step=words)
     elif effect.fate is Fate.RETIMED:
         how, words = How.CHANGED, Text("reach.retimed", step=words)
-    # What the change itself creates has no name in the home yet.
-    route = tuple(names.find(it) or spaced(it.rpartition(".")[2]) for it in effect.via)
+    stems = {it: re.split(r"[. ]", it)[-1] for it in effect.via}
+    route = tuple(
+        names.find(it) or story.names.get(stems[it]) or spaced(stems[it]) for it in effect.via
+    )
     return how, words, worded_reason(why), route
 
 

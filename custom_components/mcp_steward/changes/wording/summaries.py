@@ -6,7 +6,7 @@ from typing import Any
 from ...automation.behavior import Call
 from ...compat import lookups
 from ...model.effects import Effect, Fate
-from ...model.story import How
+from ...model.story import How, Story
 from ...model.text import Text
 from ...model.values import ENTITY_ID
 from ..rows import Change
@@ -66,4 +66,4 @@ def _reach(names: Names, reason: str, title: str) -> Any:
     effect = Effect(
         action=action, entity_id=entity_id, via=route, fate=Fate(fate) if fate else None
     )
-    return reach(names, effect, why, title)
+    return reach(names, effect, why, Story(title))
