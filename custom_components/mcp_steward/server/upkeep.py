@@ -25,7 +25,7 @@ _PRUNE_SECONDS = 3600
 
 
 class Upkeep:
-    """No answer depends on it: a call catches up by itself, and only finds less left to do."""
+    """A call brings the indexes up to date by itself. This only leaves it less to do."""
 
     def __init__(self, app: App) -> None:
         self._app = app
@@ -66,10 +66,10 @@ class Upkeep:
         await app.policy.openings()
         await app.context.config_index.refresh(app.workspace(), thorough=thorough)
         await app.context.search_index.refresh()
-        await app.observer.look(thorough=thorough)
+        is_done = await app.observer.look(thorough=thorough)
         if any(it.code for it in app.policy.store.clients.values()):
             app.context.interpreter.prepare()
-        return self._look_due - time.monotonic()
+        return self._look_due - time.monotonic() if is_done else _GATHER_SECONDS
 
     async def _prepare_edits(self) -> None:
         """Work out what a reload can set off, which each edit asks. In some homes it takes a second."""

@@ -59,7 +59,7 @@ async def _kept_and_fresh_routes(app):
     ]
     return kept, [
         [(it.listener.owner, await interest.can_lead_there(it)) for it in arrivals]
-        for interest in (kept, Interest(behaviors, kept.holds_for))
+        for interest in (kept, Interest(behaviors, kept.holds_for, with_data=False))
     ]
 
 

@@ -118,19 +118,24 @@ class Observer:
         """Start noting events. Runs on Home Assistant's loop."""
         return self._pending.async_listen(self._workspace().hass, self._engine)
 
-    async def look(self, *, thorough: bool = False) -> None:
-        """Record what has changed. `thorough` also reads the kinds that fired no event."""
-        async with self._turn:
-            await self._look(thorough=thorough)
+    async def look(self, *, thorough: bool = False) -> bool:
+        """Record what has changed. `thorough` also reads the kinds that fired no event.
 
-    async def _look(self, *, thorough: bool) -> None:
+        Returns False if an edit was under way, so that it has to look again soon.
+        """
+        if self._workspace().hass.state is not CoreState.running:
+            return True
+        async with self._turn:
+            return await self._look(thorough=thorough)
+
+    async def _look(self, *, thorough: bool) -> bool:
         workspace, edits_so_far = self._workspace(), self._engine.edits_begun
-        if workspace.hass.state is not CoreState.running or self._engine.is_editing:
-            return
+        if self._engine.is_editing:
+            return False
         began, since = time.time(), self._texts.since
         texts, files = self._texts.look(workspace, self._holders)
         if any(is_being_saved(workspace, it) for it in files):
-            return
+            return False
         pending = self._pending.take()
         await workspace.registries.refresh()
         now = await self._read(workspace, pending, everything=thorough or bool(files))
@@ -141,7 +146,7 @@ class Observer:
             # Half of a change of ours may have been read. A first reading is too dear to drop.
             self._known = now | self._known
             self._pending.put_back(pending)
-            return
+            return False
         # A save made during the reading was read too, and its event says by whom.
         for taken, late in (
             (pending.kinds, self._pending.kinds),
@@ -156,6 +161,7 @@ class Observer:
             texts, files = self._texts.look(workspace, self._holders)
         self._texts.known, self._texts.since = texts, began
         await self._record(workspace, files if since else [], found, pending)
+        return True
 
     async def _read(
         self, workspace: Workspace, pending: PendingChanges, *, everything: bool
