@@ -58,7 +58,7 @@ async def test_a_damaged_journal_is_kept_aside(shared_house, name):
     kept = path.with_name(repair(house, "journal_lost").translation_placeholders["cause"])
     assert [kept.read_bytes()] == damaged
     assert kept.stat().st_mode & 0o777 == 0o600
-    with pytest.raises(CommandError, match="No change"):
+    with pytest.raises(CommandError, match="not in the timeline"):
         await decide(house, waiting)
     assert not [it for it in house.calls if it[1] == "unlock"]
 

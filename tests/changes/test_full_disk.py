@@ -66,7 +66,7 @@ async def test_without_the_journal_lights_switch_and_edits_are_refused(house):
     assert [it["change_id"] for it in listed] == [waiting["change_id"]]
     assert "journal cannot be written" in (await client.fail("ha_set", **RENAME))["error"]
     assert path.read_bytes() == before
-    with pytest.raises(CommandError, match="journal cannot be written"):
+    with pytest.raises(CommandError, match="timeline cannot be saved"):
         await decide(house, waiting)
     assert not [it for it in house.calls if it[1] == "unlock"]
     assert await house.ws("mcp_steward/clients/list")
