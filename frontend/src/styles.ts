@@ -256,7 +256,8 @@ const content = css`
   .alert > .grow {
     align-self: center;
   }
-  main > .alert {
+  main > .alert,
+  main > * > .alert {
     margin: 0 0 16px;
   }
   .reach {
@@ -366,7 +367,8 @@ const content = css`
   .notice {
     scroll-margin: 120px 0 16px;
   }
-  .alert summary {
+  .alert summary,
+  .row summary {
     padding: 4px 0 0;
     font-size: 13px;
     font-weight: 400;
@@ -461,6 +463,9 @@ const content = css`
   .wrap > .grow {
     flex-basis: 200px;
   }
+  .finding > .grow {
+    flex-basis: 360px;
+  }
   .switches {
     display: flex;
     margin-inline-start: auto;
@@ -500,15 +505,18 @@ const controls = css`
     background: none;
     cursor: pointer;
   }
-  button:hover {
-    background: color-mix(in srgb, var(--tone) 10%, transparent);
-  }
   button.filled {
     background: color-mix(in srgb, var(--tone) 78%, #000);
     color: #fff;
   }
-  button.filled:hover {
-    background: color-mix(in srgb, var(--tone) 65%, #000);
+  /* On a touch screen, the last thing tapped would stay lit. */
+  @media (hover: hover) {
+    button:hover {
+      background: color-mix(in srgb, var(--tone) 10%, transparent);
+    }
+    button.filled:hover {
+      background: color-mix(in srgb, var(--tone) 65%, #000);
+    }
   }
   button.icon {
     width: 40px;
@@ -676,7 +684,7 @@ const controls = css`
     --gap: min(8vw, 8vh);
     padding: 16px 24px 0;
     scroll-padding-bottom: 80px;
-    border: 0;
+    border: var(--line);
     border-radius: var(--ha-dialog-border-radius, 24px);
     color: inherit;
     background: var(--card-background-color);

@@ -64,8 +64,8 @@ export class Policy extends SettingsPage<Data> {
     const set = (it: Visibility) => this.save(name, { visibility: it });
     return card(
       name,
-      html`${hint(t("policy.hidden_about"))} ${visibility(now, set)}
-      ${suggestions(suggested.hide, now.hide, (hide) => set({ ...now, hide }))} ${this.notice(name)}`,
+      html`${hint(t("policy.hidden_about"))} ${visibility(now, set)} ${this.notice(name)}
+      ${suggestions(suggested.hide, now.hide, (hide) => set({ ...now, hide }))}`,
     );
   }
 

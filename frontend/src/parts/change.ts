@@ -72,16 +72,22 @@ function inWords({ lines = [], title = "" }: Outcome) {
   return rows.length ? html`<div class="words">${folded(rows, FEW)}</div>` : nothing;
 }
 
+/** A long route shows its ends, and the rest one tap further. */
+function through(route: string[]) {
+  const names = route.map((name) => `“${name}”`);
+  const words = (steps: string[]) => t("change.route", { route: steps.join(" → ") });
+  if (names.length <= 3) return facts(words(names));
+  return disclosure(words([names[0], "…", names.at(-1)!]), facts(names.join(" → ")));
+}
+
 function reached(heading: string, { reaches = [], title }: Outcome) {
-  const rows = reaches.map(({ how, text, route, why }) => {
-    const isInTitle = route?.length === 1 && title?.includes(route[0]);
-    const way = !isInTitle && route?.map((name) => `“${name}”`).join(" → ");
+  const rows = reaches.map(({ how, text, route = [], why }) => {
+    const isKnown = route.every((name) => title?.includes(name));
     return html`<li class="row">
       ${icon("shield-alert-outline")}
-      <span class="grow">
-        ${howBadge(how)} <b>${text}</b>
-        ${facts(why, way && t("change.route", { route: way }))}
-      </span>
+      <div class="grow">
+        ${howBadge(how)} <b>${text}</b> ${facts(why)} ${isKnown ? nothing : through(route)}
+      </div>
     </li>`;
   });
   return rows.length
@@ -115,14 +121,15 @@ function exactly({ diff, arguments: values }: Partial<Change>) {
     : nothing;
 }
 
-/** What a dry run found. */
-export function forecast(result: Outcome) {
+/** What a dry run found, without repeating the title above it. */
+export function forecast(found: Outcome, title = "") {
+  const result = { ...found, title };
   const heading = t(result.status === "denied" ? "change.refused_for" : "change.would_wait_for");
   const cause = [result.cause ?? named("outcome", result.status), technical(result.detail)];
   const verdict =
     result.status === "unchanged" ? alert("info", t("change.unchanged")) : alert("error", cause);
-  return html`${result.status === "dry_run" ? nothing : verdict}
-  ${inWords({ ...result, title: "" })} ${reached(heading, result)} ${exactly(result)}`;
+  return html`${result.status === "dry_run" ? nothing : verdict} ${inWords(result)}
+  ${reached(heading, result)} ${exactly(result)}`;
 }
 
 export function details(change: Change) {

@@ -75,12 +75,13 @@ export class Findings extends Page<Audit> {
     const open = () => (this.fixing = { ...write, title, caveat, confirm: t("health.apply") });
     const others = t("health.also", { others: also.join(", ") });
     return html`<li>
-      <div class="row wrap">
+      <div class="row wrap finding">
         <div class="grow">
           ${aside ? badge("plain", t("health.aside")) : badge(severity, named("severity", severity))}
           <b>${title}</b>
           <span class="line">${text}</span>
-          ${facts(place, also.length && also.length <= FEW && others, near?.length && t("health.near", { names: near.join(", ") }), caveat)}
+          ${facts(near?.length && t("health.near", { names: near.join(", ") }))} ${facts(place)}
+          ${facts(also.length && also.length <= FEW && others)} ${facts(caveat)}
           ${technical(detail)}
           ${also.length > FEW ? disclosure(t("health.also_count", { count: also.length }), hint(also.join(", "))) : nothing}
         </div>
@@ -112,7 +113,7 @@ export class Findings extends Page<Audit> {
     return html`${toggle(t("health.tidiness"), "", this.tidiness, widen)}
       <div class="row">
         <small class="grow"
-          >${checking ? t("health.checking") : t("health.checked", { when: moment(at) })}</small
+          >${checking ? t("health.checking") : t("health.checked", { when: moment(at), count: open.length })}</small
         >
         ${button(t("health.again"), this.check, "", checking)}
       </div>

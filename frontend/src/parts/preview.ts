@@ -38,7 +38,8 @@ export class Preview extends Page<Outcome> {
   protected view(tried: Outcome) {
     const { made, write } = this;
     const blocked = this.busy || tried.status !== "dry_run";
-    return html`${write.caveat ? alert("warning", write.caveat) : nothing} ${forecast(tried)}
+    return html`${write.caveat ? alert("warning", write.caveat) : nothing}
+    ${forecast(tried, write.title)}
     ${footer(
       made ? outcome(made) : this.notice(),
       made

@@ -29,10 +29,8 @@ export function suggestions(ids: string[], chosen: Selection, set: (it: Selectio
     html`<button type="button" class="chip offer" @click=${() => add(id)}>
       <span>+ ${entityName(id)} <small>${id}</small></span>
     </button>`;
-  return ids.length
-    ? html`<h3>${t("policy.suggested")}</h3>
-        <div class="chips">${repeat(ids, (id) => id, offer)}</div>`
-    : nothing;
+  const offers = html`<div class="chips">${repeat(ids, (id) => id, offer)}</div>`;
+  return ids.length ? disclosure(`${t("policy.suggested")} (${ids.length})`, offers) : nothing;
 }
 
 function byReason(reasons: [id: string, why: string][]) {
@@ -63,7 +61,7 @@ export function protectedCard(coverage: Coverage, { settings, save, notice }: Se
       <h3>${t("policy.protected_now", { count: reasons.length })}</h3>
       ${byReason(reasons)}
       <h3>${t("policy.protect_more")}</h3>
-      ${selection(settings.protected, set)}
-      ${suggestions(coverage.suggested.protect, settings.protected, set)} ${notice(name)}`,
+      ${selection(settings.protected, set)} ${notice(name)}
+      ${suggestions(coverage.suggested.protect, settings.protected, set)}`,
   );
 }
