@@ -64,7 +64,8 @@ class Upkeep:
         await app.registries.refresh()
         await (app.policy.redactor.rescan() if thorough else app.policy.redactor.refresh())
         await app.policy.openings()
-        await app.context.config_index.refresh(app.workspace(), thorough=thorough)
+        configs = app.context.config_index
+        await (configs.catch_up if thorough else configs.refresh)(app.workspace())
         await app.context.search_index.refresh()
         is_done = await app.observer.look(thorough=thorough)
         if any(it.code for it in app.policy.store.clients.values()):
