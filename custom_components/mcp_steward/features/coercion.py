@@ -46,7 +46,8 @@ def coerce(schema: Arg, arguments: Any, path: str = "") -> dict[str, Any]:
     return result  # type: ignore[no-any-return]
 
 
-def _blank(value: Any) -> bool:
+def is_blank(value: Any) -> bool:
+    """Tell whether a value counts as not given."""
     return value is None or value == [] or (isinstance(value, str) and not value.strip())
 
 
@@ -93,7 +94,7 @@ def _array(arg: Arg, value: Any, path: str, faults: list[StewardError]) -> list[
     return [
         _value(arg.items, it, f"{path}[{index}]", faults)
         for index, it in enumerate(items)
-        if not _blank(it) and len(faults) < _MOST_ERRORS
+        if not is_blank(it) and len(faults) < _MOST_ERRORS
     ]
 
 
@@ -127,9 +128,12 @@ def _fields(
     result: dict[str, Any] = {}
     prefix = f"{path}." if path else ""
     for key, item in value.items():
-        if _blank(item):
+        if is_blank(item):
             continue
-        if (name := key if key in fields else _field_name(fields, str(key)[:100])) is None:
+        name = key if key in fields else _field_name(fields, str(key)[:100])
+        if isinstance(item, list) and f"{name}s" in fields and item[1:]:
+            name = f"{name}s"
+        if name is None:
             listed = [it for it, field in fields.items() if field.listed]
             hint = (
                 {"did_you_mean": nearest(str(key), listed)}
@@ -139,7 +143,7 @@ def _fields(
             faults.append(
                 StewardError(Code.INVALID, f"Unknown argument {prefix}{str(key)[:100]}.", **hint)
             )
-        elif not _blank(coerced := _value(fields[name], item, prefix + name, faults)):
+        elif not is_blank(coerced := _value(fields[name], item, prefix + name, faults)):
             if isinstance(result.get(name), list):
                 coerced = result[name] + coerced
                 fields[name].check_size(prefix + name, len(coerced))

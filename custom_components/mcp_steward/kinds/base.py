@@ -102,6 +102,10 @@ class EditRequest:
     allow_missing: bool = False
     force: bool = False
     file: str | None = None
+    add_labels: Sequence[str] = ()
+    remove_labels: Sequence[str] = ()
+    origin: str | None = field(default=None, compare=False)
+    """What an error calls this request, where it is one of several."""
     exact: Edit | None = None
     """Set by an operation that has worked out the edit itself, from unredacted data."""
 

@@ -15,6 +15,7 @@ from ...model.values import drop_empty
 from ...policy.scope import CallerScope
 
 _LISTED = 10
+_PREVIEWED = 200
 
 
 async def expected_names(
@@ -22,7 +23,7 @@ async def expected_names(
 ) -> dict[str, Any]:
     """Return `shown_as`: the names that the edits will give entities."""
     names: dict[str, str] = {}
-    for edit in islice((it for it in edits if it.before is not None and _renames(it)), _LISTED):
+    for edit in islice((it for it in edits if it.before is not None and _renames(it)), _PREVIEWED):
         if KINDS[edit.kind].names_entity:
             item = await KINDS[edit.kind].get(workspace, edit.id)
             if item and item.entity_id and (asked := _name(edit.after)):
@@ -30,7 +31,7 @@ async def expected_names(
                 names |= {item.entity_id: shown} if shown != asked else {}
         else:
             names |= {it: _predicted_name(workspace, it) for it in _entities(workspace, edit)}
-    return drop_empty(shown_as=_some(scope, names.items()))
+    return drop_empty(shown_as=_some(scope, _edited_first(workspace, names), _PREVIEWED))
 
 
 def actual_names(
@@ -53,8 +54,21 @@ def other_areas(workspace: Workspace, scope: CallerScope, edits: Sequence[Edit])
     return drop_empty(shown_in=_some(scope, areas))
 
 
-def _some(scope: CallerScope, pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
-    return dict(islice((it for it in pairs if scope.sees(it[0])), _LISTED))
+def _edited_first(workspace: Workspace, names: dict[str, str]) -> list[tuple[str, str]]:
+    """Put the lamp before its device's sensors, which would crowd out the other lamps."""
+
+    def is_side_effect(entity_id: str) -> bool:
+        entry = lookups.entity(workspace.hass, entity_id)
+        is_main = not (entry and with_text_names(entry).entity_name)
+        return not is_main and ("entity", entity_id) not in workspace.planned
+
+    return sorted(names.items(), key=lambda it: is_side_effect(it[0]))
+
+
+def _some(
+    scope: CallerScope, pairs: Iterable[tuple[str, str]], most: int = _LISTED
+) -> dict[str, str]:
+    return dict(islice((it for it in pairs if scope.sees(it[0])), most))
 
 
 def _name(config: Any) -> str | None:

@@ -19,6 +19,11 @@ from ...yamledit import same
 _SELECTOR = re.compile(r"\[([^=\]]+)=(.*)\]")
 # A slash inside a selector is part of its value.
 _STEP = re.compile(r"/(\[[^=\]/]+=[^\]]*\](?=/|$)|[^/]*)")
+_ALL = "*"
+
+
+def _steps(text: str) -> list[str]:
+    return _STEP.findall(text if text.startswith("/") else f"/{text}")
 
 
 def resolve(
@@ -27,10 +32,7 @@ def resolve(
     """Return the path that a pointer names. With `new`, its last step need not exist yet."""
     if text in ("", "/"):
         return ()
-    steps = [
-        it.replace("~1", "/").replace("~0", "~")
-        for it in _STEP.findall(text if text[0] == "/" else f"/{text}")
-    ]
+    steps = [it.replace("~1", "/").replace("~0", "~") for it in _steps(text)]
     if isinstance(data, dict):
         steps[0] = own_key(data, steps[0], synonyms)
     path: list[Any] = []
@@ -171,7 +173,7 @@ def _patched(kind: Kind, config: Any, patch: Any, dropped: list[Path]) -> Any:
     copied = 0
     for number, operation in enumerate(patch):
         try:
-            copied += _operate(kind, holder, operation, dropped)
+            copied += _operate_on_all(kind, holder, operation, dropped)
         except StewardError as err:
             raise StewardError(err.code, f"patch[{number}]: {err}", **err.details) from err
         # Copying a part into itself doubles it each time.
@@ -182,6 +184,57 @@ def _patched(kind: Kind, config: Any, patch: Any, dropped: list[Path]) -> Any:
 
 def _copy(value: Any) -> Any:
     return rebuilt(value, lambda _, leaf: leaf)
+
+
+def _operate_on_all(
+    kind: Kind, holder: list[Any], operation: Mapping[str, Any], dropped: list[Path]
+) -> int:
+    """Apply an operation once for each place that its `*` steps stand for."""
+    lead = "from" if _ALL in _steps(str(operation.get("from", ""))) else "path"
+    steps = _steps(str(operation.get(lead, "")))
+    if _ALL not in steps:
+        return _operate(kind, holder, operation, dropped)
+    _as_list_if_indexed(kind, holder[0], operation[lead])
+    is_new = lead == "path" and str(operation.get("op")).lower() in ("add", "move", "copy")
+    places = list(_places(holder[0], steps, kind.synonyms, new=is_new))
+    if not places:
+        raise StewardError(Code.NOT_FOUND, f"Nothing is at {str(operation[lead])[:200]}.")
+    if (copied := len(places) * len(encode(operation.get("value")))) > limits.REQUEST_BYTES:
+        return copied
+    # From the end, since a removal or an insertion shifts the items after it.
+    for keys in reversed(places):
+        own = {it: _filled(str(operation[it]), keys) for it in {lead, "path"} if it in operation}
+        copied += _operate(kind, holder, {**operation, **own}, dropped)
+        if copied > limits.REQUEST_BYTES:
+            break
+    return copied
+
+
+def _places(
+    data: Any, steps: list[str], synonyms: Sequence[tuple[str, str]], *, new: bool
+) -> Iterator[tuple[str, ...]]:
+    """Yield the keys that the `*` steps stand for, wherever the rest of the path leads somewhere."""
+    star = steps.index(_ALL) if _ALL in steps else None
+    try:
+        path = resolve(data, "".join(f"/{it}" for it in steps[:star]), synonyms, new=new and star is None)
+    except StewardError as err:
+        if err.code is not Code.NOT_FOUND:
+            raise
+        return
+    if star is None:
+        yield ()
+        return
+    inside = at(data, path)
+    keys = inside if isinstance(inside, dict) else range(len(inside)) if isinstance(inside, list) else ()
+    # A key that is itself `*` is meant as it is written.
+    for key in [_ALL] if isinstance(inside, dict) and _ALL in inside else keys:
+        step = str(key).replace("~", "~0").replace("/", "~1")
+        yield from ((step, *it) for it in _places(inside[key], steps[star + 1 :], (), new=new))
+
+
+def _filled(text: str, keys: Sequence[str]) -> str:
+    left = iter(keys)
+    return "".join(f"/{next(left, it) if it == _ALL else it}" for it in _steps(text))
 
 
 def _operate(
@@ -227,7 +280,7 @@ def _operate(
 def _as_list_if_indexed(kind: Kind, config: Any, path: str) -> None:
     """A path into a list brings back one that was left out as empty, or that one step stands for."""
     key, step, *_ = (*path.strip("/").split("/"), "", "")
-    if isinstance(config, dict) and (step == "-" or step.isdecimal()):
+    if isinstance(config, dict) and (step in ("-", _ALL) or step.isdecimal()):
         own = own_key(config, key, kind.synonyms)
         if own not in config and step in ("-", "0") and key in (*_LISTS, *kind.fields):
             config[own] = []

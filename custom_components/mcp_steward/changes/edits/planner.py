@@ -65,7 +65,8 @@ class Planner:
                 elif len(requests) == 1:
                     raise
                 else:
-                    message = f"changes[{run[0]}]: {err}"
+                    origin = requests[run[0]].origin or f"changes[{run[0]}]"
+                    message = f"{origin}: {err}"
                     errors.append(StewardError(err.code, message, **err.details))
         raise_all(errors)
 

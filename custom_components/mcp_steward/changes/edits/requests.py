@@ -8,10 +8,11 @@ from typing import Any
 from ...helpers.thread_bridge import compute, yield_periodically
 from ...kinds import KINDS
 from ...kinds.base import Edit, EditRequest, Item, Kind, Workspace
+from ...kinds.registries.fields import label_ids
 from ...model.errors import Code, StewardError
 from ...model.near import nearest, words
 from ...model.trees import check_depth
-from ...model.values import digest, strings
+from ...model.values import as_list, digest, strings
 from ...policy.redaction.restore import overwrites_secret, restored
 from ...policy.scope import CallerScope
 from ...policy.shown import redacted, redacted_in_steps, retyped
@@ -126,6 +127,7 @@ async def edit_for(
         )
     data = request.config, request.patch
     after, guessing = await compute(_edited, kind, request, item.config, shown, data=data)
+    after = _relabelled(workspace, request, after)
     edit = Edit(
         kind=kind.name,
         id=item.id,
@@ -139,10 +141,21 @@ async def edit_for(
 
 def _edited(kind: Kind, request: EditRequest, config: Any, shown: Any) -> tuple[Any, bool]:
     """Return the new config, and whether it puts a value in the place of a secret."""
-    only_moves = request.file and request.config is None and request.patch is None
-    sent = shown if only_moves else retyped(shown, compose(kind, request, shown))
+    asks_else = request.file or request.add_labels or request.remove_labels
+    stays = asks_else and request.config is None and request.patch is None
+    sent = shown if stays else retyped(shown, compose(kind, request, shown))
     check_depth(sent)
     return restored(config, shown, sent), overwrites_secret(shown, sent)
+
+
+def _relabelled(workspace: Workspace, request: EditRequest, config: Any) -> Any:
+    """Add and remove labels, and leave the others."""
+    if not (request.add_labels or request.remove_labels):
+        return config
+    own = map(str, as_list(config.get("labels")))
+    removed = label_ids(workspace, request.remove_labels)
+    labels = [*own, *label_ids(workspace, request.add_labels)]
+    return config | {"labels": sorted({*labels} - {*removed})}
 
 
 async def _existing(
@@ -187,6 +200,7 @@ def _new_config(kind: Kind, request: EditRequest) -> Any:
 
 async def _creation(kind: Kind, workspace: Workspace, request: EditRequest) -> Edit:
     after = await compute(_new_config, kind, request, data=(request.config, request.patch))
+    after = _relabelled(workspace, request, after)
     item_id = request.id or await kind.new_id(workspace, after)
     planned = workspace.planned.get((kind.name, item_id))
     if planned.after is not None if planned else await kind.get(workspace, item_id):

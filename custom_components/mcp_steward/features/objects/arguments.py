@@ -6,7 +6,7 @@ from typing import Any
 from ...kinds import LISTED, kind_named
 from ...kinds.base import EditRequest
 from ...model import limits
-from ...model.arguments import Arg
+from ...model.arguments import Arg, texts
 
 KIND = Arg("string", required=True, example="automation", aliases=("type",))
 KINDS_IN_WORDS = ", ".join(LISTED)
@@ -24,7 +24,7 @@ SET_ARGUMENTS = {
     ),
     "patch": Arg(
         "array",
-        "JSON Patch: {op, path, value}. A step may select: /views/[path=office]/cards/-",
+        "JSON Patch: {op, path, value}. A step may select: /views/[path=office]/cards/-, or * for all",
         items=Arg("object", max_size=limits.CONFIG_BYTES),
         max_size=limits.STEPS_PER_CHANGE,
     ),
@@ -33,6 +33,16 @@ SET_ARGUMENTS = {
     "if_hash": IF_HASH,
     "allow_missing": Arg("boolean", "Accept names that do not exist yet"),
     "file": Arg("string", "YAML file to create it in, or move it to"),
+    "add_labels": texts(),
+    "remove_labels": texts(),
+}
+BULK_ARGUMENTS = {
+    "where": Arg(
+        "object",
+        "For id: all that match ha_search's filters. A name may hold {area} {device} {name} {n}",
+        aliases=("filter",),
+    ),
+    "names": Arg("object", "For id: {id: new name}"),
 }
 FORCE = Arg("boolean", "Even if still in use")
 

@@ -5,13 +5,16 @@ from typing import Any
 
 from ...changes.edits.compose import resolve
 from ...changes.edits.requests import find
-from ...helpers.thread_bridge import compute
+from ...helpers.thread_bridge import compute, yield_periodically
 from ...kinds import kind_named
-from ...kinds.base import Reporting
-from ...model.arguments import Arg
-from ...model.replies import Clean
+from ...kinds.base import Reporting, Workspace
+from ...model import limits
+from ...model.arguments import Arg, texts
+from ...model.errors import Code, StewardError
+from ...model.replies import Clean, Page
+from ...model.request import Request
 from ...model.trees import at
-from ...model.values import digest, drop_empty, encode, truncate
+from ...model.values import as_list, digest, drop_empty, encode, truncate
 from ...policy.scope import CallerScope
 from ...policy.shown import redacted_in_steps
 from ..base import Call, Tool
@@ -33,10 +36,34 @@ def _part(name: str, part: Any) -> dict[str, Any]:
     return {"outline": Clean(truncate(sizes, 100)), "next": "Add one of these to the path."}
 
 
-async def _run(call: Call) -> dict[str, Any]:
+async def _run(call: Call) -> dict[str, Any] | Page:
+    workspace, arguments = call.workspace(), call.arguments
+    if "ids" not in arguments:
+        if "id" not in arguments:
+            example = {"kind": "automation", "id": "Porch light"}
+            raise StewardError(Code.INVALID, "id is required.", example=example)
+        return await _read(call, workspace, arguments["id"])
+    kind_named(arguments["kind"])
+    ids = list(dict.fromkeys([*as_list(arguments.get("id")), *arguments["ids"]]))
+    objects: list[dict[str, Any]] = []
+    size = 0
+    async for text in yield_periodically(ids[call.offset :]):
+        try:
+            # A rule that keeps one id from this tool holds here too.
+            call.context.policy.check_read(Request(call.caller, TOOL.name, {**arguments, "id": text}))
+            objects.append(await _read(call, workspace, text))
+        except StewardError as err:
+            scope = replace(call.scope, said=text.lower())
+            failure = call.context.policy.explain(err, scope)
+            objects.append({"id": scope.echo(text)} | {key: Clean(it) for key, it in failure.items()})
+        if (size := size + len(encode(objects[-1]))) > limits.REPLY_CHARACTERS:
+            break
+    return Page("objects", objects, len(ids))
+
+
+async def _read(call: Call, workspace: Workspace, text: str) -> dict[str, Any]:
     kind, scope = kind_named(call.arguments["kind"]), call.scope
-    workspace = call.workspace()
-    item = await find(kind, workspace, scope, call.arguments["id"])
+    item = await find(kind, workspace, scope, text)
     name, _, rest = call.arguments.get("path", "").lstrip("/").partition("/")
     if isinstance(kind, Reporting) and name in kind.reports:
         report = await compute(scope.scrub, await kind.report(workspace, item, name))
@@ -74,7 +101,8 @@ TOOL = Tool(
     description="An object's config or a part of it, with its hash, file and line.",
     arguments={
         "kind": KIND,
-        "id": replace(ID, required=True),
+        "id": ID,
+        "ids": texts("Several at once", splits_ids=True),
         "path": Arg("string", "Such as /actions/0 or /views/[path=office]"),
     },
     run=_run,

@@ -108,7 +108,7 @@ async def _search(call: Call) -> Page:
         call.window,
     )
     await search_index.refresh()
-    within = _scope(search_index, scope, call.names, arguments)
+    within = filtered(search_index, scope, call.names, arguments)
     query = arguments.get("query", "").strip("* ")
     if query:
         hits = _by_name(search_index, scope, query, within, devices="kinds" in arguments)
@@ -172,7 +172,7 @@ def _by_name(
     return Hits(tiers, hits.ignored)
 
 
-def _scope(
+def filtered(
     search_index: SearchIndex, scope: CallerScope, names: Names, arguments: Mapping[str, Any]
 ) -> AbstractSet[str] | None:
     """Return the keys that pass the filters, or None if there are none."""

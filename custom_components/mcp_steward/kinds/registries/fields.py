@@ -10,6 +10,7 @@ from homeassistant.helpers import config_validation as cv
 
 from ...compat import registries
 from ...compat.services import error_text
+from ...model.errors import Code, StewardError, raise_all
 from ...model.near import nearest, words
 from ...model.validation import ValidationIssue
 from ...model.values import as_list
@@ -132,6 +133,14 @@ class Registered(Kind):
             for place in ids_in(config.get(key))
             if (message := _out_of_step(workspace, edit, key, (field.names, place)))
         ]
+
+
+def label_ids(workspace: Workspace, texts: Iterable[str]) -> list[str]:
+    """Return the ids of labels that are given by id or name, or raise."""
+    issues: list[ValidationIssue] = []
+    ids: list[str] = _Finder(workspace, "label", "labels", issues).ids(list(texts), ())
+    raise_all([StewardError(Code.NOT_FOUND, it.message, did_you_mean=it.near) for it in issues])
+    return ids
 
 
 def ids_in(value: Any) -> Iterable[str]:
