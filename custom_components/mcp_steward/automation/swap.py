@@ -25,7 +25,8 @@ class Swap:
         """Return the value with the ids swapped."""
         if isinstance(value, dict):
             new: Any = self._mapping(value, path)
-            if self.adapt and new != value:
+            # A device's step can need another device though none of its ids is swapped.
+            if self.adapt and (new != value or "device_id" in value):
                 new = self.adapt(path, value, new)
         elif isinstance(value, list):
             new = _once(value, [self(it, (*path, index)) for index, it in enumerate(value)])
@@ -40,7 +41,7 @@ class Swap:
         for key, item in value.items():
             # Home Assistant reads an id in any case.
             new = self.entities.get(key.lower(), key) if isinstance(key, str) else key
-            if new == key or new not in value:
+            if new == key or new not in value or new in self.entities:
                 found[new] = self(item, (*path, key))
         return found
 

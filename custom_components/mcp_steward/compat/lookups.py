@@ -28,6 +28,9 @@ from .exposure import EXPOSURE_SETTINGS
 from .probes import Feature, Private
 
 _DELETED = Private(Feature.REGISTRIES, "helpers.entity_registry", "EntityRegistry.deleted_entities")
+_DELETED_DEVICES = Private(
+    Feature.REGISTRIES, "helpers.device_registry", "DeviceRegistry._deleted_devices"
+)
 _RESTORE = Private(
     Feature.HELPERS,
     "helpers.restore_state",
@@ -108,8 +111,19 @@ def deleted_entity(
 
 def deleted_entity_ids(hass: HomeAssistant) -> set[str]:
     """Return the ids of the removed entities that the registry remembers."""
+    return {it.entity_id for it in deleted_entities(hass)}
+
+
+def deleted_entities(hass: HomeAssistant) -> list[er.DeletedRegistryEntry]:
+    """Return what the registry remembers of all removed entities."""
     _DELETED.require()
-    return {it.entity_id for it in er.async_get(hass).deleted_entities.copy().values()}
+    return list(er.async_get(hass).deleted_entities.copy().values())
+
+
+def deleted_devices(hass: HomeAssistant) -> list[dr.DeletedDeviceEntry]:
+    """Return what the registry remembers of all removed devices."""
+    _DELETED_DEVICES.require()
+    return list(dr.async_get(hass)._deleted_devices.data.copy().values())
 
 
 def last_states(

@@ -21,6 +21,7 @@ from .probes import Feature, Private
 
 _CONFIG = Private(Feature.REGISTRIES, "components.config.const", "SUPPORTED_LABEL_THEME_COLORS")
 Private(Feature.REGISTRIES, "helpers.registry", "BaseRegistry.async_schedule_save")
+Private(Feature.REGISTRIES, "helpers.area_registry", "AreaRegistry._async_update")
 LABEL_COLORS = sorted(_CONFIG.SUPPORTED_LABEL_THEME_COLORS) if _CONFIG.works else []
 
 _ENTRIES = {"area": ar.AreaEntry, "floor": fr.FloorEntry, "label": lr.LabelEntry}
@@ -82,6 +83,18 @@ def async_update(hass: HomeAssistant, kind: str, key: str, fields: Mapping[str, 
         own.async_update(scope=scope_of(hass, key), category_id=key, **fields)
     else:
         own.async_update(key, **fields)
+
+
+@callback
+def async_set_area_sensor(hass: HomeAssistant, area_id: str, field: str, entity_id: str) -> None:
+    """Name an area's sensor. The public way refuses an id that has no state at this moment."""
+    areas, sensor = ar.async_get(hass), dict[str, Any]({field: entity_id})
+    if areas.async_get_area(area_id):
+        areas._async_update(area_id, validate=False, **sensor)
+        hass.bus.async_fire(
+            ar.EVENT_AREA_REGISTRY_UPDATED,
+            ar.EventAreaRegistryUpdatedData(action="update", area_id=area_id),
+        )
 
 
 @callback

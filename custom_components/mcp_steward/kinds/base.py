@@ -83,6 +83,8 @@ class Impact:
     """Entities with the places that they join or leave, such as `("area", "hall")` or a group."""
     renamed: Mapping[str, str] = field(default_factory=dict)
     """Entity ids, old and new."""
+    takes_over: bool = False
+    """Whether the renamed entity is meant to serve all that names its new id."""
     exposed: Sequence[str] = ()
     """Entities that it exposes to a voice assistant."""
 

@@ -30,10 +30,11 @@ from ..model.text import Text
 from ..model.values import ENTITY_ID
 from .bindings import MOBILE_APP, Binding, Limits, Thing, async_things, with_caller_ids
 from .credentials import REFRESH_SECONDS, Credential, Grant, has_mark, hashed, new_secret
-from .names import Sort, names_in
+from .names import Rewrite, Sort, names_in, rewritten
 from .settings import Client, Rule, Settings
 from .speakers import async_speakers
 from .stored import Stored, read_stored
+from .succession import SIGNAL_REWRITE
 
 FORMAT_VERSION = 1
 _RETIRED_KEPT = 100
@@ -167,6 +168,17 @@ class PolicyStore:
             old = {thing.key: Binding(name=old_name)} if old_name else {}
             self._follow([thing], {**old, **self.bindings})
             self.renames += len(old)
+            save_since(before)
+
+        @callback
+        def rewrite(change: Rewrite) -> None:
+            before = Limits(self.settings, self.clients, self.bindings)
+            self.settings = rewritten(self.settings, change)
+            self.clients = {key: rewritten(it, change) for key, it in self.clients.items()}
+            save_since(before)
+
+        @callback
+        def save_since(before: Limits) -> None:
             if before != Limits(self.settings, self.clients, self.bindings) and (
                 not self._is_save_due
             ):
@@ -191,6 +203,7 @@ class PolicyStore:
 
         entry.async_on_unload(hass.bus.async_listen(er.EVENT_ENTITY_REGISTRY_UPDATED, entity))
         entry.async_on_unload(async_dispatcher_connect(hass, SIGNAL_CONFIG_ENTRY_CHANGED, phone))
+        entry.async_on_unload(async_dispatcher_connect(hass, SIGNAL_REWRITE, rewrite))
         self._tie()
 
     async def _async_save_renames(self) -> None:

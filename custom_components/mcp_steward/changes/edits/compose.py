@@ -216,7 +216,9 @@ def _places(
     """Yield the keys that the `*` steps stand for, wherever the rest of the path leads somewhere."""
     star = steps.index(_ALL) if _ALL in steps else None
     try:
-        path = resolve(data, "".join(f"/{it}" for it in steps[:star]), synonyms, new=new and star is None)
+        path = resolve(
+            data, "".join(f"/{it}" for it in steps[:star]), synonyms, new=new and star is None
+        )
     except StewardError as err:
         if err.code is not Code.NOT_FOUND:
             raise
@@ -225,7 +227,13 @@ def _places(
         yield ()
         return
     inside = at(data, path)
-    keys = inside if isinstance(inside, dict) else range(len(inside)) if isinstance(inside, list) else ()
+    keys = (
+        inside
+        if isinstance(inside, dict)
+        else range(len(inside))
+        if isinstance(inside, list)
+        else ()
+    )
     # A key that is itself `*` is meant as it is written.
     for key in [_ALL] if isinstance(inside, dict) and _ALL in inside else keys:
         step = str(key).replace("~", "~0").replace("/", "~1")

@@ -21,7 +21,7 @@ from ...policy.scope import CallerScope
 from ...sandbox import Sandbox
 from .consequences import consequences
 from .regrouping import regroupings
-from .renames import carried_along, with_rename
+from .renames import carried_along, renames_of, with_rename
 
 
 def verb(edit: Edit) -> str:
@@ -55,7 +55,7 @@ async def impact_effects(
         effects += [own, *impact.hazards]
         if impact.undo is Undo.NONE:
             effects.append(replace(own, hazard=Hazard.FINAL))
-        for reason in await regroupings(deps.policy, deps.config_index, impact):
+        for reason in await regroupings(deps.policy, impact):
             effects.append(replace(own, action=f"{own.action} {reason}", hazard=Hazard.PROTECTION))
     kinds = dict.fromkeys(own.kind for own, _ in impacts)
     events = [event for it in kinds if it in KINDS for event in KINDS[it].events]
@@ -99,7 +99,9 @@ async def effects_of(
     """Return all that the edits can reach or disclose."""
     effects: list[Effect] = []
     impacts = []
-    carried = await carried_along(edits)
+    carried, renames = await carried_along(edits), renames_of(edits)
+    if renames:
+        await deps.config_index.catch_up(workspace)
     async for edit in yield_periodically(edits):
         kind = KINDS[edit.kind]
         entity_id = next(
@@ -114,7 +116,7 @@ async def effects_of(
         own = replace(
             own, verb="rename" if impact.renamed else "configure" if is_options else verb(edit)
         )
-        impact = await with_rename(deps.behaviors, deps.config_index, workspace, impact)
+        impact = with_rename(deps.behaviors, deps.config_index, workspace, impact, renames)
         written = filter(None, (edit.moved_from, edit.file))
         effects += [Effect(action=f"write {it}", kind="file", via=(edit.id,)) for it in written]
         reasons = ["replaces a secret"] if (edit.kind, edit.id) in guessing else []

@@ -26,7 +26,7 @@ from .effects import PlannerDeps, announce, effects_of, impact_effects
 from .files import Contents, contents_of, file_edit, spanning
 from .missing import Existence, still_using
 from .records import FilePatch, Record
-from .renames import renames_first
+from .renames import renames_first, renames_of, require_free_ids
 from .requests import edit_for, hash_of, joined, patch_runs
 from .transaction import commit
 
@@ -97,6 +97,8 @@ class Planner:
         """Check all that is staged. `atomic` refuses a step that cannot be taken back."""
         workspace, scope = self.workspace, self._scope
         asked = [await spanning(workspace, it) for it in workspace.planned.values()]
+        require_free_ids(workspace, asked)
+        is_rename = bool(renames_of(asked))
         edits = [
             it
             async for it in yield_periodically(asked)
@@ -104,7 +106,8 @@ class Planner:
             or it.moved_from
             or not await compute(same, it.before, it.after)
             # Its masked text is the same when an undo puts a secret back.
-            or (KINDS[it.kind].is_text and it.restoring)
+            # In a rename, what is unchanged is there to be loaded again.
+            or (it.restoring and (KINDS[it.kind].is_text or is_rename))
         ]
         if not edits:
             known = (

@@ -5,7 +5,6 @@ from fnmatch import fnmatchcase
 
 from ...automation.layout import GROUP
 from ...kinds.base import Impact
-from ...kinds.index.configs import ConfigIndex
 from ...model.secret_names import is_secret_name
 from ...policy.policy import Policy
 from ...policy.selection import select, with_members
@@ -30,7 +29,7 @@ def _ruled(policy: Policy) -> Iterator[Selection]:
         yield Selection(entities=rule.entities, areas=rule.areas, labels=rule.labels)
 
 
-async def regroupings(policy: Policy, config_index: ConfigIndex, impact: Impact) -> list[str]:
+async def regroupings(policy: Policy, impact: Impact) -> list[str]:
     """Say in what ways an edit bears on protection or visibility."""
     found = [f"exposes {it} to voice assistants" for it in impact.exposed]
     if not (impact.entities or impact.moved or impact.renamed):
@@ -60,23 +59,19 @@ async def regroupings(policy: Policy, config_index: ConfigIndex, impact: Impact)
         if it in guards
     ]
     patterns = [pattern for it in selections for pattern in it.entities]
-    found += _renamings(config_index, patterns, impact.renamed)
+    found += _renamings(patterns, impact.renamed)
     grouped = [key for key, places in impact.moved.items() if any(it[0] == GROUP for it in places)]
     if taken := [*impact.entities, *grouped]:
         found += _taken_in(policy, taken)
     return list(dict.fromkeys(found))
 
 
-def _renamings(
-    config_index: ConfigIndex, patterns: Sequence[str], renamed: Mapping[str, str]
-) -> Iterator[str]:
+def _renamings(patterns: Sequence[str], renamed: Mapping[str, str]) -> Iterator[str]:
     for old, new in renamed.items():
         if any(fnmatchcase(old, it) != fnmatchcase(new, it) for it in patterns):
             yield f"renames {old}, which the owner's policy names"
         elif is_secret_name(old.partition(".")[2]) and not is_secret_name(new.partition(".")[2]):
             yield f"renames {old}, whose id keeps its state masked"
-        elif config_index.naming[new]:
-            yield f"gives {old} an id that is already acted on"
 
 
 def _taken_in(policy: Policy, entities: Sequence[str]) -> list[str]:

@@ -1,6 +1,7 @@
 """What sets a change that renames an entity apart, made, undone or rolled back."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Container, Sequence
 from dataclasses import replace
 
 from ...automation.behavior import Revision
@@ -12,12 +13,40 @@ from ...helpers.thread_bridge import yield_periodically
 from ...kinds import KINDS
 from ...kinds.base import Edit, Impact, Workspace
 from ...kinds.index.configs import ConfigIndex
+from ...kinds.index.other_sources import AREA
 from ...model.effects import Effect, Hazard
+from ...model.errors import Code, StewardError, raise_all
 from ...yamledit import same
 
 
 def _ids(edit: Edit) -> tuple[str, str] | None:
     return KINDS[edit.kind].renamed(edit)
+
+
+def renames_of(edits: Sequence[Edit]) -> dict[str, str]:
+    """Return the new entity ids by the old ones."""
+    return dict(filter(None, map(_ids, edits)))
+
+
+def require_free_ids(workspace: Workspace, edits: Sequence[Edit]) -> None:
+    """Refuse a change after which two entities would have one id. Renames hold all at once."""
+    if not (ids := renames_of(edits)):
+        return
+    deleted = {it.id for it in edits if it.kind == "entity" and it.after is None}
+    staying = workspace.registries.entities.keys() - ids.keys() - deleted
+    raise_all(
+        [
+            StewardError(
+                Code.CONFLICT,
+                f"The id {new} is taken."
+                if new in staying
+                else f"{count} entities would be {new}.",
+            )
+            for new, count in Counter(ids.values()).items()
+            if new in staying or count > 1
+        ],
+        next="ha_refactor can rename its holder too, or have one take_over from the other.",
+    )
 
 
 def renames_first(edits: list[Edit]) -> list[Edit]:
@@ -29,7 +58,7 @@ def renames_first(edits: list[Edit]) -> list[Edit]:
 
 async def carried_along(edits: Sequence[Edit]) -> set[tuple[str, str]]:
     """Return the edits that only follow a rename, after which their objects do what they did."""
-    if not (ids := dict(filter(None, map(_ids, edits)))):
+    if not (ids := renames_of(edits)):
         return set()
     forth, back = Swap(ids), Swap({new: old for old, new in ids.items()})
     return {
@@ -53,17 +82,44 @@ def set_off(behaviors: BehaviorIndex, entity_id: str) -> list[Listener]:
     ]
 
 
-async def with_rename(
-    behaviors: BehaviorIndex, config_index: ConfigIndex, workspace: Workspace, impact: Impact
+def _finds_users(
+    config_index: ConfigIndex, workspace: Workspace, new: str, *, is_vacated: bool
+) -> bool:
+    """Tell whether something will name an id without having been written for its new holder."""
+    return any(
+        not (
+            is_vacated and (entry.kind == AREA or (entry.kind, entry.item.id) in workspace.planned)
+        )
+        for entry, places in config_index.naming_any({new})
+        if any(it.kind != "service" for it in places)
+    )
+
+
+def _passes_on_commands(behaviors: BehaviorIndex, entity_id: str) -> bool:
+    state = behaviors.registries.hass.states.get(entity_id)
+    is_group = bool(state and "entity_id" in state.attributes)
+    return not entity_id.startswith(("sensor.", "binary_sensor.")) and (
+        is_group or entity_id in behaviors.loaded
+    )
+
+
+def with_rename(
+    behaviors: BehaviorIndex,
+    config_index: ConfigIndex,
+    workspace: Workspace,
+    impact: Impact,
+    renamed: Container[str],
 ) -> Impact:
     """Add what the moment of a rename can set off, and what waits for the new id."""
     for old, new in impact.renamed.items():
-        await config_index.catch_up(workspace)
         woken = set_off(behaviors, old)
         action = f"give {old} an id that is already named"
-        named = any(
-            it.kind != "service" for _, own in config_index.users("entity", new) for it in own
-        )
+        if impact.takes_over and not _passes_on_commands(behaviors, old):
+            # It is judged by what reads either id, like an entity that is redefined.
+            named, impact = False, replace(impact, entities=[*impact.entities, old, new])
+        else:
+            is_vacated = new in renamed and not impact.takes_over
+            named = _finds_users(config_index, workspace, new, is_vacated=is_vacated)
         impact = replace(
             impact,
             entities=[*impact.entities, *(it.owner for it in woken if it.role is Role.SOURCE)],

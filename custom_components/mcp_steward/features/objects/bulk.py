@@ -61,7 +61,9 @@ async def plan_steps(call: Call, steps: Sequence[Mapping[str, Any]], *, atomic: 
         if len(requests) > limits.STEPS_PER_CHANGE:
             message = f"A change has at most {limits.STEPS_PER_CHANGE} objects. Narrow the filter."
             raise StewardError(Code.LIMIT, message)
-    await planner.add([it async for own in _labelled(call, planner.workspace, requests) for it in own])
+    await planner.add(
+        [it async for own in _labelled(call, planner.workspace, requests) for it in own]
+    )
     plan = await planner.plan(atomic=atomic or matched > 1)
     return plan.saying(matched=matched) if matched else plan
 
@@ -75,7 +77,9 @@ async def _labelled(
         if not (own.add_labels or own.remove_labels) or "labels" in kind.fields:
             yield [own]
             continue
-        item = await find(kind, workspace, call.scope, own.id) if own.id and not own.create else None
+        item = (
+            await find(kind, workspace, call.scope, own.id) if own.id and not own.create else None
+        )
         if item is None or item.entity_id is None:
             raise StewardError(
                 Code.INVALID, f"Only a {kind.name} that exists and has an entity can have labels."
@@ -145,7 +149,9 @@ async def _matching(
         wanted = [it.lower() for it in filters["entity_id"]]
         if absent := next((it for it in wanted if "*" not in it and not scope.has(it)), None):
             raise unknown("entity", absent, entities.keys() - scope.hidden)
-        found = [matching(keys, it) if "*" in it else [it] async for it in yield_periodically(wanted)]
+        found = [
+            matching(keys, it) if "*" in it else [it] async for it in yield_periodically(wanted)
+        ]
         keys &= set[str]().union(*found)
     if "query" in filters:
         hits = search_index.index.find(filters["query"], keys, scope.hidden_keys, lenient=False)
@@ -154,7 +160,9 @@ async def _matching(
         keys = {device for it in keys if (device := entities[it].device_id)}
     if kind.name in ("entity", "device", "area"):
         ids = sorted(it.removeprefix("area:") for it in keys)
-        items = [it async for key in yield_periodically(ids) if (it := await kind.get(workspace, key))]
+        items = [
+            it async for key in yield_periodically(ids) if (it := await kind.get(workspace, key))
+        ]
     else:
         items = [it for it in await kind.items(workspace) if it.entity_id in keys]
     if not (items := [it for it in items if is_visible(scope, it)]):

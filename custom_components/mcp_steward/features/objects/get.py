@@ -50,12 +50,16 @@ async def _run(call: Call) -> dict[str, Any] | Page:
     async for text in yield_periodically(ids[call.offset :]):
         try:
             # A rule that keeps one id from this tool holds here too.
-            call.context.policy.check_read(Request(call.caller, TOOL.name, {**arguments, "id": text}))
+            call.context.policy.check_read(
+                Request(call.caller, TOOL.name, {**arguments, "id": text})
+            )
             objects.append(await _read(call, workspace, text))
         except StewardError as err:
             scope = replace(call.scope, said=text.lower())
             failure = call.context.policy.explain(err, scope)
-            objects.append({"id": scope.echo(text)} | {key: Clean(it) for key, it in failure.items()})
+            objects.append(
+                {"id": scope.echo(text)} | {key: Clean(it) for key, it in failure.items()}
+            )
         if (size := size + len(encode(objects[-1]))) > limits.REPLY_CHARACTERS:
             break
     return Page("objects", objects, len(ids))

@@ -5,7 +5,7 @@ and the wanted data then tells whether it changes.
 """
 
 import asyncio
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
 from itertools import count
 import re
@@ -20,16 +20,22 @@ _MARK = re.compile("\ue000(\\d+)\ue001([\\w.]+)\ue002")
 
 def respelt(document: Document, wanted: Any, ids: Mapping[str, str]) -> Document:
     """Return the document with the wanted data, of which most differs only by these ids."""
-    # Looking behind only after a match makes the search many times quicker.
-    spelling = re.compile("|".join(rf"{it}(?<!\w{it})(?!\w)" for it in map(re.escape, ids)))
     numbers, wanted = count(), _as_written(document.data, wanted)
-    marked = spelling.sub(lambda it: f"\ue000{next(numbers)}\ue001{it[0]}\ue002", document.text)
+    marked = _each(document.text, ids, lambda it: f"\ue000{next(numbers)}\ue001{it}\ue002")
     votes: dict[str, bool] = {}
     for number, changes in _votes(Document.parse(marked).data, wanted, ids):
         # Through an alias, one spelling stands in several places.
         votes[number] = changes and votes.get(number, True)
     text = _MARK.sub(lambda it: ids[it[2]] if votes.get(it[1]) else it[2], marked)
     return Document.parse(text).set((), wanted)
+
+
+def _each(text: str, ids: Collection[str], change: Callable[[str], str]) -> str:
+    """Change each whole spelling of the ids, in a time that does not grow with their number."""
+    starts = sorted({re.escape("".join(it.partition(".")[:2])) for it in ids})
+    # Looking behind only after a match makes the search many times quicker.
+    spelling = re.compile("|".join(rf"{it}(?<!\w{it})\w*" for it in starts))
+    return spelling.sub(lambda it: change(it[0]) if it[0] in ids else it[0], text)
 
 
 def _as_written(old: Any, new: Any) -> Any:
@@ -63,10 +69,7 @@ def _parts(value: Any) -> list[Any]:
 
 
 def _without(text: str, ids: Mapping[str, str]) -> str:
-    # One id may be part of another.
-    for it in sorted({*ids, *ids.values()}, key=len, reverse=True):
-        text = text.replace(it, "")
-    return text
+    return _each(text, {*ids, *ids.values()}, lambda _: "")
 
 
 async def rewrite_ids(files: Draft, ids: Mapping[str, str]) -> None:

@@ -26,7 +26,8 @@ from ..common.yaml_object import YamlObject
 from ..scene import Scene
 from ..script import Script
 from . import entity_settings, membership
-from .entity_settings import entity_issues, require_free, require_orphan
+from .entity_ids import give_id, passed_on
+from .entity_settings import entity_issues, require_free, require_orphan, require_possible
 from .fields import AREA, ICON, LABELS, TEXT, TEXT_SET, TEXTS, Field, Registered, changed
 from .places import SCOPES
 
@@ -34,12 +35,12 @@ _WRITTEN = {kind.name: kind() for kind in (Automation, Script, Scene)}
 _MEANING = frozenset({"device_class", "disabled", "unit", "code", "options"})
 
 
-def renaming(item: Item, entity_id: str) -> EditRequest:
+def renaming(item: Item, entity_id: str, settings: Any = None, kept: Any = None) -> EditRequest:
     """Return the request that gives an entity another id. Only this puts the id in `before`."""
-    before, after = (item.config | {"entity_id": it} for it in (item.id, entity_id))
-    return EditRequest(
-        kind=Entity.name, exact=Edit(kind=Entity.name, id=item.id, before=before, after=after)
-    )
+    before = item.config | {"entity_id": item.id}
+    after = (item.config if settings is None else settings) | {"entity_id": entity_id}
+    edit = Edit(kind=Entity.name, id=item.id, before=before, after=after, kept=kept)
+    return EditRequest(kind=Entity.name, exact=edit, origin=item.id)
 
 
 class Entity(Registered):
@@ -137,7 +138,7 @@ class Entity(Registered):
         if edit.before is None:
             if not edit.restoring:
                 raise _not_made_here()
-            require_free(workspace, edit.id, edit.id)
+            require_free(workspace, edit.id)
             return edit
         entity_id = self._present_id(workspace, edit)
         entry = registries.entry(workspace.hass, self.name, entity_id)
@@ -148,7 +149,7 @@ class Entity(Registered):
             return replace(edit, kept={"origin": entity_settings.origin(entry)})
         after, kept = dict(edit.after), {}
         if "entity_id" in edit.before:
-            require_free(workspace, entity_id, after["entity_id"])
+            require_possible(workspace, entity_id, after["entity_id"])
             kept["entry"] = entry.id
         elif {str(after.pop(it, edit.id)) for it in ("entity_id", "new_entity_id", "id")} != {
             edit.id
@@ -207,7 +208,8 @@ class Entity(Registered):
         redefined = fields & _MEANING or None in (edit.before, edit.after)
         regrouped = fields.intersection(membership.FIELDS.values())
         exposed = {*after.get("exposed_to", ())} - {*before.get("exposed_to", ())}
-        moved = await membership.moves(workspace, [(self.name, edit.id)]) if regrouped else {}
+        own, is_renamed = [(self.name, entity_id)], "entity_id" in fields
+        moved = await membership.moves(workspace, own, renaming=is_renamed) if regrouped else {}
         if "hidden" in fields:
             # While it is hidden, a command to its area, its device or its label passes it over.
             moved[entity_id] = [*moved.get(entity_id, ()), (HIDING, "")]
@@ -215,7 +217,8 @@ class Entity(Registered):
             revisions=revisions,
             entities=[entity_id] if redefined else (),
             moved=moved,
-            renamed={entity_id: after["entity_id"]} if "entity_id" in fields else {},
+            renamed={entity_id: after["entity_id"]} if is_renamed else {},
+            takes_over=is_renamed and passed_on(edit.kept) == after["entity_id"],
             exposed=[entity_id] if exposed and edit.before is not None else (),
         )
 
@@ -235,10 +238,11 @@ class Entity(Registered):
                 await call_on(
                     hass.loop, entity_settings.async_restore, hass, entity_id, kept["origin"]
                 )
-            if "entity_id" in fields:
-                new = {"new_entity_id": edit.after["entity_id"]}
-                await call_on(hass.loop, registries.async_update, hass, self.name, entity_id, new)
-                entity_id = edit.after["entity_id"]
+            new = edit.after["entity_id"] if "entity_id" in fields else entity_id
+            # Under an id that is taken over, an entity must never show a value in its own unit.
+            if passed_on(kept) != new:
+                await give_id(hass, entity_id, new, kept)
+                entity_id = new
             await call_on(
                 hass.loop,
                 entity_settings.async_configure,
@@ -248,6 +252,8 @@ class Entity(Registered):
                 fields,
                 kept,
             )
+            await give_id(hass, entity_id, new, kept)
+            entity_id = new
         except ValueError as err:
             raise StewardError(Code.INVALID, f"{entity_id}: {err}") from err
         enabled = "disabled" in fields and "disabled" not in edit.after

@@ -58,18 +58,22 @@ def settings(hass: HomeAssistant, entity_id: str) -> dict[str, Any]:
     exposed = {"exposed_to": _exposed_to(hass, entity_id)}
     if (entry := lookups.entity(hass, entity_id)) is None:
         return exposed
-    options = {
-        key: it for key, it in entry.options.get(entry.domain, {}).items() if _is_chosen(key)
-    }
-    return exposed | {
+    return exposed | entry_settings(entry)
+
+
+def entry_settings(entry: er.RegistryEntry | er.DeletedRegistryEntry) -> dict[str, Any]:
+    """Read the settings that the registry holds. Old entries of removed entities lack some."""
+    stored: Mapping[str, Any] = entry.options if isinstance(entry.options, Mapping) else {}
+    options = {key: it for key, it in stored.get(entry.domain, {}).items() if _is_chosen(key)}
+    return {
         "name": entry.name,
         "icon": entry.icon,
         "area_id": entry.area_id,
         "labels": sorted(entry.labels),
         "categories": dict(sorted(entry.categories.items())),
         "aliases": [it for it in entry.aliases if isinstance(it, str)],
-        "hidden": entry.hidden,
-        "disabled": entry.disabled and entry.disabled_by not in FOLLOWING,
+        "hidden": isinstance(entry.hidden_by, str),
+        "disabled": isinstance(entry.disabled_by, str) and entry.disabled_by not in FOLLOWING,
         "device_class": entry.device_class,
         **{field: options.pop(option, None) for field, option in OPTIONS.items()},
         "options": options,
@@ -128,7 +132,7 @@ def async_restore(hass: HomeAssistant, entity_id: str, known: Mapping[str, Any])
         entry.write_unavailable_state(hass)
 
 
-_CLASSES: dict[str, Any] = {
+DEVICE_CLASSES: dict[str, Any] = {
     "binary_sensor": BinarySensorDeviceClass,
     "cover": CoverDeviceClass,
     "number": number.NumberDeviceClass,
@@ -160,8 +164,8 @@ def _issues(entry: er.RegistryEntry, config: Any, fields: set[str]) -> Iterator[
             ("area_id",),
         )
     given = fields.intersection(config)
-    if "device_class" in given and entry.domain in _CLASSES:
-        known = [it.value for it in _CLASSES[entry.domain]]
+    if "device_class" in given and entry.domain in DEVICE_CLASSES:
+        known = [it.value for it in DEVICE_CLASSES[entry.domain]]
         if (wanted := str(config["device_class"])) not in known:
             message = f"A {entry.domain} has no device class '{wanted}'."
             yield ValidationIssue(message, ("device_class",), nearest(wanted, known))
@@ -169,7 +173,7 @@ def _issues(entry: er.RegistryEntry, config: Any, fields: set[str]) -> Iterator[
         yield ValidationIssue("Only a sensor has a precision.", ("precision",))
     if "code" in given and entry.domain not in ("lock", "alarm_control_panel"):
         yield ValidationIssue("Only a lock or an alarm panel has a code.", ("code",))
-    if "unit" in given and config["unit"] not in (units := _units(entry)):
+    if "unit" in given and config["unit"] not in (units := convertible_units(entry)):
         choice = f"only to {', '.join(units)}" if units else "to no other unit"
         yield ValidationIssue(f"{entry.entity_id} converts {choice}.", ("unit",))
     if "options" in given and isinstance(config["options"], dict):
@@ -178,8 +182,8 @@ def _issues(entry: er.RegistryEntry, config: Any, fields: set[str]) -> Iterator[
                 yield ValidationIssue(f"Set {field} in place of this option.", ("options",))
 
 
-def _units(entry: er.RegistryEntry) -> list[str]:
-    """Home Assistant stores any unit, and ignores one that it cannot convert to."""
+def convertible_units(entry: er.RegistryEntry) -> list[str]:
+    """Return the units that an entity converts to. Home Assistant would ignore any other."""
     domain, measure = _MEASURING.get(entry.domain), entry.original_device_class
     if domain is None or measure not in domain.UNIT_CONVERTERS:
         return []
@@ -200,14 +204,18 @@ def require_orphan(workspace: Workspace, entity_id: str) -> None:
         )
 
 
-def require_free(workspace: Workspace, old: str, new: str) -> None:
-    """Refuse an id that an entity cannot be given."""
+def require_possible(workspace: Workspace, old: str, new: str) -> None:
+    """Refuse an id that an entity can never be given."""
     if not valid_entity_id(new) or new.partition(".")[0] != old.partition(".")[0]:
         raise StewardError(
             Code.INVALID, f"The new id must look like {old.partition('.')[0]}.my_name."
         )
     if old != new and lookups.entity(workspace.hass, old) is None:
         raise StewardError(Code.INVALID, f"{old} has no unique id, so its id cannot be changed.")
+
+
+def require_free(workspace: Workspace, new: str) -> None:
+    """Refuse to bring an entity back under an id that another one keeps."""
     step = workspace.planned.get(("entity", new))
     vacated = step and (step.after is None or step.after.get("entity_id", new) != new)
     if new in workspace.registries.entities and not vacated:

@@ -92,11 +92,34 @@ def kept_members(edit: Edit | None) -> Mapping[str, list[str]]:
     return found
 
 
+def _planned(workspace: Workspace) -> dict[Ref, Edit]:
+    """Return the edits by what their objects are called now, which in an undo of a rename differs."""
+    return {
+        (kind, it.before.get("entity_id", key) if kind == "entity" and it.before else key): it
+        for (kind, key), it in workspace.planned.items()
+    }
+
+
+def places_of(
+    workspace: Workspace, entity_id: str, *, planned: bool = False, gone: Any = None
+) -> set[Ref]:
+    """Return all that an entity is in: now, after the edits, or by the settings of one that is gone."""
+    own, edits = ("entity", entity_id), _planned(workspace) if planned else {}
+    if gone:
+        edits[own] = Edit(kind=own[0], id=entity_id, before=None, after=gone)
+    return _Layout(workspace, edits, None).places(own)
+
+
 async def moves(
-    workspace: Workspace, holders: Iterable[Ref], restored: Edit | None = None
+    workspace: Workspace,
+    holders: Iterable[Ref],
+    restored: Edit | None = None,
+    *,
+    renaming: bool = False,
 ) -> dict[str, list[Ref]]:
     """Return the places that the holders and their entities join or leave in the whole change."""
-    now, then = _Layout(workspace, {}, None), _Layout(workspace, workspace.planned, restored)
+    edits = _planned(workspace) if renaming else workspace.planned
+    now, then = _Layout(workspace, {}, None), _Layout(workspace, edits, restored)
     # A holder counts by itself too, for the entities that it will get later.
     affected = {
         member: None
