@@ -298,8 +298,8 @@ async def test_nothing_comes_into_view(home):
     by_list = await home.client(visibility={"allow": {"entities": [ids[3], "switch.coffee_maker"]}})
     await approve(home, await take_over(home, None, None, renames={ids[0]: ids[1], ids[2]: ids[3]}))
     assert entry(home, ids[0]).area_id == "office"
-    assert await is_hidden(by_area, ids[0])
-    assert await is_hidden(by_list, ids[2])
+    for client, entity_id in ((by_area, ids[0]), (by_list, ids[2])):
+        assert (await client.fail("ha_get_state", entity_id=entity_id))["code"] == "not_found"
 
 
 async def test_it_waits_if_the_id_can_open_the_house(home):

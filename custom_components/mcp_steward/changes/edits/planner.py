@@ -87,7 +87,7 @@ class Planner:
         require_editable(edit.kind)
         key = edit.kind, edit.id
         if first := self.workspace.planned.get(key):
-            edit = _joined(first, edit)
+            edit = one_edit(first, edit)
         self.workspace.planned[key] = edit
         if edit.before is None and edit.after is None:
             del self.workspace.planned[key]
@@ -236,7 +236,7 @@ class Planner:
         return warnings
 
 
-def _joined(first: Edit, later: Edit) -> Edit:
+def one_edit(first: Edit, later: Edit) -> Edit:
     """Return one edit for two of the same object. Deleting it and creating it elsewhere moves it."""
     was_in = first.moved_from or first.file
     edit = replace(later, before=first.before, kept=later.kept or first.kept, moved_from=None)

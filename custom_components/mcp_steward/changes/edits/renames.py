@@ -14,6 +14,7 @@ from ...kinds import KINDS
 from ...kinds.base import Edit, Impact, Workspace
 from ...kinds.index.configs import ConfigIndex
 from ...kinds.index.other_sources import AREA
+from ...kinds.registries.membership import FIELDS
 from ...model.effects import Effect, Hazard
 from ...model.errors import Code, StewardError, raise_all
 from ...yamledit import same
@@ -53,7 +54,13 @@ def renames_first(edits: list[Edit]) -> list[Edit]:
     """An automation that is loaded before its entity has the id takes its arrival for a change."""
     if not any(map(_ids, edits)):
         return edits
-    return sorted(edits, key=lambda it: (not _ids(it), KINDS[it.kind].load_order))
+
+    def order(edit: Edit) -> tuple[bool, bool, int]:
+        # A renamed entity may also join a place that the change creates.
+        is_place = edit.kind in FIELDS and edit.before is None
+        return not is_place, not _ids(edit), KINDS[edit.kind].load_order
+
+    return sorted(edits, key=order)
 
 
 async def carried_along(edits: Sequence[Edit]) -> set[tuple[str, str]]:

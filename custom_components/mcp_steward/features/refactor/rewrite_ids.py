@@ -20,7 +20,7 @@ _MARK = re.compile("\ue000(\\d+)\ue001([\\w.]+)\ue002")
 
 def respelt(document: Document, wanted: Any, ids: Mapping[str, str]) -> Document:
     """Return the document with the wanted data, of which most differs only by these ids."""
-    numbers, wanted = count(), _as_written(document.data, wanted)
+    numbers, wanted = count(), _as_written(document.data, wanted, ids)
     marked = _each(document.text, ids, lambda it: f"\ue000{next(numbers)}\ue001{it}\ue002")
     votes: dict[str, bool] = {}
     for number, changes in _votes(Document.parse(marked).data, wanted, ids):
@@ -38,12 +38,19 @@ def _each(text: str, ids: Collection[str], change: Callable[[str], str]) -> str:
     return spelling.sub(lambda it: change(it[0]) if it[0] in ids else it[0], text)
 
 
-def _as_written(old: Any, new: Any) -> Any:
-    """A group that was a bare list of entities stays one."""
-    if not isinstance(new, dict) or old is new:
+def _as_written(old: Any, new: Any, ids: Mapping[str, str]) -> Any:
+    """Keys that swap their ids stay in their places, and a group that was a bare list stays one."""
+    if old is new:
+        return new
+    if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        return [_as_written(*pair, ids) for pair in zip(old, new, strict=True)]
+    if not isinstance(new, dict):
         return new
     if isinstance(old, dict):
-        return {key: _as_written(old.get(key), it) for key, it in new.items()}
+        renamed = {ids.get(key, key): it for key, it in old.items()}
+        if renamed.keys() == old.keys() == new.keys() and not ids.keys().isdisjoint(old):
+            return {key: _as_written(it, new[key], ids) for key, it in renamed.items()}
+        return {key: _as_written(old.get(key), it, ids) for key, it in new.items()}
     return new["entities"] if isinstance(old, (list, str)) and list(new) == ["entities"] else new
 
 

@@ -264,6 +264,9 @@ class _TakeOver:
         if not given.pop("disabled", False):
             own.pop("disabled", None)
         given.pop("unit", None)
+        # Home Assistant writes an empty name for one that goes by its renamed device.
+        if given.get("name") == "":
+            del given["name"]
         if entry.domain != "sensor":
             given.pop("precision", None)
         if old.entry and entry.domain in ("binary_sensor", "cover", "switch"):
