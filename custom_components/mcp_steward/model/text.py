@@ -134,6 +134,11 @@ def from_core(key: str, fallback: str) -> Text:
     return Text(_CORE + key, fallback=fallback)
 
 
+def stored_key(text: Any) -> str | None:
+    """Return the key of a text in its stored form."""
+    return text.get(_KEY) if isinstance(text, dict) else None
+
+
 def stored(value: Any, shown: Callable[[str, str], str], placeholder: str = "") -> Any:
     """Return a text as JSON, which a translator can word later.
 

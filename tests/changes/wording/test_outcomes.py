@@ -20,11 +20,27 @@ async def unlock(house, target):
     return await client.call("ha_call_service", service="lock.unlock", target=target)
 
 
+async def always(house, reply):
+    return await house.ws(
+        "mcp_steward/changes/decide", change_id=reply["change_id"], approve=True, always=True
+    )
+
+
+async def test_a_call_that_nothing_confirms_can_be_allowed_for_good(shared_house):
+    shared_house.hass.services.async_register("rest_command", "open_gate", AsyncMock())
+    client = await shared_house.client()
+    call = {"service": "rest_command.open_gate"}
+    change = await always(shared_house, await client.call("ha_call_service", **call))
+    assert change["cause"].endswith("Nothing reports whether it had an effect.")
+    assert (await client.call("ha_call_service", **call))["status"] == "outcome_unknown"
+    await configure(shared_house, rules=[])
+
+
 async def test_a_jammed_lock_is_called_jammed(shared_house):
     lock = await shared_house.add("lock", "Shed", is_locked=True)
     lock.async_unlock = AsyncMock(side_effect=lambda **_: lock.report(is_jammed=True))
-    change = await approve(shared_house, await unlock(shared_house, lock.entity_id))
-    assert change["status"] == "outcome_unknown"
+    change = await always(shared_house, await unlock(shared_house, lock.entity_id))
+    assert (change["status"], change["always_saved"]) == ("outcome_unknown", False)
     assert change["cause"] == "The command was sent, but not confirmed: Shed reports “Jammed”."
     german = await shared_house.ws(
         "mcp_steward/changes/get", change_id=change["change_id"], language="de"
@@ -35,10 +51,7 @@ async def test_a_jammed_lock_is_called_jammed(shared_house):
 async def test_a_failure_names_the_device_and_is_not_allowed_for_good(shared_house):
     lock = await shared_house.add("lock", "Cellar", is_locked=True)
     lock.async_unlock = AsyncMock(side_effect=HomeAssistantError("E42"))
-    reply = await unlock(shared_house, lock.entity_id)
-    change = await shared_house.ws(
-        "mcp_steward/changes/decide", change_id=reply["change_id"], approve=True, always=True
-    )
+    change = await always(shared_house, await unlock(shared_house, lock.entity_id))
     assert change["status"] == "failed"
     assert change["cause"] == "Home Assistant reported an error for Cellar."
     assert "E42" in change["detail"]

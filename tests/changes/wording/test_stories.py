@@ -233,6 +233,19 @@ async def test_a_short_title_has_lines_that_leave_nothing_out(home):
     assert len(change["reaches"]) == len(names)
 
 
+async def test_a_new_id_does_not_read_as_a_change_of_behavior(home):
+    rename = {"mode": "rename", "old": "light.kitchen_lamp", "new": "light.counter"}
+    change = await shown(home, "ha_refactor", **rename)
+    told = {it["about"]: it["text"] for it in change["lines"]}
+    assert told["Kitchen Lamp"] == "Its entity ID changes from light.kitchen_lamp to light.counter."
+    assert told["Bedtime lamp"] == "It uses the new ID, and does the same as before."
+
+
+async def test_a_wait_of_no_time_is_left_out(home):
+    trigger = {"trigger": "state", **DOOR, "to": "jammed", "for": {"hours": 0, "seconds": 0}}
+    assert lines(await edited(home, add("/triggers/-", trigger)))[0][1].endswith("“Jammed”.")
+
+
 async def test_a_new_script_is_named_on_the_route(home):
     change = await shown(home, kind="script", config={"alias": "Let Sam in", "sequence": [UNLOCK]})
     assert ("added", "When it is run, it will unlock Front Door.") in lines(change)

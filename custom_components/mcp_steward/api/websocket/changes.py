@@ -9,7 +9,7 @@ import probatio
 from ...helpers.translation import async_get_translator
 from ...model.errors import Code, StewardError
 from ...model.plan import Status
-from ...model.text import Text, Translator
+from ...model.text import Text, Translator, stored_key
 from ...policy.settings import Rule
 from ..runtime import Runtime
 from .base import Viewer, viewer_command
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 type Reading = Callable[[App, dict[str, Any], Reader], Awaitable[Any]]
 
 _CHANGE_ID = {probatio.Required("change_id"): str}
-_DID_NOT_WORK = (Status.DENIED, Status.VOID, Status.FAILED, Status.UNKNOWN)
 
 
 async def async_read[T](
@@ -62,6 +61,12 @@ def _shown(app: App, change: Change, reader: Reader) -> dict[str, Any]:
     if change.status is Status.PENDING and (obstacle := _read_only(app, change)):
         shown["obstacle"] = obstacle
     return shown
+
+
+def _did_not_work(change: Change) -> bool:
+    """A device that reports something else counts. A call that nothing can confirm does not."""
+    is_contradicted = stored_key(change.story.get("cause")) == "cause.unconfirmed"
+    return is_contradicted or change.status in (Status.DENIED, Status.VOID, Status.FAILED)
 
 
 def _read_only(app: App, change: Change) -> Text | None:
@@ -125,7 +130,7 @@ async def _async_decide(runtime: Runtime, fields: dict[str, Any], viewer: Viewer
         return change, _shown(app, change, reader)
 
     change, shown = await async_read(runtime, viewer, work)
-    always = bool(fields.get("always")) and change.status not in _DID_NOT_WORK
+    always = bool(fields.get("always")) and not _did_not_work(change)
     if always:
         rule = Rule(
             decision="allow",

@@ -26,7 +26,7 @@ from .effects import PlannerDeps, announce, effects_of, impact_effects
 from .files import Contents, contents_of, file_edit, spanning
 from .missing import Existence, still_using
 from .records import FilePatch, Record
-from .renames import renames_first, renames_of, require_free_ids
+from .renames import carried_along, renames_first, renames_of, require_free_ids
 from .requests import edit_for, hash_of, joined, patch_runs
 from .transaction import commit
 
@@ -167,6 +167,7 @@ class Planner:
             )
 
         sides = [(it.before, it.after) for it in judged]
+        carried = await carried_along(judged)
         titles = list(map(title_of, edits))
         diffs = [
             await compute(edit_diff, scope, it, data=(it.before, it.after))
@@ -185,7 +186,7 @@ class Planner:
             | await expected_names(workspace, scope, edits)
             | notes,
             diff="\n".join(diffs),
-            story=await compute(edit_story, scope, judged, comments, undoes, data=sides),
+            story=await compute(edit_story, scope, judged, comments, undoes, carried, data=sides),
             payload=await compute(digest, [it.after for it in edits], 16),
             record=await _stored(record),
             undoes=undoes,

@@ -68,9 +68,9 @@ class _Outline:
         is_rest = not is_loop and branch is step.branches[-1]
         deciding = step.branches if is_rest else [branch]
         tests = [it for own in deciding for it in own.conditions]
-        marked = replace(
-            within, guard_mark=digest([within.guard_mark, is_rest, [it.config for it in tests]])
-        )
+        rounds = [step.config[step.kind].get(it) for it in ("count", "for_each") if is_loop]
+        mark = digest([within.guard_mark, is_rest, rounds, [it.config for it in tests]])
+        marked = replace(within, guard_mark=mark)
         if is_loop:
             guard = self._loop(step.config[step.kind], branch)
         elif is_rest and len(step.branches) > 2:

@@ -12,7 +12,7 @@ from .names import Names, duration, spaced, word
 type Config = Mapping[str, Any]
 
 _PRESENT = ("person.", "device_tracker.")
-_NO_OFFSET = re.compile(r"[-+]?[0:]*")
+_NO_TIME = re.compile(r"[-+]?[0:]*")
 
 
 def trigger_ids(condition: Condition) -> list[str] | None:
@@ -34,9 +34,7 @@ class Clauses:
         """Word a trigger, or else name its type."""
         config = {**trigger.config, **_options(trigger.config)}
         words = self._happening(trigger.platform, config)
-        if config.get("for"):
-            return Text("when.for", clause=words, duration=duration(config["for"]))
-        return words
+        return _lasting(words, config.get("for"))
 
     def _happening(self, platform: str, config: Config) -> str:  # noqa: C901, PLR0911
         names = self._names
@@ -51,7 +49,7 @@ class Clauses:
                 return self._on_days(Text("when.time", time=times), config)
             case "time_pattern":
                 return _pattern(config)
-            case "sun" if _NO_OFFSET.fullmatch(str(config.get("offset", ""))):
+            case "sun" if _NO_TIME.fullmatch(str(config.get("offset", ""))):
                 return word("when", config.get("event"))
             case "sun":
                 return Text("when.time", time=_sun(config.get("event"), config["offset"]))
@@ -162,9 +160,7 @@ class Clauses:
         subject = self._subject(config, any_of(things) if is_any else things)
         count = 1 if is_any else len(things)
         words = Text("if.state", count=count, subject=subject, state=self._states(config, "state"))
-        if config.get("for"):
-            return Text("when.for", clause=words, duration=duration(config["for"]))
-        return words
+        return _lasting(words, config.get("for"))
 
     def _subject(self, config: Config, things: Any) -> Any:
         if "value_template" in config:
@@ -241,9 +237,17 @@ def _options(config: Config) -> Config:
     return options if isinstance(options, Mapping) else {}
 
 
+def _lasting(words: str, length: Any) -> str:
+    """Add for how long something must be so. Home Assistant's editor writes zeros for no time."""
+    parts = length.values() if isinstance(length, Mapping) else [length or 0]
+    if all(_NO_TIME.fullmatch(str(it)) for it in parts):
+        return words
+    return Text("when.for", clause=words, duration=duration(length))
+
+
 def _sun(event: Any, offset: Any) -> str:
     moment = word("name", event)
-    if offset is None or _NO_OFFSET.fullmatch(str(offset)):
+    if offset is None or _NO_TIME.fullmatch(str(offset)):
         return moment
     parts = offset.values() if isinstance(offset, Mapping) else [offset]
     key = "name.before" if any(str(it).startswith("-") for it in parts) else "name.after"

@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import replace
 import logging
+from textwrap import shorten
 from typing import Any
 
 from homeassistant.config_entries import ConfigEntry
@@ -109,6 +110,8 @@ def name_of(names: Names, kind: str, object_id: str, *configs: Any) -> str:
     if kind in ("entity", "device") and (name := names.find(object_id)):
         return name
     for config in (it for it in configs if isinstance(it, Mapping)):
+        if kind == "note" and is_text(config):
+            return shorten(config[TEXT], 50, placeholder="…")
         for key in _NAME_KEYS:
             if isinstance(config.get(key), str) and config[key]:
                 return " ".join(config[key].split())[:100]
