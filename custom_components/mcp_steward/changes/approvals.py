@@ -79,10 +79,13 @@ class Approvals:
 
     def begin(self, change: Change, record: object) -> None:
         """Let a change run that has waited. Raises unless that is on the disk, or it could run twice."""
+        # The journal keeps the order in which changes were made, which an undo of several needs.
+        now = time.time()
         self._journal.promise(
-            replace(change, status=Status.RUNNING, arguments=None, expires=None), record
+            replace(change, status=Status.RUNNING, at=now, arguments=None, expires=None), record
         )
         change.status, change.arguments, change.expires = Status.RUNNING, None, None
+        change.at = now
         self._journal.database.fold()
 
     def close(self, change: Change, status: Status) -> None:

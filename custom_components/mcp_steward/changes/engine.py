@@ -26,6 +26,7 @@ from ..policy.policy import Policy
 from ..policy.scope import CallerScope
 from ..policy.verdict import Verdict
 from .approvals import CALL_SECONDS, EDIT_SECONDS, Approvals
+from .calls.commanded import standings
 from .edits.records import Record
 from .jobs import aftermath, as_job, until_started
 from .journal import Change, Journal
@@ -174,6 +175,7 @@ class Engine:
             is_final=any(it.hazard is Hazard.FINAL for it in plan.effects),
             awaits=plan.awaits,
             undoes=plan.undoes,
+            also_undoes=list(plan.also_undoes),
         )
         if plan.schedule:
             change.due = plan.schedule.due.timestamp()
@@ -182,7 +184,7 @@ class Engine:
 
     def _park(self, job: Job, plan: Plan, change: Change) -> dict[str, Any]:
         change.status, change.fingerprint = Status.PENDING, plan.fingerprint
-        change.arguments = change.arguments or dict(job.request.arguments)
+        change.arguments = change.arguments or dict(plan.arguments or job.request.arguments)
         change = self.approvals.park(change, EDIT_SECONDS if job.needs_edit_lock else CALL_SECONDS)
         return drop_empty(
             status=Status.PENDING,
@@ -230,6 +232,7 @@ class Engine:
                 self.approvals.close(change, Status.VOID)
                 return change
             change.awaits = plan.awaits
+            change.undoes, change.also_undoes = plan.undoes, list(plan.also_undoes)
             with self.approvals.waiting_on_failure(change):
                 if change.due and change.due > time.time():
                     self.scheduler.add(change)
@@ -296,6 +299,8 @@ class Engine:
         The task's result tells whether the outcome is in the journal.
         """
         caller = job.request.caller
+        if not change.is_edit:
+            change.commanded = standings(job.scope, plan.effects)
 
         async def run() -> bool:
             assert plan.run  # noqa: S101

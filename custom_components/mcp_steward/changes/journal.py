@@ -1,5 +1,6 @@
 """Every change, from the request to its outcome."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 import logging
@@ -105,12 +106,21 @@ class Journal:
 
     def mark_undone(self, undo: Change) -> None:
         """Note what an undo took back. If that was an undo too, what it took back stands again."""
-        by: str | None = undo.id
-        change = undo
-        while change.undoes and (earlier := self.get(change.undoes)):
-            earlier.undone_by = by
-            self.save(earlier, durable=True)
-            by, change = None if by else earlier.id, earlier
+        shifts, undoers = Counter({undo.id: 1}), dict[str, str]()
+        queue = {undo.id: undo}
+        while queue:
+            # From the newest down, so that all the undos of a change have been counted before it.
+            change = queue.pop(max(queue, key=lambda it: queue[it].at))
+            shift = shifts[change.id]
+            if change is not undo:
+                change.undone_by = None if shift > 0 else undoers.get(change.id, change.undone_by)
+                self.save(change, durable=not queue)
+            for key in filter(None, (change.undoes, *change.also_undoes)) if shift else ():
+                if earlier := queue.get(key) or self.get(key):
+                    queue[key] = earlier
+                    shifts[key] -= shift
+                    if shift > 0:
+                        undoers.setdefault(key, change.id)
 
     def with_status(self, status: Status) -> list[Change]:
         """List changes in one status, oldest first."""

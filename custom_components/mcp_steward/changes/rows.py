@@ -57,6 +57,8 @@ CHANGE_FORM: Form = {
     "is_final": ("is_final", bool),
     "awaits": ("awaits", dict | None),
     "undoes": ("undoes", str | None),
+    "also_undoes": ("also_undoes", list),
+    "commanded": ("commanded", dict),
     "undone_by": ("undone_by", str | None),
 }
 
@@ -91,7 +93,10 @@ class Change:
     awaits: Mapping[str, Any] | None = None
     """See `Plan.awaits`."""
     undoes: str | None = None
+    also_undoes: list[str] = field(default_factory=list)
     undone_by: str | None = None
+    commanded: dict[str, list[str]] = field(default_factory=dict)
+    """How the entities that it commanded stood before, as `calls.commanded` notes it."""
 
 
 def as_row(change: Change) -> bytes:

@@ -266,6 +266,20 @@ class Draft:
             other._key_changes = other._before_updates = None  # noqa: SLF001
         return self._unedited
 
+    def fork(self) -> Draft:
+        """Return a draft with the edits so far, whose further edits are its own."""
+        other = Draft.__new__(Draft)
+        vars(other).update({key: copy(it) for key, it in vars(self).items()})
+        other.overlay.edits = self._files.edits.copy()
+        other._layouts, other._before_updates = {}, None  # noqa: SLF001
+        other._unedited, other._removed = self._unedited, {}  # noqa: SLF001
+        return other
+
+    def put_back(self, file: str, text: str | None) -> None:
+        """Give a file a text that it has had, which is not parsed until it is needed."""
+        file = self._files.confined(file)
+        self._store(file, None if text is None else Version(file, text))
+
     def loaded(self) -> set[str]:
         """Return the files that make up the configuration."""
         return {CONFIGURATION}.union(*(files for _, files in self._files.includes()))

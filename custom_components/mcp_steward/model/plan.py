@@ -72,6 +72,10 @@ class Plan:
     payload: Any = None
     """Whatever else decides what the plan does, such as service data."""
     undoes: str | None = None
+    also_undoes: Sequence[str] = ()
+    """The older changes that it takes back together with that one."""
+    arguments: Mapping[str, Any] | None = None
+    """From which it is made again after a wait, if the request's would mean something else then."""
     record: Any = None
     """JSON from which the change can be undone, or settled after a crash."""
     progress: Callable[[], Any] | None = None

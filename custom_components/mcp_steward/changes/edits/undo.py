@@ -1,24 +1,36 @@
-"""Planning the reverse of a change. It is judged, journalled and verified like any other."""
+"""Planning the reverse of changes. It is judged, journalled and verified like any other."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
-from textwrap import dedent
+from typing import Any
 
-from ...config_files import Draft
-from ...config_files.access import is_yaml
+from ...helpers.thread_bridge import yield_periodically
 from ...kinds import KINDS
 from ...kinds.base import Edit, Workspace
+from ...kinds.files.file import File
+from ...kinds.registries import membership
 from ...model.errors import Code, StewardError, raise_all
 from ...model.plan import Plan
 from ...model.text import Text
-from ...model.trees import at
 from ...policy.scope import CallerScope
 from ...policy.shown import redacted
-from ...yamledit import Document, YamlEditError, comments_kept, same
+from ...yamledit import same
 from ..wording.edits import name_of
 from ..wording.names import Names
 from .diff import diff
+from .net import (
+    OF_ENTITIES,
+    BlockedError,
+    Identity,
+    Net,
+    NetEdits,
+    as_member,
+    in_order,
+    is_member,
+    is_placed,
+    merged,
+)
+from .old_text import reverted, rewound
 from .planner import Planner
 from .records import Record
 from .requests import require_visible
@@ -30,113 +42,179 @@ OUTSIDE = "out_"
 async def plan_undo(planner: Planner, scope: CallerScope, change_id: str, record: Record) -> Plan:
     """Take a change back, keeping whatever else has happened since."""
     workspace = planner.workspace
-    # A person may have removed a script or a template for the very reason that it would wait.
-    planner.anew = change_id.startswith(OUTSIDE)
-    for edit in record.edits:
-        require_visible(scope, [edit.before, edit.after])
-    raise_all(
-        [error for edit in record.edits if (error := await _conflict(workspace, scope, edit))]
-    )
+    _admit(planner, scope, change_id, record)
     reversals = [edit.reversed() for edit in reversed(record.edits)]
-    # Staging is what sets aside the things that a redo would need.
+    raise_all(await _conflicts(workspace, scope, reversals[::-1]))
+    workspace.files, in_files = await reverted(workspace, record, reversals)
+    made, edits = iter(in_files), NetEdits()
+    own = [(Identity(it.id, str(number)), it) for number, it in enumerate(reversals)]
+    edits.add(workspace, change_id, [(key, next(made) if it.file else it) for key, it in own])
     dry_run = workspace.fresh()
-    as_text = await _revert_text(workspace, record, reversals)
-    for edit in reversals:
-        if as_text and edit.file:
-            planner.note(await _dry_run(dry_run, edit))
-        else:
-            _recall_text(workspace.files, record, edit)
-            for step in _steps(edit):
-                planner.note(await KINDS[edit.kind].stage(workspace, step))
-    _keep_later_comments(workspace.files, record)
+    for net in edits.settled():
+        planner.note(await _staged(workspace, dry_run, net.edit))
     return await planner.plan(undoes=change_id)
 
 
-def _recall_text(files: Draft, record: Record, edit: Edit) -> None:
-    """Let a deleted object come back as it was written, though its old place is gone."""
-    hunks = (hunk for it in record.files if it.file == edit.file for hunk in it.patch.hunks)
-    for hunk in hunks if edit.before is None and KINDS[edit.kind].is_yaml_domain else ():
-        with suppress(YamlEditError):
-            document = Document.parse(dedent("".join(hunk.old).replace("\r\n", "\n")))
-            for path in ((), (0,), (edit.id,)):
-                if same(at(document.data, path), edit.after):
-                    files.recall(edit.kind, edit.id, document, path)
-                    return
+def _admit(planner: Planner, scope: CallerScope, change_id: str, record: Record) -> None:
+    for edit in record.edits:
+        require_visible(scope, [edit.before, edit.after])
+    # A person may have removed a script or a template for the very reason that it would wait.
+    planner.anew |= change_id.startswith(OUTSIDE)
 
 
-def _steps(edit: Edit) -> list[Edit]:
-    if not edit.moved_from or KINDS[edit.kind].movable:
-        return [edit]
-    deletion = replace(edit, after=None, file=edit.moved_from, moved_from=None)
-    return [deletion, replace(edit, before=None, moved_from=None)]
-
-
-def _keep_later_comments(files: Draft, record: Record) -> None:
-    """A comment that someone has written since stays, though the lines around it go."""
-    written = "".join(line for it in record.files for hunk in it.patch.hunks for line in hunk.new)
-    texts = {it.id for it in record.edits if KINDS[it.kind].is_text}
-    for change in files.changes():
-        if is_yaml(file := change.file) and change.after is not None and file not in texts:
-            before, after = files.unedited().document(file), files.document(file)
-            files.write(file, comments_kept(before, after, lambda it: it not in written))
-
-
-async def _dry_run(dry_run: Workspace, edit: Edit) -> Edit:
+async def _staged(workspace: Workspace, dry_run: Workspace, edit: Edit) -> Edit:
+    """The files are as they will be, but staging is what sets aside the things that a redo needs."""
+    if not edit.file:
+        return await KINDS[edit.kind].stage(workspace, edit)
     if edit.after is not None:
         return edit
     return replace(edit, kept=(await KINDS[edit.kind].stage(dry_run, edit)).kept)
 
 
-async def _conflict(workspace: Workspace, scope: CallerScope, edit: Edit) -> StewardError | None:
+async def _config(workspace: Workspace, edit: Edit) -> Any:
     item = await KINDS[edit.kind].current(workspace, edit)
-    now = item.config if item else None
-    if same(now, edit.after):
-        return None
-    since = diff(f"{edit.kind} {edit.id}", redacted(scope, edit.after), redacted(scope, now))
-    name = name_of(Names(scope.registries), edit.kind, edit.id, redacted(scope, edit.after))
+    return item.config if item else None
+
+
+async def _conflicts(
+    workspace: Workspace, scope: CallerScope, reversals: Sequence[Edit]
+) -> list[StewardError]:
+    found = [(it, await _config(workspace, it.reversed())) for it in reversals]
+    return [changed_since(scope, it, now) for it, now in found if not same(now, it.before)]
+
+
+def changed_since(scope: CallerScope, reversal: Edit, now: Any) -> StewardError:
+    """Return the error for an object that is no longer as a change left it."""
+    kind, left = reversal.kind, redacted(scope, reversal.before)
+    name = name_of(Names(scope.registries), kind, reversal.id, left)
     return StewardError(
         Code.CONFLICT,
-        f"The {edit.kind} '{edit.id}' was changed since, and an undo would lose that.",
+        f"The {kind} '{reversal.id}' was changed since, and an undo would lose that.",
         for_owner=Text("cause.changed_since", name=name),
-        diff=since[:4000],
+        diff=diff(f"{kind} {reversal.id}", left, redacted(scope, now))[:4000],
         next="Undo the later change first, or edit it with ha_set.",
     )
 
 
-async def _revert_text(workspace: Workspace, record: Record, reversals: Sequence[Edit]) -> bool:
-    """Put the old text back, comments and all, if that gives the old objects and changes no other."""
-    changes = [patch.reverted(workspace.files.read(patch.file)) for patch in record.files]
-    if not changes or None in changes:
-        return False
-    trial = workspace.fresh()
-    try:
-        for change in filter(None, changes):
-            trial.files.write(change.file, change.after)
-        for edit in reversals:
-            item = await KINDS[edit.kind].current(trial, edit) if edit.file else None
-            if edit.file and not same(item.config if item else None, edit.after):
-                return False
-        for name in {edit.kind for edit in reversals if edit.file}:
-            if not await _others_stay(name, workspace, trial, reversals):
-                return False
-    except StewardError:
-        return False
-    workspace.files = trial.files
-    return True
+class Rewind:
+    """Takes changes back, from the newest to the oldest, as one."""
+
+    def __init__(self, planner: Planner, scope: CallerScope) -> None:
+        self._planner = planner
+        self._workspace = planner.workspace
+        self._scope = scope
+        self.edits = NetEdits()
+
+    async def take_back(self, change_id: str, record: Record) -> None:
+        """Add a change, or raise and leave all of it. Either way its renames are followed."""
+        workspace, scope = self._workspace, self._scope
+        identities = self.edits.step_back(change_id, record.edits)
+        _admit(self._planner, scope, change_id, record)
+        own = [
+            (key, it.reversed() if KINDS[it.kind].renamed(it) else _as(key, it.reversed()))
+            for key, it in zip(identities, record.edits, strict=True)
+        ][::-1]
+        stored = {
+            (it.kind, key): await self._onto_present(key, it)
+            async for key, it in yield_periodically(own)
+            if not it.file
+        }
+        keys, in_files = [key for key, it in own if it.file], [it for _, it in own if it.file]
+        if (files := rewound(workspace, record)) is None:
+            raise_all(await _conflicts(workspace, scope, in_files))
+            files, in_files = await reverted(workspace, record, in_files)
+        for key, edit in list(stored.items()):
+            if edit.before is None and edit.kind in membership.FIELDS:
+                stored[key] = await self._rejoin(edit, stored)
+        workspace.files = files
+        reversals = [*zip(keys, in_files, strict=True), *((k, v) for (_, k), v in stored.items())]
+        self.edits.add(workspace, change_id, reversals)
+
+    async def _as_rewound(self, identity: Identity, reversal: Edit) -> Any:
+        """Return the config of a stored object, with the later changes taken back."""
+        net = self.edits.find(reversal.kind, identity)
+        if net and (net.after is None or not KINDS[reversal.kind].renamed(reversal)):
+            return net.after
+        now = await _config(self._workspace, reversal.reversed())
+        ids = KINDS[reversal.kind].renamed(reversal)
+        if now is None and reversal.kind in OF_ENTITIES and self.edits.is_deleted(identity):
+            now = reversal.before
+        if net and ids and now:
+            return {"entity_id": now["entity_id"]} | net.after
+        return net.after if net else now
+
+    async def _onto_present(self, identity: Identity, reversal: Edit) -> Edit:
+        now = await self._as_rewound(identity, reversal)
+        try:
+            return replace(reversal, before=now, after=merged(now, reversal))
+        except LookupError:
+            raise changed_since(self._scope, reversal, now) from None
+
+    async def _rejoin(self, place: Edit, stored: dict[tuple[str, Identity], Edit]) -> Edit:
+        """Put members back into a place by edits of their own, which older changes can build on."""
+        unseen: dict[str, list[str]] = {}
+        async for kind, identity in yield_periodically(self.edits.members(place)):
+            edit = stored.get((kind, identity))
+            if edit is None:
+                edit = Edit(kind=kind, id=identity.entity_id, before={}, after={}, restoring=True)
+                now = await self._as_rewound(identity, edit)
+                edit = replace(edit, before=now, after=now)
+            is_seen = self._scope.sees_device(edit.id) if kind == "device" else True
+            if not is_seen or edit.id in self._scope.hidden or edit.after is None:
+                unseen.setdefault(kind, []).append(edit.id)
+            else:
+                stored[kind, identity] = replace(edit, after=as_member(edit.after, place))
+        return replace(place, kept=(place.kept or {}) | {"members": unseen})
+
+    async def plan(self) -> Plan:
+        """Stage the net edits. Raises `BlockedError` for one that cannot be made with the others."""
+        workspace, planner = self._workspace, self._planner
+        now, dry_run = workspace.fresh(), workspace.fresh()
+        async for net in yield_periodically(in_order(self.edits.settled())):
+            edit = await self._from_now(now, net.edit) if net.edit.file else net.edit
+            if same(edit.before, edit.after) and not (edit.moved_from or KINDS[edit.kind].is_text):
+                continue
+            try:
+                edit = await _staged(workspace, dry_run, edit)
+            except StewardError as err:
+                raise BlockedError(net) from err
+            if edit.after is None:
+                self._require_empty(net, edit)
+            planner.note(edit)
+        self._cover_files()
+        return await planner.plan()
+
+    async def _from_now(self, now: Workspace, edit: Edit) -> Edit:
+        """An edit of a whole file among the changes may have changed the object too."""
+        if KINDS[edit.kind].is_text:
+            return edit
+        item = await KINDS[edit.kind].current(now, edit.reversed())
+        if is_placed(edit):
+            return replace(edit, id=item.id) if item and edit.before is not None else edit
+        before, after = item.config if item else None, await _config(self._workspace, edit)
+        return replace(edit, before=before, after=after)
+
+    def _require_empty(self, net: Net, deletion: Edit) -> None:
+        """What somebody else has put into a new area, or given a new label, would be lost with it."""
+        is_place = deletion.kind in membership.FIELDS
+        for kind, ids in membership.kept_members(deletion).items() if is_place else ():
+            for key in ids:
+                own = self.edits.find(kind, Identity(key))
+                if own is None or is_member(own.after or {}, deletion):
+                    raise BlockedError(net, changed_since(self._scope, deletion, deletion.before))
+
+    def _cover_files(self) -> None:
+        """An object that was deleted and made again is the same, but its file is not."""
+        planned, files = self._workspace.planned, self._workspace.files
+        changed = {it.file for it in files.changes()}
+        for key, edit in list(planned.items()):
+            if KINDS[edit.kind].is_text and edit.id not in changed:
+                del planned[key]
+        covered = {it for edit in planned.values() for it in (edit.file, edit.moved_from)}
+        for file in sorted(changed - covered):
+            edit = Edit(kind=File.name, id=file, before={}, after={}, file=file, restoring=True)
+            self._planner.note(edit)
 
 
-async def _others_stay(
-    name: str, now: Workspace, trial: Workspace, reversals: Sequence[Edit]
-) -> bool:
-    """The old lines could redefine an anchor that a later object uses."""
-    kind = KINDS[name]
-    # All that changes in a file that goes back as a whole is judged as its contents.
-    whole = {edit.id for edit in reversals if KINDS[edit.kind].is_text}
-    sides = []
-    for side, edits in ((now, [it.reversed() for it in reversals]), (trial, reversals)):
-        # Ids are looked up on each side, since one that is made from a place changes with it.
-        own = [await kind.current(side, edit) for edit in edits if edit.kind == name]
-        ids = {it.id for it in own if it} | whole
-        items = await kind.items(side)
-        sides.append([it.config for it in items if it.id not in ids and it.file not in whole])
-    return sides[0] == sides[1]
+def _as(identity: Identity, edit: Edit) -> Edit:
+    return replace(edit, id=identity.entity_id)
