@@ -158,13 +158,19 @@ def states_of(entity_id: str, *columns: Any, changes_only: bool = True) -> State
 
 
 async def state_rows(
-    hass: HomeAssistant, entity_id: str, span: Span, *, attributes: bool = False
+    hass: HomeAssistant,
+    entity_id: str,
+    span: Span,
+    *,
+    attributes: bool = False,
+    contexts: bool = False,
 ) -> AsyncIterator[Rows]:
     """Yield an entity's past in pieces of `(timestamp, state)`, oldest first.
 
     The first row is the last one from before the span, if there is one, with its own time. The
     state is None while the entity did not exist. With `attributes`, a row has their JSON text (or
-    None) as well, and updates that changed nothing else are rows too.
+    None) as well, and updates that changed nothing else are rows too. With `contexts`, it ends
+    with the id of its context.
     """
     time = DB.States.last_updated_ts
     rows = states_of(entity_id, time, DB.States.state, changes_only=not attributes)
@@ -172,6 +178,8 @@ async def state_rows(
         rows = rows.add_columns(DB.StateAttributes.shared_attrs).outerjoin(
             DB.StateAttributes, DB.States.attributes_id == DB.StateAttributes.attributes_id
         )
+    if contexts:
+        rows = rows.add_columns(DB.States.context_id_bin)
     after = span.start.timestamp()
     if before := await fetch(hass, rows.where(time <= after).order_by(time.desc()).limit(1)):
         yield before

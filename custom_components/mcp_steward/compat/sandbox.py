@@ -16,7 +16,9 @@ def _declare(module: str, *names: str) -> None:
     Private(Feature.TEMPLATES, module, *names)
 
 
-_declare("core", "StateMachine._states", "StateMachine._states_data")
+_declare(
+    "core", "StateMachine._states", "StateMachine._states_data", "ServiceRegistry._execute_service"
+)
 _declare("helpers.area_registry", "DATA_REGISTRY", "AreaRegistryItems", "AreaRegistry._area_data")
 _declare(
     "helpers.floor_registry", "DATA_REGISTRY", "FloorRegistryItems", "FloorRegistry._floor_data"
@@ -40,7 +42,7 @@ _declare("helpers.translation", "TRANSLATION_FLATTEN_CACHE")
 _declare("helpers.system_state", "DATA_SYSTEM_STATE", "SystemState")
 _declare("helpers.template", "_get_hass_loader", "Template._env")
 _declare("helpers.event", "_TRACK_STATE_CHANGE_DATA")
-_declare("helpers.trace", "TraceElement._error")
+_declare("helpers.trace", "TraceElement._error", "TraceElement._timestamp")
 _declare(
     "helpers.condition",
     *("EntityConditionBase._async_refine_anchors_from_history", "EntityConditionBase._duration"),
@@ -49,8 +51,11 @@ _declare(
 _declare(
     "helpers.script",
     *("_ScriptRun._async_step", "Script._async_get_condition", "Script._condition_cache"),
-    *(f"_ScriptRun._async_step_{it}" for it in ("device", "wait_for_trigger", "wait_template")),
+    *(f"_ScriptRun._async_step_{it}" for it in ("device", "wait_for_trigger", "condition")),
+    *("_ScriptRun._action", "_ScriptRun._context", "_ConditionFail"),
 )
+_declare("helpers.entity_component", "DATA_INSTANCES", "EntityComponent._platforms")
+_declare("components.template.coordinator", "TriggerUpdateCoordinator._attach_triggers")
 _declare("components.sun.entity", "Sun")
 PrivateData(Feature.TEMPLATES, "labs", "labs", "data.preview_feature_status")
 

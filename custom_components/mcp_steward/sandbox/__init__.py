@@ -1,6 +1,6 @@
-"""Evaluates a caller's templates, conditions and backtests in a child process, on what that caller may see."""
+"""Evaluates a caller's templates, conditions and simulations in a child process, on what that caller may see."""
 
-from .backtests import Report
+from .simulations import Report
 from .tables import CallerScope
 from .templates import Rendered, Sandbox
 

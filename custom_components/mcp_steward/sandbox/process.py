@@ -15,6 +15,7 @@ from ..model import limits
 from ..model.errors import Code, StewardError
 from .wire import pack, portable
 
+IDLE_SECONDS = 300
 _REPLY_BYTES = 4 * 1024 * 1024
 _INHERITED = ("LANG", "LC_ALL", "LD_LIBRARY_PATH", "PYTHONHOME", "TZ")
 
@@ -28,11 +29,11 @@ class Child:
         self._output = cast("asyncio.StreamReader", process.stdout)
 
     @classmethod
-    async def start(cls, memory: int, program: str = "steward_child") -> Self:
+    async def start(cls, memory: int, program: str = "steward_child", *options: str) -> Self:
         """Start a child that may use this many bytes."""
         try:
             process = await asyncio.create_subprocess_exec(
-                *(sys.executable, "-B", "-P", "-m", program, str(memory)),
+                *(sys.executable, "-B", "-P", "-m", program, str(memory), *options),
                 stdin=asyncio.subprocess.PIPE,
                 stdout=asyncio.subprocess.PIPE,
                 env=_environment(),

@@ -11,13 +11,12 @@ from ..compat import lookups
 from ..compat.probes import Feature, require
 from ..model import limits
 from ..model.errors import Code, StewardError
-from .backtests import Replays
 from .feed import Feed
-from .process import Child, outcome
+from .process import IDLE_SECONDS, Child, outcome
+from .simulations import Simulations
 from .tables import TABLES, CallerScope, settings, show_state
 from .wire import portable
 
-IDLE_SECONDS = 300
 # The child times the evaluation itself. This also covers its boot and the copying of the home.
 _PATIENCE_SECONDS = 120
 _REPLICAS = 3
@@ -55,7 +54,7 @@ class Sandbox:
         self._replicas: dict[Hashable, _Replica] = {}
         self._idle: asyncio.Task[None] | None = None
         self._closed = False
-        self.replays = Replays(hass, self._memory)
+        self.simulations = Simulations(hass, self._memory)
 
     async def render(
         self, scope: CallerScope, template: str, variables: Mapping[str, Any]
@@ -79,6 +78,7 @@ class Sandbox:
     async def close(self) -> None:
         """End the child for good, interrupting a call that is under way."""
         self._closed = True
+        await self.simulations.close()
         if self._child:
             self._child.kill()
         async with self._turn:

@@ -6,11 +6,11 @@ import json
 
 import pytest
 
-from custom_components.mcp_steward.sandbox import backtests
-from custom_components.mcp_steward.sandbox.process import Child
+from custom_components.mcp_steward.sandbox import simulations
 from homeassistant.const import EVENT_CALL_SERVICE
 from homeassistant.core import callback
 from homeassistant.util import dt as dt_util
+from homeassistant.util.location import distance
 from tests.harness import boot, until
 
 MOTION = "binary_sensor.hallway_motion"
@@ -71,14 +71,14 @@ async def client(home):
 
 @pytest.fixture
 def children(monkeypatch):
-    started, start = [], Child.start
+    started, take = [], simulations.Simulations._take_child
 
     async def spy(*arguments):
         assert not any(it.alive for it in started), "Two at once"
-        started.append(await start(*arguments))
+        started.append(await take(*arguments))
         return started[-1]
 
-    monkeypatch.setattr(Child, "start", spy)
+    monkeypatch.setattr(simulations.Simulations, "_take_child", spy)
     return started
 
 
@@ -107,6 +107,16 @@ async def test_invented_states_on_the_night_that_skips_an_hour(home, client):
     )
     stop()
 
+    made = {
+        "by": "automation.draft",
+        "service": "light.turn_on",
+        "entity_ids": ["light.not_bought_yet"],
+    }
+    own = [it for it in reply.pop("calls") if it["by"] == made["by"]]
+    assert own == [made | {"at": it} for it in reply["runs"]]
+    # The home's own motion light follows the invented states too.
+    assert reply.pop("final") == {"light.hallway_ceiling": "off"}
+    assert reply["stopped"].pop()["in"] == "automation.hallway_motion_light"
     assert reply == {
         "start": "2040-03-25T00:00:00+01:00",
         "end": "2040-03-26T00:00:00+02:00",
@@ -126,22 +136,25 @@ async def test_invented_states_on_the_night_that_skips_an_hour(home, client):
         "notes": [
             "/actions/0/entity_id: No entity 'light.not_bought_yet'.",
             f"Began with {MOTION} as 'off'. A state without 'at' sets another beginning.",
+            "From now on, sensors and people keep their present state unless it is invented.",
         ],
     }
     assert not calls
 
 
 async def test_it_names_what_it_cannot_replay(client):
-    live = ("device", "mqtt", "calendar.event_started", "event", "webhook")
+    button = {"device_id": "abc", "type": "remote_button_short_press"}
+    live = {1: "mqtt", 2: "calendar.event_started", 4: "webhook"}
     reply = await client.call("ha_backtest", id="live_only")
 
     # The state with which the lamp's record begins is no change.
     assert (reply["triggered"], reply["ran"], reply["undecided"]) == (1, 0, 1)
     assert reply["by_trigger"] == {"5": 1}
     assert [it.split(" 20")[0] for it in reply["not_replayed"]] == [
+        f"/triggers/0: fires only on an invented zha_event with {button}",
         *(
-            f"/triggers/{index}: '{name}' triggers do not follow from states or time"
-            for index, name in enumerate(live)
+            f"/triggers/{index}: '{name}' triggers cannot be simulated"
+            for index, name in live.items()
         ),
         "Attribute not recorded: brightness of light.kitchen_lamp",
         "Nothing recorded before",
@@ -152,7 +165,7 @@ async def test_it_names_what_it_cannot_replay(client):
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        ({}, "either"),
+        ({"id": "private", "config": HOURLY}, "either"),
         ({"id": "hallway motoin light"}, "hallway_motion_light"),
         ({"config": {"triggers": [{"trigger": "state"}]}}, "entity_id"),
         ({"config": {"triggers": [{"trigger": "state", "entity_id": MOTION[:-1]}]}}, MOTION),
@@ -206,9 +219,20 @@ async def test_a_home_without_a_recorder_and_with_a_secret_location(tmp_path):
         }
         client = await house.client("read")
         reply = await client.call("ha_backtest", config=config, start="2040-01-01")
+        longitude = house.hass.config.longitude
+        place = {
+            "action": "persistent_notification.create",
+            "data": {"message": "{{ distance(0, 0) }}"},
+        }
+        rough = await client.call(
+            "ha_backtest", config=config | {"actions": [place]}, start="2040-01-01"
+        )
 
-    assert (reply["triggered"], reply["undecided"]) == (1, 1)
-    assert ["kept secret" in it for it in reply["not_replayed"]] == [True, True]
+    assert (reply["triggered"], reply["ran"]) == (2, 1)
+    assert reply["runs"][0].startswith("2040-01-01T16:3")
+    assert rough["calls"][0]["data"]["message"] == pytest.approx(
+        distance(52.1, longitude, 0, 0) / 1000
+    )
     assert "present state" in reply["notes"][0]
 
 
@@ -243,8 +267,13 @@ async def test_a_client_that_takes_no_stream_gets_plain_json(home, client):
 
 
 async def test_it_is_killed_at_its_limit(client, children, monkeypatch):
-    monkeypatch.setattr(backtests, "SECONDS", 0.3)
-    assert (await client.fail("ha_backtest", **ENDLESS))["code"] == "limit"
+    monkeypatch.setattr(simulations, "SECONDS", 1)
+    size = "range(99999 if now().year == 2040 else 1)"
+    slow = f"{{% for a in {size} %}}{{% for b in {size} %}}{{% endfor %}}{{% endfor %}}"
+    error = await client.fail(
+        "ha_backtest", config=HOURLY | {"conditions": slow}, start="2040-06-01"
+    )
+    assert error["code"] == "limit"
     assert not children[0].alive
 
 

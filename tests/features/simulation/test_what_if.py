@@ -4,7 +4,6 @@ import pytest
 
 from tests.harness import boot
 
-MOTION = "binary_sensor.hallway_motion"
 LAMP = {"action": "light.turn_on", "target": {"entity_id": "light.kitchen_lamp"}}
 THRICE = [{"trigger": "time", "at": ["08:00", "08:10", "09:00"]}]
 LEAVES = [
@@ -34,7 +33,7 @@ async def test_a_person_is_followed_into_zones_and_an_unread_state_is_named(back
     others = len({*at_home} - {"person.alex"})
     person = {"entity_id": "person.alex", "zone": "zone.home"}
     reply = await backtest(
-        [*LEAVES, {"entity_id": MOTION, "state": "on"}],
+        [*LEAVES, {"entity_id": "sensor.made_up", "state": "on"}],
         triggers=[
             {"trigger": "state", "entity_id": "zone.home", "to": str(others), "id": "count"},
             {"trigger": "zone", **person, "event": "leave", "id": "leave"},
@@ -43,7 +42,7 @@ async def test_a_person_is_followed_into_zones_and_an_unread_state_is_named(back
     )
     assert reply["by_trigger"] == {"count": 1, "leave": 1}
     assert set(reply["runs"]) == {"2040-01-01T08:00:00+01:00"}
-    assert f"Nothing read the invented state of {MOTION}. " in " ".join(reply["notes"])
+    assert "Nothing read what was invented for sensor.made_up." in " ".join(reply["notes"])
 
 
 async def test_a_person_counts_as_read_through_a_zone(backtest):
@@ -67,23 +66,3 @@ async def test_a_run_that_the_mode_drops_has_not_run(backtest):
     reply = await backtest(triggers=THRICE, actions=[LAMP, {"delay": "00:30:00"}])
     assert (reply["triggered"], reply["ran"]) == (3, 2)
     assert [(it["by"], it["times"]) for it in reply["stopped"]] == [("/mode", 1)]
-
-
-async def test_what_depends_on_the_runs_own_effect_is_not_judged(backtest):
-    level = "{{ 1 / is_state('light.porch_light', 'on') | int }}"
-    branches = {
-        "08:00": [LAMP | {"target": {"area_id": "garden"}}, {"variables": {"x": level}}],
-        "08:10": [{"wait_template": "{{ false }}"}],
-        "09:00": [{"repeat": {"while": "{{ true }}", "sequence": [LAMP]}}],
-    }
-    choices = [
-        {"conditions": f"{{{{ now().strftime('%H:%M') == '{at}' }}}}", "sequence": steps}
-        for at, steps in branches.items()
-    ]
-    reply = await backtest(triggers=THRICE, actions=[{"choose": choices}], mode="restart")
-    assert (reply["ran"], reply.get("failed")) == (3, None)
-    assert [it.partition(",")[0].partition(" ")[2] for it in reply["notes"][-3:]] == [
-        "reads what the run may have changed",
-        "waits for the home",
-        "is past the steps that a backtest follows",
-    ]

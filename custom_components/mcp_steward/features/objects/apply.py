@@ -1,7 +1,10 @@
 """ha_apply."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
+from ...kinds.base import EditRequest
 from ...model import limits
 from ...model.arguments import Arg
 from ...model.caller import Profile
@@ -18,10 +21,24 @@ _STEP = {
 }
 
 
+CHANGES = Arg(
+    "array",
+    required=True,
+    items=Arg("object", fields=_STEP),
+    aliases=("steps",),
+    max_size=limits.STEPS_PER_CHANGE,
+)
+
+
+def requests_of(arguments: Mapping[str, Any]) -> list[EditRequest]:
+    """Read the steps of a change."""
+    shared = {"allow_missing": True} if arguments.get("allow_missing") else {}
+    return [request(shared | step, step["op"]) for step in arguments["changes"]]
+
+
 async def _run(call: Call) -> Plan:
     planner = call.planner()
-    shared = {"allow_missing": True} if call.arguments.get("allow_missing") else {}
-    await planner.add([request(shared | step, step["op"]) for step in call.arguments["changes"]])
+    await planner.add(requests_of(call.arguments))
     return await planner.plan(atomic=True)
 
 
@@ -33,13 +50,7 @@ TOOL = Tool(
         "may use what another creates."
     ),
     arguments={
-        "changes": Arg(
-            "array",
-            required=True,
-            items=Arg("object", fields=_STEP),
-            aliases=("steps",),
-            max_size=limits.STEPS_PER_CHANGE,
-        ),
+        "changes": CHANGES,
         "allow_missing": Arg("boolean", listed=False),
     },
     run=_run,

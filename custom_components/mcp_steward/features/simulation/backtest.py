@@ -1,38 +1,30 @@
-"""ha_backtest: when an automation would have run, and what it would have done."""
+"""ha_backtest: what an automation, a draft or the whole home would do, or would have done."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from homeassistant.helpers.script import DEFAULT_MAX
 from homeassistant.util import dt as dt_util
 
-from ...automation.targets import script_entity
 from ...compat.recorder import has_recorder, outages
-from ...compat.services import async_service_names
-from ...const import HIDDEN, MASK
-from ...helpers.thread_bridge import call_on
+from ...model import limits
 from ...model.arguments import Arg, limit
+from ...model.caller import Profile
 from ...model.errors import Code, StewardError
-from ...model.replies import Clean
-from ...model.times import Span, format_duration, moment, parse_bounds, parse_span, parse_time
+from ...model.replies import Clean, Page
+from ...model.times import Span, format_duration, parse_bounds, parse_span, parse_time
 from ...model.values import as_list, drop_empty, truncate
-from ...policy.scope import CallerScope
-from ...sandbox import Report, Sandbox
 from ..base import Call, Tool
+from ..coercion import coerce
+from ..objects.apply import CHANGES, requests_of
 from ..objects.arguments import ID
-from .invented import Invented, invent
-from .subject import Subject, draft, saved
+from . import findings
+from .invented import invent
+from .subject import Subject, Variant, draft, drafted, saved
+from .twin import Inputs, simulate
 
 _DAYS = 366
-_GAPS = {
-    "missing": "No such entity",
-    "secret": "Kept secret",
-    "attribute": "Attribute not recorded",
-    "unrecorded": "Not recorded",
-    "late": "Nothing recorded",
-}
+_DRAFT = {"triggers": [{"trigger": "sun", "event": "sunset"}]}
 
 
 def period(start: str | None, end: str | None) -> Span:
@@ -51,127 +43,98 @@ def period(start: str | None, end: str | None) -> Span:
     return span
 
 
-async def backtest(  # noqa: PLR0913
-    sandbox: Sandbox,
-    scope: CallerScope,
-    subject: Subject,
-    *,
-    span: Span,
-    invented: Invented,
-    limit: int,
-    report: Report,
-) -> Clean:
-    """Replay the period, and return the reply."""
-    config, hass = subject.config, scope.registries.hass
-    automation = {
-        "triggers": config.get("triggers", config.get("trigger")),
-        "conditions": as_list(config.get("conditions", config.get("condition"))),
-        "variables": (config.get("trigger_variables") or {}) | (config.get("variables") or {}),
-        "trigger_variables": config.get("trigger_variables") or {},
-        "actions": config.get("actions", config.get("action")) or [],
-        "mode": config.get("mode", "single"),
-        "max": config.get("max", DEFAULT_MAX),
-    }
-    services = await call_on(hass.loop, async_service_names, hass)
-    attributes = drop_empty(friendly_name=config.get("alias"), mode=automation["mode"])
-    request = {
-        "automation": automation,
-        "this": (subject.entity_id or "automation.draft", attributes),
-        "invented": invented.rows,
-        "services": [
-            it for it in services if not (script := script_entity(hass, it)) or scope.sees(script)
-        ],
-        "limit": limit,
-        "masks": (MASK, HIDDEN),
-    }
-    found = await sandbox.replays.run(scope, span, request, report)
-    outcomes, ran = found["outcomes"], found["outcomes"].get("ran", 0)
-    notes = [*subject.notes, *invented.notes, *_caveats(automation["mode"], span, found)]
+async def _subject(call: Call, invented: set[str]) -> Subject | None:
+    arguments, scope = call.arguments, call.scope
+    if "config" in arguments and arguments.keys() & {"id", "changes"}:
+        raise StewardError(Code.INVALID, "Give either a config, or an id and changes.")
+    if "id" in arguments:
+        return await saved(call.workspace(), scope, arguments["id"])
+    if "config" in arguments:
+        return await draft(
+            call.workspace(), scope, call.context.sandbox, arguments["config"], invented
+        )
+    return None
+
+
+async def _changed(call: Call, today: Variant) -> Variant:
+    """Check a draft as `ha_apply` would, and lay it over the home."""
+    if not call.caller.profile.includes(Profile.BUILD):
+        raise StewardError(Code.DENIED, "It takes the build profile to simulate changes.")
+    planner = call.planner()
+    steps = coerce(
+        Arg("object", fields={"changes": CHANGES}), {"changes": call.arguments["changes"]}
+    )
+    await planner.add(requests_of(steps))
+    draft = await drafted(planner, call.scope)
+    await planner.plan()
+    return replace(draft, configs={**today.configs, **draft.configs}, leading=today.leading)
+
+
+async def _run(call: Call) -> Page:
+    arguments, hass = call.arguments, call.scope.registries.hass
+    span = period(arguments.get("start"), arguments.get("end"))
+    invented = invent(call.scope, span, arguments.get("states", ()), arguments.get("events", ()))
+    variant, entity_id, notes = Variant(), None, list(invented.notes)
+    if subject := await _subject(call, invented.entity_ids):
+        entity_id, notes = subject.entity_id or "automation.draft", [*subject.notes, *notes]
+        variant = Variant(configs={entity_id: subject.config}, leading=frozenset([entity_id]))
+    inputs = Inputs(span=span, invented=invented, subject=entity_id, limit=arguments["limit"])
+    today = None
+    if "changes" in arguments:
+        inputs, changed = replace(inputs, seconds=inputs.seconds / 3), await _changed(call, variant)
+        today, variant = await simulate(call, inputs, variant), changed
+        commanded = {it for _, _, entity_ids, _ in today["kinds_of_call"] for it in entity_ids}
+        inputs = replace(inputs, followed=sorted(commanded))
+    found = await simulate(
+        call, inputs, variant, lambda share: call.progress(round(share * 100), 100, "Simulating")
+    )
+    notes += _caveats(span, found)
     if found["recorded"] and has_recorder(hass) and (down := await outages(hass, span)):
         notes.append(
             f"Home Assistant was down {len(down)}x, {format_duration(sum(it.seconds for it in down))} in "
             "all. Firings while it was down or starting count here."
         )
-    reply = drop_empty(
-        start=span.start,
-        end=span.end,
-        triggered=sum(outcomes.values()),
-        ran=ran,
-        failed=outcomes.get("failed"),
-        undecided=outcomes.get("undecided"),
-        by_trigger=found["triggers"] if len(as_list(automation["triggers"])) > 1 else None,
-        runs=[moment(it) for it in found["runs"]],
-        earlier_runs=ran - len(found["runs"]) or None,
-        stopped=[drop_empty(**it | {"last": moment(it["last"])}) for it in found["stops"]],
-        errors=[it | {"last": moment(it["last"])} for it in found["errors"]],
-        not_replayed=truncate(list(_not_replayed(found)), 15),
-        warnings=found["warnings"],
+    triggers = subject and subject.config.get("triggers", subject.config.get("trigger"))
+    reply = findings.summary(found, span, entity_id) | drop_empty(
+        by_trigger=found["triggers"] if len(as_list(triggers)) > 1 else None,
+        difference=today and findings.difference(today, found),
         notes=notes,
     )
+    listed = max(arguments["limit"], findings.LISTED_CALLS)
+    calls = findings.calls(found, listed)
+    shown = calls[call.offset : call.offset + listed]
     # All of it comes from the caller's own words, or from what it may see.
-    return Clean(reply)
+    return Page(
+        "calls",
+        [Clean(it) for it in shown],
+        len(calls),
+        {key: Clean(it) for key, it in reply.items()},
+    )
 
 
-def _not_replayed(found: dict[str, Any]) -> Iterator[str]:
-    yield from (f"{path}: {why}" for path, why in found["skipped"].items())
-    groups = defaultdict(list)
-    for what, (cause, since) in sorted(found["gaps"].items()):
-        until = since and dt_util.as_local(moment(since)).isoformat(timespec="minutes")
-        groups[f"{_GAPS[cause]} before {until}" if until else _GAPS[cause]].append(what)
-    yield from (f"{why}: {', '.join(truncate(names, 8))}" for why, names in groups.items())
-
-
-def _caveats(mode: str, span: Span, found: dict[str, Any]) -> Iterator[str]:
+def _caveats(span: Span, found: dict[str, Any]) -> Iterator[str]:
     if found["recorded"] and span.end > dt_util.utcnow():
-        yield "From now on, entities keep their present state unless it is invented."
+        yield "From now on, sensors and people keep their present state unless it is invented."
     if unread := found["unread"]:
-        yield (
-            f"Nothing read the invented state of {', '.join(truncate(unread, 8))}. Groups, template "
-            "entities and others that derive from it keep their recorded states."
-        )
-    for path, why in list(found["unfollowed"].items())[:3]:
-        yield f"{path} {why}, so runs count as ran without a check of the rest."
-    if found["unfollowed"] and found["outcomes"].get("ran", 0) > 1 and mode == "single":
-        yield "Mode single drops a run that overlaps another. Past that step, those count here."
-
-
-_DRAFT = {"triggers": [{"trigger": "sun", "event": "sunset"}]}
-
-
-async def _run(call: Call) -> Any:
-    arguments, scope, sandbox = call.arguments, call.scope, call.context.sandbox
-    if ("id" in arguments) == ("config" in arguments):
-        raise StewardError(
-            Code.INVALID, "Give either an automation's id or a config.", example={"config": _DRAFT}
-        )
-    span = period(arguments.get("start"), arguments.get("end"))
-    invented = invent(scope, span, arguments.get("states", ()))
-    subject = await (
-        saved(call.workspace(), scope, arguments["id"])
-        if "id" in arguments
-        else draft(call.workspace(), scope, sandbox, arguments["config"], invented.entity_ids)
-    )
-    return await backtest(
-        sandbox,
-        scope,
-        subject,
-        span=span,
-        invented=invented,
-        limit=arguments["limit"],
-        report=lambda share: call.progress(round(share * 100), 100, "Replaying"),
-    )
+        yield f"Nothing read what was invented for {', '.join(truncate(unread, 8))}."
 
 
 TOOL = Tool(
     name="ha_backtest",
-    title="Backtest an automation",
+    title="Simulate the home",
     description=(
-        "When a saved or draft automation would have run, and which condition stopped it. "
-        "Runs no actions."
+        "Simulate an automation (id or config) or the whole home, on recorded or invented states: "
+        "the calls it would make, what stopped it, errors. Touches nothing. Try it before saving."
     ),
     arguments={
         "id": replace(ID, description=""),
         "config": Arg("object", "A draft", example=_DRAFT, aliases=("automation", "yaml")),
+        "changes": Arg(
+            "array",
+            "A draft as for ha_apply; gives the difference",
+            items=Arg("object"),
+            max_size=limits.LIST_ITEMS,
+        ),
         "start": Arg("string", "Default 7d"),
         "end": Arg("string"),
         "states": Arg(
@@ -185,6 +148,18 @@ TOOL = Tool(
                     "at": Arg("string", aliases=("time", "when")),
                     # As much as the recorder keeps of a real state.
                     "attributes": Arg("object", max_size=16 * 1024),
+                },
+            ),
+            max_size=2000,
+        ),
+        "events": Arg(
+            "array",
+            items=Arg(
+                "object",
+                fields={
+                    "event_type": Arg("string", required=True, max_size=64),
+                    "data": Arg("object", aliases=("event_data",), max_size=16 * 1024),
+                    "at": Arg("string", aliases=("time", "when")),
                 },
             ),
             max_size=2000,

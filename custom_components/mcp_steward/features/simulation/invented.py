@@ -1,6 +1,6 @@
-"""States that a caller makes up, which replace the whole record of their entities."""
+"""States and events that a caller makes up, which replace the whole record of their like."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
@@ -14,6 +14,8 @@ from ...model.trees import count_values
 from ...model.values import truncate
 from ...policy.scope import CallerScope
 
+type Given = Mapping[str, Any]
+
 _POSITION = ("latitude", "longitude")
 # Long enough before any run-up for every `for` to be satisfied.
 _ALWAYS_SECONDS = 366 * 86400
@@ -24,6 +26,8 @@ class Invented:
     """Rows of `(entity id, time, state, attributes)`, oldest first."""
 
     rows: list[tuple[str, float, str, dict[str, Any]]] = field(default_factory=list)
+    events: list[tuple[float, str, dict[str, Any]]] = field(default_factory=list)
+    """Each with its time and its type."""
     notes: list[str] = field(default_factory=list)
 
     @property
@@ -32,13 +36,15 @@ class Invented:
         return {row[0] for row in self.rows}
 
 
-def invent(scope: CallerScope, span: Span, states: Sequence[Mapping[str, Any]]) -> Invented:
+def invent(
+    scope: CallerScope, span: Span, states: Sequence[Given], events: Sequence[Given] = ()
+) -> Invented:
     """Read the caller's states. Attributes carry over, beginning with those the entity has now."""
     always = span.start.timestamp() - _ALWAYS_SECONDS
-    made, assumed, strangers = Invented(), [], []
+    made, assumed, strangers = Invented(events=_events(events, span)), [], []
     room = limits.REQUEST_VALUES
     latest: dict[str, dict[str, Any]] = {}
-    for time, given in _in_order(states, span, always):
+    for time, given in _with_people(scope, _in_order(states, span, always)):
         entity_id = given["entity_id"].lower()
         if entity_id not in latest:
             live = scope.registries.hass.states.get(entity_id) if scope.has(entity_id) else None
@@ -62,6 +68,30 @@ def invent(scope: CallerScope, span: Span, states: Sequence[Mapping[str, Any]]) 
             f"Began with {', '.join(truncate(assumed, 5))}. A state without 'at' sets another beginning."
         )
     return made
+
+
+def _events(events: Sequence[Given], span: Span) -> list[tuple[float, str, dict[str, Any]]]:
+    timed = []
+    for given in events:
+        if (event_type := given["event_type"]).startswith(("state_", "homeassistant_")):
+            raise StewardError(Code.INVALID, f"Only Home Assistant fires {event_type}. Use states.")
+        at = _when(given["at"], span) if "at" in given else span.start
+        timed.append((at.timestamp(), event_type, given.get("data", {})))
+    return sorted(timed, key=lambda it: it[0])
+
+
+def _with_people(
+    scope: CallerScope, timed: list[tuple[float, Given]]
+) -> Iterator[tuple[float, Given]]:
+    """Move a person along with an invented tracker of theirs, unless the person is invented too."""
+    invented = {given["entity_id"].lower() for _, given in timed}
+    people = sorted(scope.registries.by_domain["person"] - scope.hidden - invented)
+    states = list(filter(None, map(scope.registries.hass.states.get, people)))
+    for time, given in timed:
+        yield time, given
+        for person in states:
+            if given["entity_id"].lower() in person.attributes.get("device_trackers", ()):
+                yield time, {"entity_id": person.entity_id, "state": given["state"]}
 
 
 def _in_order(

@@ -1,18 +1,22 @@
-"""The automation under test, with its blueprint filled in and without secrets."""
+"""The automation or the draft under test, with blueprints filled in and without secrets."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
 from typing import Any, cast
+
+from homeassistant.util import slugify
 
 from ...changes.edits.checks import as_error, check, vet_templates
 from ...changes.edits.missing import Existence
+from ...changes.edits.planner import Planner
 from ...changes.edits.requests import find
 from ...config_files.overlay import CONFIGURATION
 from ...config_files.secret_tags import is_secret_tag
 from ...const import MASK
 from ...kinds import KINDS
-from ...kinds.base import Edit, Workspace
+from ...kinds.base import Edit, Item, Workspace
 from ...kinds.common.yaml_object import YamlObject
+from ...kinds.integrations.flow_helpers import TYPE
 from ...model.errors import Code, StewardError, raise_all
 from ...model.trees import Path, at, leaves, rebuilt
 from ...model.validation import pointer
@@ -34,6 +38,17 @@ class Subject:
     notes: Collection[str] = ()
 
 
+@dataclass(frozen=True, kw_only=True)
+class Variant:
+    """How a simulated home differs from the real one, and what in it runs by itself."""
+
+    configs: Mapping[str, Any] = field(default_factory=dict)
+    """By entity id, with blueprints filled in and secrets masked. None for one that is deleted."""
+    helpers: Mapping[str, Item | None] = field(default_factory=dict)
+    leading: frozenset[str] | None = None
+    """The automations whose every trigger counts, or None for all. The others only follow."""
+
+
 async def saved(workspace: Workspace, scope: CallerScope, name: str) -> Subject:
     """Find an automation of the home."""
     item = await find(_KIND, workspace, scope, name)
@@ -41,9 +56,9 @@ async def saved(workspace: Workspace, scope: CallerScope, name: str) -> Subject:
         raise StewardError(Code.INVALID, f"The automation at {item.id} is not a mapping.")
     idle = _NOT_RUNNING.get(item.facts.get("state", ""))
     file = item.file or CONFIGURATION
-    config = _without_secrets(workspace, scope, file, workspace.files.expanded(file, item.config))
+    config = without_secrets(workspace, scope, file, workspace.files.expanded(file, item.config))
     return Subject(
-        config=_shown(scope, await _KIND.plain(workspace, file, config)),
+        config=shown(scope, await _KIND.plain(workspace, file, config)),
         entity_id=item.entity_id,
         notes=[f"It is {idle} now, and was replayed as if on."] if idle else [],
     )
@@ -71,19 +86,23 @@ async def draft(
     return Subject(config=config, notes=notes)
 
 
-def _without_secrets(workspace: Workspace, scope: CallerScope, file: str, config: Any) -> Any:
+def without_secrets(workspace: Workspace, scope: CallerScope, file: str | None, config: Any) -> Any:
     """Put a mask in the place of each secret, unless that is an entity id or a service name."""
 
     def masked(_: Path, value: Any) -> Any:
         return value if scope.redactor.values.is_id(str(value)) else MASK
 
     def resolved(_: Path, leaf: Any) -> Any:
-        return rebuilt(workspace.files.resolve(file, leaf), masked) if is_secret_tag(leaf) else leaf
+        return (
+            rebuilt(workspace.files.resolve(file or CONFIGURATION, leaf), masked)
+            if is_secret_tag(leaf)
+            else leaf
+        )
 
     return rebuilt(config, resolved)
 
 
-def _shown(scope: CallerScope, config: Any) -> Any:
+def shown(scope: CallerScope, config: Any) -> Any:
     """Mark hidden entities. Dropping one from a list would change the outcome without a word."""
     marked = rebuilt(config, lambda _, leaf: scope.conceal(leaf) if isinstance(leaf, str) else leaf)
     return scope.scrub(as_text(marked))
@@ -91,5 +110,43 @@ def _shown(scope: CallerScope, config: Any) -> Any:
 
 def _masked(scope: CallerScope, filled: Any, sent: Any) -> Any:
     """Mask the blueprint's secrets. Masking the caller's own values would confirm a guess."""
-    own, shown = {repr(leaf) for _, leaf in leaves(sent)}, _shown(scope, filled)
-    return rebuilt(filled, lambda path, leaf: leaf if repr(leaf) in own else at(shown, path))
+    own, masked = {repr(leaf) for _, leaf in leaves(sent)}, shown(scope, filled)
+    return rebuilt(filled, lambda path, leaf: leaf if repr(leaf) in own else at(masked, path))
+
+
+async def drafted(planner: Planner, scope: CallerScope) -> Variant:
+    """Return the home as it would be after the edits that a planner has staged."""
+    workspace, configs, helpers = planner.workspace, {}, {}
+    for edit in workspace.planned.values():
+        kind = KINDS[edit.kind]
+        if not isinstance(kind, YamlObject) and edit.kind != "helper":
+            raise StewardError(
+                Code.INVALID,
+                f"A simulation takes changes of automations, scripts, scenes and helpers, not of the kind {edit.kind}.",
+            )
+        known = await kind.get(workspace.fresh(), edit.id) if edit.before is not None else None
+        if isinstance(kind, YamlObject):
+            config = edit.after and without_secrets(
+                workspace,
+                scope,
+                edit.file,
+                workspace.files.expanded(edit.file or CONFIGURATION, edit.after),
+            )
+            provided = (it for sort, it in kind.provides(workspace, edit) if sort == "entity")
+            entity_id = (known and known.entity_id) or next(
+                provided, f"{kind.name}.{slugify(edit.id)}"
+            )
+            configs[entity_id] = config and shown(
+                scope, await kind.plain(workspace, edit.file, config)
+            )
+        else:
+            item = await kind.current(workspace, edit) if edit.file else None
+            facts = item.facts if item else {TYPE: (edit.after or {}).get(TYPE)}
+            helpers[edit.id] = edit.after and Item(
+                id=edit.id,
+                name=edit.after.get("name", ""),
+                config=edit.after,
+                file=edit.file,
+                facts=facts,
+            )
+    return Variant(configs=configs, helpers=helpers)

@@ -69,7 +69,7 @@ async def build(
 
 def details(parts: Parts, steps: Mapping[str, Iterable[Any]]) -> list[dict[str, Any]]:
     """Return the outcome of each part in a trace."""
-    return [_detail(parts, step.as_dict()) for path in steps.values() for step in path]
+    return [detail(parts, step.as_dict()) for path in steps.values() for step in path]
 
 
 def is_pure(integration: loader.Integration) -> bool:
@@ -110,17 +110,18 @@ async def _import_platform(hass: HomeAssistant, replica: Replica, config: dict[s
     )
 
 
-def _detail(parts: Parts, step: dict[str, Any]) -> dict[str, Any]:
-    detail = {"path": step["path"]}
+def detail(parts: Parts, step: dict[str, Any]) -> dict[str, Any]:
+    """Return the outcome of one part, from its step in a trace."""
+    shown = {"path": step["path"]}
     owner, found, index = step["path"].partition("entity_id/")
     if part := parts.get(owner.rstrip("/")):
         if found:
-            detail["entity_id"] = part["entity_id"][int(index)]
+            shown["entity_id"] = part["entity_id"][int(index)]
         else:
-            detail |= {key: part[key] for key in ("condition", "alias") if key in part}
+            shown |= {key: part[key] for key in ("condition", "alias") if key in part}
     if "error" in step:
-        detail["error"] = step["error"]
-    return detail | dict(step.get("result", {}))
+        shown["error"] = step["error"]
+    return shown | dict(step.get("result", {}))
 
 
 async def _refuse_history(self: Any, anchors: dict[str, datetime]) -> None:

@@ -145,6 +145,9 @@ class _Lazy:
     def __getitem__(self, key: str) -> Any:
         return self._replica.part(self._name)[key]
 
+    def __setitem__(self, key: str, value: Any) -> None:
+        """Ignore the write. A live entity of a simulation notes its source, which the copy has."""
+
 
 class _LazyStates(_Lazy):
     def get(self, entity_id: str) -> State | None:

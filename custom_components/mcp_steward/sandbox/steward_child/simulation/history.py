@@ -1,18 +1,17 @@
-"""The states of the past, fetched when something first reads or follows them, and the sun's position."""
+"""The states of a simulation: those of the past, fetched when first read, and what it makes of them."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from itertools import chain
-from typing import Any, cast
+from typing import Any, NoReturn, cast
 
 from homeassistant.const import EVENT_STATE_CHANGED
-from homeassistant.core import HomeAssistant, State, StateMachine, valid_entity_id
+from homeassistant.core import Context, HomeAssistant, State, StateMachine, valid_entity_id
 from homeassistant.helpers.event import _TRACK_STATE_CHANGE_DATA
 from homeassistant.util import dt as dt_util
 from homeassistant.util.read_only_dict import ReadOnlyDict
 
-from ..boot import PLACE
-from ..guard import Refusal
 from ..link import Link, decompressed
 from ..replica import Replica
 from .clock import CLOCK, LAG
@@ -21,9 +20,15 @@ from .tally import Tally
 SUN = "sun.sun"
 
 
-def is_placed(hass: HomeAssistant) -> bool:
-    """Tell whether the parent has said where the home is."""
-    return vars(hass.config).keys() >= set(PLACE)
+class Recorded(Context):
+    """The context of what is replayed from the record."""
+
+    __slots__ = ()
+
+
+def is_simulated(context: Context | None) -> bool:
+    """Tell whether a change comes from an invented input or a run, not the record or the clock."""
+    return context is not None and not isinstance(context, Recorded)
 
 
 def follow_sun(hass: HomeAssistant, put: Callable[..., None]) -> None:
@@ -43,7 +48,7 @@ def follow_sun(hass: HomeAssistant, put: Callable[..., None]) -> None:
 
 # ruff: noqa: SLF001
 
-_ENTITIES = 1000
+_ENTITIES = 3000
 
 type Row = tuple[float, str | None, dict[str, Any]]
 
@@ -74,6 +79,8 @@ class _Attributes(ReadOnlyDict[str, Any]):  # type: ignore[misc]
 class History:
     """Stands in for the state machine, and plays each change at its time."""
 
+    halt: Callable[[str], NoReturn]
+
     def __init__(
         self, hass: HomeAssistant, link: Link, replica: Replica, tally: Tally, request: Any
     ) -> None:
@@ -81,6 +88,7 @@ class History:
         self._since, self._start, self._mask = CLOCK.now, request["start"], request["masks"][0]
         self._machine = StateMachine(hass.bus, hass.loop)
         self._loaded: set[str] = set()
+        self._followed: set[str] = set()
         self._unrecorded: dict[str, set[str]] = {}
         self._unknown: dict[str, tuple[str, float | None]] = {}
         self.misses = 0
@@ -88,9 +96,19 @@ class History:
         self.missed_at = 0.0
         self.firsts: set[str] = set()
         """The contexts of the states with which a record begins, and which are no change."""
+        self.live: set[str] = set()
+        """The entities that run here, and so do not take their recorded states."""
+        self.on_row: dict[str, Callable[[State], object]] = {}
+        """For a live entity: what to do with a recorded state that no simulated run has caused."""
+        self.watched: list[tuple[float, str, Any]] = []
+        self._inputs: dict[str, Row] = {}
+        """What each entity would be if nothing ran."""
+        self._diverged: set[str] = set()
+        self._quiet: dict[str, bool] = {}
+        self._made_up = {row[0] for row in request["invented"]}
         hass.states = cast("Any", self)
-        self._play(iter(request["invented"]))
-        self._loaded.update(row[0] for row in request["invented"])
+        self._loaded.update(self._made_up)
+        self._play((*row, False) for row in request["invented"])
 
     def get(self, entity_id: str) -> State | None:
         """Return a state as of now."""
@@ -101,6 +119,74 @@ class History:
         if (state := self._machine.get(entity_id)) and state.state == self._mask:
             self._miss(entity_id, "secret", None)
         return state
+
+    def peek(self, entity_id: str) -> State | None:
+        """Return a state where nothing depends on its being known."""
+        self._load(entity_id)
+        return self._machine.get(entity_id)
+
+    def change(self, entity_id: str, value: str, changed: dict[str, Any], context: Context) -> None:
+        """Give a stand-in the state that a command leads to."""
+        old = self.peek(entity_id)
+        self._diverged.add(entity_id)
+        self.async_set(
+            entity_id, value, {**(old.attributes if old else {}), **changed}, context=context
+        )
+        if new := self._machine.get(entity_id):
+            self._watch_attributes(new)
+
+    @contextmanager
+    def quietly(self, entity_id: str, *, keep: bool = False) -> Iterator[None]:
+        """Make an entity live. What it writes meanwhile is no change, or with `keep` is dropped."""
+        if not entity_id.startswith(("automation.", "script.")):
+            self._load(entity_id)
+        self._loaded.add(entity_id)
+        self.live.add(entity_id)
+        self._quiet[entity_id] = keep
+        try:
+            yield
+        finally:
+            del self._quiet[entity_id]
+
+    def async_set(self, entity_id: str, value: str, attributes: Any, **options: Any) -> None:
+        """Write the state of a stand-in, an automation or a script."""
+        context = options.get("context")
+        self.async_set_internal(entity_id, value, attributes, False, context, None, CLOCK.now)  # noqa: FBT003
+
+    def async_set_internal(self, entity_id: str, value: str, attributes: Any, *more: Any) -> None:
+        """Write a state, as Home Assistant's entities do."""
+        if entity_id not in self._quiet:
+            self._unknown.pop(entity_id, None)
+            self._machine.async_set_internal(entity_id, value, attributes, *more)
+        elif not self._quiet[entity_id]:
+            old = self._machine.get(entity_id)
+            # Since when it has been so is not known, unless the record agrees.
+            since = old.last_changed_timestamp if old and old.state == value else 0
+            self._unknown.pop(entity_id, None)
+            History.put(self, entity_id, (since, value, attributes), quietly=True)
+
+    def watch(self, at: float, entity_id: str) -> None:
+        """Note an entity's state once all that happens at a moment has happened."""
+
+        def note() -> None:
+            state = self.get(entity_id)
+            self.watched.append((at, entity_id, state and [state.state, dict(state.attributes)]))
+
+        self._hass.loop.call_at(at, note)
+
+    def differences(self) -> dict[str, str]:
+        """Return the states that are not what they would be if nothing had run."""
+        return {
+            entity_id: state.state
+            for entity_id in sorted(self._diverged | self.live)
+            if (state := self._machine.get(entity_id))
+            and entity_id in self._inputs
+            and state.state != self._inputs[entity_id][1]
+        } | {
+            entity_id: state.state
+            for entity_id in sorted(self._diverged - self._inputs.keys())
+            if (state := self._machine.get(entity_id))
+        }
 
     def is_state(self, entity_id: str, value: str) -> bool:
         """Tell whether an entity has this state."""
@@ -131,28 +217,36 @@ class History:
         """Fetch the entities that triggers wait for without having read them."""
         if listeners := self._hass.data.get(_TRACK_STATE_CHANGE_DATA):
             self._check_room(listeners.callbacks.keys() - self._loaded)
-            for entity_id in list(listeners.callbacks):
+            for entity_id in sorted(listeners.callbacks.keys() - self._followed):
+                self._followed.add(entity_id)
                 self.get(entity_id)
 
-    def put(self, entity_id: str, row: Row, *, quietly: bool = False) -> None:
+    def put(
+        self, entity_id: str, row: Row, *, quietly: bool = False, invented: bool = False
+    ) -> None:
         """Set a state. Each row was an update, even if only of something that went unrecorded."""
         time, value, attributes = row
         self._loaded.add(entity_id)
         states = self._machine._states
-        old, new = states.get(entity_id), None
+        old, new, context = states.get(entity_id), None, Context() if invented else Recorded()
+        if old:
+            # Through its context, each state would keep all those before it.
+            old.expire()
         if value is None:
             states.pop(entity_id, None)
         else:
             when = dt_util.utc_from_timestamp(time)
             changed = old.last_changed if old and old.state == value else when
-            new = State(entity_id, value, attributes, changed, when, when, validate_entity_id=False)
+            new = State(
+                entity_id, value, attributes, changed, when, when, context, validate_entity_id=False
+            )
             self._watch_attributes(new)
             states[entity_id] = new
             if self._unknown.pop(entity_id, None):
                 self.firsts.add(new.context.id)
         if not quietly:
             change: Any = {"entity_id": entity_id, "old_state": old, "new_state": new}
-            self._hass.bus.async_fire_internal(EVENT_STATE_CHANGED, change)
+            self._hass.bus.async_fire_internal(EVENT_STATE_CHANGED, change, context=context)
 
     def _watch_attributes(self, state: State) -> None:
         unknown = dict.fromkeys(
@@ -174,9 +268,7 @@ class History:
 
     def _check_room(self, more: Iterable[str]) -> None:
         if len(self._loaded) + len(list(more)) > _ENTITIES:
-            # An exception would be lost in the timer or the task that reads.
-            message = f"A backtest follows at most {_ENTITIES} entities. Name those that matter."
-            self._link.give_up(Refusal("limit", message))
+            self.halt(f"A simulation follows at most {_ENTITIES:,} entities.")
 
     def _load(self, entity_id: str) -> None:
         if entity_id in self._loaded or not valid_entity_id(entity_id):
@@ -186,7 +278,7 @@ class History:
         facts = self._link.ask(past=entity_id, since=self._since)
         pieces = list(iter(self._link.receive, None))
         rows: Iterator[Any] = ((entity_id, *row) for piece in pieces for row in decompressed(piece))
-        if entity_id == SUN and facts["gap"] != "missing" and is_placed(self._hass):
+        if entity_id == SUN and facts["gap"] != "missing":
             follow_sun(self._hass, partial(self.put, SUN))
             return
         first = next(rows, None)
@@ -195,13 +287,13 @@ class History:
         if first is None or first[1] > self._since:
             self._unknown[entity_id] = facts["gap"], first[1] if first else None
         elif facts["changed"]:
-            self.put(entity_id, (facts["changed"], *first[2:]), quietly=True)
+            self.put(entity_id, (facts["changed"], *first[2:4]), quietly=True)
         self._play(chain([first] if first else [], rows))
 
     def _play(self, rows: Iterator[Any]) -> None:
         """Catch up with the rows that are past, and schedule the others."""
         while (row := next(rows, None)) and row[1] <= CLOCK.now:
-            self.put(row[0], row[1:], quietly=True)
+            self._take(row, quietly=True)
         self._schedule(row, rows)
 
     def _schedule(self, row: Any, later: Iterator[Any]) -> None:
@@ -211,4 +303,25 @@ class History:
 
     def _step(self, row: Any, later: Iterator[Any]) -> None:
         self._schedule(next(later, None), later)
-        self.put(row[0], row[1:])
+        self._take(row, quietly=False)
+
+    def _take(self, row: Any, *, quietly: bool) -> None:
+        """Apply an input. What a simulated automation did in the record, it does again itself."""
+        entity_id, time, value, attributes, is_redone = row
+        last, self._inputs[entity_id] = self._inputs.get(entity_id), (time, value, attributes)
+        is_invented = entity_id in self._made_up
+        if is_redone:
+            self._diverged.add(entity_id)
+        elif entity_id in self.live:
+            if value and entity_id in self.on_row:
+                self.on_row[entity_id](State(entity_id, value, attributes))
+        else:
+            now = self._machine.get(entity_id)
+            if entity_id in self._diverged and last and now and value and not is_invented:
+                # The rest of the row is what the real automations had made of the entity.
+                news = {key: it for key, it in attributes.items() if last[2].get(key) != it}
+                value, attributes = (
+                    now.state if value == last[1] else value,
+                    {**now.attributes, **news},
+                )
+            self.put(entity_id, (time, value, attributes), quietly=quietly, invented=is_invented)

@@ -1,4 +1,4 @@
-"""Replays states through an automation's triggers, conditions and actions. No service is called."""
+"""A twin of the home on a virtual clock. Its service calls reach only stand-ins."""
 
 from . import clock
 

@@ -1,19 +1,17 @@
-"""The past with a caller's invented states in it."""
+"""Counting invented people into zones."""
 
-from collections.abc import Iterable
 from typing import Any, override
 
 from homeassistant.core import HomeAssistant, State
 
 from ..link import Link
 from ..replica import Replica
-from . import actions
-from .history import _ENTITIES, History, Row
+from .history import History, Row
 from .tally import Tally
 
 
-class WhatIf(History):
-    """Counts invented people into zones, and notes which invented states are read."""
+class HistoryWithZones(History):
+    """Also notes which invented states are read."""
 
     def __init__(
         self, hass: HomeAssistant, link: Link, replica: Replica, tally: Tally, request: Any
@@ -28,7 +26,6 @@ class WhatIf(History):
     @override
     def get(self, entity_id: str) -> State | None:
         entity_id = entity_id.lower()
-        actions.note_read(entity_id)
         self._tally.unread.discard(entity_id)
         return super().get(entity_id)
 
@@ -39,16 +36,18 @@ class WhatIf(History):
         return states
 
     @override
-    def put(self, entity_id: str, row: Row, *, quietly: bool = False) -> None:
+    def put(
+        self, entity_id: str, row: Row, *, quietly: bool = False, invented: bool = False
+    ) -> None:
         if self._people and entity_id.startswith("zone.") and entity_id not in self._invented:
             self._zones[entity_id] = row
-            self._count(entity_id, row[0], quietly=quietly)
+            self._count(entity_id, row[0], quietly=quietly, invented=False)
             return
-        super().put(entity_id, row, quietly=quietly)
+        super().put(entity_id, row, quietly=quietly, invented=invented)
         for zone in self._zones if entity_id in self._people else ():
-            self._count(zone, row[0], quietly=quietly)
+            self._count(zone, row[0], quietly=quietly, invented=True)
 
-    def _count(self, zone: str, time: float, *, quietly: bool) -> None:
+    def _count(self, zone: str, time: float, *, quietly: bool, invented: bool) -> None:
         """Write a zone's recorded state, with the invented people in place of their real selves."""
         _, value, attributes = self._zones[zone]
         if value and value.isdecimal():
@@ -62,12 +61,4 @@ class WhatIf(History):
             attributes = attributes | {"persons": sorted(recorded - self._people | inside)}
         old = self._machine.get(zone)
         if quietly or old is None or (old.state, dict(old.attributes)) != (value, attributes):
-            super().put(zone, (time, value, attributes), quietly=quietly)
-
-    @override
-    def _check_room(self, more: Iterable[str]) -> None:
-        more = list(more)
-        # Actions must not use up the room that triggers and conditions need.
-        if more and len(self._loaded) + len(more) > _ENTITIES // 4:
-            actions.end_run("reads too many entities")
-        super()._check_room(more)
+            super().put(zone, (time, value, attributes), quietly=quietly, invented=invented)

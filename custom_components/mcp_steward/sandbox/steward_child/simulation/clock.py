@@ -15,11 +15,14 @@ LAG = 1e-5
 
 class _Clock(selectors.SelectSelector):
     now = time.time()
+    on_turn: Callable[[], None] | None = None
 
     @override
     def select(self, timeout: float | None = None) -> list[Any]:
+        if self.on_turn:
+            self.on_turn()
         if timeout is None:
-            raise RuntimeError("The replay waits for something that cannot come.")
+            raise RuntimeError("The simulation waits for something that cannot come.")
         if timeout:
             self.now += timeout + LAG
         return []
