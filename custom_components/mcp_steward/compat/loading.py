@@ -148,6 +148,8 @@ class Version:
     config: Any
     namesakes: int = 0
     """For one without an id: how many others without an id have its name."""
+    anew: bool = False
+    """Whether to set it up again though the same config is running."""
 
 
 async def async_load(
@@ -289,6 +291,9 @@ async def _async_load_body(hass: HomeAssistant, domain: str, old: Version, new: 
             block["initial_state"] = entity.is_on
         if "alias" not in entity.raw_config:
             block.setdefault("alias", entity.name)
+    if new.anew:
+        while entities:
+            await entities.pop().async_remove()
     blocks = {} if block is None else {new.key: block}
     component = entity_component(hass, domain)
     just_this = SimpleNamespace(entities=entities, async_add_entities=component.async_add_entities)

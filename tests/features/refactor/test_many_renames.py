@@ -5,6 +5,7 @@ import re
 import pytest
 
 from homeassistant.helpers import entity_registry as er
+from tests.editing import automation
 
 from .conftest import LAMP, METER
 from .test_refactor import everything, history, switch
@@ -65,3 +66,18 @@ async def test_renames_hold_all_at_once_with_history_and_one_undo(porch, ids):
 async def test_one_fault_refuses_them_all(porch, ids, cause):
     assert cause in (await porch.builder.fail("ha_refactor", renames=ids))["error"]
     assert porch.hass.states.get(LAMP)
+
+
+async def test_a_device_trigger_goes_on_hearing_its_entity(porch):
+    client, entry = porch.builder, er.async_get(porch.hass).async_get(THIRD)
+    step = {"device_id": entry.device_id, "entity_id": entry.id, "domain": "light"}
+    config = automation("By device", "counter.increment", "counter.coffees")
+    config["triggers"] = [{"trigger": "device", "type": "turned_on", **step}]
+    await client.call("ha_set", kind="automation", config=config)
+    await client.call("ha_refactor", old=THIRD, new="light.carport")
+    for entity_id in ("light.carport", THIRD):
+        await switch(porch, entity_id, "off")
+        runs = int(porch.hass.states.get("counter.coffees").state)
+        await switch(porch, entity_id, "on")
+        assert int(porch.hass.states.get("counter.coffees").state) == runs + 1
+        await client.call("ha_undo")

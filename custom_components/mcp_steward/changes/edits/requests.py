@@ -121,6 +121,12 @@ async def edit_for(
             kind=kind.name, id=item.id, before=item.config, after=None, file=item.file
         ), False
     is_move = request.file not in (None, item.file)
+    if is_move and kind.movable and item.file is None:
+        raise StewardError(
+            Code.INVALID,
+            f"'{item.id}' is stored by Home Assistant, not in a file.",
+            next="To have it in YAML, delete it in one change and create it with `file` in the next.",
+        )
     if is_move and not kind.movable:
         raise StewardError(
             Code.INVALID, f"'{item.id}' is edited where it lives; `file` is for new objects."

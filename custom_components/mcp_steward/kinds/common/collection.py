@@ -18,6 +18,7 @@ from ...config_files import Located
 from ...helpers.thread_bridge import call_on, run_on, yield_periodically
 from ...model.errors import Code, StewardError
 from ...model.validation import ValidationIssue
+from ...yamledit import same
 from ..base import Edit, Impact, Item, Kind, Workspace
 
 _COSMETIC = frozenset({"name", "icon", "picture"})
@@ -173,9 +174,14 @@ class Collection(Kind):
             raise StewardError(Code.CONFLICT, f"{edit.id} is no longer in {edit.file}.")
         if edit.after is None:
             workspace.files.remove(found)
-        else:
+            return edit
+        was_in = found.file
+        if edit.moved_from and edit.file and workspace.files.overlay.confined(edit.file) != was_in:
+            found = workspace.files.move(found, edit.file)
+        # A helper without options is written as a bare key, which a move leaves so.
+        if not same(self.written(found.data), edit.after):
             workspace.files.update(found, edit.after)
-        return edit
+        return replace(edit, file=found.file, moved_from=was_in if was_in != found.file else None)
 
     @override
     async def check(self, workspace: Workspace, edit: Edit) -> list[ValidationIssue]:

@@ -330,6 +330,10 @@ class YamlObject(Kind):
     async def apply(self, workspace: Workspace, edit: Edit, context: Context) -> Edit:
         hass = workspace.hass
         old, new = (self._version(workspace, edit, it) for it in (edit.before, edit.after))
+        # It is here only because it names a renamed entity by its registry id.
+        new = replace(
+            new, anew=edit.restoring and not edit.moved_from and same(edit.before, edit.after)
+        )
         if shared := self._shared_id(workspace, edit):
             await self._load_first(workspace, shared)
             if new.config is not None and new.key != shared:

@@ -69,6 +69,7 @@ class Helper(Kind):
     synonyms = ((INITIAL, SECRET_INITIAL),)
     events = (str(EVENT_ENTITY_REGISTRY_UPDATED),)
     has_body = True
+    movable = True
 
     @override
     async def items(self, workspace: Workspace) -> Sequence[Item]:

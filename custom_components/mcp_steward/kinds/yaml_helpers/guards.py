@@ -68,6 +68,17 @@ def lost_id(old: Identified, new: Identified) -> list[ValidationIssue]:
     return []
 
 
+def require_no_rival(found: Identified, every: Sequence[Identified]) -> None:
+    """Refuse to move a helper whose entity id depends on the order in which the files are read."""
+    rivals = (it for it in every if it is not found and found.claim and it.claim == found.claim)
+    if rival := next(rivals, None):
+        raise StewardError(
+            Code.CONFLICT,
+            f"A move could swap {found.id} with the helper at {rival.file}:{rival.definition.line}.",
+            next="First give each a unique_id of its own.",
+        )
+
+
 def require_no_heir(found: Identified, every: Sequence[Identified]) -> None:
     """Refuse to delete a helper whose entity id would pass to another at the next start."""
     later = every[every.index(found) + 1 :] if found.entity_ids and found.claim else ()

@@ -31,6 +31,7 @@ from .configs import BLOCK, alone, config_of, split, without_type
 from .identity import Identified, identify, identify_unedited, last_identified
 from .impact import helpers_impact
 
+_BLOCK_NOT_OPEN = "The owner has not opened all of its block to this client."
 _AT_START: HassKey[dict[str, Any]] = HassKey(f"{DOMAIN}_helpers_at_start")
 """By id, the config of each edited helper before its first edit since Home Assistant started."""
 
@@ -65,6 +66,10 @@ def _about(every: Sequence[Identified], edit: Edit) -> Identified | None:
             if same(config_of(it.definition), config):
                 return it
     return named if None not in (edit.before, edit.after) else None
+
+
+def _only_moves(edit: Edit) -> bool:
+    return bool(edit.moved_from) and same(edit.before, edit.after)
 
 
 class YamlHelpers(Kind):
@@ -105,13 +110,17 @@ class YamlHelpers(Kind):
     async def _staged(self, workspace: Workspace, edit: Edit) -> Edit:
         if edit.before is None:
             return await self._create(workspace, edit)
-        if writing.changes_options_only(edit):
+        if edit.moved_from and edit.file and edit.after is not None:
+            edit = await self._move(workspace, edit, edit.file)
+            if same(edit.before, edit.after):
+                return edit
+        if writing.changes_options_only(edit) and not edit.moved_from:
             # Reading all definitions again at each step would make a large rename slow.
             known = (it for it in await last_identified(workspace) if edit.id in it.entity_ids)
             if any(writing.update_options(workspace.files, it.definition, edit) for it in known):
                 return edit
         every = await identify(workspace)
-        if (found := _about(every, edit.reversed())) is None:
+        if (found := _about(every, replace(edit, moved_from=None).reversed())) is None:
             raise StewardError(Code.CONFLICT, f"{edit.id} is no longer in {edit.file}.")
         if edit.after is not None:
             return await self._update(workspace, edit, found, every)
@@ -125,6 +134,21 @@ class YamlHelpers(Kind):
             top_key=definition.top_key, domain=domain, slug=definition.slug, shares_block=shares
         )
         return replace(edit, kept=kept)
+
+    async def _move(self, workspace: Workspace, edit: Edit, file: str) -> Edit:
+        every, file = await identify(workspace), workspace.files.overlay.confined(file)
+        if (found := _about(every, edit.reversed())) is None:
+            raise StewardError(Code.CONFLICT, f"{edit.id} is no longer in {edit.moved_from}.")
+        # An earlier step may have taken it along with its block.
+        if found.file != file:
+            for it in loading.mates(found, every) if found.definition.shared else [found]:
+                guards.require_no_rival(it, every)
+                if not workspace.hidden.isdisjoint(it.entity_ids):
+                    raise StewardError(Code.DENIED, _BLOCK_NOT_OPEN)
+            file = writing.move(workspace.files, found.definition, file).spot.file
+        return replace(
+            edit, file=file, moved_from=None if edit.moved_from == file else edit.moved_from
+        )
 
     async def _create(self, workspace: Workspace, edit: Edit) -> Edit:
         config, kept = edit.after, edit.kept
@@ -160,9 +184,7 @@ class YamlHelpers(Kind):
             config = guards.with_identity(found, config)
         others = {name for it in loading.mates(found, every) for name in it.entity_ids}
         if not same(split(config)[1], definition.shared) and others & workspace.hidden:
-            raise StewardError(
-                Code.DENIED, "The owner has not opened all of its block to this client."
-            )
+            raise StewardError(Code.DENIED, _BLOCK_NOT_OPEN)
         writing.update(workspace.files, definition, config)
         places = {it.definition.own.place: it for it in await identify(workspace)}
         if (now := places.get(definition.own.place)) is None:
@@ -174,7 +196,10 @@ class YamlHelpers(Kind):
 
     @override
     async def side_edits(self, workspace: Workspace, edit: Edit) -> Sequence[Edit]:
-        if None in (edit.before, edit.after) or same(split(edit.before)[1], split(edit.after)[1]):
+        if None in (edit.before, edit.after):
+            return []
+        moves_block = edit.moved_from and BLOCK in edit.before
+        if not moves_block and same(split(edit.before)[1], split(edit.after)[1]):
             return []
         every, edits = await identify(workspace), []
         found, old = _about(every, edit), drop_empty(**{BLOCK: edit.before.get(BLOCK)})
@@ -182,9 +207,8 @@ class YamlHelpers(Kind):
             if it is not found:
                 after = config_of(it.definition)
                 before = split(after)[0] | old
-                edits.append(
-                    Edit(kind=self.name, id=it.id, before=before, after=after, file=it.file)
-                )
+                mate = Edit(kind=self.name, id=it.id, before=before, after=after, file=it.file)
+                edits.append(replace(mate, moved_from=edit.moved_from))
         return edits
 
     @override
@@ -205,6 +229,8 @@ class YamlHelpers(Kind):
 
     @override
     async def impact(self, workspace: Workspace, edit: Edit) -> Impact:
+        if _only_moves(edit):
+            return Impact()
         if (definition := await self._definition(workspace, edit)) is None:
             raise StewardError(Code.CONFLICT, f"{edit.id} is no longer in {edit.file}.")
         files, file = workspace.files, definition.own.spot.file
@@ -239,6 +265,9 @@ class YamlHelpers(Kind):
 
     @override
     async def apply(self, workspace: Workspace, edit: Edit, context: Context) -> Edit:
+        if _only_moves(edit):
+            # What runs stays right, and a template with triggers keeps its state.
+            return edit
         hass = workspace.hass
         hass.data.setdefault(_AT_START, {}).setdefault(edit.id, edit.before)
         # A rename in the same change has been applied by now.

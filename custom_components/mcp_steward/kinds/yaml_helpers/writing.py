@@ -22,7 +22,7 @@ from ...model.errors import Code, StewardError
 from ...model.near import unknown
 from ...model.trees import at
 from ...model.values import as_list
-from ...yamledit import Tagged, same
+from ...yamledit import Tagged, comments_lost, same, transplanted, without_heading
 from ..base import Edit, Workspace
 from ..files.judging import differing
 from ..integrations.flow_helpers import SORT_KEYS, TYPE
@@ -80,12 +80,7 @@ def add(files: Draft, kept: dict[str, Any], config: dict[str, Any], file: str | 
     else:
         block = block_for(domain, slug, config) if is_template or slug else config
         file = files.add_block(top_key, block, file)
-    for it in reversed(definitions(files)):
-        if (it.own.spot.file, it.top_key, it.slug) == (file, top_key, slug) and same(
-            config_of(it), config
-        ):
-            return it.own
-    raise StewardError(Code.INVALID, f"Home Assistant would not load this helper from {file}.")
+    return _arrived(files, file, top_key, slug, config).own
 
 
 def _rejoin(files: Draft, domain: str, config: dict[str, Any], file: str | None) -> str:
@@ -148,6 +143,52 @@ def remove(files: Draft, definition: Definition) -> None:
             _remove(files, definition.own)
     if len(mates) == 1:
         _remove(files, definition.block)
+
+
+def move(files: Draft, definition: Definition, file: str) -> Written:
+    """Move a helper with its comments. Those that share its triggers or variables go with it."""
+    key, block, own = definition.top_key, definition.block, definition.own
+    if key in KEYED:
+        moved = files.move(files.find(key, definition.slug)[0], file)
+        return _arrived(files, moved.file, key, definition.slug, config_of(definition)).own
+    mates = [it for it in definitions(files) if it.block.place == block.place]
+    is_inline = all(it.own.spot.file == block.spot.file for it in mates)
+    if definition.shared and not is_inline:
+        message = f"Its block in {block.spot.file} includes its entities. Move it as text."
+        raise StewardError(Code.INVALID, message)
+    is_whole = is_inline and bool(definition.shared or len(mates) == 1)
+    if is_whole:
+        source, value = block, block.spot.value
+        _remove(files, block)
+    else:
+        source, value = own, own.spot.value
+        if definition.inner:
+            value = block_for(definition.inner[0], definition.slug, value)
+        remove(files, definition)
+    was_in, path = source.place
+    file = files.add_block(key, value, file)
+    if not same(files.resolve(was_in, value), files.resolve(file, value)):
+        message = f"In {file}, its !include or !secret would stand for something else."
+        raise StewardError(Code.INVALID, message, file=file)
+    new = _arrived(files, file, key, definition.slug, config_of(definition))
+    rest = without_heading(source.document, path, files.document(was_in))
+    if files.read(was_in) is not None:
+        files.write(was_in, rest)
+    comments, place = (
+        comments_lost(source.document, rest),
+        (new.block if is_whole else new.own).spot.path,
+    )
+    files.write(file, transplanted(source.document, path, comments, files.document(file), place))
+    return new.own
+
+
+def _arrived(files: Draft, file: str, top_key: str, slug: str | None, config: Any) -> Definition:
+    """Return the helper that was just written, which is the last of its like."""
+    for it in reversed(definitions(files)):
+        is_there = (it.own.spot.file, it.top_key, it.slug) == (file, top_key, slug)
+        if is_there and same(config_of(it), config):
+            return it
+    raise StewardError(Code.INVALID, f"Home Assistant would not load this helper from {file}.")
 
 
 def _remove(files: Draft, written: Written) -> None:
