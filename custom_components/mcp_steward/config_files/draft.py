@@ -317,7 +317,8 @@ class Draft:
 
     def _layout(self, domain: str) -> Layout:
         if domain not in self._layouts:
-            self._layouts[domain] = Layout(self._files, domain)
+            beside = next(iter(self._layouts.values()), None)
+            self._layouts[domain] = Layout(self._files, domain, beside=beside)
             self._domains[domain] = None
         return self._layouts[domain]
 

@@ -11,8 +11,8 @@ from homeassistant.util import slugify
 
 from ..model.errors import Code, StewardError
 from ..yamledit import Document, Path, with_repeats_marked
-from .includes import UNREADABLE, Includes, Section, Spot, is_slug, sections
-from .objects import LISTED, Located, ObjectIndex, id_of
+from .includes import UNREADABLE, Includes, Section, Sections, Spot, is_slug, sections
+from .objects import LISTED, Located, ObjectIndex, Problem, id_of
 from .overlay import CONFIGURATION, DIR_LIST, DIR_MERGE_LIST, DIR_MERGE_NAMED, DIR_NAMED, Overlay
 from .paths import SECRETS, is_member, stem
 
@@ -33,7 +33,10 @@ def _once(objects: Iterable[Located]) -> list[Located]:
 class Layout:
     """One domain, in one state of a draft."""
 
-    def __init__(self, files: Overlay, domain: str, *, is_list: bool = False) -> None:
+    def __init__(
+        self, files: Overlay, domain: str, *, is_list: bool = False, beside: Layout | None = None
+    ) -> None:
+        """`beside` is another domain's in the same state, which has walked the packages already."""
         self.domain = domain
         self.is_list = is_list or domain in LISTED
         self.rooms: list[Room] = []
@@ -44,7 +47,10 @@ class Layout:
         self._parts: list[ObjectIndex | Located] = []
         self._in_package = False
         self.problems = self._walk.problems
-        self.sections = sections(self._walk)
+        self.sections: Sections = beside.sections if beside else sections(self._walk)
+        if beside:
+            self.problems += beside.section_problems
+        self.section_problems: list[Problem] = self.problems.copy()
         self._read([self.sections.main, *self.sections.packages])
 
     @cached_property
