@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fnmatch import filter as matching
 from typing import TYPE_CHECKING, Any
 
+from homeassistant.const import EntityCategory
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers import category_registry as cr
 from homeassistant.helpers.service import async_get_all_descriptions
@@ -189,7 +190,7 @@ async def _async_in_core(store: PolicyStore, sort: Sort) -> dict[str, _Entry]:
     hass = store.hass
     match sort:
         case Sort.CATEGORIES:
-            return {
+            return {it.value: _Entry(it.value, "entity") for it in EntityCategory} | {
                 key: _Entry(it.name, scope)
                 for scope, own in cr.async_get(hass).categories.items()
                 for key, it in own.items()

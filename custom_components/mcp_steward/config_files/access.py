@@ -29,6 +29,7 @@ class Access:
 
     roots: Callable[[], Sequence[str]] = tuple
     git: Callable[[], bool] = bool
+    git_history: Callable[[], bool] = bool
 
 
 def is_yaml(file: str) -> bool:

@@ -79,6 +79,7 @@ def _settings(holder: Settings, rewrite: Rewrite) -> Settings:
         llm_profiles={_one(rewrite, speakers, key): it for key, it in holder.llm_profiles.items()},
         protected=_selection(holder.protected, rewrite, partial(Place, "protected")),
         visibility=_visibility(holder.visibility, rewrite, Place),
+        unlisted=_selection(holder.unlisted, rewrite, partial(Place, "unlisted")),
         rules=tuple(_rule(it, rewrite) for it in holder.rules),
     )
 

@@ -1,6 +1,6 @@
 """The policy's answers for one caller, cached until the home or the settings change."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Set as AbstractSet
 from dataclasses import replace
 import logging
 import traceback
@@ -15,7 +15,7 @@ from ..config_files import Sources
 from ..helpers.thread_bridge import yield_periodically
 from ..index.feed import BEHAVIOR, DEVICE, ENTITY, EXPOSURE, LAYOUT, PLACES
 from ..model.caller import Caller
-from ..model.effects import Cause, Effect
+from ..model.effects import ANY, Cause, Effect
 from ..model.errors import Code, StewardError
 from ..model.plan import Plan
 from ..model.request import Request
@@ -42,15 +42,14 @@ class Policy:
         self.redactor = Redactor(behaviors, sources)
         self.owner_scope = CallerScope(registries=self._registries, redactor=self.redactor)
         self._scopes: dict[tuple[Visibility, ...], tuple[Hashable, CallerScope]] = {}
+        self._unlisted: tuple[Hashable, AbstractSet[str]] = None, frozenset()
         self._openings: tuple[Hashable, Openings] | None = None
 
     async def scope(self, caller: Caller) -> CallerScope:
         """Return the home as the caller sees it now."""
         await self._registries.refresh()
         await self.redactor.refresh()
-        client = self.store.clients.get(caller.id)
-        own = client.visibility if client else Visibility(exposed_only=caller.guest)
-        limits = tuple(it for it in (self.store.settings.visibility, own) if it.hides)
+        limits = self.limits(caller)
         if caller.in_panel or not limits:
             return self.owner_scope
         version = self._registries.feed.version(ENTITY, DEVICE, PLACES, EXPOSURE)
@@ -59,6 +58,23 @@ class Policy:
             scope = await self._restrict(limits, scope, version)
             self._scopes[limits] = version, scope
         return scope
+
+    def limits(self, caller: Caller) -> tuple[Visibility, ...]:
+        """Return the settings that hide anything from a caller."""
+        client = self.store.clients.get(caller.id)
+        own = client.visibility if client else Visibility(exposed_only=caller.guest)
+        return tuple(it for it in (self.store.settings.visibility, own) if it.hides)
+
+    def unlisted(self) -> AbstractSet[str]:
+        """Return the entities that the owner leaves out of searches and lists."""
+        settings, registries = self.store.settings, self._registries
+        home = registries.feed.version(ENTITY, DEVICE, PLACES)
+        if self._unlisted[0] != (key := (home, settings.unlisted, settings.unlist_hidden)):
+            found = select(registries, settings.unlisted)
+            if settings.unlist_hidden:
+                found.update(it.entity_id for it in registries.entities.values() if it.hidden)
+            self._unlisted = key, found
+        return self._unlisted[1]
 
     async def _restrict(
         self, limits: tuple[Visibility, ...], old: CallerScope | None, version: Hashable
@@ -84,8 +100,8 @@ class Policy:
                 async for it in yield_periodically(list(registries.entities))
                 if not is_exposed(registries.hass, it)
             }
-        keys = set(hidden)
         only_listed = any(limit.allow or limit.exposed_only for limit in limits)
+        keys = {*hidden, ANY} if only_listed else set(hidden)
         async for device_id in yield_periodically(list(registries.devices)):
             parts = registries.entities_of_device(device_id)
             if parts <= hidden and (parts or only_listed):

@@ -18,7 +18,7 @@ def select(registries: RegistryIndex, selection: Selection) -> set[str]:
         found.update(
             info.entity_id
             for info in registries.entities.values()
-            if categories.intersection(info.categories)
+            if categories.intersection((*info.categories, info.entity_category))
         )
     return found
 

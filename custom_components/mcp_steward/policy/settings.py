@@ -58,7 +58,10 @@ def _record[T](cls: type[T], fields: dict[Any, Any]) -> Any:
 
 @dataclass(frozen=True, kw_only=True)
 class Selection:
-    """Entities by id (with `*` as a wildcard), area, label or category."""
+    """Entities by id (with `*` as a wildcard), area, label or category.
+
+    A category is one that the owner made, or the entity category `diagnostic` or `config`.
+    """
 
     entities: tuple[str, ...] = ()
     areas: tuple[str, ...] = ()
@@ -92,6 +95,8 @@ class ToolSource:
     """Or `none`, or `control`, which adds those that may write."""
     read_tools: tuple[str, ...] = ()
     """Read-only on the owner's word, though the source does not mark them so."""
+    despite_hiding: bool = False
+    """On the owner's word, its tools tell nothing of hidden entities, whatever they are asked."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -170,15 +175,22 @@ class Settings:
     marked_openings: tuple[str, ...] = ()
     """Outside calls that open something: a service, or `mqtt.publish` and a topic."""
     visibility: Visibility = Visibility()
+    unlisted: Selection = Selection()
+    """Left out of searches and lists, but reachable by name."""
+    unlist_hidden: bool = False
+    """Whether the entities that are hidden in Home Assistant's own interface are unlisted too."""
     rules: tuple[Rule, ...] = ()
     retention_days: int = 90
     file_roots: tuple[str, ...] = ()
     """More folders, inside the configuration folder, whose files are open."""
     git_commits: bool = False
+    git_history: bool = False
+    """Whether clients may read the git history even if their edits are not committed."""
     screenshot_url: str = ""
     """A service that answers as the Puppet app does. Empty for that app itself."""
     audit_hours: int = 0
     """Between scheduled audits, or 0 for none."""
+    suggest_habits: bool = False
     reviewed: bool = False
     """Whether the owner has closed the panel's first review of the home."""
 
@@ -240,7 +252,12 @@ _SELECTION = _record(
 )
 _VISIBILITY = _record(Visibility, {"hide": _SELECTION, "allow": _SELECTION, "exposed_only": bool})
 _TOOL_SOURCE = _record(
-    ToolSource, {"access": probatio.In(("none", "read", "control")), "read_tools": _TEXTS}
+    ToolSource,
+    {
+        "access": probatio.In(("none", "read", "control")),
+        "read_tools": _TEXTS,
+        "despite_hiding": bool,
+    },
 )
 _ARGUMENT: dict[Any, Any] = {
     probatio.Required("path"): str,
@@ -269,7 +286,7 @@ SETTINGS_FIELDS = probatio.Schema(
             ("read_only", "ask_always", "local_only", "lan_enabled", "llm_api", "llm_republish"),
             bool,
         ),
-        "git_commits": bool,
+        **dict.fromkeys(("git_commits", "git_history", "suggest_habits", "unlist_hidden"), bool),
         "reviewed": bool,
         "screenshot_url": probatio.Any("", cv.url),
         "file_roots": probatio.All(cv.ensure_list, [_folder], probatio.Coerce(tuple)),
@@ -284,6 +301,7 @@ SETTINGS_FIELDS = probatio.Schema(
         "audit_hours": probatio.All(int, probatio.Range(min=0, max=720)),
         "phones": probatio.All([probatio.Match(r"mobile_app_\w+\Z")], probatio.Coerce(tuple)),
         "protected": _SELECTION,
+        "unlisted": _SELECTION,
         "marked_openings": _TEXTS,
         "visibility": _VISIBILITY,
         "rules": probatio.All([RULE], probatio.Coerce(tuple)),

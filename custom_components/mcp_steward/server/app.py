@@ -65,7 +65,9 @@ class App:
         self.registries = RegistryIndex(hass)
         feed = self.registries.feed
         access = Access(
-            roots=lambda: store.settings.file_roots, git=lambda: store.settings.git_commits
+            roots=lambda: store.settings.file_roots,
+            git=lambda: store.settings.git_commits,
+            git_history=lambda: store.settings.git_history or store.settings.git_commits,
         )
         sources = Sources(hass.config.config_dir, access, partial(feed.mark, FILES))
         behaviors = BehaviorIndex(self.registries, sources)
