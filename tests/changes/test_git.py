@@ -1,11 +1,13 @@
 """Commits, in a real repository."""
 
+import re
 import subprocess
 
 import pytest
 
 from tests.editing import automation, script
 from tests.harness import boot
+from tests.small_homes import settings
 
 
 def git(house, *arguments):
@@ -88,6 +90,51 @@ async def test_what_is_left_out_and_what_fails_is_reported(house):
     assert reply["status"] == "applied"
     assert "index.lock" in reply["git"]["not_committed"]
     assert git(house, "rev-parse", "HEAD") == head
+
+
+async def test_status_diff_and_history_without_commits_of_ours(house):
+    await start_repository(house, "..")
+    await settings(house, git_commits=False)
+    client, root = await house.client(), house.config_dir
+    assert (await client.fail("ha_get", kind="commit", id="uncommitted"))["code"] == "not_found"
+    await settings(house, git_history=True)
+    head = git(house, "rev-parse", "HEAD")
+    await client.call("ha_set", kind="script", config=script())
+    assert git(house, "rev-parse", "HEAD") == head
+    (root / "scenes.yaml").unlink()
+    (root / "new.yaml").write_text("password: said-word\n")
+    (root / "secrets.yaml").write_text((root / "secrets.yaml").read_text() + "more: next-word\n")
+    git(house, "add", "new.yaml")
+
+    listed = (await client.call("ha_list", kind="commit"))["objects"]
+    assert [it["id"] for it in listed] == ["uncommitted", head[:12]]
+    shown = (await client.call("ha_get", kind="commit", id="uncommitted"))["config"]
+    assert shown["branch"] == git(house, "branch", "--show-current").strip()
+    assert shown["status"].items() >= {
+        ("scripts.yaml", "modified"),
+        ("scenes.yaml", "deleted"),
+        ("new.yaml", "added, staged"),
+    }
+    assert f"+  alias: {script()['alias']}" in shown["diff"]["scripts.yaml"]
+    assert "-word" not in str(shown)
+
+
+async def test_hiding_an_entity_withholds_only_what_mentions_it(house):
+    await start_repository(house)
+    house.hass.states.async_set("sensor.scale", "71", {"friendly_name": "Anna's weight"})
+    (diet := house.config_dir / "diet.yaml").write_text("# Anna's Weight: under 70 by June\n")
+    (house.config_dir / "plain.yaml").write_text("# plain\n")
+    git(house, "add", "diet.yaml", "plain.yaml")
+    git(house, "commit", "-qm", "Track anna's weight")
+    diet.write_text("# gone\n")
+    client = await house.client(visibility={"hide": {"entities": ["sensor.scale"]}})
+    replies = [await client.call("ha_get", kind="commit", id=it) for it in ("HEAD", "uncommitted")]
+    listed = await client.call("ha_list", kind="commit")
+    assert list(replies[0]["config"]["diff"]) == ["plain.yaml"]
+    assert listed["objects"][-1]["name"] == "Start"
+    assert not re.search("anna|june", str([replies, listed]), re.IGNORECASE)
+    listing = await house.client(visibility={"allow": {"areas": ["kitchen"]}})
+    assert (await listing.call("ha_list", kind="commit"))["objects"] == []
 
 
 async def test_the_history_is_redacted(tmp_path):

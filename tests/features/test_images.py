@@ -58,7 +58,11 @@ async def puppet(shared_house):
 
     async def handle(request):
         pages.append(request.path)
-        return web.Response(body=drawn([*map(int, request.query["viewport"].split("x"))]))
+        size = [*map(int, request.query["viewport"].replace("auto", "3000").split("x"))]
+        Image.new("RGB", size, "black" if "dark" in request.query else "white").save(
+            data := BytesIO(), "PNG"
+        )
+        return web.Response(body=data.getvalue())
 
     yield await serve(shared_house, handle), pages
     await set_url(shared_house, "")
@@ -112,6 +116,14 @@ async def test_a_client_with_something_hidden(shared_house, client, puppet):
     assert (await limited.fail("ha_get_image", id=CAMERA))["code"] == "not_found"
     assert (await limited.fail("ha_get_image", id="up-stairs"))["code"] == "denied"
     assert not puppet[1]
+
+
+async def test_a_full_page_and_dark_mode(shared_house, client, puppet):
+    await set_url(shared_house, str(puppet[0]))
+    page = await see(client, id="up-stairs", screen="phone", full_page=True, dark=False)
+    assert (page.size, page.getpixel((5, 5))) == ((390, 3000), (255, 255, 255))
+    dark = await see(client, id="up-stairs", dark=True)
+    assert (dark.size, dark.getpixel((5, 5))) == ((1440, 900), (0, 0, 0))
 
 
 async def test_screenshots_of_dashboards_and_nothing_else(shared_house, client, puppet):

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from custom_components.mcp_steward.changes import engine
-from homeassistant.components.backup import async_get_manager
+from homeassistant.components.backup import BackupAgent, async_get_manager
 from tests.editing import approve
 from tests.harness import boot
 
@@ -40,6 +40,40 @@ async def test_a_backup_is_created_listed_and_deleted(home):
     assert [it.partition("_")[0] for it in backup_files(home)] == ["New", "Nightly"]
     for arguments in ({}, {"change_id": reply["change_id"]}, {"change_id": new["change_id"]}):
         assert "cannot be undone" in (await client.fail("ha_undo", **arguments))["error"]
+
+
+class Shelf(BackupAgent):
+    domain, name, unique_id = "nas", "Attic NAS", "attic"
+
+    def __init__(self):
+        self.backups, self.sizes = {}, []
+
+    async def async_upload_backup(self, *, open_stream, backup, **_):
+        self.sizes.append(sum([len(it) async for it in await open_stream()]))
+        self.backups[backup.backup_id] = backup
+
+    async def async_list_backups(self, **_):
+        return list(self.backups.values())
+
+    async_get_backup = async_delete_backup = async_download_backup = None
+
+
+async def test_a_backup_goes_to_the_owners_other_locations(home):
+    client, shelf = await home.client(), Shelf()
+    async_get_manager(home.hass).backup_agents[shelf.agent_id] = shelf
+    error = await client.fail("ha_operate", **CREATE, data={"locations": ["Cellar"]})
+    assert error["locations"]["nas.attic"] == "Attic NAS"
+    bare = await client.call("ha_operate", **CREATE, data={"locations": ["attic nas"]})
+    assert (bare["status"], shelf.backups) == ("pending_approval", {})
+
+    await home.ws("backup/config/update", create_backup={"password": KEY})
+    made = await client.call("ha_operate", **CREATE, data={"locations": ["attic nas"]})
+    assert (shelf.backups[made["id"]].protected, backup_files(home)) == (True, [])
+    assert shelf.sizes[0] > 1000
+    await client.call("ha_operate", **CREATE, data={"locations": ["all"]})
+    assert (len(shelf.backups), len(backup_files(home))) == (2, 1)
+    error = await client.fail("ha_operate", **CREATE, data={"folders": ["share"]})
+    assert "Supervisor" in error["error"]
 
 
 async def test_a_slow_backup_holds_up_nothing(home, monkeypatch):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from homeassistant.components import persistent_notification
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.exceptions import HomeAssistantError
-from homeassistant.helpers.dispatcher import async_dispatcher_send
+from homeassistant.helpers.dispatcher import async_dispatcher_send, dispatcher_send
 from homeassistant.helpers.translation import async_get_cached_translations
 from homeassistant.util.signal_type import SignalType
 
@@ -43,6 +43,9 @@ class Announcer:
         journal = app.engine.journal
         self._newest = next((it.at for it in journal.newest()), 0.0)
         journal.on_save.append(self._hear)
+        app.suggestions.on_change.append(
+            lambda: dispatcher_send(self._hass, SIGNAL_UPDATE, "findings")
+        )
         self._unsettled = {it.id for it in journal.with_status(Status.PENDING)}
         self._hass.loop.call_soon_threadsafe(self._async_resume, set(self._unsettled))
         self._unsettled |= {it.id for it in app.engine.scheduler.calls()}

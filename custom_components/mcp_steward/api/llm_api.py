@@ -41,7 +41,7 @@ _TO_SAY = {
 }
 # Each argument is sent with every round, and nobody asks for these aloud. They are still accepted.
 _RARELY_SPOKEN = {
-    "ha_search": ("kinds", "label", "limit"),
+    "ha_search": ("kinds", "label", "limit", "exposed"),
     "ha_get_state": ("attributes", "cursor"),
     "ha_call_service": ("device_id", "label_id"),
     "ha_timer": (),
@@ -184,17 +184,20 @@ class _Api(llm.API):
             tools, prompt = await self.thread.run(offer)
         except StewardError as err:
             raise HomeAssistantError(str(err)) from err
-        return llm.APIInstance(
-            self, prompt, llm_context, [_Tool(self, it, llm_context.platform) for it in tools]
-        )
+        short = {it.name: it.short_name for it in tools if it.short_name}
+        offered: list[llm.Tool] = [_Tool(self, it, llm_context.platform, short) for it in tools]
+        return llm.APIInstance(self, prompt, llm_context, offered)
 
 
 class _Tool(llm.Tool):
     integration = DOMAIN
 
-    def __init__(self, api: _Api, tool: Tool, platform: str) -> None:
-        self._api, self._schema = api, tool.schema
-        self.name, self.title, self.description = tool.name, tool.title, tool.description
+    def __init__(self, api: _Api, tool: Tool, platform: str, short: Mapping[str, str]) -> None:
+        self._api, self._schema, self._own_name = api, tool.schema, tool.name
+        self.name, self.title = short.get(tool.name, tool.name), tool.title
+        self.description = re.sub(
+            r"\bext_\w+", lambda it: short.get(it[0], it[0]), tool.description
+        )
         self.parameters = _parameters(tool, platform, compact=api.compact)
         self.annotations = llm.ToolAnnotations(
             read_only=not tool.writes,
@@ -211,7 +214,7 @@ class _Tool(llm.Tool):
             arguments = as_meant(self._schema, tool_input.tool_args, llm_context.platform)
             caller = await self._api.async_caller(llm_context)
             reply = await self._api.thread.run(
-                lambda app: app.pipeline.call(caller, self.name, arguments)
+                lambda app: app.pipeline.call(caller, self._own_name, arguments)
             )
         except StewardError as err:
             return llm.ToolResult({"code": err.code, "error": str(err)}, error=True)

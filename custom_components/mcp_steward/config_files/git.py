@@ -16,6 +16,7 @@ _SECONDS = 20
 _NO_HOOKS = ("-c", f"core.hooksPath={os.devnull}", "-c", "core.fsmonitor=false")
 _UNFINISHED = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply")
 _PLAIN_FILE = "100644"
+_STANDINGS = {"?": "untracked", "D": "deleted", "A": "added"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +27,14 @@ class Commit:
     author: str
     at: datetime
     message: str
+
+
+def _standing(code: str) -> str:
+    """Word the two letters of `git status`, of which the first is for the index."""
+    if "U" in code or code in ("AA", "DD"):
+        return "in conflict"
+    word = next((it for letter, it in _STANDINGS.items() if letter in code), "modified")
+    return f"{word}, staged" if code[1] == " " else word
 
 
 class Git:
@@ -132,6 +141,17 @@ class Git:
             Commit(key[:12], author, datetime.fromtimestamp(int(at), UTC), message.strip())
             for key, at, author, message in rows
         ]
+
+    def status(self) -> tuple[str, dict[str, str]]:
+        """Return the branch as git words it, and how each file differs from the last commit."""
+        prefix = self._run("rev-parse", "--show-prefix").rstrip("\n")
+        options = ("--porcelain", "-z", "--branch", "--untracked-files=all", "--no-renames")
+        branch, *rows = filter(None, self._run("status", *options, "--", ".").split("\0"))
+        return branch[3:], {it[3:].removeprefix(prefix): _standing(it[:2]) for it in rows}
+
+    def committed_blob(self, file: str) -> str:
+        """Return a file's blob in the last commit, or nothing if it is not there."""
+        return self._id(f"HEAD:./{file}")
 
     def files(self, commit: str) -> dict[str, tuple[str, str]]:
         """Return the plain files that a commit changed, each with its blob before and after."""

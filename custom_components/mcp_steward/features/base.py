@@ -15,6 +15,7 @@ from ..kinds.base import Workspace
 from ..model.arguments import Arg
 from ..model.caller import Caller, Profile
 from ..model.replies import Reply
+from ..policy.mentions import Mentions
 from ..policy.scope import CallerScope
 from ..sandbox.interpreter import Interpreter
 from .coercion import coerce
@@ -65,7 +66,7 @@ class Call:
     def workspace(self) -> Workspace:
         """Begin reading objects."""
         workspace = Workspace(self.scope.registries, self.context.sources)
-        workspace.hidden = self.scope.hidden
+        workspace.hidden, workspace.mentions = self.scope.hidden, Mentions.of(self.scope)
         workspace.scheduled_calls = CallersScheduledCalls(
             self.context.engine.scheduler, self.caller, self.scope
         )
@@ -123,6 +124,11 @@ class Tool:
         None
     )
     """For a write tool: how to tell a call that only reads, by its raw arguments, and answer it."""
+
+    short_name: str = ""
+    """For conversation agents, if `name` is too long for them."""
+    guidance: str = ""
+    """What `ha_describe` adds to its description."""
 
     def for_arguments(self, arguments: Any) -> Tool:
         """Return the tool as a read tool, if this call of it only reads."""

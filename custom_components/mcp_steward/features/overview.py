@@ -39,8 +39,10 @@ _OPENINGS = ("door", "garage_door", "opening", "window")
 _ALERTS = ("carbon_monoxide", "gas", "moisture", "problem", "safety", "smoke")
 
 
-async def overview(scope: CallerScope, *, guest: bool) -> dict[str, Any]:
-    """Describe the home, with as many examples as fit in 3 KB."""
+async def overview(
+    scope: CallerScope, *, guest: bool, unlisted: AbstractSet[str] = frozenset()
+) -> dict[str, Any]:
+    """Describe the home, with as many examples as fit in 3 KB. An alert is never unlisted."""
     hass = scope.registries.hass
     health = {} if guest else await call_on(hass.loop, async_health, hass)
     registries = scope.registries
@@ -62,6 +64,8 @@ async def overview(scope: CallerScope, *, guest: bool) -> dict[str, Any]:
         "updates": among(registries.by_domain["update"], "on"),
         **{name: set(items) for name, items in health.items()},
     }
+    for sets in (active, wrong) if unlisted else ():
+        sets.update({name: {*ids} - unlisted for name, ids in sets.items() if name != "alerts"})
     domains = Counter(
         {
             name: len(ids - scope.hidden) if scope.hidden else len(ids)
@@ -113,7 +117,9 @@ def ids_or_count(shown: list[str], total: int) -> Any:
 
 
 async def _run(call: Call) -> dict[str, Any]:
-    page = await overview(call.scope, guest=call.caller.guest)
+    page = await overview(
+        call.scope, guest=call.caller.guest, unlisted=call.context.policy.unlisted()
+    )
     has_cameras = call.scope.registries.by_domain["camera"] - call.scope.hidden
     return page | {"cameras": CAMERAS_OFF} if has_cameras and not call.caller.cameras else page
 

@@ -68,8 +68,8 @@ class Policy:
     def unlisted(self) -> AbstractSet[str]:
         """Return the entities that the owner leaves out of searches and lists."""
         settings, registries = self.store.settings, self._registries
-        home = registries.feed.version(ENTITY, DEVICE, PLACES)
-        if self._unlisted[0] != (key := (home, settings.unlisted, settings.unlist_hidden)):
+        key = registries.version, settings.unlisted, settings.unlist_hidden
+        if self._unlisted[0] != key:
             found = select(registries, settings.unlisted)
             if settings.unlist_hidden:
                 found.update(it.entity_id for it in registries.entities.values() if it.hidden)

@@ -12,6 +12,7 @@ from homeassistant.core import State
 from ..compat import lookups
 from ..const import HIDDEN, MASK
 from ..index.registries import RegistryIndex
+from ..model.effects import ANY
 from ..model.replies import Clean
 from ..model.values import SEQUENCES, VALUELESS
 from .redaction.entities import holds_secret
@@ -19,6 +20,7 @@ from .redaction.redactor import Redactor
 
 __all__ = ["CallerScope", "holds_secret"]
 
+_EXTERNAL_STATISTIC = re.compile(r"[a-z0-9_]+:[a-z0-9_]+")
 _REFERENCE = re.compile(r"(?<!\w)(?=([a-z0-9_]+\.[a-z0-9_]+|[0-9a-f]{32})\b)", re.IGNORECASE)
 
 
@@ -32,7 +34,10 @@ class CallerScope:
     withheld: AbstractSet[str] = frozenset()
     """The part of `hidden` that the owner hid, as opposed to merely not exposing it."""
     hidden_keys: AbstractSet[str] = frozenset()
-    """`hidden`, and `device:<id>` for each device that has no visible entity to be known by."""
+    """`hidden`, and `device:<id>` for each device that has no visible entity to be known by.
+
+    It also has `ANY` if the caller sees only what is allowed or exposed.
+    """
     said: str = ""
     """The caller's own words, which an error may quote. Concealing them would confirm a guess."""
     visibility: Hashable = None
@@ -43,8 +48,16 @@ class CallerScope:
         """Changes when what is hidden or secret does."""
         return self.visibility, self.redactor.version
 
+    @property
+    def only_listed(self) -> bool:
+        """Whether the caller has an allow list, or sees only exposed entities."""
+        return ANY in self.hidden_keys
+
     def sees(self, entity_id: str) -> bool:
-        """Tell whether the entity exists for this caller."""
+        """Tell whether the entity, or the statistic, exists for this caller."""
+        if _EXTERNAL_STATISTIC.fullmatch(entity_id):
+            # It is no entity, so it can be neither hidden nor put on a list.
+            return not self.only_listed
         return self.visibility is None or (
             entity_id not in self.hidden and entity_id in self.registries.entities
         )

@@ -47,6 +47,7 @@ from .pipeline import Pipeline
 from .reports import Reports
 from .scheduled_audit import ScheduledAudit
 from .speaker_prompt import speaker_prompt
+from .suggestions import Suggestions
 from .tool_registry import ToolRegistry
 from .transport import exchange
 from .upkeep import Upkeep
@@ -95,7 +96,8 @@ class App:
         self.pipeline: Pipeline = Pipeline(self.context, self.policy, self.tool_registry, self.log)
         self.speaker_prompt = partial(speaker_prompt, self.context)
         self.reports = Reports(self.context, self.tool_registry)
-        self.findings = Findings(self.reports)
+        self.suggestions = Suggestions(self.context)
+        self.findings = Findings(self.reports, self.suggestions)
         self.scheduled_audit = ScheduledAudit(self.reports, self.findings)
         self.exchange = partial(exchange, create_server(self.pipeline, self.tool_registry, version))
 

@@ -16,6 +16,7 @@ from ..features.audit.tool import ALL
 from ..helpers.json_store import PUT_ASIDE
 from ..helpers.thread_bridge import call_on, yield_periodically
 from .reports import Reports
+from .suggestions import Suggestions
 
 _FRESH_SECONDS = 30
 
@@ -32,7 +33,8 @@ class _Result:
 class Findings:
     """Where a finding has a Repair, to put it aside and to ignore that Repair are the same."""
 
-    def __init__(self, reports: Reports) -> None:
+    def __init__(self, reports: Reports, suggestions: Suggestions) -> None:
+        self._suggestions = suggestions
         self._reports = reports
         self._scope = reports.policy.owner_scope
         self._hass = reports.policy.store.hass
@@ -53,6 +55,9 @@ class Findings:
             or time.time() - result.at > _FRESH_SECONDS,
             "findings": [it | {"aside": it["key"] in aside} for it in result.findings],
             "skipped": result.skipped,
+            "suggestions": [
+                it | {"aside": it["key"] in aside} for it in await self._suggestions.rows()
+            ],
         }
 
     async def _check(self, *, tidiness: bool) -> _Result:
@@ -79,7 +84,8 @@ class Findings:
     async def put_aside(self, key: str, *, aside: bool) -> None:
         """Put a finding aside, or bring it back."""
         hass = self._hass
-        found = (it for result in self._results.values() for it in result.findings)
+        found = [it for result in self._results.values() for it in result.findings]
+        found += await self._suggestions.rows()
         check = next((it["check"] for it in found if it["key"] == key), None)
         async with self._saving:
             await call_on(hass.loop, async_ignore_repair, hass, key, aside)

@@ -40,6 +40,7 @@ class Upkeep:
             self._repeat(self._tidy, ACTIVITY, KIND),
             self._repeat(app.external_tools.keep_up, INTEGRATION),
             self._repeat(app.scheduled_audit.keep_up, SETTINGS, KIND, EXPOSURE, INTEGRATION),
+            self._repeat(app.suggestions.keep_up, SETTINGS, INTEGRATION),
         )
 
     async def _repeat(self, job: Job, *topics: Topic[Any]) -> None:

@@ -14,8 +14,10 @@ import pytest
 import uvicorn
 
 from custom_components.mcp_steward.features.external_tools import providers, tool as external
+from custom_components.mcp_steward.model.values import digest
+from custom_components.mcp_steward.policy.settings import Rule
 from homeassistant.core import Context
-from homeassistant.helpers import llm
+from homeassistant.helpers import entity_registry as er, llm
 from scripts.house.folder import free_port
 from tests.harness import CommandError, boot
 from tests.kinds.specimens.household import add_entry
@@ -206,14 +208,101 @@ async def test_rules_and_the_read_only_switch_hold(house):
     assert house.orders == ["tea"]
 
 
-async def test_none_is_offered_where_entities_are_hidden(house):
-    hiding = {"hide": {"entities": ["lock.front_door"]}}
+@pytest.mark.parametrize("hiding", [{"allow": {"areas": ["kitchen"]}}, {"exposed_only": True}])
+async def test_none_is_offered_where_only_listed_entities_are_seen(house, hiding):
     client = await house.client(visibility=hiding)
     assert await offered(client) == {}
     assert (await client.fail(CLIMATE))["code"] == "not_found"
     assert "ext_" not in str(await client.call("ha_search_tools", query="climate"))
     await settings(house, visibility=hiding)
     assert await offered(house.owner) == {}
+
+
+def reader(hass):
+    """A tool that knows nothing of hiding, and finds entities by any part of their names."""
+
+    async def call(_, tool_input, __):
+        text = tool_input.tool_args.get("name", "").lower()
+        found = [
+            it for it in hass.states.async_all() if text in f"{it.entity_id} {it.name}".lower()
+        ]
+        return llm.ToolResult({it.name.upper(): it.state for it in found})
+
+    tool = Recording("read", {"name": str}, read_only=True)
+    tool.async_call = call
+    return tool
+
+
+async def test_hiding_one_entity_keeps_the_tools_and_leaks_nothing(house):
+    house.hass.states.async_set("sensor.scale", "71.4", {"friendly_name": "Anna's weight"})
+    client = await house.client(visibility={"hide": {"entities": ["sensor.scale"]}})
+    assert set(await offered(client)) == READING
+    assert (await client.call(STOCK, shelf="Top"))["untrusted_result"]["shelf"] == "Top"
+    telling = Recording("diet", read_only=True)
+    telling.description = "Advice from ANNA'S WEIGHT"
+
+    async def tools(_):
+        return [reader(house.hass), telling]
+
+    read = "ext_greenhouse__read"
+    async with published(house, states=tools):
+        assert set(await offered(client)) == READING | {read}
+        assert (await client.call(read, name="light.kitchen_lamp"))["untrusted_result"]
+        assert list(await client.call(read)) == ["left_out"]
+        guesses = ("sensor.scale", "sensor.nothing", "Anna's weight", "weigh", "Bob's weight")
+        (refusal,) = {str(await client.fail(read, name=it)) for it in guesses}
+        assert "denied" in refusal
+
+        await settings(house, tool_sources={"api:states": {"despite_hiding": True}})
+        assert (await client.call(read, name="kitchen la"))["untrusted_result"]
+        assert list(await client.call(read, name="weigh")) == ["left_out"]
+        assert (await client.fail(read, name="sensor.scale"))["code"] == "denied"
+
+
+async def test_a_source_with_a_hidden_entity_of_its_own_is_withheld(house):
+    soil = er.async_get(house.hass).async_get_or_create("sensor", "greenhouse", "soil-probe")
+    client = await house.client(visibility={"hide": {"entities": [soil.entity_id]}})
+    assert set(await offered(client)) == {STOCK}
+    await settings(house, tool_sources={"greenhouse": {"despite_hiding": True}})
+    assert set(await offered(client)) == READING
+
+
+async def test_long_names_whole_descriptions_and_the_prompt_arrive(house):
+    own = "versatile_thermostat__check_heating_configuration"
+    check, apply = Recording("", read_only=True), Recording("", read_only=True)
+    check.name, apply.name = own, "versatile_thermostat__preview_tuning"
+    check.description = "It checks. " * 150 + "Never call it twice."
+    apply.description = "Call check_heating_configuration first."
+
+    @dataclass(kw_only=True)
+    class Prompted(llm.API):
+        async def async_get_api_instance(self, llm_context):
+            return llm.APIInstance(self, f"Begin with {own}.", llm_context, [check, apply])
+
+    stop = llm.async_register_api(house.hass, Prompted(hass=house.hass, id="vt", name="Heating"))
+    name, other = f"ext_{own}", f"ext_{apply.name}"
+    # A refusal that release 1.0.0 stored, under the name that it gave this tool.
+    stored = f"{name[:32]}_{digest(['api:vt', own], size=4)}"
+    store = house.entry.runtime_data.store
+    await store.async_update_settings(rules=(Rule(decision="deny", tools=(stored,)),))
+    await sources(house)
+    assert (await house.owner.fail(name))["code"] == "denied"
+    await settings(house, rules=[])
+
+    listed = await offered(house.owner)
+    assert "Never call it twice." in listed[name].description
+    assert f"Call {name} first." in listed[other].description
+    assert sum(f"Begin with {name}." in it.description for it in listed.values()) == 1
+    assert f"Begin with {name}." in str(await house.owner.call("ha_describe", topic=other))
+
+    asking = llm.LLMContext("test", Context(house.admin.id), "en", "conversation", None)
+    api = await llm.async_get_api(house.hass, "mcp_steward_full", asking)
+    (short,) = (it for it in api.tools if it.name.endswith("check_heating_configuration"))
+    assert max(len(it.name) for it in api.tools) <= 41
+    assert f"Call {short.name} first." in str([it.description for it in api.tools])
+    await short.async_call(house.hass, llm.ToolInput(short.name, {}), asking)
+    assert house.hass.data["greenhouse"][-1][0] == own
+    stop()
 
 
 async def test_compact_mode_code_and_the_llm_api_reach_them(house):
@@ -304,7 +393,7 @@ async def test_the_list_is_bounded_and_portable(house):
     async with published(house, many=many) as found:
         every = [it["offered_as"] for source in found.values() for it in source["tools"]]
         assert len(set(every)) == len(every)
-        assert all(re.fullmatch(r"\w{1,41}", it, re.ASCII) for it in every)
+        assert all(re.fullmatch(r"\w{1,64}", it, re.ASCII) for it in every)
         listed = await offered(house.owner)
         assert len(listed) == 40
         for tool in listed.values():

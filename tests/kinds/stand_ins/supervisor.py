@@ -186,19 +186,18 @@ class Supervisor:
 
     def make_backup(self, body):
         slug = uuid4().hex[:8]
-        apps = [it for it in self.apps.values() if it["installed"] and body.get("addons") == "ALL"]
+        wanted = self.apps if body.get("addons") == "ALL" else body.get("addons", ())
+        apps = [self.apps[it] for it in wanted if self.apps[it]["installed"]]
         copy = {"protected": "password" in body, "size_bytes": 10**6}
         self.backups[slug] = blank(models.BackupComplete) | {
-            **{
-                key: body[key]
-                for key in ("name", "folders", "extra", "homeassistant_exclude_database")
-            },
+            **{key: body[key] for key in ("name", "extra", "homeassistant_exclude_database")},
+            "folders": body.get("folders", []),
             "slug": slug,
             "date": NOW,
-            "homeassistant": "2026.12.2",
+            "homeassistant": "2026.12.2" if body["homeassistant"] else None,
             "location_attributes": {".local": copy},
             "addons": [it | {"size": 1} for it in apps],
-            "content": {"homeassistant": True, "addons": [], "folders": []},
+            "content": {"homeassistant": body["homeassistant"], "addons": [], "folders": []},
         }
         return {"job_id": uuid4().hex}
 

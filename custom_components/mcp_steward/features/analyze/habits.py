@@ -30,7 +30,9 @@ _LEAST_TIMES = 4
 _LEAST_SHARE = 0.6
 
 
-async def analyze(redactor: HistoryRedactor, entity_ids: list[str], span: Span) -> dict[str, Any]:
+async def analyze(
+    redactor: HistoryRedactor, entity_ids: list[str], span: Span, most: int = _MOST_SHOWN
+) -> dict[str, Any]:
     """Find habits among the changes that no automation made."""
     hass, scope = redactor.hass, redactor.scope
     operated = set(entity_ids) or scope.registries.by_domain.union(_OPERATED) - scope.hidden
@@ -66,9 +68,9 @@ async def analyze(redactor: HistoryRedactor, entity_ids: list[str], span: Span) 
         for share, habit in (*_by_clock(times, days), *_by_cue(times, cues, totals))
     ]
     found.sort(key=lambda it: (-it[0], it[1]["entity_id"]))
-    return {"habits": [it for _, it in found[:_MOST_SHOWN]]} | drop_empty(
-        more=len(found[_MOST_SHOWN:]) or None,
-        next="Give entity_ids for the rest." if found[_MOST_SHOWN:] else None,
+    return {"habits": [it for _, it in found[:most]]} | drop_empty(
+        more=len(found[most:]) or None,
+        next="Give entity_ids for the rest." if found[most:] else None,
         days=len(days),
         too_short=f"A habit by the clock takes {_LEAST_TIMES} whole days to show."
         if len(days) < _LEAST_TIMES

@@ -171,7 +171,12 @@ async def _syntax(scope: CallerScope, sort: str, name: str) -> dict[str, Any]:
 
 
 async def _run(call: Call) -> Any:
-    return await describe(call.workspace(), call.scope, call.arguments.get("topic", ""))
+    topic = call.arguments.get("topic", "")
+    for tool in call.context.usable(call.caller) if topic.startswith("ext_") else ():
+        if topic in (tool.name, tool.short_name):
+            about = drop_empty(description=tool.description, in_its_own_words=tool.guidance)
+            return Clean({**about, "arguments": tool.schema.json_schema()})
+    return await describe(call.workspace(), call.scope, topic)
 
 
 TOOL = Tool(

@@ -1,5 +1,6 @@
 """ha_explain, and its answer for an entity: why it is, or was, as it is."""
 
+from itertools import pairwise
 import re
 from typing import Any
 
@@ -9,9 +10,10 @@ from homeassistant.util import dt as dt_util
 from ...automation.behavior import RUNNABLE
 from ...automation.index import BehaviorIndex
 from ...changes.edits.missing import Existence
-from ...compat import recorder_events, traces
+from ...compat import lookups, recorder_events, traces
 from ...compat.recorder import BEHIND, committed, is_recorded
 from ...kinds.index.configs import ConfigIndex
+from ...kinds.index.other_sources import INTEGRATION
 from ...model.arguments import Arg
 from ...model.errors import Code, StewardError
 from ...model.times import Span, moment, parse_stretch
@@ -19,7 +21,8 @@ from ...model.trees import leaves
 from ...model.values import ENTITY_ID, drop_empty
 from ..base import Call, Tool
 from ..history.arguments import subject_of
-from ..history.causes import Causes
+from ..history.causes import BY_AN_INTEGRATION, NOT_VISIBLE, Causes, Link
+from ..history.coincidence import REGULATORS
 from ..history.redactor import NO_VALUE, HistoryRedactor
 from .run import NEAR, explain_run
 
@@ -44,6 +47,8 @@ _REASONS = frozenset(
     | {f"{it}_state" for it in ("window", "window_auto", "overpowering", "safety")}
     | {"heating_failure_state"}
 )
+_SIGNERS = frozenset({"automation", "script", "user", "assistant"})
+_INFERRED = "The call names no user or automation, and this is set up to work the entity."
 _HEATERS = frozenset({"underlying_entities", "underlyings_valve_regulation"})
 
 
@@ -128,22 +133,66 @@ async def automations_on(
     return [*found, {"more": rest}] if rest else found
 
 
+def _heaters(behaviors: BehaviorIndex, state: State) -> list[str]:
+    """Return what a thermostat switches, by its configuration and by its own report."""
+    behavior = behaviors.loaded.get(state.entity_id)
+    reported = (str(it) for path, it in leaves(state.attributes) if _HEATERS.intersection(path))
+    return [*(behavior.wrapped if behavior else ()), *filter(ENTITY_ID.fullmatch, reported)]
+
+
+def thermostats_of(call: Call, entity_id: str) -> list[str]:
+    """Return the thermostats, hygrostats and water heaters whose set-up names an entity."""
+    registries, context = call.scope.registries, call.context
+    regulators = registries.by_domain.union(REGULATORS) - call.scope.hidden - {entity_id}
+    found = {
+        it
+        for it in regulators
+        if (state := registries.hass.states.get(it))
+        and entity_id in _heaters(context.behaviors, state)
+    }
+    for entry, _ in context.config_index.users("entity", entity_id):
+        if entry.kind == INTEGRATION:
+            found.update(lookups.config_entry_entity_ids(registries.hass, entry.item.id))
+        elif entry.item.entity_id:
+            found.add(entry.item.entity_id)
+    return sorted(found & regulators)
+
+
+def _with_thermostats(call: Call, entity_id: str, links: list[Link]) -> list[Link]:
+    """Name the thermostat behind each call in a chain of causes that nobody has signed."""
+    found: list[Link] = []
+    for link, cause in pairwise([{}, *links]):
+        entity_id = link.get("entity_id", entity_id)
+        is_unsigned = "service" in link and _SIGNERS.isdisjoint(cause) and cause != NOT_VISIBLE
+        if is_unsigned and (thermostats := thermostats_of(call, entity_id)):
+            found.append(_suspects(call, thermostats))
+            if cause == BY_AN_INTEGRATION:
+                break
+        found.append(cause)
+    return found
+
+
+def _suspects(call: Call, thermostats: list[str]) -> Link:
+    if len(thermostats) > 1:
+        return {"one_of_thermostats": thermostats, "inferred": _INFERRED}
+    state = call.scope.registries.hass.states.get(thermostats[0])
+    report = state and thermostat_report(call.redactor(), call.context.behaviors, state)
+    return drop_empty(thermostat=thermostats[0], inferred=_INFERRED, reports_now=report)
+
+
 def thermostat_report(
     redactor: HistoryRedactor, behaviors: BehaviorIndex, state: State
 ) -> dict[str, Any]:
     """Return what a thermostat itself says now about why it does or does not heat."""
     attributes = redactor.scope.attributes_of(state.entity_id, state.attributes)
     report = drop_empty(**{it: attributes.get(it) for it in _THERMOSTAT})
-    behavior = behaviors.loaded.get(state.entity_id)
-    parts = list(behavior.wrapped) if behavior else []
+    parts = _heaters(behaviors, state)
     for path, value in leaves(attributes):
         # A feature that is not set up reports `unavailable`, which is no fault.
         if path[-1] in _REASONS and value and value not in NO_VALUE:
             report.setdefault(path[-1], value)
         elif path[:2] == ("specific_states", "messages") and value:
             report.setdefault("messages", []).append(value)
-        elif _HEATERS.intersection(path) and ENTITY_ID.fullmatch(str(value)):
-            parts.append(value)
     states = {it: redactor.hass.states.get(it) for it in parts if it not in redactor.scope.hidden}
     down = [key for key, it in states.items() if it is None or it.state in NO_VALUE]
     return report | drop_empty(unavailable_heaters=down)
@@ -176,6 +225,10 @@ async def _run(call: Call) -> dict[str, Any]:
         redactor, Causes(redactor, context.policy.store), entity_id, at, state
     )
     await context.config_index.refresh(call.workspace())
+    await context.behaviors.refresh()
+    for part in (reply, reply.get("attributes_set", {})):
+        if "caused_by" in part:
+            part["caused_by"] = _with_thermostats(call, entity_id, part["caused_by"])
     now = redactor.hass.states.get(entity_id)
     return reply | drop_empty(
         now=now and call.scope.state_of(now),

@@ -24,8 +24,8 @@ _CORE_APIS = (llm.LLM_API_ASSIST, llm.LLM_API_HOME_ASSISTANT)
 # The prefixes that the MCP client gives to this server and to core's, when it is pointed at them.
 _LOOPED_BACK = re.compile(r"(mcp-steward|home-assistant)(-\w{4})?__")
 
-type _Published = list[tuple[llm.Tool, bool, Callable[[Any], Any] | None]]
-"""Tools, each with whether it is for administrators, and what serialises its schema."""
+type _Published = list[tuple[llm.Tool, bool, Callable[[Any], Any] | None, str | None]]
+"""Tools, each with whether it is for administrators, what serialises its schema, and its prompt."""
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -38,6 +38,8 @@ class ProvidedTool:
     schema: dict[str, Any]
     annotations: llm.ToolAnnotations
     for_admins: bool
+    prompt: str
+    """What the source tells a model about all the tools that it publishes with this one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +77,7 @@ class ToolProvider:
         async with asyncio.timeout(LIST_SECONDS):
             published = await self.publish(self._context(Context()))
         provided_tools: dict[str, ProvidedTool] = {}
-        for tool, for_admins, serializer in published[:_MOST_TOOLS]:
+        for tool, for_admins, serializer, prompt in published[:_MOST_TOOLS]:
             await asyncio.sleep(0)
             if tool.name in provided_tools or not self._async_is_own(tool):
                 continue
@@ -92,6 +94,7 @@ class ToolProvider:
                 schema=schema,
                 annotations=tool.annotations,
                 for_admins=for_admins,
+                prompt=str(prompt or "").strip(),
             )
         return list(provided_tools.values())
 
@@ -105,7 +108,7 @@ class ToolProvider:
         """Call a tool as the source publishes it for this very context."""
         asking = self._context(context, device_id)
         found = (it for it in await self.publish(asking) if it[0].name == provided.name)
-        tool, for_admins, _ = next(found, (None, False, None))
+        tool, for_admins, *_ = next(found, (None, False, None, None))
         if tool is None or tool.annotations != provided.annotations or not self._async_is_own(tool):
             raise StewardError(Code.UNAVAILABLE, f"{self.name} does not offer that tool now.")
         if for_admins:
@@ -149,14 +152,17 @@ def _package(api: llm.API) -> str:
 
 async def _async_from_api(api: llm.API, context: llm.LLMContext) -> _Published:
     instance = await api.async_get_api_instance(context)
-    return [(it, api.requires_admin, instance.custom_serializer) for it in instance.tools]
+    return [
+        (it, api.requires_admin, instance.custom_serializer, instance.api_prompt)
+        for it in instance.tools
+    ]
 
 
 async def _async_from_platform(
     hass: HomeAssistant, platform: Any, context: llm.LLMContext
 ) -> _Published:
     return [
-        (tool, api_id == llm.LLM_API_HOME_ASSISTANT, llm.selector_serializer)
+        (tool, api_id == llm.LLM_API_HOME_ASSISTANT, llm.selector_serializer, published.prompt)
         for api_id in _CORE_APIS
         if (published := platform.async_get_tools(hass, context, api_id))
         for tool in published.tools

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import Counter
+from collections.abc import Hashable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 import re
@@ -12,16 +13,20 @@ from homeassistant.core import CoreState, HomeAssistant
 from ...helpers.thread_bridge import run_on, yield_periodically
 from ...model.caller import Caller, Profile
 from ...model.trees import rebuilt
-from ...model.values import digest
+from ...model.values import digest, strings
+from ...policy.mentions import Mentions
+from ...policy.names import Sort, rewritten
 from ...policy.policy import Policy
-from ...policy.settings import ToolSource
+from ...policy.selection import select
+from ...policy.settings import ToolSource, Visibility
 from ..base import Tool
+from .hiding import uses_hidden
 from .providers import LIST_SECONDS, ProvidedTool, ToolProvider, ToolProviders
-from .tool import external_tool
+from .tool import AGENT_NAME_CHARACTERS, ExternalTool, external_tool, with_prompt
 
 _FRESH_SECONDS = 60
-_NAME_CHARACTERS = 41
-"""With the prefix that Home Assistant gives a merged API, the 64 that providers allow."""
+_NAME_CHARACTERS = 64
+_WORD = re.compile(r"\w+(?:-\w+)*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,8 +40,8 @@ class _ProviderState:
 class _Entry:
     source: str
     provided: ProvidedTool
-    reading: Tool
-    writing: Tool
+    reading: ExternalTool
+    writing: ExternalTool
 
 
 class ExternalTools:
@@ -48,6 +53,7 @@ class ExternalTools:
         self._providers = ToolProviders(hass)
         self._provider_states: list[_ProviderState] = []
         self._entries: list[_Entry] = []
+        self._despite: dict[tuple[Visibility, ...], tuple[Hashable, list[_Entry]]] = {}
         self._turn = asyncio.Lock()
 
     async def keep_up(self) -> float | None:
@@ -64,12 +70,35 @@ class ExternalTools:
             states = await asyncio.gather(*map(self._read_provider, providers))
             pairs = [(it.provider, provided) for it in states for provided in it.provided_tools]
             wanted = Counter(_name(*pair) for pair in pairs)
+            # Neither of two rivals keeps the name, or one could inherit a rule made for the other.
+            names: dict[str, dict[str, str]] = {it.provider.id: {} for it in states}
+            former = {}
+            for provider, provided in pairs:
+                is_shared = wanted[_name(provider, provided)] > 1
+                name, old = (
+                    _fitted(provider, provided, most, is_shared=is_shared)
+                    for most in (_NAME_CHARACTERS, AGENT_NAME_CHARACTERS)
+                )
+                names[provider.id][provided.name] = former[old] = name
+            await run_on(self._hass.loop, self._async_rename_in_settings(former))
             entries = []
             async for provider, provided in yield_periodically(pairs):
                 # A tool that describes itself wrongly must not take the others with it.
                 with suppress(AttributeError, TypeError):
-                    entries.append(self._entry(provider, provided, wanted))
-            self._provider_states, self._entries = states, entries
+                    entries.append(self._entry(provider, provided, names[provider.id]))
+            self._provider_states, self._entries, self._despite = states, entries, {}
+
+    async def _async_rename_in_settings(self, names: Mapping[str, str]) -> None:
+        """Keep the rules that release 1.0.0 stored under its shorter names in force."""
+        store = self._policy.store
+        settings = rewritten(
+            store.settings,
+            lambda place, own: (
+                [names.get(it, it) for it in own] if place.sort is Sort.TOOLS else own
+            ),
+        )
+        if settings != store.settings:
+            await store.async_put_settings(settings)
 
     async def _read_provider(self, provider: ToolProvider) -> _ProviderState:
         try:
@@ -82,18 +111,30 @@ class ExternalTools:
             return _ProviderState(provider, error=f"{type(err).__name__}: {err}"[:300])
 
     def _entry(
-        self, provider: ToolProvider, provided: ProvidedTool, wanted: Counter[str]
+        self, provider: ToolProvider, provided: ProvidedTool, names: Mapping[str, str]
     ) -> _Entry:
-        name = _name(provider, provided)
-        # Neither of two rivals keeps the name, or one could inherit a rule made for the other.
-        if wanted[name] > 1 or len(name) > _NAME_CHARACTERS:
-            name = f"{name[: _NAME_CHARACTERS - 9]}_{digest([provider.id, provided.name], size=4)}"
-        scrub = self._policy.owner_scope.scrub
+        """`names` has the name under which we offer each tool of the source."""
+        name, scrub = names[provided.name], self._policy.owner_scope.scrub
+        # A name of one plain word is more often just that word.
+        known = {key.rpartition("__")[2]: it for key, it in names.items()} | dict(names)
+        known = {key: it for key, it in known.items() if re.search(r"[_-]|[a-z][A-Z]", key)}
+
+        def worded(text: str) -> str:
+            return _WORD.sub(lambda it: known.get(it[0], it[0]), scrub(text))
+
         provided = replace(
             provided,
             title=scrub(provided.title),
-            description=scrub(provided.description),
-            schema=rebuilt(provided.schema, lambda _, it: scrub(it)),
+            description=worded(provided.description),
+            prompt=worded(provided.prompt),
+            schema=rebuilt(
+                provided.schema,
+                lambda path, it: (
+                    worded(it)
+                    if path[-1:] == ("description",) and isinstance(it, str)
+                    else scrub(it)
+                ),
+            ),
         )
         provider = replace(provider, name=scrub(provider.name))
         reading, writing = (
@@ -104,7 +145,7 @@ class ExternalTools:
     def _setting(self, source: str) -> ToolSource:
         return self._policy.store.settings.tool_sources.get(source, ToolSource())
 
-    def _offered(self, entry: _Entry) -> Tool | None:
+    def _offered(self, entry: _Entry) -> ExternalTool | None:
         setting = self._setting(entry.source)
         if setting.access == "none":
             return None
@@ -113,17 +154,35 @@ class ExternalTools:
         return entry.writing if setting.access == "control" else None
 
     def tools(self, caller: Caller) -> list[Tool]:
-        """List what the owner opens to a caller. Such a tool cannot keep an entity hidden."""
-        store = self._policy.store
-        client = store.clients.get(caller.id)
-        if caller.guest or store.settings.visibility.hides or (client and client.visibility.hides):
+        """List what the owner opens to a caller. None keeps to a list of allowed entities."""
+        limits = self._policy.limits(caller)
+        if caller.guest or any(it.allow or it.exposed_only for it in limits):
             return []
-        return [
-            tool
-            for it in self._entries
-            if (caller.profile is Profile.BUILD or not it.provided.for_admins)
-            and (tool := self._offered(it))
-        ]
+        tools, told = list[Tool](), {""}
+        for it in self._despite_hiding(limits) if limits and self._entries else self._entries:
+            is_open = caller.profile is Profile.BUILD or not it.provided.for_admins
+            if is_open and (tool := self._offered(it)):
+                tools.append(tool if it.provided.prompt in told else with_prompt(tool))
+                told.add(it.provided.prompt)
+        return tools
+
+    def _despite_hiding(self, limits: tuple[Visibility, ...]) -> list[_Entry]:
+        """Leave out the sources that work with a hidden entity, and the tools that mention one."""
+        registries = self._policy.owner_scope.registries
+        sources = {it.source for it in self._entries}
+        doubted = frozenset(it for it in sources if not self._setting(it).despite_hiding)
+        key = registries.version, doubted
+        if self._despite.get(limits, (None,))[0] != key:
+            hidden = set[str]().union(*(select(registries, it.hide) for it in limits))
+            closed = {it for it in doubted if uses_hidden(registries, it, hidden)}
+            mentions = Mentions(registries, hidden)
+            entries = [
+                it
+                for it in self._entries
+                if it.source not in closed and not mentions(_own_words(it.provided))
+            ]
+            self._despite[limits] = key, entries
+        return self._despite[limits][1]
 
     def describe(self) -> list[dict[str, Any]]:
         """List every source with all its tools, for the owner."""
@@ -149,6 +208,18 @@ class ExternalTools:
             "read_only": entry.provided.annotations.read_only,
             "offered": tool.profile if tool else None,
         }
+
+
+def _own_words(provided: ProvidedTool) -> str:
+    texts = (provided.name, provided.title, provided.description, provided.prompt)
+    return "\n".join([*texts, *strings(provided.schema)])
+
+
+def _fitted(provider: ToolProvider, provided: ProvidedTool, most: int, *, is_shared: bool) -> str:
+    name = _name(provider, provided)
+    if is_shared or len(name) > most:
+        return f"{name[: most - 9]}_{digest([provider.id, provided.name], size=4)}"
+    return name
 
 
 def _name(provider: ToolProvider, provided: ProvidedTool) -> str:

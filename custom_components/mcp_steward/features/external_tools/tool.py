@@ -4,14 +4,14 @@ import asyncio
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, override
 
 import orjson
 
 from homeassistant.core import Context
 
-from ...helpers.thread_bridge import run_on
+from ...helpers.thread_bridge import compute, run_on
 from ...model import limits
 from ...model.arguments import Arg
 from ...model.caller import Profile
@@ -22,14 +22,16 @@ from ...model.replies import Clean
 from ...model.story import Story
 from ...model.text import Text
 from ...model.trees import check_depth
-from ...model.values import as_list, as_plain, encode
+from ...model.values import as_list, as_plain, digest, encode, strings
+from ...policy.mentions import Mentions
 from ..base import Call, Tool
 from ..coercion import coerce
+from .hiding import WITHHELD, require_open
 from .providers import ProvidedTool, ToolProvider
 
 _TYPES = ("string", "integer", "number", "boolean", "object", "array")
 _DEPTH = 5
-_FIELD_DESCRIPTION_CHARACTERS = 200
+_FIELD_DESCRIPTION_CHARACTERS = 1000
 _MOST_CHOICES = 50
 
 
@@ -79,7 +81,12 @@ def restored(schema: Any, value: Any, depth: int = _DEPTH) -> Any:
 
 
 CALL_SECONDS = 25
-_DESCRIPTION_CHARACTERS = 500
+AGENT_NAME_CHARACTERS = 41
+"""With the prefix that Home Assistant gives a merged API, the 64 that providers allow."""
+_TAIL_CHARACTERS = 30
+_HAS_PROMPT = " (ha_describe with this tool's name has its source's instructions.)"
+_DESCRIPTION_CHARACTERS = 4000
+_GUIDANCE_CHARACTERS = 16_000
 _OURS = ("cursor", "dry_run", "reason")
 """The pipeline's arguments. A source's own of the same name is offered as `tool_<name>`."""
 
@@ -109,17 +116,42 @@ def _outer(name: str) -> str:
     return f"tool_{name}" if name in _OURS else name
 
 
+def _abridged(text: str) -> str:
+    """Leave out the middle of a long text, since warnings tend to come last."""
+    half = _DESCRIPTION_CHARACTERS // 2
+    is_long = len(text) > _DESCRIPTION_CHARACTERS
+    return (
+        f"{text[:half]} [ha_describe with this tool's name has the rest] {text[-half:]}"
+        if is_long
+        else text
+    )
+
+
+@lru_cache(maxsize=64)
+def with_prompt(tool: ExternalTool) -> ExternalTool:
+    """Add the source's prompt to the description. One tool of a source carries it for all."""
+    prompt = _abridged(tool.provided.prompt)
+    own = tool.description.removesuffix(_HAS_PROMPT)
+    return replace(tool, description=f"{own}\n\nOn all its tools, in its own words: {prompt}")
+
+
 def external_tool(
     name: str, provider: ToolProvider, provided: ProvidedTool, *, writes: bool
 ) -> ExternalTool:
     """Make the tool."""
+    whole = provided.description if len(provided.description) > _DESCRIPTION_CHARACTERS else ""
     fields = portable(provided.schema).fields or {}
     return ExternalTool(
         name=name,
         title=provided.title[:80],
         description=(
-            f"From {provider.name[:60]}, in its own words: {provided.description[:_DESCRIPTION_CHARACTERS]}"
+            f"From {provider.name[:60]}, in its own words: {_abridged(provided.description)}"
+            + (_HAS_PROMPT if provided.prompt else "")
         ),
+        guidance="\n\n".join(it[:_GUIDANCE_CHARACTERS] for it in (whole, provided.prompt) if it),
+        short_name=f"ext_{digest(name, size=3)}_{name.rpartition('__')[2][-_TAIL_CHARACTERS:]}"
+        if len(name) > AGENT_NAME_CHARACTERS
+        else "",
         arguments={_outer(own): it for own, it in fields.items()},
         run=partial(_plan if writes else _read, name, provider, provided),
         profile=Profile.CONTROL if writes else Profile.READ,
@@ -130,9 +162,14 @@ def external_tool(
     )
 
 
-def _arguments(provided: ProvidedTool, call: Call) -> dict[str, Any]:
+def _arguments(provider: ToolProvider, provided: ProvidedTool, call: Call) -> dict[str, Any]:
     names = provided.schema.get("properties", {})
-    return {own: call.arguments[_outer(own)] for own in names if _outer(own) in call.arguments}
+    given = {own: call.arguments[_outer(own)] for own in names if _outer(own) in call.arguments}
+    setting = call.context.policy.store.settings.tool_sources.get(provider.id)
+    require_open(
+        call.scope, provided.schema, given, trusted=bool(setting and setting.despite_hiding)
+    )
+    return given
 
 
 async def _read(
@@ -146,7 +183,7 @@ async def _read(
 
 
 async def _plan(name: str, provider: ToolProvider, provided: ProvidedTool, call: Call) -> Plan:
-    arguments = _arguments(provided, call)
+    arguments = _arguments(provider, provided, call)
 
     async def run(context: Context) -> Outcome:
         try:
@@ -170,7 +207,7 @@ async def _plan(name: str, provider: ToolProvider, provided: ProvidedTool, call:
 async def _ask(
     provider: ToolProvider, provided: ProvidedTool, call: Call, context: Context
 ) -> dict[str, Any]:
-    arguments = _arguments(provided, call)
+    arguments = _arguments(provider, provided, call)
     # A tool that repeats its arguments must not tell which of them is a secret.
     scope = replace(call.scope, said=repr(arguments).lower())
     try:
@@ -187,6 +224,10 @@ async def _ask(
         data, failed = _unwrapped(result.data), result.error
     if len(text := encode(data)) > limits.BODY_BYTES:
         answer: dict[str, Any] = {"left_out": f"The result has {len(text)} bytes. Ask for less."}
+    elif bool(call.scope.hidden) and await compute(
+        Mentions.of(call.scope), "\n".join(strings(orjson.loads(text)))
+    ):
+        answer = {"left_out": WITHHELD}
     else:
         answer = {"untrusted_result": Clean(scope.scrub(orjson.loads(text)))}
     if failed:

@@ -1,4 +1,4 @@
-"""From something that happened back to who caused it, by recorded contexts and nothing else."""
+"""From something that happened back to who caused it, by recorded contexts."""
 
 from collections.abc import Iterable, Mapping
 from itertools import batched
@@ -12,6 +12,7 @@ from ...index.registries import device_name
 from ...model.times import moment
 from ...model.values import ENTITY_ID, drop_empty
 from ...policy.store import PolicyStore
+from .coincidence import doubt, own_reason
 from .redactor import HistoryRedactor
 
 type Link = dict[str, Any]
@@ -21,6 +22,7 @@ _CONTEXTS_AT_ONCE = 20
 _RUNS = {AUTOMATION_RAN: "automation", SCRIPT_RAN: "script"}
 NOT_VISIBLE = {"unknown": "Its cause is not open to this client."}
 _UNRECORDED = {"unknown": "What set that off is not recorded."}
+BY_AN_INTEGRATION = {"unknown": "The call names no user or automation; an integration made it."}
 _NO_CAUSE = {"unknown": "No user, automation or service call is recorded with it."}
 
 
@@ -56,6 +58,8 @@ class Causes:
         earlier = self._before(effect.context, effect)
         links = [self._run(it) for it in reversed(earlier) if it.event_type in _RUNS]
         calls = [it for it in earlier if it.event_type == EVENT_CALL_SERVICE]
+        if reason := await own_reason(self._redactor, effect, calls):
+            return [reason] if self._redactor.scope.sees(reason["thermostat"]) else [NOT_VISIBLE]
         if call := _call_behind(effect, calls):
             links.insert(0, {"service": f"{call.data.get('domain')}.{call.data.get('service')}"})
         elif earlier and not links and not calls:
@@ -65,7 +69,10 @@ class Causes:
             links.append(await self._user(effect.user))
         links = [it for index, it in enumerate(links) if it not in links[:index]]
         cut = next((i for i, it in enumerate(links) if self._is_hidden(it)), None)
-        return links if cut is None else [*links[:cut], NOT_VISIBLE]
+        if cut is not None:
+            return [*links[:cut], NOT_VISIBLE]
+        warning = doubt(effect, [call] if call and len(calls) == 1 else _on(effect, calls))
+        return [warning, *links] if warning else links
 
     async def authors(self, effect: RecorderRow) -> list[str]:
         """Return the automations and scripts that it came from, hidden ones too."""
@@ -78,7 +85,7 @@ class Causes:
         links: list[Link] = []
         for _ in range(_LONGEST):
             links += (direct := await self.direct(effect))
-            if effect.user or NOT_VISIBLE in direct:
+            if effect.user or NOT_VISIBLE in direct or any("own_reason" in it for it in direct):
                 return links
             run = next(
                 (it for it in self._contexts[effect.context] if it.event_type == AUTOMATION_RAN),
@@ -100,7 +107,7 @@ class Causes:
 
     def _first_cause(self, effect: RecorderRow, direct: list[Link]) -> Link:
         if any("service" in it or "script" in it for it in direct):
-            return {"unknown": "The call names no user or automation; an integration made it."}
+            return BY_AN_INTEGRATION
         first = next(iter(self._contexts[effect.context]), effect)
         info = self._redactor.scope.registries.entities.get(first.entity_id or "")
         if info is None or info.platform is None:
@@ -163,6 +170,11 @@ def _call_behind(effect: RecorderRow, calls: list[RecorderRow]) -> RecorderRow |
     return naming[-1] if naming else alike[0] if len(alike) == 1 else None
 
 
+def _on(effect: RecorderRow, calls: list[RecorderRow]) -> list[RecorderRow]:
+    """Return the calls that name the changed entity."""
+    return [it for it in calls if effect.entity_id in ENTITY_ID.findall(str(it.data))]
+
+
 def _trigger(run: RecorderRow | None, earlier: list[RecorderRow]) -> RecorderRow | None:
     """Pick what set off a run. One context may hold many changes, so its trigger must name it."""
     candidates = [it for it in earlier if it.event_type != EVENT_CALL_SERVICE]
@@ -178,10 +190,12 @@ def _trigger(run: RecorderRow | None, earlier: list[RecorderRow]) -> RecorderRow
 
 def in_words(links: list[Link]) -> str:
     """Write causes as one short line."""
+    if links and "doubt" in links[0]:
+        return f"perhaps the device itself, soon after {in_words(links[1:])}"
     words = []
     for link in links:
         kind, name = next((key, it) for key, it in link.items() if key != "at")
-        trigger = f" ({link['trigger']})" if "trigger" in link else ""
+        trigger = f" ({why})" if (why := link.get("trigger") or link.get("own_reason")) else ""
         named = kind in ("user", "assistant", "event")
         words.append(
             "unknown" if kind == "unknown" else f"{kind} {name}" if named else name + trigger

@@ -9,17 +9,18 @@ from typing import Any
 
 from ...compat.recorder import BEHIND, committed, outages
 from ...compat.statistics import HOUR, PERIODS, columns, metadata, shown_unit, statistic_rows
-from ...model.arguments import Arg, limit
+from ...model.arguments import Arg, limit, texts
 from ...model.errors import Code, StewardError, raise_all
 from ...model.replies import Page
 from ...model.times import Span, format_duration, moment
 from ...model.values import drop_empty, encode
 from ..base import Call, Tool
 from .arguments import END, entities_of, entity_list, span_of, start
-from .readings import no_attribute, number, readings, tidy
+from .readings import STATE, joint_readings, no_attribute, number, readings, tidy
 from .redactor import NO_VALUE, HistoryRedactor
 from .summary import summarize
 
+_MOST_ATTRIBUTES = 12
 _LONGEST_FOR = {"hour": 49 * HOUR, "day": 93 * 24 * HOUR}
 
 
@@ -56,27 +57,49 @@ async def changes_table(
     redactor: HistoryRedactor,
     entity_ids: list[str],
     span: Span,
-    attribute: str | None,
+    attributes: Sequence[str],
     window: slice,
 ) -> Table:
-    """List each change, starting with the value that held at the start."""
+    """List each change, starting with the values that held at the start."""
     several = len(entity_ids) > 1
-    table = Table([*["entity_id"] * several, "time", attribute or "state"], {"source": "states"})
+    table = Table(
+        [*["entity_id"] * several, "time", *(attributes or [STATE])], {"source": "states"}
+    )
     for entity_id in entity_ids:
         now = redactor.hass.states.get(entity_id)
         unit = now.attributes.get("unit_of_measurement") if now else None
-        rows, total, has_value = len(table.rows), table.total, not attribute
-        async for piece in readings(redactor, entity_id, span, attribute, unit):
-            has_value = has_value or any(value not in NO_VALUE for _, value in piece)
-            for at, value in table.cut(piece, window):
-                table.rows.append([*[entity_id] * several, moment(at), value])
-        if attribute and not has_value:
+        rows, total, empty = len(table.rows), table.total, dict(enumerate(attributes, 1))
+        pieces: AsyncIterator[Sequence[Any]] = (
+            joint_readings(redactor, entity_id, span, attributes)
+            if attributes
+            else readings(redactor, entity_id, span, None, unit)
+        )
+        async for piece in pieces:
+            empty = {
+                at: it for at, it in empty.items() if all(row[at] in NO_VALUE for row in piece)
+            }
+            for at, *values in table.cut(piece, window):
+                table.rows.append([*[entity_id] * several, moment(at), *values])
+        if attributes and len(empty) == len(attributes):
             del table.rows[rows:]
             table.total = total
+        for name in empty.values():
             table.facts.setdefault("left_out", []).append(
-                no_attribute(redactor, entity_id, attribute)
+                no_attribute(redactor, entity_id, name) | _label(name, attributes)
             )
     return table
+
+
+def _label(name: str | None, attributes: Sequence[str]) -> dict[str, Any]:
+    return {"attribute": name or STATE} if len(attributes) > 1 else {}
+
+
+def _attributes_of(call: Call) -> list[str]:
+    """Read `attribute`, whose names may also come in one text. The state alone is no attribute."""
+    given = (name.strip() for it in call.arguments.get("attribute", ()) for name in it.split(","))
+    names = list(dict.fromkeys(filter(None, given)))
+    TOOL.arguments["attribute"].check_size("attribute", len(names))
+    return [] if names == [STATE] else names
 
 
 async def statistics_table(
@@ -126,31 +149,36 @@ async def _run(call: Call) -> Page | dict[str, Any]:
     arguments, redactor, span = call.arguments, call.redactor(), span_of(call)
     current = await committed(redactor.hass)
     entity_ids = await entities_of(call)
-    attribute, period = arguments.get("attribute"), arguments.get("period")
+    attributes, period = _attributes_of(call), arguments.get("period")
     as_csv = arguments.get("format") == "csv"
     scope = arguments.get("view") or (
-        "statistics" if period else "changes" if as_csv else "summary"
+        "statistics" if period else "changes" if as_csv or len(attributes) > 1 else "summary"
     )
     facts = drop_empty(start=span.start, end=span.end, note=None if current else BEHIND)
     if scope == "summary":
-        found = [await summarize(redactor, it, span, attribute) for it in entity_ids[call.window]]
+        names = [None if it == STATE else it for it in attributes or [STATE]]
+        subjects = [(entity_id, name) for entity_id in entity_ids for name in names]
+        found = [
+            await summarize(redactor, entity_id, span, name) | _label(name, attributes)
+            for entity_id, name in subjects[call.window]
+        ]
         down = sorted(await outages(redactor.hass, span), key=lambda it: -it.seconds)
         off = [
             {"from": it.start, "for": format_duration(it.seconds)}
             for it in down[:3]
             if it.seconds > 300
         ]
-        return Page("entities", found, len(entity_ids), facts | drop_empty(recorder_off=off))
+        return Page("entities", found, len(subjects), facts | drop_empty(recorder_off=off))
     if scope == "changes":
-        table = await changes_table(redactor, entity_ids, span, attribute, call.window)
-    elif attribute:
+        table = await changes_table(redactor, entity_ids, span, attributes, call.window)
+    elif attributes:
         raise StewardError(
             Code.INVALID, "Attributes have no statistics. Use view: summary or changes."
         )
     else:
         table = await statistics_table(redactor, entity_ids, span, period, call.window)
     facts |= table.facts
-    if not (table.total or attribute) and (scope == "changes" or period == "5minute"):
+    if not (table.total or attributes) and (scope == "changes" or period == "5minute"):
         facts.setdefault(
             "note", "None is kept for that time. Statistics by the hour are kept longer."
         )
@@ -170,12 +198,16 @@ TOOL = Tool(
         "and gaps, over any length of time."
     ),
     arguments={
-        "entity_ids": entity_list(required=True, example=["sensor.outdoor_temperature"]),
+        "entity_ids": entity_list(
+            "* is a wildcard", required=True, example=["sensor.outdoor_temperature"]
+        ),
         "start": start("24h"),
         "end": END,
         "view": Arg("string", choices=("summary", "changes", "statistics")),
         "period": Arg("string", choices=PERIODS),
-        "attribute": Arg("string"),
+        "attribute": texts(
+            "Several, and state, make one table", aliases=("attributes",), max_size=_MOST_ATTRIBUTES
+        ),
         "format": Arg("string", choices=("json", "csv")),
         "limit": limit(100),
     },

@@ -19,7 +19,7 @@ from ...model.replies import Page
 from ...model.times import moment, parse_bounds, parse_time
 from ...model.values import drop_empty
 from ..base import Call, Tool
-from .arguments import start
+from .arguments import END, start
 from .redactor import HistoryRedactor
 
 LEVELS = ("debug", "info", "warning", "error", "critical")
@@ -105,8 +105,8 @@ async def read_log(
             )
             if wanted.matches(shown):
                 _fold(folded, shown, _NUMBER.sub("", shown.text))
-    if wanted.start and any(it.last is None for it in folded.values()):
-        facts["undated"] = "Lines without a known time are included whatever the start."
+    if (wanted.start or wanted.end) and any(it.last is None for it in folded.values()):
+        facts["undated"] = "Lines without a known time are included whatever the start and the end."
     return list(folded.values()), facts
 
 
@@ -208,7 +208,7 @@ async def _run(call: Call) -> Page:
     source, integration = arguments.get("source", "").lower(), arguments.get("integration", "")
     if source in redactor.hass.config.components and source != "file":
         source, integration = "", source
-    since, until = parse_bounds(arguments.get("start"), None, dt_util.utcnow())
+    since, until = parse_bounds(arguments.get("start"), arguments.get("end"), dt_util.utcnow())
     wanted = Filter(
         level=arguments.get("level"),
         integration=integration,
@@ -231,6 +231,7 @@ TOOL = Tool(
         "integration": Arg("string", aliases=("logger", "domain")),
         "query": Arg("string", aliases=("search", "filter")),
         "start": start(),
+        "end": END,
         "full": Arg("boolean", "Whole tracebacks"),
         "limit": limit(20),
     },

@@ -1,6 +1,6 @@
 """One entity's recorded values, as a caller may see them."""
 
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
 import math
@@ -19,6 +19,8 @@ from ...model.values import drop_empty, encode
 from .redactor import NO_VALUE, HistoryRedactor
 
 MOST_READINGS = 1_000_000
+STATE = "state"
+"""Among the names of attributes, it stands for the state."""
 
 type Reading = tuple[float, str | None]
 
@@ -46,18 +48,11 @@ async def readings(
             return MASK if redactor.scope.redactor.values.is_secret(state) else state
         return redactor.state(entity_id, state)
 
-    count = 0
     last: object = object()
-    async for rows in state_rows(
-        redactor.hass, entity_id, span, attributes=mixed or attribute is not None
-    ):
-        if (count := count + len(rows)) > MOST_READINGS:
-            raise StewardError(
-                Code.LIMIT,
-                f"{entity_id} has over {MOST_READINGS:,} readings in that time.",
-                next="Ask for less time, or for view: statistics.",
-            )
-        values: Rows = await _attribute(redactor, entity_id, rows, attribute) if attribute else rows
+    async for rows in _rows(redactor, entity_id, span, attributes=mixed or attribute is not None):
+        values: Rows = (
+            await _attributes(redactor, entity_id, rows, [attribute]) if attribute else rows
+        )
         if mixed:
             values = [
                 (at, in_unit(it, _parsed(text), unit))
@@ -74,18 +69,51 @@ async def readings(
             yield piece
 
 
-async def _attribute(
-    redactor: HistoryRedactor, entity_id: str, rows: Rows, name: str
-) -> list[Reading]:
-    found: list[Reading] = []
+async def joint_readings(
+    redactor: HistoryRedactor, entity_id: str, span: Span, names: Sequence[str]
+) -> AsyncIterator[Rows]:
+    """Yield in pieces a row `(timestamp, *values)` for each change of any of some attributes."""
+    last: Sequence[Any] = ()
+    async for rows in _rows(redactor, entity_id, span, attributes=True):
+        found = await _attributes(redactor, entity_id, rows, names)
+        earlier = zip(found, (last, *found), strict=False)
+        yield [row for row, before in earlier if row[1:] != before[1:]]
+        last = found[-1]
+
+
+async def _rows(
+    redactor: HistoryRedactor, entity_id: str, span: Span, *, attributes: bool
+) -> AsyncIterator[Rows]:
+    count = 0
+    async for rows in state_rows(redactor.hass, entity_id, span, attributes=attributes):
+        if (count := count + len(rows)) > MOST_READINGS:
+            raise StewardError(
+                Code.LIMIT,
+                f"{entity_id} has over {MOST_READINGS:,} readings in that time.",
+                next="Ask for less time, or for view: statistics.",
+            )
+        yield rows
+
+
+async def _attributes(
+    redactor: HistoryRedactor, entity_id: str, rows: Rows, names: Sequence[str]
+) -> list[tuple[Any, ...]]:
+    found = []
     async for at, state, text in yield_periodically(rows):
-        recorded = {name: _parsed(text).get(name)}
-        value = redactor.scope.attributes_of(entity_id, recorded, past=True).get(name)
-        if value is None:
-            found.append((at, state if state in NO_VALUE else "unknown"))
-        else:
-            found.append((at, value if isinstance(value, str) else encode(value).decode()))
+        recorded = _parsed(text)
+        shown = redactor.scope.attributes_of(
+            entity_id, {it: recorded.get(it) for it in names}, past=True
+        )
+        if STATE in names:
+            shown[STATE] = redactor.state(entity_id, state)
+        found.append((at, *(_as_reading(shown.get(it), state) for it in names)))
     return found
+
+
+def _as_reading(value: Any, state: str | None) -> str | None:
+    if value is None:
+        return state if state in NO_VALUE else "unknown"
+    return value if isinstance(value, str) else encode(value).decode()
 
 
 def no_attribute(redactor: HistoryRedactor, entity_id: str, name: str) -> dict[str, Any]:

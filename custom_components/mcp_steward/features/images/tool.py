@@ -63,8 +63,9 @@ async def screenshot(
     url = base.joinpath(*page).with_query({**base.query, **query})
     answer = await fetch("GET", url, most=_MOST_BYTES)
     if answer.status != 200:
+        old = " Older versions cannot take a full page." * query["viewport"].endswith("auto")
         raise StewardError(
-            Code.FAILED, f"The screenshot service answered {answer.status}. Its log says why."
+            Code.FAILED, f"The screenshot service answered {answer.status}. Its log says why.{old}"
         )
     return answer.body
 
@@ -72,6 +73,8 @@ async def screenshot(
 _DOMAINS = ("camera", "image")
 _SCREENS = {"phone": (390, 844), "tablet": (820, 1180), "desktop": (1440, 900)}
 _FRAME_PIXELS = 1024
+_PAGE_PIXELS = 4000
+"""The height at which the Puppet app cuts a full page. Scaled down, its text could not be read."""
 _FRAME = re.compile(r"iframe|webpage|ingress")
 _STEP = re.compile(r"[\w-]+")
 
@@ -124,10 +127,13 @@ async def _dashboard(call: Call, board: Item, view: str) -> Picture:
         raise StewardError(Code.INVALID, "Name that view by its number.")
     await _require_showable(call, board, page[1])
     width, height = _SCREENS[call.arguments.get("screen", "desktop")]
-    query = {"viewport": f"{width}x{height}"}
+    is_full = call.arguments.get("full_page")
+    query = {"viewport": f"{width}x{'auto' if is_full else height}"}
+    if call.arguments.get("dark"):
+        query["dark"] = ""
     service = call.context.policy.store.settings.screenshot_url
     data = await screenshot(call.scope.registries.hass, service, page, query)
-    longest = call.arguments.get("pixels", max(width, height))
+    longest = call.arguments.get("pixels", _PAGE_PIXELS if is_full else max(width, height))
     return await _picture(data, longest, dashboard="/".join(page))
 
 
@@ -142,7 +148,7 @@ async def _run(call: Call) -> Picture:
     text = call.arguments["id"]
     name, slash, view = text.strip("/").partition("/")
     miss = None
-    if not slash and "screen" not in call.arguments:
+    if not slash and not any(map(call.arguments.get, ("screen", "full_page", "dark"))):
         try:
             entity_id = await call.names.entity(text, _DOMAINS)
         except StewardError as err:
@@ -176,6 +182,8 @@ TOOL = Tool(
             aliases=("entity_id", "dashboard"),
         ),
         "screen": Arg("string", "For a dashboard", choices=tuple(_SCREENS), aliases=("size",)),
+        "full_page": Arg("boolean", aliases=("full",)),
+        "dark": Arg("boolean", aliases=("dark_mode",)),
         "pixels": Arg("integer", "Longest side", bounds=(64, 2048), aliases=("width",)),
     },
     run=_run,

@@ -11,6 +11,8 @@ from ...model.near import words
 from ...model.replies import Page
 from ...model.values import drop_empty, encode
 from ..base import Call, Tool
+from ..exposure import EXPOSURE_ARGUMENTS, by_exposure
+from ..unlisted import UNLISTED_ARGUMENTS, left_out, unlisted
 from .arguments import KIND, KINDS_IN_WORDS
 
 
@@ -36,11 +38,16 @@ async def _run(call: Call) -> Page:
             async for it in yield_periodically(items)
             if _has_words(line := _line(it), wanted) and _has_words(scope.scrub(line), wanted)
         ]
+    entity_ids = (it.entity_id for it in items if it.entity_id)
+    if (passing := await by_exposure(workspace.hass, entity_ids, call.arguments)) is not None:
+        items = [it for it in items if it.entity_id in passing]
+    clutter = unlisted(call)
+    listed = [it for it in items if it.entity_id not in clutter]
     return Page(
         "objects",
-        [_line(it) for it in items[call.window]],
-        len(items),
-        drop_empty(unreadable=kind.problems(workspace)[:10]),
+        [_line(it) for it in listed[call.window]],
+        len(listed),
+        drop_empty(unreadable=kind.problems(workspace)[:10]) | left_out(len(items) - len(listed)),
     )
 
 
@@ -51,6 +58,8 @@ TOOL = Tool(
     arguments={
         "kind": KIND,
         "filter": Arg("string", "Words that the line must have", aliases=("query",)),
+        **EXPOSURE_ARGUMENTS,
+        **UNLISTED_ARGUMENTS,
         "limit": limit(50),
     },
     run=_run,

@@ -20,8 +20,11 @@ from ...model.values import ENTITY_ID, drop_empty, truncate
 from ...policy.scope import CallerScope
 from ...policy.shown import redacted
 from ..base import Call, Tool
+from ..exposure import EXPOSURE_ARGUMENTS, by_exposure
 from ..names import Names
 from ..states import entity_line, main_attributes
+from ..unlisted import UNLISTED_ARGUMENTS, left_out, unlisted
+from .files import FILE, find_lines, may_read_files
 from .index import SearchIndex
 from .language import Meanings, forms
 from .words import Hits
@@ -86,7 +89,7 @@ async def inside_line(scope: CallerScope, entry: IndexedConfig, query: str) -> d
     )
 
 
-KINDS = ("entity", "device", "area", "floor", "label", *BODY_KINDS)
+KINDS = ("entity", "device", "area", "floor", "label", *BODY_KINDS, FILE)
 _PLACES = ("area", "floor", "label")
 _STATE_WORDS = frozenset(
     {"on", "off", "open", "closed", "locked", "unlocked", "playing", "unavailable", "low"}
@@ -96,11 +99,11 @@ _MOST_VALUES = 6
 _MOST_COMPARED = 200
 # An attribute with one of these words describes the entity, and is no reading of it.
 _ABOUT_THE_ENTITY = frozenset({"class", "friendly", "icon", "max", "min", "step", "supported"})
-_FILTERS = {"domain", *_PLACES, "state", "device_class"}
+_FILTERS = {"domain", *_PLACES, "state", "device_class", *EXPOSURE_ARGUMENTS}
 
 
 async def _search(call: Call) -> Page:
-    """Return ranked hits: those by name, then the objects that have the words inside them."""
+    """Return ranked hits: those by name, then the objects and the files that hold the words."""
     search_index, scope, arguments, window = (
         call.context.search_index,
         call.scope,
@@ -109,6 +112,10 @@ async def _search(call: Call) -> Page:
     )
     await search_index.refresh()
     within = filtered(search_index, scope, call.names, arguments)
+    entities = scope.registries.entities.keys()
+    candidates = (it for it in (entities if within is None else within) if it in entities)
+    if (passing := await by_exposure(scope.registries.hass, candidates, arguments)) is not None:
+        within = passing
     query = arguments.get("query", "").strip("* ")
     if query:
         hits = _by_name(search_index, scope, query, within, devices="kinds" in arguments)
@@ -126,6 +133,12 @@ async def _search(call: Call) -> Page:
         # In "open windows", the word that no name has is no sign that a config is meant.
         if inside and not _STATE_WORDS.issuperset(hits.ignored):
             hits = Hits([], [])
+    in_files = await _in_files(
+        call, query, is_found=bool(inside or (any(hits.tiers) and not hits.ignored))
+    )
+    if in_files and hits.ignored:
+        hits = Hits([], [])
+    hits, extra = _decluttered(call, query, hits)
     entries = search_index.config_index.entries
     named = sum(map(len, hits.tiers))
     inside = [
@@ -140,12 +153,44 @@ async def _search(call: Call) -> Page:
         entries[key] for key in inside[max(0, window.start - named) : max(0, window.stop - named)]
     ]
     lines += [await inside_line(scope, entry, query) async for entry in yield_periodically(shown)]
-    return Page(
-        "results",
-        lines,
-        named + len(inside),
-        {"ignored_words": scope.echo(hits.ignored)} if hits.ignored else {},
+    before = named + len(inside)
+    lines += in_files[max(0, window.start - before) : max(0, window.stop - before)]
+    if hits.ignored:
+        extra["ignored_words"] = scope.echo(hits.ignored)
+    return Page("results", lines, before + len(in_files), extra)
+
+
+async def _in_files(call: Call, query: str, *, is_found: bool) -> list[dict[str, Any]]:
+    """Search the files if they are asked for, or if nothing else has what may be a key of theirs."""
+    arguments = call.arguments
+    is_asked = FILE in arguments.get("kinds", ())
+    is_open_ended = "kinds" not in arguments and _FILTERS.isdisjoint(arguments)
+    is_last_resort = (
+        is_open_ended and not is_found and _STATE_WORDS.isdisjoint(query.lower().split())
     )
+    if is_asked and not query:
+        raise StewardError(Code.INVALID, "Give a query to look for.", next="ha_list lists files.")
+    if not (is_asked or (query and is_last_resort)):
+        return []
+    if may_read_files(call):
+        return await find_lines(call, query, everywhere=is_asked)
+    if is_asked:
+        raise StewardError(Code.DENIED, "Files are not open to this client.")
+    return []
+
+
+def _decluttered(call: Call, query: str, hits: Hits) -> tuple[Hits, dict[str, Any]]:
+    """Leave out the unlisted entities, except one whose id or whole name is the query."""
+    if not (clutter := unlisted(call)):
+        return hits, {}
+    entities, wanted = call.scope.registries.entities, slug(query)
+    dropped = {
+        it
+        for tier in hits.tiers
+        for it in tier & clutter
+        if not query or wanted not in (slug(it), slug(entities[it].name))
+    }
+    return Hits([it - dropped for it in hits.tiers], hits.ignored), left_out(len(dropped))
 
 
 def _by_name(
@@ -280,7 +325,7 @@ TOOL = Tool(
     name="ha_search",
     title="Search the home",
     description=(
-        "Find entities (with states), devices, areas and text inside configs. Forgives typos. "
+        "Find entities (with states), devices, areas and text in configs and files. Forgives typos. "
         "Filters alone list what matches, such as all lights that are on."
     ),
     arguments={
@@ -298,6 +343,8 @@ TOOL = Tool(
         "label": texts(aliases=("label_id",)),
         "state": texts(),
         "device_class": texts(),
+        **EXPOSURE_ARGUMENTS,
+        **UNLISTED_ARGUMENTS,
         "limit": limit(10),
     },
     run=_run,

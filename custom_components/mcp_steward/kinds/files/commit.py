@@ -1,22 +1,26 @@
-"""The git history of the configuration folder."""
+"""The git history of the configuration folder, and what is not committed yet."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
 import re
 from typing import override
 
 from ...config_files.git import Commit, Git
+from ...const import HIDDEN
 from ...model.errors import Code, StewardError
 from ...model.values import drop_empty, truncate
 from ...policy.redaction.files import mask_named
 from ..base import Edit, Item, Kind, Workspace
-from .texts import MOST_BYTES, Configuration, text_diff
+from .texts import MOST_BYTES, Configuration, read, text_diff
 
 _LISTED = 200
 _FILES = 30
 _LINES = 200
 _NAME = re.compile(r"[0-9a-f]{4,64}|HEAD(?:~\d{1,4})?")
-_OFF = "Git is off for this client. The owner turns it on with the setting git_commits."
+_OFF = "Git is off for this client. The owner turns it on with the setting git_history."
+_UNCOMMITTED = "uncommitted"
 
 
 class GitCommit(Kind):
@@ -25,15 +29,15 @@ class GitCommit(Kind):
     name = "commit"
     description = (
         "A commit in the configuration folder's git history, with its diff, if the owner has turned "
-        "git on. Read-only; its id is a hash, HEAD or such as HEAD~2."
+        "git on. Read-only; its id is a hash, HEAD or such as HEAD~2. The id uncommitted gives "
+        "the branch, the status of each file and the diff since the last commit."
     )
 
     @override
     async def items(self, workspace: Workspace) -> Sequence[Item]:
         if not _is_on(workspace):
             return []
-        commits = await asyncio.to_thread(Git(workspace.sources.root).log, _LISTED)
-        return [_item(it) for it in commits]
+        return await asyncio.to_thread(_listed, workspace)
 
     @override
     def problems(self, workspace: Workspace) -> list[str]:
@@ -41,9 +45,13 @@ class GitCommit(Kind):
 
     @override
     async def get(self, workspace: Workspace, item_id: str) -> Item | None:
-        if not (_is_on(workspace) and _NAME.fullmatch(item_id)):
+        if not _is_on(workspace):
             return None
-        return await asyncio.to_thread(_read, workspace, item_id)
+        if item_id.lower() in (_UNCOMMITTED, "status", "diff"):
+            return await asyncio.to_thread(_uncommitted, workspace)
+        return (
+            await asyncio.to_thread(_read, workspace, item_id) if _NAME.fullmatch(item_id) else None
+        )
 
     @override
     async def stage(self, workspace: Workspace, edit: Edit) -> Edit:
@@ -51,18 +59,43 @@ class GitCommit(Kind):
 
 
 def _is_on(workspace: Workspace) -> bool:
-    """A commit's message may name anything, hidden or not."""
-    return workspace.sources.access.git() and not workspace.hidden
+    return workspace.sources.access.git_history() and not workspace.mentions.only_listed
 
 
-def _item(commit: Commit, **more: object) -> Item:
-    message = mask_named("", commit.message)
+def _shown(workspace: Workspace, text: str) -> str:
+    return HIDDEN if workspace.mentions(text) else mask_named("", text)
+
+
+def _item(workspace: Workspace, commit: Commit, **more: object) -> Item:
+    message = _shown(workspace, commit.message)
     return Item(
         id=commit.id,
         name=message.partition("\n")[0],
         config=drop_empty(message=message, **more),
-        facts={"by": commit.author, "at": commit.at},
+        facts={"by": _shown(workspace, commit.author), "at": commit.at},
     )
+
+
+def _listed(workspace: Workspace) -> list[Item]:
+    git = Git(workspace.sources.root)
+    commits = [_item(workspace, it) for it in git.log(_LISTED)]
+    if changed := git.status()[1]:
+        pending = Item(id=_UNCOMMITTED, name="", config={}, facts={"files": len(changed)})
+        return [pending, *commits]
+    return commits
+
+
+def _open(workspace: Workspace, files: Iterable[str]) -> Iterator[str]:
+    configuration = Configuration(workspace)
+    return (it for it in files if configuration.is_open(it) and not workspace.mentions(it))
+
+
+def _diff(workspace: Workspace, file: str, old: str | None, new: str | None) -> dict[str, str]:
+    if old is None or new is None or workspace.mentions(f"{old}\n{new}"):
+        return {}
+    # Whole texts are masked first: a hunk alone may not show that its lines are secret.
+    lines = text_diff(mask_named(file, old), mask_named(file, new))
+    return {file: "\n".join(truncate(lines, _LINES)) or "Only secrets or line ends differ."}
 
 
 def _read(workspace: Workspace, name: str) -> Item | None:
@@ -70,11 +103,27 @@ def _read(workspace: Workspace, name: str) -> Item | None:
     if not (found := git.log(1, name)):
         return None
     files = git.files(found[0].id)
-    diffs = {}
-    for file in list(filter(Configuration(workspace).is_open, files))[:_FILES]:
-        old, new = (git.text(blob, MOST_BYTES) for blob in files[file])
-        if old is not None and new is not None:
-            # Whole texts are masked first: a hunk alone may not show that its lines are secret.
-            lines = text_diff(mask_named(file, old), mask_named(file, new))
-            diffs[file] = "\n".join(truncate(lines, _LINES)) or "Only secrets or line ends differ."
-    return _item(found[0], diff=diffs, files_not_shown=len(files) - len(diffs) or None)
+    diffs: dict[str, str] = {}
+    for file in islice(_open(workspace, files), _FILES):
+        diffs |= _diff(workspace, file, *(git.text(blob, MOST_BYTES) for blob in files[file]))
+    return _item(workspace, found[0], diff=diffs, files_not_shown=len(files) - len(diffs) or None)
+
+
+def _uncommitted(workspace: Workspace) -> Item:
+    git = Git(workspace.sources.root)
+    branch, files = git.status()
+    status = {it: files[it] for it in islice(_open(workspace, files), _LISTED)}
+    diffs: dict[str, str] = {}
+    for file in islice(status, _FILES):
+        # One that is too large, or is no text, has only its status.
+        with suppress(StewardError):
+            old = git.text(git.committed_blob(file), MOST_BYTES)
+            diffs |= _diff(workspace, file, old, read(workspace, file) or "")
+    config = drop_empty(
+        branch=_shown(workspace, branch),
+        clean=not files,
+        status=status,
+        diff=diffs,
+        files_not_shown=len(files) - len(status) or None,
+    )
+    return Item(id=_UNCOMMITTED, name="", config=config)

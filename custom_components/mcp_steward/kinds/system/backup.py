@@ -5,24 +5,37 @@ from datetime import datetime
 from typing import Any, ClassVar, override
 from weakref import WeakKeyDictionary
 
-from homeassistant.components.backup import ManagerBackup
+from homeassistant.components.backup import Folder, ManagerBackup
 from homeassistant.core import Context
 from homeassistant.util import dt as dt_util
 
-from ...compat.supervisor import has_supervisor
-from ...model.arguments import Arg
+from ...compat.supervisor import ask, has_supervisor
+from ...model.arguments import Arg, texts
 from ...model.effects import RESTORE, Effect, Hazard
 from ...model.errors import Code, StewardError
+from ...model.near import unknown
 from ...model.values import drop_empty
 from ..base import Action, Edit, EditRequest, Impact, Item, Operation, Undo, Workspace
 from ..common.operations import Operated
-from .backup_manager import Backups
+from .backup_manager import LOCAL, Backups, Contents
 from .checking import require_valid_config
 
 _PARTS = {
     "database": Arg("boolean", "with the history; default true", default=True),
     "apps": Arg("boolean", "with the apps, if there is a Supervisor; default true", default=True),
 }
+_CHOICES = {
+    "locations": texts(
+        "ids or names, all, or automatic for those of the automatic backups; default this machine",
+        aliases=("agent_ids",),
+        max_size=20,
+    ),
+    "only_apps": texts("slugs or names, in the place of all apps", aliases=("addons",)),
+    "folders": Arg("array", items=Arg("string", choices=tuple(it.value for it in Folder))),
+    "home_assistant": Arg("boolean", "false for only the apps and folders", default=True),
+}
+_KEEPS_ONE = "cloud.cloud"
+"""Home Assistant Cloud replaces its backup with each new one."""
 _AFTER_RESTORE = (
     "All goes back to that time, this server's clients and timeline included, so this change "
     "is gone from it if it works. ha_get kind system, path health then shows last_restore."
@@ -46,6 +59,7 @@ def _item(backup: ManagerBackup) -> Item:
         name=backup.name,
         config=drop_empty(
             name=backup.name,
+            home_assistant=None if backup.homeassistant_included else False,
             version=backup.homeassistant_version,
             database=backup.database_included,
             apps=[it.slug for it in backup.addons],
@@ -62,25 +76,100 @@ def _item(backup: ManagerBackup) -> Item:
     )
 
 
+def _chosen(what: str, wanted: str, names: Mapping[str, str]) -> str:
+    """Return the id that a text is, or is the name of."""
+    found = [key for key, name in names.items() if wanted.casefold() in (key, name.casefold())]
+    if wanted in names:
+        return wanted
+    if len(found) == 1:
+        return found[0]
+    error = unknown(what, wanted, found or names)
+    error.details[f"{what}s"] = dict(names)
+    raise error
+
+
+def _locations(backups: Backups, wanted: Sequence[str]) -> list[str]:
+    known = backups.locations()
+    groups = {
+        "all": list(known),
+        "automatic": backups.automatic_locations(),
+        "local": [it for it in LOCAL if it in known],
+    }
+    found = [
+        key
+        for it in wanted or ["local"]
+        for key in (groups[it] if it in groups else [_chosen("location", it, known)])
+    ]
+    if not found:
+        raise StewardError(Code.INVALID, "The owner has set up no such location.", locations=known)
+    return list(dict.fromkeys(found))
+
+
+async def _contents(workspace: Workspace, data: Mapping[str, Any]) -> Contents:
+    hass, whole = workspace.hass, data["home_assistant"]
+    wanted, folders = data.get("only_apps", ()), data.get("folders", ())
+    if (wanted or folders or not whole) and not has_supervisor(hass):
+        raise StewardError(
+            Code.INVALID, "Without a Supervisor there are no apps or folders to choose from."
+        )
+    installed = await ask(hass, lambda it: it.addons.list()) if wanted else []
+    apps = [_chosen("app", name, {it.slug: it.name for it in installed}) for name in wanted]
+    all_apps = data["apps"] and not apps and has_supervisor(hass) and (whole or not folders)
+    if not (whole or all_apps or apps or folders):
+        raise StewardError(Code.INVALID, "That backup would be empty.")
+    return Contents(
+        home_assistant=whole,
+        database=whole and data["database"],
+        all_apps=all_apps,
+        apps=list(dict.fromkeys(apps)),
+        folders=list(dict.fromkeys(folders)),
+    )
+
+
+def _hazards(backups: Backups, locations: Sequence[str]) -> list[Effect]:
+    found = [
+        (f"store an unencrypted backup in {it}", Hazard.DISCLOSURE)
+        for it in locations
+        if it not in LOCAL and not backups.encrypts_for(it)
+    ]
+    if _KEEPS_ONE in locations:
+        found.append((f"replace the one backup that {_KEEPS_ONE} keeps", Hazard.DISRUPTIVE))
+    return [Effect(action=action, kind=Backup.name, hazard=hazard) for action, hazard in found]
+
+
 async def _create(workspace: Workspace, _: None, data: Mapping[str, Any]) -> Action:
     backups = Backups(workspace.hass)
     backups.require_idle()
+    locations = _locations(backups, data.get("locations", ()))
+    contents = await _contents(workspace, data)
+    others = {key: it for key, it in backups.locations().items() if key not in locations}
 
     async def run(_: Context) -> Mapping[str, Any]:
-        made = await backups.create(data.get("name"), database=data["database"], apps=data["apps"])
+        made = await backups.create(data.get("name"), locations, contents)
         item = _item(made)
-        return {"id": item.id, "name": item.name, **item.facts}
+        return {"id": item.id, "name": item.name, **item.facts} | drop_empty(
+            apps=item.config.get("apps"),
+            folders=item.config.get("folders"),
+            not_stored_in=[it for it in locations if it not in made.agents],
+            other_locations=others,
+        )
 
-    return Action(run=run, progress=backups.stage)
+    return Action(
+        run=run,
+        impact=Impact(hazards=_hazards(backups, locations)),
+        progress=backups.stage,
+        preview=drop_empty(locations=locations, other_locations=others),
+    )
 
 
 async def _restore(workspace: Workspace, item: Item, data: Mapping[str, Any]) -> Action:
     backups = Backups(workspace.hass)
     backups.require_idle()
     backup = (await backups.read())[0][item.id]
-    if not backup.homeassistant_included:
+    if not (backup.homeassistant_included or (data["apps"] and has_supervisor(workspace.hass))):
         raise StewardError(
-            Code.INVALID, "This backup holds only apps or folders. Restore it in Home Assistant."
+            Code.INVALID,
+            "This backup holds only apps or folders, which take a Supervisor and apps.",
         )
     if not has_supervisor(workspace.hass):
         # Otherwise the restart is refused, and the restore lies in wait for the next one.
@@ -101,7 +190,11 @@ async def _restore(workspace: Workspace, item: Item, data: Mapping[str, Any]) ->
         run=run,
         impact=Impact(hazards=[hazard], undo=Undo.NONE),
         progress=backups.stage,
-        preview={"name": item.name, "at": item.facts["at"], "note": _AFTER_RESTORE},
+        preview={
+            "name": item.name,
+            "at": item.facts["at"],
+        }
+        | ({"note": _AFTER_RESTORE} if backup.homeassistant_included else {"only": item.config}),
     )
 
 
@@ -119,7 +212,7 @@ class Backup(Operated):
     )
     operations: ClassVar[Mapping[str, Operation]] = {
         "create": Operation(
-            "Make one on this machine", _create, {"name": Arg("string"), **_PARTS}, needs_id=False
+            "Make one", _create, {"name": Arg("string"), **_PARTS, **_CHOICES}, needs_id=False
         ),
         "restore": Operation("Put all back as it was then, and restart", _restore, _PARTS),
         "delete": Operation("Erase it from every location", _delete, edits=True),

@@ -1,12 +1,14 @@
 """Home Assistant's backup manager. The owner's encryption key is used here, and goes no further."""
 
 import asyncio
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from homeassistant.components.backup import (
     BackupManagerError,
     CreateBackupEvent,
+    Folder,
     IncorrectPasswordError,
     ManagerBackup,
     RestoreBackupEvent,
@@ -21,7 +23,18 @@ from ...compat.supervisor import has_supervisor
 from ...helpers.thread_bridge import run_on
 from ...model.errors import Code, StewardError
 
-_LOCAL = ("backup.local", "hassio.local")
+LOCAL = ("backup.local", "hassio.local")
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Contents:
+    """What goes into a new backup."""
+
+    home_assistant: bool
+    database: bool
+    all_apps: bool
+    apps: Sequence[str]
+    folders: Sequence[str]
 
 
 @callback
@@ -80,17 +93,33 @@ class Backups:
         stage = event.stage if isinstance(event, CreateBackupEvent | RestoreBackupEvent) else None
         return f"{event.manager_state}: {stage}" if stage else str(event.manager_state)
 
-    async def create(self, name: str | None, *, database: bool, apps: bool) -> ManagerBackup:
-        """Make a backup on this machine, and return it as it is then listed."""
+    def locations(self) -> dict[str, str]:
+        """Return the names of the places that the owner has set up, by their ids."""
+        return {key: it.name for key, it in self._manager.backup_agents.copy().items()}
+
+    def automatic_locations(self) -> list[str]:
+        """Return where the owner's automatic backups go."""
+        return [*self._manager.config.data.create_backup.agent_ids]
+
+    def encrypts_for(self, location: str) -> bool:
+        """Tell whether a new backup would be stored there under the owner's key."""
+        config = self._manager.config.data
+        own = config.agents.get(location)
+        return bool(config.create_backup.password) and (own is None or own.protected)
+
+    async def create(
+        self, name: str | None, locations: Sequence[str], contents: Contents
+    ) -> ManagerBackup:
+        """Make a backup, and return it as it is then listed."""
         manager, (before, _) = self._manager, await self.read()
         await self._run_on_loop(
             manager.async_create_backup(
-                agent_ids=[it for it in _LOCAL if it in manager.backup_agents],
-                include_addons=None,
-                include_all_addons=apps and has_supervisor(self._hass),
-                include_database=database,
-                include_folders=None,
-                include_homeassistant=True,
+                agent_ids=list(locations),
+                include_addons=list(contents.apps) or None,
+                include_all_addons=contents.all_apps,
+                include_database=contents.database,
+                include_folders=[*map(Folder, contents.folders)] or None,
+                include_homeassistant=contents.home_assistant,
                 name=name,
                 password=manager.config.data.create_backup.password,
             )
@@ -108,7 +137,7 @@ class Backups:
 
     async def restore(self, backup: ManagerBackup, *, database: bool, apps: bool) -> None:
         """Begin a restore, from this machine's copy if there is one. Home Assistant then stops."""
-        agent = min(backup.agents, key=lambda it: it not in _LOCAL)
+        agent = min(backup.agents, key=lambda it: it not in LOCAL)
         key = self._manager.config.data.create_backup.password
         apps = apps and has_supervisor(self._hass)
         await self._run_on_loop(
@@ -119,6 +148,6 @@ class Backups:
                 restore_addons=[it.slug for it in backup.addons] if apps else None,
                 restore_database=database and backup.database_included,
                 restore_folders=backup.folders if apps else None,
-                restore_homeassistant=True,
+                restore_homeassistant=backup.homeassistant_included,
             )
         )

@@ -1,0 +1,71 @@
+"""Telling whether free text, such as a file or a commit's message, speaks of a hidden entity."""
+
+from collections.abc import Iterator, Set as AbstractSet
+from functools import cached_property
+
+from ..compat import lookups
+from ..index.registries import RegistryIndex, device_name
+from ..model.near import words
+from ..model.values import ENTITY_ID
+from .scope import CallerScope
+
+_SHORTEST_NUMBER = 6
+
+
+class Mentions:
+    """Goes by every name and id that an entity has, in any spelling, and errs towards yes.
+
+    It only looks up keys of the index, so it is safe on any thread.
+    """
+
+    def __init__(
+        self, registries: RegistryIndex, hidden: AbstractSet[str], *, only_listed: bool = False
+    ) -> None:
+        self.only_listed = only_listed
+        """Whether all that the owner has not listed is hidden, so that any text may tell of it."""
+        self._registries = registries
+        self._hidden = hidden
+
+    @classmethod
+    def of(cls, scope: CallerScope) -> Mentions:
+        """Look out for what is hidden from one caller."""
+        return cls(scope.registries, scope.hidden, only_listed=scope.only_listed)
+
+    def _names(self, entity_id: str) -> Iterator[object]:
+        registries = self._registries
+        yield from (entity_id, entity_id.partition(".")[2])
+        if info := registries.entities.get(entity_id):
+            yield from (info.name, *info.aliases)
+            device = registries.devices.get(info.device_id or "")
+            if device and registries.by_device[device.id] <= self._hidden:
+                yield from (device.id, device_name(device), device.name)
+        if entry := lookups.entity(registries.hass, entity_id):
+            yield from (entry.id, entry.unique_id)
+            # On a device, the entity's own part of the name is only such as "Battery".
+            yield None if entry.has_entity_name and entry.device_id else entry.original_name
+
+    @cached_property
+    def _phrases(self) -> dict[int, set[tuple[str, ...]]]:
+        """By their number of words."""
+        found: dict[int, set[tuple[str, ...]]] = {}
+        for name in {str(it) for key in self._hidden for it in self._names(key) if it}:
+            if (phrase := tuple(words(name))) and not (
+                name.isdecimal() and len(name) < _SHORTEST_NUMBER
+            ):
+                found.setdefault(len(phrase), set()).add(phrase)
+        return found
+
+    def __call__(self, text: str) -> bool:
+        """Tell whether the text mentions one. The id of a visible entity mentions only that."""
+        if self.only_listed or not self._hidden:
+            return self.only_listed
+        known = self._registries.entities
+        have = words(
+            ENTITY_ID.sub(
+                lambda it: " " if it[0] in known and it[0] not in self._hidden else it[0], text
+            )
+        )
+        return any(
+            not phrases.isdisjoint(zip(*(have[it:] for it in range(size)), strict=False))
+            for size, phrases in self._phrases.items()
+        )
