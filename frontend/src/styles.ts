@@ -365,7 +365,8 @@ const content = css`
     visibility: hidden;
   }
   .notice {
-    scroll-margin: 120px 0 16px;
+    /* Clear of the header, and of a toast that reports the same lost connection. */
+    scroll-margin-block: 120px;
   }
   .alert summary,
   .row summary {

@@ -443,7 +443,7 @@ ${i("when",[["",o("when.any")],...l])}
 ${i("who",[n,...Object.entries(t)])}
 ${i("status",[n,...Is(s.show).map(c=>[c,N("status",c)])])}
 ${s.when==="dates"?[a("from"),a("to")]:u}
-</div>`}var Xi={q:"",who:"",status:"",when:"",from:"",to:""},ea=250,Je=class extends T{constructor(){super(...arguments);this.filters=sn();this.follows="everything";this.follow=()=>{location.pathname.endsWith("/timeline")&&(this.filters=sn(),this.refresh())};this.narrow=e=>{this.set({page:"",...e}),clearTimeout(this.typing),this.typing=window.setTimeout(()=>this.refresh(),e.q?ea:0)}}connectedCallback(){super.connectedCallback();for(let e of["location-changed","popstate"])addEventListener(e,this.follow)}disconnectedCallback(){super.disconnectedCallback();for(let e of["location-changed","popstate"])removeEventListener(e,this.follow);clearTimeout(this.typing)}async load(){let e=this.filters.show==="calls"?"calls":"changes",[n,i,a]=await Promise.all([f("calls/activity"),f(`${e}/list`,Ws(this.filters)),f("changes/scheduled")]);return{activity:n,entries:i,scheduled:a}}set(e){Ms({...this.filters,...e}),this.filters=sn()}change(e,n){let{change_id:i}=e;return d`<li>
+</div>`}var Xi={q:"",who:"",status:"",when:"",from:"",to:""},ea=250,Je=class extends T{constructor(){super(...arguments);this.filters=sn();this.follow=()=>{location.pathname.endsWith("/timeline")&&(this.filters=sn(),this.refresh())};this.narrow=e=>{this.set({page:"",...e}),clearTimeout(this.typing),this.typing=window.setTimeout(()=>this.refresh(),e.q?ea:0)}}connectedCallback(){super.connectedCallback();for(let e of["location-changed","popstate"])addEventListener(e,this.follow)}disconnectedCallback(){super.disconnectedCallback();for(let e of["location-changed","popstate"])removeEventListener(e,this.follow);clearTimeout(this.typing)}async load(){let e=this.filters.show==="calls"?"calls":"changes";this.follows=e==="calls"?"everything":"news";let[n,i,a]=await Promise.all([f("calls/activity"),f(`${e}/list`,Ws(this.filters)),f("changes/scheduled")]);return{activity:n,entries:i,scheduled:a}}set(e){Ms({...this.filters,...e}),this.filters=sn()}change(e,n){let{change_id:i}=e;return d`<li>
 <button class="row" @click=${()=>e.status==="pending_approval"?se(`approvals/${i}`):this.set({change:i})}>
 ${Y(e.due?"clock-outline":e.is_edit?"file-edit-outline":"gesture-tap-button")}
 <span class="grow">
@@ -872,7 +872,8 @@ pointer-events: auto;
 visibility: hidden;
 }
 .notice {
-scroll-margin: 120px 0 16px;
+/* Clear of the header, and of a toast that reports the same lost connection. */
+scroll-margin-block: 120px;
 }
 .alert summary,
 .row summary {

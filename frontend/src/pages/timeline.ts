@@ -55,7 +55,6 @@ const TYPING_MS = 250;
 export class Timeline extends Page<Data> {
   @state() private filters = readFilters();
   @state() private undoing?: Write;
-  protected follows = "everything" as const;
   private typing?: number;
 
   connectedCallback(): void {
@@ -77,6 +76,8 @@ export class Timeline extends Page<Data> {
 
   protected async load() {
     const log = this.filters.show === "calls" ? "calls" : "changes";
+    // Changes are announced, so a search through thousands of them need not be repeated.
+    this.follows = log === "calls" ? "everything" : "news";
     const [activity, entries, scheduled] = await Promise.all([
       command<Data["activity"]>("calls/activity"),
       command<Data["entries"]>(`${log}/list`, asQuery(this.filters)),
