@@ -18,7 +18,7 @@ NOTHING = {"entities": [], "areas": [], "labels": [], "categories": []}
 @pytest.fixture(autouse=True)
 async def _tidy(home):
     yield
-    await configure(home, rules=[], protected={}, visibility={}, read_only=False)
+    await configure(home, rules=[], protected={}, visibility={}, read_only=False, local_only=False)
 
 
 async def stored(home, key):
@@ -95,6 +95,14 @@ async def test_a_double_click_removes_one_rule_or_one_chip(home, panel):
     await panel.go("settings")
     assert [it["name"] for it in await stored(home, "rules")] == ["B", "C"]
     assert (await stored(home, "protected"))["areas"] == ["garden"]
+
+
+async def test_a_double_click_flips_a_switch_once(home, panel):
+    await panel.go("settings")
+    switch = panel.main.get_by_role("switch", name="Local network only")
+    await panel.double_tap(switch)
+    assert await switch.is_checked()
+    await settings_become(home, local_only=True)
 
 
 async def test_a_rule_that_was_edited_elsewhere_keeps_both_edits(home, panel):
