@@ -31,7 +31,7 @@ export class Request extends Part {
   }
 
   private async decide(approve: boolean, always = false): Promise<void> {
-    this.room = this.querySelector(".decision")!.clientHeight;
+    this.room = this.querySelector(".decision")!.getBoundingClientRect().height;
     await this.act(t("approvals.not_decided"), async () => {
       const { change_id } = this.change;
       const decided = await command<Change>("changes/decide", { change_id, approve, always });
