@@ -69,18 +69,22 @@ export interface Settings {
   pinned_tools: string[];
   voiceless_tools: string[];
   protected: Selection;
+  unlisted: Selection;
+  unlist_hidden: boolean;
   marked_openings: string[];
   visibility: Visibility;
   rules: Rule[];
   retention_days: number;
   file_roots: string[];
   git_commits: boolean;
+  git_history: boolean;
   instructions: string;
   phones: string[];
   audit_hours: number;
+  suggest_habits: boolean;
   reviewed: boolean;
   screenshot_url: string;
-  tool_sources: Record<string, { access: string; read_tools: string[] }>;
+  tool_sources: Record<string, { access: string; read_tools: string[]; despite_hiding?: boolean }>;
 }
 
 /** How to connect. A key or a secret is there only right after it was made. */

@@ -108,13 +108,13 @@ async def test_no_button_is_live_while_it_is_new_or_has_just_moved(home, panel, 
             window.tapped = 0;
             const page = main.lastElementChild;
             const observer = new ResizeObserver(() => queueMicrotask(() => {
+                if (!page.isConnected) return observer.disconnect();
                 for (const button of page.querySelectorAll("button.filled")) {
                     const top = button.getBoundingClientRect().top - main.getBoundingClientRect().top;
                     if (places.get(button) === top) continue;
                     places.set(button, top);
                     requestAnimationFrame(() => { window.tapped++; button.click(); });
                 }
-                if (!page.isConnected) observer.disconnect();
             }));
             observer.observe(main);
         }"""
@@ -240,6 +240,20 @@ async def test_an_edit_is_undone(home, panel, butler):
     await expect(panel.main.get_by_role("listitem")).to_have_text([re.compile("Undone")])
     assert file.read_bytes() == before
     assert (await butler.call("ha_get_changes"))["changes"][0]["by"] == home.admin.name
+
+
+async def test_all_edits_since_one_are_undone_together(home, panel, butler):
+    file = home.config_dir / "automations.yaml"
+    before = file.read_bytes()
+    edit = {"kind": "automation", "id": "leak_warning"}
+    first = await butler.call("ha_set", **edit, config={"alias": "Puddle"})
+    await butler.call("ha_set", **edit, config={"description": "Wet floor"})
+    await panel.go(f"timeline?who={butler.id}&change={first['change_id']}")
+    await panel.press("Undo from here on")
+    await expect(panel.dialog.get_by_role("heading", level=2)).to_contain_text("Butler")
+    await panel.press("Undo")
+    await expect(panel.dialog).to_contain_text("It was done.")
+    assert file.read_bytes() == before
 
 
 async def test_the_timeline_tells_what_was_done_yesterday_and_on_whose_word(home, panel):

@@ -15,6 +15,7 @@ import {
   link,
   list,
   select,
+  toggle,
 } from "../parts/controls";
 import "../parts/findings";
 import { command, ROOT } from "../session";
@@ -58,7 +59,7 @@ export class Health extends SettingsPage<Data> {
     return { settings, unmatched };
   }
 
-  private schedule({ audit_hours }: Settings) {
+  private schedule({ audit_hours, suggest_habits }: Settings) {
     const name = t("health.schedule");
     const choices = [...new Set([...SCHEDULES, audit_hours])].map((hours): Choice => [
       String(hours),
@@ -66,7 +67,10 @@ export class Health extends SettingsPage<Data> {
     ]);
     const set = (hours: string) => this.save(name, { audit_hours: Number(hours) });
     const choice = field(t("health.schedule_about"), select(choices, String(audit_hours), set));
-    return card(name, [choice, this.notice(name)]);
+    const habits = toggle(t("health.habits"), t("health.habits_about"), suggest_habits, (on) =>
+      this.save(name, { suggest_habits: on }),
+    );
+    return card(name, [choice, habits, this.notice(name)]);
   }
 
   protected view({ unmatched }: Data) {

@@ -16,15 +16,17 @@ import {
   hint,
   iconButton,
   list,
+  toggle,
+  toggled,
 } from "../parts/controls";
 import { confirmation } from "../parts/form";
 import { outsideCalls } from "../parts/outside-calls";
 import { type Coverage, protectedCard, suggestions } from "../parts/protection";
 import { conditions, hasUnmatched, isExpired, ruleName } from "../parts/rule-form";
-import { visibility } from "../parts/selection";
+import { selection, visibility } from "../parts/selection";
 import "../parts/trial";
 import { command, newId } from "../session";
-import type { Client, Rule, Settings, Visibility } from "../types";
+import type { Client, Rule, Selection, Settings, Visibility } from "../types";
 import type { Catalog } from "./tools";
 
 interface Data {
@@ -57,6 +59,24 @@ export class Policy extends SettingsPage<Data> {
         .filter((it) => it.plans)
         .map((it): Choice => [it.name, `${it.title} (${it.name})`]),
     };
+  }
+
+  private unlistedCard({ unlisted, unlist_hidden }: Settings) {
+    const name = t("policy.unlisted");
+    const set = (chosen: Selection) => this.save(name, { unlisted: chosen });
+    const category = (id: "diagnostic" | "config") =>
+      toggle(t(`policy.unlist_${id}`), "", unlisted.categories.includes(id), (on) =>
+        set({ ...unlisted, categories: toggled(unlisted.categories, id, on) }),
+      );
+    const hidden = toggle(t("policy.unlist_hidden"), "", unlist_hidden, (on) =>
+      this.save(name, { unlist_hidden: on }),
+    );
+    return card(name, [
+      hint(t("policy.unlisted_about")),
+      [category("diagnostic"), category("config"), hidden],
+      selection(unlisted, set),
+      this.notice(name),
+    ]);
   }
 
   private hiddenCard({ suggested }: Coverage) {
@@ -136,8 +156,8 @@ export class Policy extends SettingsPage<Data> {
 
   protected view({ coverage, clients, writing }: Data) {
     return html`${protectedCard(coverage, this.form)}
-    ${outsideCalls(coverage.outside_calls, this.form)} ${this.hiddenCard(coverage)}
-    ${this.rulesCard(this.settings)}
+    ${outsideCalls(coverage.outside_calls, this.form)} ${this.unlistedCard(this.settings)}
+    ${this.hiddenCard(coverage)} ${this.rulesCard(this.settings)}
     ${card(t("trial.title"), html`<steward-trial .clients=${clients} .tools=${writing} .basis=${JSON.stringify(this.settings)}></steward-trial>`)}
     ${this.editing ? this.editor(this.editing) : nothing}
     ${this.removing ? this.removal(this.removing) : nothing}`;

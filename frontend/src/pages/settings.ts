@@ -127,7 +127,12 @@ export class SettingsView extends SettingsPage<Data> {
     ${card(t("settings.phones"), this.phones(settings))}
     ${card(t("settings.network"), [this.flag("local_only"), this.flag("lan_enabled"), lan])}
     ${card(t("settings.agents"), [this.flag("llm_api"), settings.llm_api ? [this.flag("llm_republish"), this.speakers(speakers, settings)] : nothing])}
-    ${card(t("settings.storage"), [this.flag("git_commits"), this.text("retention_days"), this.folders(settings)])}
+    ${card(t("settings.storage"), [
+      this.flag("git_commits"),
+      settings.git_commits ? nothing : this.flag("git_history"),
+      this.text("retention_days"),
+      this.folders(settings),
+    ])}
     ${card(t("settings.screenshots"), this.text("screenshot_url"))}
     ${card(t("settings.guidance"), [
       this.text("instructions", { rows: 4, maxLength: 1000, eager: true }),

@@ -158,17 +158,26 @@ export class Timeline extends Page<Data> {
       : nothing;
   }
 
+  /** With `andLater`, also the later edits of every assistant, or of the one that is filtered on. */
+  private undo = ({ change_id }: Change, andLater: boolean): void => {
+    const caller = this.filters.who || undefined;
+    const name = caller && this.data!.activity.callers[caller];
+    const whose = name ? t("timeline.undo_since_by", { name }) : t("timeline.undo_since_all");
+    this.undoing = {
+      tool: "ha_undo",
+      arguments: andLater ? { since: change_id, caller } : { change_id },
+      title: andLater ? whose : t("timeline.undo_title"),
+      confirm: t("timeline.undo"),
+    };
+    this.set({ change: "" });
+  };
+
   private details(changeId: string) {
     const open = (change: string) => this.set({ change });
-    const undo = ({ change_id }: Change) => {
-      const write = { tool: "ha_undo", arguments: { change_id } };
-      this.undoing = { ...write, title: t("timeline.undo_title"), confirm: t("timeline.undo") };
-      open("");
-    };
     const content = html`<steward-change
       .subject=${changeId}
       .open=${open}
-      .undo=${undo}
+      .undo=${this.undo}
     ></steward-change>`;
     return dialog(t("timeline.change"), keyed(changeId, content), () => open(""));
   }

@@ -13,7 +13,7 @@ import { footer } from "./form";
 @customElement("steward-change")
 export class ChangeDetails extends Page<Change> {
   @property({ attribute: false }) open!: (changeId: string) => unknown;
-  @property({ attribute: false }) undo!: (change: Change) => unknown;
+  @property({ attribute: false }) undo!: (change: Change, andLater: boolean) => unknown;
 
   protected load() {
     return command<Change>("changes/get", { change_id: this.subject });
@@ -33,7 +33,8 @@ export class ChangeDetails extends Page<Change> {
         button(t("timeline.decide"), () => navigate(`approvals/${this.subject}`), "filled"),
       status === "scheduled" &&
         button(t("scheduled.cancel"), this.cancel, "filled danger", this.busy),
-      can_undo && button(t("timeline.undo"), () => this.undo(change), "filled"),
+      can_undo && button(t("timeline.undo_since"), () => this.undo(change, true)),
+      can_undo && button(t("timeline.undo"), () => this.undo(change, false), "filled"),
     ];
     return html`<p class="lead">${change.title}</p>
       ${facts(change.by, moment(change.at))} ${details(change)}

@@ -11,7 +11,8 @@ import { preview, type Write } from "./preview";
 
 interface Finding {
   key: string;
-  severity: "error" | "warning" | "info";
+  /** A suggestion has none. */
+  severity?: "error" | "warning" | "info";
   title: string;
   text: string;
   place?: string;
@@ -26,6 +27,8 @@ interface Finding {
 interface Audit {
   at: string | number;
   findings: Finding[];
+  /** Automations that would do what someone does by hand, day after day. */
+  suggestions?: Finding[];
   skipped?: string[];
   /** Whether the home has changed since. */
   stale?: boolean;
@@ -69,15 +72,22 @@ export class Findings extends Page<Audit> {
 
   private finding(finding: Finding) {
     const { key, severity, title, text, place, also = [], near, detail, aside, fix } = finding;
+    const isHabit = this.data!.suggestions?.includes(finding);
     const caveat =
       fix && fix.mends < fix.of ? t("health.partial", { mends: fix.mends, of: fix.of }) : "";
     const write = { tool: "ha_apply", arguments: { changes: fix?.changes, reason: text } };
-    const open = () => (this.fixing = { ...write, title, caveat, confirm: t("health.apply") });
+    const open = () =>
+      (this.fixing = {
+        ...write,
+        title,
+        caveat,
+        confirm: t(isHabit ? "health.create" : "health.apply"),
+      });
     const others = t("health.also", { others: also.join(", ") });
     return html`<li>
       <div class="row wrap finding">
         <div class="grow">
-          ${aside ? badge("plain", t("health.aside")) : badge(severity, named("severity", severity))}
+          ${aside ? badge("plain", t("health.aside")) : severity ? badge(severity, named("severity", severity)) : nothing}
           <b>${title}</b>
           <span class="line">${text}</span>
           ${facts(near?.length && t("health.near", { names: near.join(", ") }))} ${facts(place)}
@@ -86,7 +96,7 @@ export class Findings extends Page<Audit> {
           ${also.length > FEW ? disclosure(t("health.also_count", { count: also.length }), hint(also.join(", "))) : nothing}
         </div>
         <div class="buttons">
-          ${fix ? button(t("health.fix"), open) : nothing}
+          ${fix ? button(t(isHabit ? "health.preview" : "health.fix"), open) : nothing}
           ${button(t(aside ? "health.bring_back" : "health.put_aside"), () => this.putAside(finding), "plain")}
         </div>
       </div>
@@ -104,9 +114,10 @@ export class Findings extends Page<Audit> {
     ${findings.length > this.shown ? button(t("more"), () => (this.shown += PAGE)) : nothing}`;
   }
 
-  protected view({ at, findings, skipped = [] }: Audit) {
+  protected view({ at, findings, suggestions = [], skipped = [] }: Audit) {
     const isAside = (it: Finding) => this.wasAside.get(it.key) ?? it.aside;
-    const [open, aside] = [findings.filter((it) => !isAside(it)), findings.filter(isAside)];
+    const [open, habits] = [findings, suggestions].map((all) => all.filter((it) => !isAside(it)));
+    const aside = [...findings, ...suggestions].filter(isAside);
     const widen = (on: boolean) => ((this.tidiness = on), this.attempt("", () => this.refresh()));
     const checking = this.isRunning();
     const close = () => ((this.fixing = undefined), this.check());
@@ -119,6 +130,12 @@ export class Findings extends Page<Audit> {
       </div>
       ${checking ? nothing : this.notice()}
       ${open.length ? this.rows(open) : alert("success", t("health.none"))}
+      ${
+        habits.length
+          ? html`<h3>${t("policy.suggested")}</h3>
+              ${this.rows(habits)}`
+          : nothing
+      }
       ${aside.length ? disclosure(t("health.aside_count", { count: aside.length }), this.rows(aside)) : nothing}
       ${skipped.map((what) => alert("info", what))}
       ${this.fixing ? preview(this.fixing, close) : nothing}`;

@@ -5,7 +5,7 @@ import { customElement, property, state } from "lit/decorators.js";
 import { styleMap } from "lit/directives/style-map.js";
 import { moment, relative, t } from "../i18n";
 import { Part } from "../page";
-import { command, fire, session } from "../session";
+import { asFailure, command, fire, session } from "../session";
 import { Steady } from "../taps";
 import type { Change } from "../types";
 import { details, dueAt, outcome, status } from "./change";
@@ -32,18 +32,24 @@ export class Request extends Part {
 
   private async decide(approve: boolean, always = false): Promise<void> {
     this.room = this.querySelector(".decision")!.getBoundingClientRect().height;
-    await this.act(t("approvals.not_decided"), async () => {
+    await this.act(t("not_done"), async () => {
       const { change_id } = this.change;
-      const decided = await command<Change>("changes/decide", { change_id, approve, always });
-      this.always = always ? !!decided.always_saved : undefined;
-      this.change = decided;
+      try {
+        this.change = await command<Change>("changes/decide", { change_id, approve, always });
+        this.always = always ? !!this.change.always_saved : undefined;
+      } catch (error) {
+        if (asFailure(error).code !== "conflict") throw error;
+        // Someone else was quicker, or it has expired. The outcome says which.
+        this.change = await command<Change>("changes/get", { change_id });
+        if (waits(this.change)) throw error;
+      }
     });
     fire(session.events, "news");
   }
 
   private choices() {
     const { obstacle, expires } = this.asked;
-    const held = this.busy || !this.steady.ready;
+    const held = this.busy || !this.steady.ready || !waits(this.change);
     const blocked = held || !!obstacle;
     const until = expires ? `${t("expires", { when: relative(expires) })}. ` : "";
     return html`<div class=${waits(this.change) ? "" : "unseen"}>

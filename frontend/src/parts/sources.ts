@@ -6,7 +6,7 @@ import { t } from "../i18n";
 import { SettingsPage } from "../page";
 import { command } from "../session";
 import type { Settings } from "../types";
-import { alert, type Choice, empty, field, hint, select, toggle, toggled } from "./controls";
+import { alert, type Choice, empty, field, select, toggle, toggled } from "./controls";
 
 interface Source {
   id: string;
@@ -37,6 +37,12 @@ export class Sources extends SettingsPage<Data> {
     const set = (change: object) =>
       this.save(name, { tool_sources: { ...tool_sources, [id]: { ...now, ...change } } });
     const levels = LEVELS.map((it): Choice => [it, t(`sources.${it}`)]);
+    const trust = toggle(
+      t("sources.trust"),
+      t("sources.trust_about"),
+      !!now.despite_hiding,
+      (despite_hiding) => set({ despite_hiding }),
+    );
     const unmarked = tools
       .filter((it) => !it.read_only)
       .map((it) =>
@@ -52,6 +58,7 @@ export class Sources extends SettingsPage<Data> {
       select(levels, now.access, (access) => set({ access })),
     )}
     ${this.notice(name)} ${error ? alert("warning", error) : nothing}
+    ${now.access === "none" ? nothing : trust}
     ${
       unmarked.length && now.access !== "none"
         ? html`<details>
@@ -64,6 +71,6 @@ export class Sources extends SettingsPage<Data> {
 
   protected view({ sources }: Data) {
     if (!sources.length) return empty(t("sources.empty"));
-    return html`${hint(t("sources.about"))} ${sources.map((it) => this.source(it, this.settings))}`;
+    return html`${sources.map((it) => this.source(it, this.settings))}`;
   }
 }
