@@ -56,11 +56,11 @@ async def test_only_a_name_that_means_one_thing_becomes_a_chip(home, panel):
 
 async def test_clutter_is_left_out_of_searches_and_stays_readable(home, panel):
     client, battery = await home.client(), "sensor.front_door_battery"
-    assert battery in str(await client.call("ha_search", query="front door battery"))
+    assert battery in str(await client.call("ha_search", query="battery"))
     await panel.go("policy")
     await panel.tap(panel.main.get_by_role("switch", name="Diagnostic entities"))
     await settings_become(home, unlisted=NOTHING | {"categories": ["diagnostic"]})
-    assert battery not in str(await client.call("ha_search", query="front door battery"))
+    assert battery not in str(await client.call("ha_search", query="battery"))
     assert battery in str(await client.call("ha_get_state", entity_ids=[battery]))
 
 
