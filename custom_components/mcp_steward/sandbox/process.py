@@ -100,7 +100,9 @@ def _environment() -> dict[str, str]:
     # As a top-level package, the child is imported without the integration around it.
     path = [*(str(Path(entry).absolute()) for entry in sys.path), str(Path(__file__).parent)]
     inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
-    return inherited | {"PYTHONPATH": os.pathsep.join(path), "OPENBLAS_NUM_THREADS": "1"}
+    # With a fixed seed, sets have the same order in each run of a simulation.
+    fixed = {"OPENBLAS_NUM_THREADS": "1", "PYTHONHASHSEED": "0"}
+    return inherited | fixed | {"PYTHONPATH": os.pathsep.join(path)}
 
 
 def _cause_of_death(status: int) -> StewardError:

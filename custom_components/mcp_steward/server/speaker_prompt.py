@@ -41,6 +41,7 @@ _GUIDANCE = (
         ),
     ),
     ("ha_call_service", "media_player", "To play music by name: play_media, data.search_query."),
+    ("ha_call_service", "vacuum", "To end cleaning: return_to_base."),
     ("ha_call_service", "script", "A script's id is also its service."),
     ("ha_set", None, "Edits are validated and can be undone, so send them directly."),
 )

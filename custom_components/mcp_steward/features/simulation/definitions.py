@@ -37,6 +37,7 @@ def runnable(entity_id: str, config: Mapping[str, Any], last_run: datetime | Non
         parse_script if domain == "script" else parse_automation, config
     )
     mode, early = config.get("mode", "single"), config.get("trigger_variables") or {}
+    name = config.get("alias") or entity_id.partition(".")[2]
     return {
         "entity_id": entity_id,
         "type": domain,
@@ -47,7 +48,7 @@ def runnable(entity_id: str, config: Mapping[str, Any], last_run: datetime | Non
         "actions": config.get("sequence") or _either(config, "action") or [],
         "mode": mode,
         "max": config.get("max", DEFAULT_MAX),
-        "attributes": drop_empty(friendly_name=config.get("alias"), mode=mode),
+        "attributes": drop_empty(friendly_name=name, mode=mode, id=config.get("id")),
         "last_triggered": last_run,
     }
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from homeassistant.util import dt as dt_util
 
-from ...automation.behavior import RUNNABLE, Behavior
+from ...automation.behavior import RUNNABLE, Behavior, Trigger
 from ...automation.index import BehaviorIndex
 from ...automation.listeners import Listener, Role
 from ...automation.parser import parse_automation, parse_scene, parse_script
@@ -29,7 +29,6 @@ _EVENTS = {
     "script": ("script_started",),
     "timer": tuple(f"timer.{it}" for it in ("started", "finished", "cancelled", "paused")),
 }
-_BY_THE_CLOCK = ("time", "time_pattern", "template", "sun")
 _SUN = "sun.sun"
 _REACTING = (Role.TRIGGER, Role.SOURCE)
 _TELLS_TIME = re.compile(r"\b(utcnow|now|today_at)\(")
@@ -53,6 +52,7 @@ class Slice:
         self._is_ahead = span.end > dt_util.utcnow()
         self._changing: set[str] = set()
         self._taken: set[str] = set()
+        self._clocked: dict[str, bool] = {}
         self._helpers: dict[str, Item] | None = None
         self.left_out: dict[str, str] = {}
         """The derived entities that keep their recorded states, and why."""
@@ -73,12 +73,7 @@ class Slice:
                 entity_id
                 for entity_id, behavior in self._behaviors.loaded.items()
                 if self.leads(entity_id)
-                and (
-                    is_past
-                    or any(
-                        it.platform.partition(".")[0] in _BY_THE_CLOCK for it in behavior.triggers
-                    )
-                )
+                and (is_past or any(map(_is_by_the_clock, behavior.triggers)))
             ]
         if variant.leading is None and self._is_ahead:
             first += [
@@ -88,11 +83,13 @@ class Slice:
         return await self._grow([*first, *(it for each in invented for it in self._woken(each))])
 
     def _awaited(self) -> list[str]:
-        """Return the entities that some trigger or derived entity names."""
+        """Return the entities that the trigger of an automation names."""
         listeners = (
-            it for owner in self._behaviors.loaded for it in self._behaviors.listeners_of(owner)
+            it
+            for owner in filter(self.leads, self._behaviors.loaded)
+            for it in self._behaviors.listeners_of(owner)
         )
-        return sorted({name for it in listeners if it.role in _REACTING for name in it.named})
+        return sorted({name for it in listeners if it.role is Role.TRIGGER for name in it.named})
 
     async def commanded(self, entity_ids: Iterable[str]) -> list[Definition]:
         """Return what has to be added before these entities get a call."""
@@ -170,13 +167,26 @@ class Slice:
         )
 
     def _follows_clock(self, entity_id: str) -> bool:
-        behavior = self._behaviors.loaded.get(entity_id)
-        return (
-            entity_id == _SUN
-            or live_platform(self._hass, entity_id) in ("schedule", "tod")
-            or (entity_id.startswith("timer.") and self._hass.states.is_state(entity_id, "active"))
-            or bool(behavior and _TELLS_TIME.search(str(behavior.templates)))
-        )
+        """Tell whether an entity changes with time alone, by itself or through its sources."""
+        if entity_id not in self._clocked:
+            # Set first, since two entities may read each other.
+            self._clocked[entity_id] = False
+            behavior = self._behaviors.loaded.get(entity_id)
+            listeners = (
+                self._behaviors.listeners_of(entity_id) if behavior and behavior.is_derived else ()
+            )
+            self._clocked[entity_id] = (
+                entity_id == _SUN
+                or live_platform(self._hass, entity_id) in ("schedule", "tod")
+                or (
+                    entity_id.startswith("timer.")
+                    and self._hass.states.is_state(entity_id, "active")
+                )
+                or bool(behavior and _TELLS_TIME.search(str(behavior.templates)))
+                or any(it.trigger and _is_by_the_clock(it.trigger) for it in listeners)
+                or any(self._follows_clock(name) for it in listeners for name in it.named)
+            )
+        return self._clocked[entity_id]
 
     async def _define(self, entity_id: str, behavior: Behavior | None) -> Definition | str | None:
         """Return None for a device or a plain helper, for which a stand-in will do."""
@@ -257,3 +267,9 @@ class Slice:
 
 def _owners(listeners: Iterable[Listener]) -> list[str]:
     return [it.owner for it in listeners if it.role in _REACTING]
+
+
+def _is_by_the_clock(trigger: Trigger) -> bool:
+    if trigger.platform == "template":
+        return bool(_TELLS_TIME.search(str(trigger.config)))
+    return trigger.platform.partition(".")[0] in ("sun", "time", "time_pattern")

@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import logging
+import random
 import signal
 import sys
 import time
@@ -50,6 +51,8 @@ def main() -> None:
         import_platforms()
     request = link.receive()
     gc.freeze()
+    # The same request gives the same answer, page after page and with or without a draft.
+    random.seed(0)
     cap_memory(int(sys.argv[1]))
     # The parent ends this process at the limit. This is for when the parent is gone.
     signal.signal(signal.SIGVTALRM, signal.SIG_DFL)

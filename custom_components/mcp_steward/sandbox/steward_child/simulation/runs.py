@@ -17,6 +17,7 @@ from homeassistant.helpers import config_validation as cv, script, trace
 from .. import conditions
 from ..guard import Refusal
 from .clock import CLOCK
+from .tally import Place
 from .triggers import MASKED
 
 if TYPE_CHECKING:
@@ -210,15 +211,16 @@ class Actions:
     async def run(self, variables: Any, context: Context, on_start: Any = None) -> Any:
         """Run them, and raise as a script does. An error counts only if all that was read is known."""
         home, started, steps = self._home, CLOCK.now, trace.trace_get()
-        misses, token = home.history.misses, _RUN.set(Run(self.entity_id, context))
+        misses, token = home.history.misses, _RUN.set(run := Run(self.entity_id, context))
         try:
             with trace.trace_path(self._key):
                 return await self.script.async_run(variables, context, on_start)
-        except UnknowableError:
+        except UnknowableError as err:
+            if not run.is_given_up:
+                home.tally.skipped[self._place_of(err, steps)] = f"runs a script that {err}"
             raise
         except Exception as err:
-            raised = [path for path, it in (steps or {}).items() if it[-1]._error is err]
-            place = self.entity_id, "/" + max(raised, key=len, default=self._key)
+            place = self._place_of(err, steps)
             is_unsure = self._holds_masks or home.history.misses != misses
             if is_unsure and not isinstance(err, ServiceNotFound):
                 home.tally.skipped[place] = "raises, but on something that is not known"
@@ -227,6 +229,10 @@ class Actions:
             raise
         finally:
             _RUN.reset(token)
+
+    def _place_of(self, error: Exception, steps: Any) -> Place:
+        raised = [path for path, it in steps.items() if it[-1]._error is error]
+        return self.entity_id, "/" + max(raised, key=len, default=self._key)
 
     async def run_alone(self, variables: Any, context: Context, on_start: Any = None) -> bool:
         """Run them where no caller waits for the outcome. False if that raises."""

@@ -114,6 +114,7 @@ class Services(ServiceRegistry):
             entities[state.entity_id] = {**state.attributes, "state": state.state}
         entity_id = f"scene.{data['scene_id']}"
         home.objects[entity_id] = Scene(home, {"entity_id": entity_id, "entities": entities})
+        home.history.change(entity_id, "unknown", {"entity_id": list(entities)}, context)
 
     async def _serve(
         self, name: str, entity_id: str, data: dict[str, Any], context: Context
