@@ -1,7 +1,8 @@
-"""A route that was found to lead nowhere is followed once the owner's edit lets it open the door."""
+"""A route that was found to lead nowhere is followed once a change lets it open the door."""
 
 import pytest
 
+from tests.harness import until
 from tests.small_homes import UNLOCK
 
 from .support import guarded
@@ -10,6 +11,10 @@ PACKAGE = """
 input_boolean: {wide_one: , middle: , other: }
 script:
   middle: {sequence: [%(script)s]}
+  patient:
+    sequence:
+      - wait_for_trigger: [{trigger: state, entity_id: input_boolean.middle}]
+      - UNLOCK
 scene:
   - {id: middle, name: Middle, entities: {%(scene)s}}
 automation:
@@ -67,4 +72,15 @@ async def test_the_verdict_follows_the_edit_and_its_reversal(home, domain, parts
     await home.opens_only_once_approved("ha_call_service", **CALL)
     await edit(home, domain, {})
     await home.owner_calls("input_boolean.turn_off", entity_id="input_boolean.wide_one")
+    assert not await home.reasons("ha_call_service", **CALL)
+
+
+async def test_a_wait_counts_while_its_script_runs(home):
+    await home.owner_calls("input_boolean.turn_off", entity_id="input_boolean.wide_one")
+    assert not await home.reasons("ha_call_service", **CALL)
+    # `owner_calls` would wait for the script to end.
+    await home.hass.services.async_call("script", "turn_on", {"entity_id": "script.patient"})
+    await until(lambda: home.hass.states.is_state("script.patient", "on"))
+    assert "script.patient" in str(await home.reasons("ha_call_service", **CALL))
+    await home.owner_calls("script.turn_off", entity_id="script.patient")
     assert not await home.reasons("ha_call_service", **CALL)

@@ -2,7 +2,7 @@
 
 A template that reads every light would make each walk cover the whole home. So a listener that does
 not name what has changed is followed only if some route from it, with any values and in any state
-of the home, ends in an effect of interest.
+of the home, ends in an effect of interest. Only a wait counts no more than while its script runs.
 
 Those routes are kept as a graph. Each piece notes the behaviors, listeners and services that it has
 read, and only the pieces that read a changed one are worked out again.
@@ -19,7 +19,7 @@ from ..index.feed import BEHAVIOR, LISTENERS, SERVICES, Topic
 from ..index.registries import Groups
 from ..model.effects import ANY, Effect
 from .index import BehaviorIndex
-from .listeners import Listener
+from .listeners import Listener, Role
 from .reach import Arrival, Reach
 from .routes import Route
 from .templates import Assumption
@@ -37,6 +37,8 @@ class _Node:
     """The pieces that it leads to, or None until it is worked out."""
     counts: bool = False
     """Whether it has an effect of interest itself."""
+    wait: Listener | None = None
+    """The wait that it goes into, if it does."""
 
 
 class Interest(Reach):
@@ -64,15 +66,26 @@ class Interest(Reach):
     def _start_afresh(self) -> None:
         self._nodes: dict[Hashable, _Node] = {}
         self._readers = {it: Groups[_Node]() for it in self._stale}
-        self._leads_there: dict[_Node, bool] = {}
         self._outdated = 0
         self._forget_runs()
+        self._forget_answers()
+
+    def _forget_answers(self) -> None:
+        # New ones, since a search that is under way still writes to the old.
+        self._leads_there: dict[_Node, bool] = {}
+        self._waits: dict[Listener, bool] = {}
+        """The waits on which the answers rest, each with whether it was running."""
 
     async def catch_up(self) -> None:
         """Forget the pieces that have read something which has changed since."""
         if any(self._stale.values()):
             async with self._turn:
                 self._forget_outdated()
+        if any(self._is_running(it) != was for it, was in self._waits.items()):
+            self._forget_answers()
+
+    def _is_running(self, wait: Listener) -> bool:
+        return super()._is_listening(wait)
 
     def _forget_outdated(self) -> None:
         outdated: set[_Node] = set()
@@ -85,8 +98,7 @@ class Interest(Reach):
             return
         for node in outdated:
             node.following, node.counts = None, False
-        # A new one, since a search that is under way still writes to the old.
-        self._leads_there = {}
+        self._forget_answers()
         self._outdated += len(outdated)
         # What only those pieces led to stays in the graph, so it must not grow for ever.
         if self._outdated > 4 * len(self._nodes):
@@ -100,11 +112,13 @@ class Interest(Reach):
 
     async def can_lead_there(self, arrival: Arrival) -> bool:
         """Tell whether a listener can lead to an effect of interest."""
-        known = self._leads_there
-        first = self._node(arrival, self._enter_with_anything, arrival)
+        known, waits = self._leads_there, self._waits
+        first = self._arrival_node(arrival)
         came_from: dict[_Node, _Node | None] = {first: None}
         pending = [first]
         for node in pending:
+            if node.wait and not waits.setdefault(node.wait, self._is_running(node.wait)):
+                continue
             following = await self._work_out(node) if node.following is None else node.following
             if node.counts or known.get(node):
                 on_route: _Node | None = node
@@ -136,6 +150,11 @@ class Interest(Reach):
             node = self._nodes[key] = _Node(partial(work, *args))
         return node
 
+    def _arrival_node(self, arrival: Arrival) -> _Node:
+        node = self._node(arrival, self._enter_with_anything, arrival)
+        node.wait = arrival.listener if arrival.listener.role is Role.WAIT else None
+        return node
+
     def _enter_with_anything(self, arrival: Arrival) -> None:
         known = Assumption(ANY, frozenset(), from_client(UNKNOWN)) if arrival.is_typed else None
         cause = from_client(UNKNOWN) if arrival.is_typed else None
@@ -157,7 +176,7 @@ class Interest(Reach):
 
     @override
     def _arrive(self, arrival: Arrival, *, is_sure: bool = False) -> bool:
-        self._once(arrival, self._enter_with_anything, arrival)
+        self._following[self._arrival_node(arrival)] = None
         return False
 
     @override
