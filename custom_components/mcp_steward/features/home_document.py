@@ -65,12 +65,12 @@ class _Room:
     """Their names, by what they are."""
 
 
-async def home_document(
-    call: Call, head: dict[str, Any]
-) -> dict[str, Any]:
+async def home_document(call: Call, head: dict[str, Any]) -> dict[str, Any]:
     """Fold the home until it fits on one page. If it never does, or with a cursor, it is paged."""
     scope, offset = call.scope, call.offset
-    document = _Document(scope, call.context.behaviors, await _rooms(scope), guest=call.caller.guest)
+    document = _Document(
+        scope, call.context.behaviors, await _rooms(scope), guest=call.caller.guest
+    )
     for fold in () if call.arguments.get("cursor") else _FOLDS:
         if "cursor" not in (page := await document.page(head, fold, 0)):
             return page
@@ -89,8 +89,12 @@ class _Document:
 
     def _visible(self, domain: str) -> list[EntityInfo]:
         registries = self._scope.registries
-        infos = (registries.entities[it] for it in registries.by_domain[domain] - self._scope.hidden)
-        return sorted((it for it in infos if not it.disabled), key=lambda it: (it.name, it.entity_id))
+        infos = (
+            registries.entities[it] for it in registries.by_domain[domain] - self._scope.hidden
+        )
+        return sorted(
+            (it for it in infos if not it.disabled), key=lambda it: (it.name, it.entity_id)
+        )
 
     async def page(self, head: dict[str, Any], fold: _Fold, offset: int) -> dict[str, Any]:
         page = head | drop_empty(folded=fold.note and f"{fold.note} {_UNFOLD}")
@@ -112,7 +116,9 @@ class _Document:
         for room in self._rooms[offset:]:
             devices = {sort: _listed(names, fold) for sort, names in sorted(room.devices.items())}
             yield "rooms", drop_empty(name=room.name, floor=room.floor, devices=devices)
-        async for info in yield_periodically(self._automations[max(0, offset - len(self._rooms)) :]):
+        async for info in yield_periodically(
+            self._automations[max(0, offset - len(self._rooms)) :]
+        ):
             yield "automations", await self._line(info, fold)
 
     async def _line(self, info: EntityInfo, fold: _Fold) -> str:

@@ -1,6 +1,6 @@
 """Values with a meaning to the pipeline, which a tool may put in its answer."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -43,9 +43,18 @@ class Picture:
 
 
 @dataclass(frozen=True, slots=True)
+class Charted:
+    """An answer that the chat's view can draw. Its chart is made only for a client that shows it."""
+
+    answer: Any
+    chart: Callable[[], Awaitable[dict[str, Any]]]
+
+
+@dataclass(frozen=True, slots=True)
 class Reply:
-    """What the caller receives: compact JSON, and perhaps a JPEG."""
+    """What the caller receives: compact JSON, and perhaps a JPEG or the data of a chart."""
 
     text: str
     is_error: bool = False
     image: bytes | None = None
+    chart: Mapping[str, Any] | None = None

@@ -12,6 +12,7 @@ from ..const import DOMAIN, NAME
 from ..features.base import PROGRESS
 from ..features.describe.guides import GUIDES, guide
 from ..model import limits
+from . import view
 from .pipeline import Pipeline
 from .prompts import Prompts
 from .tool_registry import ToolRegistry
@@ -21,20 +22,17 @@ _MARKDOWN = "text/markdown"
 _HANDSHAKE_NOT_FOUND = -32002
 
 
-async def list_resources(*_: object) -> types.ListResourcesResult:
-    """List the guides."""
-    return types.ListResourcesResult(
-        resources=[
-            types.Resource(
-                uri=uri,
-                name=name,
-                title=f"Guide: {guide(name).title}",
-                description=guide(name).summary,
-                mime_type=_MARKDOWN,
-            )
-            for uri, name in _NAMES.items()
-        ]
-    )
+def _guides() -> list[types.Resource]:
+    return [
+        types.Resource(
+            uri=uri,
+            name=name,
+            title=f"Guide: {guide(name).title}",
+            description=guide(name).summary,
+            mime_type=_MARKDOWN,
+        )
+        for uri, name in _NAMES.items()
+    ]
 
 
 async def list_resource_templates(*_: object) -> types.ListResourceTemplatesResult:
@@ -45,10 +43,12 @@ async def list_resource_templates(*_: object) -> types.ListResourceTemplatesResu
 async def read_resource(
     ctx: ServerRequestContext[Any], params: types.ReadResourceRequestParams
 ) -> types.ReadResourceResult:
-    """Return one guide."""
+    """Return one guide, or the view."""
     if len(params.uri) > limits.TEXT_CHARACTERS:
         message = f"uri takes at most {limits.TEXT_CHARACTERS:,} characters"
         raise MCPError(types.INVALID_PARAMS, message)
+    if params.uri == view.URI:
+        return await view.read_view()
     if params.uri not in _NAMES:
         handshake = ctx.protocol_version in HANDSHAKE_PROTOCOL_VERSIONS
         raise MCPError(
@@ -69,12 +69,21 @@ def create_server(pipeline: Pipeline, tool_registry: ToolRegistry, version: str)
         # The SDK reads this for each client that connects, so the owner's edits apply at once.
         instructions = property(lambda _: tool_registry.instructions, lambda *_: None)
 
+    viewers = view.Viewers()
+
+    async def list_resources(
+        ctx: ServerRequestContext[Any], _: types.PaginatedRequestParams | None
+    ) -> types.ListResourcesResult:
+        # Any other client might offer the view's code to its model as something to read.
+        shown = [view.RESOURCE] if viewers.includes(ctx) else []
+        return types.ListResourcesResult(resources=_guides() + shown)
+
     async def list_tools(
         ctx: ServerRequestContext[Any], _: types.PaginatedRequestParams | None
     ) -> types.ListToolsResult:
         return types.ListToolsResult(
             tools=[
-                types.Tool.model_validate(it.listing())
+                types.Tool.model_validate(it.listing() | (view.LINK if it.has_chart else {}))
                 for it in tool_registry.listed(ctx.lifespan_context)
             ]
         )
@@ -83,12 +92,18 @@ def create_server(pipeline: Pipeline, tool_registry: ToolRegistry, version: str)
         ctx: ServerRequestContext[Any], params: types.CallToolRequestParams
     ) -> types.CallToolResult:
         with PROGRESS.set(ctx.session.report_progress):
-            reply = await pipeline.call(ctx.lifespan_context, params.name, params.arguments)
+            reply = await pipeline.call(
+                ctx.lifespan_context,
+                params.name,
+                params.arguments,
+                shows_charts=viewers.includes(ctx),
+            )
         content: list[types.ContentBlock] = [types.TextContent(text=reply.text)]
         if reply.image:
             data = b64encode(reply.image).decode()
             content.append(types.ImageContent(data=data, mime_type="image/jpeg"))
-        return types.CallToolResult(content=content, is_error=reply.is_error)
+        meta = {view.CHART_KEY: reply.chart} if reply.chart else None
+        return types.CallToolResult(content=content, is_error=reply.is_error, _meta=meta)
 
     prompts = Prompts(pipeline, tool_registry)
     server = Instructed(
@@ -104,6 +119,6 @@ def create_server(pipeline: Pipeline, tool_registry: ToolRegistry, version: str)
         on_get_prompt=prompts.get,
         on_completion=prompts.complete,
     )
-    # The default traces each request for OpenTelemetry, which nothing in Home Assistant reads.
-    server.middleware.clear()
+    # This replaces the default, which traces each request for OpenTelemetry, which nothing in Home Assistant reads.
+    server.middleware[:] = [viewers]
     return server

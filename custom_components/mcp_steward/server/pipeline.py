@@ -17,7 +17,7 @@ from ..model.caller import Caller
 from ..model.deadline import in_time
 from ..model.errors import Code, StewardError
 from ..model.plan import Plan
-from ..model.replies import Forward, Picture, Reply
+from ..model.replies import Charted, Forward, Picture, Reply
 from ..model.request import Request
 from ..policy.callers import async_identify_again
 from ..policy.policy import Policy
@@ -42,7 +42,13 @@ class Pipeline:
         self._in_flight = Counter[str]()
 
     async def call(
-        self, caller: Caller, name: str, arguments: Any, imposed: Mapping[str, Any] | None = None
+        self,
+        caller: Caller,
+        name: str,
+        arguments: Any,
+        imposed: Mapping[str, Any] | None = None,
+        *,
+        shows_charts: bool = False,
     ) -> Reply:
         """Answer a call. A failure is a reply too. A write cannot override what is `imposed`."""
         started = time.perf_counter()
@@ -62,7 +68,9 @@ class Pipeline:
                     if imposed and tool.writes:
                         accepted |= imposed
                     request = Request(caller, tool.name, accepted)
-                    answer = await self._run_in_turn(tool, request, scope)
+                    # A client shows the view for the tool that it called, not for one behind it.
+                    charted = shows_charts and tool.name == name
+                    answer = await self._run_in_turn(tool, request, scope, charted=charted)
             reply, outcome = answer if isinstance(answer, Reply) else Reply(answer), "ok"
         except Exception as err:  # noqa: BLE001
             body = self._policy.explain(err, replace(scope, said=repr([name, arguments]).lower()))
@@ -76,10 +84,10 @@ class Pipeline:
         return reply
 
     async def _run_in_turn(
-        self, tool: Tool, request: Request, scope: CallerScope
+        self, tool: Tool, request: Request, scope: CallerScope, *, charted: bool
     ) -> str | Reply | Forward:
         if not tool.is_queued(request.arguments):
-            return await self._run(tool, request, scope)
+            return await self._run(tool, request, scope, charted=charted)
         # A client's own queue is the narrower one, so it never takes every place at a tool.
         async with (
             queue(tool.name, request.caller.id, at_once=limits.QUEUED_PER_CLIENT),
@@ -89,12 +97,14 @@ class Pipeline:
                 # The owner may have hidden something during the wait.
                 renames = self._policy.store.renames
                 scope = await self._policy.scope(request.caller)
-                answer = await self._run(tool, request, scope)
+                answer = await self._run(tool, request, scope, charted=charted)
                 # A read may have met a hidden entity under an id that its scope does not know.
                 if tool.writes or not scope.hidden or renames == self._policy.store.renames:
                     return answer
 
-    async def _run(self, tool: Tool, request: Request, scope: CallerScope) -> str | Reply | Forward:
+    async def _run(
+        self, tool: Tool, request: Request, scope: CallerScope, *, charted: bool
+    ) -> str | Reply | Forward:
         if tool.writes and not tool.forwards:
             return whole_reply(
                 scope.scrub(await self._context.engine.submit(self._job(tool, request, scope)))
@@ -115,6 +125,13 @@ class Pipeline:
             return whole_reply(scope.scrub(answer))
         if isinstance(answer, Picture):
             return Reply(whole_reply(scope.scrub(answer.about)), image=answer.jpeg)
+        if isinstance(answer, Charted):
+            text = await read_reply(answer.answer, cursor, scope.scrub)
+            # The first page has drawn all of it.
+            if not charted or cursor != Cursor():
+                return text
+            chart = await answer.chart() | {"time_zone": scope.registries.hass.config.time_zone}
+            return Reply(text, chart=await compute(scope.scrub, chart))
         return await read_reply(answer, cursor, scope.scrub)
 
     def _job(self, tool: Tool, request: Request, scope: CallerScope) -> Job:

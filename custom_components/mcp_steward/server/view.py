@@ -14,7 +14,8 @@ from mcp_types.version import HANDSHAKE_PROTOCOL_VERSIONS
 from ..const import DOMAIN
 
 URI = f"ui://{DOMAIN}/chart"
-TOOL_META = {"ui": {"resourceUri": URI}}
+LINK = {"_meta": {"ui": {"resourceUri": URI}}}
+"""What a tool's listing holds to name the view."""
 CHART_KEY = f"{DOMAIN}/chart"
 """Its place in a result's `_meta`. Some clients would hand `structuredContent` to the model."""
 

@@ -5,13 +5,14 @@ from typing import Any
 
 from ...compat.recorder import committed
 from ...model.arguments import Arg
+from ...model.replies import Charted
 from ...model.times import Span
 from ..base import Call, Tool
 from ..history.arguments import END, entities_of, entity_list, span_of, start
 from ..history.redactor import HistoryRedactor
 from . import database, energy, habits, heating, presence
 
-type Analysis = Callable[[HistoryRedactor, list[str], Span], Awaitable[dict[str, Any]]]
+type Analysis = Callable[[HistoryRedactor, list[str], Span], Awaitable[dict[str, Any] | Charted]]
 """Gets the entities that the caller chose, if any."""
 
 ANALYSES: dict[str, Analysis] = {
@@ -23,7 +24,7 @@ ANALYSES: dict[str, Analysis] = {
 }
 
 
-async def _run(call: Call) -> dict[str, Any]:
+async def _run(call: Call) -> dict[str, Any] | Charted:
     redactor, span = call.redactor(), span_of(call, "14d")
     await committed(redactor.hass)
     return await ANALYSES[call.arguments["analysis"]](redactor, await entities_of(call), span)
@@ -44,4 +45,5 @@ TOOL = Tool(
     },
     run=_run,
     for_guests=False,
+    has_chart=True,
 )

@@ -13,6 +13,7 @@ from .readings import Reading, number, readings, tidy
 from .redactor import NO_VALUE, HistoryRedactor
 
 _SLOTS = 240
+_STATES_PER_SLOT = 3
 _MOST_SERIES = 12
 _MOST_BARS = 400
 _LONGEST_STATE = 60
@@ -49,8 +50,11 @@ class _Slots:
         for at, state in piece:
             self.close(since := max(at, start))
             self._latest = since, state
-            # A slot keeps its first change and its last.
-            self._states.setdefault(self._slot(since), [])[1:] = [self._latest]
+            # A slot keeps its last change, and the first to each of a few states.
+            kept = self._states.setdefault(self._slot(since), [])
+            if len(kept) > _STATES_PER_SLOT or any(it[1] == kept[-1][1] for it in kept[:-1]):
+                kept.pop()
+            kept.append(self._latest)
 
     def close(self, at: float) -> None:
         """End the latest reading."""
@@ -122,11 +126,15 @@ async def _series(
             async for rows in statistic_rows(hass, meta, hours, "hour"):
                 for row in rows:
                     if (mean := row.get("mean", row.get("state"))) is not None:
-                        low, high = (mean if row.get(it) is None else row[it] for it in ("min", "max"))
+                        low, high = (
+                            mean if row.get(it) is None else row[it] for it in ("min", "max")
+                        )
                         start = min(row["end"], until)
                         slots.hold(row["start"], start, mean, low, high)
     if start < end:
-        async for piece in readings(redactor, entity_id, Span(moment(start), span.end), attribute, unit):
+        async for piece in readings(
+            redactor, entity_id, Span(moment(start), span.end), attribute, unit
+        ):
             slots.add(piece, start)
         slots.close(end)
     return drop_empty(unit=unit) | slots.series()

@@ -1,11 +1,14 @@
 """What the home used, what used it, and what that cost, by the Energy dashboard's own sums."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
+from ....helpers.thread_bridge import yield_periodically
 from ....model.errors import Code, StewardError
+from ....model.replies import Charted
 from ....model.times import Span
-from ....model.values import drop_empty, truncate
+from ....model.values import as_plain, drop_empty, truncate
 from ...history.redactor import HistoryRedactor
 from .counts import Counts, converted, count, period_before, steps
 from .meters import KWH, Meter, Meters, Role, find_meters
@@ -52,7 +55,7 @@ class _Period:
         if not self.of(Role.HOME, Role.FROM_GRID, Role.SOLAR):
             return None
         edges = steps(self.span)
-        flows = {role: self._stepwise(role, edges) for role in (Role.HOME, *_SIGNS)}
+        flows = {role: self.stepwise(self.of(role), edges) for role in (Role.HOME, *_SIGNS)}
         return sum(
             max(measured, 0)
             if measured
@@ -60,9 +63,10 @@ class _Period:
             for step, measured in enumerate(flows[Role.HOME])
         )
 
-    def _stepwise(self, role: Role, edges: list[float]) -> list[float]:
+    def stepwise(self, meters: list[Meter], edges: list[float]) -> list[float]:
+        """Return the kWh that some meters have counted together, from each edge to the next."""
         sums = [0.0] * (len(edges) - 1)
-        for meter in self.of(role):
+        for meter in meters:
             factor = converted(1, meter.unit, KWH) or 0
             changes = self.counts.between(meter.id, edges)
             sums = [total + factor * it for total, it in zip(sums, changes, strict=True)]
@@ -112,7 +116,7 @@ class _Period:
         return sorted((it for it in meters if used[it]), key=lambda it: -used[it])
 
 
-async def analyze(redactor: HistoryRedactor, entity_ids: list[str], span: Span) -> dict[str, Any]:
+async def analyze(redactor: HistoryRedactor, entity_ids: list[str], span: Span) -> Charted:
     """Sum up a period. With `entity_ids`, those meters are listed instead of the largest."""
     hass, meters = redactor.hass, await find_meters(redactor, entity_ids)
     if not meters.all:
@@ -129,7 +133,7 @@ async def analyze(redactor: HistoryRedactor, entity_ids: list[str], span: Span) 
     shown, price, home = chosen or devices[:_TOP], now.price, now.home_kwh
     found = [it async for it in spikes(hass, meters.all, counts, span)]
     totals = now.totals()
-    return drop_empty(
+    figures = drop_empty(
         start=span.start,
         end=span.end,
         **totals,
@@ -162,6 +166,36 @@ async def analyze(redactor: HistoryRedactor, entity_ids: list[str], span: Span) 
         left_out=truncate(meters.left_out, 3),
         assumed=_assumed(now, priced=bool(shown and price)),
     )
+    return Charted(figures, partial(_chart, now, chosen, figures))
+
+
+async def _chart(period: _Period, chosen: list[Meter], figures: dict[str, Any]) -> dict[str, Any]:
+    """Stack the home's supply in each step, or the devices if they were chosen or are all there is."""
+    edges = steps(period.span)
+    roles = [it for it in _SIGNS if period.of(it)]
+    if period.of(Role.HOME) and not period.of(Role.FROM_GRID):
+        roles = [Role.HOME]
+    if chosen or not roles:
+        devices = chosen or period.ranked([it for it in period.of(Role.DEVICE) if not it.parent])
+        stacks = [(it.name, True, [it], 1) for it in devices[: _TOP - 1]]
+        stacks += [("Others", True, rest, 1)] if (rest := devices[_TOP - 1 :]) else []
+    else:
+        stacks = [(str(it), False, period.of(it), _SIGNS.get(it, 1)) for it in roles]
+    return {
+        "type": "energy",
+        "start": edges[0],
+        "end": edges[-1],
+        "edges": edges,
+        "stacks": [
+            {
+                "name": name,
+                "is_device": is_device,
+                "kwh": [round(sign * it, 3) for it in period.stepwise(meters, edges)],
+            }
+            async for name, is_device, meters, sign in yield_periodically(stacks)
+        ],
+        "figures": as_plain(figures),
+    }
 
 
 def _assumed(period: _Period, *, priced: bool) -> list[str]:
