@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from homeassistant.util import dt as dt_util
@@ -11,7 +12,7 @@ from ...model import limits
 from ...model.arguments import Arg, limit
 from ...model.caller import Profile
 from ...model.errors import Code, StewardError
-from ...model.replies import Clean, Page
+from ...model.replies import Charted, Clean, Page
 from ...model.times import Span, format_duration, parse_bounds, parse_span, parse_time
 from ...model.values import as_list, drop_empty, truncate
 from ..base import Call, Tool
@@ -19,6 +20,7 @@ from ..coercion import coerce
 from ..objects.apply import CHANGES, requests_of
 from ..objects.arguments import ID
 from . import findings
+from .chart import timeline_chart
 from .invented import invent
 from .subject import Subject, Variant, draft, drafted, saved
 from .twin import Inputs, simulate
@@ -70,7 +72,7 @@ async def _changed(call: Call, today: Variant) -> Variant:
     return replace(draft, configs={**today.configs, **draft.configs}, leading=today.leading)
 
 
-async def _run(call: Call) -> Page:
+async def _run(call: Call) -> Charted:
     arguments, hass = call.arguments, call.scope.registries.hass
     span = period(arguments.get("start"), arguments.get("end"))
     invented = invent(call.scope, span, arguments.get("states", ()), arguments.get("events", ()))
@@ -104,12 +106,13 @@ async def _run(call: Call) -> Page:
     calls = findings.calls(found, listed)
     shown = calls[call.offset : call.offset + listed]
     # All of it comes from the caller's own words, or from what it may see.
-    return Page(
+    page = Page(
         "calls",
         [Clean(it) for it in shown],
         len(calls),
         {key: Clean(it) for key, it in reply.items()},
     )
+    return Charted(page, partial(timeline_chart, call.scope, span, found, today))
 
 
 def _caveats(span: Span, found: dict[str, Any]) -> Iterator[str]:
@@ -168,4 +171,5 @@ TOOL = Tool(
     },
     run=_run,
     for_guests=False,
+    has_chart=True,
 )

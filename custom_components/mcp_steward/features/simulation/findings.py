@@ -43,7 +43,7 @@ def calls(found: Any, most: int) -> list[dict[str, Any]]:
 
 def difference(today: Any, draft: Any) -> dict[str, Any]:
     """Return the calls that a draft gains and loses. One that only moves in time is both."""
-    before, after = _by_effect(today), _by_effect(draft)
+    before, after = by_effect(today), by_effect(draft)
     sides = {"gained": (after - before, draft), "lost": (before - after, today)}
     reply = {}
     for side, (extra, found) in sides.items():
@@ -56,8 +56,8 @@ def difference(today: Any, draft: Any) -> dict[str, Any]:
     return reply
 
 
-def _by_effect(found: Any) -> Counter[tuple[str, int]]:
-    """Who makes a call does not matter to the home."""
+def by_effect(found: Any) -> Counter[tuple[str, int]]:
+    """Count the calls by what they do and when. Who makes a call does not matter to the home."""
     keys = [digest(it[1:]) for it in found["kinds_of_call"]]
     return Counter((keys[number], int(at)) for at, number in found["calls"])
 
