@@ -13,7 +13,8 @@ MODERN_VERSION = "2026-07-28"
 class McpClient:
     """A connection to one client's URL. `session` is the SDK's `Client`."""
 
-    def __init__(self, client_id, url):
+    def __init__(self, client_id, url, extensions=()):
+        self._extensions = extensions
         self.id = client_id
         self.url = url
         self.session = None
@@ -36,7 +37,10 @@ class McpClient:
             # Plain HTTP on loopback: loading certificates would only cost time.
             httpx2.AsyncClient(verify=False, trust_env=False, timeout=60) as http,
             Client(
-                streamable_http_client(self.url, http_client=http), mode=mode, cache=None
+                streamable_http_client(self.url, http_client=http),
+                mode=mode,
+                cache=None,
+                extensions=self._extensions,
             ) as self.session,
         ):
             connected.set_result(None)

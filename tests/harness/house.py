@@ -62,15 +62,17 @@ class House:
         """Return a websocket command's result, or raise `CommandError` with its `code`."""
         return await (await self.websocket(user)).command(command, **fields)
 
-    async def client(self, profile="build", *, name=None, era="modern", **fields):
+    async def client(self, profile="build", *, name=None, era="modern", extensions=(), **fields):
         """Create a client and connect with its URL. More `fields` go to the create command."""
         name = name or f"Client {next(self._client_numbers)}"
         created = await self.ws(f"{DOMAIN}/clients/create", name=name, profile=profile, **fields)
-        return await self.connect(self.url + created["path"], era=era, id=created["client_id"])
+        return await self.connect(
+            self.url + created["path"], era=era, id=created["client_id"], extensions=extensions
+        )
 
-    async def connect(self, url, *, era="modern", id=None):  # noqa: A002
+    async def connect(self, url, *, era="modern", id=None, extensions=()):  # noqa: A002
         """Connect to a URL that already exists: a rotated one, or one on the LAN port."""
-        client = McpClient(id, url)
+        client = McpClient(id, url, extensions)
         self._clients.append(client)
         await client.connect(era)
         return client

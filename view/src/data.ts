@@ -24,7 +24,6 @@ export interface Series {
 export interface History extends Period {
   type: "history";
   series: Series[];
-  attribute?: string;
   more?: number;
 }
 

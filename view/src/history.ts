@@ -10,9 +10,8 @@ const AT_REST = new Set(["off", "closed", "locked", "idle", "not_home", "disarme
 const MISSING = new Set(["unavailable", "unknown"]);
 const MOST_IN_LEGEND = 10;
 
-export function drawHistory(page: Page, { series, attribute, more, end }: History) {
-  const subject = series.length === 1 ? series[0].name : "History";
-  page.heading(attribute ? `${subject}: ${attribute.replaceAll("_", " ")}` : subject);
+export function drawHistory(page: Page, { series, more, end }: History) {
+  page.heading(series.length === 1 ? series[0].name : "History");
   const lines = series.filter((it) => it.slots);
   for (const unit of new Set(lines.map((it) => it.unit))) {
     drawLines(

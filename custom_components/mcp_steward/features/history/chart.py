@@ -83,14 +83,13 @@ class _Slots:
 
 async def history_chart(
     redactor: HistoryRedactor,
-    entity_ids: list[str],
+    subjects: Sequence[tuple[str, str | None]],
     span: Span,
-    attribute: str | None,
     period: str | None = None,
 ) -> dict[str, Any]:
-    """Return a series for each of the first entities. With a `period`, a meter gets bars."""
+    """Return a series for each entity and attribute, up to a limit. With a `period`, a meter gets bars."""
     series = []
-    for entity_id in entity_ids[:_MOST_SERIES]:
+    for entity_id, attribute in subjects[:_MOST_SERIES]:
         try:
             found = await _series(redactor, entity_id, span, attribute, period)
         except StewardError as err:
@@ -98,13 +97,14 @@ async def history_chart(
                 raise
             found = {"too_many": True}
         info = redactor.scope.registries.entities.get(entity_id)
-        series.append({"name": info.name if info else entity_id, **found})
+        name = info.name if info else entity_id
+        series.append({"name": f"{name} ({attribute})" if attribute else name, **found})
     return {
         "type": "history",
         "start": span.start.timestamp(),
         "end": span.end.timestamp(),
         "series": series,
-        **drop_empty(attribute=attribute, more=len(entity_ids[_MOST_SERIES:]) or None),
+        **drop_empty(more=len(subjects[_MOST_SERIES:]) or None),
     }
 
 
