@@ -7,7 +7,6 @@ from typing import Any
 from homeassistant.const import STATE_OFF, STATE_UNAVAILABLE
 from homeassistant.helpers.area_registry import AreaEntry
 
-from ..automation.index import BehaviorIndex
 from ..changes.wording.gist import Gist, gist_of, shortened
 from ..helpers.thread_bridge import yield_periodically
 from ..index.entity_info import EntityInfo
@@ -67,10 +66,8 @@ class _Room:
 
 async def home_document(call: Call, head: dict[str, Any]) -> dict[str, Any]:
     """Fold the home until it fits on one page. If it never does, or with a cursor, it is paged."""
-    scope, offset = call.scope, call.offset
-    document = _Document(
-        scope, call.context.behaviors, await _rooms(scope), guest=call.caller.guest
-    )
+    left_out = {*call.scope.hidden, *call.context.policy.unlisted()}
+    document, offset = _Document(call, await _rooms(call.scope, left_out), left_out), call.offset
     for fold in () if call.arguments.get("cursor") else _FOLDS:
         if "cursor" not in (page := await document.page(head, fold, 0)):
             return page
@@ -80,18 +77,15 @@ async def home_document(call: Call, head: dict[str, Any]) -> dict[str, Any]:
 class _Document:
     """The rooms and then the automations, as one list that a cursor counts through."""
 
-    def __init__(
-        self, scope: CallerScope, behaviors: BehaviorIndex, rooms: list[_Room], *, guest: bool
-    ) -> None:
-        self._scope, self._behaviors, self._rooms = scope, behaviors, rooms
-        self._automations = [] if guest else self._visible("automation")
+    def __init__(self, call: Call, rooms: list[_Room], left_out: set[str]) -> None:
+        self._scope, self._behaviors = call.scope, call.context.behaviors
+        self._rooms, self._left_out = rooms, left_out
+        self._automations = [] if call.caller.guest else self._visible("automation")
         self._gists: dict[str, Gist | None] = {}
 
     def _visible(self, domain: str) -> list[EntityInfo]:
         registries = self._scope.registries
-        infos = (
-            registries.entities[it] for it in registries.by_domain[domain] - self._scope.hidden
-        )
+        infos = (registries.entities[it] for it in registries.by_domain[domain] - self._left_out)
         return sorted(
             (it for it in infos if not it.disabled), key=lambda it: (it.name, it.entity_id)
         )
@@ -145,7 +139,7 @@ class _Document:
         return gist_of(self._scope, await redacted_in_steps(self._scope, config))
 
 
-async def _rooms(scope: CallerScope) -> list[_Room]:
+async def _rooms(scope: CallerScope, left_out: set[str]) -> list[_Room]:
     """Group the devices by area, from the lowest floor up. An entity without a device counts as one."""
     registries = scope.registries
 
@@ -155,7 +149,7 @@ async def _rooms(scope: CallerScope) -> list[_Room]:
 
     main: dict[tuple[str | None, str], EntityInfo] = {}
     async for info in yield_periodically(list(registries.entities.values())):
-        if info.entity_id in scope.hidden or info.disabled or info.domain in _LISTED_APART:
+        if info.entity_id in left_out or info.disabled or info.domain in _LISTED_APART:
             continue
         device = registries.devices.get(info.device_id or "")
         # Home Assistant hides an entity that another stands for, such as a switch shown as a light.
