@@ -1,6 +1,7 @@
 """The home as one document."""
 
 import json
+import re
 
 import pytest
 
@@ -86,21 +87,24 @@ async def test_a_guest_gets_what_is_exposed_and_no_automations(home):
     assert "Vacation Mode" not in str(document)
 
 
-@pytest.mark.parametrize(("size", "is_folded"), [(3500, True), (1200, False)])
-async def test_what_does_not_fit_is_folded_or_paged_and_nothing_is_lost(
-    home, monkeypatch, size, is_folded
-):
-    client = await home.client()
-    whole = await described(client)
-    monkeypatch.setattr(home_document, "PAGE_BYTES", size)
-    pages = [await described(client)]
-    assert ("folded" in pages[0], "cursor" in pages[0]) == (is_folded, not is_folded)
-    if is_folded:
-        assert len(pages[0]["automations"]) == len(whole["automations"])
-        pages = [await described(client, cursor="0")]
+async def pages_of(client, size, **first):
+    pages = [await described(client, **first)]
     while "cursor" in pages[-1]:
         pages.append(await described(client, cursor=pages[-1]["cursor"]))
     for page in pages:
         assert len(json.dumps(page, ensure_ascii=False, separators=(",", ":")).encode()) <= size
+    return pages
+
+
+@pytest.mark.parametrize(("size", "is_paged"), [(3500, False), (1200, True)])
+async def test_what_does_not_fit_is_folded_and_can_be_unfolded(home, monkeypatch, size, is_paged):
+    client = await home.client()
+    whole = await described(client)
+    monkeypatch.setattr(home_document, "PAGE_BYTES", size)
+    folded = await pages_of(client, size)
+    assert (len(folded) > 1) == is_paged
+    (cursor,) = re.findall(r'cursor: "(\d+)"', folded[0]["folded"])
+    unfolded = await pages_of(client, size, cursor=cursor)
     for key in ("rooms", "automations"):
-        assert [it for page in pages for it in page.get(key, ())] == whole[key]
+        assert sum(len(page.get(key, ())) for page in folded) == len(whole[key])
+        assert [it for page in unfolded for it in page.get(key, ())] == whole[key]

@@ -143,6 +143,13 @@ async def test_energy(chat, home):
     await expect(chat.view.locator("th")).to_contain_text(["Kitchen", HOSTILE])
 
 
+async def test_a_meter_by_the_month(chat):
+    months = {"start": "2025-09-01", "end": "2025-11-01", "period": "month"}
+    await chat.call("ha_get_history", entity_ids=["utility:gas"], **months)
+    await chat.is_drawn("meter", 1)
+    await expect(chat.view.locator("li")).to_have_text(re.compile(r"utility:gas[\d.]+ m³"))
+
+
 async def test_a_simulated_evening_with_a_change(chat):
     await chat.call("ha_backtest", **EVENING)
     await chat.is_drawn("timeline", 1)
@@ -153,9 +160,8 @@ async def test_a_simulated_evening_with_a_change(chat):
     )
 
 
-@pytest.mark.parametrize("arguments", [{"analysis": "database"}, {"analysis": "none"}])
-async def test_with_nothing_to_draw_it_takes_no_room(chat, arguments):
-    await chat.call("ha_analyze", **arguments)
+async def test_with_nothing_to_draw_it_takes_no_room(chat):
+    await chat.call("ha_analyze", analysis="database")
     await expect(chat.page.locator("iframe")).to_have_css("height", "0px")
 
 

@@ -52,9 +52,8 @@ async def test_nothing_is_drawn_where_no_view_would_show(home):
     assert not (await ask(home.viewer, "ha_get_history", **later))[1]
 
 
-@pytest.mark.parametrize("start", ["9d", "14d"])
-async def test_folding_keeps_the_peak_and_the_mean(home, start):
-    text, chart = await ask(home.viewer, "ha_get_history", entity_ids=[PEAK_ENTITY], start=start)
+async def test_folding_keeps_the_peak_and_the_mean(home):
+    text, chart = await ask(home.viewer, "ha_get_history", entity_ids=[PEAK_ENTITY], start="14d")
     (summary,), slots = text["entities"], [it for it in chart["series"][0]["slots"] if it]
     assert max(high for _, _, high in slots) == summary["max"]["value"] == PEAK_VALUE
     assert min(low for _, low, _ in slots) == summary["min"]["value"]

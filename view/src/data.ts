@@ -45,7 +45,7 @@ export interface Energy extends Period {
     solar_kwh?: Amount;
     untracked_kwh?: Amount;
     more_devices?: number;
-    top?: { name: string; kwh: Amount; cost?: Amount; part_of?: string }[];
+    top?: { entity_id?: string; name: string; kwh: Amount; cost?: Amount; part_of?: string }[];
     gas?: Supply | Supply[];
     water?: Supply | Supply[];
     before?: { total_kwh?: Amount; cost?: Amount };

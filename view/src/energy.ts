@@ -51,12 +51,12 @@ function drawFigures(page: Page, figures: Energy["figures"]) {
       ),
     );
   const earlier = (value: Amount | undefined, text: string) =>
-    value ? `${text} the period before` : undefined;
+    value ? `${text} before` : undefined;
   if (total_kwh !== undefined) {
     tile(
       "Used",
       formats.number(total_kwh, "kWh"),
-      earlier(before?.total_kwh, formats.number(before?.total_kwh)),
+      earlier(before?.total_kwh, formats.number(before?.total_kwh, "kWh")),
     );
   }
   if (cost !== undefined) {
@@ -93,7 +93,17 @@ function drawDevices(
     return element(
       "tr",
       "",
-      element("th", "", it.name, it.part_of && element("span", "muted", " (part of another)")),
+      element(
+        "th",
+        "",
+        it.name,
+        it.part_of &&
+          element(
+            "span",
+            "muted",
+            ` (part of ${top.find((own) => own.entity_id === it.part_of)?.name ?? it.part_of})`,
+          ),
+      ),
       element("td", "share", bar),
       element("td", "", page.formats.number(it.kwh, "kWh")),
       element("td", "muted", it.cost !== undefined && page.formats.money(it.cost, currency)),

@@ -12,6 +12,7 @@ const MOST_IN_LEGEND = 10;
 
 export function drawHistory(page: Page, { series, more, end }: History) {
   page.heading(series.length === 1 ? series[0].name : "History");
+  page.isAligned = series.some((it) => it.states) && series.some((it) => it.slots || it.bars);
   const lines = series.filter((it) => it.slots);
   for (const unit of new Set(lines.map((it) => it.unit))) {
     drawLines(
@@ -54,12 +55,19 @@ function drawLines(page: Page, series: Series[], colorOf: (series: Series) => st
   const datasets = series.flatMap((it) => {
     const own = colorOf(it);
     const band = {
-      borderWidth: 0,
+      borderWidth: 1,
+      borderColor: color(own).alpha(0.35).rgbString(),
       pointHoverRadius: 0,
       backgroundColor: color(own).alpha(0.25).rgbString(),
     };
     return [
-      { data: points(it, 0), borderColor: own, backgroundColor: own, borderWidth: 2 },
+      {
+        data: points(it, 0),
+        borderColor: own,
+        backgroundColor: own,
+        borderWidth: 2,
+        pointRadius: it.slots!.map((_, slot, all) => (all[slot - 1] || all[slot + 1] ? 0 : 2)),
+      },
       { data: points(it, 1), ...band },
       { data: points(it, 2), ...band, fill: "-1" },
     ];

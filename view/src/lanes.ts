@@ -1,7 +1,7 @@
 // Named lanes along one time axis, as of states or of simulated calls.
 
 import type { Scale } from "chart.js";
-import type { Page } from "./page";
+import { LABEL_PIXELS, type Page } from "./page";
 
 const LANE_PIXELS = 26;
 const CHARACTER_PIXELS = 6.5;
@@ -34,15 +34,17 @@ export function drawLanes(page: Page, names: string[], pieces: Piece[], least: n
     },
     options: {
       indexAxis: "y",
-      interaction: { mode: "nearest", intersect: true },
+      interaction: { mode: "nearest", intersect: pieces.some((it) => it.end > it.start) },
       scales: {
         x: page.timeAxis(),
         y: {
+          afterFit: page.fit,
           grid: { display: false },
           ticks: {
             autoSkip: false,
             callback(this: Scale, lane) {
-              const most = Math.floor(this.chart.width / 3 / CHARACTER_PIXELS);
+              const room = Math.min(this.chart.width / 3, page.isAligned ? LABEL_PIXELS : Infinity);
+              const most = Math.floor(room / CHARACTER_PIXELS) - 2;
               const name = names[+lane];
               return name.length > most ? `${name.slice(0, most - 1)}…` : name;
             },

@@ -22,6 +22,7 @@ Chart.defaults.animation = false;
 Chart.defaults.maintainAspectRatio = false;
 
 const COLORS = 8;
+export const LABEL_PIXELS = 150;
 const TICK_PIXELS = 80;
 
 type Child = Node | string | false | undefined;
@@ -33,6 +34,9 @@ export function element(tag: string, className: string, ...children: Child[]): H
 }
 
 export class Page {
+  /** Whether the charts leave the same room for their labels, so that their times line up. */
+  isAligned = false;
+
   constructor(
     private readonly root: HTMLElement,
     readonly formats: Formats,
@@ -114,11 +118,20 @@ export class Page {
     };
   }
 
+  /** Sets the width of an upright axis. */
+  readonly fit = (scale: Scale) => {
+    if (this.isAligned) scale.width = Math.min(LABEL_PIXELS, scale.chart.width / 3);
+  };
+
   valueAxis(unit?: string) {
     return {
+      afterFit: this.fit,
+      bounds: "data" as const,
+      grace: "6%",
       border: { display: false },
       ticks: {
-        maxTicksLimit: 6,
+        maxTicksLimit: 7,
+        includeBounds: false,
         callback: (value: string | number) => this.formats.number(+value, unit),
       },
     };

@@ -4,7 +4,7 @@ import type { Mark, Timeline } from "./data";
 import { drawLanes } from "./lanes";
 import type { Page } from "./page";
 
-const CHANGES = { gained: "Only with the change", lost: "Only without it", rest: "Either way" };
+const CHANGES = { gained: "Only with the change", lost: "Only without it", muted: "Either way" };
 const MOST_IN_LEGEND = 8;
 
 export function drawTimeline(page: Page, { rows, calls, more, compared }: Timeline) {
@@ -15,9 +15,9 @@ export function drawTimeline(page: Page, { rows, calls, more, compared }: Timeli
   const colors = new Map<string, string>();
   const colorOf = ({ service, change }: Mark) => {
     const action = service.slice(service.indexOf(".") + 1).replaceAll("_", " ");
-    const label = compared ? CHANGES[change ?? "rest"] : action;
+    const label = compared ? CHANGES[change ?? "muted"] : action;
     if (!colors.has(label))
-      colors.set(label, page.color(compared ? (change ?? "rest") : colors.size));
+      colors.set(label, page.color(compared ? (change ?? "muted") : colors.size));
     return colors.get(label)!;
   };
   const pieces = rows.flatMap(({ name, marks }, lane) =>

@@ -44,16 +44,26 @@ class _Fold:
 
 
 _WHOLE = _Fold(40, 160)
-_COUNTED = "Devices are counted, and"
+_SHORTENED = "Long lists and lines are shortened."
+_NAMED = "Long lists are shortened, and automations are only named."
+_PAGED = _Fold(4, 0, _NAMED)
 _FOLDS = (
     _WHOLE,
-    _Fold(12, 90, "Long lists and lines are shortened."),
-    _Fold(4, 60, "Long lists and lines are shortened."),
-    _Fold(0, 60, f"{_COUNTED} long lines are shortened."),
-    _Fold(0, 60, f"{_COUNTED} automations whose names tell are only named.", trusts_names=True),
-    _Fold(0, 0, f"{_COUNTED} automations are only named."),
+    _Fold(12, 90, _SHORTENED),
+    _Fold(4, 60, _SHORTENED),
+    _Fold(0, 60, "Devices are counted, and long lines are shortened."),
+    _Fold(
+        0,
+        60,
+        "Devices are counted, and an automation is only named if its name says what it commands.",
+        trusts_names=True,
+    ),
+    _Fold(12, 0, _NAMED),
+    _PAGED,
+    _Fold(0, 0, "Devices are counted, and automations are only named."),
 )
-_UNFOLD = 'For the unfolded document, in pages, add cursor: "0".'
+_UNFOLDED = 100_000
+"""The cursor at which the unfolded document begins."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,21 +75,25 @@ class _Room:
 
 
 async def home_document(call: Call, head: dict[str, Any]) -> dict[str, Any]:
-    """Fold the home until it fits on one page. If it never does, or with a cursor, it is paged."""
+    """Fold the home until it fits on one page. If it never does, it is paged as well."""
     left_out = {*call.scope.hidden, *call.context.policy.unlisted()}
-    document, offset = _Document(call, await _rooms(call.scope, left_out), left_out), call.offset
-    for fold in () if call.arguments.get("cursor") else _FOLDS:
-        if "cursor" not in (page := await document.page(head, fold, 0)):
+    document = _Document(call, await _rooms(call.scope, left_out), left_out, head)
+    if call.offset >= _UNFOLDED:
+        return await document.page(_WHOLE, call.offset)
+    for fold in () if call.offset else _FOLDS:
+        if "cursor" not in (page := await document.page(fold, 0)):
             return page
-    return await document.page({} if offset else head, _WHOLE, offset)
+    return await document.page(_PAGED, call.offset)
 
 
 class _Document:
     """The rooms and then the automations, as one list that a cursor counts through."""
 
-    def __init__(self, call: Call, rooms: list[_Room], left_out: set[str]) -> None:
+    def __init__(
+        self, call: Call, rooms: list[_Room], left_out: set[str], head: dict[str, Any]
+    ) -> None:
         self._scope, self._behaviors = call.scope, call.context.behaviors
-        self._rooms, self._left_out = rooms, left_out
+        self._rooms, self._left_out, self._head = rooms, left_out, head
         self._automations = [] if call.caller.guest else self._visible("automation")
         self._gists: dict[str, Gist | None] = {}
 
@@ -90,9 +104,11 @@ class _Document:
             (it for it in infos if not it.disabled), key=lambda it: (it.name, it.entity_id)
         )
 
-    async def page(self, head: dict[str, Any], fold: _Fold, offset: int) -> dict[str, Any]:
-        page = head | drop_empty(folded=fold.note and f"{fold.note} {_UNFOLD}")
+    async def page(self, fold: _Fold, cursor: int) -> dict[str, Any]:
+        offset, page = cursor % _UNFOLDED, dict[str, Any]()
         if not offset:
+            unfold = f'For more of each, in pages, add cursor: "{_UNFOLDED}".'
+            page = self._head | drop_empty(folded=fold.note and f"{fold.note} {unfold}")
             for key, domain in (("people", "person"), ("scenes", "scene"), ("scripts", "script")):
                 if names := [_name(self._scope, it.name) for it in self._visible(domain)]:
                     page[key] = _listed(names, fold)
@@ -103,7 +119,7 @@ class _Document:
             page.setdefault(key, []).append(item)
             end += 1
         if (remaining := len(self._rooms) + len(self._automations) - end) > 0:
-            page |= {"remaining": remaining, "cursor": str(end)}
+            page |= {"remaining": remaining, "cursor": str(cursor + end - offset)}
         return page
 
     async def _items(self, fold: _Fold, offset: int) -> AsyncIterator[tuple[str, Any]]:

@@ -24,7 +24,7 @@ class _Slots:
 
     def __init__(self, span: Span) -> None:
         self._start, self._end = span.start.timestamp(), span.end.timestamp()
-        self.width = span.seconds / _SLOTS
+        self._width = span.seconds / _SLOTS
         self._area, self._seconds = [0.0] * _SLOTS, [0.0] * _SLOTS
         self._low, self._high = [math.inf] * _SLOTS, [-math.inf] * _SLOTS
         self._states: dict[int, list[Reading]] = {}
@@ -32,14 +32,14 @@ class _Slots:
         self._text_seconds = 0.0
 
     def _slot(self, at: float) -> int:
-        return min(int((at - self._start) / self.width), _SLOTS - 1)
+        return min(int((at - self._start) / self._width), _SLOTS - 1)
 
     def hold(self, start: float, end: float, mean: float, low: float, high: float) -> None:
         """Take a value that held for a time."""
         start, end = max(start, self._start), min(end, self._end)
         for slot in range(self._slot(start), self._slot(end) + 1) if start < end else ():
-            edge = self._start + slot * self.width
-            if (seconds := min(end, edge + self.width) - max(start, edge)) > 0:
+            edge = self._start + slot * self._width
+            if (seconds := min(end, edge + self._width) - max(start, edge)) > 0:
                 self._area[slot] += mean * seconds
                 self._seconds[slot] += seconds
                 self._low[slot] = min(self._low[slot], low)
@@ -111,7 +111,7 @@ async def history_chart(
 async def _series(
     redactor: HistoryRedactor, entity_id: str, span: Span, attribute: str | None, period: str | None
 ) -> dict[str, Any]:
-    """Read statistics where they are fine enough or all that is left, and states for the rest."""
+    """Read what the text has read: statistics for a `period`, or where no states are left."""
     hass, slots = redactor.hass, _Slots(span)
     now, start, end = hass.states.get(entity_id), span.start.timestamp(), span.end.timestamp()
     unit = now.attributes.get("unit_of_measurement") if now and not attribute else None
@@ -120,7 +120,7 @@ async def _series(
         unit = unit or shown_unit(hass, meta)
         if period and meta["has_sum"] and (bars := await _bars(redactor, meta, span, period)):
             return drop_empty(unit=shown_unit(hass, meta), bars=bars)
-        oldest = None if slots.width >= HOUR else await first_recorded(hass, entity_id)
+        oldest = None if period and period != "5minute" else await first_recorded(hass, entity_id)
         if (until := min(oldest or end, end)) > start:
             hours = Span(moment(start - start % HOUR), moment(until))
             async for rows in statistic_rows(hass, meta, hours, "hour"):
