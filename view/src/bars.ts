@@ -11,21 +11,16 @@ export interface Stack {
 
 export function drawBars(page: Page, spans: [number, number][], stacks: Stack[], unit?: string) {
   const { formats } = page;
-  // Bars are as wide as their closest neighbours allow, so a cut first or last one is drawn whole.
-  const width = Math.max(...spans.map(([start, end]) => end - start));
-  const whole = spans.map(([start, end], index): [number, number] => {
-    if (index === 0) return [end - width, end];
-    return index === spans.length - 1 ? [start, start + width] : [start, end];
-  });
+  // The first and the last may be cut, and a gap may be longer.
+  const width = spans.map(([start, end]) => end - start).sort((a, b) => a - b)[spans.length >> 1];
   page.chart(stacks.map((it) => it.name).join(", "), 210, {
     type: "bar",
     data: {
+      labels: spans.map(([start]) => formats.step(start, width)),
       datasets: stacks.map(({ name, color, values }) => ({
         label: name,
-        data: whole.map(([start, end], index) => ({
-          x: (start + end) / 2,
-          y: amount(values[index]),
-        })),
+        data: values.map(amount),
+        maxBarThickness: 80,
         backgroundColor: color,
         categoryPercentage: spans.length > 100 ? 1 : 0.85,
         barPercentage: 1,
@@ -35,9 +30,9 @@ export function drawBars(page: Page, spans: [number, number][], stacks: Stack[],
       interaction: { mode: "index", intersect: false },
       scales: {
         x: {
-          ...page.timeAxis(whole[0][0], whole.at(-1)![1]),
           stacked: true,
-          grid: { drawOnChartArea: false, offset: false },
+          grid: { display: false },
+          ticks: { maxRotation: 0, autoSkipPadding: 24 },
         },
         y: { ...page.valueAxis(unit), stacked: true },
       },

@@ -10,6 +10,7 @@ const DATE = { day: "numeric", month: "short" } as const;
 const MONTH = { month: "short", year: "numeric" } as const;
 
 export class Formats {
+  private readonly made: Record<string, Intl.DateTimeFormat> = {};
   private readonly wall: Intl.DateTimeFormat;
 
   constructor(
@@ -40,7 +41,13 @@ export class Formats {
   }
 
   private format(options: Intl.DateTimeFormatOptions) {
-    return new Intl.DateTimeFormat(this.locale, { ...options, timeZone: this.period.time_zone });
+    // Making one is slow, and a chart can have many hundreds of labels.
+    const key = JSON.stringify(options);
+    this.made[key] ??= new Intl.DateTimeFormat(this.locale, {
+      ...options,
+      timeZone: this.period.time_zone,
+    });
+    return this.made[key];
   }
 
   moment(at: number): string {
@@ -52,6 +59,13 @@ export class Formats {
     const isWhole = [start, end].every((it) => this.onTheWall(it) % DAY === 0);
     const options = isWhole || end - start > 40 * DAY ? { year: "numeric" as const } : CLOCK;
     return this.format({ ...DATE, ...options }).formatRange(start * 1000, end * 1000 - +isWhole);
+  }
+
+  /** Name the hour, the day, the month or the year that begins at a moment. */
+  step(at: number, length: number): string {
+    if (length > 300 * DAY) return this.format({ year: "numeric" }).format(at * 1000);
+    const isDate = length > DAY / 2 || this.onTheWall(at) % DAY === 0;
+    return this.format(length > 14 * DAY ? MONTH : isDate ? DATE : CLOCK).format(at * 1000);
   }
 
   /** The seconds since 1970 by the home's clock. */
@@ -87,7 +101,7 @@ export class Formats {
         .filter((wall) => wall >= first && wall <= last)
         .map((wall) => {
           const at = this.fromTheWall(wall);
-          return [at, this.format(byMonth ? MONTH : wall % DAY ? CLOCK : DATE).format(at * 1000)];
+          return [at, this.step(at, byMonth ? 30 * DAY : 0)];
         }),
     );
   }

@@ -102,7 +102,8 @@ export class Page {
     new Chart(canvas, configuration);
   }
 
-  timeAxis(min = this.formats.period.start, max = this.formats.period.end) {
+  timeAxis() {
+    const { start: min, end: max } = this.formats.period;
     let labels = new Map<number, string>();
     return {
       type: "linear" as const,
@@ -126,12 +127,9 @@ export class Page {
   valueAxis(unit?: string) {
     return {
       afterFit: this.fit,
-      bounds: "data" as const,
-      grace: "6%",
       border: { display: false },
       ticks: {
         maxTicksLimit: 7,
-        includeBounds: false,
         callback: (value: string | number) => this.formats.number(+value, unit),
       },
     };

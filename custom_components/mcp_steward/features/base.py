@@ -114,6 +114,8 @@ class Tool:
     forwards: bool = False
     """It has no plan of its own: the calls that it passes on are judged."""
     runs_code: bool = False
+    has_chart: bool = False
+    """Whether it may answer with something that the chat's view draws."""
     waits: bool = False
     """It may sit idle for long, while all the new objects are Home Assistant's own."""
     expensive: Callable[[Mapping[str, Any]], bool] | None = None

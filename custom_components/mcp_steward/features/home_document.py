@@ -173,8 +173,8 @@ async def _rooms(scope: CallerScope, left_out: set[str]) -> list[_Room]:
             key = info.area_id, (parent_of(device) or device.id) if device else info.entity_id
             main[key] = min(main.get(key, info), info, key=_rank)
     areas: dict[str | None, dict[str, list[str]]] = {}
-    async for (area_id, key), info in yield_periodically(main.items()):
-        area, device = registries.areas.get(area_id or ""), registries.devices.get(key)
+    async for (area_id, own_id), info in yield_periodically(main.items()):
+        area, device = registries.areas.get(area_id or ""), registries.devices.get(own_id)
         name = _name(scope, device_name(device) if device else info.name)
         name = name.removeprefix(f"{area.name} ") if area else name
         areas.setdefault(area.id if area else None, {}).setdefault(_sort(info), []).append(name)

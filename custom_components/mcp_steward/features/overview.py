@@ -12,9 +12,11 @@ from ..helpers.batteries import low_batteries
 from ..helpers.repairs import async_health
 from ..helpers.thread_bridge import call_on
 from ..kinds.note import overview_notes
+from ..model.arguments import Arg
 from ..model.values import drop_empty, encode
 from ..policy.scope import CallerScope
 from .base import Call, Tool
+from .home_document import home_document
 from .states import CAMERAS_OFF
 
 _BUDGET = 3000
@@ -35,6 +37,7 @@ _ACTIVE = {
     ),
     "people_home": ("person", "home"),
 }
+_ONLY_IN_BRIEF = ("domains", "areas_by_floor", "now", "problems")
 _OPENINGS = ("door", "garage_door", "opening", "window")
 _ALERTS = ("carbon_monoxide", "gas", "moisture", "problem", "safety", "smoke")
 
@@ -120,6 +123,9 @@ async def _run(call: Call) -> dict[str, Any]:
     page = await overview(
         call.scope, guest=call.caller.guest, unlisted=call.context.policy.unlisted()
     )
+    if call.arguments.get("detail"):
+        head = {key: it for key, it in page.items() if key not in _ONLY_IN_BRIEF}
+        return await home_document(call, call.scope.scrub(head))
     has_cameras = call.scope.registries.by_domain["camera"] - call.scope.hidden
     return page | {"cameras": CAMERAS_OFF} if has_cameras and not call.caller.cameras else page
 
@@ -130,6 +136,6 @@ TOOL = Tool(
     description=(
         "The home on one page: time, floors and areas, what is on, what is wrong. Start here."
     ),
-    arguments={},
+    arguments={"detail": Arg("boolean", "Rooms, devices and automations")},
     run=_run,
 )

@@ -123,16 +123,7 @@ class Pipeline:
             return answer
         if tool.writes:
             return whole_reply(scope.scrub(answer))
-        if isinstance(answer, Picture):
-            return Reply(whole_reply(scope.scrub(answer.about)), image=answer.jpeg)
-        if isinstance(answer, Charted):
-            text = await read_reply(answer.answer, cursor, scope.scrub)
-            # The first page has drawn all of it.
-            if not charted or cursor != Cursor():
-                return text
-            chart = await answer.chart() | {"time_zone": scope.registries.hass.config.time_zone}
-            return Reply(text, chart=await compute(scope.scrub, chart))
-        return await read_reply(answer, cursor, scope.scrub)
+        return await _read_out(answer, cursor, scope, charted=charted)
 
     def _job(self, tool: Tool, request: Request, scope: CallerScope) -> Job:
         needs_edit_lock = tool.needs_edit_lock(request.arguments)
@@ -160,3 +151,19 @@ class Pipeline:
         )
         tool = self._tool_registry.find(caller, request.tool)
         return self._job(tool, replace(request, caller=caller), await self._policy.scope(caller))
+
+
+async def _read_out(
+    answer: Any, cursor: Cursor, scope: CallerScope, *, charted: bool
+) -> str | Reply:
+    """Redact a read tool's answer, and all that travels beside its text."""
+    if isinstance(answer, Picture):
+        return Reply(whole_reply(scope.scrub(answer.about)), image=answer.jpeg)
+    if not isinstance(answer, Charted):
+        return await read_reply(answer, cursor, scope.scrub)
+    text = await read_reply(answer.answer, cursor, scope.scrub)
+    # The first page has drawn all of it.
+    if not charted or cursor != Cursor():
+        return text
+    chart = await answer.chart() | {"time_zone": scope.registries.hass.config.time_zone}
+    return Reply(text, chart=await compute(scope.scrub, chart))

@@ -148,5 +148,9 @@ async def _bars(
     async for rows in statistic_rows(redactor.hass, meta, span, period):
         if len(bars) + len(rows) > _MOST_BARS:
             return []
-        bars += ({"at": it["start"], "end": it["end"], "value": tidy(it["change"])} for it in rows)
+        for row in rows:
+            if bars and bars[-1]["end"] < row["start"]:
+                # Bars stand side by side, so a gap needs one of its own.
+                bars.append({"at": bars[-1]["end"], "end": row["start"], "value": None})
+            bars.append({"at": row["start"], "end": row["end"], "value": tidy(row["change"])})
     return bars

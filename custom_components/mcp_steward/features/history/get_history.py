@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator, Sequence
 import csv
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import partial
 import io
 from typing import Any
 
@@ -11,11 +12,12 @@ from ...compat.recorder import BEHIND, committed, outages
 from ...compat.statistics import HOUR, PERIODS, columns, metadata, shown_unit, statistic_rows
 from ...model.arguments import Arg, limit, texts
 from ...model.errors import Code, StewardError, raise_all
-from ...model.replies import Page
+from ...model.replies import Charted, Page
 from ...model.times import Span, format_duration, moment
 from ...model.values import drop_empty, encode
 from ..base import Call, Tool
 from .arguments import END, entities_of, entity_list, span_of, start
+from .chart import history_chart
 from .readings import STATE, joint_readings, no_attribute, number, readings, tidy
 from .redactor import NO_VALUE, HistoryRedactor
 from .summary import summarize
@@ -145,7 +147,7 @@ async def _statistics(
                 yield item
 
 
-async def _run(call: Call) -> Page | dict[str, Any]:
+async def _run(call: Call) -> Charted | dict[str, Any]:
     arguments, redactor, span = call.arguments, call.redactor(), span_of(call)
     current = await committed(redactor.hass)
     entity_ids = await entities_of(call)
@@ -155,9 +157,10 @@ async def _run(call: Call) -> Page | dict[str, Any]:
         "statistics" if period else "changes" if as_csv or len(attributes) > 1 else "summary"
     )
     facts = drop_empty(start=span.start, end=span.end, note=None if current else BEHIND)
+    names = [None if it == STATE else it for it in attributes or [STATE]]
+    subjects = [(entity_id, name) for entity_id in entity_ids for name in names]
+    chart = partial(history_chart, redactor, subjects, span)
     if scope == "summary":
-        names = [None if it == STATE else it for it in attributes or [STATE]]
-        subjects = [(entity_id, name) for entity_id in entity_ids for name in names]
         found = [
             await summarize(redactor, entity_id, span, name) | _label(name, attributes)
             for entity_id, name in subjects[call.window]
@@ -168,7 +171,8 @@ async def _run(call: Call) -> Page | dict[str, Any]:
             for it in down[:3]
             if it.seconds > 300
         ]
-        return Page("entities", found, len(subjects), facts | drop_empty(recorder_off=off))
+        page = Page("entities", found, len(subjects), facts | drop_empty(recorder_off=off))
+        return Charted(page, chart)
     if scope == "changes":
         table = await changes_table(redactor, entity_ids, span, attributes, call.window)
     elif attributes:
@@ -183,7 +187,8 @@ async def _run(call: Call) -> Page | dict[str, Any]:
             "note", "None is kept for that time. Statistics by the hour are kept longer."
         )
     if not as_csv:
-        return Page("rows", table.rows, table.total, facts | {"columns": table.columns})
+        page = Page("rows", table.rows, table.total, facts | {"columns": table.columns})
+        return Charted(page, partial(chart, facts.get("period")))
     table.rows = call.scope.scrub(table.rows)
     if (remaining := table.total - call.window.stop) > 0:
         facts |= {"remaining": remaining, "cursor": str(call.window.stop)}
@@ -212,4 +217,5 @@ TOOL = Tool(
         "limit": limit(100),
     },
     run=_run,
+    has_chart=True,
 )
