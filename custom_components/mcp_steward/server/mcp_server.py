@@ -5,6 +5,7 @@ from typing import Any
 
 from mcp import types
 from mcp.server import Server, ServerRequestContext
+from mcp.server.apps import EXTENSION_ID
 from mcp.shared.exceptions import MCPError
 from mcp_types.version import HANDSHAKE_PROTOCOL_VERSIONS
 
@@ -121,4 +122,5 @@ def create_server(pipeline: Pipeline, tool_registry: ToolRegistry, version: str)
     )
     # This replaces the default, which traces each request for OpenTelemetry, which nothing in Home Assistant reads.
     server.middleware[:] = [viewers]
+    server.extensions[EXTENSION_ID] = {}
     return server
