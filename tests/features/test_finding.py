@@ -98,6 +98,7 @@ async def test_text_in_files_is_found_as_it_is_shown(home, client):
     results = (await client.call("ha_search", query="purge_keep_days"))["results"]
     hit = {"kind": "file", "id": "packages/tuning.yaml", "line": 1}
     assert hit | {"text": "# purge_keep_days was 30"} in results
+    assert "kinds: [file]" in (await client.call("ha_search", query="Sundays"))["next"]
     assert await found(client, query="MIN: 61", kinds=["file"]) == {"parts/range.yaml"}
     assert "dashboards/notes.yaml" in await found(client, query="password", kinds=["file"])
     assert await found(client, query="heron", kinds=["file"]) == set()

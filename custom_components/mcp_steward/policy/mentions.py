@@ -5,7 +5,7 @@ from functools import cached_property
 
 from ..compat import lookups
 from ..index.registries import RegistryIndex, device_name
-from ..model.near import words
+from ..model.near import slug, words
 from ..model.values import ENTITY_ID
 from .scope import CallerScope
 
@@ -34,13 +34,21 @@ class Mentions:
     def _names(self, entity_id: str) -> Iterator[object]:
         registries = self._registries
         yield from (entity_id, entity_id.partition(".")[2])
+        entry = lookups.entity(registries.hass, entity_id)
+        yield from (entry.id, entry.unique_id) if entry else ()
+        # A name that is only a room's tells nothing that the room does not.
+        yield from (
+            it for it in self._titles(entity_id) if it and slug(str(it)) not in registries.areas
+        )
+
+    def _titles(self, entity_id: str) -> Iterator[object]:
+        registries = self._registries
         if info := registries.entities.get(entity_id):
             yield from (info.name, *info.aliases)
             device = registries.devices.get(info.device_id or "")
             if device and registries.by_device[device.id] <= self._hidden:
                 yield from (device.id, device_name(device), device.name)
         if entry := lookups.entity(registries.hass, entity_id):
-            yield from (entry.id, entry.unique_id)
             # On a device, the entity's own part of the name is only such as "Battery".
             yield None if entry.has_entity_name and entry.device_id else entry.original_name
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Set as AbstractSet
 from functools import cache
+import re
 from typing import Any
 
 from rapidfuzz import fuzz
@@ -94,6 +95,7 @@ _PLACES = ("area", "floor", "label")
 _STATE_WORDS = frozenset(
     {"on", "off", "open", "closed", "locked", "unlocked", "playing", "unavailable", "low"}
 )
+_LIKE_CONFIG = re.compile(r"\w[_:./]")
 _MOST_WORDS = 12
 _MOST_VALUES = 6
 _MOST_COMPARED = 200
@@ -157,6 +159,8 @@ async def _search(call: Call) -> Page:
     lines += in_files[max(0, window.start - before) : max(0, window.stop - before)]
     if hits.ignored:
         extra["ignored_words"] = scope.echo(hits.ignored)
+    if query and not (before or in_files or extra or "kinds" in arguments) and may_read_files(call):
+        extra["next"] = "For text in the configuration's files, add kinds: [file]."
     return Page("results", lines, before + len(in_files), extra)
 
 
@@ -165,12 +169,11 @@ async def _in_files(call: Call, query: str, *, is_found: bool) -> list[dict[str,
     arguments = call.arguments
     is_asked = FILE in arguments.get("kinds", ())
     is_open_ended = "kinds" not in arguments and _FILTERS.isdisjoint(arguments)
-    is_last_resort = (
-        is_open_ended and not is_found and _STATE_WORDS.isdisjoint(query.lower().split())
-    )
+    # Reading hundreds of files would slow down each everyday search that misses.
+    is_last_resort = is_open_ended and not is_found and _LIKE_CONFIG.search(query)
     if is_asked and not query:
         raise StewardError(Code.INVALID, "Give a query to look for.", next="ha_list lists files.")
-    if not (is_asked or (query and is_last_resort)):
+    if not (is_asked or is_last_resort):
         return []
     if may_read_files(call):
         return await find_lines(call, query, everywhere=is_asked)
