@@ -65,7 +65,11 @@ def by_effect(found: Any) -> Counter[tuple[str, int]]:
 def summary(found: Any, span: Span, subject: str | None) -> dict[str, Any]:
     """Write all but the calls. The counts are the subject's, or those of all automations."""
     outcomes, ran = found["outcomes"], found["outcomes"].get("ran", 0)
-    partly = {entity_id for (entity_id, _), _ in found["skipped"]}.intersection(found["reached"])
+    # A trigger that cannot fire takes nothing from the runs that there were.
+    cut = {
+        entity_id for (entity_id, path), _ in found["skipped"] if not path.startswith("/triggers")
+    }
+    partly = cut.intersection(found["reached"])
     halted = found.get("halted")
     return drop_empty(
         start=span.start,

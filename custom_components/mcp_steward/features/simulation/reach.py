@@ -193,6 +193,9 @@ class Slice:
         domain = entity_id.partition(".")[0]
         if behavior and behavior.unreadable:
             return "cannot be read in this version of Home Assistant"
+        if (state := self._hass.states.get(entity_id)) and self._scope.redactor.masks_state(state):
+            # Worked out from masks, it would get a value that means nothing.
+            return None
         if entity_id in self._variant.helpers:
             return self._drafted_helper(self._variant.helpers[entity_id])
         if behavior and domain in RUNNABLE:

@@ -57,7 +57,10 @@ class StandIns:
         return {"entity_ids": self._aimed_at(info, data), "targeted": True, "script": None}
 
     def _named(self, data: Data) -> list[str]:
-        return entity_ids(self._registries, data.get("entity_id", ()))
+        """Read the entity ids. A registry id must not give away the id of a hidden entity."""
+        given = data.get("entity_id", ())
+        found = entity_ids(self._registries, given)
+        return [it for it in found if it not in self._scope.hidden or it in str(given).lower()]
 
     async def _valid(self, info: ServiceInfo, data: Data) -> Data:
         """A secret would not pass for the number or the choice that it stands for."""
