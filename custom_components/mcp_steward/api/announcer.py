@@ -1,4 +1,4 @@
-"""Telling Home Assistant of changes: events, notifications and the count of those that wait."""
+"""Announcing changes in Home Assistant: events, notifications and the count of waiting requests."""
 
 import logging
 from typing import TYPE_CHECKING, Any
@@ -28,7 +28,7 @@ _AT_ONCE = {"priority": "high", "ttl": 0}
 
 
 class Announcer:
-    """Hears the journal on the server's loop, and speaks on Home Assistant's."""
+    """Listens to the journal on the server's loop, and announces its changes on Home Assistant's loop."""
 
     def __init__(self, hass: HomeAssistant, store: PolicyStore) -> None:
         self._hass = hass
@@ -39,7 +39,7 @@ class Announcer:
         self.is_following = False
 
     async def follow(self, app: App) -> None:
-        """Begin to listen. On the server's loop."""
+        """Start listening to the journal. Call it on the server's loop."""
         journal = app.engine.journal
         self._newest = next((it.at for it in journal.newest()), 0.0)
         journal.on_save.append(self._hear)
@@ -73,7 +73,7 @@ class Announcer:
 
     @callback
     def _async_resume(self, waiting: set[str]) -> None:
-        """Notifications do not outlast a restart, but the phones have had theirs."""
+        """Restore the notifications of waiting changes after a restart, without notifying phones again."""
         self.waiting = waiting
         self.is_following = True
         for change_id in waiting:

@@ -1,4 +1,4 @@
-"""Why a client might not get through, told from the settings alone: nothing is requested."""
+"""Finding why a client might not be able to connect, without making any request."""
 
 from collections.abc import Iterator
 from ipaddress import ip_address
@@ -20,18 +20,21 @@ _PRIVATE_ENDINGS = (".local", ".lan", ".internal", ".home.arpa", ".localhost")
 
 
 class ProxyRefusals(logging.Handler):
-    """Core answers bad proxy headers with a 400 before we see the request, and only logs why."""
+    """A log handler that notes when Home Assistant refuses a request for its proxy headers.
+
+    Core answers with a 400 before we see the request, and only logs why.
+    """
 
     _last = (0.0, "")
 
     @override
     def emit(self, record: logging.LogRecord) -> None:
-        """Keep the latest."""
+        """Remember the latest refusal."""
         self._last = record.created, record.getMessage()[:300]
 
     @property
     def recent(self) -> str | None:
-        """Core's words on a refusal in the last hour."""
+        """Core's message about the latest refusal, if that was in the last hour."""
         at, message = self._last
         return message if time.time() - at < _RECENT_SECONDS else None
 
@@ -47,7 +50,7 @@ def addresses(hass: HomeAssistant, settings: Settings) -> dict[str, str]:
 def obstacles(
     hass: HomeAssistant, settings: Settings, refusals: ProxyRefusals
 ) -> Iterator[tuple[str, str]]:
-    """Yield each cause, with the value that shows it."""
+    """Yield each reason why a client might not connect, with the value that shows it."""
     bases = base_urls(hass)
     if message := refusals.recent:
         yield "proxy_refused", message

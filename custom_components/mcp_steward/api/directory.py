@@ -38,7 +38,7 @@ class _Entry:
 
 
 class Directory:
-    """All that the settings can name, of some sorts, as it was when `of` was called."""
+    """A snapshot of the things in the home that the settings can name."""
 
     def __init__(
         self, registries: RegistryIndex, known: Mapping[Sort, Mapping[str, _Entry]]
@@ -48,7 +48,7 @@ class Directory:
 
     @classmethod
     async def of(cls, app: App, sorts: Collection[Sort]) -> Directory:
-        """Read the home."""
+        """Build the directory of the given sorts from the home as it is now."""
         await app.registries.refresh()
         loop, store = app.registries.hass.loop, app.policy.store
         known = {}
@@ -98,7 +98,7 @@ class Directory:
         return StewardError(Code.NOT_FOUND, message, field=place.setting)
 
     def describe(self, sort: Sort, name: str) -> dict[str, Any]:
-        """Return what a chip shows: a name, and how much it covers."""
+        """Return what the panel shows for a stored name: a label, and how much it covers."""
         entry, count = self._known[sort].get(name) or _Entry(name), None
         if sort in _OF_ENTITIES:
             count = len(select(self._registries, Selection(**{sort.value: (name,)})))

@@ -71,7 +71,9 @@ def with_unique_ids(rules: Iterable[Rule]) -> tuple[Rule, ...]:
 async def async_resolve(
     runtime: Runtime, old: Settings | Client | None, new: Settings | Client, *, from_form: bool
 ) -> Rewrite:
-    """Return what turns an edit's new names into ids, or refuse one that means nothing or too much.
+    """Return a function that turns an edit's new names into ids.
+
+    Refuse an unknown or ambiguous name.
 
     A name that was there before is left alone, so that one stale name blocks no other edit.
     """

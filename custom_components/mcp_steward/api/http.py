@@ -43,7 +43,7 @@ class Refusal(Exception):  # noqa: N818
         self.status, self.message, self.headers = status, message, headers
 
     def response(self) -> web.Response:
-        """Word it as JSON-RPC does."""
+        """Return the error as an HTTP response with a JSON-RPC body."""
         body = {"jsonrpc": "2.0", "id": None, "error": {"code": -32000, "message": str(self)}}
         return web.Response(
             status=self.status, body=orjson.dumps(body), content_type=_JSON, headers=self.headers
@@ -120,7 +120,11 @@ def is_local_request(hass: HomeAssistant, request: web.Request) -> bool:
 
 
 def _is_trusted(hass: HomeAssistant, origin: str) -> bool:
-    """A page that rebinds its name to this address still sends that name as its origin."""
+    """Tell whether a browser's origin may call us.
+
+    This stops DNS rebinding: a page that points its own name at this address still sends that name
+    as its origin.
+    """
     own = (URL(url).host for url in base_urls(hass).values())
     with suppress(ValueError):
         return URL(origin).host in ("localhost", "127.0.0.1", "::1", *_CLIENT_ORIGINS, *own)

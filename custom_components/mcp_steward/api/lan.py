@@ -14,7 +14,11 @@ if TYPE_CHECKING:
 
 
 class LanPort:
-    """Takes the same secret paths as the webhook, and bearer keys. Use it on the server's loop only."""
+    """The listener on the LAN port.
+
+    It takes the same secret paths as the webhook, and bearer keys. Use it on the server's loop
+    only.
+    """
 
     def __init__(self) -> None:
         self._runner: web.AppRunner | None = None

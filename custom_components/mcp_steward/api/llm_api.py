@@ -91,7 +91,7 @@ def _shape(arg: Arg) -> str:
 
 
 def as_meant(schema: Arg, arguments: Mapping[str, Any], platform: str) -> Any:
-    """Take back what the agent did to the model's arguments."""
+    """Undo the changes that a conversation agent has made to the model's arguments."""
     if platform in _FAITHFUL:
         return arguments
     if platform != _OLLAMA:
@@ -120,7 +120,10 @@ def _unwrapped(arg: Arg | None, value: Any) -> Any:
 
 
 def _decoded(text: str) -> Any:
-    """Gemini's agent undoes the backslash escapes in the text, all but those that name a code point."""
+    """Parse the JSON text that Gemini sends for an object.
+
+    Its agent has undone the backslash escapes, except those that name a code point.
+    """
     try:
         # So a string may hold a bare line break. `int` refuses NaN.
         return json.loads(text, strict=False, parse_constant=int)

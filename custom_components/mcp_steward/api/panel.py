@@ -1,4 +1,4 @@
-"""The entry in the sidebar, and the file behind it."""
+"""Registering the sidebar panel, and serving its JavaScript bundle."""
 
 from pathlib import Path
 
@@ -21,7 +21,10 @@ async def async_serve(hass: HomeAssistant) -> None:
 
 
 async def async_show(hass: HomeAssistant, version: str) -> None:
-    """Add the panel. It stays through a reload, which would else throw its reader out."""
+    """Add the panel.
+
+    It stays through a reload, which would otherwise close the page for whoever has it open.
+    """
     if not frontend.async_panel_exists(hass, _URL_PATH):
         await panel_custom.async_register_panel(
             hass,

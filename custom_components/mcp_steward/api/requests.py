@@ -15,7 +15,10 @@ from ..policy.settings import Client
 
 
 class Requests:
-    """Kept in memory. It holds no path, header or body, and may be added to from any thread."""
+    """The recent HTTP requests, kept in memory.
+
+    It holds no path, header or body, and may be added to from any thread.
+    """
 
     def __init__(self) -> None:
         self._served: deque[dict[str, Any]] = deque(maxlen=50)
@@ -43,7 +46,7 @@ class Requests:
         )
 
     def recent(self) -> list[dict[str, Any]]:
-        """Return them, newest first."""
+        """Return the recent requests, newest first."""
         return sorted((*self._served.copy(), *self._refused.copy()), key=lambda it: -it["at"])
 
 

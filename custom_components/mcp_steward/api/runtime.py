@@ -42,7 +42,7 @@ def async_runtime(hass: HomeAssistant) -> Runtime:
 
 
 class Runtime:
-    """Lives on Home Assistant's loop."""
+    """The state of the loaded config entry. Use it on Home Assistant's loop."""
 
     def __init__(self, hass: HomeAssistant, store: PolicyStore, version: str) -> None:
         self.hass = hass
@@ -61,7 +61,7 @@ class Runtime:
         self._open = True
 
     def is_client(self, user_id: str) -> bool:
-        """Tell whether a user is a client's own, which may be an administrator but is no person."""
+        """Tell whether a Home Assistant user was made for a client, and so is not a person."""
         return self.store.by_user(user_id) is not None
 
     async def async_start(self, entry: StewardEntry) -> None:

@@ -41,7 +41,7 @@ _LOGGER = logging.getLogger(__name__)
 
 @callback
 def async_watch_names(hass: HomeAssistant, thread: ServerThread) -> list[CALLBACK_TYPE]:
-    """Check the names after the home or the settings have changed. Returns what ends that."""
+    """Check the names whenever the home or the settings change. Returns the unsubscribe callbacks."""
 
     async def check() -> None:
         if hass.state is CoreState.running:

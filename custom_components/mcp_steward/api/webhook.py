@@ -22,7 +22,10 @@ _NO_CLOUDHOOKS = (
 
 
 class Webhooks:
-    """Outlives a reload, during which core would answer an unregistered id with an empty 200."""
+    """Registers and answers the clients' webhooks.
+
+    It outlives a reload, during which core would answer an unregistered id with an empty 200.
+    """
 
     def __init__(self, hass: HomeAssistant) -> None:
         self._hass = hass

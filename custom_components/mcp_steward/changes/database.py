@@ -49,7 +49,9 @@ class NotWrittenError(StewardError):
 
 
 class Database:
-    """A commit survives a killed process; a durable one also survives a power cut.
+    """The connection to the SQLite file.
+
+    A commit survives a killed process, and a durable one also survives a power cut.
 
     The server must start whatever the disk does, so that lights can be switched. A damaged file is
     set aside. One that cannot be opened reads as empty, and refuses every write.
@@ -80,7 +82,7 @@ class Database:
         raise sqlite3.DatabaseError("a new file is damaged too")
 
     def _lock_for_good(self, path: Path) -> None:
-        """Hold the locks by which SQLite says "in use" a second time, in a way that lasts.
+        """Take SQLite's "in use" locks a second time, in a form that closing the file elsewhere cannot drop.
 
         SQLite's own are dropped when any code in this process, such as a backup, closes the file.
         Another process would then take itself for the last user, and delete the log that we go on
@@ -135,7 +137,7 @@ class Database:
             self.sql.executemany(statement, rows)
 
     def put_aside(self, rowids: Iterable[int]) -> None:
-        """Move changes to a table that nothing reads, for whoever wants to rescue them."""
+        """Move damaged changes to a table that nothing reads, where they can be rescued by hand."""
         for rowid in rowids:
             with self._transaction():
                 copy = "INSERT INTO damaged_changes SELECT * FROM changes WHERE rowid = ?"
@@ -166,7 +168,7 @@ class Database:
         self.sql.execute(f"PRAGMA wal_autocheckpoint = {0 if still else 1000}")
 
     def prune(self, days: int) -> None:
-        """Drop what is too old, then the oldest of what is too much."""
+        """Delete the rows that are too old, then the oldest ones while the limits are exceeded."""
         with suppress(NotWrittenError), self._writing():
             self._prune(time.time() - days * 86400)
 

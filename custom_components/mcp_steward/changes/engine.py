@@ -47,7 +47,7 @@ _TOO_SLOW = "Nothing was done. Another change may still be running; try again, o
 
 @dataclass(frozen=True, slots=True)
 class Job:
-    """A request with the means to plan it."""
+    """A request, with the function that plans it."""
 
     request: Request
     scope: CallerScope
@@ -68,7 +68,7 @@ def _refusal(verdict: Verdict) -> StewardError:
 
 
 class Engine:
-    """Takes a job to its outcome."""
+    """Plans and judges each job, then runs it, holds it for approval or refuses it."""
 
     def __init__(self, policy: Policy, journal: Journal, editors: Editors) -> None:
         self._policy = policy
@@ -95,7 +95,7 @@ class Engine:
         return self._acting > 0
 
     async def submit(self, job: Job) -> dict[str, Any]:
-        """Plan a job, then run it, park it or refuse it."""
+        """Plan a job, then run it, hold it for approval or refuse it."""
         async with AsyncExitStack() as turn:
             async with in_time(_TOO_SLOW, sparing=PATIENCE_SECONDS):
                 plan = await self._plan(job, turn)
@@ -254,7 +254,10 @@ class Engine:
             raise _refusal(verdict)
 
     async def run_scheduled(self, prepare: Callable[[Request], Awaitable[Job]]) -> None:
-        """Run each scheduled call when it is due, for as long as the server runs."""
+        """Run each scheduled call when it is due, for as long as the server runs.
+
+        A call that is `LATE_SECONDS` or more overdue expires instead.
+        """
         await until_started(self._hass)
         while True:
             change = await self.scheduler.take_next()
@@ -345,7 +348,10 @@ class Engine:
             self.is_editing &= not editing
 
     async def _follow_up(self, change: Change, record: Record, scope: CallerScope) -> None:
-        """The change is made and on record by now, whatever happens here."""
+        """Run the `after_edit` steps.
+
+        The change is made and journalled by now, so a failure here does not undo it.
+        """
         for step in self.after_edit:
             try:
                 if more := await step(change, record):
@@ -432,7 +438,7 @@ class Engine:
         return left
 
     async def finish(self) -> None:
-        """Let a configuration change end, since half of one must not stay behind."""
+        """Wait for a running configuration change to end, so that none is left half made."""
         # One that hangs stays running in the journal, so the next start takes it back.
         with suppress(TimeoutError):
             await asyncio.wait_for(self._turn.acquire(), FINISH_SECONDS)

@@ -24,7 +24,10 @@ from ..model.values import drop_empty
 
 
 def boot_id(hass: HomeAssistant) -> str:
-    """Return a mark that outlasts our own reloads, but not a restart."""
+    """Return an id for this run of Home Assistant.
+
+    It survives a reload of the integration, but not a restart.
+    """
     mark: str = hass.data.setdefault(f"{DOMAIN}.boot", secrets.token_hex(8))
     return mark
 
@@ -41,7 +44,7 @@ _STOP_SECONDS = 900
 
 
 def as_job(hass: HomeAssistant, plan: Plan) -> Plan:
-    """Give a plan that restarts or updates its progress, and what to look at afterwards."""
+    """Add progress reports, and a check for afterwards, to a plan that restarts or updates."""
     own = [it for it in plan.effects if not it.via]
     if plan.run is None or plan.record is not None:
         return plan

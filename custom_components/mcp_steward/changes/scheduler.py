@@ -19,7 +19,10 @@ _CLOCK_CHECK_SECONDS = 30
 
 
 class Scheduler:
-    """The scheduled calls. Taking one out does not yield, so it is run or cancelled, never both."""
+    """The scheduled calls.
+
+    Taking one out has no `await`, so it is either run or cancelled, never both.
+    """
 
     def __init__(self, journal: Journal, approvals: Approvals) -> None:
         self._journal = journal
@@ -28,11 +31,11 @@ class Scheduler:
         self._added = asyncio.Event()
 
     def calls(self) -> list[Change]:
-        """List them in the order in which they will run."""
+        """List the calls in the order in which they will run."""
         return sorted(self._calls.values(), key=lambda it: (it.due, it.at))
 
     def require_room(self, caller_id: str) -> None:
-        """Refuse a caller that has its fill of calls, counting those that wait for approval."""
+        """Refuse a caller that has reached its limit of scheduled calls, counting those that wait for approval."""
         held = (*self._calls.values(), *self._approvals.waiting())
         if sum(it.caller.id == caller_id for it in held if it.due) >= limits.SCHEDULED_PER_CLIENT:
             raise StewardError(

@@ -68,7 +68,7 @@ def _reversible(change: Change) -> Change:
 
 
 def line(change: Change) -> dict[str, Any]:
-    """Return who did what, and how it stands."""
+    """Return a change's summary row: who did what, and its status."""
     return drop_empty(
         change_id=change.id,
         at=dt_util.utc_from_timestamp(change.at),

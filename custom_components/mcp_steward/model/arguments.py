@@ -46,7 +46,10 @@ class Arg:
 
     @property
     def size_limit(self) -> int:
-        """The largest size that is accepted. A number or a flag may come as text, too."""
+        """The largest size that is accepted.
+
+        It applies to numbers and flags too, which may come as text.
+        """
         return self.max_size or _USUAL_LIMITS.get(self.type, limits.TEXT_CHARACTERS)
 
     @property

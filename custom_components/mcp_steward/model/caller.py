@@ -1,4 +1,4 @@
-"""Who is calling."""
+"""The caller of a tool, and the profiles that say what a caller may do."""
 
 from dataclasses import dataclass
 from enum import StrEnum

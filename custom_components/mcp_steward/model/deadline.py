@@ -1,4 +1,7 @@
-"""Answering before a client gives up. The MCP TypeScript SDK, which most apps use, waits 60 s."""
+"""The deadline by which a call must be answered.
+
+It falls before clients give up: the MCP TypeScript SDK, which most apps use, waits 60 s.
+"""
 
 import asyncio
 from collections.abc import AsyncIterator

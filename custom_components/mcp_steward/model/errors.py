@@ -44,7 +44,7 @@ class UnansweredError(StewardError):
 
 
 def raise_all(errors: Sequence[StewardError], **details: Any) -> None:
-    """Raise the errors as one, so that the caller can mend them all in one try."""
+    """Raise several errors as one, so that the caller can fix them all in one try."""
     if not errors:
         return
     first = errors[0]

@@ -1,4 +1,4 @@
-"""What a write tool returns in place of acting."""
+"""Plans, which write tools return instead of acting, and the outcomes of running them."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -14,7 +14,7 @@ from .values import digest
 
 
 class Status(StrEnum):
-    """Where a change stands."""
+    """The status of a change."""
 
     APPLIED = "applied"
     NEEDS_RESTART = "needs_restart"
@@ -38,7 +38,10 @@ class Status(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
-    """What was read back after acting. A failure is a StewardError."""
+    """The result of running a plan, as read back from the home.
+
+    A failure raises `StewardError` instead.
+    """
 
     status: Status
     details: Mapping[str, Any]
@@ -87,7 +90,7 @@ class Plan:
     schedule: Schedule | None = None
 
     def saying(self, **notes: Any) -> Plan:
-        """Return the plan with more fields in each reply about it, whether or not it runs."""
+        """Return the plan with extra fields for every reply about it, whether or not it runs."""
         act = self.run
 
         async def run(context: Context) -> Outcome:
@@ -99,6 +102,9 @@ class Plan:
 
     @property
     def fingerprint(self) -> str:
-        """Equal for two plans that do the same, which is what a person approves."""
+        """A hash of what the plan does.
+
+        An approval holds only for a plan with the same fingerprint.
+        """
         effects = sorted({repr(it) for it in self.effects})
         return digest([self.summary, self.diff, self.payload, effects], size=16)

@@ -1,4 +1,4 @@
-"""Values with a meaning to the pipeline, which a tool may put in its answer."""
+"""Wrappers that a tool can return, to tell the pipeline how to treat its answer."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -7,10 +7,10 @@ from typing import Any
 
 @dataclass(frozen=True, slots=True)
 class Clean:
-    """Made from data that was already concealed and redacted.
+    """A value that the pipeline must not mask again, as it was made from redacted data.
 
-    Masking it again would let a caller find a short secret by listing guesses and seeing which
-    one comes back masked.
+    Masking it again would let a caller find a short secret by listing guesses and seeing which one
+    comes back masked.
     """
 
     value: Any
@@ -44,7 +44,10 @@ class Picture:
 
 @dataclass(frozen=True, slots=True)
 class Charted:
-    """An answer that the chat's view can draw. Its chart is made only for a client that shows it."""
+    """An answer with a chart for the MCP Apps view.
+
+    The chart is made only for a client that can show it.
+    """
 
     answer: Any
     chart: Callable[[], Awaitable[dict[str, Any]]]

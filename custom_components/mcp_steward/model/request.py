@@ -9,7 +9,7 @@ from .caller import Caller
 
 @dataclass(frozen=True, slots=True)
 class Request:
-    """All that is needed to make the same plan again, after a person has approved it."""
+    """A caller, a tool and its arguments: enough to make the same plan again after an approval."""
 
     caller: Caller
     tool: str

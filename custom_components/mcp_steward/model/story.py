@@ -1,4 +1,4 @@
-"""A change as the owner is told of it."""
+"""The description of a change that the owner is shown."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -27,7 +27,7 @@ class Line:
 
 @dataclass(frozen=True, slots=True)
 class Story:
-    """Its strings are `Text`s, with names in the place of ids."""
+    """A change described for the owner. Its strings are `Text`s, with names in the place of ids."""
 
     title: str
     lines: Sequence[Line] = ()

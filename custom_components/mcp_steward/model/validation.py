@@ -1,4 +1,4 @@
-"""What validation finds."""
+"""The record of a validation problem, and the path to it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

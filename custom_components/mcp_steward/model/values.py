@@ -68,7 +68,7 @@ def as_plain(value: Any) -> Any:
 
 
 def _tamed(value: Any) -> Any:
-    """Turn into text what JSON cannot hold: huge integers, broken text, tuples as keys."""
+    """Convert what JSON cannot hold into text: huge integers, invalid Unicode, tuples as keys."""
     if isinstance(value, Mapping):
         return {_tamed(str(key)): _tamed(item) for key, item in value.items()}
     if isinstance(value, SEQUENCES):

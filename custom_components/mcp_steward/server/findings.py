@@ -31,7 +31,10 @@ class _Result:
 
 
 class Findings:
-    """Where a finding has a Repair, to put it aside and to ignore that Repair are the same."""
+    """The audit's findings for the Health page.
+
+    Putting a finding aside and ignoring its Repair are kept in step.
+    """
 
     def __init__(self, reports: Reports, suggestions: Suggestions) -> None:
         self._suggestions = suggestions
@@ -73,7 +76,7 @@ class Findings:
         return _Result(at, home, findings, wording.gaps(report))
 
     async def aside(self) -> set[str]:
-        """Return the keys of those that are put aside, taking in what was done under Repairs."""
+        """Return the keys of the findings that are put aside, including those ignored under Repairs."""
         hass = self._hass
         async with self._saving:
             for key, is_ignored in (await call_on(hass.loop, async_ignored_repairs, hass)).items():
@@ -92,7 +95,7 @@ class Findings:
             await PUT_ASIDE.put(hass, key, {"check": check} if aside else None)
 
     async def forget_mended(self, report: Report) -> None:
-        """Let a fault that was mended be news again if it comes back, as a Repair would be."""
+        """Forget that a fixed finding was put aside, so that it shows again if the fault returns."""
         if report.context.scope.hidden or self._hass.state is not CoreState.running:
             return
         found = {it.key for it in report.groups}

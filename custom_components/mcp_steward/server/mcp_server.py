@@ -1,4 +1,4 @@
-"""Our tools and guides behind the MCP SDK's request handling."""
+"""The MCP SDK's server, with the handlers that offer our tools, guides and prompts."""
 
 from base64 import b64encode
 from typing import Any
@@ -37,14 +37,14 @@ def _guides() -> list[types.Resource]:
 
 
 async def list_resource_templates(*_: object) -> types.ListResourceTemplatesResult:
-    """There are none, but clients ask every server that has resources."""
+    """Return an empty list. Clients ask this of every server that has resources."""
     return types.ListResourceTemplatesResult(resource_templates=[])
 
 
 async def read_resource(
     ctx: ServerRequestContext[Any], params: types.ReadResourceRequestParams
 ) -> types.ReadResourceResult:
-    """Return one guide, or the view."""
+    """Return one guide, or the page of the MCP Apps view."""
     if len(params.uri) > limits.TEXT_CHARACTERS:
         message = f"uri takes at most {limits.TEXT_CHARACTERS:,} characters"
         raise MCPError(types.INVALID_PARAMS, message)

@@ -62,7 +62,7 @@ async def _fill(page: Page, cursor: Cursor, scrub: Callable[[Any], Any]) -> dict
 
 
 def whole_reply(reply: dict[str, Any]) -> str:
-    """Write a reply that cannot be asked for again, leaving out its largest parts if need be."""
+    """Write a reply that has no further pages, leaving out its largest parts if it is too long."""
     while len(text := encode(reply).decode()) > limits.REPLY_CHARACTERS:
         largest = max(reply, key=lambda key: len(encode(reply[key])))
         value = reply[largest]

@@ -1,4 +1,4 @@
-"""The one path of every tool call, from any endpoint."""
+"""The pipeline that every tool call passes through, whichever endpoint it came from."""
 
 import asyncio
 from collections import Counter
@@ -30,7 +30,7 @@ _TOO_SLOW = "Ask for less. A change that had begun goes on, and ha_get_changes l
 
 
 class Pipeline:
-    """Coerce, queue, run, conceal, redact, cap, log."""
+    """Checks a call's arguments, queues and runs it, then redacts, caps and logs the reply."""
 
     def __init__(
         self, context: ToolContext, policy: Policy, tool_registry: ToolRegistry, log: CallLog
@@ -50,7 +50,10 @@ class Pipeline:
         *,
         shows_charts: bool = False,
     ) -> Reply:
-        """Answer a call. A failure is a reply too. A write cannot override what is `imposed`."""
+        """Run a tool call and return its reply, which may be an error.
+
+        A write cannot override the arguments that are `imposed`.
+        """
         started = time.perf_counter()
         request = Request(caller, name, {})
         scope = self._policy.owner_scope

@@ -20,7 +20,7 @@ _TOOL = re.compile(r"\bha_[a-z_]+")
 
 @dataclass(frozen=True, slots=True)
 class Blank:
-    """Something that the user fills in."""
+    """An argument of a prompt, which the user fills in."""
 
     description: str
     search: Mapping[str, Any] | None = None
@@ -30,7 +30,7 @@ class Blank:
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class CommonJob:
-    """It is offered to a caller who may use every tool that its `request` names."""
+    """One MCP prompt. It is offered to a caller who may use every tool that its `request` names."""
 
     title: str
     description: str
@@ -151,7 +151,10 @@ _COMPACT = "Find the tools that you are not shown with ha_search_tools."
 
 
 class Prompts:
-    """Request handlers. A prompt holds nothing from the home, only its caller's own words."""
+    """The handlers of MCP prompt requests.
+
+    A prompt holds nothing from the home, only its caller's own words.
+    """
 
     def __init__(self, pipeline: Pipeline, tool_registry: ToolRegistry) -> None:
         self._pipeline = pipeline
@@ -192,7 +195,7 @@ class Prompts:
     async def get(
         self, ctx: ServerRequestContext[Any], params: types.GetPromptRequestParams
     ) -> types.GetPromptResult:
-        """Word a job for the caller."""
+        """Return a prompt's text, with the caller's arguments filled in."""
         caller = ctx.lifespan_context
         job = self._find(caller, params.name)
         steps = [job.request, *(it for it in job.extras if self._can_follow(caller, it))]
@@ -207,7 +210,10 @@ class Prompts:
     async def complete(
         self, ctx: ServerRequestContext[Any], params: types.CompleteRequestParams
     ) -> types.CompleteResult:
-        """Suggest ids by a search like any other, so the caller's scope and rules hold."""
+        """Complete a prompt's argument with ids.
+
+        It uses an ordinary search, so the caller's scope and rules apply.
+        """
         if not isinstance(params.ref, types.PromptReference):
             raise MCPError(types.INVALID_PARAMS, "There are no resource templates.")
         caller = ctx.lifespan_context

@@ -18,7 +18,7 @@ _HOME = Caller(id="home:", name="Home Assistant", profile=Profile.READ)
 
 
 class Reports:
-    """A caller of None is an automation or a schedule."""
+    """Runs audits and briefs for Home Assistant. A caller of None is an automation or a schedule."""
 
     def __init__(self, context: ToolContext, tool_registry: ToolRegistry) -> None:
         self._context = context
@@ -27,7 +27,7 @@ class Reports:
 
     @property
     def home_version(self) -> object:
-        """Differs once a registry has changed, or we have edited anything."""
+        """A value that changes whenever a registry changes or we begin an edit."""
         return self._context.behaviors.registries.version, self._context.engine.edits_begun
 
     async def scope(self, caller: Caller | None = None) -> CallerScope:
@@ -68,7 +68,7 @@ class Reports:
         return _shown(scope, await brief(scope, day) | {"waiting_approvals": waiting})
 
     async def _admit(self, caller: Caller | None, tool: str) -> CallerScope:
-        """A client that is refused the tool is refused the action too."""
+        """Return the scope for a report, or refuse a client that may not use the matching tool."""
         if caller and caller.id in self.policy.store.clients:
             self._tool_registry.find(caller, tool)
             self.policy.check_read(Request(caller, tool, {}))

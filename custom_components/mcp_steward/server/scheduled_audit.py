@@ -22,7 +22,7 @@ _NAMED = 20
 
 
 class ScheduledAudit:
-    """Follows the setting `audit_hours`. Turning it on audits at once."""
+    """Runs the audit as often as the setting `audit_hours` says. Turning it on audits at once."""
 
     def __init__(self, reports: Reports, findings: Findings) -> None:
         self._findings = findings
@@ -34,14 +34,14 @@ class ScheduledAudit:
         self._scope: Hashable = None
 
     async def keep_up(self) -> float | None:
-        """Do what is due, and return the seconds until more is."""
+        """Run the audit if it is due, and return the seconds until the next run."""
         await self.step(time.monotonic())
         if self._hours and self._hass.state is CoreState.running:
             return min(self._due, self._recheck) - time.monotonic()
         return None
 
     async def step(self, now: float) -> None:
-        """Do what is due."""
+        """Run the audit if it is due."""
         hass, hours = self._hass, self._policy.store.settings.audit_hours
         if hours != self._hours:
             self._hours, self._due = hours, now
@@ -81,7 +81,11 @@ class ScheduledAudit:
 
 
 async def _async_raise(hass: HomeAssistant, lines: list[dict[str, Any]], more: int) -> None:
-    """A Repair's placeholders are not translated, so they are given in the home's language."""
+    """Raise the Repairs for the findings.
+
+    Home Assistant does not translate a Repair's placeholders, so they are given in the home's
+    language.
+    """
     translator = await async_get_translator(hass, with_core=True)
     repairs = {it["key"]: _repair(it) for it in translator.translate(lines)}
     if more:

@@ -30,7 +30,7 @@ _DAYS = {"weekdays": ["mon", "tue", "wed", "thu", "fri"], "weekends": ["sat", "s
 
 
 class Suggestions:
-    """Follows the setting `suggest_habits`. Turning it on looks at once."""
+    """Looks for habits while the setting `suggest_habits` is on. Turning it on looks at once."""
 
     def __init__(self, context: ToolContext) -> None:
         self.on_change: list[Callable[[], None]] = []
@@ -42,7 +42,7 @@ class Suggestions:
         self._looking = asyncio.Lock()
 
     async def keep_up(self) -> float | None:
-        """Do what is due, and return the seconds until more is."""
+        """Look for habits if that is due, and return the seconds until the next look."""
         await self.step(time.monotonic())
         is_active = self._is_on and self._store.hass.state is CoreState.running
         return self._due - time.monotonic() if is_active else None
@@ -106,7 +106,7 @@ class Suggestions:
 
 
 def _key(habit: Mapping[str, Any]) -> str:
-    """The same while the time drifts within its part of the day. It is stored."""
+    """Return a habit's stored key, which stays the same while its time drifts within a part of the day."""
     when = habit.get("after") or [int(habit["around"][:2]) // 6, habit["on"]]
     return digest([CHECK, habit["entity_id"], habit["to"], when])
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 class ServerThread:
-    """Starts once and stops once."""
+    """The thread and event loop on which the server runs. It can be started only once."""
 
     def __init__(self, hass: HomeAssistant, store: PolicyStore, version: str) -> None:
         self._arguments = hass, store, version

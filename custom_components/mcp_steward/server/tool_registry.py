@@ -22,7 +22,7 @@ _EXTERNAL_BYTES = 24 * 1024
 
 
 class ToolRegistry:
-    """Follows the settings as they change."""
+    """Chooses the tools for each caller, from the current settings."""
 
     def __init__(self, store: PolicyStore, external_tools: ExternalTools) -> None:
         self._store = store
@@ -95,7 +95,7 @@ class ToolRegistry:
         return tool
 
     def _for_owner(self, caller: Caller, tool: Tool) -> Text | None:
-        """Name the setting behind one of the usual refusals."""
+        """Tell the owner which setting caused a refusal, if it is one of the usual ones."""
         settings, title = self._store.settings, known(f"tool.{tool.name}", tool.title)
         if tool.name in settings.disabled_tools:
             return Text("error.tool_off", tool=title)

@@ -1,4 +1,4 @@
-"""Stateless Streamable HTTP for both protocol eras: one JSON-RPC message in, one out.
+"""Stateless Streamable HTTP, with or without MCP's handshake: one JSON-RPC message in, one out.
 
 The SDK's own transport needs ASGI and, for handshake-era clients, builds a session for each
 request. This hands the message straight to its `serve_one`, and keeps its checks.
@@ -149,7 +149,10 @@ async def _answer(
 
 @asynccontextmanager
 async def _cancellable(caller: Caller, request_id: types.RequestId) -> AsyncIterator[None]:
-    """A modern client cancels by hanging up, but a handshake-era one sends a notification."""
+    """Let a cancel notification end this request.
+
+    A client of an older protocol version sends one, where a newer client hangs up.
+    """
     scope = asyncio.timeout(None)
     _running[scope] = caller, request_id
     try:

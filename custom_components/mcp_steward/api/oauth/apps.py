@@ -1,4 +1,4 @@
-"""The three ways in which an app says who it is: preset, registered, or by a document."""
+"""OAuth apps, which are identified by a preset id, by registration or by a metadata document."""
 
 import base64
 from collections.abc import Hashable
@@ -47,7 +47,7 @@ class OAuthError(Exception):
 
 @dataclass(frozen=True, slots=True)
 class OAuthApp:
-    """An OAuth client. Only a preset one's name is the owner's word; the others are its own."""
+    """An OAuth client. The owner names a preset one; any other names itself, which proves nothing."""
 
     name: str
     redirect_uris: tuple[str, ...]
@@ -60,7 +60,7 @@ class OAuthApp:
 
 
 def is_safe_redirect(uri: object) -> bool:
-    """Accept HTTPS, loopback and an app's own scheme. The panel navigates there."""
+    """Tell whether the panel may navigate to a redirect URI: HTTPS, loopback or an app's own scheme."""
     if not isinstance(uri, str) or not uri.isprintable() or set(uri) & set("\\# "):
         return False
     try:
@@ -93,7 +93,10 @@ def _described(metadata: Any, identified_by: str) -> OAuthApp:
 
 
 def register(metadata: Any) -> tuple[str, OAuthApp]:
-    """Give an app an id that holds its registration, so strangers can make us store nothing."""
+    """Register an app.
+
+    The registration is encoded in its id, so strangers cannot make us store anything.
+    """
     app = _described(metadata, "registration")
     packed = orjson.dumps({"client_name": app.name, "redirect_uris": app.redirect_uris})
     if len(packed) > _MOST_ID:
@@ -143,7 +146,7 @@ def clients_of(store: PolicyStore, app_id: str, app: OAuthApp | None = None) -> 
 
 
 class _PublicResolver(ThreadedResolver):
-    """Checks the very addresses that are then used, so that a name cannot lead into the LAN."""
+    """A DNS resolver that refuses local addresses, so that an app's URL cannot lead into the LAN."""
 
     @override
     async def resolve(

@@ -1,4 +1,7 @@
-"""Discovery documents. They hang under paths of ours, so that no client finds core's login."""
+"""The OAuth discovery documents.
+
+They are served under our own paths, so that no client finds Home Assistant's login instead.
+"""
 
 from contextlib import suppress
 from typing import Any
@@ -39,7 +42,7 @@ def challenge(request: web.Request) -> str:
 
 
 class OpenView(HomeAssistantView):
-    """Takes no token of Home Assistant's, and no cookie, so any origin may call it."""
+    """A view that any origin may call, since it accepts no Home Assistant token and no cookie."""
 
     requires_auth = False
     cors_allowed = True
@@ -47,7 +50,10 @@ class OpenView(HomeAssistantView):
 
 
 class ResourceView(OpenView):
-    """RFC 9728. It answers alike for every secret path, right or wrong."""
+    """Serves the protected resource metadata of RFC 9728.
+
+    It answers alike for every secret path, right or wrong.
+    """
 
     name = f"{DOMAIN}:resource"
     url = _RESOURCE + MCP_PATH
@@ -67,7 +73,10 @@ class ResourceView(OpenView):
 
 
 class ServerView(OpenView):
-    """RFC 8414, also where clients look that derive it from the MCP URL."""
+    """Serves the authorization server metadata of RFC 8414.
+
+    It also answers where clients look that derive the address from the MCP URL.
+    """
 
     name = f"{DOMAIN}:server"
     url = f"/.well-known/oauth-authorization-server{ISSUER_PATH}"
@@ -77,7 +86,7 @@ class ServerView(OpenView):
     ]
 
     async def get(self, request: web.Request, **_: Any) -> web.Response:
-        """Describe it."""
+        """Describe our authorization server."""
         issuer = origin_of(request) + ISSUER_PATH
         methods = ["none", "client_secret_post", "client_secret_basic"]
         return self.json(

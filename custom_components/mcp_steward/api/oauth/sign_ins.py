@@ -28,7 +28,7 @@ _MOST_WAITING = 200
 
 @dataclass(kw_only=True, slots=True)
 class SignIn:
-    """One attempt."""
+    """One authorization request of an app."""
 
     app_id: str
     app: OAuthApp | None
@@ -39,7 +39,7 @@ class SignIn:
     until: float = field(default_factory=lambda: time.time() + _CONSENT_SECONDS)
 
     def redirect(self, **answer: str) -> str:
-        """Return where the browser takes the answer."""
+        """Return the URL that takes the browser back to the app with the answer."""
         state = {} if self.state is None else {"state": self.state}
         return str(URL(self.redirect_uri).update_query(answer | state | {"iss": self.issuer}))
 
@@ -59,7 +59,7 @@ class Consent:
 
 
 def _host_and_path(address: str) -> tuple[str, str]:
-    """Leave out the scheme, since a proxy may have hidden that it was HTTPS."""
+    """Return an address without its scheme, since a proxy may have hidden that it was HTTPS."""
     host, _, path = address.partition("://")[2].partition("/")
     return host.lower().removesuffix(":443").removesuffix(":80"), f"/{path.rstrip('/')}"
 
@@ -104,7 +104,10 @@ class Refreshes:
 
 
 class SignIns:
-    """In memory: after a restart, the app starts again."""
+    """The sign-ins that are under way.
+
+    They are kept in memory, so after a restart the app must start again.
+    """
 
     def __init__(self) -> None:
         self._waiting: dict[str, SignIn] = {}
@@ -150,7 +153,7 @@ class SignIns:
         return sign_in, app
 
     def decide(self, request_id: str, consent: Consent | None) -> str:
-        """End the wait, and return where the browser goes next."""
+        """Record the admin's decision, and return the URL that the browser goes to next."""
         if (sign_in := self._waiting.pop(request_id, None)) is None:
             raise OAuthError("invalid_request", Text("error.sign_in_over"))
         if consent is None:
@@ -162,7 +165,7 @@ class SignIns:
         return sign_in.redirect(code=code)
 
     def redeem(self, app_id: str, form: Mapping[str, str]) -> Consent:
-        """Take a code. A wrong try spends it too."""
+        """Exchange a one-time code for its consent. A failed attempt also uses the code up."""
         consent = self._codes.pop(hashed(form.get("code", "")), None)
         if consent is None or consent.sign_in.until < time.time():
             raise OAuthError("invalid_grant", "The code is unknown, used or expired.")

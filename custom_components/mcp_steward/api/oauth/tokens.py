@@ -24,7 +24,7 @@ from .sign_ins import Consent, Refreshes, SignIns, check_resource
 
 
 async def _async_client_of(hass: HomeAssistant, store: PolicyStore, grant: Grant) -> Client | None:
-    """A grant lasts only while whoever gave it could give it again."""
+    """Return a grant's client, as long as the user who approved it is still an active admin."""
     user = await hass.auth.async_get_user(grant.approver_id)
     return store.clients.get(grant.client_id) if user and user.is_active and user.is_admin else None
 
@@ -99,7 +99,10 @@ async def _async_refresh(
 
 
 async def _async_end_for_reuse(store: PolicyStore, grant: Grant) -> NoReturn:
-    """Either the app or a thief holds the newer tokens, and nothing tells which."""
+    """End a sign-in whose code or token was used twice.
+
+    Either the app or a thief holds the newer tokens, and we cannot tell which.
+    """
     await store.async_drop_grants([grant.id])
     raise OAuthError("invalid_grant", "This was used before, so the sign-in has been ended.")
 

@@ -44,7 +44,7 @@ _UNREADABLE = (ValueError, LookupError, HttpProcessingError, web.RequestPayloadE
 
 
 class McpView(OpenView):
-    """MCP with a bearer key or an access token."""
+    """The MCP endpoint for a bearer key or an access token."""
 
     name = f"{DOMAIN}:mcp"
     url = MCP_PATH
@@ -138,7 +138,7 @@ async def _form(request: web.Request, store: PolicyStore) -> tuple[str, Mapping[
 
 
 class RegisterView(_OAuthView):
-    """RFC 7591."""
+    """The endpoint for dynamic client registration (RFC 7591)."""
 
     name = f"{DOMAIN}:register"
     url = f"{ISSUER_PATH}/register"
@@ -162,14 +162,17 @@ class RegisterView(_OAuthView):
 
 
 class AuthorizeView(_OAuthView):
-    """Hands the browser to the panel, where Home Assistant asks the admin to sign in."""
+    """The authorization endpoint.
+
+    It sends the browser to the panel, where Home Assistant asks the admin to sign in.
+    """
 
     name = f"{DOMAIN}:authorize"
     url = f"{ISSUER_PATH}/authorize"
     get = _OAuthView.handle
 
     async def answer(self, request: web.Request, store: PolicyStore) -> web.Response:
-        """Park the request."""
+        """Keep the request for an admin's decision, and redirect to the panel."""
         request_id = self.sign_ins.begin(store, request.query, origin_of(request) + ISSUER_PATH)
         return web.Response(
             status=302, headers={hdrs.LOCATION: f"{PANEL_PATH}/authorize/{request_id}"}
@@ -177,7 +180,7 @@ class AuthorizeView(_OAuthView):
 
 
 class TokenView(_OAuthView):
-    """RFC 6749, with refresh tokens that rotate."""
+    """The token endpoint (RFC 6749). Refresh tokens rotate."""
 
     name = f"{DOMAIN}:token"
     url = f"{ISSUER_PATH}/token"
@@ -192,7 +195,7 @@ class TokenView(_OAuthView):
 
 
 class RevokeView(_OAuthView):
-    """RFC 7009."""
+    """The endpoint that revokes tokens (RFC 7009)."""
 
     name = f"{DOMAIN}:revoke"
     url = f"{ISSUER_PATH}/revoke"

@@ -1,4 +1,4 @@
-"""Commands for clients."""
+"""Commands that manage MCP clients."""
 
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any

@@ -84,7 +84,10 @@ async def _decide(runtime: Runtime, fields: dict[str, Any], user_id: str) -> Any
 def _consent(
     store: PolicyStore, sign_in: SignIn, app: OAuthApp, fields: dict[str, Any], user_id: str
 ) -> Consent:
-    """An app that has signed in before stays the same client, unless the admin wants another."""
+    """Build the consent from the admin's answers.
+
+    An app that has signed in before stays the same client, unless the admin wants a new one.
+    """
     is_separate = fields.get("as_new", False) and app.identified_by != "preset"
     known = [] if is_separate else clients_of(store, sign_in.app_id, app)
     client = next((it for it in known if fields.get("client_id", it.id) == it.id), None)

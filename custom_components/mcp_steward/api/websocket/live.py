@@ -23,7 +23,10 @@ from .base import COMMANDS
 @websocket_command({probatio.Required("type"): f"{DOMAIN}/subscribe"})
 @callback
 def _subscribe(hass: HomeAssistant, connection: ActiveConnection, msg: dict[str, Any]) -> None:
-    """Sends topics only, and needs no runtime, so that it lasts through a reload."""
+    """Subscribe a panel to the topics that have news.
+
+    It needs no runtime, so it lasts through a reload.
+    """
 
     @callback
     def send(topic: str) -> None:

@@ -70,7 +70,10 @@ async def _try(app: App, fields: dict[str, Any], reader: Reader) -> Any:
     },
 )
 async def _async_call_tool(runtime: Runtime, fields: dict[str, Any], viewer: Viewer) -> Any:
-    """Goes through the pipeline, so it is judged, journalled and verified like anyone's call."""
+    """Call a tool as the administrator.
+
+    The call goes through the pipeline, so it is judged, journalled and verified like any other.
+    """
     tool, arguments, user_id = fields["tool"], fields["arguments"], viewer.user_id
 
     async def work(app: App, reader: Reader) -> Any:

@@ -75,7 +75,7 @@ def reaches(before: State, wanted: str) -> Reading:
 
 
 def leaves(*states: str, to: str | None) -> Reading:
-    """Expect any known state but these. `to` is the usual one."""
+    """Expect any known state other than the given ones. `to` is the state that usually follows."""
     return Reading(STATE, to, lambda state: state.state not in (*states, *VALUELESS))
 
 

@@ -36,7 +36,7 @@ _NO_RECEIPT = (
 
 @dataclass(frozen=True, slots=True)
 class Batch:
-    """One call to Home Assistant."""
+    """One service call to Home Assistant, of the several that a request may need."""
 
     service: ServiceInfo
     data: Mapping[str, Any]
@@ -54,7 +54,7 @@ async def async_run(
     show: Shown,
     context: Context,
 ) -> Outcome:
-    """Call, give the devices a moment, and report what they then say."""
+    """Make the calls, wait briefly for the devices, and return what they then report."""
     down = {
         it
         for it in expected
@@ -136,7 +136,11 @@ def _unconfirmed(hass: HomeAssistant, entity_ids: list[str], show: Shown) -> Tex
 
 
 def _vouches(batch: Batch, response: Mapping[str, Any]) -> bool:
-    """Without entities to read, only Home Assistant's own work or an answer is a confirmation."""
+    """Tell whether a call that returned can count as confirmed.
+
+    With no entities to read back, that takes a response, or a service that Home Assistant carries
+    out itself.
+    """
     service = batch.service
     return (
         batch.targeted
@@ -147,7 +151,10 @@ def _vouches(batch: Batch, response: Mapping[str, Any]) -> bool:
 
 
 def _refusal(service: ServiceInfo, response: Mapping[str, Any]) -> str | None:
-    """These two services report a failure in their response, and do not raise."""
+    """Return the failure that `rest_command` or `shell_command` reports in its response.
+
+    Neither raises an error.
+    """
     if service.domain == "rest_command" and response.get("status", 0) >= 400:
         return f"{service} was answered with HTTP status {response['status']}."
     if service.domain == "shell_command" and response.get("returncode"):
@@ -189,7 +196,11 @@ async def _async_call(batch: Batch, context: Context) -> Mapping[str, Any] | str
 
 
 def _suspects(hass: HomeAssistant, batch: Batch, live: Mapping[str, Expectation]) -> list[str]:
-    """Home Assistant raises one error for all entities; those that show the result are cleared."""
+    """Return the entities that a failed call may have failed for.
+
+    Home Assistant raises one error for all of them, so those that show the expected result are left
+    out.
+    """
     ids: list[str] = batch.data["entity_id"] if batch.targeted else list(live)
     unproven = [
         it for it in ids if not (live[it].readings and live[it].met_by(hass.states.get(it)))
@@ -213,7 +224,7 @@ def _async_run_note(
 
 
 async def _async_settle(hass: HomeAssistant, expected: Mapping[str, Expectation]) -> set[str]:
-    """Wait for the entities to obey, and return those that have not."""
+    """Wait for the entities to report the expected result, and return those that do not."""
     polled = {key: it for key, it in expected.items() if it.contents_for is not None}
     if not polled:
         return await _async_watch(hass, expected)
@@ -226,7 +237,10 @@ async def _async_settle(hass: HomeAssistant, expected: Mapping[str, Expectation]
 
 
 async def _async_poll(hass: HomeAssistant, entity_id: str, expectation: Expectation) -> set[str]:
-    """What a list or a calendar holds can change without a state change."""
+    """Poll a to-do list or a calendar until it holds what is expected, or return it as unconfirmed.
+
+    Its contents can change without a state change.
+    """
     deadline = hass.loop.time() + SETTLE_SECONDS
     while state := hass.states.get(entity_id):
         state = await async_with_contents(hass, state, expectation.contents_for or {})

@@ -66,7 +66,7 @@ def select_entities(
 def without_shut(
     behaviors: BehaviorIndex, entities: Sequence[str], guarded: Iterable[str]
 ) -> tuple[list[str], list[str]]:
-    """Split the targets of a close into those that get it, and the doors that are closed already.
+    """Split the targets of `close_cover` into those that get it, and protected doors that are closed already.
 
     Many openers pulse one relay for both directions, so that a close would open them.
     """

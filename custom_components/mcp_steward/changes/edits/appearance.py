@@ -1,4 +1,4 @@
-"""What people will see after an edit, where Home Assistant makes something else of what was set."""
+"""The names and areas that entities show after an edit, which may differ from what was set."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
@@ -55,7 +55,7 @@ def other_areas(workspace: Workspace, scope: CallerScope, edits: Sequence[Edit])
 
 
 def _edited_first(workspace: Workspace, names: dict[str, str]) -> list[tuple[str, str]]:
-    """Put the lamp before its device's sensors, which would crowd out the other lamps."""
+    """Order the names with the edited entities first, so that their devices' sensors do not crowd them out."""
 
     def is_side_effect(entity_id: str) -> bool:
         entry = lookups.entity(workspace.hass, entity_id)

@@ -84,7 +84,10 @@ async def _invalid(workspace: Workspace, edit: Edit) -> list[ValidationIssue]:
 
 
 def _discreet(edit: Edit, issue: ValidationIssue) -> ValidationIssue:
-    """A validator may quote a value, changed so that redaction would miss it."""
+    """Reword an issue about a tagged value, such as a `!secret`, so that it does not quote the value.
+
+    A validator may quote it in a changed form that redaction would miss.
+    """
     tag = next((it for it in along(edit.after, issue.path) if isinstance(it, Tagged)), None)
     return (
         replace(issue, message=f"What {tag.tag} {tag.value} stands for is not valid here.")

@@ -19,7 +19,7 @@ type _Objects = list[tuple[str | None, Any]]
 
 
 def require_others_unchanged(files: Draft, edits: Sequence[Edit]) -> None:
-    """Refuse a change after which an automation, script or scene differs that no edit is about."""
+    """Refuse a change that would also alter an automation, script or scene that none of its edits is about."""
     if any(KINDS[it.kind].is_text for it in edits):
         # The objects that change with a file's text are worked out from it, and judged as edits.
         return

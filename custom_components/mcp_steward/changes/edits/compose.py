@@ -286,7 +286,7 @@ def _operate(
 
 
 def _as_list_if_indexed(kind: Kind, config: Any, path: str) -> None:
-    """A path into a list brings back one that was left out as empty, or that one step stands for."""
+    """Make a key's value a list if the path indexes into it, and it is absent or a single step."""
     key, step, *_ = (*path.strip("/").split("/"), "", "")
     if isinstance(config, dict) and (step in ("-", _ALL) or step.isdecimal()):
         own = own_key(config, key, kind.synonyms)
@@ -303,7 +303,7 @@ def _remove(holder: list[Any], path: Path) -> None:
 
 
 def _decoded(value: Any, like: Any) -> Any:
-    """Read an object that was sent as text, where objects stand."""
+    """Parse an object that was sent as JSON text, in a place that holds objects."""
     if (
         isinstance(value, str)
         and value.lstrip()[:1] in ("{", "[")

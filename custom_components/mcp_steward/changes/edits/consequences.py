@@ -1,4 +1,4 @@
-"""What edits alter in what the home's automations, scripts and dashboards do."""
+"""The effects that edits have on what the home's automations, scripts and dashboards do."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any

@@ -32,7 +32,7 @@ def edit_diff(scope: CallerScope, edit: Edit) -> str:
 
 
 def abridged(before: Any, after: Any) -> tuple[Any, Any]:
-    """Put stand-ins for the items that stay in their place, so that 99 views need no redacting."""
+    """Replace unchanged list items with placeholders, so that a large dashboard need not be redacted whole."""
     if not (isinstance(before, dict) and isinstance(after, dict)):
         return before, after
     before, after = dict(before), dict(after)

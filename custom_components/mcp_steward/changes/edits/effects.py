@@ -47,7 +47,7 @@ async def impact_effects(
     *,
     unfired: Container[str] = (),
 ) -> list[Effect]:
-    """Return all that follows from some acts, each given as its own effect with its impact."""
+    """Return all the effects of some edits or operations, each given as its own effect and its impact."""
     if any(impact.moved or impact.renamed for _, impact in impacts):
         await deps.config_index.refresh(workspace.fresh())
     effects: list[Effect] = []

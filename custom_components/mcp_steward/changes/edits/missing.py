@@ -1,4 +1,4 @@
-"""Checking that what a config names exists, and that what is deleted is not named."""
+"""Checking that what a config refers to exists, and that nothing refers to what is deleted."""
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -28,7 +28,7 @@ _MAKERS = {"scene.create": "scene_id", "group.set": "object_id"}
 
 
 class Existence:
-    """What there is for a caller once the planned edits are made."""
+    """Tells which references will lead somewhere, for one caller, once the planned edits are made."""
 
     def __init__(
         self, workspace: Workspace, scope: CallerScope, drafts: Sequence[Behavior] = ()
@@ -44,7 +44,7 @@ class Existence:
 
     @cached_property
     def _made(self) -> set[str]:
-        """The scenes and groups that exist only after some run."""
+        """The scenes and groups that an automation or a script creates when it runs."""
         registries = self._registries
         loaded = (read_behavior(registries.hass, it) for it in registries.by_domain.union(RUNNABLE))
         planned = (
@@ -62,7 +62,7 @@ class Existence:
         }
 
     def without_plan(self, workspace: Workspace) -> Existence:
-        """Return what there is in another workspace, for the same caller."""
+        """Return the same check against another workspace, for the same caller."""
         return Existence(workspace, self._scope)
 
     def has(self, reference: Reference) -> bool:
@@ -128,7 +128,10 @@ def _last_key(reference: Reference) -> str:
 
 
 def is_open(scope: CallerScope, entry: IndexedConfig) -> bool:
-    """Tell whether the caller may know of a user. YAML files are closed to some."""
+    """Tell whether the caller may know of an object that uses something.
+
+    Some callers may not read YAML files.
+    """
     return is_visible(scope, entry.item) and not (entry.kind == FILE and scope.hidden)
 
 

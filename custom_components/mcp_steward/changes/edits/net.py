@@ -1,4 +1,4 @@
-"""The one edit of each object that takes several changes back.
+"""Combining the undos of several changes into one net edit for each object.
 
 Changes are gone through from the newest to the oldest. An object is followed through the renames of
 its entity, and one that has no id of its own through its config.
@@ -24,7 +24,7 @@ OF_ENTITIES = (_ENTITY, AutomationSwitch.name)
 
 @dataclass(slots=True)
 class Net:
-    """An object going from how it is now to how it was."""
+    """The net edit of one object, from how it is now to how it was."""
 
     edit: Edit
     change_id: str
@@ -43,7 +43,7 @@ class BlockedError(Exception):
 
 @dataclass(frozen=True, slots=True)
 class Identity:
-    """The entity that had an id at some time."""
+    """Identifies an entity across renames and deletion."""
 
     entity_id: str
     """Its id now, or its last one."""
@@ -53,7 +53,7 @@ class Identity:
 
 @dataclass(slots=True)
 class NetEdits:
-    """The reversals so far, joined by object."""
+    """The undos that have been gathered so far, combined by object."""
 
     nets: list[Net] = field(default_factory=list)
     _by_key: dict[Hashable, Net] = field(default_factory=dict)
@@ -64,7 +64,7 @@ class NetEdits:
         return self._identities.get(entity_id) or Identity(entity_id)
 
     def present_id(self, entity_id: str) -> str:
-        """Return the id of the entity that had this one, at the time that has been reached."""
+        """Return the current id of the entity that had this id at the point in time that has been reached."""
         return self._identity(entity_id).entity_id
 
     def step_back(self, change_id: str, edits: Sequence[Edit]) -> list[Identity]:
@@ -144,7 +144,7 @@ class NetEdits:
 
 
 def is_placed(edit: Edit) -> bool:
-    """Tell whether an object's id is made from its line, its name or its rank among twins."""
+    """Tell whether an object has no id of its own, so that one is made from its line, name or position."""
     marks = ":#." if KINDS[edit.kind].is_yaml_domain else ":"
     return bool(edit.file) and not KINDS[edit.kind].is_text and any(it in edit.id for it in marks)
 
@@ -180,7 +180,10 @@ def _without_rename(edit: Edit, entity_id: str) -> Edit:
 
 
 def _kept(first: Edit, later: Edit) -> Any:
-    """An object that comes back needs what its oldest deletion set aside."""
+    """Combine the `kept` data of two reversals.
+
+    An object that comes back needs what its oldest deletion set aside.
+    """
     if first.before is None:
         return later.kept if later.before is None else first.kept
     if later.before is None or not later.kept:

@@ -79,7 +79,7 @@ def _steps(edit: Edit) -> list[Edit]:
 
 
 def _keep_later_comments(before: Draft, files: Draft, record: Record) -> None:
-    """A comment that someone has written since stays, though the lines around it go."""
+    """Keep the comments that someone has written since the change, though the lines around them go."""
     written = "".join(line for it in record.files for hunk in it.patch.hunks for line in hunk.new)
     texts = {it.id for it in record.edits if KINDS[it.kind].is_text}
     for file, version in list(files.overlay.edits.items()):
@@ -116,7 +116,10 @@ async def _revert_text(
 async def _others_stay(
     name: str, now: Workspace, trial: Workspace, reversals: Sequence[Edit]
 ) -> bool:
-    """The old lines could redefine an anchor that a later object uses."""
+    """Tell whether restoring the old text leaves a kind's other objects unchanged.
+
+    The old lines could redefine an anchor that a later object uses.
+    """
     kind = KINDS[name]
     # All that changes in a file that goes back as a whole is judged as its contents.
     whole = {edit.id for edit in reversals if KINDS[edit.kind].is_text}

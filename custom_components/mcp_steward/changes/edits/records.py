@@ -25,7 +25,7 @@ class FilePatch:
 
     @classmethod
     def of(cls, change: FileChange) -> FilePatch:
-        """Keep only what differs."""
+        """Build the patch from a file's change, keeping only the lines that differ."""
         return cls(
             change.file,
             Patch.between(change.before or "", change.after or ""),
@@ -46,7 +46,10 @@ class FilePatch:
 
 @dataclass(frozen=True, slots=True)
 class Record:
-    """It holds configs whole, with any secret that was typed into them."""
+    """The edits and file patches of one change.
+
+    It holds configs whole, with any secret that was typed into them.
+    """
 
     edits: Sequence[Edit]
     files: Sequence[FilePatch]
@@ -109,7 +112,7 @@ class Record:
 
 
 def _from_version_1(data: dict[str, Any]) -> dict[str, Any]:
-    """Version 1 had lists in place of mappings."""
+    """Convert a record of version 1, which had lists in place of mappings."""
     keys = {
         "edits": ("kind", "id", "before", "after", "file", "kept"),
         "files": ("file", "patch", "existed", "exists"),
@@ -119,7 +122,10 @@ def _from_version_1(data: dict[str, Any]) -> dict[str, Any]:
 
 
 def pack(value: Any) -> Any:
-    """Write what YAML has and JSON lacks, such as tags, dates and numbers as keys, as YAML."""
+    """Prepare a value for JSON.
+
+    What only YAML has, such as tags, dates and numbers as keys, is written as YAML.
+    """
     if isinstance(value, dict):
         if "$yaml" in value or not all(isinstance(key, str) for key in value):
             return {"$yaml": dump(value)}

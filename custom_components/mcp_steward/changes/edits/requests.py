@@ -75,7 +75,7 @@ async def _find(kind: Kind, workspace: Workspace, scope: CallerScope, text: str)
 
 
 def patch_runs(requests: Sequence[EditRequest]) -> list[range]:
-    """Group the steps by position: patches of one object that follow each other, and the rest singly."""
+    """Group the steps into ranges: consecutive patches of one object together, and each other step alone."""
 
     def target(number: int) -> Any:
         request = requests[number]

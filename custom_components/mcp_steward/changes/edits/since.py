@@ -1,4 +1,4 @@
-"""Undoing all the edits since a time as one change, and telling what stays."""
+"""Undoing all the edits since a time as one change, and reporting what cannot be undone."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -29,7 +29,7 @@ _ON_THEIR_WAY = (Status.PENDING, Status.SCHEDULED)
 
 @dataclass(frozen=True, slots=True)
 class Period:
-    """The journal since a time, and whose changes in it are meant."""
+    """The part of the journal to undo: the changes since a time, and a filter for whose they are."""
 
     journal: Journal
     start: float
@@ -80,9 +80,9 @@ async def plan_undo_since(
 
 
 def _standing(own: dict[str, Change]) -> dict[str, Change]:
-    """Leave out what somebody else has undone, and an undo of several together with those.
+    """Return the changes still in force: not undone by somebody else, nor by one undo of several.
 
-    An edit and the undo of it alone are both gone through, since other edits may lie between.
+    An edit and its own undo are both kept, since other edits may lie between them.
     """
     wanted = {key: it for key, it in own.items() if it.undone_by is None or it.undone_by in own}
     for change in own.values():
@@ -110,7 +110,10 @@ async def _step(
 
 
 def _undo_of_one_left(left: dict[str, _Left]) -> str | None:
-    """Taking back an undo without the change that it undid would bring that change back."""
+    """Find an undo that must stay because the change that it undid stays.
+
+    Taking it back alone would bring that change back.
+    """
     undos = (it.change.undone_by for it in left.values())
     return next((it for it in undos if it and it not in left), None)
 

@@ -1,4 +1,4 @@
-"""Making a set of edits, all or none, and taking back one that a crash cut short."""
+"""Applying a set of edits, all or none, and rolling back a set that a crash interrupted."""
 
 import asyncio
 from collections.abc import Sequence
@@ -88,7 +88,10 @@ async def _read_back(workspace: Workspace, edits: Sequence[Edit]) -> list[tuple[
 
 
 def _is_made(item: Item, edit: Edit) -> bool:
-    """A field that was cleared may get a default, but must not keep its value."""
+    """Tell whether an object, as read back, shows the edit.
+
+    A field that was cleared may get a default, but must not keep its old value.
+    """
     if edit.moved_from and item.file != edit.file:
         return False
     config = item.config
@@ -112,7 +115,7 @@ def holds(config: Any, wanted: Any) -> bool:
 async def roll_back(
     workspace: Workspace, files: Sequence[FileChange], edits: Sequence[Edit], context: Context
 ) -> list[str]:
-    """Take edits back, newest first, carrying on past failures. Returns what is left."""
+    """Take edits back, newest first, carrying on past failures. Returns what could not be restored."""
     left = []
     for change in reversed(files):
         try:
@@ -134,7 +137,10 @@ async def roll_back(
 
 
 async def recover(workspace: Workspace, record: Record) -> list[str]:
-    """Restore what is as the change left it. Returns what somebody has edited since."""
+    """Roll back an interrupted change where it is untouched.
+
+    Returns what somebody has edited since.
+    """
     left: list[str] = []
     files: list[FileChange] = []
     for patch in record.files:

@@ -1,4 +1,4 @@
-"""Planning the reverse of changes. It is judged, journalled and verified like any other."""
+"""Planning an undo, which is judged, journalled and verified like any other change."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -63,7 +63,11 @@ def _admit(planner: Planner, scope: CallerScope, change_id: str, record: Record)
 
 
 async def _staged(workspace: Workspace, dry_run: Workspace, edit: Edit) -> Edit:
-    """The files are as they will be, but staging is what sets aside the things that a redo needs."""
+    """Stage a reversal.
+
+    For an object in a file the text is restored already, so staging only collects what a redo
+    needs.
+    """
     if not edit.file:
         return await KINDS[edit.kind].stage(workspace, edit)
     if edit.after is not None:
@@ -97,7 +101,7 @@ def changed_since(scope: CallerScope, reversal: Edit, now: Any) -> StewardError:
 
 
 class Rewind:
-    """Takes changes back, from the newest to the oldest, as one."""
+    """Builds one plan that undoes several changes, from the newest to the oldest."""
 
     def __init__(self, planner: Planner, scope: CallerScope) -> None:
         self._planner = planner
@@ -106,7 +110,10 @@ class Rewind:
         self.edits = NetEdits()
 
     async def take_back(self, change_id: str, record: Record) -> None:
-        """Add a change, or raise and leave all of it. Either way its renames are followed."""
+        """Add the undo of a change, or raise and add none of it.
+
+        Its renames are followed either way.
+        """
         workspace, scope = self._workspace, self._scope
         identities = self.edits.step_back(change_id, record.edits)
         _admit(self._planner, scope, change_id, record)
@@ -185,7 +192,10 @@ class Rewind:
         return await planner.plan()
 
     async def _from_now(self, now: Workspace, edit: Edit) -> Edit:
-        """An edit of a whole file among the changes may have changed the object too."""
+        """Recompute an edit's two sides from the current and the staged home.
+
+        One of the changes may have edited the object's whole file.
+        """
         if KINDS[edit.kind].is_text:
             return edit
         item = await KINDS[edit.kind].current(now, edit.reversed())
@@ -195,7 +205,7 @@ class Rewind:
         return replace(edit, before=before, after=after)
 
     def _require_empty(self, net: Net, deletion: Edit) -> None:
-        """What somebody else has put into a new area, or given a new label, would be lost with it."""
+        """Refuse to delete an area or a label to which somebody else has added members since."""
         is_place = deletion.kind in membership.FIELDS
         for kind, ids in membership.kept_members(deletion).items() if is_place else ():
             for key in ids:
@@ -204,7 +214,10 @@ class Rewind:
                     raise BlockedError(net, changed_since(self._scope, deletion, deletion.before))
 
     def _cover_files(self) -> None:
-        """An object that was deleted and made again is the same, but its file is not."""
+        """Give each changed file an edit, and drop the edits of unchanged files.
+
+        An object that was deleted and made again is the same, but its file is not.
+        """
         planned, files = self._workspace.planned, self._workspace.files
         changed = {it.file for it in files.changes()}
         for key, edit in list(planned.items()):

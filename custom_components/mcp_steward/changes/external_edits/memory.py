@@ -1,4 +1,4 @@
-"""The home as it was last seen, and the edits that lead from there to how it is now."""
+"""Remembering the objects and files as they were last seen, to find what has been edited since."""
 
 from collections.abc import Iterable, Sequence
 import time
@@ -47,7 +47,7 @@ async def seen_again(workspace: Workspace, kind: Kind, known: Seen, ids: Iterabl
 
 
 def renames(workspace: Workspace, old: Seen, new: Seen, pending: PendingChanges) -> list[Edit]:
-    """Return the entities that got another id, which would else pass for one gone and one new."""
+    """Return the entities that got another id, which would otherwise look like a deletion and a creation."""
     edits = []
     for (kind, key), former in pending.objects.items():
         if (
@@ -77,7 +77,10 @@ async def edits_between(kind: str, old: Seen, new: Seen) -> list[Edit]:
 
 
 def _without_shifts(edits: list[Edit]) -> list[Edit]:
-    """An object without an id is known by its line or its entity, which may change alone."""
+    """Drop a deletion and a creation that are really one object which has moved.
+
+    An object without an id is known by its line or its entity, and either may change by itself.
+    """
     gone = {encode(it.before) for it in edits if it.file and it.after is None}
     moved = gone & {encode(it.after) for it in edits if it.file and it.before is None}
     return [
@@ -88,7 +91,10 @@ def _without_shifts(edits: list[Edit]) -> list[Edit]:
 
 
 async def absorb(known: Seen, edit: Edit) -> Edit | None:
-    """Take in an edit of our own. Returns the unseen edit of someone else's that it built on."""
+    """Update what is remembered with our own edit.
+
+    Returns an unnoticed edit by someone else that came before it.
+    """
     file, last = await compute(_opened, known.get(edit.id))
     if edit.after is None:
         known.pop(edit.id, None)
@@ -106,7 +112,10 @@ def is_being_saved(workspace: Workspace, change: FileChange) -> bool:
 
 
 class Texts:
-    """The YAML files. Their texts are the file cache's own, so they take no more memory."""
+    """The last seen text of each YAML file.
+
+    The strings are shared with the file cache, so they take no more memory.
+    """
 
     def __init__(self) -> None:
         self.known: dict[str, str] = {}
@@ -136,7 +145,10 @@ class Texts:
         return texts, changes
 
     def absorb(self, workspace: Workspace, patches: Sequence[FilePatch]) -> list[FileChange]:
-        """Take in our own writes. Returns the unseen edits of someone else's that they built on."""
+        """Update the texts with our own writes.
+
+        Returns unnoticed edits by someone else that came before them.
+        """
         earlier = []
         for patch in patches:
             last = self.known.pop(patch.file, None)

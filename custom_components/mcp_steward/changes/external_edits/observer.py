@@ -74,7 +74,7 @@ def _without(data: Any, objects: Sequence[Any]) -> Any:
 def entries(
     scope: CallerScope, record: Record, user_id: str | None, name: str
 ) -> Iterator[tuple[Change, dict[str, Any]]]:
-    """Yield entries with their stored records: one, or several if one undo could not take all."""
+    """Yield journal entries with their stored records: one, or several if one undo could not cover all."""
     caller = Caller(
         id=f"outside:{user_id or ''}", name=name, profile=Profile.BUILD, user_id=user_id
     )
@@ -183,7 +183,7 @@ class Observer:
         return now
 
     async def absorb(self, change: Change, record: Record) -> dict[str, Any]:
-        """Take in a change of our own, so that it is not found as somebody else's."""
+        """Note a change of our own, so that it is not later recorded as somebody else's."""
         workspace = self._workspace()
         earlier = [
             found
@@ -227,7 +227,10 @@ def _batches(
     edits: Sequence[Edit],
     pending: PendingChanges,
 ) -> list[tuple[Record, str | None, str]]:
-    """Group edits by file, and the rest by user. Each comes with a name for want of a user."""
+    """Group edits by file, and the rest by user.
+
+    Each group has a name to show if its user is unknown.
+    """
     batches: list[tuple[Record, str | None, str]] = []
     for change in files:
         inside = [it for it in edits if it.file == change.file]

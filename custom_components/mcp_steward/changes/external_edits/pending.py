@@ -26,7 +26,7 @@ WATCHED = {
 
 @dataclass(slots=True)
 class PendingChanges:
-    """What has happened since the last look."""
+    """The kinds and objects that may have changed since the last look, and who changed them."""
 
     kinds: dict[str, str | None] = field(default_factory=dict)
     """Each with the user to whom its change is owed."""
@@ -36,7 +36,10 @@ class PendingChanges:
     """Entities and devices, each with the id that it had before a rename."""
 
     def take(self) -> PendingChanges:
-        """Hand over what is noted. Key by key, since Home Assistant may be adding more."""
+        """Remove and return what is noted.
+
+        It goes key by key, since Home Assistant may be adding more.
+        """
         parts: tuple[dict[Any, str | None], ...] = (self.kinds, self.editors, self.objects)
         return PendingChanges(*({key: part.pop(key) for key in part.copy()} for part in parts))
 

@@ -1,4 +1,7 @@
-"""A helper's flow. It only has a dry run, and its end is an edit like any other."""
+"""Planning a step of a helper's config flow.
+
+The flow is only tried out, and its result becomes an ordinary edit.
+"""
 
 from collections.abc import Mapping
 from dataclasses import replace

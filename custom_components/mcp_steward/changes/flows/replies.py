@@ -13,7 +13,10 @@ from .sessions import Flow
 
 
 def _visible(scope: CallerScope, field: Field) -> Field:
-    """Values become part of a line, where a hidden one could no longer be left out."""
+    """Return a field without hidden values.
+
+    This is done before they are joined into a line, from which they could not be removed.
+    """
     return replace(
         field,
         choices=scope.scrub(field.choices),

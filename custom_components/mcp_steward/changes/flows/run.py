@@ -33,7 +33,7 @@ _PROGRESS_POLLS = 50
 
 
 class Run:
-    """One call's part of a flow. `data` None only shows the step."""
+    """Advances a flow for one call. With `data` None, it only shows the current step."""
 
     def __init__(
         self, scope: CallerScope, client_id: str, flow: Flow, data: Mapping[str, Any] | None

@@ -1,4 +1,7 @@
-"""The flows that clients have begun. Each is its client's alone, and ends when it is abandoned."""
+"""The flows that clients have begun.
+
+Each belongs to one client, and is aborted when it is abandoned.
+"""
 
 import asyncio
 from collections.abc import Mapping

@@ -38,7 +38,7 @@ class _Part:
 
 
 class _Outline:
-    """One side of an edit, as flat lists."""
+    """An automation or a script before or after an edit, flattened into lists."""
 
     def __init__(self, names: Names, behavior: Behavior | None) -> None:
         self._names, self._behavior = names, behavior or Behavior()
@@ -135,7 +135,7 @@ class _Outline:
         return Text("list.comma", items=[*parts, *step.guards])
 
     def sentences(self, key: str, how: How, steps: Sequence[_Part]) -> Iterator[Line]:
-        """Word steps, a few that run on the same occasion to a sentence."""
+        """Describe steps in sentences, joining a few that run on the same occasion."""
         for _, group in groupby(steps, lambda it: (it.triggers, it.guards)):
             own = list(group)
             for start in range(0, len(own), _SHORT):
@@ -151,7 +151,10 @@ def _mark(config: Any) -> str:
 
 
 def behavior_lines(names: Names, before: Behavior | None, after: Behavior | None) -> list[Line]:
-    """Say what it will do that it did not, and what it will no longer do. None is its absence."""
+    """Say what an object will do that it did not, and what it will no longer do.
+
+    None means that it does not exist.
+    """
     old, new = _Outline(names, before), _Outline(names, after)
     if before is None:
         return [*_long_lists(new, How.ADDED), *new.sentences("line.will", How.ADDED, new.steps)]

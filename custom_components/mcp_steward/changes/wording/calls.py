@@ -45,7 +45,7 @@ _UNITS = {"position": "%", "percentage": "%", "temperature": "°"}
 
 
 def call_story(names: Names, service: str, entities: list[str], data: Mapping[str, Any]) -> Story:
-    """Tell of a call that a client makes now. Its data must be redacted."""
+    """Describe a client's service call for the owner. Its data must be redacted."""
     call = Call(
         service, {"entity_id": entities}, {k: v for k, v in data.items() if k != "entity_id"}
     )

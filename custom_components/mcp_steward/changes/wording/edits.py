@@ -44,7 +44,7 @@ def edit_story(
     undoes: str | None = None,
     carried: Container[tuple[str, str]] = (),
 ) -> Story:
-    """Tell of edits.
+    """Describe edits for the owner.
 
     `comments` are those that they remove from files, and `carried` the objects that only follow an
     entity to its new id.
@@ -74,7 +74,7 @@ def edit_story(
 def operation_story(
     scope: CallerScope, operation: str, kind: str, item: Item | None, data: Mapping[str, Any]
 ) -> Story:
-    """Tell of an operation that is neither an edit nor a service call."""
+    """Describe an operation that is neither an edit nor a service call."""
     names, sort = Names(scope.registries), word("kind", kind)
     subject = (
         Text("title.object", kind=sort, name=item.name) if item else Text("title.kind", kind=sort)
@@ -89,7 +89,7 @@ def operation_story(
 def answers_story(
     names: Names, sort: str, domain: str, entry: ConfigEntry | None, answers: Mapping[str, Any]
 ) -> Story:
-    """Tell of a step in an integration's dialog. Its answers must be redacted."""
+    """Describe a step in an integration's dialog. Its answers must be redacted."""
     name = entry.title if entry else names.domain(domain)
     key = "title.repair" if sort == "repair" else "title.options" if entry else "title.set_up"
     return Story(Text(key, name=name), _given(names, answers))
@@ -124,7 +124,10 @@ def name_of(names: Names, kind: str, object_id: str, *configs: Any) -> str:
 
 
 def _tell_or_name(scope: CallerScope, edit: Edit) -> Story:
-    """A config that was written by hand can have any shape, and must not keep an edit from running."""
+    """Describe an edit, or only name its object if that fails.
+
+    A hand-written config can have any shape, and must not keep an edit from running.
+    """
     try:
         return _tell(scope, edit)
     except (AttributeError, LookupError, TypeError, ValueError) as err:

@@ -63,7 +63,7 @@ def state_words(entity_id: str, device_class: str | None, state: str) -> str:
 
 
 class Names:
-    """Looks names up in the home as it is now."""
+    """Looks up the current display names of entities, devices, places and states."""
 
     def __init__(self, registries: RegistryIndex, *, verbatim: bool = False) -> None:
         self.registries = registries

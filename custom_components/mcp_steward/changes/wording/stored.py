@@ -1,4 +1,4 @@
-"""A change's words in the form that the journal keeps, from which any language can be made later."""
+"""Storing a change's description in the journal, in a form that can be translated later."""
 
 import re
 from typing import Any
@@ -17,7 +17,7 @@ _SERVICE = re.compile(r"[\w*]+\.[\w*]+")
 
 
 def stored_text(scope: CallerScope, text: Any) -> Any:
-    """Keep a text with the names that things have now, and without secrets."""
+    """Return a text's stored form, with the names that things have now, and without secrets."""
     names = Names(scope.registries)
 
     def shown(placeholder: str, value: str) -> str:
