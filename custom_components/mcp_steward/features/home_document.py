@@ -1,6 +1,7 @@
 """The whole home as one document: its rooms, their devices, and a line for each automation."""
 
 from collections.abc import AsyncIterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,7 +9,7 @@ from homeassistant.const import STATE_OFF, STATE_UNAVAILABLE
 from homeassistant.helpers.area_registry import AreaEntry
 
 from ..changes.wording.gist import Gist, gist_of, shortened
-from ..helpers.thread_bridge import yield_periodically
+from ..helpers.thread_bridge import compute, yield_periodically
 from ..index.entity_info import EntityInfo
 from ..index.registries import device_name, parent_of
 from ..model.values import drop_empty, encode, truncate
@@ -41,11 +42,13 @@ class _Fold:
     note: str | None = None
     trusts_names: bool = False
     """Whether an automation is only named if that name says what it commands."""
+    only_actions: bool = False
 
 
 _WHOLE = _Fold(40, 160)
 _SHORTENED = "Long lists and lines are shortened."
 _NAMED = "Long lists are shortened, and automations are only named."
+_ACTIONS = "An automation has only its actions, unless its name says them."
 _PAGED = _Fold(4, 0, _NAMED)
 _FOLDS = (
     _WHOLE,
@@ -58,6 +61,8 @@ _FOLDS = (
         "Devices are counted, and an automation is only named if its name says what it commands.",
         trusts_names=True,
     ),
+    _Fold(4, 50, f"Long lists are shortened. {_ACTIONS}", trusts_names=True, only_actions=True),
+    _Fold(0, 50, f"Devices are counted. {_ACTIONS}", trusts_names=True, only_actions=True),
     _Fold(12, 0, _NAMED),
     _PAGED,
     _Fold(0, 0, "Devices are counted, and automations are only named."),
@@ -145,6 +150,8 @@ class _Document:
             return f"{name} (cannot be read)"
         if fold.trusts_names and gist.is_told_by(name):
             return name
+        if fold.only_actions:
+            return f"{name} {gist.effect(fold.characters)}"
         return f"{name}: {gist.line(fold.characters)}"
 
     async def _gist(self, entity_id: str) -> Gist | None:
@@ -152,7 +159,11 @@ class _Document:
         if behavior is None or behavior.unreadable:
             return None
         config = self._scope.redactor.mask_loaded(entity_id, behavior.config)
-        return gist_of(self._scope, await redacted_in_steps(self._scope, config))
+        config = await redacted_in_steps(self._scope, config)
+        # A mask can stand where the wording expects some structure.
+        with suppress(AttributeError, LookupError, TypeError, ValueError):
+            return await compute(gist_of, self._scope, config)
+        return None
 
 
 async def _rooms(scope: CallerScope, left_out: set[str]) -> list[_Room]:

@@ -73,8 +73,11 @@ class Gist:
         parts = [f"when {self.triggers.joined(' or ', room)}"] if self.triggers.words else []
         if self.conditions.words:
             parts.append(f"if {self.conditions.joined(' and ', room)}")
-        actions = self.actions.joined("; ", room) or "no action"
-        return f"{', '.join(parts)} → {'by case: ' * self.branches}{actions}".lstrip()
+        return f"{', '.join(parts)} {self.effect(room)}".lstrip()
+
+    def effect(self, room: int) -> str:
+        """Write only what it does."""
+        return f"→ {'by case: ' * self.branches}{self.actions.joined('; ', room) or 'no action'}"
 
 
 def gist_of(scope: CallerScope, config: Any) -> Gist:
