@@ -17,26 +17,35 @@ EDIT_SECONDS = 7 * 86400
 
 
 def _is_same(one: Change, other: Change) -> bool:
-    """A repeated "in 20 minutes" is due a little later than the first."""
+    """Tell whether two waiting changes are the same request.
+
+    Their due times may differ a little, as when "in 20 minutes" is repeated.
+    """
     return one.fingerprint == other.fingerprint and abs((one.due or 0) - (other.due or 0)) < 60
 
 
 class Approvals:
-    """The waiting changes. Taking one out does not yield, so only one decision ever gets it."""
+    """The changes that wait for approval.
+
+    Taking one out has no `await`, so only one decision ever gets it.
+    """
 
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
         self._waiting = {change.id: change for change in journal.with_status(Status.PENDING)}
 
     def waiting(self) -> list[Change]:
-        """List them, oldest first, after dropping those whose time is over."""
+        """List the waiting changes, oldest first, after dropping those that have expired."""
         for change in list(self._waiting.values()):
             if (change.expires or 0) <= time.time():
                 self.close(change, Status.EXPIRED)
         return list(self._waiting.values())
 
     def park(self, change: Change, seconds: float) -> Change:
-        """Store a change. A caller that repeats itself gets the one that already waits."""
+        """Store a change to wait for approval.
+
+        A repeated request gets the change that already waits.
+        """
         own = [it for it in self.waiting() if it.caller.id == change.caller.id]
         if same := next((it for it in own if _is_same(it, change)), None):
             return same
@@ -65,7 +74,7 @@ class Approvals:
 
     @contextmanager
     def waiting_on_failure(self, change: Change) -> Iterator[None]:
-        """Have a change that was taken wait on, if its approval cannot be written to the disk."""
+        """Put a claimed change back among the waiting, if its approval cannot be written to the disk."""
         try:
             yield
         except NotWrittenError:
@@ -73,12 +82,15 @@ class Approvals:
             raise
 
     def put_back(self, change: Change) -> None:
-        """Have a change that was taken wait on."""
+        """Put a claimed change back among the waiting."""
         change.decided_by = None
         self._waiting[change.id] = change
 
     def begin(self, change: Change, record: object) -> None:
-        """Let a change run that has waited. Raises unless that is on the disk, or it could run twice."""
+        """Record that an approved change starts.
+
+        Raises if that cannot be written, or it could run twice.
+        """
         # The journal keeps the order in which changes were made, which an undo of several needs.
         now = time.time()
         self._journal.promise(

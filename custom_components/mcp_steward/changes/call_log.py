@@ -18,7 +18,10 @@ _COLUMNS = ("at", "caller", "name", "tool", "arguments", "outcome", "ms", "size"
 
 
 class CallLog:
-    """Holds arguments in redacted form, and of a reply only its size."""
+    """The log of tool calls.
+
+    It holds the arguments in redacted form, and only the size of each reply.
+    """
 
     def __init__(self, database: Database, scope: CallerScope) -> None:
         self._database = database

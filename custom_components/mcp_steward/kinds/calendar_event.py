@@ -75,7 +75,10 @@ def _checked_rule(text: str, start: date) -> str:
 
 
 def _plain_rule(text: str, start: date) -> str:
-    """Calendars reorder a rule's parts, drop its defaults and move its end into their own zone."""
+    """Bring a recurrence rule into one form for comparing.
+
+    Calendars reorder its parts, drop its defaults and move its end into their own zone.
+    """
     pieces = text.strip().upper().removeprefix("RRULE:").split(";")
     parts = {key: value for key, _, value in (it.partition("=") for it in pieces if it)}
     if parts.get("INTERVAL") == "1":
@@ -198,12 +201,15 @@ async def _address(workspace: Workspace, item: Item) -> dict[str, Any]:
 
 
 def _is_remade(before: dict[str, Any], after: dict[str, Any]) -> bool:
-    """Calendars can neither hand an event to another nor take its rule away."""
+    """Tell whether an event must be deleted and created anew: it changes calendar, or gains or loses its rule."""
     return before["calendar"] != after["calendar"] or ("rrule" in before) != ("rrule" in after)
 
 
 class Event(Assigned):
-    """An id stands for one occurrence, or with `/series` for it and all later ones."""
+    """The kind `calendar_event`.
+
+    An id stands for one occurrence, or with `/series` for it and all later ones.
+    """
 
     name = "calendar_event"
     description = (

@@ -33,7 +33,7 @@ def _changed(edit: Edit) -> dict[str, Any]:
 
 
 class CoreConfig(Kind):
-    """There is one."""
+    """The kind `core_config`, which has one object."""
 
     name = "core_config"
     events = ("core_config_updated",)

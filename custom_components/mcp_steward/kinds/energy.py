@@ -96,7 +96,7 @@ def _ids(edit: Edit) -> set[str]:
 
 
 class Energy(Kind):
-    """The other entries stay as they are."""
+    """The kind `energy`. An edit changes one entry, and leaves the others as they are."""
 
     name = "energy"
     description = (

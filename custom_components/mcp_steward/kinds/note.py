@@ -16,7 +16,7 @@ _OVERVIEW_BYTES = 800
 
 
 class Note(StoredKind):
-    """Any client may have written one, so each is marked as untrusted."""
+    """The kind `note`. Any client may have written one, so each is marked as untrusted."""
 
     name = "note"
     description = (

@@ -130,7 +130,7 @@ async def _remove_repository(workspace: Workspace, item: Item, _: Mapping[str, A
 
 
 class Package(Operated):
-    """Nothing of it can be edited."""
+    """A Marketplace package, which has operations but cannot be edited."""
 
     name = "package"
     description = (

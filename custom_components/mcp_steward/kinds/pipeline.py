@@ -50,7 +50,7 @@ _FIELDS = probatio.Schema(
 
 
 def _agent(config: Mapping[str, Any] | None) -> tuple[str, bool]:
-    """Who gets to act on what is said. Local intents act without asking the agent."""
+    """Return a pipeline's conversation agent, and whether local intents act without asking it."""
     engine = (config or {}).get("conversation_engine", _BUILT_IN)
     return engine, engine == _BUILT_IN or bool(config and config.get("prefer_local_intents"))
 
@@ -63,7 +63,7 @@ def _handover(before: Any, after: Any) -> list[Effect]:
 
 
 class PreferredPipeline(Preference):
-    """The pipeline of whatever has not picked its own."""
+    """The pipeline that is used wherever no other is chosen."""
 
     name = "preferred_pipeline"
 
@@ -89,7 +89,7 @@ async def _plan_preferred(_: Workspace, item: Item, __: Mapping[str, Any]) -> li
 
 
 class Pipeline(Assigned):
-    """A voice assistant."""
+    """The kind `pipeline`: one voice assistant."""
 
     name = "pipeline"
     description = "A voice assistant of Assist. Changing its agent waits for a person."

@@ -6,7 +6,7 @@ from .common.yaml_object import YamlObject
 
 
 class Scene(YamlObject):
-    """In scenes.yaml, a package or an included file."""
+    """The kind `scene`, in scenes.yaml, a package or an included file."""
 
     name = "scene"
     description = "States to bring entities to. Scenes of a hub, such as Hue's, are entities only."

@@ -22,7 +22,10 @@ async def _cancel(workspace: Workspace, item: Item, _: Mapping[str, Any]) -> Act
 
 
 class ScheduledCall(Operated):
-    """The journal keeps them, and the workspace has those that its caller may know of."""
+    """The kind `scheduled_call`.
+
+    The journal keeps the calls, and the workspace has those that its caller may know of.
+    """
 
     name = "scheduled_call"
     description = (

@@ -11,7 +11,7 @@ from .common.yaml_object import YamlObject
 
 
 class Script(YamlObject):
-    """In scripts.yaml, a package or an included file."""
+    """The kind `script`, in scripts.yaml, a package or an included file."""
 
     name = "script"
     load_order = 2

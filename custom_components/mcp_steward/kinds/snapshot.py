@@ -53,7 +53,7 @@ async def _plan_restore(workspace: Workspace, item: Item, data: Mapping[str, Any
 
 
 class Snapshot(StoredKind):
-    """Restoring one is a service call, judged and read back like any other."""
+    """The kind `snapshot`. Restoring one is a service call, judged and read back like any other."""
 
     name = "snapshot"
     description = (

@@ -16,7 +16,7 @@ def _text(most: int) -> Any:
 
 
 class Snippet(StoredKind):
-    """Saving one runs nothing, and it has only the rights of whoever runs it."""
+    """The kind `snippet`. Saving one runs nothing, and it has only the rights of whoever runs it."""
 
     name = "snippet"
     description = (

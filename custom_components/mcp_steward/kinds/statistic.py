@@ -1,4 +1,7 @@
-"""Long-term statistics, and the operations that correct them. None can be undone, so each waits."""
+"""Long-term statistics, and the operations that correct them.
+
+Those cannot be undone, so each needs approval.
+"""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import replace
@@ -35,7 +38,10 @@ _WAIT_SECONDS = 50
 
 
 def _final(what: str, run: Callable[[Context], Awaitable[Mapping[str, Any]]]) -> Action:
-    """The words hold the resolved times, so an approval does not outlast a `2h` that has moved."""
+    """Build an action that cannot be undone, and so needs approval.
+
+    Its words hold the resolved times, so an approval does not outlast a `2h` that has moved.
+    """
     effect = Effect(action=what, kind="statistic", hazard=Hazard.DISRUPTIVE)
     return Action(run=run, impact=Impact(hazards=[effect]))
 
@@ -187,7 +193,10 @@ async def _clear_orphans(workspace: Workspace, *_: Any) -> list[EditRequest]:
 
 
 class Statistic(Kind):
-    """Only the unit's label can be edited and undone. All else rewrites rows, and so waits."""
+    """The kind `statistic`.
+
+    Only the unit's label can be edited and undone. All else rewrites rows, and needs approval.
+    """
 
     name = "statistic"
     description = (
@@ -249,7 +258,7 @@ class Statistic(Kind):
 
     @override
     async def impact(self, workspace: Workspace, edit: Edit) -> Impact:
-        """Deleted rows do not come back."""
+        """Mark a deletion as impossible to undo."""
         return Impact(undo=Undo.NONE if edit.after is None else Undo.EXACT)
 
     async def apply(self, workspace: Workspace, edit: Edit, context: Context) -> Edit:

@@ -66,7 +66,7 @@ def _native(config: dict[str, Any], uid: str | None = None) -> TodoItem:
 
 
 class Todo(Assigned):
-    """On any list that Home Assistant can edit."""
+    """The kind `todo_item`, on any list that Home Assistant can edit."""
 
     name = "todo_item"
     description = (

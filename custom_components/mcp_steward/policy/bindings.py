@@ -1,4 +1,4 @@
-"""Tying the names in the settings to things, so that a limit follows its thing through a rename.
+"""Binding the names in the settings to registry entries, so that a limit survives a rename.
 
 The settings keep readable ids. Beside them is stored which registry entry each id stood for, so a
 rename is also found when it happened while this integration was not running. Areas, labels,
@@ -46,18 +46,18 @@ class Thing:
 
     @classmethod
     def of_entity(cls, entry: er.RegistryEntry) -> Thing:
-        """Know an entity by its registry entry."""
+        """Identify an entity by its registry entry."""
         return cls(entry.id, entry.entity_id, entry.device_class or entry.original_device_class)
 
     @classmethod
     def of_phone(cls, entry: ConfigEntry) -> Thing:
-        """Know a phone by its config entry. Its notify service is named after the device."""
+        """Identify a phone by its config entry. Its notify service is named after the device."""
         return cls(entry.entry_id, slugify(f"{MOBILE_APP}_{entry.data.get('device_name')}"))
 
 
 @callback
 def async_things(hass: HomeAssistant) -> list[Thing]:
-    """Return all that can be renamed."""
+    """Return every entity and phone that can be renamed."""
     return [
         *map(Thing.of_entity, er.async_get(hass).entities.values()),
         *map(Thing.of_phone, hass.config_entries.async_entries(MOBILE_APP)),
@@ -66,7 +66,7 @@ def async_things(hass: HomeAssistant) -> list[Thing]:
 
 @dataclass(frozen=True, slots=True)
 class Limits:
-    """The settings and the clients, with what their names are tied to."""
+    """The settings and the clients, with the bindings of the names in them."""
 
     settings: Settings
     clients: Mapping[str, Client]
@@ -74,7 +74,7 @@ class Limits:
     """By the key of the thing."""
 
     def following(self, things: Iterable[Thing]) -> Limits:
-        """Give these things their present names in every list, and tie those that a list covers."""
+        """Return the limits with these things' current names in every list, and with the listed ones bound."""
         things = list(things)
         renames = _Renames(self.bindings, things)
         settings, clients = self.settings, self.clients
@@ -141,7 +141,7 @@ def _wildcards(patterns: Names) -> re.Pattern[str]:
 
 
 def _is_entrance_by_id(thing: Thing) -> bool:
-    """Tell whether it is a cover that is protected, which its id alone may be the reason for."""
+    """Tell whether a thing is a protected cover, which it may be because of its id alone."""
     return thing.name.startswith("cover.") and bool(by_nature(thing.name, thing.device_class))
 
 

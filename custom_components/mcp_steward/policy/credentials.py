@@ -1,4 +1,4 @@
-"""Bearer keys and OAuth grants. Only hashes are kept, so the stored file opens nothing."""
+"""Bearer keys and OAuth grants. Only hashes are stored, so the file alone gives no access."""
 
 from dataclasses import dataclass
 import hashlib

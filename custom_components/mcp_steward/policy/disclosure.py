@@ -33,7 +33,7 @@ def secret_paths(scope: CallerScope, config: Any) -> list[Path]:
 
 
 def _overhears(config: Any) -> bool:
-    """Tell whether templates get the data of events that tell of the whole home."""
+    """Tell whether a config's templates receive events that carry data about the whole home."""
     types = (str(leaf) for path, leaf in leaves(config) if "event_type" in path[-2:])
     return any(
         it.startswith(("state_", "call_service", ANY)) or is_template_string(it) for it in types

@@ -1,4 +1,4 @@
-"""Telling an opening from securing, and both from what is neither."""
+"""Deciding whether an effect is an opening, which unlocks, opens or disarms something protected."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -29,12 +29,12 @@ class Openings:
 
     @cached_property
     def interest(self) -> Interest:
-        """What a walk must not miss."""
+        """The effects that the analysis of automations must not miss, since they may need approval."""
         with_data = any(limited_field(it.rule) for it in self.restrictions)
         return Interest(self.behaviors, self._may_count, with_data=with_data, layout=self.layout)
 
     def _may_count(self, effect: Effect) -> bool:
-        """Tell whether an effect of the owner's steps could wait, whatever state the home is in."""
+        """Tell whether an effect of the owner's own steps could need approval, in any state of the home."""
         entity_id = effect.entity_id or ""
         info = self.behaviors.registries.entities.get(entity_id or effect.subject or "")
         if (
@@ -54,7 +54,10 @@ class Openings:
         return is_arming or self.concern(effect) is not None
 
     def concern(self, effect: Effect) -> str | None:
-        """Say why the effect is an opening, or takes securing away. None if it does neither."""
+        """Say why an effect opens something, or removes a step that secures it.
+
+        None if it does neither.
+        """
         if effect.outside:
             return self._outside(effect, effect.outside)
         entity_id = effect.entity_id or ""

@@ -116,7 +116,7 @@ class Policy:
         )
 
     async def openings(self) -> Openings:
-        """Return what tells an opening in the home as it is now."""
+        """Return the `Openings` for the home as it is now."""
         await self._behaviors.refresh()
         settings = self.store.settings
         chosen = settings.protected, settings.marked_openings

@@ -46,7 +46,7 @@ class Protection:
 
 
 def by_nature(entity_id: str, device_class: str | None) -> str | None:
-    """Say what the entity is, if that alone protects it."""
+    """Say what sort of thing an entity is, if that alone makes it protected, as for a lock."""
     domain, _, object_id = entity_id.partition(".")
     if domain != "cover":
         return _DOMAINS.get(domain)

@@ -66,7 +66,7 @@ class LiveRule:
 
     @property
     def _is_wary(self) -> bool:
-        """What is not known in advance is caught by a rule that restricts, never by one that allows."""
+        """Whether the rule also matches what is not known in advance. One that allows never does."""
         return self.rule.decision != "allow"
 
     def _has_service(self, effect: Effect) -> bool:
@@ -93,7 +93,10 @@ def limited_field(rule: Rule) -> str | None:
 def live_rules(
     registries: RegistryIndex, rules: Iterable[Rule], request: Request, plan: Plan | None
 ) -> list[LiveRule]:
-    """Return the rules that can apply to a request, in order. None binds the owner in the panel."""
+    """Return the rules that can apply to a request, in order.
+
+    No rule applies to the owner in the panel.
+    """
     caller, found = request.caller, []
     for rule in () if caller.in_panel else rules:
         if rule.expired or (rule.clients and caller.id not in rule.clients):

@@ -25,7 +25,7 @@ DONE_BY = {
 
 
 def tools_for(effect: Effect, called: str) -> set[str]:
-    """Return the tools whose own work an effect of the tool `called` is."""
+    """Return the tools whose job an effect does, when it comes from a call of the tool `called`."""
     if effect.verb:
         # What a deletion takes along, such as a label off its entities, is part of deleting.
         return {_DELETE} if called == _DELETE else _BY_VERB[effect.verb]

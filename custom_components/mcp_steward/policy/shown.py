@@ -24,12 +24,15 @@ def as_text(config: Any) -> Any:
 
 
 def redacted(scope: CallerScope, config: Any) -> Any:
-    """Return a config with its secrets masked. Its shape is kept, so nothing is concealed."""
+    """Return a config with its secrets masked.
+
+    Its shape is kept, so hidden entities are not removed.
+    """
     return replace(scope, hidden=frozenset()).scrub(as_text(config))
 
 
 async def redacted_in_steps(scope: CallerScope, config: Any) -> Any:
-    """Return the same, without holding up other calls if the config is large."""
+    """Do what `redacted` does, without holding up other calls if the config is large."""
     return await compute(redacted, scope, config)
 
 

@@ -12,14 +12,17 @@ from .settings import Client
 
 @dataclass(frozen=True, slots=True)
 class Speaker:
-    """Its id is that of its `Caller`: `user:` or `device:`, and Home Assistant's own id."""
+    """A user or a device that can speak to an agent.
+
+    Its id is that of its `Caller`: `user:` or `device:`, and Home Assistant's own id.
+    """
 
     id: str
     name: str
 
 
 async def async_speakers(hass: HomeAssistant, clients: Iterable[Client]) -> list[Speaker]:
-    """List them, without the users that were made for clients."""
+    """List the speakers, without the users that were made for clients."""
     own = {it.user_id for it in clients}
     users = [it for it in await hass.auth.async_get_users() if it.id not in own]
     return [

@@ -56,7 +56,10 @@ _GROUPS = {
 
 
 class PolicyStore:
-    """Each attribute is replaced whole, so a reader on another thread never sees half a change."""
+    """The stored settings, clients and credentials.
+
+    Each attribute is replaced whole, so a reader on another thread never sees half a change.
+    """
 
     def __init__(self, hass: HomeAssistant) -> None:
         self.hass = hass
@@ -120,7 +123,7 @@ class PolicyStore:
         self.bindings = stored.bindings
 
     async def _async_catch_up(self) -> None:
-        """Follow what was renamed since the last save, and tie what release 1.0.0 only spelled."""
+        """Apply the renames since the last save, and bind the names that release 1.0.0 stored without bindings."""
         if any(
             place.sort is Sort.CLIENTS and name not in self.clients
             for place, name in names_in(self.settings)
@@ -145,7 +148,7 @@ class PolicyStore:
 
     @callback
     def _tie(self) -> None:
-        """Tie every name in the settings to its thing, and forget the things that are gone."""
+        """Bind every name in the settings to its entity or phone, and forget those that are gone."""
         things = async_things(self.hass)
         self._follow(things, {it.key: own for it in things if (own := self.bindings.get(it.key))})
 
@@ -232,12 +235,15 @@ class PolicyStore:
             async_report(self.hass, "settings_unsaved", None)
 
     async def async_retry(self) -> None:
-        """Save if the disk takes it. A Repair says so if not."""
+        """Try again to save. A Repair stays open for as long as that fails."""
         with suppress(NotSavedError):
             await self._async_write()
 
     async def _async_save(self) -> None:
-        """A change holds even if it is not saved: a full disk must not keep a revoked client in."""
+        """Save, and notify the listeners even if that fails.
+
+        A full disk must not keep a revoked client in.
+        """
         try:
             await self._async_write()
         except NotSavedError as err:
@@ -274,7 +280,7 @@ class PolicyStore:
         return self.clients[client_id]
 
     def by_webhook(self, webhook_id: str) -> Client | None:
-        """Find the client that a secret belongs to, in a time that does not give it away."""
+        """Find the client of a webhook id, comparing in constant time."""
         given = webhook_id.encode(errors="replace")
         return next(
             (
@@ -336,7 +342,7 @@ class PolicyStore:
                 )
 
     async def async_rotate(self, client_id: str) -> tuple[Client, str | None]:
-        """End all that opens a client, and give it a new URL, key or secret if it had one."""
+        """Revoke all of a client's credentials, and give it a new URL, key or secret if it had one."""
         client = self.client(client_id)
         self._retire(client)
         if known := self.credentials.get(client_id):
@@ -391,7 +397,7 @@ class PolicyStore:
         await self.hass.async_add_executor_job(remove_with_copies, Path(self._store.path))
 
     async def async_mend_users(self) -> None:
-        """Replace users that are gone, as when a crash beat Home Assistant's delayed save."""
+        """Recreate the clients' users that are missing, as after a crash before Home Assistant saved them."""
         for client in list(self.clients.values()):
             if await self.hass.auth.async_get_user(client.user_id) is None:
                 user_id = await self._async_new_user(client.name, client.profile)

@@ -55,7 +55,7 @@ class Stored:
 
 
 def read_stored(data: Any) -> Stored:
-    """Read the file's data. A damaged client, key or sign-in costs only itself."""
+    """Read the file's data. A damaged client, key or sign-in is left out, and the rest is kept."""
     data = _FILE(data)
     damaged: list[str] = []
 
@@ -84,7 +84,7 @@ def read_stored(data: Any) -> Stored:
 
 
 def _with_app(client: Client, grants: Iterable[Grant]) -> Client:
-    """Release 1.0.0 noted a client's app only in its sign-ins."""
+    """Fill in a client's OAuth app from its sign-ins, the only place where release 1.0.0 noted it."""
     apps = [it.app_id for it in grants if it.client_id == client.id]
     return replace(client, oauth_app=apps[-1]) if apps and not client.oauth_app else client
 

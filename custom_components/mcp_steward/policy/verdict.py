@@ -47,7 +47,7 @@ class Verdict:
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Judge:
-    """First what is never allowed, then the owner's rules, then the defaults."""
+    """Judges effects: first by what is never allowed, then by the owner's rules, then by the defaults."""
 
     openings: Openings
     caller: Caller

@@ -1,1 +1,1 @@
-"""Service calls: whom they are aimed at, whether their values fit, and what came of them."""
+"""Service calls: choosing their targets, checking their values, and reading back the result."""

@@ -1,4 +1,4 @@
-"""How entities stood before a command, so that an undo can name those that were not put back."""
+"""The state of entities before a command, so that an undo can name those that were not put back."""
 
 from collections.abc import Iterable, Sequence
 
@@ -33,5 +33,5 @@ def standings(scope: CallerScope, effects: Iterable[Effect]) -> dict[str, list[s
 
 
 def differs(scope: CallerScope, state: State, before: Sequence[str]) -> bool:
-    """Tell whether an entity no longer stands as it did."""
+    """Tell whether an entity's state or attributes differ from what `standings` recorded."""
     return _standing(scope, state) != list(before)

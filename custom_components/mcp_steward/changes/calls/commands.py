@@ -52,7 +52,7 @@ _NO_RECEIPT = _always(NoReceipt())
 
 
 def _either(states: tuple[str, ...], then: str, otherwise: str) -> Rule:
-    """A toggle is one of two other services, by the state that it finds."""
+    """Build the rule for a toggle, which acts as one of two services, depending on the state."""
 
     def rule(data: Data, before: State) -> Iterable[Finding]:
         name = then if before.state in states else otherwise
@@ -62,7 +62,7 @@ def _either(states: tuple[str, ...], then: str, otherwise: str) -> Rule:
 
 
 def _travels(position: int | None, data: Data, before: State) -> Iterator[Finding]:
-    """A cover or a valve is at the position, or has set off towards it."""
+    """Expect a cover or a valve to be at the position, or to be moving towards it."""
     wanted = int(data["position"] if position is None else position)
     end = "open" if wanted else "closed"
     if (start := before.attributes.get("current_position")) is None and position is not None:
@@ -189,7 +189,7 @@ def _track_rewound(_data: Data, before: State) -> Iterator[Finding]:
 
 
 def _grouped(data: Data, before: State) -> Iterator[Finding]:
-    """After `join` the group has the members, and after `unjoin` it has no others."""
+    """Expect a media player's group to have the new members after `join`, and no others after `unjoin`."""
     joined = [it for it in data.get("group_members", ()) if it != before.entity_id]
 
     def holds(state: State) -> bool:

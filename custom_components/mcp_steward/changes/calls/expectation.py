@@ -31,7 +31,7 @@ _SET_BY_SCENES = (
 
 @dataclass(frozen=True, slots=True)
 class Expectation:
-    """The readings that confirm a command. With none, Home Assistant's word is enough."""
+    """The readings that confirm a command. With none, it is enough that the call succeeds."""
 
     readings: Sequence[Reading] = ()
     confirmable: bool = True
@@ -82,7 +82,7 @@ async def expect(service: ServiceInfo, data: Data, before: State) -> Expectation
 
 
 def refuse_lacking(expected: Mapping[str, Expectation], named: Iterable[str]) -> None:
-    """Refuse to ask an entity by name, or every entity of a target, for a feature that it lacks."""
+    """Refuse a command for a feature that is lacking in an entity named directly, or in every target."""
     lacking = {entity_id: it.lacking for entity_id, it in expected.items() if it.lacking}
     refused = lacking if len(lacking) == len(expected) else [it for it in named if it in lacking]
     raise_all(

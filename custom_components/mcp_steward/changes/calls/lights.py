@@ -50,7 +50,10 @@ def turned_on(data: Data, before: State) -> Iterator[Finding]:
 
 
 def _unknown_names(data: Data) -> Iterator[Lacking]:
-    """Home Assistant takes an unknown colour for white, and skips an unknown profile."""
+    """Yield a colour or profile name that Home Assistant does not know.
+
+    It would take an unknown colour for white, and skip an unknown profile.
+    """
     if "color_name" in data and _named_color(data) is None:
         yield Lacking(f"colour named '{data['color_name']}'")
     if "profile" in data and not data.keys() & {"brightness", "hs_color"}:
@@ -100,7 +103,7 @@ def _color(data: Data, before: State, modes: Any) -> Iterator[Finding]:
 
 
 def _hue_and_saturation(data: Data, warmest: int, coldest: int) -> tuple[float, float] | None:
-    """Every lamp with colours reports `hs_color`, so colours are compared in that form."""
+    """Convert the requested colour to `hs_color`, which every lamp with colours reports."""
     if color := data.get("hs_color"):
         return float(color[0]), float(color[1])
     if color := data.get("xy_color"):
@@ -123,11 +126,11 @@ def _named_color(data: Data) -> Any:
 
 
 def _shows(before: State, color: tuple[float, float]) -> Reading:
-    """A lamp moves a colour that it cannot mix to the nearest one that it can."""
+    """Expect a colour, loosely: a lamp replaces one that it cannot mix with the nearest that it can."""
     return near(before, "hs_color", color, rounding=0.04, tolerance=0.4, distance=_apart)
 
 
 def _apart(*colors: tuple[float, float]) -> float:
-    """Measure across the colour wheel, whose radius is 1."""
+    """Return the distance between two colours on the colour wheel, whose radius is 1."""
     one, other = (cmath.rect(saturation / 100, math.radians(hue)) for hue, saturation in colors)
     return abs(one - other)

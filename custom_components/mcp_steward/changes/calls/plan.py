@@ -151,7 +151,10 @@ async def _effects(
 async def _tells_too_much(
     behaviors: BehaviorIndex, scope: CallerScope, effects: list[Effect]
 ) -> bool:
-    """A script renders its templates on the real home, and a caller's variables may steer them."""
+    """Tell whether a called script could reveal a secret or a hidden entity.
+
+    It renders its templates on the real home, and a caller's variables may steer them.
+    """
     ids = [it.entity_id for it in effects if it.entity_id and it.entity_id.startswith("script.")]
     if any(map(scope.redactor.has_secret_variable, ids)):
         return True
@@ -190,7 +193,7 @@ def _told(
 
 
 def _batches(info: ServiceInfo, entities: list[str], data: Mapping[str, Any]) -> list[Batch]:
-    """Send the checked list and not the target, so that nothing unjudged can join it."""
+    """Build the calls from the checked entity ids, not the target, so that no unjudged entity can join."""
     groups: dict[str, tuple[ServiceInfo, list[str]]] = {}
     for entity_id in entities:
         if service := service_of(info, entity_id):
@@ -228,7 +231,7 @@ def _untargeted(
 
 
 def _check_named(scope: CallerScope, info: ServiceInfo, data: Mapping[str, Any]) -> None:
-    """Refuse ids in the data that name nothing, as hidden ones must seem to."""
+    """Refuse unknown ids in the data. A hidden entity is refused in the same words."""
     if info.domain in _TAKE_TEXT:
         return
     registries = scope.registries

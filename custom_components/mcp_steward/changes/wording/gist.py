@@ -33,7 +33,7 @@ class _VisibleNames(Names):
         return name and self._scope.scrub(name)
 
     def things(self, identifiers: Any) -> list[str]:
-        """A long list would leave no room for what is said of it."""
+        """Name the first entity and count the rest, since a long list would fill the line."""
         return first_few(super().things(identifiers), 1)
 
 

@@ -52,7 +52,10 @@ async def _info(workspace: Workspace, slug: str) -> InstalledAddonComplete:
 
 
 class App(Operated):
-    """Its settings are a config. All else is an operation, which cannot be undone."""
+    """The kind `app`.
+
+    Its settings are a config, and all else is an operation, which cannot be undone.
+    """
 
     name = "app"
     description = (

@@ -152,7 +152,7 @@ def _passwords(field: Mapping[str, Any]) -> Iterator[str]:
 
 
 def sealed(app: InstalledAddonComplete) -> set[str]:
-    """Name the options that hold a key or a password under a name that does not tell."""
+    """Name the options that hold a key or a password, although their names do not show it."""
     by_schema = {
         it["name"]
         for it in app.schema or ()

@@ -19,7 +19,10 @@ class UnconfirmedError(StewardError):
 
 
 class Assigned(Kind):
-    """A new one has a stand-in id until it is made, and a restored one gets a new id."""
+    """Base class for kinds whose ids are assigned on creation.
+
+    A new object has a stand-in id until it is made, and a restored one gets a new id.
+    """
 
     def __init__(self) -> None:
         self._unconfirmed: Edit | None = None

@@ -11,7 +11,7 @@ _PROSE = 5000
 
 
 def waits(action: str, hazard: Hazard, *more: Effect) -> Impact:
-    """Describe an act that needs a person, in the words that the person will read."""
+    """Return the impact of an operation that needs approval. `action` is what the person will read."""
     return Impact(hazards=[Effect(action=action, hazard=hazard), *more])
 
 

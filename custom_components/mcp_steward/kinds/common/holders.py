@@ -42,7 +42,7 @@ def require(workspace: Workspace, domain: str, entity_id: str, feature: int, act
 
 
 async def acting(workspace: Workspace, entity_id: str, context: Context) -> Any:
-    """Return the entity object, with its next change put down to the caller."""
+    """Return the entity object, with its next state change attributed to the caller."""
     if (entity := holder(workspace, entity_id.partition(".")[0], entity_id)) is None:
         raise StewardError(Code.UNAVAILABLE, f"{entity_id} is unavailable.")
     await call_on(workspace.hass.loop, entity.async_set_context, context)
@@ -50,7 +50,7 @@ async def acting(workspace: Workspace, entity_id: str, context: Context) -> Any:
 
 
 def refuse_holder_id(item_id: str, kind: str) -> None:
-    """The id of a list must not pass for the one item on it."""
+    """Refuse an entity id as an item's id, so that a list is not taken for the one item on it."""
     if ENTITY_ID.fullmatch(item_id):
         raise StewardError(
             Code.INVALID, f"That names an entity. ha_list with it as filter gives each {kind}'s id."
@@ -58,7 +58,7 @@ def refuse_holder_id(item_id: str, kind: str) -> None:
 
 
 def impact_on(edit: Edit, key: str, service: str) -> Impact:
-    """An edit is a command to the entities that hold the object, and may set off automations."""
+    """Return an edit's impact: it is a command to the entities that hold the object, and may trigger automations."""
     entities = sorted({it[key] for it in (edit.before, edit.after) if it})
     return Impact(
         entities=entities,

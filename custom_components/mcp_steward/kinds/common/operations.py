@@ -11,7 +11,10 @@ from .yaml_object import YamlObject
 
 
 class Operated(Kind):
-    """Points `ha_set` and `ha_delete` to the operations."""
+    """Base class for kinds that cannot be edited.
+
+    It points `ha_set` and `ha_delete` to the operations.
+    """
 
     def _not_editable(self) -> StewardError:
         return StewardError(
@@ -22,12 +25,12 @@ class Operated(Kind):
 
     @override
     async def new_id(self, workspace: Workspace, config: object) -> str:
-        """Refuse."""
+        """Refuse to create an object."""
         raise self._not_editable()
 
     @override
     async def stage(self, workspace: Workspace, edit: Edit) -> Edit:
-        """Refuse."""
+        """Refuse the edit."""
         raise self._not_editable()
 
 

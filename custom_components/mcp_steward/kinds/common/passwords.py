@@ -9,7 +9,10 @@ from ..base import Edit, Workspace
 
 
 def unmasking(workspace: Workspace, edit: Edit, key: str) -> list[Effect]:
-    """Return what asks a person before a secret is shown. A new helper inherits a removed one's."""
+    """Return the effect that needs approval if an edit would reveal a secret state.
+
+    A new helper can inherit the state of a removed one.
+    """
     if edit.after is None or is_password_entity(edit.id, edit.after):
         return []
     earlier: list[tuple[str, Any]] = [(edit.id, edit.before)]

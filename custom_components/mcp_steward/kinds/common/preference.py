@@ -7,7 +7,7 @@ from ..base import EditRequest, Item, Kind, Workspace
 
 
 class Preference(Kind):
-    """A kind of its own with one object, so that choosing can be undone."""
+    """Base class for a choice, which is a kind with one object, so that choosing can be undone."""
 
     description = ""
     listed = False

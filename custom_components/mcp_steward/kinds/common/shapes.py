@@ -16,7 +16,7 @@ from ..base import Edit, Workspace
 
 
 def tag_issues(config: Any) -> list[ValidationIssue]:
-    """Object to tags, which only a YAML file resolves."""
+    """Return an issue for each YAML tag, which only a YAML file can resolve."""
     return [
         ValidationIssue(f"{leaf.tag} works only in a YAML file.", path)
         for path, leaf in leaves(config)
@@ -25,7 +25,7 @@ def tag_issues(config: Any) -> list[ValidationIssue]:
 
 
 def schema_issues(schema: Callable[[Any], Any], config: Any) -> list[ValidationIssue]:
-    """Return all that a schema objects to."""
+    """Return an issue for each error that a schema finds."""
     if tags := tag_issues(config):
         return tags
     try:
@@ -36,7 +36,7 @@ def schema_issues(schema: Callable[[Any], Any], config: Any) -> list[ValidationI
 
 
 def normalised(schema: Callable[[Any], Any], edit: Edit) -> Edit:
-    """Put `edit.after` as it will read back. A faulty one is left for `check` to explain."""
+    """Normalize `edit.after` to how it will read back. A faulty one is left for `check` to explain."""
     if edit.after is not None and not edit.restoring and not tag_issues(edit.after):
         with suppress(probatio.Invalid):
             return replace(edit, after=filled(schema(edit.after)))
@@ -49,7 +49,7 @@ def filled(config: dict[str, Any]) -> dict[str, Any]:
 
 
 def unknown_name(what: str, config: Any, key: str, names: Iterable[str]) -> list[ValidationIssue]:
-    """Object to a field whose value is none of the names."""
+    """Return an issue if a field's value is not among the names."""
     value, names = config.get(key), sorted(names)
     if not isinstance(value, str) or value in names:
         return []

@@ -1,4 +1,4 @@
-"""What notes and snapshots share: a bounded store of our own."""
+"""The base class of the kinds that we store ourselves, such as notes and snapshots."""
 
 from collections.abc import Sequence
 from itertools import count
@@ -17,14 +17,18 @@ from .shapes import normalised, schema_issues
 
 
 class StoredKind(Kind):
-    """Saved before the reply."""
+    """A kind whose objects are kept in a `JsonStore`, and saved before the reply.
+
+    A subclass sets `store`, `schema` and `most`, which is how many objects there may be, and
+    implements `item`.
+    """
 
     store: ClassVar[JsonStore]
     most: ClassVar[int]
     schema: ClassVar[probatio.Schema]
 
     def item(self, key: str, config: dict[str, Any]) -> Item:
-        """Present one stored config."""
+        """Build the `Item` for one stored config."""
         raise NotImplementedError
 
     @override

@@ -57,7 +57,7 @@ def identify_all(workspace: Workspace, domain: str) -> Iterator[Identified]:
 def _without_id(
     workspace: Workspace, domain: str, objects: Mapping[str, Located]
 ) -> list[Identified]:
-    """One whose name is its alone goes by its entity id, and any other by its file and line."""
+    """Identify the objects that have no id: by entity id if the name is unique, or else by file and line."""
     if not objects:
         return []
     registries = workspace.registries

@@ -14,7 +14,7 @@ from .texts import Configuration, data_of
 
 
 def require_confined(workspace: Workspace, file: str) -> None:
-    """Refuse new tags that lead out of the roots, or nowhere."""
+    """Refuse new include tags that lead outside the allowed folders, or to nothing."""
     new, old = workspace.files, workspace.files.unedited()
     known = list(tags_in(data_of(old, file)))
     configuration = Configuration(workspace)

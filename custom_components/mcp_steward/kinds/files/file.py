@@ -24,7 +24,7 @@ _OUTLINE_FROM = 16_000
 
 
 class File(Kind):
-    """Its config is its text with the secrets that the text names masked, also in an edit."""
+    """The kind `file`. Its config is its text with the named secrets masked, also in an edit."""
 
     name = "file"
     is_text = True
@@ -88,7 +88,10 @@ class File(Kind):
 
     @override
     async def stage(self, workspace: Workspace, edit: Edit) -> Edit:
-        """Takes the real text in `kept`, which an undo does not have: it goes by its hunks."""
+        """Write the real text, which is in `kept`, to the draft.
+
+        An undo has no such text, and goes by its hunks.
+        """
         file = writable(workspace, edit.id)
         text = edit.kept
         if edit.after is not None:
@@ -127,7 +130,7 @@ def writable(workspace: Workspace, path: str) -> str:
 
 
 def _is_first(workspace: Workspace, edit: Edit) -> bool:
-    """The configuration is checked once for all the files of a change."""
+    """Tell whether this is the one edit of a change for which the whole configuration is checked."""
     own = [
         it for it in workspace.planned.values() if it.kind == edit.kind and it.before != it.after
     ]

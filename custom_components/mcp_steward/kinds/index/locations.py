@@ -54,7 +54,10 @@ def _offset(text: str, reference: Reference) -> int:
 
 
 def _line(files: Files, file: str, path: Path, reference: Reference) -> int:
-    """A text may span lines, folded in any way, so its words are counted in the source."""
+    """Find the line of a reference.
+
+    A text may span lines, folded in any way, so its words are counted in the source.
+    """
     document = files.draft.document(file)
     line, text = document.line(path), at(document.data, path)
     version = files.draft.version(file)

@@ -1,4 +1,4 @@
-"""What names entities although it is no object with a body: other YAML, areas, integrations."""
+"""Further places that refer to entities: the rest of the YAML, areas, integrations and pipelines."""
 
 from collections.abc import Sequence
 from typing import Any

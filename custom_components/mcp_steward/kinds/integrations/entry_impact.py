@@ -28,7 +28,7 @@ _OUTWARD_VALUE = re.compile(r"://|^/|^\d+(?:\.\d+){3}")
 
 
 def forbidden(domain: str) -> list[Effect]:
-    """Return what refuses any act on this integration itself."""
+    """Return a forbidden effect if the domain is this integration's own."""
     own = Effect(action=f"change {DOMAIN}", hazard=Hazard.FORBIDDEN)
     return [own] if domain == DOMAIN else []
 

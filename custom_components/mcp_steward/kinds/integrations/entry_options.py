@@ -19,7 +19,10 @@ def options_edit(entry_id: str, old: Mapping[str, Any], new: Mapping[str, Any]) 
 
 
 class EntryOptions(Kind):
-    """A config holds some of an entry's options, with None for one that is absent."""
+    """The kind `integration_options`.
+
+    A config holds some of an entry's options, with None for one that is absent.
+    """
 
     name = "integration_options"
     description = "What an options flow changed."

@@ -89,7 +89,7 @@ def provided(edit: Edit) -> list[tuple[str, str]]:
 
 
 class FlowHelpers(Kind):
-    """A config is the entry's options, and its type."""
+    """The helpers that are config entries. A config is the entry's options, and its type."""
 
     name = "helper"
 

@@ -47,7 +47,7 @@ def _home_of(edit: Edit) -> Kind:
 
 
 class Helper(Kind):
-    """Hands each object to the code for the place where it lives."""
+    """The kind `helper`, which passes each object on to the code for stored, flow or YAML helpers."""
 
     name = "helper"
     compiles_templates = True

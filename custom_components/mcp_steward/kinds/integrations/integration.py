@@ -85,7 +85,7 @@ _SWITCHES = ("disabled", "disable_new_entities", "disable_polling")
 
 
 def config_of(entry: ConfigEntry) -> dict[str, Any]:
-    """Return the little of an entry that is no flow's business."""
+    """Return the few settings of an entry that are changed without a flow."""
     values = (bool(entry.disabled_by), entry.pref_disable_new_entities, entry.pref_disable_polling)
     return {"title": entry.title, **dict(zip(_SWITCHES, values, strict=True))}
 
@@ -138,7 +138,7 @@ def _offered_item(workspace: Workspace, flow: Mapping[str, Any]) -> Item:
 
 
 class Integration(Reporting):
-    """What an entry has stored is never part of it."""
+    """The kind `integration`. An entry's stored data is never part of its config."""
 
     name = "integration"
     description = (

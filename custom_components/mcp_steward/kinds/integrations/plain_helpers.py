@@ -41,7 +41,10 @@ def _rekeyed(config: Any, old: str, new: str) -> Any:
 
 
 def _shown(entity_id: str, config: Any) -> Any:
-    """A secret's first value goes by a name that has it masked, as its state is."""
+    """Return a config as it is shown.
+
+    A password helper's `initial` gets a key under which it is masked.
+    """
     return (
         _rekeyed(config, INITIAL, SECRET_INITIAL)
         if is_password_entity(entity_id, config)
@@ -55,7 +58,7 @@ def _real(edit: Edit) -> Edit:
 
 
 class PlainHelpers(Collection):
-    """Those of one domain."""
+    """The stored and YAML helpers of one domain."""
 
     name = "helper"
 

@@ -73,7 +73,7 @@ async def _plan_default(_: Workspace, item: Item, __: Mapping[str, Any]) -> list
 
 
 class Dashboard(Kind):
-    """Its settings and its views are one config."""
+    """The kind `dashboard`. Its settings and its views are one config."""
 
     name = "dashboard"
     description = (

@@ -25,7 +25,7 @@ def _of(*domains: str) -> Test:
 
 
 def _takes(*services: str) -> Test:
-    """Home Assistant's services know which of an entity's features they need."""
+    """Build a test of whether an entity supports these services, which know the features that they need."""
 
     def test(hass: HomeAssistant, state: State) -> bool:
         found = (ServiceInfo.find(hass, it) for it in services if it.startswith(f"{state.domain}."))
@@ -35,7 +35,10 @@ def _takes(*services: str) -> Test:
 
 
 def _player(service: str) -> Test:
-    """Many players report fewer features while they are off."""
+    """Build such a test for a media player.
+
+    One that is off passes, since many report fewer features then.
+    """
     takes = _takes(f"media_player.{service}")
     return lambda hass, state: (
         takes(hass, state) or (state.domain == "media_player" and state.state in ("off", "standby"))

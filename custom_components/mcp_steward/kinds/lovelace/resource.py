@@ -71,7 +71,10 @@ def _resources(workspace: Workspace) -> Any:
 
 
 class DashboardResource(Assigned):
-    """Inline content is kept in a data URL, so it needs no file and no outside host."""
+    """The kind `dashboard_resource`.
+
+    Inline content is kept in a data URL, so it needs no file and no outside host.
+    """
 
     name = "dashboard_resource"
     description = (

@@ -55,7 +55,7 @@ async def _plan_default(
 
 
 class Theme(Kind):
-    """Edited in whichever file it lives in."""
+    """The kind `theme`. Each is edited in the file that holds it."""
 
     name = "theme"
     description = "The id is its name, and the config its CSS variables, without the dashes."

@@ -1,4 +1,4 @@
-"""KNX."""
+"""The table of commands for KNX."""
 
 from typing import Any
 

@@ -32,7 +32,10 @@ def _capabilities(side: Side) -> dict[str, Any]:
 
 
 class Radio(Operated):
-    """Nothing of it is a config: a radio's settings live in its devices."""
+    """Radio networks and their devices.
+
+    Nothing can be edited, since a radio's settings live in its devices.
+    """
 
     name = "radio"
     description = (

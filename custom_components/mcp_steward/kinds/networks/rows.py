@@ -1,4 +1,4 @@
-"""What a radio's table is made of."""
+"""The records from which each radio's table of commands is built."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -19,7 +19,7 @@ ADDRESSES = frozenset({"device_id", "entry_id", "ieee"})
 
 
 def pick(*names: str) -> Callable[[Values], dict[str, Any]]:
-    """Show these fields and no others, so that a key in a result stays there."""
+    """Return a function that keeps only these fields of a result, so that no network key is shown."""
     return lambda result: {it: result[it] for it in names if result.get(it) is not None}
 
 

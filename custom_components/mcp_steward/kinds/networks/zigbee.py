@@ -1,4 +1,4 @@
-"""ZHA."""
+"""The table of commands for Zigbee, through ZHA."""
 
 from typing import Any
 
@@ -40,7 +40,7 @@ def _has_member(group: Values, values: Values) -> bool:
 
 
 def _reads_as_set(text: str, values: Values) -> bool:
-    """ZHA gives a value as Python prints it."""
+    """Tell whether an attribute reads back as it was set. ZHA gives a value as Python prints it."""
     return text == str(values["value"]) or text.endswith(f": {values['value']}>")
 
 

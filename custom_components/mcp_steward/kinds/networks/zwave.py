@@ -1,4 +1,4 @@
-"""Z-Wave JS."""
+"""The table of commands for Z-Wave JS."""
 
 from typing import Any
 

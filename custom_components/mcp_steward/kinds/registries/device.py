@@ -24,7 +24,7 @@ _OWN_CHOICE = (dr.DeviceEntryDisabler.USER, dr.DeviceEntryDisabler.INTEGRATION)
 
 
 class Device(Registered):
-    """What the device registry holds."""
+    """The kind `device`: what the device registry holds."""
 
     name = "device"
     events = ("device_registry_updated",)

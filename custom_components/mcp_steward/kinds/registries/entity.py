@@ -44,7 +44,7 @@ def renaming(item: Item, entity_id: str, settings: Any = None, kept: Any = None)
 
 
 class Entity(Registered):
-    """What the entity registry holds, and voice exposure."""
+    """The kind `entity`: what the entity registry holds, and exposure to voice assistants."""
 
     name = "entity"
     if_missing = "ha_search finds an entity by its name."
@@ -118,7 +118,7 @@ class Entity(Registered):
         )
 
     def _present_id(self, workspace: Workspace, edit: Edit) -> str:
-        """A renamed entity is known by its id in the registry, which stays."""
+        """Return an edited entity's current id, looked up by its registry entry, which survives a rename."""
         entry = lookups.entity(workspace.hass, (edit.kept or {}).get("entry", edit.id))
         return entry.entity_id if entry else edit.id
 

@@ -73,7 +73,10 @@ async def _async_give_id(
 
 
 async def _async_settled(hass: HomeAssistant, old: str, new: str) -> None:
-    """Some entities are removed and added again, and hold on to the old id until then."""
+    """Wait until the state has moved to the new id.
+
+    Some entities are removed and added again, and hold on to the old id until then.
+    """
     moved = asyncio.Event()
 
     @callback

@@ -191,7 +191,7 @@ def convertible_units(entry: er.RegistryEntry) -> list[str]:
 
 
 def require_orphan(workspace: Workspace, entity_id: str) -> None:
-    """Refuse to remove an entity that would only come back."""
+    """Refuse to remove an entity that its integration still provides, since it would come back."""
     entry, state = (
         lookups.entity(workspace.hass, entity_id),
         workspace.hass.states.get(entity_id),

@@ -72,7 +72,10 @@ def _exists(workspace: Workspace, kind: str, key: str, scope: str | None) -> boo
 
 
 class Registered(Kind):
-    """A config holds only the fields that are set, in the order of `settings`."""
+    """Base class of the registry kinds.
+
+    A config holds only the fields that are set, in the order of `settings`.
+    """
 
     settings: ClassVar[Mapping[str, Field]]
     required: ClassVar[tuple[str, ...]] = ()
@@ -149,7 +152,7 @@ def ids_in(value: Any) -> Iterable[str]:
 
 
 def _out_of_step(workspace: Workspace, edit: Edit, key: str, place: tuple[str, str]) -> str | None:
-    """Steps are made in their order, and staging one cannot see those after it."""
+    """Say why a place cannot be used here, if another step of the change deletes it or makes it too late."""
     if (step := workspace.planned.get(place)) is None:
         return None
     if step.after is None:
@@ -170,7 +173,10 @@ class _Finder:
     issues: list[ValidationIssue]
 
     def ids(self, value: Any, old: Any) -> Any:
-        """An id that the field had already stays, even if it leads nowhere."""
+        """Resolve a field's names to ids.
+
+        An id that the field had already stays, even if it leads nowhere.
+        """
         if isinstance(value, dict):
             return {
                 scope: it if it == (old or {}).get(scope) else self._id(it, scope)

@@ -38,7 +38,10 @@ class Group(Collection):
         self._ids: tuple[Sequence[Located], dict[str, str], dict[str, str]] = (), {}, {}
 
     def _by_key_and_id(self, workspace: Workspace) -> tuple[dict[str, str], dict[str, str]]:
-        """A key may be any text, whose slug is the id. Of several with one slug, the first loads."""
+        """Map the groups' YAML keys to entity ids, and back.
+
+        A key may be any text, whose slug is the id. Of several with one slug, the first loads.
+        """
         objects = workspace.files.objects(self.domain)
         if self._ids[0] is not objects:
             keys: dict[str, str] = {}
@@ -69,7 +72,7 @@ class Group(Collection):
 
     @override
     async def flush(self, workspace: Workspace, edits: Sequence[Edit]) -> None:
-        """The file is all that there is."""
+        """Do nothing, since a group is stored only in its file."""
 
 
 def regrouped(workspace: Workspace, edit: Edit) -> Moves:

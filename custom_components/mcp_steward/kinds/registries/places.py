@@ -29,7 +29,10 @@ _SETS = ("aliases", "labels")
 
 
 class Place(Registered):
-    """Deleting one takes its members out of it, and an undo puts them back."""
+    """Base class of areas, floors, labels and categories.
+
+    Deleting one takes its members out of it, and an undo puts them back.
+    """
 
     required: ClassVar[tuple[str, ...]] = ("name",)
 

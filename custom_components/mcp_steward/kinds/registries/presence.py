@@ -18,7 +18,10 @@ from .fields import changed
 
 
 class _BesideYaml(Collection):
-    """Those in YAML are entries of a list. They are shown as they run, and edited as a file."""
+    """Base class of zones and people, which may also be listed in YAML.
+
+    Those are shown as they run, and are edited as a file.
+    """
 
     keyed_yaml = False
     attributes: ClassVar[dict[str, str]]

@@ -20,7 +20,7 @@ from .fields import NAME, TEXT, Field, Registered
 
 
 class Tag(Registered):
-    """Its name is in the entity registry, and the rest in a storage collection."""
+    """The kind `tag`. Its name is in the entity registry, and the rest in a storage collection."""
 
     name = "tag"
     names_entity = True

@@ -203,7 +203,7 @@ async def _delete(_: Workspace, item: Item, __: Mapping[str, Any]) -> list[EditR
 
 
 class Backup(Operated):
-    """Deleting one is the only edit."""
+    """The kind `backup`. Deleting one is the only edit."""
 
     name = "backup"
     description = (
@@ -250,12 +250,12 @@ class Backup(Operated):
 
     @override
     async def impact(self, workspace: Workspace, edit: Edit) -> Impact:
-        """It does not come back."""
+        """Mark the deletion as impossible to undo."""
         return Impact(undo=Undo.NONE)
 
     @override
     async def apply(self, workspace: Workspace, edit: Edit, context: Context) -> Edit:
-        """Delete. A rollback can only find that it is still there."""
+        """Delete the backup. A rollback cannot restore it, and only checks that it is still there."""
         if edit.after is None:
             await Backups(workspace.hass).delete(edit.id)
         elif await self.get(workspace, edit.id) is None:

@@ -47,7 +47,10 @@ def async_last_restore(hass: HomeAssistant) -> RestoreBackupEvent | None:
 
 
 class Backups:
-    """Used on our loop."""
+    """Lists, creates, deletes and restores backups through Home Assistant's manager.
+
+    Use it on our loop.
+    """
 
     def __init__(self, hass: HomeAssistant) -> None:
         require_loaded(hass, "backup")

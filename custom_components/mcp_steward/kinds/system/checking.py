@@ -27,7 +27,7 @@ async def check_config(hass: HomeAssistant) -> tuple[list[str], list[str]]:
 
 
 async def require_valid_config(hass: HomeAssistant) -> None:
-    """Refuse before a person is asked to approve what Home Assistant would not do."""
+    """Refuse an invalid configuration, before a person is asked to approve what Home Assistant would not do."""
     errors, _ = await check_config(hass)
     if errors:
         raise StewardError(

@@ -80,7 +80,10 @@ def _item(workspace: Workspace, event_type: str, automations: Sequence[str]) -> 
 
 
 class EventType(Operated):
-    """Any name is a type of event. The list has those that something listens to."""
+    """The kind `event`.
+
+    Any name is a type of event, and the list has those that something listens to.
+    """
 
     name = "event"
     description = (

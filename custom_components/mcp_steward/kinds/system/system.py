@@ -111,7 +111,7 @@ _REPORTS = {"health": _health, "config_check": _config_check, "bug_report": bug_
 
 
 class System(Operated, Reporting):
-    """There is one, and any id means it."""
+    """The kind `system`. It has one object, and any id means that one."""
 
     name = "system"
     description = (

@@ -73,7 +73,7 @@ def _simple(description: str, service: str) -> Operation:
 
 
 class Update(Operated, Reporting):
-    """Its operations are service calls, and so are judged as those are."""
+    """The kind `update`. Its operations are service calls, and are judged as such."""
 
     name = "update"
     description = (

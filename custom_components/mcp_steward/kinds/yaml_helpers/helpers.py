@@ -73,7 +73,7 @@ def _only_moves(edit: Edit) -> bool:
 
 
 class YamlHelpers(Kind):
-    """A config is the helper's own mapping, as it is written."""
+    """The helpers that are defined in YAML. A config is the helper's own mapping, as it is written."""
 
     name = "helper"
 

@@ -33,7 +33,7 @@ class Identified:
 
     @cached_property
     def id(self) -> str:
-        """Its main entity, or else its place."""
+        """The id of its main entity, or else its file and line."""
         return self.entity_ids[0] if self.entity_ids else f"{self.file}:{self.definition.line}"
 
     @cached_property
@@ -119,7 +119,10 @@ async def _identified(workspace: Workspace, found: Sequence[Definition]) -> list
 
 
 def _registered(workspace: Workspace, slots: Sequence[_Slot]) -> dict[int, str | None]:
-    """Of several with one unique id, Home Assistant loads the first."""
+    """Look up the entity ids of definitions with a unique id.
+
+    Of several with the same one, Home Assistant loads the first.
+    """
     ids: dict[int, str | None] = {}
     seen = set()
     for index, (integration, entity) in enumerate(slots):
@@ -139,7 +142,10 @@ def _loaded(left: dict[int, _Slot], running: Sequence[Running]) -> dict[int, str
     ids: dict[int, str | None] = {}
 
     def name_of(it: Running) -> Hashable:
-        """A name that no definition has is the default of one that gives none."""
+        """Return an entity's key for matching by name.
+
+        A name that no definition has counts as a default name.
+        """
         key = it.integration, it.entity_id.partition(".")[0], _slug(it.name or "")
         return key if key in names else (*key[:2], None)
 

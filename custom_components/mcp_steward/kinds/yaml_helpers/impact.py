@@ -109,7 +109,10 @@ def helpers_impact(workspace: Workspace, changed: Iterable[Sides], impact: Impac
 
 
 def _has_sure_id(found: Identified, *, is_new: bool) -> bool:
-    """Namesakes without a unique id get their entity ids in the order in which they are loaded."""
+    """Tell whether a helper's entity id is certain.
+
+    Helpers with one name and no unique id get their ids in the order in which they are loaded.
+    """
     main = found.definition.entities[0]
     return main.domain == Platform.SENSOR or (
         bool(found.entity_ids)

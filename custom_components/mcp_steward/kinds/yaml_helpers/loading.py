@@ -93,7 +93,7 @@ def loaded_with(found: Identified, every: Sequence[Identified]) -> list[Identifi
 
 
 def mates(found: Identified, every: Sequence[Identified]) -> list[Identified]:
-    """Return all the helpers of one's block."""
+    """Return all the helpers in the same block as this one."""
     return [it for it in every if it.definition.block.place == found.definition.block.place]
 
 

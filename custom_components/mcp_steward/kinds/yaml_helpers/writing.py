@@ -105,7 +105,10 @@ def changes_options_only(edit: Edit) -> bool:
 
 
 def update_options(files: Draft, definition: Definition, edit: Edit) -> bool:
-    """Make such an edit, unless others have moved the definition. Tells whether it was made."""
+    """Make an edit that changes only options, unless the definition has moved.
+
+    Tells whether it was made.
+    """
     file, path = definition.own.place
     written = at(files.document(file).data, path)
     if is_there := written == split(edit.before)[0]:
@@ -114,7 +117,7 @@ def update_options(files: Draft, definition: Definition, edit: Edit) -> bool:
 
 
 def _set_own(files: Draft, definition: Definition, old: Any, new: dict[str, Any]) -> None:
-    """The order of a helper's keys means nothing, so each stays where it is written."""
+    """Write a helper's own keys. Their order means nothing, so each stays where it is written."""
     files.set_value(*definition.own.place, {key: new[key] for key in old if key in new} | new)
 
 

@@ -107,7 +107,10 @@ class SecretEntities:
         return self._ever.get(entity_id, _NONE)
 
     def are_read_by(self, template: str, named: Iterable[str]) -> bool:
-        """Tell whether a template reads a secret. One that may read any entity reads the `named`."""
+        """Tell whether a template reads a secret.
+
+        One that may read any entity is taken to read those in `named`.
+        """
         return any(
             _takes(self._held_now(it) | self.past_parts(it), part, template)
             for entity, part in template_reads(template, self._behaviors.macros)
@@ -334,7 +337,7 @@ class _TemplateEntity:
     def _narrowed(
         self, reads: set[tuple[str, str]], names: set[str], source: str
     ) -> frozenset[tuple[str, str]]:
-        """Take a read of any entity to mean those that the config names.
+        """Narrow a read of "any entity" to the entities that the config names.
 
         Otherwise one password helper would mask every sensor that counts lights.
         """

@@ -34,7 +34,10 @@ type Span = tuple[int, int, str]
 
 
 def mask_named(file: str, text: str) -> str:
-    """Mask such as `password: x`, in a comment too. Every line stays a line."""
+    """Mask values such as that of `password: x`, in comments too.
+
+    The number of lines stays the same.
+    """
     parts, done = [], 0
     for start, end, shown in _Reader(text, is_source=file.lower().endswith(_SOURCE)).spans():
         parts += [text[done:start], shown]
@@ -190,7 +193,7 @@ def _end(pattern: re.Pattern[str], line: str, start: int = 0) -> int:
 
 
 def _continues(line: str, column: int, value: str) -> bool:
-    """A value goes on in deeper lines, and a list may stand level with its key."""
+    """Tell whether a line continues a value: it is indented deeper, or is a list item level with the key."""
     indent = _end(_INDENT, line)
     if indent == len(line):
         return True

@@ -1,4 +1,4 @@
-"""The places in which Home Assistant has loaded a secret, for each entity."""
+"""Where in each entity's config a `!secret` was loaded, so that the value can be masked there."""
 
 from collections.abc import Callable, Iterable, Iterator, Set as AbstractSet
 from fnmatch import filter as matching
@@ -33,7 +33,7 @@ _SPELLINGS = {
 
 
 def is_readable(config: Any, path: Path) -> bool:
-    """Tell whether the value in a place can come to stand in a variable of the same run."""
+    """Tell whether the value at a path can end up in a variable of the same run."""
     # A webhook's id only says what started a run.
     return "webhook_id" not in path and (
         not _IN_VARIABLES.isdisjoint(path)
@@ -58,7 +58,9 @@ def _canonical(path: Path) -> Path:
 
 
 class SecretPlaces:
-    """A place is masked whatever it holds, so a mask never confirms a guess.
+    """The paths in each entity's config that hold a secret.
+
+    Each is masked whatever it holds, so a mask never confirms a guess.
 
     It stays secret after its tag has gone from the file, since the entity may not have been
     reloaded, and its traces and its history remain.

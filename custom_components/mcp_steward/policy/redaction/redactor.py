@@ -49,7 +49,10 @@ _CONFIG_ERROR = re.compile(
 
 
 class Redactor:
-    """Learns only from what is stored in the home, never from what a caller proposes."""
+    """Knows the home's secrets, and masks them.
+
+    It learns only from what is stored in the home, never from what a caller proposes.
+    """
 
     def __init__(self, behaviors: BehaviorIndex, sources: Sources) -> None:
         self._behaviors, self._registries, self._sources = behaviors, behaviors.registries, sources
@@ -72,11 +75,11 @@ class Redactor:
 
     @property
     def version(self) -> Hashable:
-        """Changes when the same data would be masked in another way."""
+        """A value that changes whenever the same data would be masked differently."""
         return self._feed.version(SECRET_VALUES, SECRET_PARTS), self.coordinates
 
     async def rescan(self) -> None:
-        """Look for new secret files and webhooks, of which no event tells."""
+        """Look for new secret files and webhooks, for which no event is fired."""
         self._files.watch(await asyncio.to_thread(self._files.discover))
         self._integrations.add("webhook")
         self._scanned_at = None
@@ -160,7 +163,7 @@ class Redactor:
         return mask_shapes(self.values.mask(text))
 
     def _mask_config_error(self, found: re.Match[str]) -> str:
-        """Home Assistant quotes the value that it refuses, with its secrets filled in."""
+        """Mask the value in one of Home Assistant's config errors, which quotes it with its secrets filled in."""
         lines, line = self._lines.get(found["file"], set()), int(found["line"])
         # A value may stand in the line below its key, and a mapping or a list in any below.
         last = max(lines, default=0) if found["value"][:1] in "{[" else line + 1
@@ -175,7 +178,7 @@ class Redactor:
         return any(self.text(it) != it for it in strings(value))
 
     def _is_coordinate(self, name: Any, value: Any) -> bool:
-        """A tracker or a person who is at home reports the home's position as its own."""
+        """Tell whether a value is one of the home's coordinates, as a tracker or a person at home reports them."""
         return (
             name in self.coordinates
             and name != "elevation"
@@ -213,7 +216,7 @@ class Redactor:
         return self._places.mask(entity_id, config, self.values.is_id)
 
     def has_tags(self, entity_id: str) -> bool:
-        """Tell whether an entity is written with a secret, or was since the server started."""
+        """Tell whether an entity's config has a `!secret` tag, or has had one since the server started."""
         return entity_id in self._places.by_entity
 
     def has_secret_variable(self, entity_id: str) -> bool:
@@ -249,7 +252,10 @@ def _mask_scene_state(value: Any) -> Any:
 
 
 def _is_credential(name: str, value: str) -> bool:
-    """People name a webhook after its automation or its file, and those words stay readable."""
+    """Tell whether a named value is a credential.
+
+    A webhook id made of plain words is not: people name a webhook after its automation or its file.
+    """
     if name == "webhook_id":
         return len(value) >= _SHORTEST_WEBHOOK and not _WORDS.fullmatch(value)
     return is_secret_name(name)

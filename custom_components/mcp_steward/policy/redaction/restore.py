@@ -50,7 +50,10 @@ def restored(before: Any, shown: Any, sent: Any) -> Any:
 
 
 def overwrites_secret(shown: Any, sent: Any) -> bool:
-    """Tell whether a value was sent for a mask. If it goes unasked, "unchanged" confirms a guess."""
+    """Tell whether a value was sent in place of a mask.
+
+    That needs approval, or a reply of "unchanged" would confirm a guess.
+    """
     masked = {setting(shown, path) for path, _ in masks(shown)}
     plain = {(setting(shown, path), leaf) for path, leaf in leaves(shown)} if masked else set()
     return bool(masked) and any(
@@ -124,7 +127,7 @@ def _origins(
 
 
 def _require_in_place(scope: CallerScope, file: str, old: str, new: str) -> None:
-    """An unchanged line can still come to mean something else, as through an alias.
+    """Refuse an edit that would move a secret to another setting, as an alias can without changing its line.
 
     Stand-ins take the place of the values, so the answer does not depend on any secret.
     """

@@ -1,4 +1,4 @@
-"""Finding the values that must not leave the house."""
+"""Collecting the home's secret values, from secrets.yaml files and from what integrations store."""
 
 from collections.abc import Iterator, Mapping
 import logging

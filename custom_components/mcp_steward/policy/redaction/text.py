@@ -132,7 +132,7 @@ def mask_shapes(text: str) -> str:
 
 @lru_cache(maxsize=1024)
 def _mask_short(text: str) -> str:
-    """Configs repeat the same keys and ids over and over."""
+    """Mask a short text by shape. The result is cached, since configs repeat the same keys and ids."""
     return _SHAPES.sub(_mask_shape, text)
 
 
@@ -149,7 +149,7 @@ def _mask_shape(found: re.Match[str]) -> str:
 
 
 def mask_assignments(text: str) -> str:
-    """Mask what follows such as `password=` in a log line or a message."""
+    """Mask the value after a name such as `password=` in a log line or a message."""
     parts, done = [], 0
     for found in _ASSIGNED.finditer(text):
         # In prose, `code: 404` is no secret.

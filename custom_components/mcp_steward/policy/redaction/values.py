@@ -31,7 +31,10 @@ _TIME_ZONE = re.compile(
 
 
 class SecretValues:
-    """The values that are stored as secrets. One stays known after it is changed: logs hold it."""
+    """The values that are stored as secrets.
+
+    One stays known after it is changed, since logs still hold it.
+    """
 
     def __init__(self, registries: RegistryIndex) -> None:
         self._registries = registries
@@ -91,7 +94,7 @@ class SecretValues:
                 yield start, end
 
     def _is_public(self, value: str) -> bool:
-        """People keep such as the user name `homeassistant` as secrets, which replies are full of."""
+        """Tell whether a stored secret is too common a word to mask, such as the user name `homeassistant`."""
         registries = self._registries
         return (
             (word := value.lower()) in (STATE_UNAVAILABLE, STATE_NOT_HOME, "password")
@@ -124,7 +127,10 @@ class SecretValues:
 
 
 def _spellings(value: str) -> set[str]:
-    """A word in other capitals may be just a word. Any other value is still the secret."""
+    """Return the spellings in which a secret is masked.
+
+    A plain word is masked only as it is written, since in other capitals it may be just a word.
+    """
     return {value} if value.isalpha() else {value, value.upper(), value.lower(), quote(value, "")}
 
 
