@@ -176,3 +176,11 @@ async def test_search_ranks_by_what_a_thing_is(house, client):
 async def test_a_row_has_the_value_that_was_asked_about(client):
     found = await rows(client, "office speaker volume")
     assert found["media_player.office_speaker"]["attributes"]["volume_level"] == 0.3
+
+
+async def test_a_word_of_a_rooms_name_is_no_article(house):
+    for room in ("Barn Cafe", "Barn Den"):
+        area = ar.async_get(house.hass).async_create(room)
+        await house.add("switch", f"{room} Socket", area=area.id)
+    found = await (await house.client()).call("ha_search", query="barn den scket")
+    assert found["results"][0]["entity_id"] == "switch.barn_den_socket"

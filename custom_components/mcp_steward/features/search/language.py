@@ -5,6 +5,7 @@ All words here are as `model.near.words` returns them, without case or accents.
 
 from collections.abc import Iterable, Set as AbstractSet
 from functools import cached_property, lru_cache
+from itertools import pairwise
 
 from ...compat import lookups
 from ...index.registries import RegistryIndex
@@ -119,8 +120,16 @@ def opposites(word: str) -> tuple[frozenset[str], frozenset[str]] | None:
 
 
 def without_fillers(said: list[str], keep: AbstractSet[str] = frozenset()) -> list[str]:
-    """Leave out articles and the like. A last word is none, as in "Bedroom A"."""
-    return [it for it in said[:-1] if it not in FILLERS or it in keep] + said[-1:]
+    """Leave out articles and the like. A last word is none, as in "Bedroom A".
+
+    Nor is a word that `keep` has, alone or joined to a neighbour by an underscore.
+    """
+    around = zip(["", *said], said, said[1:], strict=False)
+    return [
+        it
+        for before, it, after in around
+        if it not in FILLERS or not keep.isdisjoint((it, f"{before}_{it}", f"{it}_{after}"))
+    ] + said[-1:]
 
 
 class Meanings:
@@ -131,9 +140,10 @@ class Meanings:
 
     @cached_property
     def rooms(self) -> set[str]:
-        """The names of areas, of which one may look like an article: "den"."""
-        areas = self._registries.areas.values()
-        return {slug(name) for it in areas for name in (it.name, *it.aliases)}
+        """The names of areas and their pairs of words. One may look like an article: "Coach House Den"."""
+        names = [name for it in self._registries.areas.values() for name in (it.name, *it.aliases)]
+        pairs = ("_".join(it) for name in names for it in pairwise(words(name)))
+        return {*map(slug, names), *pairs}
 
     def sort_named(self, word: str) -> list[AbstractSet[str]]:
         """Return the entities of each domain and device class that has this word as its name."""
