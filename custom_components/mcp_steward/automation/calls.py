@@ -269,9 +269,7 @@ class Calls(Walk):
             for command in restoring(self.layout, named, written=route.cause is Cause.WRITTEN):
                 self.command(command, route)
         else:
-            self._snapshots |= {
-                (f"scene.{_glob(it)}", named): None for it in action.get("scene_id")
-            }
+            self._snapshots |= snapshots_of(action)
             self._restore_snapshots()
 
     def _use_scenes(self, action: Action, route: Route) -> None:
@@ -434,6 +432,12 @@ def _widened(start: Start) -> Start:
         skips_conditions=start.skips_conditions,
         heard=values,
     )
+
+
+def snapshots_of(action: Action) -> dict[tuple[str, Value], None]:
+    """Return the scenes that a step makes if it is `scene.create`, each with whose states it takes."""
+    named = action.get("snapshot_entities")
+    return {(f"scene.{_glob(it)}", named): None for it in action.get("scene_id")}
 
 
 def _glob(option: Any) -> str:

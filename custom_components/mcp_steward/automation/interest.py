@@ -17,13 +17,16 @@ from typing import Any, override
 from ..helpers.thread_bridge import yield_if_busy
 from ..index.feed import BEHAVIOR, LISTENERS, SERVICES, Topic
 from ..index.registries import Groups
-from ..model.effects import ANY, Effect
+from ..model.effects import ANY, Cause, Effect
+from .actions import Action
+from .calls import snapshots_of
 from .index import BehaviorIndex
 from .listeners import Listener, Role
 from .reach import Arrival, Reach
 from .routes import Route
+from .starts import any_start
 from .templates import Assumption
-from .templates.values import UNKNOWN, from_client
+from .templates.values import UNDEFINED, UNKNOWN, Value, from_client
 
 _ALL_KEYS = ""
 
@@ -67,6 +70,7 @@ class Interest(Reach):
         self._nodes: dict[Hashable, _Node] = {}
         self._readers = {it: Groups[_Node]() for it in self._stale}
         self._outdated = 0
+        self._snapshots_at: Hashable = None
         self._forget_runs()
         self._forget_answers()
 
@@ -178,6 +182,31 @@ class Interest(Reach):
     def _arrive(self, arrival: Arrival, *, is_sure: bool = False) -> bool:
         self._following[self._arrival_node(arrival)] = None
         return False
+
+    @override
+    def _snapshot(self, action: Action, route: Route) -> None:
+        """Another route of the same call may turn the scene on."""
+        named, later = action.get("snapshot_entities"), Route(cause=Cause.STARTED, guessed=True)
+        self._once(("snapshot", named, later.key), self._restore, named, later)
+
+    @override
+    def _use_scenes(self, action: Action, route: Route) -> None:
+        """Another route of the same call may have taken any of the home's snapshots."""
+        self._depends_on(BEHAVIOR)
+        if self._snapshots_at != (version := self._registries.feed.version(BEHAVIOR)):
+            self._snapshots, self._snapshots_at = self._all_snapshots(), version
+        self._scenes_used = {}
+        super()._use_scenes(action, route)
+
+    def _all_snapshots(self) -> dict[tuple[str, Value], None]:
+        found: dict[tuple[str, Value], None] = {}
+        for owner, behavior in (*self._index.loaded.items(), *self._planned.items()):
+            if behavior and (behavior.steps or behavior.commands):
+                for it in self._index.run(owner, behavior, any_start(owner)).actions:
+                    may_create = "scene.create" in (it.name.texts or ["scene.create"])
+                    if may_create and it.get("snapshot_entities") != UNDEFINED:
+                        found |= snapshots_of(it)
+        return found
 
     @override
     def _note(self, route: Route, action: str, **fields: Any) -> None:
