@@ -29,10 +29,10 @@ async def _async_hold(hass: HomeAssistant, *, still: bool) -> None:
 
 
 async def async_pre_backup(hass: HomeAssistant) -> None:
-    """Hold the file still."""
+    """Keep the journal's file unchanged while the backup runs."""
     await _async_hold(hass, still=True)
 
 
 async def async_post_backup(hass: HomeAssistant) -> None:
-    """Let it change again."""
+    """Let the journal's file change again."""
     await _async_hold(hass, still=False)

@@ -13,7 +13,7 @@ from .const import DOMAIN, NAME
 
 
 class StewardEntity(Entity):
-    """Belongs to the one service device, and follows one topic."""
+    """Base class of our entities. Each belongs to the one service device, and updates on one topic."""
 
     _attr_has_entity_name = True
     _attr_should_poll = False
@@ -29,7 +29,7 @@ class StewardEntity(Entity):
 
     @override
     async def async_added_to_hass(self) -> None:
-        """Begin to follow."""
+        """Subscribe to updates."""
         self.async_on_remove(async_dispatcher_connect(self.hass, SIGNAL_UPDATE, self._async_hear))
 
     @callback

@@ -21,14 +21,14 @@ async def async_setup_entry(
 
 
 class WaitingApprovals(StewardEntity, SensorEntity):
-    """Counts them."""
+    """Counts the changes that wait for approval."""
 
     _attr_entity_category = EntityCategory.DIAGNOSTIC
 
     @property
     @override
     def available(self) -> bool:
-        """Until the journal is open, 0 would be a guess."""
+        """Whether the journal is open. Until then, 0 would be a guess."""
         return self._runtime.announcer.is_following
 
     @property

@@ -40,7 +40,10 @@ _BRIEF = probatio.Schema({probatio.Optional("day", default=_DAYS[0]): probatio.I
 
 @callback
 def async_register(hass: HomeAssistant) -> None:
-    """Register both. Someone who is no administrator is briefed on what is exposed to Assist."""
+    """Register both actions.
+
+    Someone who is no administrator is briefed on what is exposed to Assist.
+    """
     async_register_admin_service(hass, DOMAIN, "audit", _audit, _AUDIT, SupportsResponse.ONLY)
     hass.services.async_register(DOMAIN, "brief", _brief, _BRIEF, SupportsResponse.ONLY)
 

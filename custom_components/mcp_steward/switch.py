@@ -28,7 +28,10 @@ async def async_setup_entry(
 
 
 class ReadOnly(StewardEntity, SwitchEntity):
-    """Anyone may stop the assistants. Only an administrator, or an automation of theirs, ends that."""
+    """The read-only switch.
+
+    Anyone may turn it on, but only an administrator, or an automation of theirs, may turn it off.
+    """
 
     _attr_entity_category = EntityCategory.CONFIG
 
@@ -46,7 +49,7 @@ class ReadOnly(StewardEntity, SwitchEntity):
 
     @override
     async def async_turn_off(self, **_: Any) -> None:
-        """Take writes again."""
+        """Allow writes again."""
         if self.is_on and self._context and await self._async_may_end(self._context):
             await self._runtime.store.async_update_settings(read_only=False)
 

@@ -50,7 +50,7 @@ class Action:
 
     @property
     def parts(self) -> Sequence[Reading]:
-        """All that it depends on."""
+        """The readings that the action depends on."""
         return (self.gate, self.rest, *self.fields.values())
 
 

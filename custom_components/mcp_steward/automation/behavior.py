@@ -20,7 +20,7 @@ SCENE_STATE, TAP = "scene_state", "tap"
 
 
 def trigger_id_in(template: Any) -> str | None:
-    """Return the id in `{{ trigger.id == 'id' }}`, which is a trigger condition by another spelling."""
+    """Return the id in `{{ trigger.id == 'id' }}`, which is another way to write a trigger condition."""
     found = _TRIGGER_ID.fullmatch(template) if isinstance(template, str) else None
     return found[2] if found else None
 
@@ -32,7 +32,7 @@ def is_dynamic(value: Any) -> bool:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Trigger:
-    """One trigger, from a list that is nested in any way."""
+    """One trigger, taken from a list of triggers that may be nested."""
 
     platform: str
     config: Mapping[str, Any]
@@ -100,7 +100,7 @@ def nested(steps: Iterable[Step]) -> Iterator[Step]:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Behavior:
-    """What an entity does beyond holding a state."""
+    """What an entity does: its triggers, conditions and steps, or how its state is derived."""
 
     config: Any = None
     """As written, with its blueprint filled in. A template entity has its block's keys too."""
@@ -131,7 +131,7 @@ class Behavior:
 
     @cached_property
     def digest(self) -> str:
-        """Identify what it does. It is part of stored approvals, so its form is fixed."""
+        """A hash of what it does. It is part of stored approvals, so its form must not change."""
         return digest(self.identity or [{}, None, self.states])
 
     @cached_property
@@ -141,7 +141,7 @@ class Behavior:
 
     @cached_property
     def branches_on_trigger(self) -> bool:
-        """Whether some conditions ask for the trigger's id, and its triggers are few enough to take apart."""
+        """Whether conditions test the trigger's id, and the triggers are few enough to analyze one by one."""
         return (
             0 < len(self.triggers) <= _TRIGGERS_APART
             and not self.commands
@@ -164,7 +164,7 @@ class Behavior:
 
 @dataclass(frozen=True, slots=True)
 class Revision:
-    """How a change alters one behavior. None is its absence, or its being turned off."""
+    """A behavior before and after a change. None means that it is absent or turned off."""
 
     owner: str
     before: Behavior | None

@@ -63,7 +63,10 @@ _ANY_DATA = mapping({}, UNKNOWN)
 
 
 class Calls(Walk):
-    """It leaves out what the resulting changes and events set off, which `Reach` adds."""
+    """A walk that follows calls.
+
+    It leaves out what the resulting changes and events set off, which `Reach` adds.
+    """
 
     def __init__(self, index: BehaviorIndex, **home: Any) -> None:
         super().__init__(index, **home)
@@ -76,13 +79,16 @@ class Calls(Walk):
         self._scenes_used: dict[str, Route] = {}
 
     def changed(self, change: Change, route: Route = DIRECT, *, redefined: bool = False) -> None:
-        """Hear of a change of an entity."""
+        """Do nothing when an entity changes. `Reach` overrides this to follow the change."""
 
     def event(self, event_type: str, data: Value, route: Route) -> None:
-        """Hear of an event."""
+        """Do nothing when an event fires. `Reach` overrides this to follow the event."""
 
     def held_back(self, timer: str, route: Route) -> None:
-        """Hear that a timer will finish at another time, or not at all."""
+        """Do nothing when a timer will finish at another time, or not at all.
+
+        `Reach` overrides this.
+        """
 
     def run(self, owner: str, start: Start, route: Route) -> None:
         """Add all that an automation, a script, a scene or a template entity does when it runs."""
@@ -250,7 +256,7 @@ class Calls(Walk):
                 self.changed(Change(entity_id), route)
 
     def _reload(self, domain: str, route: Route) -> None:
-        """A reload fires an event, and takes derived entities through `unavailable` and back."""
+        """Add what a reload sets off: it fires an event, and takes derived entities through `unavailable`."""
         for name in ("automation", "scene", "template") if domain == "homeassistant" else (domain,):
             for event in (f"{name}_reloaded", f"event_{name}_reloaded"):
                 self.event(event, _ANY_DATA, route)
@@ -263,7 +269,11 @@ class Calls(Walk):
                     self.changed(Change(entity_id, before), route.onward(direct=False))
 
     def _snapshot(self, action: Action, route: Route) -> None:
-        """The owner's snapshot acts once its scene is turned on. A client's may be at any time."""
+        """Add the commands that would restore a scene snapshot.
+
+        The owner's snapshot acts once its scene is turned on, but a client's may be turned on at
+        any time.
+        """
         named = action.get("snapshot_entities")
         if route.cause.is_own:
             for command in restoring(self.layout, named, written=route.cause is Cause.WRITTEN):

@@ -23,7 +23,7 @@ from .triggers import Change
 
 
 async def _runs(index: BehaviorIndex, revision: Revision, behavior: Behavior | None) -> list[Run]:
-    """Return the runs of one side. No template is believed."""
+    """Return the runs of a behavior before or after a revision, trusting none of its templates."""
     if behavior is None:
         return []
     # A caller's fields take the place of a script's own variables.
@@ -144,7 +144,7 @@ async def follow_moves(
 
 
 def _follow_listeners(reach: Reach, index: BehaviorIndex, entity_id: str) -> None:
-    """A trigger, a condition or a sensor that gains or loses an entity may come out differently."""
+    """Follow the triggers, conditions and sensors that gain or lose a moved entity."""
     sides = [
         {
             (it.owner, it.role, it.trigger, it.start, read): it

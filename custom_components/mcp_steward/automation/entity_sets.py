@@ -1,7 +1,7 @@
 """Sets of entities that are described rather than listed, such as "the lights in the kitchen".
 
 An entity has keys: its id, `light.*`, `area:kitchen`, `label:night` and so on (see `Layout.keys`).
-A scope is a list of tests on those keys, so it stays valid when entities come, go or move.
+An `EntitySet` is a list of tests on those keys, so it stays valid when entities come, go or move.
 """
 
 from collections.abc import Iterable, Set as AbstractSet
@@ -36,7 +36,7 @@ def _indexed(key: str) -> str:
 
 @dataclass(frozen=True, slots=True)
 class Test:
-    """Passed by an entity that has one of the keys, or if negated by one that has none."""
+    """A test on an entity's keys: it must have one of them, or none if the test is negated."""
 
     keys: tuple[str, ...]
     negated: bool = False
@@ -61,19 +61,19 @@ class EntitySet:
         return EVERYTHING.narrowed(keys)
 
     def narrowed(self, keys: Iterable[str], *, negated: bool = False) -> EntitySet:
-        """Add a test."""
+        """Return the set with one more test."""
         test = Test(tuple(sorted({*keys})), negated)
         if test in self.tests or (ANY in test.keys and not negated):
             return self
         return EntitySet((*self.tests, test))
 
     def covers(self, entity_id: str, keys: AbstractSet[str]) -> bool:
-        """Tell whether an entity with these keys is in the scope."""
+        """Tell whether an entity with these keys is in the set."""
         return all(it.passes(entity_id, keys) for it in self.tests)
 
     @property
     def index_keys(self) -> tuple[str, ...]:
-        """Keys of which every entity in the scope has at least one, as few entities as possible."""
+        """The keys to index the set under: each of its entities has one, and as few others as possible do."""
         options = [tuple(map(_indexed, it.keys)) for it in self.tests if not it.negated]
         return min(
             options,

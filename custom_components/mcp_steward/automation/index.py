@@ -33,7 +33,10 @@ _MOST_CALLERS = 48
 
 
 class BehaviorIndex:
-    """`load` brings `loaded` up to date, which is cheap. `refresh` also reads the templates."""
+    """The behaviors of all entities, and their listeners.
+
+    `load` brings `loaded` up to date, which is cheap. `refresh` also reads the templates.
+    """
 
     def __init__(self, registries: RegistryIndex, sources: Sources) -> None:
         self.registries = registries
@@ -89,7 +92,10 @@ class BehaviorIndex:
         self._feed.mark(BEHAVIOR, entity_id)
 
     def _is_reloading(self, entity_id: str) -> bool:
-        """A wrapper that is unloaded for a moment must not leave its relay unprotected."""
+        """Tell whether an entity is only unloaded for the moment.
+
+        A wrapper in that state must not leave its relay unprotected.
+        """
         info = self.registries.entities.get(entity_id)
         return (
             info is not None
@@ -113,7 +119,7 @@ class BehaviorIndex:
         return self._macros
 
     def _note_macros(self) -> None:
-        """No event tells of a reload, after which all has to be read again."""
+        """Start afresh if `custom_templates` was reloaded, for which no event is fired."""
         if (sources := macro_sources(self.registries.hass)) is not self._macros.sources:
             self._macros = Macros(sources)
             self._runs.clear()
@@ -146,7 +152,7 @@ class BehaviorIndex:
         return kept[owner, start]
 
     async def prepare(self, owner: str, behavior: Behavior, start: Start | None = None) -> Run:
-        """Return the same, from another thread if the config is large enough to hold other calls up."""
+        """Do what `run` does, in another thread if the config is large enough to hold other calls up."""
         own, kept = self._kept(owner, behavior, start)
         if (owner, own) not in kept and behavior.is_large:
             kept[owner, own] = await in_thread(run, owner, behavior, own, self.macros)

@@ -1,11 +1,10 @@
-"""Finding out which listeners can lead to anything that a walk is looking for.
+"""Finding out which listeners can lead to an effect that a walk is looking for.
 
 A template that reads every light would make each walk cover the whole home. So a listener that does
 not name what has changed is followed only if some route from it, with any values and in any state
-of the home, ends in an effect of interest. Only a wait counts no more than while its script runs.
-
-Those routes are kept as a graph. Each piece notes the behaviors, listeners and services that it has
-read, and only the pieces that read a changed one are worked out again.
+of the home, ends in an effect of interest. The exception is a wait, which counts only while its
+script runs. Those routes are kept as a graph. Each node notes the behaviors, listeners and services
+that it has read, and only the nodes that read a changed one are worked out again.
 """
 
 import asyncio
@@ -45,7 +44,10 @@ class _Node:
 
 
 class Interest(Reach):
-    """A walk that keeps its pieces as a graph. It holds for one layout and one `holds_for`."""
+    """A walk that remembers which listeners lead to an effect for which `holds_for` is true.
+
+    It is valid for one layout and one `holds_for`.
+    """
 
     def __init__(
         self,

@@ -19,7 +19,10 @@ type Moves = Mapping[str, Iterable[tuple[str, str]]]
 
 
 class Layout:
-    """It keeps its answers, so it is replaced whenever `LAYOUT` is marked."""
+    """Answers which entities are in which places and groups.
+
+    It caches its answers, so it is replaced whenever the topic `LAYOUT` is marked.
+    """
 
     def __init__(
         self,
@@ -74,7 +77,10 @@ class Layout:
         return found
 
     def keys(self, entity_id: str) -> frozenset[str]:
-        """Return all that a scope can say to mean this entity. It need not exist."""
+        """Return every key by which an `EntitySet` can select this entity.
+
+        The entity need not exist.
+        """
         if entity_id not in self._keys:
             inherited = (key for it in self.groups_of(entity_id) for key in self._own_keys(it))
             self._keys[entity_id] = frozenset(
@@ -120,11 +126,11 @@ class Layout:
             yield "device_class", info.device_class
 
     def covers(self, entity_set: EntitySet, entity_id: str) -> bool:
-        """Tell whether an entity is in a scope."""
+        """Tell whether an entity is in a set."""
         return entity_set.covers(entity_id, self.keys(entity_id))
 
     def select(self, entity_set: EntitySet) -> AbstractSet[str]:
-        """Return the entities of a scope that exist."""
+        """Return the entities of a set that exist."""
         if entity_set not in self._selected:
             entities = self.registries.entities
             candidates = {
@@ -138,7 +144,7 @@ class Layout:
         return self._selected[entity_set]
 
     def _under(self, key: str) -> Iterable[str]:
-        """Return no fewer than the entities that have a key."""
+        """Return all the entities that have a key, and possibly more."""
         registries = self.registries
         kind, colon, name = key.partition(":")
         if key.startswith(MEMBER):

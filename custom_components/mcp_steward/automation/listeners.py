@@ -21,7 +21,7 @@ def event_keys(event_type: str) -> tuple[str, ...]:
 
 
 class Role(Enum):
-    """Why a change matters to the one that listens."""
+    """The way in which a listener depends on what it reads."""
 
     TRIGGER = auto()
     WAIT = auto()
@@ -32,7 +32,7 @@ class Role(Enum):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Listener:
-    """One entity's interest in others, or in events."""
+    """A trigger, a condition or a template of one entity, which depends on other entities or on events."""
 
     owner: str
     role: Role

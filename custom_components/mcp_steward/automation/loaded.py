@@ -33,7 +33,7 @@ _WITHOUT_SOURCES = frozenset(
 
 
 def loaded_version(hass: HomeAssistant, entity_id: str) -> Hashable:
-    """Return what is equal for as long as an entity's behavior is. It is cheap to get."""
+    """Return a cheap token that stays equal for as long as an entity's behavior is unchanged."""
     entity, state = live_entity(hass, entity_id), hass.states.get(entity_id)
     listed = (state.attributes.get(it) for it in _LISTS) if state else ()
     return (
@@ -62,7 +62,7 @@ class _Identity:
 
 
 def read_behavior(hass: HomeAssistant, entity_id: str) -> Behavior | None:
-    """Return an entity's behavior, or None if it is just itself."""
+    """Return an entity's behavior, or None for a plain entity that neither runs steps nor follows others."""
     entity, platform = live_entity(hass, entity_id), live_platform(hass, entity_id)
     try:
         if platform in _READERS:

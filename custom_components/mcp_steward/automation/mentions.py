@@ -93,12 +93,15 @@ def in_text(text: str, path: Path) -> list[Mention]:
 
 
 def _in_prose(text: str, start: int, end: int) -> Iterator[Mention]:
-    """Nothing reads a description or a comment, so an id in it is only ever text."""
+    """Yield the ids in a description or a comment.
+
+    Nothing reads those, so each counts as mere text.
+    """
     return (Mention.of(it, Sense.TEXT) for it in _ID.finditer(text, start, end))
 
 
 def _is_in_script(found: re.Match[str]) -> bool:
-    """Cards hold JavaScript, which quotes its ids or reaches them through `states`."""
+    """Tell whether an id stands in quotes, as it does in the JavaScript of a dashboard card."""
     before = found.string[found.start() - 1 : found.start()]
     return before in ("'", '"', "`") and found.string.startswith(before, found.end())
 

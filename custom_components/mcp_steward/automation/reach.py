@@ -50,10 +50,13 @@ class Arrival(NamedTuple):
 
 
 class Reach(Calls):
-    """Follows triggers with their values to any depth, and a condition within its own run."""
+    """A walk that also follows what changes and events set off.
+
+    It follows triggers with their values to any depth, and a condition only within its own run.
+    """
 
     def __init__(self, index: BehaviorIndex, interest: Interest, **home: Any) -> None:
-        """The interest must be for the same home: as it is, or as a change leaves it."""
+        """Start a walk. `interest` must be for the same home: as it is, or as a change leaves it."""
         super().__init__(index, **home)
         self._interest = interest
         self.with_data = interest.with_data
@@ -151,7 +154,7 @@ class Reach(Calls):
         return frozenset(it for it in members if it.startswith(_SECURED))
 
     def _arrive(self, arrival: Arrival, *, is_sure: bool = False) -> bool:
-        """Come to a listener, and tell whether to go on into it."""
+        """Tell whether the walk should go on into a listener that it has reached."""
         is_ruled_out = not is_sure and self._interest.is_ruled_out(arrival)
         return not is_ruled_out and self._is_listening(arrival.listener)
 

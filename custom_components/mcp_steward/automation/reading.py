@@ -1,4 +1,4 @@
-"""What a piece of configuration can read, taken apart from any run of it."""
+"""What the templates of a config can read, whichever run they are part of."""
 
 from collections.abc import Iterator
 from functools import lru_cache

@@ -42,11 +42,11 @@ class Route:
         return replace(self, via=via, behind=behind)
 
     def into_owners(self) -> Route:
-        """Go on into steps that the owner wrote."""
+        """Return the route as it continues into steps that the owner wrote."""
         return replace(self, cause=Cause.STARTED) if self.cause.is_own else self
 
     def onward(self, *, direct: bool) -> Route:
-        """Go on to whatever a change or an event sets off."""
+        """Return the route as it continues to whatever a change or an event sets off."""
         return Route(self.via, (), self.cause_onward(direct=direct), None, self.guessed, self.vague)
 
     def cause_onward(self, *, direct: bool) -> Cause:
@@ -68,7 +68,7 @@ DIRECT = Route()
 
 
 class Walk:
-    """Breadth first, so that each effect comes with its shortest route.
+    """Collects the effects that can be reached, breadth first, so that each comes with its shortest route.
 
     The index must be refreshed. `planned` and `layout` stand for the home after a change.
     """
@@ -92,7 +92,7 @@ class Walk:
         self._queue: deque[Callable[[], Awaitable[None] | None]] = deque()
 
     async def effects(self) -> list[Effect]:
-        """Finish the walk."""
+        """Run the walk to its end, and return the effects that it found."""
         async for work in yield_periodically(self._pending()):
             if (more := work()) is not None:
                 await more
@@ -122,7 +122,9 @@ class Walk:
             self._effects[effect] = replace(effect, via=route.via, guessed=route.guessed)
 
     def _depends_on(self, topic: Topic[str], keys: Iterable[str] | None = None) -> None:
-        """Hear what the present piece of work reads, besides the layout. None is all of a topic.
+        """Note what the current step of the walk reads, besides the layout.
+
+        None means all of a topic.
 
         A walk that is kept must know, so behaviors and listeners are read through the methods below.
         """

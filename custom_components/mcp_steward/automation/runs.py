@@ -79,7 +79,7 @@ class Run:
 
 
 def run(owner: str, behavior: Behavior, start: Start, macros: Macros) -> Run:
-    """Follow every way through a behavior."""
+    """Return what a behavior can do, by following every path through it."""
     found = Run()
     variables = start_variables(owner, behavior, start, macros)
     found.built = variables.built
@@ -113,7 +113,10 @@ def run(owner: str, behavior: Behavior, start: Start, macros: Macros) -> Run:
 
 
 def _render_entity(found: Run, behavior: Behavior, variables: Variables, gate: Reading) -> None:
-    """A trigger-based entity also shows what its conditions let through, and its actions fetch."""
+    """Work out a derived entity's state and attributes.
+
+    A trigger-based one also depends on its conditions, and on what its actions fetch.
+    """
     rest = dict(behavior.templates)
     attributes = [rest.pop(it, None) for it in ("attributes", "icon", "picture", "name")]
     state = variables.read(rest.pop("state", None))
@@ -199,7 +202,7 @@ class _Walk:
         return self._holdup(step, variables, gate)
 
     def _holdup(self, step: Step, variables: Variables, gate: Reading) -> _End:
-        """For a delay, a wait or a stop."""
+        """Follow a delay, a wait or a stop."""
         config, found = step.config, self._found
         later = variables.later()
         periods = [one_spelling(it, config.get(it)) for it in ("delay", "timeout")]
@@ -308,7 +311,10 @@ class _Walk:
         return end
 
     def _never_empty(self, found: Reading, config: Any, variables: Variables) -> Reading:
-        """A service or a target that is nothing but an undeclared name may come from somewhere unseen."""
+        """Read an empty service or target again, taking undeclared names as unknown.
+
+        Their values may come from somewhere that we do not see.
+        """
         if found.value != EMPTY:
             return found
         known = {**dict.fromkeys(self._declared, Reading(UNDEFINED)), **variables.context.variables}

@@ -11,7 +11,7 @@ from .references import references
 
 @dataclass(frozen=True, slots=True)
 class Swap:
-    """What is left alone comes back as the same object."""
+    """Replaces ids throughout a config. What is left unchanged comes back as the same object."""
 
     entities: Mapping[str, str]
     opaque: Mapping[str, str] = field(default_factory=dict)
@@ -69,7 +69,7 @@ def _once(old: list[Any], new: list[Any]) -> list[Any]:
 
 
 def _member(item: Any) -> str | None:
-    """An id, or a card's row that says no more than that."""
+    """Return the entity id of a list item that is only an id, or a card's row with only an id."""
     if isinstance(item, dict) and list(item) == ["entity"]:
         item = item["entity"]
     if not isinstance(item, str) or "{" in item:

@@ -108,7 +108,10 @@ def services_of(hass: HomeAssistant, action: Action, *, written: bool = False) -
 
 
 def _is_message(action: Action) -> bool:
-    """Tell whether a step only lacks its messenger. A client that sets that is judged when it does."""
+    """Tell whether a step sends a message, with only its notify service unknown.
+
+    A client that chooses the service is judged when it does so.
+    """
     aims = not action.fields.keys().isdisjoint(TARGET_KEYS) or action.is_open_ended
     return "message" in action.fields and not aims and action.name.source < Source.CLIENT
 
@@ -159,7 +162,7 @@ def domains_of(registries: RegistryIndex, service: str) -> set[str]:
 
 
 def everything_in(registries: RegistryIndex, domains: Iterable[str]) -> set[str]:
-    """Return what `all` stands for. Our own switch answers only to being named."""
+    """Return the entities that the target `all` stands for. Our own switch is not among them."""
     return registries.by_domain.union(domains) - registries.by_platform[DOMAIN]
 
 

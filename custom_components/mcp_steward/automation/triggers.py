@@ -113,7 +113,7 @@ def _ids(value: Any) -> list[str]:
 
 
 def _kinds_for(domain: str) -> list[str]:
-    """Return the keys of the entities that such as `motion.detected` picks from its target."""
+    """Return the keys of the entities that a trigger such as `motion.detected` picks from its target."""
     keys = [f"{it}.{ANY}" for it in (domain, *_ALSO_FOR.get(domain, ()))]
     if domain not in _ENTITY_DOMAINS:
         keys += [*(f"{it}.{ANY}" for it in _MEASURING), place_key("integration", domain)]

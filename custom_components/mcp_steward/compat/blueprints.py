@@ -106,7 +106,10 @@ async def async_forget(hass: HomeAssistant, domain: str) -> None:
 
 
 async def async_fetch(hass: HomeAssistant, url: str) -> ImportedBlueprint:
-    """Download a blueprint. Only from where they are published: other URLs could be on the LAN."""
+    """Download a blueprint, but only from the known publishing hosts.
+
+    Other URLs could be on the LAN.
+    """
     sources = [getattr(_IMPORTER, f"fetch_blueprint_from_{it}") for it in _SOURCES]
     try:
         if URL(url).scheme == "https" and URL(url).host in _HOSTS:

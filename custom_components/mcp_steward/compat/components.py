@@ -6,7 +6,7 @@ from ..model.errors import Code, StewardError
 
 
 def require_loaded(hass: HomeAssistant, domain: str) -> None:
-    """Say in one line that an integration is absent."""
+    """Raise a one-line error unless an integration is loaded."""
     if domain not in hass.config.components:
         raise StewardError(
             Code.UNAVAILABLE,

@@ -32,7 +32,10 @@ _LOCKS = PrivateBehavior(
 
 
 class Editors:
-    """Their locks are private. Without them a clash still fails cleanly on our side."""
+    """Holds the locks of Home Assistant's editors.
+
+    They are private, and without them a clash still fails cleanly on our side.
+    """
 
     def __init__(self, hass: HomeAssistant) -> None:
         self._hass = hass

@@ -62,7 +62,7 @@ def live_entity(hass: HomeAssistant, entity_id: str) -> Any:
 
 
 def loaded_entity(hass: HomeAssistant, entity_id: str) -> Any:
-    """Do as `live_entity`, but raise if such objects cannot be found. An answer depends on it."""
+    """Do what `live_entity` does, but raise if entity objects cannot be found at all."""
     by_domain = hass.data.get(_PLATFORMS.DATA_DOMAIN_ENTITIES, {})
     return by_domain.get(entity_id.partition(".")[0], {}).get(entity_id)
 

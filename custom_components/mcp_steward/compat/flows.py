@@ -1,4 +1,4 @@
-"""Home Assistant's flow managers, behind one face. The coroutines run on its loop."""
+"""One interface to all of Home Assistant's flow managers. The coroutines run on its loop."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -23,7 +23,7 @@ _PROGRESS = Private(
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Step:
-    """Where a flow stands."""
+    """The current step of a flow."""
 
     type: FlowResultType
     flow_id: str

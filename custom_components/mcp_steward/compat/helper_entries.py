@@ -45,7 +45,7 @@ _MOST_STEPS = 20
 
 @dataclass(slots=True)
 class FlowDryRun:
-    """How far a flow got."""
+    """The result of trying out a helper's flow: how far it got, and with what."""
 
     options: dict[str, Any] | None = None
     """What it would store, if it got to its end."""

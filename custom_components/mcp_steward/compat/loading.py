@@ -193,7 +193,10 @@ async def async_load(
 
 @contextmanager
 def _errors_of(domain: str) -> Iterator[list[str]]:
-    """Home Assistant only logs a trigger that fails to attach, and shows the automation as on."""
+    """Collect the errors of triggers that fail to attach.
+
+    Home Assistant only logs them, and shows the automation as on.
+    """
     errors: list[str] = []
 
     class Collector(logging.Handler):
@@ -271,7 +274,7 @@ def _named_like(hass: HomeAssistant, domain: str, version: Version) -> list[Any]
 async def _async_replaced(
     hass: HomeAssistant, domain: str, old: Version, new: Version
 ) -> list[Any]:
-    """A rollback may find either version running."""
+    """Find the running entities that a load replaces. A rollback may find either version running."""
     if running := await _async_running(hass, domain, old):
         return running
     if new.namesakes and len(_named_like(hass, domain, new)) <= new.namesakes:

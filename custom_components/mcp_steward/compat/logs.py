@@ -1,4 +1,4 @@
-"""The places where a log is kept."""
+"""Reading logs: from memory, from the log file and from the Supervisor."""
 
 import asyncio
 import os

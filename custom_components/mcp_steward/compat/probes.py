@@ -25,7 +25,10 @@ from ..model.errors import Code, StewardError
 
 
 class Feature(StrEnum):
-    """What is switched off as one. Each has a Repair, `<name>_off` in the translations."""
+    """A group of functions that is switched off together.
+
+    Each has a Repair, `<name>_off` in the translations.
+    """
 
     POLICY = "tracing what a change can reach"
     MASKING = "masking the ids of webhooks"
@@ -97,7 +100,9 @@ class Probe:
 
 
 class Private(Probe):
-    """Names in a module under `homeassistant`. `Class.name` may be an attribute of its instances.
+    """Declares private names in a module under `homeassistant`.
+
+    `Class.name` may be an attribute of its instances.
 
     A module of an integration waits for that integration, or for the one named in `loaded`.
     """
@@ -127,7 +132,7 @@ class Private(Probe):
 
     @property
     def works(self) -> bool:
-        """Whether all is there. A use that comes before the integration probes for itself."""
+        """Whether all the names exist. If the probe has not run yet, it runs now."""
         if not self._has_run:
             self.run()
         return not self.missing
@@ -190,7 +195,7 @@ class PrivateData(Probe):
 
 
 class PrivateBehavior(Probe):
-    """How something private is built, where its name does not tell. `holds` tries it out."""
+    """Declares how something private behaves, where its name does not tell. `holds` tries it out."""
 
     def __init__(
         self,
@@ -204,7 +209,10 @@ class PrivateBehavior(Probe):
         self._holds = holds
 
     def run(self, hass: HomeAssistant) -> None:
-        """Count any error as a no: nobody can say how a changed private will fail."""
+        """Run the trial.
+
+        Any error counts as a failure, since a changed private can fail in any way.
+        """
         try:
             self.missing = [] if self._holds(hass) else [self.name]
         except Exception as err:  # noqa: BLE001
@@ -212,7 +220,7 @@ class PrivateBehavior(Probe):
 
 
 def missing(feature: Feature) -> list[str]:
-    """Name what a feature lacks. With nothing, it works."""
+    """Name the privates that a feature lacks. An empty list means that it works."""
     return [name for it in PROBES if it.feature is feature for name in it.missing]
 
 

@@ -73,7 +73,10 @@ def _content(store: Store[Any]) -> bytes:
 
 
 def _was_written(store: Store[Any], before: bytes, pending: dict[str, Any]) -> bool:
-    """A store replaces its file whole, so a changed file is a saved one and need not be parsed."""
+    """Tell whether a store's pending data reached its file.
+
+    A store replaces its file whole, so a changed file need not be parsed.
+    """
     if not (after := _content(store)):
         return False
     # The store has put what it serialised into `pending`.

@@ -34,7 +34,7 @@ def has_supervisor(hass: HomeAssistant) -> bool:
 
 
 def require_supervisor(hass: HomeAssistant) -> None:
-    """Say so if this installation cannot have apps."""
+    """Raise unless this installation has a Supervisor, without which it cannot have apps."""
     if not has_supervisor(hass):
         raise StewardError(Code.UNAVAILABLE, "Apps need a Supervisor; this installation has none.")
     HANDLER.require()

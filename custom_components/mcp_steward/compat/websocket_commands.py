@@ -37,7 +37,10 @@ _CODES = {
 
 
 class Command:
-    """One allowed command. They are declared as constants, never from a caller's text."""
+    """One websocket command that we may call.
+
+    Commands are declared as constants, never from a caller's text.
+    """
 
     declared: ClassVar[set[str]] = set()
 

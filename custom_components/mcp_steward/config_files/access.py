@@ -1,4 +1,4 @@
-"""Which files are open to a caller as files."""
+"""Which files a caller may read or edit as text."""
 
 from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ _CLUTTER = ("__pycache__", "node_modules")
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Access:
-    """What the owner's settings say, as they are at each call."""
+    """The owner's settings for file access, read anew at each call."""
 
     roots: Callable[[], Sequence[str]] = tuple
     git: Callable[[], bool] = bool

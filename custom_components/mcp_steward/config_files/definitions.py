@@ -108,7 +108,10 @@ class Definition:
 
     @cached_property
     def options(self) -> dict[str, Any]:
-        """Its own mapping in the order of the file. The parser puts merged keys first."""
+        """The helper's own options, in the order of the file.
+
+        The parser would put merged keys first.
+        """
         spot, document = self.own.spot, self.own.document
         options: dict[str, Any] = spot.value
         if "<<" not in document.text:
@@ -270,7 +273,7 @@ class _Reader:
         )
 
     def _from_blueprint(self, spot: Spot) -> list[Declared]:
-        """An instance's `name` and `unique_id` go to the entity that its blueprint defines."""
+        """Return the entities of a template blueprint's instance, which gives them its `name` and `unique_id`."""
         try:
             file = f"blueprints/{TEMPLATE}/{at(spot.value, (BLUEPRINT, 'path'))}"
             blueprint = self._files.document(file).data

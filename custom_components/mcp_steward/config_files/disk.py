@@ -39,7 +39,7 @@ class ChangedError(Exception):
 
 @dataclass(slots=True, eq=False)
 class Displaced:
-    """A file that no longer has a name, and what it held when last read."""
+    """A file that we have replaced or removed but still hold open, and what it held when last read."""
 
     stream: BinaryIO
     content: bytes
@@ -64,7 +64,10 @@ class Displaced:
 
 
 def _has_writer(handle: int) -> bool:
-    """Linux gives no read lease on a file that is open for writing. Elsewhere we cannot tell."""
+    """Tell whether a process has the file open for writing.
+
+    Only Linux shows that, by refusing a read lease.
+    """
     if sys.platform != "linux":
         return False
     try:
@@ -78,7 +81,7 @@ def _has_writer(handle: int) -> bool:
 
 
 def _renameat2(source: Path, target: Path, flag: int) -> bool:
-    """Return False where the system or the file system does not have it."""
+    """Rename with Linux's `renameat2`. Return False where the system or the file system lacks it."""
     if sys.platform != "linux" or _RENAMEAT2 is None:
         return False
     if not _LIBC.syscall(_RENAMEAT2, _AT_FDCWD, bytes(source), _AT_FDCWD, bytes(target), flag):
@@ -89,7 +92,7 @@ def _renameat2(source: Path, target: Path, flag: int) -> bool:
 
 
 def create(new: Path, target: Path) -> None:
-    """Give a file a name that nothing has yet."""
+    """Move a new file to a name that must not exist yet."""
     if not _renameat2(new, target, _NOREPLACE):
         if target.exists():
             raise ChangedError
@@ -113,7 +116,10 @@ def remove(spare: Path, target: Path, expected: bytes) -> Displaced:
 
 
 def _displace(target: Path, expected: bytes, spare: Path, act: Callable[[], bool]) -> Displaced:
-    """`act` takes the file's name away, and tells whether the file then has the spare one."""
+    """Check a file's content, have `act` replace or remove it, and return the old file, still open.
+
+    `act` tells whether the old file then has the spare name.
+    """
     try:
         old = Displaced(target.open("rb", buffering=0), expected)
     except FileNotFoundError:
@@ -238,7 +244,10 @@ class Disk:
         return bool(self._displaced)
 
     def mend(self) -> None:
-        """Bring over what was written to files after we had replaced them. Waits for no commit."""
+        """Merge in what others wrote to the old files after we had replaced them.
+
+        Waits for no commit.
+        """
         if not self._writing.acquire(blocking=False):
             return
         try:
@@ -259,7 +268,7 @@ class Disk:
                 old.stream.close()
 
     def _merge(self, file: str, old: Displaced) -> bool:
-        """Make in a file the changes that its predecessor got. False if they do not fit."""
+        """Apply to a file the changes that its replaced predecessor got. False if they do not fit."""
         while (theirs := old.read()) != old.content:
             path = self.root / file
             now = path.read_bytes() if path.exists() else None
@@ -324,7 +333,10 @@ def _merged(base: bytes, theirs: bytes, ours: bytes) -> bytes | None:
 
 
 def _respect_mode(target: Path) -> None:
-    """A rename needs no right to the file, and Home Assistant mostly runs as root."""
+    """Refuse to replace a read-only file.
+
+    A rename would succeed anyway, and Home Assistant mostly runs as root.
+    """
     if target.exists() and not target.stat().st_mode & 0o222:
         raise PermissionError(errno.EACCES, "it is marked read-only")
 

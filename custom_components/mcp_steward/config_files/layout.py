@@ -26,17 +26,20 @@ class Room:
 
 
 def _once(objects: Iterable[Located]) -> list[Located]:
-    """A file that is included twice still holds each of its objects once."""
+    """Drop duplicates, so that a file which is included twice gives each of its objects once."""
     return list({(it.key, it.file, it.path): it for it in objects}.values())
 
 
 class Layout:
-    """One domain, in one state of a draft."""
+    """Where one domain's objects are, and where new ones can go, in one state of a draft."""
 
     def __init__(
         self, files: Overlay, domain: str, *, is_list: bool = False, beside: Layout | None = None
     ) -> None:
-        """`beside` is another domain's in the same state, which has walked the packages already."""
+        """Walk the configuration.
+
+        `beside` is another domain's layout, whose walk of the packages is reused.
+        """
         self.domain = domain
         self.is_list = is_list or domain in LISTED
         self.rooms: list[Room] = []
@@ -204,7 +207,7 @@ _UI_FILES = {"automation": "automations.yaml", "script": "scripts.yaml", "scene"
 
 @dataclass(frozen=True, slots=True)
 class Newcomer:
-    """An object that is looking for a file."""
+    """A new object, for which a file and a place in it have to be found."""
 
     files: Overlay
     layout: Layout
@@ -292,7 +295,7 @@ class Newcomer:
         )
 
     def _candidates(self, ui_file: str | None) -> Iterator[str]:
-        """Yield files, the least surprising first. Someone's package is about something else."""
+        """Yield the files that could take a new object, the least surprising first."""
 
         def rank(room: Room) -> tuple[bool, ...]:
             spot = room.spot

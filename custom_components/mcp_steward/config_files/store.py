@@ -1,4 +1,4 @@
-"""The long-lived owner of the cache, and the only way to the disk."""
+"""`Sources`, which owns the cache of configuration files, and through which all writes go."""
 
 from collections.abc import Callable
 import os
@@ -26,7 +26,7 @@ class Sources:
         self._written = written
 
     def draft(self) -> Draft:
-        """Begin reading, or planning edits."""
+        """Return a new draft, for reading or for planning edits."""
         return Draft(self._disk)
 
     @property
@@ -35,7 +35,7 @@ class Sources:
         return self._disk.is_watching
 
     def mend(self) -> None:
-        """Bring over what someone wrote to a file just after a commit had replaced it."""
+        """Merge in what someone wrote to a file just after a commit had replaced it."""
         self._disk.mend()
 
     def commit(self, change: FileChange) -> None:

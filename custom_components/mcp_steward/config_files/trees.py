@@ -17,7 +17,7 @@ from .paths import stem
 
 
 class Trees:
-    """Each part of an edited tree goes back to the file that it came from."""
+    """Reads and writes YAML across includes. Each part of an edited tree goes back to its own file."""
 
     def __init__(self, draft: Draft) -> None:
         self._draft = draft

@@ -18,7 +18,7 @@ _FORECAST = ("condition", "temperature", "templow", "precipitation_probability")
 
 
 async def brief(scope: CallerScope, day: date) -> dict[str, Any]:
-    """Gather it. Pass it through `CallerScope.scrub` before anyone reads it."""
+    """Gather the brief for a day. Pass it through `CallerScope.scrub` before anyone reads it."""
     page = await overview(scope, guest=True)
     silent: list[str] = []
     weather, *calendars = await asyncio.gather(

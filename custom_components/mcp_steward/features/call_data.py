@@ -1,4 +1,4 @@
-"""Completing a call that was made as people speak: music and list items by name, and no target."""
+"""Completing a service call that names music or list items in words, or that has no target."""
 
 from collections.abc import Mapping
 from typing import Any

@@ -1,4 +1,4 @@
-"""Reading arguments as models really send them."""
+"""Converting arguments, as models really send them, into their declared types."""
 
 from collections.abc import Mapping
 import math

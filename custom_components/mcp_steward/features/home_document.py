@@ -80,7 +80,10 @@ class _Room:
 
 
 async def home_document(call: Call, head: dict[str, Any]) -> dict[str, Any]:
-    """Fold the home until it fits on one page. If it never does, it is paged as well."""
+    """Describe the home in less and less detail until it fits on one page.
+
+    If it never does, it is paged.
+    """
     left_out = {*call.scope.hidden, *call.context.policy.unlisted()}
     document = _Document(call, await _rooms(call.scope, left_out), left_out, head)
     if call.offset >= _UNFOLDED:

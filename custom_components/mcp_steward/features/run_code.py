@@ -1,4 +1,4 @@
-"""ha_run_code."""
+"""ha_run_code: running a caller's Python in a sandbox, with the other tools as functions."""
 
 from collections import Counter
 from dataclasses import replace
@@ -57,7 +57,10 @@ class _Run:
         return reply
 
     def account(self, program: Program) -> dict[str, Any]:
-        """The code has seen only what was redacted, so its words are not masked again."""
+        """Return what the code printed and which writes it made.
+
+        It has seen only redacted data, so its output is not masked again.
+        """
         notable = sorted(self._writes, key=lambda it: it["status"] == Status.APPLIED)
         shown = self._writes if len(self._writes) <= _WRITES_SHOWN else notable[:_WRITES_SHOWN]
         statuses = Counter(str(it["status"]) for it in self._writes)

@@ -67,7 +67,10 @@ def describe_timer(timer: Timer) -> dict[str, Any]:
 async def _handle(
     scope: CallerScope, caller: Caller, name: str, slots: Mapping[str, Any], context: Context
 ) -> intent.IntentResponse:
-    """The slots are built here, and never hold a `conversation_command`, which no policy would see."""
+    """Run one of Home Assistant's intents.
+
+    The slots are built here, and never hold a `conversation_command`, which no policy would see.
+    """
     hass = scope.registries.hass
     work = intent.async_handle(
         hass,
@@ -189,7 +192,7 @@ def _result(done: str, timer: Timer, *, is_left: bool) -> str:
 
 
 async def _plan_announcement(call: Call) -> Plan:
-    """As with Assist, a satellite need not be exposed to make an announcement."""
+    """Plan an announcement. As with Assist, a satellite need not be exposed to make one."""
     registries, names = call.scope.registries, call.names
     info = await find_service(call.scope, "assist_satellite.announce")
     satellites = {

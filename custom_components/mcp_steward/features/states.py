@@ -100,7 +100,10 @@ def entity_in_full(
 
 
 async def _add_contents(call: Call, row: dict[str, Any], span: Span | None) -> None:
-    """A list or a calendar that does not answer leaves the rest of the reply as it is."""
+    """Add a list's items, a calendar's events or a forecast to a row.
+
+    A failure is noted there, and spoils nothing else.
+    """
     state = call.scope.registries.hass.states.get(row["entity_id"])
     if state is None or state.state == "unavailable":
         return

@@ -1,4 +1,4 @@
-"""ha_eval_template."""
+"""ha_eval_template: rendering a template, or testing a condition, against the home as it is now."""
 
 from typing import Any
 

@@ -15,6 +15,6 @@ def unlisted(call: Call) -> AbstractSet[str]:
 
 
 def left_out(count: int) -> dict[str, Any]:
-    """Say how to get them, if there are any."""
+    """Say how many entities were left out, and how to get them."""
     advice = f"{count} more that the owner leaves out of lists. unlisted: true shows them."
     return {"left_out": advice} if count else {}

@@ -77,10 +77,10 @@ def flat(fields: Sequence[Field]) -> Iterator[Field]:
 
 
 class Answers:
-    """What a caller has said for all steps. Each form takes the keys that it asks for."""
+    """A caller's answers for all the steps of a flow. Each form takes the keys that it asks for."""
 
     def __init__(self, values: Mapping[str, Any], *, keep: bool = True) -> None:
-        """Without `keep` they are all that there is to be, and a field left out is cleared."""
+        """Take the answers. Without `keep`, a field that they leave out is cleared."""
         self._keep = keep
         self.values = values
         self.unused = dict.fromkeys(values)
@@ -90,7 +90,7 @@ class Answers:
         return any(name in path for path, _ in leaves(dict(self.values)))
 
     def concern(self, fields: Sequence[Field]) -> bool:
-        """Tell whether any that is not yet used belongs to this form."""
+        """Tell whether any unused answer belongs to this form."""
         return any(it.name in self.unused for it in flat(fields))
 
     def choice(self, options: Sequence[str]) -> str | None:

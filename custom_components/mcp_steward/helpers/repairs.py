@@ -1,4 +1,4 @@
-"""What Home Assistant knows to be wrong, and telling it what is wrong with us."""
+"""Reading Home Assistant's failed integrations and open Repairs, and raising Repairs of our own."""
 
 from homeassistant.config_entries import ConfigEntryState
 from homeassistant.core import HomeAssistant, callback

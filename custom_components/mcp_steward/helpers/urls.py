@@ -9,7 +9,7 @@ from ..const import PANEL_PATH
 
 
 def base_urls(hass: HomeAssistant) -> dict[str, str]:
-    """Return those that are set up, of `cloud`, `external` and `local`."""
+    """Return the base URLs that are set up, of `cloud`, `external` and `local`."""
     options: dict[str, dict[str, bool]] = {
         "cloud": {"require_cloud": True, "allow_internal": False},
         "external": {"allow_cloud": False, "allow_internal": False},

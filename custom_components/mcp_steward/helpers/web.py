@@ -13,7 +13,7 @@ _SECONDS = 60
 
 @dataclass(frozen=True, slots=True)
 class Answer:
-    """What came back."""
+    """The status and the body of an HTTP response."""
 
     status: int
     body: bytes
@@ -22,7 +22,10 @@ class Answer:
 async def exchange(
     session: ClientSession, method: str, url: URL, *, most: int, **options: Any
 ) -> Answer:
-    """Follow no redirect, and quote the address in no error: it may hold a credential."""
+    """Make one request.
+
+    It follows no redirect, and no error quotes the address, which may hold a credential.
+    """
     body = bytearray()
     try:
         async with session.request(

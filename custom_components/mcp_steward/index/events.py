@@ -1,4 +1,7 @@
-"""The one place that hears of Home Assistant's changes. On its loop it only marks them in the feed."""
+"""The one place that listens to Home Assistant's events for the indexes.
+
+It only marks them in the feed.
+"""
 
 from collections.abc import Iterable, Mapping
 from functools import partial
@@ -49,7 +52,10 @@ _ASSIST = "conversation"
 def async_listen(
     hass: HomeAssistant, feed: ChangeFeed, kind_events: Mapping[str, Iterable[str]]
 ) -> list[CALLBACK_TYPE]:
-    """Mark all that is there, and from now on what changes. `kind_events` are by a kind's name."""
+    """Mark everything that exists, then each change as it happens.
+
+    `kind_events` has each kind's events.
+    """
     _mark_everything(hass, feed)
 
     @callback
@@ -85,7 +91,10 @@ def _mark_everything(hass: HomeAssistant, feed: ChangeFeed) -> None:
 
 @callback
 def _mark_password(feed: ChangeFeed, state: State) -> None:
-    """Each value counts, since one that was replaced a moment later is in the history too."""
+    """Mark a password helper's value as a secret.
+
+    Each value counts, since even a brief one is in the history.
+    """
     if state.domain in _TEXT_DOMAINS and is_password_entity(state.entity_id, state.attributes):
         feed.mark(PASSWORD, (state.entity_id, state.state))
 

@@ -92,7 +92,10 @@ class Stale[K]:
             self.add(key)
 
     def drain(self) -> Iterator[K]:
-        """Yield the keys that are there now. One that is not asked for stays, and so does a new mark."""
+        """Remove and yield the keys that are there now.
+
+        Keys that are not consumed stay, as do new marks.
+        """
         marked = self._keys.copy()
         for key in sorted(marked, key=marked.__getitem__):
             if self._keys.pop(key, None):
@@ -137,5 +140,5 @@ class ChangeFeed:
         return stale
 
     def version(self, *topics: Topic[Any]) -> Hashable:
-        """Return what stays equal until one of the topics is marked."""
+        """Return a token that stays equal until one of the topics is marked."""
         return tuple(map(self._versions.get, topics))

@@ -60,7 +60,10 @@ class Groups[V]:
 
 
 class RegistryIndex:
-    """The bottom of the index. `refresh` reads what events have marked, and marks what differs."""
+    """The index of entities, devices and places, on which the other indexes build.
+
+    `refresh` reads what events have marked, and marks what differs.
+    """
 
     def __init__(self, hass: HomeAssistant) -> None:
         self.hass = hass
@@ -88,7 +91,7 @@ class RegistryIndex:
 
     @property
     def version(self) -> Hashable:
-        """Changes when anything but a state does."""
+        """A token that changes when anything other than a state does."""
         return self.feed.version(ENTITY, DEVICE, PLACES)
 
     def entities_of_device(self, device_id: str) -> set[str]:

@@ -30,7 +30,7 @@ _HOST_BYTES = 512 * 1024 * 1024
 
 @dataclass(kw_only=True, slots=True)
 class Program:
-    """One run."""
+    """One run of a caller's Python code."""
 
     source: str
     inputs: Mapping[str, Any]
@@ -41,7 +41,10 @@ class Program:
 
 
 class Interpreter:
-    """Use it on our loop. Nothing of Monty is ever imported into Home Assistant."""
+    """Runs callers' code on Monty, the sandboxed Python, in a child process.
+
+    Use it on our loop. Nothing of Monty is ever imported into Home Assistant.
+    """
 
     def __init__(self, hass: HomeAssistant) -> None:
         self._hass = hass

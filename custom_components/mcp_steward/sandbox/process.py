@@ -1,4 +1,4 @@
-"""The child process: pickles go in, and only JSON comes out."""
+"""Starting and talking to a child process. Pickles go in, and only JSON comes out."""
 
 import asyncio
 from contextlib import suppress

@@ -23,7 +23,10 @@ type Answer = Callable[[dict[str, Any]], AsyncIterator[Any]]
 
 
 class Simulations:
-    """The queue of simulations. After each, the next child starts ahead, and ends if none comes."""
+    """The queue of simulations.
+
+    After each, the next child process is started in advance, and ends if it is not needed.
+    """
 
     def __init__(self, hass: HomeAssistant, memory: Callable[[], int]) -> None:
         self._hass = hass

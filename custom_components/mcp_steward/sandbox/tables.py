@@ -60,7 +60,7 @@ _ENTRY_FIELDS = (
 
 @dataclass(frozen=True)
 class Table:
-    """One part of the home."""
+    """One part of the home that a child process can ask for."""
 
     async_take: Callable[[HomeAssistant], Mapping[Any, Any]]
     """Copies references to the items, on Home Assistant's loop."""

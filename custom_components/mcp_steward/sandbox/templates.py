@@ -1,4 +1,4 @@
-"""Sends one request at a time to the child, and answers its questions about the home."""
+"""The template sandbox, which sends the child process one request at a time and answers its questions."""
 
 import asyncio
 from collections.abc import Hashable, Mapping, Sequence

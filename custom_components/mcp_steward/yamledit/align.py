@@ -68,7 +68,7 @@ def _middle(old: Sequence[Hashable], new: Sequence[Hashable], rounds: int) -> li
 
 
 def _rising(pairs: list[tuple[int, int]]) -> list[tuple[int, int]]:
-    """Keep the most pairs whose second halves rise."""
+    """Return the longest subsequence of pairs whose second values increase."""
     ends: list[int] = []
     lengths = []
     for _, j in pairs:

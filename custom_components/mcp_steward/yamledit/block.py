@@ -39,7 +39,7 @@ class Block:
         self._spaced: bool | None = None
 
     def change(self, hunk: Hunk) -> None:
-        """Make one hunk."""
+        """Apply one hunk to the collection."""
         lines: list[str] = []
         for addition in hunk.additions:
             lines += [*(self._spacer() if lines else []), *self._lines(addition)]

@@ -1,4 +1,4 @@
-"""Account for comments between two documents, and carry an object's text from one to another."""
+"""Finding the comments that an edit has lost, and moving an object's text between documents."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace

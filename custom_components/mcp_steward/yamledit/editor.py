@@ -17,7 +17,7 @@ from .writer import Style, Writer
 
 
 class Caution(IntEnum):
-    """How much style is given up.
+    """How much of the original style an attempt gives up, to be safer.
 
     A block scalar has no closing mark, so it can swallow comments and blank lines that an edit
     puts below it. Quoted text cannot.

@@ -1,4 +1,4 @@
-"""What each edit means for the data, apart from any text."""
+"""The edits of a document, and what each does to the data, apart from any text."""
 
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -8,7 +8,7 @@ from .values import Path, YamlEditError, has, spell
 
 
 class Verb(Enum):
-    """The four edits."""
+    """The sorts of edit: set, insert, delete and rename."""
 
     SET = auto()
     INSERT = auto()

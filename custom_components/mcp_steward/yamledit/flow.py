@@ -15,7 +15,7 @@ class Flow:
         self._entries = node.entries
 
     def change(self, hunk: Hunk) -> None:
-        """Make one hunk."""
+        """Apply one hunk to the collection."""
         text, entries = self._text, self._entries
         model = entries[min(hunk.stop, len(entries) - 1)]
         like = text.chars[model.start]

@@ -81,7 +81,7 @@ class Slot:
 
 @dataclass(slots=True)
 class Tree:
-    """A text as read."""
+    """A parsed text: its root node, its anchors and aliases, and its habits of style."""
 
     text: Text
     root: Node

@@ -33,7 +33,10 @@ class Hunk:
 
 @dataclass(slots=True)
 class Plan:
-    """The fate of a collection's entries, by their old index. Those not kept are removed."""
+    """What happens to each of a collection's entries, by their old index.
+
+    Those not kept are removed.
+    """
 
     kept: dict[int, Any] = field(default_factory=dict)
     """The value that each is to have."""

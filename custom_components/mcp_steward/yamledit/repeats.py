@@ -1,4 +1,4 @@
-"""Reach the entries that a later one with the same key hides, by giving them keys of their own."""
+"""Editing the entries that a later duplicate key hides, by giving them temporary keys of their own."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Single values, between their text and their type, by the rules of YAML 1.1."""
+"""Converting single values between their text and their type, by the rules of YAML 1.1."""
 
 from base64 import b64encode
 from datetime import date

@@ -18,7 +18,7 @@ def newline_of(text: str) -> str:
 
 @dataclass(frozen=True, slots=True)
 class Text:
-    """A text and its line end."""
+    """A YAML text, with helpers for finding lines and comments by position."""
 
     chars: str
     newline: str

@@ -1,4 +1,4 @@
-"""What a template is read with, and what reading it gives."""
+"""The inputs and the result of analyzing a template."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -31,7 +31,7 @@ class Assumption:
     state: Value | None = None
 
     def may_be_in(self, entity_set: EntitySet) -> bool:
-        """Tell whether the entity can be one of a scope."""
+        """Tell whether the entity can be in a set."""
         return self.entity_id == ANY or entity_set.covers(self.entity_id, self.keys)
 
 
@@ -44,7 +44,7 @@ class Macros:
 
 @dataclass(slots=True)
 class Budget:
-    """How many more nodes may be visited. The templates of one config share one."""
+    """How many more syntax nodes may be visited. The templates of one config share one budget."""
 
     left: int = 400_000
 

@@ -75,10 +75,10 @@ class Namespace(Active):
 
 
 class Macro(Active):
-    """A macro."""
+    """A macro that a template defines."""
 
     def call(self, arguments: Sequence[Value], keywords: Variables) -> Value:
-        """Return what it writes."""
+        """Return the text that the macro can output."""
         raise NotImplementedError
 
 

@@ -66,12 +66,12 @@ def _state_attr(reader: Reader, arguments: Arguments, _: Keywords) -> Value:
 
 
 def _through(name: str, reader: Reader, arguments: Arguments, _: Keywords) -> Value:
-    """For a function that reads what another does, and makes something else of it."""
+    """Analyze a function that reads what another one does, but gives an unknown result."""
     return reader.opaque(FUNCTIONS[name](reader, arguments, {}), *arguments[2:])
 
 
 def _about(part: str, reader: Reader, arguments: Arguments, _: Keywords) -> Value:
-    """For a function that takes an entity or a place, and tells its name, area or labels."""
+    """Analyze a function that takes an entity or a place, and tells its name, area or labels."""
     for it in reader.entities(arguments[0]):
         if it.entity_set != EVERYTHING or part == IDENTITY:
             reader.look(it, part)
@@ -106,7 +106,7 @@ def _within(
     arguments: Arguments,
     _: Keywords,
 ) -> Value:
-    """For `area_entities`, `floor_areas` and the like."""
+    """Analyze `area_entities`, `floor_areas` and the like."""
     reader.opaque(arguments[0])
     return several(Value(*map(make, places(kind, arguments[0]))))
 
@@ -158,7 +158,7 @@ def _map(reader: Reader, arguments: Arguments, keywords: Keywords) -> Value:
 
 
 def _sifted(name: str, reader: Reader, arguments: Arguments, _: Keywords) -> Value:
-    """For `intersect` and `difference`."""
+    """Analyze `intersect` and `difference`."""
     return FUNCTIONS[name](reader, [arguments[0], constant("in"), arguments[1]], {})
 
 

@@ -98,7 +98,7 @@ class _DefinedMacro(Macro):
 
 @dataclass
 class _Walk(Expressions):
-    """Runs the statements around the expressions."""
+    """Analyzes a template's statements, as `Expressions` does its expressions."""
 
     _calls: list[nodes.Macro] = field(default_factory=list)
     _results: dict[Any, Value] = field(default_factory=dict)

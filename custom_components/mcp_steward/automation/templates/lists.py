@@ -114,7 +114,7 @@ def _from_json(reader: Reader, arguments: Arguments, _: Keywords) -> Value:
 
 
 def _dict(reader: Reader, arguments: Arguments, keywords: Keywords) -> Value:
-    """For `dict` and `combine`. Each key may have any of the values that it is given, or none."""
+    """Analyze `dict` and `combine`. Each key may have any of the values that it is given, or none."""
     found: dict[Any, list[Value]] = {}
     for it in (own for value in arguments for own in value):
         pairs = (
@@ -147,7 +147,7 @@ def _union(reader: Reader, arguments: Arguments, _: Keywords) -> Value:
 
 
 def _sum(reader: Reader, arguments: Arguments, keywords: Keywords) -> Value:
-    """`sum(start=[])` joins lists."""
+    """Analyze `sum`, which joins lists when it is given `start=[]`."""
     if len(arguments) == 1 and dict(keywords) == {"start": Value(Items((), exact=True))}:
         return several(reader.elements(reader.elements(arguments[0])))
     result = reader.opaque(*arguments, *keywords.values())

@@ -62,7 +62,7 @@ def _replace(text: Any, old: Any, new: Any) -> str:
 def _keeps_ids(
     work: Callable[[str], str], reader: Reader, arguments: Arguments, keywords: Keywords
 ) -> Value:
-    """For `lower`, `trim` and `string`, after which an entity id is the same."""
+    """Analyze `lower`, `trim` and `string`, which leave an entity id as it is."""
     if len(arguments) > 1 or keywords:
         return reader.opaque(*arguments, *keywords.values())
     found: list[Option] = []
@@ -97,7 +97,7 @@ def _number(
 
 
 def _format(reader: Reader, arguments: Arguments, keywords: Keywords) -> Value:
-    """For `'light.%s' | format(name)` and `'light.{}'.format(name)`."""
+    """Analyze `'light.%s' | format(name)` and `'light.{}'.format(name)`."""
     result = reader.opaque(*arguments, *keywords.values())
     texts = arguments[0].texts or []
     pieces = _PLACEHOLDER.split(texts[0]) if len(texts) == 1 else []

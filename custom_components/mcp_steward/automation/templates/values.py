@@ -67,7 +67,7 @@ class Undefined:
 
 @dataclass(frozen=True, slots=True)
 class Entity:
-    """The id or the state object of some entity in a scope."""
+    """The id or the state object of some entity in an `EntitySet`."""
 
     entity_set: EntitySet
     is_state: bool = False
@@ -93,7 +93,7 @@ class States:
 
 @dataclass(frozen=True, slots=True)
 class Place:
-    """The id of some area or device whose entities are all in a scope."""
+    """The id of some area or device whose entities are all in an `EntitySet`."""
 
     entity_set: EntitySet
 

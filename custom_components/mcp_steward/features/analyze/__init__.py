@@ -1,1 +1,1 @@
-"""Analyses of the recorded past, one a file."""
+"""The analyses of `ha_analyze`, which read the recorded past."""

@@ -1,4 +1,4 @@
-"""Steps for `ha_apply` that do nothing once they are stale."""
+"""Building the fixes of findings, as `ha_apply` steps that do nothing once they are out of date."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -18,7 +18,7 @@ _SHORTEST_WORD = 5
 
 
 def is_slip(name: str, near: Sequence[str]) -> bool:
-    """Tell whether a name can only be a slip of the pen for the first of its near matches.
+    """Tell whether a name can only be a typo for the first of its near matches.
 
     `lamp_2` for `lamp_1`, or `tim` for `tom`, is as likely to be something else that is gone.
     """
@@ -46,7 +46,11 @@ def patched(
     values: Mapping[Path, Any],
     keys: Mapping[Path, str] | None = None,
 ) -> list[Step]:
-    """Give paths new values or new keys. Tests, unlike a hash, let fixes of one object add up."""
+    """Return a step that gives paths new values or keys.
+
+    It guards them with `test` operations, not a hash, so several fixes of one object can be
+    combined.
+    """
     config = entry.item.config
     if entry is context.draft or not context.is_open(config):
         return []

@@ -14,7 +14,7 @@ _PREFIX = "audit_"
 
 @dataclass(frozen=True, slots=True)
 class Repair:
-    """What one says."""
+    """The text and the severity of one Repair."""
 
     translation_key: str
     placeholders: dict[str, str]
@@ -24,7 +24,10 @@ class Repair:
 
 @callback
 def async_open_repairs(hass: HomeAssistant, *, inactive: bool = False) -> set[str]:
-    """Return their keys. A restart leaves them inactive, only to remember which were ignored."""
+    """Return the keys of the findings that have a Repair.
+
+    A restart leaves them inactive, only to remember which were ignored.
+    """
     return {
         key.removeprefix(_PREFIX)
         for (domain, key), issue in ir.async_get(hass).issues.items()

@@ -10,7 +10,10 @@ _FOLDER = Path(__file__).parents[2] / "guides"
 
 @dataclass(frozen=True, slots=True)
 class Guide:
-    """The same for every caller. Masking its examples would tell which ids are hidden."""
+    """One guide.
+
+    It is the same for every caller, since masking its examples would tell which ids are hidden.
+    """
 
     title: str
     summary: str

@@ -87,7 +87,7 @@ def describe_service(
 
 
 def _flat(described: Mapping[str, Any]) -> Iterator[tuple[str, Mapping[str, Any]]]:
-    """Fields may stand in sections, which exist only in the frontend."""
+    """Yield a service's fields, including those in sections, which exist only in the frontend."""
     for key, field in described.items():
         if field and "fields" in field:
             yield from _flat(field["fields"])

@@ -159,7 +159,7 @@ def thermostats_of(call: Call, entity_id: str) -> list[str]:
 
 
 def _with_thermostats(call: Call, entity_id: str, links: list[Link]) -> list[Link]:
-    """Name the thermostat behind each call in a chain of causes that nobody has signed."""
+    """Name the thermostat behind each call in a chain of causes that has no known author."""
     found: list[Link] = []
     for link, cause in pairwise([{}, *links]):
         entity_id = link.get("entity_id", entity_id)

@@ -1,4 +1,4 @@
-"""What the recorded states say about a trigger. It gives facts, and leaves other triggers be."""
+"""What the recorded states say about an automation's trigger."""
 
 from collections.abc import Callable, Mapping
 from typing import Any

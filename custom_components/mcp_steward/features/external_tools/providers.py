@@ -57,7 +57,10 @@ class ToolProvider:
         return llm.LLMContext(DOMAIN, context, self.hass.config.language, "conversation", device_id)
 
     def _async_is_own(self, tool: llm.Tool) -> bool:
-        """Core's tools and ours, passed on by another, would go around the policy."""
+        """Tell whether a tool is the source's own.
+
+        Core's tools and ours, passed on by another, would go around the policy.
+        """
         while isinstance(tool, llm.NamespacedTool):
             if _LOOPED_BACK.match(tool.name):
                 return False

@@ -1,4 +1,4 @@
-"""From something that happened back to who caused it, by recorded contexts."""
+"""Tracing something that happened back to who caused it, through the recorded contexts."""
 
 from collections.abc import Iterable, Mapping
 from itertools import batched
@@ -27,7 +27,7 @@ _NO_CAUSE = {"unknown": "No user, automation or service call is recorded with it
 
 
 class Causes:
-    """Reads each context once."""
+    """Finds the causes of recorded changes and events, reading each context once."""
 
     def __init__(self, redactor: HistoryRedactor, store: PolicyStore) -> None:
         self._redactor = redactor

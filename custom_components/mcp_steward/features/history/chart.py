@@ -1,4 +1,4 @@
-"""The series that the chat's view draws of a history."""
+"""The series that the MCP Apps view draws as a chart of history."""
 
 from collections.abc import Sequence
 import math

@@ -1,4 +1,4 @@
-"""Telling a call's effect from what merely followed it.
+"""Telling a change that a call caused from one that merely came after it.
 
 For five seconds after a call, Home Assistant records each change of the entity under that call's
 context, even one that the device made by itself.

@@ -28,7 +28,7 @@ _LONGEST_FOR = {"hour": 49 * HOUR, "day": 93 * 24 * HOUR}
 
 @dataclass(slots=True)
 class Table:
-    """Rows are oldest first, an entity at a time."""
+    """One page of a table of history. Rows are oldest first, an entity at a time."""
 
     columns: list[str]
     facts: dict[str, Any]

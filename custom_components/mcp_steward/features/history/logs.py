@@ -59,7 +59,10 @@ class Entry:
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Filter:
-    """Without a level, warnings and worse pass, and all of an app's or the host's log."""
+    """Selects log entries.
+
+    Without a level, warnings and worse pass, and all of an app's or the host's log.
+    """
 
     level: str | None
     integration: str
@@ -111,7 +114,7 @@ async def read_log(
 
 
 def _authors(redactor: HistoryRedactor, logger: str, text: str) -> list[str]:
-    """Errors of steps quote values. Only an automation or a script has a logger named after it."""
+    """Return the automations, scripts and entities whose values a log line may quote, going by its logger."""
     if logger.startswith(_SHARED_LOGGERS) or "Trigger Update Coordinator" in text:
         return redactor.sources.entities_with_actions
     own = [script_entity(redactor.hass, it) or it for it in _AUTHOR.findall(logger)]
@@ -163,7 +166,10 @@ async def _entries(
 
 
 def _remembered(record: dict[str, Any]) -> list[Entry]:
-    """One record counts all that one line of code said, and keeps up to five of its messages."""
+    """Turn a record of the system log into entries.
+
+    One record counts all that one line of code said, and keeps up to five of its messages.
+    """
     messages = record["message"]
     ending = f"\n{record['exception']}" if record["exception"] else ""
     return [
@@ -180,7 +186,10 @@ def _remembered(record: dict[str, Any]) -> list[Entry]:
 
 
 async def _parsed(lines: list[str], *, own: bool) -> AsyncIterator[Entry]:
-    """In Home Assistant's own format, a line without a header belongs to the one before."""
+    """Parse log lines into entries.
+
+    In Home Assistant's own format, a line without a header belongs to the one before.
+    """
     entry: Entry | None = None
     async for line in yield_periodically(lines):
         if header := _HEADER.match(line):

@@ -1,4 +1,4 @@
-"""What a caller may see of the past: what is hidden or masked now is so in old data too."""
+"""Redacting history, logs and traces: what is hidden or masked now is so in old data too."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cached_property
@@ -42,10 +42,10 @@ _STARTERS = (*RUNNABLE, "homeassistant", ANY)
 
 
 class Sources:
-    """Valid for one call."""
+    """Finds the automations and scripts that may have handed values to a run. Valid for one call."""
 
     def __init__(self, behaviors: BehaviorIndex, masked: Callable[[str, Any], Any]) -> None:
-        """`masked` masks the secrets in the config that an entity was loaded with."""
+        """Index who passes values to whom. `masked` masks the secrets in an entity's loaded config."""
         self._behaviors, self._masked = behaviors, masked
         self._hass = behaviors.registries.hass
         self._senders = Groups[str]()
@@ -102,7 +102,7 @@ class Sources:
 
     @cached_property
     def entities_with_actions(self) -> list[str]:
-        """Template entities and the like."""
+        """The derived entities that also run actions, such as template entities."""
         loaded = self._behaviors.loaded.items()
         return [key for key, it in loaded if it.is_derived and (it.steps or it.commands)]
 
@@ -167,7 +167,7 @@ _UNKNOWN = "{{ expand(states.input_text, states.text) }}"
 
 
 class HistoryRedactor:
-    """Valid for one call."""
+    """Masks secrets and hidden entities in recorded data, for one caller. Valid for one call."""
 
     def __init__(self, scope: CallerScope, behaviors: BehaviorIndex) -> None:
         self.scope = scope
@@ -188,14 +188,20 @@ class HistoryRedactor:
         return self._masks[entity_id]
 
     def _left_of(self, entity_id: str) -> Mapping[str, Any]:
-        """Stand in for a missing state's attributes. A text that is gone may have been a password."""
+        """Return attributes for an entity that has no state.
+
+        A text entity that is gone may have been a password.
+        """
         if not entity_id.startswith(("input_text.", "text.")):
             return {}
         entry = lookups.entity(self.hass, entity_id)
         return {"mode": "password", **((entry and entry.capabilities) or {})}
 
     def _names_secret(self, text: str) -> bool:
-        """An id in a text may be a service or a slip, which has no past to mask."""
+        """Tell whether an id in a text is that of a secret entity.
+
+        It may be a service or a typo instead.
+        """
         return self.masks(text) and (
             text in self.scope.registries.entities
             or text in self._removed
@@ -208,7 +214,7 @@ class HistoryRedactor:
 
     @cached_property
     def sources(self) -> Sources:
-        """What may have had a hand in the values of a run."""
+        """The finder of what may have handed values to a run."""
         return Sources(self.behaviors, self.scope.redactor.mask_loaded)
 
     def state(self, entity_id: str, state: str | None) -> str | None:
@@ -278,19 +284,19 @@ class HistoryRedactor:
         )
 
     async def former(self) -> Mapping[str, list[Any]]:
-        """Return what has had a hand in kept runs and is no longer so configured, by run and entity."""
+        """Return the configs, since edited or removed, that took part in kept runs, by run and by entity."""
         if self._former is None:
             self._former = await former_configs(self.hass)
         return self._former
 
     async def past_taint(self, authors: Collection[str]) -> str | None:
-        """Return the taint of what was written earlier, perhaps under other configs."""
+        """Do what `taint` does, also counting the configs that the authors had earlier."""
         if authors:
             await self.former()
         return self.taint(authors)
 
     def taint(self, authors: Iterable[str]) -> str | None:
-        """Return HIDDEN or MASK if what some automations or scripts write may hold such data."""
+        """Return HIDDEN or MASK if what these automations or scripts write may hold hidden or secret data."""
         found = set()
         for author in authors:
             if author not in self._authors:
@@ -317,7 +323,10 @@ class HistoryRedactor:
 
     @cached_property
     def _hidden_names(self) -> dict[str, list[str]]:
-        """By their first word. A name that a visible entity has too tells nothing."""
+        """The names of the hidden entities, by their first word.
+
+        One that a visible entity has too is left out.
+        """
         entities, hidden = self.scope.registries.entities, self.scope.hidden
         names = {entities[it].name for it in hidden if it in entities}
         names -= {info.name for key, info in entities.items() if key not in hidden}

@@ -1,4 +1,4 @@
-"""One entity's past in a few numbers, folded as it is read."""
+"""Summarizing one entity's past in a few numbers, as it is read."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -21,7 +21,10 @@ _RESET = 0.9
 
 
 class Fold:
-    """Takes hours of statistics and then readings, oldest first. Each value holds until the next."""
+    """Accumulates a summary from hourly statistics and then readings, oldest first.
+
+    Each value holds until the next.
+    """
 
     def __init__(self, *, resets: bool = False) -> None:
         self.count = 0

@@ -28,7 +28,7 @@ WITHHELD = "Its steps involve something that is not open to this client."
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Shown:
-    """A run."""
+    """One run of an automation or a script, as a caller is shown it."""
 
     head: dict[str, Any]
     steps: list[dict[str, Any]]

@@ -31,7 +31,7 @@ _MOST_WAITING = 2000
 
 
 class Inbox:
-    """Filled on Home Assistant's loop, and emptied on ours."""
+    """A buffer of live events, filled on Home Assistant's loop and emptied on ours."""
 
     def __init__(self, entity_ids: Collection[str]) -> None:
         self.overflowed = False

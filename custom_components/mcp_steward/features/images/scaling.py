@@ -1,4 +1,7 @@
-"""Making a picture small enough for a model. Pillow works in a thread, without the interpreter."""
+"""Making a picture small enough for a model.
+
+Pillow works in a thread, and releases the interpreter lock.
+"""
 
 from io import BytesIO
 
@@ -12,7 +15,7 @@ _QUALITY = 80
 
 
 def scaled(data: bytes, longest: int) -> tuple[bytes, tuple[int, int]]:
-    """Return a JPEG and its size. It is always encoded anew, which drops a photo's position."""
+    """Return a JPEG and its size. It is always encoded anew, which drops a photo's GPS position."""
     try:
         with Image.open(BytesIO(data), formats=_FORMATS) as source:
             source.draft(None, (longest, longest))

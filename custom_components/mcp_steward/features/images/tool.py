@@ -100,7 +100,10 @@ def _view(board: Item, wanted: str) -> str:
 
 
 async def _require_showable(call: Call, board: Item, wanted: str) -> None:
-    """Pixels cannot be redacted, and the browser that draws them is signed in."""
+    """Refuse a screenshot of a view that could show something hidden or secret, or that embeds a web page.
+
+    Pixels cannot be redacted, and the browser that draws them is signed in.
+    """
     shown = dict(board.config)
     if isinstance(views := shown.get("views"), list):
         # The frontend takes the first view that has this path or this number.

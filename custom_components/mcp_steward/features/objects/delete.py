@@ -1,4 +1,4 @@
-"""ha_delete."""
+"""ha_delete: deleting an object, unless something uses it."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""ha_get."""
+"""ha_get: reading an object's config, or a part of it."""
 
 from dataclasses import replace
 from typing import Any

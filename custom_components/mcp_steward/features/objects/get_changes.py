@@ -1,4 +1,4 @@
-"""ha_get_changes."""
+"""ha_get_changes: the timeline of changes, or one change in full."""
 
 from itertools import islice
 import math

@@ -1,4 +1,4 @@
-"""ha_list."""
+"""ha_list: listing the objects of a kind."""
 
 from typing import Any
 

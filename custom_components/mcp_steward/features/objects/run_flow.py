@@ -1,4 +1,4 @@
-"""ha_run_flow."""
+"""ha_run_flow: adding or configuring an integration, or fixing a repair."""
 
 from ...changes.flows.plan import plan_flow
 from ...model.arguments import Arg

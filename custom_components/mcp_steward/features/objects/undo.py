@@ -1,4 +1,4 @@
-"""ha_undo."""
+"""ha_undo: taking back edits."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -43,7 +43,10 @@ async def _undo_since(call: Call) -> Plan:
 
 
 def _whose(call: Call) -> Callable[[Change], bool]:
-    """An assistant means its own changes, and the owner in the panel those of all assistants."""
+    """Return a filter for whose changes to undo.
+
+    By default an assistant means its own, and the owner in the panel those of all assistants.
+    """
     wanted = call.arguments.get("caller")
     if wanted is None and call.caller.in_panel:
         return lambda it: not (it.caller.in_panel or it.id.startswith(OUTSIDE))

@@ -1,4 +1,4 @@
-"""Whether a newcomer's values can carry on another entity's history and statistics."""
+"""Checking whether a new entity's values can continue another entity's history and statistics."""
 
 from contextlib import suppress
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Turning the users of some ids into edits, and saying what is left."""
+"""Turning each use of some ids into an edit, and reporting the uses that cannot be rewritten."""
 
 import asyncio
 from collections.abc import Collection, Iterable, Sequence
@@ -67,12 +67,15 @@ _ELSEWHERE = {
 
 
 class Rewriting:
-    """One refactoring."""
+    """Works out the edits that replace some ids wherever they are used, for one refactoring."""
 
     def __init__(
         self, uses: Uses, workspace: Workspace, swap: Swap, vacated: Collection[str] = ()
     ) -> None:
-        """`vacated` are ids whose entities make way for others, and whose users are to stay."""
+        """Start a rewrite.
+
+        `vacated` are ids whose entities make way for others, and whose users stay as they are.
+        """
         self._vacated = vacated
         self._uses = uses
         self._workspace = workspace
@@ -138,7 +141,10 @@ class Rewriting:
         return reference.id in self._vacated and (is_stored_helper or entry.kind == INTEGRATION)
 
     def _is_device_step(self, entry: IndexedConfig, found: Iterable[Reference]) -> bool:
-        """One that has an entity id in place of a registry id needs only its device changed."""
+        """Tell whether a use is in a device's trigger, condition or action.
+
+        One that has an entity id in place of a registry id needs only its device changed.
+        """
         steps = (at(entry.item.config, it.path[:-1]) for it in found)
         return self._swap.adapt is not None and any(
             isinstance(it, dict) and it.keys() >= {"device_id", "domain"} for it in steps
@@ -214,7 +220,7 @@ class Rewriting:
 
 @dataclass(frozen=True, slots=True)
 class Refactoring:
-    """What one mode has staged, and what it has to tell."""
+    """The result of one mode of `ha_refactor`: what it has staged, and its notes for the reply."""
 
     summary: str
     rewriting: Rewriting

@@ -182,7 +182,7 @@ class Replacement:
         return new
 
     def _defines_replacement(self, path: Path, config: dict[Any, Any]) -> bool:
-        """Entities of a YAML platform have no object of their own to be told by."""
+        """Tell whether a piece of YAML defines one of the new entities, by its unique id or its name."""
         for new in self._entities.values():
             domain, _, name = new.partition(".")
             entry = lookups.entity(self._hass, new)
@@ -195,7 +195,7 @@ class Replacement:
         return False
 
     def _device_step(self, old: dict[Any, Any], new: dict[Any, Any]) -> dict[Any, Any] | str:
-        """A device's trigger, condition or action names an entity, its device and its domain."""
+        """Point a device's trigger, condition or action at the new entity's device, or say why that cannot be done."""
         if old["entity_id"] == new["entity_id"]:
             return "its entity has no counterpart on the new device"
         entry = lookups.entity(self._hass, str(new["entity_id"]))
@@ -206,7 +206,10 @@ class Replacement:
         return new | {"device_id": entry.device_id}
 
     def _call(self, old: dict[Any, Any], new: dict[Any, Any]) -> dict[Any, Any] | str:
-        """`light.turn_on` passes over a switch in silence."""
+        """Adapt a service call to the new entity's domain, or say why that cannot be done.
+
+        `light.turn_on` would silently skip a switch.
+        """
         keys = (*SERVICE_KEYS, "service_template")
         if (key := next((it for it in keys if isinstance(old.get(it), str)), None)) is None:
             return new

@@ -39,7 +39,10 @@ def _each(text: str, ids: Collection[str], change: Callable[[str], str]) -> str:
 
 
 def _as_written(old: Any, new: Any, ids: Mapping[str, str]) -> Any:
-    """Keys that swap their ids stay in their places, and a group that was a bare list stays one."""
+    """Return the new data in the old data's form.
+
+    Keys that swap their ids stay in their places, and a group that was a bare list stays one.
+    """
     if old is new:
         return new
     if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
@@ -92,6 +95,6 @@ async def rewrite_ids(files: Draft, ids: Mapping[str, str]) -> None:
 
 
 def _respelt_whole(old: Document, new: Document, ids: Mapping[str, str]) -> Document:
-    """A script that is defined twice in one file is renamed through both times."""
+    """Change the ids in a whole file, including both copies of a script that it defines twice."""
     wanted = with_repeats_marked(new).data
     return without_marks(respelt(with_repeats_marked(old), wanted, ids))

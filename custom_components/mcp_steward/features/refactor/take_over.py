@@ -161,7 +161,7 @@ class _TakeOver:
         self._unpaired += sorted(olds - self._pairs.keys())
 
     def _is_mere_leftover(self, old: str, new: str) -> bool:
-        """Two sensors of no class in different units were paired only for want of others."""
+        """Tell whether two sensors were paired only for lack of others: no device class, and different units."""
         one, other = (lookups.entity(self._hass, it) for it in (old, new))
         if one is None or other is None or one.original_device_class:
             return False
@@ -243,7 +243,10 @@ class _TakeOver:
         )
 
     async def _step_aside(self, old: Predecessor, staying: Mapping[str, Any]) -> str:
-        """Removing it could not be undone, and its integration would bring it back."""
+        """Stage the old entity's move to a spare id, disabled.
+
+        Removing it could not be undone, and its integration would bring it back.
+        """
         assert old.item  # noqa: S101
         taken = {*self._workspace.registries.entities, *self._pairs, *self._set_aside.values()}
         aside = ensure_unique_string(f"{old.entity_id[:240]}_replaced", taken)

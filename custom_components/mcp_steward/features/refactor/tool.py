@@ -1,4 +1,4 @@
-"""ha_refactor."""
+"""ha_refactor: renaming, replacing or taking over an entity or a device, wherever it is used."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace

@@ -1,1 +1,1 @@
-"""What refers to what."""
+"""Finding which objects refer to which entities, devices, places and services."""

@@ -1,4 +1,4 @@
-"""ha_find_references."""
+"""ha_find_references: what uses a thing, or what an object uses."""
 
 from dataclasses import replace
 

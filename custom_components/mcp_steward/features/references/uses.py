@@ -49,7 +49,7 @@ class Use:
 
 @dataclass(frozen=True, slots=True)
 class Uses:
-    """Answers from a config index that is up to date."""
+    """Finds the uses of a thing for one caller, from a config index that is up to date."""
 
     config_index: ConfigIndex
     files: Files
@@ -173,7 +173,10 @@ def _is_group(entry: IndexedConfig) -> bool:
 
 
 def _may_reach(use: Use, entity_id: str) -> bool:
-    """`light.turn_off` on an area is no use of its sensors, nor is a step on one of its entities."""
+    """Tell whether a use of a place or a device can affect an entity.
+
+    `light.turn_off` on an area does not affect its sensors.
+    """
     config, path = use.entry.item.config, use.reference.path
     for depth in range(len(path) - 1, max(len(path) - 4, -1), -1):
         if not isinstance(step := at(config, path[:depth]), dict):

@@ -23,7 +23,7 @@ _BEHAVIOUR = ("automation", "script", "scene")
 
 
 class SearchIndex:
-    """Entities are keyed by their id; everything else as `kind:id`."""
+    """The search index. Entities are keyed by their id, and everything else as `kind:id`."""
 
     def __init__(
         self, registries: RegistryIndex, redactor: Redactor, config_index: ConfigIndex

@@ -55,7 +55,10 @@ class _Term:
 
 
 class WordIndex:
-    """Documents have a name, which ranks first, and surroundings such as their room."""
+    """A word index of documents.
+
+    Each has a name, which ranks first, and other words such as its room.
+    """
 
     def __init__(self) -> None:
         self._named = Groups[str]()
@@ -231,7 +234,7 @@ class WordIndex:
 
 
 def _without_stand_ins(found: set[str], terms: list[_Term]) -> set[str]:
-    """Any light will do for "lamp" only while no light that was found is called one."""
+    """Drop looser matches where there is an exact one: any light does for "lamp" only if none is called that."""
     for term in terms:
         for keys in term.suggested:
             if _among(found & keys, term.exact):

@@ -1,4 +1,4 @@
-"""The timeline that the chat's view draws of a simulation."""
+"""The timeline that the MCP Apps view draws of a simulation."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -64,5 +64,5 @@ def _calls(found: Any, today: Any) -> Iterator[tuple[float, list[Any], str | Non
 
 
 def _name(scope: CallerScope, entity_id: str) -> str | Clean:
-    """An id that names nothing may be the caller's own word, which goes back as it does in the text."""
+    """Return an entity's name, or the id itself if there is no such entity, as it may be the caller's own word."""
     return scope.registries.entities[entity_id].name if scope.has(entity_id) else Clean(entity_id)

@@ -1,4 +1,4 @@
-"""Describing an automation, a script, a scene or a helper to the child, without its secrets."""
+"""Describing an automation, a script, a scene or a helper to the child process, without its secrets."""
 
 from collections.abc import Mapping
 from datetime import datetime

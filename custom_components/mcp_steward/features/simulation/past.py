@@ -38,7 +38,10 @@ _SETTINGS = {
 
 
 class Past:
-    """Reads for one simulation. `leads` tells the automations whose recorded runs it does anew."""
+    """Reads the recorded past for one simulation.
+
+    `leads` tells the automations whose recorded runs it does anew.
+    """
 
     def __init__(self, redactor: HistoryRedactor, span: Span, leads: Callable[[str], bool]) -> None:
         self._redactor, self._hass, self._scope = redactor, redactor.hass, redactor.scope

@@ -37,7 +37,10 @@ _ORDER = {"automation": 2, "script": 1, "scene": 1}
 
 
 class Slice:
-    """Grows from the inputs. It follows literal targets; the child asks again for templated ones."""
+    """The part of the home that a simulation runs, which grows from its inputs.
+
+    It follows literal targets, and the child process asks again for templated ones.
+    """
 
     def __init__(
         self,

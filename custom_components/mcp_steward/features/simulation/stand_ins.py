@@ -35,7 +35,10 @@ _MADE_THERE = ("automation", "scene", "script")
 
 
 class StandIns:
-    """Answers for one caller. A hidden entity is answered for like one that does not exist."""
+    """Answers the simulation's service calls, for one caller.
+
+    A hidden entity is treated like one that does not exist.
+    """
 
     def __init__(self, behaviors: BehaviorIndex, scope: CallerScope) -> None:
         self._behaviors, self._scope = behaviors, scope
@@ -63,7 +66,7 @@ class StandIns:
         return [it for it in found if it not in self._scope.hidden or it in str(given).lower()]
 
     async def _valid(self, info: ServiceInfo, data: Data) -> Data:
-        """A secret would not pass for the number or the choice that it stands for."""
+        """Validate a call's data without its masked values, which would not pass for a number or a choice."""
         known = {key: it for key, it in data.items() if MASK not in str(it)}
         try:
             return await call_on(self._hass.loop, info.async_validate, known)

@@ -1,4 +1,4 @@
-"""The request loop."""
+"""The child process's entry point, which answers the parent's requests in a loop."""
 
 import asyncio
 import gc

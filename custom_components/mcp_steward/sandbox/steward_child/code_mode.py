@@ -20,7 +20,11 @@ _ERROR_CHARACTERS = 1500
 
 
 def _bounded(value: Any, most: int, what: str) -> Any:
-    """Encoded piece by piece, since a list that holds another many times is small only in memory."""
+    """Convert a value to JSON data, up to a size.
+
+    It is encoded piece by piece, since a list that holds another many times is small only in
+    memory.
+    """
     pieces, size = [], 0
     encoder = json.JSONEncoder(default=jsonable, ensure_ascii=False, separators=(",", ":"))
     for piece in encoder.iterencode(value):

@@ -1,4 +1,4 @@
-"""Limits that hold even inside one long operation in C, by ending the process."""
+"""Time and memory limits, which end the process, so that they hold even inside one long operation in C."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

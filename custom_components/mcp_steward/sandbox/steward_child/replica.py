@@ -41,7 +41,10 @@ _DATA_KEYS: dict[str, Any] = {
 
 @contextmanager
 def _exchange() -> Iterator[None]:
-    """Talk to the parent off the template's clock. A failure leaves the two out of step."""
+    """Talk to the parent, with the template's deadline paused.
+
+    A failure ends the process, as the two would be out of step.
+    """
     try:
         with deadline(0):
             yield

@@ -51,7 +51,10 @@ class _Period:
 
     @property
     def home_kwh(self) -> float | None:
-        """In each step, the home's own meter holds, and else what came in and did not leave."""
+        """The kWh that the home used.
+
+        For each step, that is its own meter's count, or else what came in less what went out.
+        """
         if not self.of(Role.HOME, Role.FROM_GRID, Role.SOLAR):
             return None
         edges = steps(self.span)

@@ -26,7 +26,7 @@ _RUN_FORWARDS_ONLY = (Role.DEVICE, Role.SOLAR, Role.GAS, Role.WATER, Role.HOME)
 async def spikes(
     hass: HomeAssistant, meters: list[Meter], counts: Counts, span: Span
 ) -> AsyncIterator[dict[str, Any]]:
-    """Yield them, the largest first. Only the most unusual days are read hour by hour."""
+    """Yield the spikes, the largest first. Only the most unusual days are read hour by hour."""
     edges = days(with_run_up(span))
     suspects = [
         (times_usual, usual, meter, Span(max(moment(start), span.start), moment(end)))
@@ -85,7 +85,7 @@ async def _hours(hass: HomeAssistant, meta: Metadata, day: Span) -> dict[float, 
 
 
 def _fix(meta: Metadata, hours: dict[float, float], at: float) -> dict[str, Any]:
-    """Give the hour the change of those around it."""
+    """Return the operation that corrects an hour, by giving it the change of the hours around it."""
     around = [it for start, it in hours.items() if 0 < abs(start - at) <= 3 * HOUR]
     return {
         "kind": "statistic",

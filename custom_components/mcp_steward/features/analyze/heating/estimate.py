@@ -36,7 +36,10 @@ class RejectedError(Exception):
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Fit:
-    """Constants are per cycle, and errors are of the cycles that were held out."""
+    """The result of a fit.
+
+    Constants are per cycle, and errors are of the cycles that were held out.
+    """
 
     minutes: int
     cycles: int
@@ -122,7 +125,10 @@ async def fit(grid: Grid, minutes: int) -> Fit:
 
 
 async def _bootstrap(x: Floats, y: Floats, days: Floats) -> Floats:
-    """Draw whole days. A day's normal equations add up, so no repeat reads the cycles again."""
+    """Bootstrap the fit by resampling whole days.
+
+    A day's normal equations add up, so no repeat reads the cycles again.
+    """
     blocks = [days == it for it in sorted(set(days.tolist()))]
     left = np.array([x[it].T @ x[it] for it in blocks])
     right = np.array([x[it].T @ y[it, None] for it in blocks])

@@ -45,7 +45,7 @@ async def _twins(context: AuditContext) -> AsyncIterator[list[Place]]:
 
 
 def _named(place: Place) -> str:
-    """An automation's id means nothing to the owner."""
+    """Return a name to show, since an automation's id means nothing to the owner."""
     return place.entry.item.name if place.entry else place.id
 
 

@@ -98,7 +98,7 @@ def _conversions(context: AuditContext, automation: LoadedAutomation) -> Iterato
 
 
 def _is_guarded(context: AuditContext, automation: LoadedAutomation, entity_id: str) -> bool:
-    """A trigger or a condition on the entity keeps the run from meeting it without a value."""
+    """Tell whether a trigger, a condition or a template keeps a run from meeting the entity without a value."""
     behavior = automation.behavior
     tests = [
         leaf

@@ -1,4 +1,4 @@
-"""Automations that have not run for long. For one that warns of a leak, that is good news."""
+"""Automations that have not run for a long time. That may be fine, as for one that warns of a leak."""
 
 from collections.abc import AsyncIterator
 from datetime import datetime, timedelta

@@ -13,7 +13,10 @@ _CHARGED_CLASSES = ("battery_charging", "energy_storage", "power")
 
 
 def _is_recharged(info: EntityInfo) -> bool:
-    """Phones, cars, robots and home batteries run low every day."""
+    """Tell whether a battery is recharged, as in a phone, a car or a robot.
+
+    Those run low every day.
+    """
     return (
         info.platform == "mobile_app"
         or info.domain in _CHARGED_DOMAINS

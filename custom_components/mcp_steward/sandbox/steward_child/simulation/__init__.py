@@ -1,4 +1,4 @@
-"""A twin of the home on a virtual clock. Its service calls reach only stand-ins."""
+"""A simulated copy of the home, on a virtual clock. Its service calls reach only stand-ins."""
 
 from . import clock
 

@@ -1,4 +1,4 @@
-"""One simulation."""
+"""The entry point of a child process that runs one simulation."""
 
 import asyncio
 import gc

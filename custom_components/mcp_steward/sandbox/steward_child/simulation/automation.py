@@ -24,7 +24,7 @@ type Stop = tuple[str, dict[str, Any]]
 
 
 class Automation:
-    """Tells the tally of each firing, and of what became of it.
+    """A simulated automation. It reports each firing, and what became of it, to the tally.
 
     One that `follows` runs only on what the simulation has brought about. Its other runs are in
     the record already.
@@ -161,7 +161,9 @@ class Automation:
     def _judge(
         self, run_variables: dict[str, Any], variables: dict[str, Any], *, skip_condition: bool
     ) -> tuple[str, Stop | None]:
-        """A condition that read something unknown neither stops a run nor lets it pass.
+        """Evaluate the variables and conditions of a run.
+
+        One that read something unknown leaves it undecided.
 
         Fills in `variables`, for the actions.
         """

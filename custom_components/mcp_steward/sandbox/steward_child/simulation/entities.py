@@ -40,7 +40,10 @@ async def _nothing(*_: Any) -> None:
 
 
 class Entities:
-    """Adds each entity under its real id, past the entity registry, which here is read-only."""
+    """The live entities of a simulation.
+
+    Each is added under its real id, bypassing the entity registry, which here is read-only.
+    """
 
     def __init__(self, home: Home) -> None:
         self._home, self._hass = home, home.hass

@@ -12,7 +12,10 @@ from .tally import Tally
 
 
 class Events:
-    """An invented type of event takes the place of all its recorded ones."""
+    """Schedules a simulation's events.
+
+    An invented type of event takes the place of all its recorded ones.
+    """
 
     def __init__(self, hass: HomeAssistant, link: Link, history: History, tally: Tally) -> None:
         self._hass, self._link, self._history, self._tally = hass, link, history, tally

@@ -54,7 +54,7 @@ type Row = tuple[float, str | None, dict[str, Any]]
 
 
 class _Attributes(ReadOnlyDict[str, Any]):  # type: ignore[misc]
-    """Tells when one is asked for whose value is not known."""
+    """A state's attributes, which report when one is read whose value is not known."""
 
     unknown: dict[str, str]
     miss: Callable[[str, str], None]

@@ -27,7 +27,10 @@ _OBJECTS: dict[str, Any] = {"automation": Automation, "script": Script, "scene":
 
 
 class Home:
-    """Holds what the inputs can reach. The parent adds to it when a call reaches more."""
+    """The simulated home, with what the inputs can reach.
+
+    The parent adds to it when a call reaches more.
+    """
 
     def __init__(self, hass: HomeAssistant, link: Link, request: dict[str, Any]) -> None:
         self.hass, self.link, self._request = hass, link, request

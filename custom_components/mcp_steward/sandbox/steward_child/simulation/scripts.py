@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class Script:
-    """A script."""
+    """A simulated script."""
 
     def __init__(self, home: Home, definition: Any) -> None:
         self._home, self._definition, self.entity_id = home, definition, definition["entity_id"]

@@ -24,7 +24,7 @@ _FINDINGS_BYTES = 3_000_000
 
 
 class Services(ServiceRegistry):
-    """The parent says whom a call is for and what a device makes of it. Nothing is sent to one.
+    """A service registry that asks the parent what each call would do. Nothing is sent to a device.
 
     What is registered here belongs to the live entities, such as timers and template lights.
     """

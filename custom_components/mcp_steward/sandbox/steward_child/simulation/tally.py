@@ -1,4 +1,7 @@
-"""What a simulation has found so far. What happens before its start is only a run-up."""
+"""What a simulation has found so far.
+
+Nothing that happens before the start of its period is counted.
+"""
 
 from collections import Counter, deque
 from contextlib import suppress
@@ -51,7 +54,7 @@ class Tally(logging.Handler):
         return bool(self._start <= CLOCK.now < self._end - LAG)
 
     def _is_counted(self, entity_id: str) -> bool:
-        """The counts are the subject's, or those of all automations where there is none."""
+        """Tell whether an automation is counted: the one under test, or any if there is none."""
         return entity_id.startswith("automation.") and self._subject in (None, entity_id)
 
     def count(self, entity_id: str, trigger_id: str, outcome: str) -> None:
@@ -93,7 +96,7 @@ class Tally(logging.Handler):
             self._warnings[" ".join(record.getMessage().split())[:200]] = None
 
     def findings(self) -> dict[str, Any]:
-        """Return all of it."""
+        """Return all that was counted and collected."""
         return {
             "triggers": self._triggers,
             "outcomes": self._outcomes,

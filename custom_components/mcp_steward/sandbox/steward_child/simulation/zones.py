@@ -11,7 +11,10 @@ from .tally import Tally
 
 
 class HistoryWithZones(History):
-    """Also notes which invented states are read."""
+    """The simulation's states, with invented people counted into zones.
+
+    It also notes which invented states are read.
+    """
 
     def __init__(
         self, hass: HomeAssistant, link: Link, replica: Replica, tally: Tally, request: Any
