@@ -184,3 +184,13 @@ async def test_a_word_of_a_rooms_name_is_no_article(house):
         await house.add("switch", f"{room} Socket", area=area.id)
     found = await (await house.client()).call("ha_search", query="barn den scket")
     assert found["results"][0]["entity_id"] == "switch.barn_den_socket"
+
+
+async def test_a_typo_may_look_like_another_words_ending(house):
+    for name in ("Barn Study Fan", "Barn Studio Heater"):
+        await house.add("switch", name)
+    found = await (await house.client()).call("ha_search", query="barn studo heater")
+    assert (found["results"][0]["entity_id"], found.get("ignored")) == (
+        "switch.barn_studio_heater",
+        None,
+    )

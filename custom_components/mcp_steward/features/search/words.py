@@ -200,10 +200,13 @@ class WordIndex:
                 without,
             )
         alike = []
-        if not (best or sort or suggested) and len(word) >= 4 and not word.isdigit():
+        if not (word in best or sort or suggested) and len(word) >= 4 and not word.isdigit():
             distances = self._misspelt(word)
             alike = self._visible(distances, without)
-            if partial:
+            if best:
+                # "Studo" is "study" with another ending, or a slip for "studio".
+                best = [*best, *(it for it in alike if distances[it] == 1)]
+            elif partial:
                 # A typo may happen to start another word: "stre" is as near "store" as "strength".
                 # A first letter is seldom the wrong one, so "bath" is "bathroom" before "path".
                 partial += [it for it in alike if it[0] == word[0]]
