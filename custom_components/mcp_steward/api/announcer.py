@@ -24,7 +24,10 @@ EVENT_CHANGE = f"{DOMAIN}_change"
 SIGNAL_UPDATE: SignalType[str] = SignalType(f"{DOMAIN}_update")
 """Names what is new: `changes`, `findings` or `settings`."""
 _AT_ONCE = {"priority": "high", "ttl": 0}
-"""Without these, Android may hold a push back until the screen is on, and the request has expired."""
+"""Options for an urgent push.
+
+Without them, Android may hold it back until the screen is on, by when the request has expired.
+"""
 
 
 class Announcer:

@@ -115,9 +115,9 @@ class Behavior:
     states: Mapping[str, str | None] = field(default_factory=dict)
     """The states that a scene brings its entities to."""
     members: Sequence[str] = ()
-    """They get each command that it gets."""
+    """The entities to which it passes each command, as a group does."""
     wrapped: Sequence[str] = ()
-    """They get a command of their own domain, as the switch behind a `switch_as_x` lock does."""
+    """The entities that it commands in their own domain, such as the switch behind a `switch_as_x` lock."""
     regulates: bool = False
     """Whether it commands what it wraps when a source changes, as a thermostat does."""
     sources: Sequence[str] = ()
@@ -127,7 +127,7 @@ class Behavior:
     unreadable: bool = False
     """Home Assistant keeps it in a way that we do not know, so it may read and do anything."""
     identity: Any = None
-    """What an approval of running it holds for."""
+    """The data that `digest` hashes, so that an approval holds only while it is unchanged."""
 
     @cached_property
     def digest(self) -> str:

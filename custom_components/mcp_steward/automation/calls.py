@@ -54,7 +54,7 @@ from .tuning import hazard_in_step
 _CORE_EVENTS = ("state_", "call_service", "homeassistant_", "core_config_", "user_")
 _RUNS_APART = 400
 _LARGE_RUN = 8
-"""How many runs one of a large behavior counts as."""
+"""How many runs a single run of a large behavior counts as."""
 _STOPS = {
     **dict.fromkeys(RUNNABLE, ("turn_off", "toggle", ANY)),
     "timer": ("cancel", "pause", ANY),
@@ -456,7 +456,7 @@ def _glob(option: Any) -> str:
 
 
 def _hands_out_picture(found: Run, route: Route) -> bool:
-    """Tell whether a run can give a client its picture, or lets it pick a file or a recipient."""
+    """Tell whether a run can return a picture to a client, or lets the client pick a file or a recipient."""
     if found.responds and route.cause is Cause.STARTED:
         return True
     return any(

@@ -13,7 +13,7 @@ from ..model.effects import ANY
 from ..model.near import slug
 
 MEMBER = "member:"
-"""Before a group's key, it makes the key of the group's members."""
+"""A prefix that turns a group's key into the key of its members."""
 _WHOLE_DOMAIN = re.compile(r"\w+\.\*")
 _DOMAIN = re.compile(r"(\w+)\.")
 
@@ -103,7 +103,7 @@ EVERYTHING = EntitySet()
 
 STATE = ""
 IDENTITY = "entity_id"
-"""That an entity exists, and what it is called. No command changes it."""
+"""The part of an entity that says that it exists, and what it is called. No command changes it."""
 PLACES = "places"
 """The area, floor and labels of an entity."""
 

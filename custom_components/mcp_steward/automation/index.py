@@ -182,7 +182,7 @@ class BehaviorIndex:
         return kept[trigger, known]
 
     def result_keys(self, script: str) -> list[str]:
-        """Return the keys under which those that wait for a script listen."""
+        """Return the index keys of the listeners that wait for a script to end."""
         entry = lookups.entity(self.registries.hass, script)
         return (
             [f"{RESULT}script.{entry.unique_id}" if entry else f"{RESULT}{script}"]

@@ -36,7 +36,7 @@ from .templates.values import (
 from .variables import Variables, combined, either, one_spelling, outcomes, signature
 
 RESULT = "result:"
-"""Before a script's service, it makes the key for when the script ends, and with what response."""
+"""A prefix that turns a script's service into the key for its ending and its response."""
 _NOT_AWAITED = ("script.turn_on", "script.turn_off", "script.toggle", "script.reload")
 _SETTINGS = {"mode": DEFAULT_SCRIPT_MODE, "max": DEFAULT_MAX, "initial_state": None}
 _UNROLLED = 32
@@ -434,7 +434,7 @@ def _merge(fields: dict[str, Reading], rest: Reading, whole: Reading) -> Reading
 
 
 def _weakly(variables: Variables, ends: Sequence[_End]) -> Variables:
-    """Return the variables after blocks that may or may not have run to their ends."""
+    """Merge the variables of blocks that may or may not have run to their ends."""
     names = dict.fromkeys(name for it in ends for name in it.assigned)
     after = {
         name: either(

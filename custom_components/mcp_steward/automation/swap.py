@@ -17,7 +17,7 @@ class Swap:
     opaque: Mapping[str, str] = field(default_factory=dict)
     """Ids of devices and of registry entries, which nothing else looks like."""
     adapt: Callable[[Path, dict[Any, Any], dict[Any, Any]], dict[Any, Any]] | None = None
-    """Has the last word on each mapping that changes, given the old one and the new."""
+    """Adjusts each mapping that changes, given the old one and the new, and returns the final one."""
     renaming: bool = True
     """Whether the entities get the other ids, so that their own definitions follow."""
 

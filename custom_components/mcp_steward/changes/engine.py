@@ -36,7 +36,10 @@ from .wording.stored import stored_story, stored_text, worded_reason
 
 PATIENCE_SECONDS = 10.0
 FINISH_SECONDS = 15.0
-"""Less than Home Assistant gives a shutdown job."""
+"""How long a shutdown waits for a running edit.
+
+It is less than Home Assistant gives a shutdown job.
+"""
 _EDIT_NOT_RECORDED = (
     "The journal cannot be written. If Home Assistant restarts before that is mended, this change "
     "is taken back. Tell the user."
@@ -53,7 +56,10 @@ class Job:
     scope: CallerScope
     plan: Callable[[], Awaitable[Plan]]
     needs_edit_lock: bool
-    """Configuration changes are planned and run one at a time, so that none is lost."""
+    """Whether it changes configuration.
+
+    Such jobs are planned and run one at a time, so that no edit is lost.
+    """
 
 
 def _refusal(verdict: Verdict) -> StewardError:

@@ -142,7 +142,7 @@ async def async_merged_script(hass: HomeAssistant, key: str) -> Any:
 
 @dataclass(frozen=True, slots=True)
 class Version:
-    """An object's id, if it has one, and its config with tags resolved. None is its absence."""
+    """One version of an object: its id, if it has one, and its config with tags resolved, or None if it is absent."""
 
     key: str | None
     config: Any

@@ -84,7 +84,10 @@ def _was_written(store: Store[Any], before: bytes, pending: dict[str, Any]) -> b
 
 
 def _failure(store: Store[Any]) -> NotSavedError:
-    """Find the cause, which the store keeps to itself, by writing as much beside its file."""
+    """Return the error for a failed save.
+
+    The store does not tell the cause, so a trial write beside its file finds it.
+    """
     cause = "Home Assistant's log has the cause"
     try:
         with TemporaryFile(dir=Path(store.path).parent) as file:

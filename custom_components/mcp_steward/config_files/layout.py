@@ -170,7 +170,7 @@ class Layout:
         self.rooms.append(Room(spot, self._in_package))
 
     def _index_objects(self, spot: Spot) -> bool:
-        """Take a whole collection through its index, which outlives the draft, if that will do."""
+        """Add a whole collection from its cached index, and tell whether it is plain enough for that."""
         if not isinstance(spot.value, dict | list) or not (
             version := self._files.version(spot.file)
         ):

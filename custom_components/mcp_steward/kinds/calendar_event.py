@@ -176,7 +176,7 @@ async def _find(workspace: Workspace, item_id: str) -> tuple[Item, CalendarEvent
 
 
 async def _peers(workspace: Workspace, config: dict[str, Any]) -> dict[str, Item]:
-    """Return the events among which one with this config would be."""
+    """Return the events of a config's calendar that start on its day."""
     day = config["start"][:10]
     found = await _starting(workspace, config["calendar"], day, series="rrule" in config)
     return {item.id: item for item, _ in found}

@@ -46,9 +46,9 @@ class Outcome:
     status: Status
     details: Mapping[str, Any]
     record: Any = None
-    """Takes the place of the plan's, with what only the run could tell."""
+    """Replaces the plan's undo record, with what only the run could tell."""
     cause: str | None = None
-    """Tells the owner why it is less than applied."""
+    """Tells the owner why the change was not fully applied."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +78,7 @@ class Plan:
     also_undoes: Sequence[str] = ()
     """The older changes that it takes back together with that one."""
     arguments: Mapping[str, Any] | None = None
-    """From which it is made again after a wait, if the request's would mean something else then."""
+    """The arguments to plan it again from after a wait, if the request's would mean something else by then."""
     record: Any = None
     """JSON from which the change can be undone, or settled after a crash."""
     progress: Callable[[], Any] | None = None
@@ -86,7 +86,7 @@ class Plan:
     awaits: Mapping[str, Any] | None = None
     """JSON from which the next start can tell the outcome, should the run be cut short."""
     stops_us: bool = False
-    """Whether it ends this server, so that nobody can wait for it."""
+    """Whether it stops this server, so that no call can wait for its outcome."""
     schedule: Schedule | None = None
 
     def saying(self, **notes: Any) -> Plan:

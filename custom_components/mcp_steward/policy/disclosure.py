@@ -91,7 +91,10 @@ async def disclosures(
 
 
 def derivations(scope: CallerScope, before: Any, after: Any) -> list[str]:
-    """Say which secret states a helper newly names. A maximum of one, say, is that secret."""
+    """Say which secret states a helper is newly derived from.
+
+    The maximum of a single one, say, reveals it.
+    """
     old, new = (
         {it for text in set(strings(side)) for it in entity_ids(scope.registries, text)}
         for side in (before, after)

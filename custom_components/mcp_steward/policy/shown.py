@@ -56,13 +56,13 @@ def masks(shown: Any) -> Iterator[tuple[Path, str]]:
 
 
 def retyped(shown: Any, sent: Any) -> Any:
-    """Give back their types to the keys and dates that JSON could carry only as text."""
+    """Restore the types of the keys and dates that JSON could carry only as text."""
     known = dict(_typed(shown, None))
     return _converted(sent, None, known) if known else sent
 
 
 def _typed(value: Any, parent: Any) -> Iterator[tuple[tuple[Any, str], Any]]:
-    """Yield what is no text but is sent as one, by its parent's key and that text."""
+    """Yield the dates and keys that JSON carries as text, each under its parent's key and that text."""
     if isinstance(value, date):
         yield (parent, str(value)), value
         yield (parent, encode(value).decode().strip('"')), value

@@ -26,7 +26,10 @@ _SORTS = {"area": Sort.AREAS, "label": Sort.LABELS, "category": Sort.CATEGORIES}
 
 @dataclass(frozen=True, slots=True)
 class Succession:
-    """Which lists a take-over touches, by `Place.key`. The journal keeps these fields."""
+    """The lists in the settings that a take-over changes, by `Place.key`.
+
+    The journal keeps these fields.
+    """
 
     giver: str
     """The id that the old entity has while the newcomer is in its place."""
@@ -37,7 +40,7 @@ class Succession:
     """The lists that spell out the old id."""
 
     def hand_over(self, place: Place, names: Names) -> Iterable[str]:
-        """Add the newcomer, before it gets the old id."""
+        """Add the new entity to a list, before it gets the old id."""
         if place.sort is not Sort.ENTITIES or place.key not in self.joined:
             return names
         # A rule's list and its test of an argument share a key. The latter takes the first name.

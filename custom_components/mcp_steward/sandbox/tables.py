@@ -67,7 +67,7 @@ class Table:
     show: Callable[[CallerScope, Any, Any], Any]
     """Makes the row for a key and its item, or None if it is hidden."""
     stamp: Callable[[Any], Any] = lambda item: item
-    """Is another object once the item has changed, or an unequal one if a tuple or a dict."""
+    """Returns a token by which a change of the item is noticed: a new object, or an unequal tuple or dict."""
 
 
 async def settings(hass: HomeAssistant, scope: CallerScope) -> dict[str, Any]:

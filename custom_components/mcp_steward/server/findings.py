@@ -25,7 +25,7 @@ _FRESH_SECONDS = 30
 class _Result:
     at: float
     home: object
-    """Differs once the configuration has changed."""
+    """A token that differs once the configuration has changed."""
     findings: list[dict[str, Any]]
     skipped: list[str]
 

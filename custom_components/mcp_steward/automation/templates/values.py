@@ -29,7 +29,7 @@ class Source(IntEnum):
     """It is written in the config, or is a number or a single word."""
     HOME = 1
     HELPER = 2
-    """Anybody who can set a text helper."""
+    """The text can be chosen by anybody who can set a text helper."""
     CLIENT = 3
 
 
@@ -72,7 +72,7 @@ class Entity:
     entity_set: EntitySet
     is_state: bool = False
     parts: tuple[str, ...] = ()
-    """What was looked at to pick it. It counts as read once the scope can narrow no further."""
+    """What was looked at to pick it. It counts as read once the set can be narrowed no further."""
     snapshot: Value | None = None
     """Set for the state object that a trigger hands over: its state, which no longer changes."""
 

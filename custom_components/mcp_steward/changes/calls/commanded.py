@@ -11,7 +11,7 @@ from ...policy.scope import CallerScope
 
 _MOST = 1000
 _RUNS = ("automation.", "scene.", "script.")
-"""Their states tell of the run, while their commands are effects of their own."""
+"""The domains whose states only show that they ran. Their commands are effects of their own."""
 
 
 def _standing(scope: CallerScope, state: State) -> list[str]:

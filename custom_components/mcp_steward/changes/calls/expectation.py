@@ -41,7 +41,7 @@ class Expectation:
     found: str | None = None
     """The state before the command."""
     contents_for: Data | None = None
-    """The command's data, if the readings need what `home/contents.py` adds to a state."""
+    """The command's data, if the readings need what `contents.py` adds to a state."""
 
     @classmethod
     def of(cls, service: str, data: Data, before: State) -> Expectation:

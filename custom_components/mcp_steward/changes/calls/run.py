@@ -41,7 +41,7 @@ class Batch:
     service: ServiceInfo
     data: Mapping[str, Any]
     targeted: bool = False
-    """Its entity ids are ours, and may be sent in parts."""
+    """Whether we chose its entity ids, so that it may be sent in parts."""
 
 
 type Shown = Callable[[State], str]

@@ -41,7 +41,7 @@ def require_others_unchanged(files: Draft, edits: Sequence[Edit]) -> None:
 
 
 def _contents(objects: _Objects, others: _Objects) -> Counter[tuple[str | None, Hashable]]:
-    """Count contents, but for the data that both sides share because no edit has touched it."""
+    """Count the objects by file and content, leaving out those that no edit has touched."""
     by_identity = {id(data): data for _, data in objects}
     own, other = (Counter((file, id(data)) for file, data in it) for it in (objects, others))
     return Counter(

@@ -68,7 +68,7 @@ class NetEdits:
         return self._identity(entity_id).entity_id
 
     def step_back(self, change_id: str, edits: Sequence[Edit]) -> list[Identity]:
-        """Go to the time before a change, and return what each of its edits is about."""
+        """Move back to the time before a change, and return the identity of each entity that it edited."""
         renames = [KINDS[it.kind].renamed(it) for it in edits]
         # An object is recorded under the id that it has afterwards, if it still has one.
         later = [
@@ -116,7 +116,7 @@ class NetEdits:
         return owner is not None and owner.edit.before is None
 
     def settled(self) -> list[Net]:
-        """Return the edits that are left once an entity's settings have gone with its object."""
+        """Return the net edits, without those of entities that go with their object anyway."""
         kept = [it for it in self.nets if not self._is_absorbed(it)]
         return [it for it in kept if it.edit.before is not None or it.edit.after is not None]
 
@@ -223,7 +223,10 @@ def is_member(config: Mapping[str, Any], place: Edit) -> bool:
 
 
 def as_member(config: Mapping[str, Any], place: Edit) -> dict[str, Any]:
-    """Return a member's config in a restored place. One that has found another stays there."""
+    """Return a member's config once its place is restored.
+
+    One that has another place by now stays there.
+    """
     field = membership.FIELDS[place.kind]
     if field == "labels":
         return {**config, field: sorted({*config.get(field, ()), place.id})}

@@ -132,7 +132,7 @@ def _final(change: Change) -> _Left:
 
 
 def _beyond_undo(change: Change) -> _Left | None:
-    """Return a change that is no edit and no command to devices, or that is still to come."""
+    """Return why a change cannot be undone: it is still to come, or is neither an edit nor a device command."""
     if change.status in _ON_THEIR_WAY and change.tool != "ha_undo":
         return _Left(change, Text("since.to_come"), Text("since.to_come"))
     was_made = change.status.is_saved or change.status is Status.UNKNOWN

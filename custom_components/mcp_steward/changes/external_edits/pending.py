@@ -29,7 +29,7 @@ class PendingChanges:
     """The kinds and objects that may have changed since the last look, and who changed them."""
 
     kinds: dict[str, str | None] = field(default_factory=dict)
-    """Each with the user to whom its change is owed."""
+    """The kinds that may have changed, each with the user who changed it."""
     editors: dict[str, str | None] = field(default_factory=dict)
     """The same, for saves in the editors that write files."""
     objects: dict[tuple[str, str], str | None] = field(default_factory=dict)
@@ -44,7 +44,7 @@ class PendingChanges:
         return PendingChanges(*({key: part.pop(key) for key in part.copy()} for part in parts))
 
     def credit(self, taken: PendingChanges) -> None:
-        """Add the users noted since `taken` was, as a look may have read their edits already."""
+        """Add to `taken` the users that were noted since, as the running look may have read their edits already."""
         for own, earlier in ((self.kinds, taken.kinds), (self.editors, taken.editors)):
             earlier.update({name: earlier.get(name) or who for name, who in own.copy().items()})
 

@@ -184,7 +184,10 @@ def _nothing(preview: Mapping[str, Any]) -> Plan:
 
 
 def _secrets(step: Step | None, data: Mapping[str, Any]) -> list[str]:
-    """Name the answers that must not be used, nor be stored with a change that waits."""
+    """Name the answers that are secrets.
+
+    They must not be used, nor be stored with a change that waits.
+    """
     asked = {it.name for it in flat(step.fields if step else ()) if it.secret}
     return [
         name

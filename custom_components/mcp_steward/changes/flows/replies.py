@@ -38,7 +38,7 @@ def waiting(scope: CallerScope, flow: Flow, step: Step, texts: Mapping[str, str]
 
 
 def handed_over(scope: CallerScope, flow: Flow, needs: str) -> dict[str, Any]:
-    """Send the user to the page where they can do what an assistant may not."""
+    """Return a reply that links to the page where the user can do what an assistant may not."""
     domain = quote(flow.domain, safe="")
     pages = {
         "config": f"integrations/dashboard/add?domain={domain}",

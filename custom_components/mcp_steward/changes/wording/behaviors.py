@@ -61,7 +61,7 @@ class _Outline:
                 yield from self._flat(branch.steps, self._entering(step, branch, within))
 
     def _entering(self, step: Step, branch: Branch, within: _Part) -> _Part:
-        """Add what decides whether a branch runs."""
+        """Return the context of a branch's steps: `within`, and what decides whether the branch runs."""
         if step.kind in (cv.SCRIPT_ACTION_SEQUENCE, cv.SCRIPT_ACTION_PARALLEL):
             return within
         is_loop = step.kind == cv.SCRIPT_ACTION_REPEAT

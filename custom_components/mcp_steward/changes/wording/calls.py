@@ -100,7 +100,7 @@ def _act(
 
 
 def _special(names: Names, service: str, targets: list[str], data: dict[str, Any]) -> str | None:
-    """Word the calls whose object is not their target."""
+    """Word the calls that need more than a target: a script's own service, a message, an MQTT topic and so on."""
     domain, _, name = service.partition(".")
     if domain == "script" and name not in _SCRIPT_SERVICES:
         return Text("call.run", targets=names.find(service) or targets or spaced(name))

@@ -43,7 +43,7 @@ def stored_story(
 
 
 def reach(names: Names, effect: Effect, why: str, story: Story) -> tuple[How, str, str, Any]:
-    """Return what becomes of an effect, what it is, why it counts, and its route."""
+    """Describe an effect for the owner: how it changes, what it is, why it counts, and its route."""
     words = effect_words(names, effect) or story.acts.get(effect.action, story.title)
     how = How.ADDED if effect.cause is Cause.WRITTEN else How.DOES
     if effect.fate is Fate.REMOVED:

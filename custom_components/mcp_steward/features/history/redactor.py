@@ -154,7 +154,7 @@ def _events(behavior: Behavior | None) -> list[str]:
 
 
 def config_of(behavior: Behavior) -> Any:
-    """Return what stands for a config, which a group or a helper does not have."""
+    """Return a behavior's config, or a substitute for a group or a helper, which has none."""
     return behavior.config or [behavior.identity, behavior.templates, list(behavior.sources)]
 
 

@@ -161,7 +161,7 @@ class Slice:
                 yield from (*sure, *self._behaviors.layout.flattened(sure, every_group=True))
 
     def _clocks(self, owner: str, behavior: Behavior) -> Iterator[str]:
-        """Yield what it reads that follows the clock, since the future has no record."""
+        """Yield the entities that a behavior reads and that follow the clock, since the future has no record."""
         listeners = self._behaviors.listeners_of(owner) if self._is_ahead else ()
         if self._is_ahead and owner in self._variant.configs:
             listeners = list(self._behaviors.listeners_in(owner, behavior, [Start()]))

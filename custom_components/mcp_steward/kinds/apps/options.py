@@ -177,7 +177,7 @@ def config_of(app: InstalledAddonComplete) -> dict[str, Any]:
 
 
 def unsealed(app: InstalledAddonComplete, options: Mapping[str, Any]) -> dict[str, Any]:
-    """Return options as the Supervisor must get them."""
+    """Return options with the real values in place of their masks, as the Supervisor must get them."""
     return restored_options(app.options, options)
 
 

@@ -84,7 +84,7 @@ def _without_id(
 def _paired(
     workspace: Workspace, objects: Mapping[str, Located], entity_ids: Sequence[str]
 ) -> dict[str, str]:
-    """Give each entity to the object that is most like what it runs."""
+    """Pair each entity with the object whose config is most like the one that it runs."""
     if len(objects) == len(entity_ids) == 1:
         return dict(zip(objects, entity_ids, strict=True))
     loaded = {it: loading.loaded_texts(workspace.hass, it) for it in entity_ids}

@@ -31,7 +31,10 @@ class Files:
         self._definitions: dict[tuple[str | None, int | None], list[Definition]] = {}
 
     def look(self) -> None:
-        """Note if the files are no longer as they were read. Changing them back does not undo it."""
+        """Mark the reading as out of date if a file has changed.
+
+        Changing it back does not undo that.
+        """
         if self._footprint and not self._footprint.holds():
             self._footprint = None
 

@@ -36,7 +36,10 @@ def forbidden(domain: str) -> list[Effect]:
 def entry_impact(
     workspace: Workspace, entry: ConfigEntry, verb: str | None, undo: Undo = Undo.EXACT
 ) -> Impact:
-    """Describe an act that stops or starts an entry, or for None one that leaves it running."""
+    """Return the impact of stopping or starting an entry.
+
+    With no `verb`, the act leaves it running.
+    """
     if verb is None:
         return Impact(hazards=forbidden(entry.domain))
     stops = Effect(action=f"{verb} {entry.title} ({entry.domain})", hazard=Hazard.DISRUPTIVE)

@@ -64,7 +64,7 @@ def _entity_domain(config: Mapping[str, Any]) -> str:
 
 
 def _sorted_out(config: Mapping[str, Any], entity_id: str = "") -> dict[str, Any]:
-    """Fill in the sort of a template or group that the id or the members give away."""
+    """Fill in a template's or a group's type, where its entity id or its members show it."""
     key = SORT_KEYS.get(config[TYPE])
     example = entity_id or str(next(iter(as_list(config.get("entities"))), ""))
     sort = config.get(MENU_CHOICE) or example.partition(".")[0]

@@ -25,7 +25,7 @@ _SETTLE_SECONDS = 2
 
 
 def passed_on(kept: Mapping[str, Any] | None) -> str | None:
-    """Return the id that is taken over, if the edit is part of that."""
+    """Return the entity id that is taken over, if the edit is part of a take-over."""
     return (kept or {}).get(TAKE_OVER, {}).get("id")  # type: ignore[no-any-return]
 
 

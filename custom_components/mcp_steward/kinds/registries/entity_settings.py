@@ -23,7 +23,7 @@ from ..base import Edit, Workspace
 from .fields import changed
 
 FOLLOWING = (er.RegistryEntryDisabler.DEVICE, er.RegistryEntryDisabler.CONFIG_ENTRY)
-"""Disabled only for as long as its device or its integration is."""
+"""The reasons for which an entity is disabled only for as long as its device or its integration is."""
 
 OPTIONS = {"unit": "unit_of_measurement", "precision": "display_precision", "code": "default_code"}
 """The options of a domain that are fields of their own."""

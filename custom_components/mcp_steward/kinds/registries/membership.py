@@ -21,7 +21,7 @@ def _named(kind: str, value: Any) -> Iterator[Ref]:
 
 
 def members(workspace: Workspace, kind: str, key: str) -> dict[str, list[str]]:
-    """Return the entities, devices and areas that name a place themselves."""
+    """Return the entities, devices and areas that are assigned directly to a place."""
     registries = workspace.registries
     areas, entities = registries.areas.values(), list[str]()
     devices: Iterable[str] = ()

@@ -56,7 +56,7 @@ def _id_change(workspace: Workspace, old: Identified, new: Identified) -> str | 
 
 
 def lost_id(old: Identified, new: Identified) -> list[ValidationIssue]:
-    """Tell of an entity id that changes although the edit cannot be refused, as in a rename."""
+    """Return an issue if a helper's entity id changes with its name, because it has no unique id."""
     was, now = (it.definition.entities[:1] for it in (old, new))
     if (
         was

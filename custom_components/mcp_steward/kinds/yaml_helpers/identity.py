@@ -38,7 +38,7 @@ class Identified:
 
     @cached_property
     def claim(self) -> Hashable:
-        """What is equal for helpers that compete for one entity id. None if that is unknown."""
+        """A key that is equal for helpers that compete for one entity id. None if that is unknown."""
         main = next(iter(self.definition.entities), None)
         if main is None or not main.unique_id:
             return main and wanted_id(main)

@@ -186,7 +186,7 @@ def move(files: Draft, definition: Definition, file: str) -> Written:
 
 
 def _arrived(files: Draft, file: str, top_key: str, slug: str | None, config: Any) -> Definition:
-    """Return the helper that was just written, which is the last of its like."""
+    """Return the definition of the helper that was just written: the last one that matches."""
     for it in reversed(definitions(files)):
         is_there = (it.own.spot.file, it.top_key, it.slug) == (file, top_key, slug)
         if is_there and same(config_of(it), config):

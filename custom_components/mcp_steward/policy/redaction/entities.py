@@ -275,7 +275,10 @@ def _value(state: State, part: str) -> Any:
 
 
 def _placed_parts(places: Iterable[Path]) -> Parts:
-    """Return the parts that are written as a tag. An attribute has the name of its setting."""
+    """Return the parts of an entity that are written as a `!secret`.
+
+    An attribute has the name of its setting.
+    """
     parts = set()
     for key, *rest in filter(None, places):
         if key == "attributes":

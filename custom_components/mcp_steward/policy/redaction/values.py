@@ -15,7 +15,10 @@ from ...model.near import slug
 from .text import DOMAINS, FILE_ENDING
 
 SHORTEST = 8
-"""A shorter value could be guessed through its mask, and turns up in text by chance."""
+"""The least length of a secret that is masked by value.
+
+A shorter one could be guessed through its mask, and turns up in text by chance.
+"""
 
 _KEPT_PER_ENTITY = 20
 _REACH = 300

@@ -212,7 +212,7 @@ def _says(pattern: str, name: str) -> bool:
 
 
 def _without_repeats(names: Mapping[str, str]) -> list[str]:
-    """Count nothing twice: take the wholes, or else the parts, or else one meter of a period."""
+    """Choose meters so that nothing counts twice: the totals, or else the parts, or else one meter of a period."""
     lasting = [key for key, name in names.items() if not _says(_OF_A_PERIOD, name)]
     wholes = [key for key in lasting if not _says(_OF_A_PART, names[key])]
     return wholes or lasting or sorted(names)[:1]

@@ -90,7 +90,7 @@ def _is_prompt(trigger: Trigger) -> bool:
 
 
 async def _endless(links: list[Link]) -> AsyncIterator[list[Link]]:
-    """Yield the cycles: what is left without links that lead nowhere, or to a state never left."""
+    """Yield the endless cycles, by dropping links that lead nowhere, or to a state that is never left."""
     pending = await _apart(links)
     async for part in yield_periodically(pending):
         passed = {it[0] for it in part} & {it[2] for it in part}
@@ -104,7 +104,7 @@ async def _endless(links: list[Link]) -> AsyncIterator[list[Link]]:
 
 
 async def _apart(links: list[Link]) -> list[list[Link]]:
-    """Split links into the sets that hang together."""
+    """Split links into their connected sets."""
     touching: dict[Change, list[Link]] = {}
     async for link in yield_periodically(links):
         for change in (link[0], link[2]):

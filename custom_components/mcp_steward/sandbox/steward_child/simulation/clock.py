@@ -10,7 +10,10 @@ from typing import Any, override
 from homeassistant.util import dt as dt_util
 
 LAG = 1e-5
-"""A real timer is never punctual, and a `for` condition after an equal `for` trigger needs that."""
+"""How late each timer fires.
+
+A real one is never punctual, and a `for` condition after an equal `for` trigger needs that.
+"""
 
 
 class _Clock(selectors.SelectSelector):

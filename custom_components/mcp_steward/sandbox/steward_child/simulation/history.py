@@ -137,7 +137,10 @@ class History:
 
     @contextmanager
     def quietly(self, entity_id: str, *, keep: bool = False) -> Iterator[None]:
-        """Make an entity live. What it writes meanwhile is no change, or with `keep` is dropped."""
+        """Make an entity live.
+
+        What it writes within the block does not count as a change, or with `keep` is dropped.
+        """
         if not entity_id.startswith(("automation.", "script.")):
             self._load(entity_id)
         self._loaded.add(entity_id)
