@@ -40,7 +40,7 @@ async def refused(house, command, **fields):
     [
         ({"protected": {"entities": ["Porch"]}}, "Porch"),
         ({"visibility": {"hide": {"areas": ["Bath room"]}}}, "Similar: Bathroom"),
-        ({"visibility": {"hide": {"categories": ["diagnostic"]}}}, "categories"),
+        ({"visibility": {"hide": {"categories": ["diagnosis"]}}}, "categories"),
         ({"visibility": {"allow": {"entities": ["light.kit"]}}}, "light.kit"),
         ({"visibility": {"allow": {"labels": ["secur"]}}}, "Similar: Security"),
         ({"rules": [{"decision": "deny", "services": ["climate"]}]}, "Similar: climate."),

@@ -1,6 +1,5 @@
 """Commits, in a real repository."""
 
-import re
 import subprocess
 
 import pytest
@@ -119,22 +118,17 @@ async def test_status_diff_and_history_without_commits_of_ours(house):
     assert "-word" not in str(shown)
 
 
-async def test_hiding_an_entity_withholds_only_what_mentions_it(house):
+@pytest.mark.parametrize(
+    "hiding", [{"hide": {"entities": ["sensor.scale"]}}, {"allow": {"areas": ["kitchen"]}}]
+)
+async def test_a_client_from_which_anything_is_hidden_gets_no_git(house, hiding):
     await start_repository(house)
     house.hass.states.async_set("sensor.scale", "71", {"friendly_name": "Anna's weight"})
-    (diet := house.config_dir / "diet.yaml").write_text("# Anna's Weight: under 70 by June\n")
-    (house.config_dir / "plain.yaml").write_text("# plain\n")
-    git(house, "add", "diet.yaml", "plain.yaml")
-    git(house, "commit", "-qm", "Track anna's weight")
-    diet.write_text("# gone\n")
-    client = await house.client(visibility={"hide": {"entities": ["sensor.scale"]}})
-    replies = [await client.call("ha_get", kind="commit", id=it) for it in ("HEAD", "uncommitted")]
-    listed = await client.call("ha_list", kind="commit")
-    assert list(replies[0]["config"]["diff"]) == ["plain.yaml"]
-    assert listed["objects"][-1]["name"] == "Start"
-    assert not re.search("anna|june", str([replies, listed]), re.IGNORECASE)
-    listing = await house.client(visibility={"allow": {"areas": ["kitchen"]}})
-    assert (await listing.call("ha_list", kind="commit"))["objects"] == []
+    git(house, "commit", "--allow-empty", "-qm", "Warn when she is over 70 kg")
+    client = await house.client(visibility=hiding)
+    assert (await client.call("ha_list", kind="commit"))["objects"] == []
+    for name in ("HEAD", "uncommitted"):
+        assert (await client.fail("ha_get", kind="commit", id=name))["code"] == "not_found"
 
 
 async def test_the_history_is_redacted(tmp_path):

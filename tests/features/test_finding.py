@@ -16,7 +16,8 @@ FILES = {
     "packages/tuning.yaml": "# purge_keep_days was 30\ninput_boolean:\n  party:\n    name: Party\n",
     "packages/health.yaml": "input_number:\n  waistline: !include ../parts/range.yaml\n",
     "parts/range.yaml": "min: 61\nmax: 140\n",
-    "packages/diary.yaml": "# The WAISTLINE is measured on Sundays\n{}\n",
+    "packages/diary.yaml": "# Measured around the belly on Sundays\n{}\n",
+    "custom_templates/body.jinja": "{% set cm = states('input_number.waistline') %}\n",
     "dashboards/notes.yaml": "title: Spare\npassword: heron-at-dusk\n",
 }
 HIDING = {"hide": {"entities": ["input_number.waistline"]}}
@@ -73,25 +74,20 @@ async def test_an_entity_category_can_be_hidden(home):
     assert (await client.fail("ha_get", kind="entity", id=SIGNAL))["code"] == "not_found"
 
 
-async def test_hiding_closes_only_the_files_that_tell_of_the_entity(home):
-    client = await home.client(visibility=HIDING)
-    closed = {"packages/health.yaml", "packages/diary.yaml", "parts/range.yaml"}
+@pytest.mark.parametrize("hiding", [HIDING, {"allow": {"areas": ["kitchen"]}}])
+async def test_hiding_closes_the_yaml_files_since_any_may_describe_the_entity(home, hiding):
+    client = await home.client(visibility=hiding)
     files = {it["id"] for it in (await client.call("ha_list", kind="file"))["objects"]}
-    assert files >= {"configuration.yaml", "packages/tuning.yaml"}
-    assert not files & closed
-    for file in closed:
+    for file in ("packages/health.yaml", "packages/diary.yaml", "parts/range.yaml"):
+        assert file not in files
         assert (await client.fail("ha_get", kind="file", id=file))["code"] == "denied"
     assert await found(client, query="Sundays", kinds=["file"]) == set()
 
-    edit = {"kind": "file", "id": "packages/tuning.yaml"}
-    renamed = {"input_boolean": {"party": {"name": "Feast"}}}
-    assert (await client.call("ha_set", **edit, config=renamed))["status"] == "applied"
-    for template in ("{{ states('input_number.waistline') }}", "{{ states | list }}"):
-        copy = {"template": [{"sensor": [{"name": "Copy", "state": template}]}]}
-        assert (await client.call("ha_set", **edit, config=copy))["status"] == "pending_approval"
 
-    listing = await home.client(visibility={"allow": {"areas": ["kitchen"]}})
-    assert (await listing.fail("ha_get", **edit))["code"] == "denied"
+async def test_a_hidden_id_cannot_be_spelt_out_by_searching_files(home):
+    client = await home.client(visibility=HIDING)
+    assert await found(client, query="set cm", kinds=["file"]) == {"custom_templates/body.jinja"}
+    assert await found(client, query="input_number.wai", kinds=["file"]) == set()
 
 
 async def test_text_in_files_is_found_as_it_is_shown(home, client):

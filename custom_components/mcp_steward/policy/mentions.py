@@ -1,4 +1,4 @@
-"""Telling whether free text, such as a file or a commit's message, speaks of a hidden entity."""
+"""Telling whether free text, such as another integration's answer, speaks of a hidden entity."""
 
 from collections.abc import Iterator, Set as AbstractSet
 from functools import cached_property
@@ -18,18 +18,14 @@ class Mentions:
     It only looks up keys of the index, so it is safe on any thread.
     """
 
-    def __init__(
-        self, registries: RegistryIndex, hidden: AbstractSet[str], *, only_listed: bool = False
-    ) -> None:
-        self.only_listed = only_listed
-        """Whether all that the owner has not listed is hidden, so that any text may tell of it."""
+    def __init__(self, registries: RegistryIndex, hidden: AbstractSet[str]) -> None:
         self._registries = registries
         self._hidden = hidden
 
     @classmethod
     def of(cls, scope: CallerScope) -> Mentions:
         """Look out for what is hidden from one caller."""
-        return cls(scope.registries, scope.hidden, only_listed=scope.only_listed)
+        return cls(scope.registries, scope.hidden)
 
     def _names(self, entity_id: str) -> Iterator[object]:
         registries = self._registries
@@ -65,8 +61,8 @@ class Mentions:
 
     def __call__(self, text: str) -> bool:
         """Tell whether the text mentions one. The id of a visible entity mentions only that."""
-        if self.only_listed or not self._hidden:
-            return self.only_listed
+        if not self._hidden:
+            return False
         known = self._registries.entities
         have = words(
             ENTITY_ID.sub(

@@ -56,8 +56,9 @@ class CallerScope:
     def sees(self, entity_id: str) -> bool:
         """Tell whether the entity, or the statistic, exists for this caller."""
         if _EXTERNAL_STATISTIC.fullmatch(entity_id):
-            # It is no entity, so it can be neither hidden nor put on a list.
-            return not self.only_listed
+            # It cannot be hidden by itself, and may repeat what its integration's entities report.
+            own = self.registries.by_platform[entity_id.partition(":")[0]]
+            return not self.only_listed and self.hidden.isdisjoint(own)
         return self.visibility is None or (
             entity_id not in self.hidden and entity_id in self.registries.entities
         )

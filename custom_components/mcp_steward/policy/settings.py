@@ -96,7 +96,7 @@ class ToolSource:
     read_tools: tuple[str, ...] = ()
     """Read-only on the owner's word, though the source does not mark them so."""
     despite_hiding: bool = False
-    """On the owner's word, its tools tell nothing of hidden entities, whatever they are asked."""
+    """Whether a client with a `hide` list gets its tools, on the owner's word that they keep to it."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -17,7 +17,7 @@ from custom_components.mcp_steward.features.external_tools import providers, too
 from custom_components.mcp_steward.model.values import digest
 from custom_components.mcp_steward.policy.settings import Rule
 from homeassistant.core import Context
-from homeassistant.helpers import entity_registry as er, llm
+from homeassistant.helpers import llm
 from scripts.house.folder import free_port
 from tests.harness import CommandError, boot
 from tests.kinds.specimens.household import add_entry
@@ -233,11 +233,9 @@ def reader(hass):
     return tool
 
 
-async def test_hiding_one_entity_keeps_the_tools_and_leaks_nothing(house):
+async def test_under_a_hide_list_only_the_sources_that_the_owner_vouches_for_are_open(house):
     house.hass.states.async_set("sensor.scale", "71.4", {"friendly_name": "Anna's weight"})
-    client = await house.client(visibility={"hide": {"entities": ["sensor.scale"]}})
-    assert set(await offered(client)) == READING
-    assert (await client.call(STOCK, shelf="Top"))["untrusted_result"]["shelf"] == "Top"
+    client = await house.client(visibility={"hide": {"entities": ["sensor.scale"]}}, code=True)
     telling = Recording("diet", read_only=True)
     telling.description = "Advice from ANNA'S WEIGHT"
 
@@ -246,25 +244,23 @@ async def test_hiding_one_entity_keeps_the_tools_and_leaks_nothing(house):
 
     read = "ext_greenhouse__read"
     async with published(house, states=tools):
-        assert set(await offered(client)) == READING | {read}
-        assert (await client.call(read, name="light.kitchen_lamp"))["untrusted_result"]
-        assert list(await client.call(read)) == ["left_out"]
-        guesses = ("sensor.scale", "sensor.nothing", "Anna's weight", "weigh", "Bob's weight")
+        assert await offered(client) == {}
+        assert (await client.fail(CLIMATE))["code"] == "not_found"
+        assert "ext_" not in str(await client.call("ha_search_tools", query="climate"))
+
+        await settings(house, tool_sources={"api:states": {"despite_hiding": True}})
+        assert set(await offered(client)) == {read}
+        assert (await client.call(read, name="kitchen la"))["untrusted_result"]
+        assert list(await client.call(read, name="weigh")) == ["left_out"]
+        guesses = ("sensor.scale", "sensor.nothing")
         (refusal,) = {str(await client.fail(read, name=it)) for it in guesses}
         assert "denied" in refusal
 
-        await settings(house, tool_sources={"api:states": {"despite_hiding": True}})
-        assert (await client.call(read, name="kitchen la"))["untrusted_result"]
-        assert list(await client.call(read, name="weigh")) == ["left_out"]
-        assert (await client.fail(read, name="sensor.scale"))["code"] == "denied"
 
-
-async def test_a_source_with_a_hidden_entity_of_its_own_is_withheld(house):
-    soil = er.async_get(house.hass).async_get_or_create("sensor", "greenhouse", "soil-probe")
-    client = await house.client(visibility={"hide": {"entities": [soil.entity_id]}})
-    assert set(await offered(client)) == {STOCK}
-    await settings(house, tool_sources={"greenhouse": {"despite_hiding": True}})
-    assert set(await offered(client)) == READING
+async def test_unlisted_entities_take_no_tool_away(house):
+    await settings(house, unlisted={"entities": ["sensor.*"]})
+    assert set(await offered(house.owner)) == READING
+    await settings(house, unlisted={})
 
 
 async def test_long_names_whole_descriptions_and_the_prompt_arrive(house):

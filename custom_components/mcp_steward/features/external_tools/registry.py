@@ -20,7 +20,6 @@ from ...policy.policy import Policy
 from ...policy.selection import select
 from ...policy.settings import ToolSource, Visibility
 from ..base import Tool
-from .hiding import uses_hidden
 from .providers import LIST_SECONDS, ProvidedTool, ToolProvider, ToolProviders
 from .tool import AGENT_NAME_CHARACTERS, ExternalTool, external_tool, with_prompt
 
@@ -167,19 +166,18 @@ class ExternalTools:
         return tools
 
     def _despite_hiding(self, limits: tuple[Visibility, ...]) -> list[_Entry]:
-        """Leave out the sources that work with a hidden entity, and the tools that mention one."""
+        """Return the tools of the sources that the owner vouches for, unless they name what is hidden."""
         registries = self._policy.owner_scope.registries
         sources = {it.source for it in self._entries}
-        doubted = frozenset(it for it in sources if not self._setting(it).despite_hiding)
-        key = registries.version, doubted
+        trusted = frozenset(it for it in sources if self._setting(it).despite_hiding)
+        key = registries.version, trusted
         if self._despite.get(limits, (None,))[0] != key:
             hidden = set[str]().union(*(select(registries, it.hide) for it in limits))
-            closed = {it for it in doubted if uses_hidden(registries, it, hidden)}
             mentions = Mentions(registries, hidden)
             entries = [
                 it
                 for it in self._entries
-                if it.source not in closed and not mentions(_own_words(it.provided))
+                if it.source in trusted and not mentions(_own_words(it.provided))
             ]
             self._despite[limits] = key, entries
         return self._despite[limits][1]

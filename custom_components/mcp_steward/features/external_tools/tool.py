@@ -162,13 +162,10 @@ def external_tool(
     )
 
 
-def _arguments(provider: ToolProvider, provided: ProvidedTool, call: Call) -> dict[str, Any]:
+def _arguments(provided: ProvidedTool, call: Call) -> dict[str, Any]:
     names = provided.schema.get("properties", {})
     given = {own: call.arguments[_outer(own)] for own in names if _outer(own) in call.arguments}
-    setting = call.context.policy.store.settings.tool_sources.get(provider.id)
-    require_open(
-        call.scope, provided.schema, given, trusted=bool(setting and setting.despite_hiding)
-    )
+    require_open(call.scope, provided.schema, given)
     return given
 
 
@@ -183,7 +180,7 @@ async def _read(
 
 
 async def _plan(name: str, provider: ToolProvider, provided: ProvidedTool, call: Call) -> Plan:
-    arguments = _arguments(provider, provided, call)
+    arguments = _arguments(provided, call)
 
     async def run(context: Context) -> Outcome:
         try:
@@ -207,7 +204,7 @@ async def _plan(name: str, provider: ToolProvider, provided: ProvidedTool, call:
 async def _ask(
     provider: ToolProvider, provided: ProvidedTool, call: Call, context: Context
 ) -> dict[str, Any]:
-    arguments = _arguments(provider, provided, call)
+    arguments = _arguments(provided, call)
     # A tool that repeats its arguments must not tell which of them is a secret.
     scope = replace(call.scope, said=repr(arguments).lower())
     try:

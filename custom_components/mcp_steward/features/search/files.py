@@ -35,9 +35,10 @@ async def find_lines(call: Call, query: str, *, everywhere: bool) -> list[dict[s
     listed = [it.id for it in await KINDS[FILE].items(workspace)] if everywhere else None
     found: list[dict[str, Any]] = []
     for file, text in (await asyncio.to_thread(_holding, workspace, listed, wanted)).items():
-        # Only what is shown may match, or a secret could be guessed letter by letter.
+        # Only what is shown may match, or a secret or a hidden id could be guessed letter by letter.
         config = await compute(config_of, file, text)
-        shown = (await compute(redacted, call.scope, config))[TEXT]
+        masked = (await compute(redacted, call.scope, config))[TEXT]
+        shown = await compute(call.scope.conceal, masked)
         found += [
             {"kind": FILE, "id": file, "line": number, "text": _around(line.strip(), wanted[0])}
             for number, line in enumerate(shown.split("\n"), 1)

@@ -1,14 +1,13 @@
 """The git history of the configuration folder, and what is not committed yet."""
 
 import asyncio
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import islice
 import re
 from typing import override
 
 from ...config_files.git import Commit, Git
-from ...const import HIDDEN
 from ...model.errors import Code, StewardError
 from ...model.values import drop_empty, truncate
 from ...policy.redaction.files import mask_named
@@ -19,7 +18,10 @@ _LISTED = 200
 _FILES = 30
 _LINES = 200
 _NAME = re.compile(r"[0-9a-f]{4,64}|HEAD(?:~\d{1,4})?")
-_OFF = "Git is off for this client. The owner turns it on with the setting git_history."
+_OFF = (
+    "Git is off for this client. It takes the setting git_history, and a client that may see "
+    "the whole home."
+)
 _UNCOMMITTED = "uncommitted"
 
 
@@ -59,39 +61,31 @@ class GitCommit(Kind):
 
 
 def _is_on(workspace: Workspace) -> bool:
-    return workspace.sources.access.git_history() and not workspace.mentions.only_listed
+    """A commit's message or an old version of a file may tell of anything, hidden or not."""
+    return workspace.sources.access.git_history() and not workspace.hidden
 
 
-def _shown(workspace: Workspace, text: str) -> str:
-    return HIDDEN if workspace.mentions(text) else mask_named("", text)
-
-
-def _item(workspace: Workspace, commit: Commit, **more: object) -> Item:
-    message = _shown(workspace, commit.message)
+def _item(commit: Commit, **more: object) -> Item:
+    message = mask_named("", commit.message)
     return Item(
         id=commit.id,
         name=message.partition("\n")[0],
         config=drop_empty(message=message, **more),
-        facts={"by": _shown(workspace, commit.author), "at": commit.at},
+        facts={"by": commit.author, "at": commit.at},
     )
 
 
 def _listed(workspace: Workspace) -> list[Item]:
     git = Git(workspace.sources.root)
-    commits = [_item(workspace, it) for it in git.log(_LISTED)]
+    commits = [_item(it) for it in git.log(_LISTED)]
     if changed := git.status()[1]:
         pending = Item(id=_UNCOMMITTED, name="", config={}, facts={"files": len(changed)})
         return [pending, *commits]
     return commits
 
 
-def _open(workspace: Workspace, files: Iterable[str]) -> Iterator[str]:
-    configuration = Configuration(workspace)
-    return (it for it in files if configuration.is_open(it) and not workspace.mentions(it))
-
-
-def _diff(workspace: Workspace, file: str, old: str | None, new: str | None) -> dict[str, str]:
-    if old is None or new is None or workspace.mentions(f"{old}\n{new}"):
+def _diff(file: str, old: str | None, new: str | None) -> dict[str, str]:
+    if old is None or new is None:
         return {}
     # Whole texts are masked first: a hunk alone may not show that its lines are secret.
     lines = text_diff(mask_named(file, old), mask_named(file, new))
@@ -104,23 +98,25 @@ def _read(workspace: Workspace, name: str) -> Item | None:
         return None
     files = git.files(found[0].id)
     diffs: dict[str, str] = {}
-    for file in islice(_open(workspace, files), _FILES):
-        diffs |= _diff(workspace, file, *(git.text(blob, MOST_BYTES) for blob in files[file]))
-    return _item(workspace, found[0], diff=diffs, files_not_shown=len(files) - len(diffs) or None)
+    for file in islice(filter(Configuration(workspace).is_open, files), _FILES):
+        diffs |= _diff(file, *(git.text(blob, MOST_BYTES) for blob in files[file]))
+    return _item(found[0], diff=diffs, files_not_shown=len(files) - len(diffs) or None)
 
 
 def _uncommitted(workspace: Workspace) -> Item:
     git = Git(workspace.sources.root)
     branch, files = git.status()
-    status = {it: files[it] for it in islice(_open(workspace, files), _LISTED)}
+    status = {
+        it: files[it] for it in islice(filter(Configuration(workspace).is_open, files), _LISTED)
+    }
     diffs: dict[str, str] = {}
     for file in islice(status, _FILES):
         # One that is too large, or is no text, has only its status.
         with suppress(StewardError):
             old = git.text(git.committed_blob(file), MOST_BYTES)
-            diffs |= _diff(workspace, file, old, read(workspace, file) or "")
+            diffs |= _diff(file, old, read(workspace, file) or "")
     config = drop_empty(
-        branch=_shown(workspace, branch),
+        branch=branch,
         clean=not files,
         status=status,
         diff=diffs,

@@ -253,8 +253,6 @@ def file_hazards(workspace: Workspace, file: str) -> Iterator[Effect]:
     ]
     for tag in tags[1] - tags[0]:
         yield _effect(f"{file} adds {tag}", Hazard.DISCLOSURE)
-    if is_yaml(file) and workspace.hidden and workspace.mentions(new.read(file) or ""):
-        yield _effect(f"{file} names something that is not known to this client", Hazard.DISCLOSURE)
     action = f"write {file}"
     if is_under(file, "dashboards", "themes") or file == "ui-lovelace.yaml":
         if not is_yaml(file) or adds_script(before, after):

@@ -8,11 +8,9 @@ from typing import Any
 from ...compat import lovelace
 from ...config_files import Draft
 from ...config_files.access import is_yaml, opened
-from ...config_files.overlay import CONFIGURATION, INCLUDE_TAGS, tags_in
+from ...config_files.overlay import CONFIGURATION
 from ...model.errors import Code, StewardError
-from ...model.trees import along, leaves
 from ...policy.redaction.files import mask_named
-from ...yamledit import Tagged
 from ..base import Workspace
 
 TEXT = "text"
@@ -46,43 +44,12 @@ class Configuration:
         """Return a caller's path in its usual form, or refuse it."""
         sources = self._workspace.sources
         named = opened(sources.root, file, sources.access.roots(), self)
-        # Masking the id would leave the lines around it, which describe the entity.
-        if self._workspace.hidden and is_yaml(named) and self._tells_of_hidden(named):
+        # Comments and neighbouring lines can describe a hidden entity without ever naming it.
+        if self._workspace.hidden and is_yaml(named):
             raise StewardError(
-                Code.DENIED, f"{named} is closed to this client. Use the objects' own kinds."
+                Code.DENIED, "YAML files are closed to this client. Use the objects' own kinds."
             )
         return named
-
-    @cached_property
-    def _saved(self) -> Draft:
-        return self._workspace.files.unedited()
-
-    def _mentions_hidden(self, file: str) -> bool:
-        try:
-            return self._workspace.mentions(f"{file}\n{self._saved.read(file) or ''}")
-        except StewardError:
-            return True
-
-    def _tells_of_hidden(self, file: str) -> bool:
-        return self._mentions_hidden(file) or file in self._parts_of_hidden
-
-    @cached_property
-    def _parts_of_hidden(self) -> set[str]:
-        """The files that are included under a hidden entity's key, or beside its name."""
-        saved, found = self._saved, set[str]()
-        for file in self.files:
-            data = data_of(saved, file)
-            if not (
-                any(it.tag in INCLUDE_TAGS for it in tags_in(data)) and self._mentions_hidden(file)
-            ):
-                continue
-            for path, leaf in leaves(data):
-                if isinstance(leaf, Tagged) and leaf.tag in INCLUDE_TAGS:
-                    holders = [it for it in along(data, path) if isinstance(it, dict)]
-                    beside = [it for own in holders for it in own.values() if isinstance(it, str)]
-                    if any(map(self._workspace.mentions, map(str, (*path, *beside)))):
-                        found.update(*map(saved.overlay.reached_from, saved.targets(file, leaf)))
-        return found
 
     def is_open(self, file: str) -> bool:
         """Tell whether a caller may name the file."""
