@@ -28,7 +28,7 @@ _CAN_COME_LATER = {
     Sort.CLIENTS: re.compile(r".+"),
     Sort.SPEAKERS: re.compile(r"[0-9a-f]+"),
 }
-"""What a script may save before it exists. It is marked until it does."""
+"""The names that a script may save in the settings before they exist. Each is marked until it does."""
 
 
 async def async_edit_settings(

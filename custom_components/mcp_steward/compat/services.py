@@ -38,7 +38,10 @@ def _entities_of(job: Any) -> Any:
 
 
 def _dispatches_as_expected(hass: HomeAssistant) -> bool:
-    """Try it on our own switches' service, which every home with this integration has."""
+    """Tell whether entity services are built as we expect.
+
+    It tries `switch.turn_on`, which every home with this integration has.
+    """
     job: Any = lookups.services(hass, "switch")["turn_on"].job.target
     return (
         _is_dispatcher(job)

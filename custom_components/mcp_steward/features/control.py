@@ -1,4 +1,4 @@
-"""ha_call_service."""
+"""ha_call_service: calling a service, now or later, and reading the result back."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -103,7 +103,10 @@ def _scheduled(plan: Plan, due: datetime, resolved: Mapping[str, Any]) -> Plan:
 
 
 async def _plan_cancelling(call: Call) -> Plan:
-    """Let whoever can schedule a call cancel it, though `ha_delete` takes the `build` profile."""
+    """Plan to cancel a scheduled call.
+
+    Whoever can schedule one may, though `ha_delete` needs the `build` profile.
+    """
     data = call.arguments.get("data", {})
     if not isinstance(change_id := data.get("id") or data.get("change_id"), str):
         raise StewardError(

@@ -13,9 +13,9 @@ _SHORTEST_NUMBER = 6
 
 
 class Mentions:
-    """Goes by every name and id that an entity has, in any spelling, and errs towards yes.
+    """Finds mentions of hidden entities, by any of their names and ids, in any spelling.
 
-    It only looks up keys of the index, so it is safe on any thread.
+    In doubt it says yes. It only looks up keys of the index, so it is safe on any thread.
     """
 
     def __init__(self, registries: RegistryIndex, hidden: AbstractSet[str]) -> None:
@@ -24,7 +24,7 @@ class Mentions:
 
     @classmethod
     def of(cls, scope: CallerScope) -> Mentions:
-        """Look out for what is hidden from one caller."""
+        """Return a finder for the entities that are hidden from one caller."""
         return cls(scope.registries, scope.hidden)
 
     def _names(self, entity_id: str) -> Iterator[object]:
@@ -50,7 +50,7 @@ class Mentions:
 
     @cached_property
     def _phrases(self) -> dict[int, set[tuple[str, ...]]]:
-        """By their number of words."""
+        """The names of the hidden entities as tuples of words, grouped by their number of words."""
         found: dict[int, set[tuple[str, ...]]] = {}
         for name in {str(it) for key in self._hidden for it in self._names(key) if it}:
             if (phrase := tuple(words(name))) and not (

@@ -26,7 +26,7 @@ _REFERENCE = re.compile(r"(?<!\w)(?=([a-z0-9_]+\.[a-z0-9_]+|[0-9a-f]{32})\b)", r
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class CallerScope:
-    """Valid for one call."""
+    """Filters and masks data for one caller. It is valid for one call."""
 
     registries: RegistryIndex
     redactor: Redactor
@@ -45,7 +45,7 @@ class CallerScope:
 
     @property
     def key(self) -> Hashable:
-        """Changes when what is hidden or secret does."""
+        """A cache key that changes whenever what is hidden or secret changes."""
         return self.visibility, self.redactor.version
 
     @property

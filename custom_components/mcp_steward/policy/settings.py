@@ -39,7 +39,7 @@ def is_past(moment: float | None) -> bool:
 
 
 def _finite(value: float) -> float:
-    """JSON has no other numbers, so the store would not load again."""
+    """Refuse infinity and NaN, which JSON lacks, so that the store would not load again."""
     if not math.isfinite(value):
         raise probatio.Invalid(Text("invalid.number"))
     return value
@@ -92,7 +92,7 @@ class ToolSource:
     """How far the tools of another integration are open."""
 
     access: str = "read"
-    """Or `none`, or `control`, which adds those that may write."""
+    """`none`, `read`, or `control`, which adds the tools that may write."""
     read_tools: tuple[str, ...] = ()
     """Read-only on the owner's word, though the source does not mark them so."""
     despite_hiding: bool = False
@@ -101,7 +101,7 @@ class ToolSource:
 
 @dataclass(frozen=True, kw_only=True)
 class Rule:
-    """The owner's decision on whatever matches all of its filled fields."""
+    """A rule of the owner's: allow, ask or deny whatever matches all of its filled fields."""
 
     id: str = field(default_factory=lambda: secrets.token_hex(6))
     decision: str
@@ -133,7 +133,7 @@ class Rule:
         return self.decision == "ask" and bool(self.tools) and not is_narrower
 
     def is_switch_of(self, tool: str) -> bool:
-        """Tell whether it is the "always ask" of this one tool, for all clients and for good."""
+        """Tell whether it is the "always ask" of just this tool, for all clients and with no expiry."""
         return self.is_always_ask and self.tools == (tool,) and not (self.clients or self.until)
 
     @property
@@ -150,7 +150,7 @@ class Rule:
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """What holds over all clients."""
+    """The settings that apply to all clients."""
 
     read_only: bool = False
     ask_always: bool = False
@@ -189,7 +189,7 @@ class Settings:
     screenshot_url: str = ""
     """A service that answers as the Puppet app does. Empty for that app itself."""
     audit_hours: int = 0
-    """Between scheduled audits, or 0 for none."""
+    """The hours between scheduled audits, or 0 for none."""
     suggest_habits: bool = False
     reviewed: bool = False
     """Whether the owner has closed the panel's first review of the home."""
@@ -209,7 +209,7 @@ class Client:
     name: str
     profile: Profile
     auth: str = "webhook"
-    """Or `key` or `oauth`, which have no webhook id."""
+    """How it authenticates: `webhook`, `key` or `oauth`. The last two have no webhook id."""
     webhook_id: str
     user_id: str
     created: float

@@ -69,7 +69,7 @@ async def impact_effects(
 async def _is_handed_secret(
     deps: PlannerDeps, workspace: Workspace, scope: CallerScope, edit: Edit
 ) -> bool:
-    """Tell whether a user of a script or a blueprint passes it a secret that a new template could read."""
+    """Tell whether a script or a blueprint is passed a secret that a new template could read."""
     kind = KINDS[edit.kind]
     if not kind.takes_variables or templates_in(edit.after) <= templates_in(edit.before):
         return False

@@ -44,7 +44,7 @@ class _Entry:
 
 
 class ExternalTools:
-    """Use it on our loop."""
+    """The current list of other integrations' tools. Use it on our loop."""
 
     def __init__(self, hass: HomeAssistant, policy: Policy) -> None:
         self._hass = hass
@@ -112,7 +112,10 @@ class ExternalTools:
     def _entry(
         self, provider: ToolProvider, provided: ProvidedTool, names: Mapping[str, str]
     ) -> _Entry:
-        """`names` has the name under which we offer each tool of the source."""
+        """Build our entry for one tool.
+
+        `names` has the name under which we offer each tool of the source.
+        """
         name, scrub = names[provided.name], self._policy.owner_scope.scrub
         # A name of one plain word is more often just that word.
         known = {key.rpartition("__")[2]: it for key, it in names.items()} | dict(names)
@@ -221,7 +224,10 @@ def _fitted(provider: ToolProvider, provided: ProvidedTool, most: int, *, is_sha
 
 
 def _name(provider: ToolProvider, provided: ProvidedTool) -> str:
-    """A Python name too, for code mode, and never one of ours."""
+    """Return the name under which we offer a tool.
+
+    It is a valid Python name, for code mode, and never one of ours.
+    """
     own = (
         provided.name
         if "__" in provided.name

@@ -93,7 +93,10 @@ _OURS = ("cursor", "dry_run", "reason")
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class ExternalTool(Tool):
-    """Its source judges the values, since our coercion would alter some that it means."""
+    """A tool of another integration.
+
+    Its source validates the arguments, since our coercion would alter some on which it relies.
+    """
 
     provided: ProvidedTool
 
@@ -138,7 +141,7 @@ def with_prompt(tool: ExternalTool) -> ExternalTool:
 def external_tool(
     name: str, provider: ToolProvider, provided: ProvidedTool, *, writes: bool
 ) -> ExternalTool:
-    """Make the tool."""
+    """Wrap a tool of another integration as one of ours."""
     whole = provided.description if len(provided.description) > _DESCRIPTION_CHARACTERS else ""
     fields = portable(provided.schema).fields or {}
     return ExternalTool(

@@ -26,7 +26,7 @@ _UNCOMMITTED = "uncommitted"
 
 
 class GitCommit(Kind):
-    """Shows only the files that are open as files."""
+    """The kind `commit`. It shows only the files that the caller could also read as a `file`."""
 
     name = "commit"
     description = (

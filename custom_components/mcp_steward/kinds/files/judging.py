@@ -1,4 +1,4 @@
-"""What an edit of a file means: by its keys for the configuration, else by its place and type."""
+"""Judging an edit of a file: by its keys if it is configuration, or else by its folder and type."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
@@ -29,7 +29,7 @@ from ..yaml_helpers.impact import changed_helpers, filled_in, helpers_impact, is
 from .texts import data_of
 
 OBJECTS = ("automation", "script", "scene")
-"""Judged as edits of their own kinds."""
+"""The keys whose changes are judged as edits of their own kinds."""
 HELPERS = (
     *(f"input_{it}" for it in ("boolean", "button", "datetime", "number", "select", "text")),
     *("counter", "timer", "schedule", "group"),
@@ -88,7 +88,10 @@ def _is_part_of(new: Any, old: Any) -> bool:
 
 
 def _new_sensors(change: KeyChange) -> list[Any]:
-    """A sensor that is removed does nothing any more, whatever its platform."""
+    """Return the sensors that are added or changed.
+
+    One that is removed does nothing, whatever its platform.
+    """
     kept = as_list(change.before)
     return [
         it

@@ -18,7 +18,7 @@ MOST_BYTES = 1024 * 1024
 
 
 class Configuration:
-    """The files that the configuration and the YAML dashboards load, looked up when needed.
+    """Decides which files a caller may open, from those that the configuration and the YAML dashboards load.
 
     A staged include opens no file that is there already, or one change could read any file.
     """
