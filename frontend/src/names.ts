@@ -1,5 +1,6 @@
 /** The names of the things that the owner's limits refer to by id. */
 
+import { t } from "./i18n";
 import { command } from "./session";
 
 export type Sort = "entities" | "areas" | "labels" | "categories" | RuleSort;
@@ -32,10 +33,16 @@ export interface Resolved {
 const known = new Map<string, Named>();
 let unmatched: Unmatched[] = [];
 
+/** Home Assistant's two entity categories come without a name. */
+const labelled = (sort: string, it: Named): Named =>
+  sort === "categories" && (it.id === "diagnostic" || it.id === "config")
+    ? { ...it, name: t(`policy.unlist_${it.id}`), detail: undefined }
+    : it;
+
 export const remember = (sort: string, it: Named) => known.set(`${sort}/${it.id}`, it);
 
 export const lookUp = (sort: string, id: string): Named =>
-  known.get(`${sort}/${id}`) ?? { id, name: id };
+  labelled(sort, known.get(`${sort}/${id}`) ?? { id, name: id });
 
 export const isUnmatched = (sort: string, id: string): boolean =>
   unmatched.some((it) => it.sort === sort && it.id === id);
@@ -49,5 +56,7 @@ export async function loadNames(): Promise<Unmatched[]> {
   return (unmatched = used.unmatched);
 }
 
-export const resolve = (sort: Sort | "arguments", text: string) =>
-  command<Resolved>("names/resolve", { sort, text });
+export async function resolve(sort: Sort | "arguments", text: string): Promise<Resolved> {
+  const found = await command<Resolved>("names/resolve", { sort, text });
+  return { ...found, candidates: found.candidates.map((it) => labelled(sort, it)) };
+}

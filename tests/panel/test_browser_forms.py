@@ -60,6 +60,7 @@ async def test_clutter_is_left_out_of_searches_and_stays_readable(home, panel):
     await panel.go("policy")
     await panel.tap(panel.main.get_by_role("switch", name="Diagnostic entities"))
     await settings_become(home, unlisted=NOTHING | {"categories": ["diagnostic"]})
+    await expect(panel.main.locator("span.chip")).to_contain_text("Diagnostic entities")
     assert battery not in str(await client.call("ha_search", query="battery"))
     assert battery in str(await client.call("ha_get_state", entity_ids=[battery]))
 

@@ -11,8 +11,7 @@ import { preview, type Write } from "./preview";
 
 interface Finding {
   key: string;
-  /** A suggestion has none. */
-  severity?: "error" | "warning" | "info";
+  severity: "error" | "warning" | "info";
   title: string;
   text: string;
   place?: string;
@@ -87,7 +86,7 @@ export class Findings extends Page<Audit> {
     return html`<li>
       <div class="row wrap finding">
         <div class="grow">
-          ${aside ? badge("plain", t("health.aside")) : severity ? badge(severity, named("severity", severity)) : nothing}
+          ${aside ? badge("plain", t("health.aside")) : badge(severity, named("severity", severity))}
           <b>${title}</b>
           <span class="line">${text}</span>
           ${facts(near?.length && t("health.near", { names: near.join(", ") }))} ${facts(place)}
