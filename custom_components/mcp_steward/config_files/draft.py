@@ -282,7 +282,7 @@ class Draft:
 
     def loaded(self) -> set[str]:
         """Return the files that make up the configuration."""
-        return {CONFIGURATION}.union(*(files for _, files in self._files.includes()))
+        return self._files.reached_from(CONFIGURATION)
 
     def targets(self, file: str, tag: Tagged) -> list[str]:
         """Return the files that an include in a file would load, held to a caller's limits."""

@@ -32,6 +32,7 @@ class Overlay:
         """A file could not be read, so there is no version of it to compare with."""
         self._listings: dict[str, list[str]] = {}
         self._confined: dict[str, str] = {}
+        self._reached: dict[str, tuple[dict[str, Version | None], set[str]]] = {}
 
     def original(self, file: str) -> Version | None:
         """Return a file as it was when this draft first read it."""
@@ -91,7 +92,11 @@ class Overlay:
 
     def reached_from(self, file: str) -> set[str]:
         """Return a file and all that it includes, at any depth."""
-        return {file}.union(*(files for _, files in self.includes(file)))
+        # A change of hundreds of files asks this for each of them.
+        if file not in self._reached or self._reached[file][0] != self.edits:
+            found = {file}.union(*(files for _, files in self.includes(file)))
+            self._reached[file] = self.edits.copy(), found
+        return self._reached[file][1].copy()
 
     def includes(self, start: str = CONFIGURATION) -> Iterator[tuple[Tagged, list[str]]]:
         """Yield each include that Home Assistant would meet, with the files that it loads."""
@@ -128,14 +133,15 @@ class Overlay:
     def unedited(self) -> Overlay:
         """Return the files as they were first read, also once the edits are on the disk."""
         other = copy(self)
-        other.edits = {}
+        other.edits, other._reached = {}, {}  # noqa: SLF001
         return other
 
     def _members(self, folder: str) -> list[str]:
         if folder not in self._listings:
             self._listings[folder] = list(members(self.root, folder))
         listed = self._listings[folder]
-        new = {file for file in self.edits if is_member(folder, file)}.difference(listed)
+        created = (file for file in self.edits if self._originals.get(file) is None)
+        new = {file for file in created if is_member(folder, file)}.difference(listed)
         files = [file for file in [*listed, *new] if self.edits.get(file, True)]
         if new:
             ranks = {_folder(file): 0 for file in [f"{folder}/", *files]}

@@ -58,9 +58,11 @@ class Automation(YamlObject):
     @override
     async def apply(self, workspace: Workspace, edit: Edit, context: Context) -> Edit:
         await super().apply(workspace, edit, context)
-        # Home Assistant forgets that a removed automation was off.
-        if edit.before is None and (edit.kept or {}).get("off"):
-            await _switch(workspace, self._entity_id(workspace, edit), context, on=False)
+        # Home Assistant may have forgotten whether a removed automation was off.
+        if edit.before is None and (off := (edit.kept or {}).get("off")) is not None:
+            entity_id = self._entity_id(workspace, edit)
+            if off or workspace.hass.states.is_state(entity_id, "off"):
+                await _switch(workspace, entity_id, context, on=not off)
         return edit
 
 

@@ -114,7 +114,7 @@ class Afternoon:
         self.lamp = registry.async_get(lamp).entity_id
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(8))
 async def test_any_afternoon_is_undone_and_redone(house, seed):
     client = await house.client()
     if seed % 2:
@@ -129,8 +129,8 @@ async def test_any_afternoon_is_undone_and_redone(house, seed):
     assert after != before
 
     undo = await client.call("ha_undo", since=start)
-    assert "not_undone" not in undo, str(undo)
     await made(house, undo)
+    assert "not_undone" not in undo, str(undo["not_undone"])
     assert await home(house) == before
 
     redo = await client.call("ha_undo", change_id=undo["change_id"])
@@ -232,6 +232,29 @@ async def test_devices_and_what_cannot_be_undone_are_named(house):
     assert done["lines"][-1]["about"] == "Nicht zurückgestellt"
     assert done["lines"][-1]["text"].startswith("Porch Light: jetzt ")
     assert (await client.call("ha_undo", since=start))["status"] == "unchanged"
+
+
+async def test_ids_that_were_exchanged_or_taken_over_go_back(house):
+    client, registry = await house.client(), er.async_get(house.hass)
+    one, two, dead, heir = [
+        (await house.add("light", name)).entity_id for name in ("One", "Two", "Dead", "Heir")
+    ]
+    await client.call("ha_set", kind="script", config=script("Uses", entity=one))
+    client, start = await house.client(), now()
+    before, entries = await home(house), {key: it.id for key, it in registry.entities.items()}
+    await client.call("ha_set", kind="entity", id=dead, config={"icon": "mdi:skull"})
+    for old, new in ((one, "light.spare"), (two, one), ("light.spare", two)):
+        await made(house, await client.call("ha_refactor", old=old, new=new))
+    await made(house, await client.call("ha_refactor", old=dead, new=heir, mode="take_over"))
+    await client.call("ha_set", kind="entity", id=f"{dead}_replaced", config={"name": "Gone"})
+    await client.call("ha_set", kind="entity", id=dead, config={"name": "Alive"})
+    after = await home(house)
+
+    undo = await made(house, await client.call("ha_undo", since=start))
+    assert await home(house) == before
+    assert {key: it.id for key, it in registry.entities.items()} == entries
+    await made(house, await client.call("ha_undo", change_id=undo["change_id"]))
+    assert await home(house) == after
 
 
 async def test_automations_without_ids_are_followed(house):

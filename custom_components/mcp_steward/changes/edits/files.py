@@ -62,6 +62,8 @@ async def file_edit(
     edit = Edit(kind=File.name, id=file, before=before, after=None, file=file)
     if request.op == "delete":
         return edit, False
+    if request.exact:
+        return replace(edit, after={}, kept=request.exact.kept), False
     data = before, request.config, request.patch
     if is_yaml(file) and not _is_whole(request):
         text, guessing = await compute(_by_keys, workspace, scope, file, request, data=data)

@@ -6,14 +6,17 @@ its entity, and one that has no id of its own through its config.
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import count
 from typing import Any
 
 from ...kinds import KINDS
 from ...kinds.automation import AutomationSwitch
 from ...kinds.base import Edit, Workspace
 from ...kinds.registries import membership
+from ...kinds.registries.entity_ids import CYCLE, TAKE_OVER, passed_on
 from ...kinds.registries.fields import ids_in
-from ...model.errors import StewardError
+from ...model.errors import Code, StewardError
+from ...model.text import Text
 from ...yamledit import fingerprint, same
 from .planner import one_edit
 
@@ -29,6 +32,10 @@ class Net:
     edit: Edit
     change_id: str
     """The oldest of the changes that it takes back."""
+    position: int = 0
+    """Where it stands among the others. That of a rename is where its oldest rename stood."""
+    reloads: bool = False
+    """Whether it is there to load its object again, even if that stays the same."""
 
 
 class BlockedError(Exception):
@@ -58,6 +65,7 @@ class NetEdits:
     nets: list[Net] = field(default_factory=list)
     _by_key: dict[Hashable, Net] = field(default_factory=dict)
     _identities: dict[str, Identity] = field(default_factory=dict)
+    _positions: Iterator[int] = field(default_factory=count)
     _owners: dict[str, Net] = field(default_factory=dict)
 
     def _identity(self, entity_id: str) -> Identity:
@@ -105,6 +113,9 @@ class NetEdits:
                 net.edit, net.change_id = _then(net, edit, change_id), change_id
             else:
                 self.nets.append(net)
+            if not earlier or KINDS[edit.kind].renamed(edit):
+                net.position = next(self._positions)
+            net.reloads |= edit.kind != _ENTITY and edit.before == edit.after
             self._by_key[_key(identity, edit, edit.after)] = net
             if edit.kind != _ENTITY and (edit.before is None) != (edit.after is None):
                 made = KINDS[edit.kind].provides(workspace, edit)
@@ -115,15 +126,35 @@ class NetEdits:
         owner = self._owners.get(identity.entity_id)
         return owner is not None and owner.edit.before is None
 
+    def will_go(self, entity_id: str) -> bool:
+        """Tell whether an entity goes with an object that the undo removes."""
+        return (owner := self._owners.get(entity_id)) is not None and owner.edit.after is None
+
     def settled(self) -> list[Net]:
         """Return the net edits, without those of entities that go with their object anyway."""
+        for net in self.nets:
+            self._bring_back_renamed(net)
         kept = [it for it in self.nets if not self._is_absorbed(it)]
         return [it for it in kept if it.edit.before is not None or it.edit.after is not None]
 
+    def _bring_back_renamed(self, net: Net) -> None:
+        """Renames are made first, so a deleted object has to come back under its earlier id."""
+        old, new = KINDS[net.edit.kind].renamed(net.edit) or ("", "")
+        owner, holder = self._owners.get(old), self._owners.get(new)
+        if owner is None or owner.edit.before is not None or owner.edit.after is None:
+            return
+        if owner.edit.id != old or owner.edit.file:
+            raise BlockedError(net)
+        owner.edit, net.edit = replace(owner.edit, id=new), _without_rename(net.edit, new)
+        if holder and holder.edit.before is not None and holder.edit.after is None:
+            # A newer one has that id. It stays, and becomes what the deleted one was.
+            owner.edit = _then(holder, owner.edit, owner.change_id)
+            holder.edit = replace(holder.edit, before=None)
+        self._owners[new] = owner
+
     def _is_absorbed(self, net: Net) -> bool:
         edit = net.edit
-        old, new = KINDS[edit.kind].renamed(edit) or (edit.id, edit.id)
-        owner = self._owners.get(old)
+        owner = self._owners.get((KINDS[edit.kind].renamed(edit) or (edit.id,))[0])
         if edit.kind not in OF_ENTITIES or owner is None or None in (edit.before, edit.after):
             return False
         if owner.edit.after is None:
@@ -134,12 +165,6 @@ class NetEdits:
             off = {"off": not edit.after["enabled"]}
             owner.edit = replace(owner.edit, kept=(owner.edit.kept or {}) | off)
             return True
-        if old != new:
-            # Renames are made first, so the object has to come back under its earlier id.
-            if owner.edit.id != old or owner.edit.file:
-                raise BlockedError(net)
-            owner.edit = replace(owner.edit, id=new)
-            net.edit = _without_rename(edit, new)
         return False
 
 
@@ -166,9 +191,14 @@ def _then(net: Net, later: Edit, change_id: str) -> Edit:
     # Only the edits that rename an entity have its id in their configs.
     before = {key: it for key, it in later.before.items() if key not in first.after} | first.before
     edit = replace(edit, before=before)
-    if ids := KINDS[edit.kind].renamed(edit):
-        return _without_rename(edit, ids[0]) if ids[0] == ids[1] else replace(edit, id=ids[1])
-    return edit
+    if not (ids := KINDS[edit.kind].renamed(edit)):
+        return edit
+    if ids[0] == ids[1]:
+        return _without_rename(edit, ids[0])
+    # History passes back only by the very rename that passed it on.
+    if passed_on(edit.kept) not in (None, *ids):
+        raise BlockedError(Net(later, change_id))
+    return replace(edit, id=ids[1])
 
 
 def _without_rename(edit: Edit, entity_id: str) -> Edit:
@@ -176,7 +206,8 @@ def _without_rename(edit: Edit, entity_id: str) -> Edit:
         {key: it for key, it in side.items() if key != "entity_id"}
         for side in (edit.before, edit.after)
     )
-    return replace(edit, id=entity_id, before=before, after=after)
+    kept = {key: it for key, it in (edit.kept or {}).items() if key not in (CYCLE, TAKE_OVER)}
+    return replace(edit, id=entity_id, before=before, after=after, kept=kept)
 
 
 def _kept(first: Edit, later: Edit) -> Any:
@@ -217,6 +248,22 @@ def merged(now: Any, reversal: Edit) -> Any:
     return result
 
 
+def free_the_ids(workspace: Workspace, nets: Sequence[Net]) -> None:
+    """Have renames exchange ids with a holder that is renamed later. Raises if a holder stays."""
+    renames = [(it, ids) for it in nets if (ids := KINDS[it.edit.kind].renamed(it.edit))]
+    leaving, gone = {old for _, (old, _) in renames}, set[str]()
+    exchanges = False
+    for net, (old, new) in renames:
+        if new in workspace.registries.entities and new not in leaving:
+            error = StewardError(Code.CONFLICT, Text("since.id_taken", entity_id=new))
+            raise BlockedError(net, error)
+        exchanges |= new in leaving and new not in gone
+        gone.add(old)
+    for net, _ in renames if exchanges else ():
+        if not passed_on(net.edit.kept):
+            net.edit = replace(net.edit, kept=(net.edit.kept or {}) | {CYCLE: True})
+
+
 def is_member(config: Mapping[str, Any], place: Edit) -> bool:
     """Tell whether the config of an entity, a device or an area names the place of an edit."""
     return place.id in ids_in(config.get(membership.FIELDS[place.kind]))
@@ -244,4 +291,4 @@ def in_order(nets: Iterable[Net]) -> list[Net]:
             return 3 if is_place else 4
         return 1 if is_place else 0 if net.edit.before is None else 2
 
-    return sorted(nets, key=rank)
+    return sorted(nets, key=lambda it: (rank(it), it.position))

@@ -25,6 +25,7 @@ from .net import (
     Net,
     NetEdits,
     as_member,
+    free_the_ids,
     in_order,
     is_member,
     is_placed,
@@ -33,6 +34,7 @@ from .net import (
 from .old_text import reverted, rewound
 from .planner import Planner
 from .records import Record
+from .renames import renames_of
 from .requests import require_visible
 
 OUTSIDE = "out_"
@@ -144,7 +146,7 @@ class Rewind:
             return net.after
         now = await _config(self._workspace, reversal.reversed())
         ids = KINDS[reversal.kind].renamed(reversal)
-        if now is None and reversal.kind in OF_ENTITIES and self.edits.is_deleted(identity):
+        if reversal.kind in OF_ENTITIES and self.edits.is_deleted(identity):
             now = reversal.before
         if net and ids and now:
             return {"entity_id": now["entity_id"]} | net.after
@@ -177,16 +179,19 @@ class Rewind:
         """Stage the net edits. Raises `BlockedError` for one that cannot be made with the others."""
         workspace, planner = self._workspace, self._planner
         now, dry_run = workspace.fresh(), workspace.fresh()
-        async for net in yield_periodically(in_order(self.edits.settled())):
+        nets = in_order(self.edits.settled())
+        free_the_ids(workspace, nets)
+        async for net in yield_periodically(nets):
             edit = await self._from_now(now, net.edit) if net.edit.file else net.edit
-            if same(edit.before, edit.after) and not (edit.moved_from or KINDS[edit.kind].is_text):
+            is_needed = net.reloads or edit.moved_from or KINDS[edit.kind].is_text
+            if same(edit.before, edit.after) and not is_needed:
                 continue
             try:
                 edit = await _staged(workspace, dry_run, edit)
             except StewardError as err:
                 raise BlockedError(net) from err
-            if edit.after is None:
-                self._require_empty(net, edit)
+            if edit.after is None and edit.kind in membership.FIELDS:
+                edit = self._emptied(net, edit, nets)
             planner.note(edit)
         self._cover_files()
         return await planner.plan()
@@ -204,14 +209,19 @@ class Rewind:
         before, after = item.config if item else None, await _config(self._workspace, edit)
         return replace(edit, before=before, after=after)
 
-    def _require_empty(self, net: Net, deletion: Edit) -> None:
-        """Refuse to delete an area or a label to which somebody else has added members since."""
-        is_place = deletion.kind in membership.FIELDS
-        for kind, ids in membership.kept_members(deletion).items() if is_place else ():
+    def _emptied(self, net: Net, deletion: Edit, nets: Sequence[Net]) -> Edit:
+        """Members leave a place by their own edits. One that somebody else put there would be lost."""
+        edited = {id(it.edit) for it in nets}
+        left: dict[str, list[str]] = {}
+        for kind, ids in membership.kept_members(deletion).items():
             for key in ids:
                 own = self.edits.find(kind, Identity(key))
-                if own is None or is_member(own.after or {}, deletion):
+                stays = own is None or is_member(own.after or {}, deletion)
+                if stays and not self.edits.will_go(key):
                     raise BlockedError(net, changed_since(self._scope, deletion, deletion.before))
+                if id(own) not in edited:
+                    left.setdefault(kind, []).append(key)
+        return replace(deletion, kept=deletion.kept | {"members": left})
 
     def _cover_files(self) -> None:
         """Give each changed file an edit, and drop the edits of unchanged files.
@@ -220,8 +230,10 @@ class Rewind:
         """
         planned, files = self._workspace.planned, self._workspace.files
         changed = {it.file for it in files.changes()}
+        is_rename = bool(renames_of(list(planned.values())))
         for key, edit in list(planned.items()):
-            if KINDS[edit.kind].is_text and edit.id not in changed:
+            is_idle = same(edit.before, edit.after) and not (is_rename or edit.moved_from)
+            if edit.id not in changed if KINDS[edit.kind].is_text else is_idle:
                 del planned[key]
         covered = {it for edit in planned.values() for it in (edit.file, edit.moved_from)}
         for file in sorted(changed - covered):

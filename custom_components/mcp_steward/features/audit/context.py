@@ -115,6 +115,8 @@ class Check:
     run: Callable[[AuditContext], AsyncIterator[Finding]]
     on_request: bool = False
     """A healthy home has such findings too, so they are not offered unasked."""
+    more_on_request: bool = False
+    """It always runs, and finds more if it is among those that were asked for."""
     for_drafts: bool = False
 
 
@@ -143,6 +145,8 @@ class AuditContext:
         """It is audited alone, in the place of the saved object with its id."""
         self.drafted: LoadedAutomation | None = None
         """The draft, if it can run."""
+        self.asked: Collection[str] = ()
+        """The checks that the caller has named."""
         self.gaps: list[str] = []
         """What the running check could not see."""
         self.unread = list(deps.config_index.skipped)

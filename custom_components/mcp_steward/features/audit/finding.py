@@ -28,6 +28,8 @@ class Advice:
 
     fix: Sequence[Step] = ()
     near: Sequence[str] = ()
+    for_all: Sequence[Step] = ()
+    """Steps that mend all the findings that are alike."""
 
 
 @dataclass(frozen=True, slots=True)

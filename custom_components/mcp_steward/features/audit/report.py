@@ -1,7 +1,7 @@
 """Ranking findings, folding those that are alike, and writing them out."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -39,6 +39,14 @@ class Group:
         return digest(
             [self.check, first.alike or [first.place.kind, first.place.id, first.place.path]]
         )
+
+    async def advice(self, most: int) -> tuple[list[Advice], list[Step], int]:
+        """Return the advice for the first members, its steps each once, and how many those mend."""
+        found = [await it.advise() for it in self.members[:most] if it.advise]
+        if len(found) > 1 and found[0].for_all:
+            return found, list(found[0].for_all), len(self.members)
+        steps = {encode(step): step for it in found for step in it.fix}
+        return found, list(steps.values()), sum(bool(it.fix) for it in found)
 
 
 async def ranked(found: Sequence[tuple[str, Finding]], *, fold: bool) -> list[Group]:
@@ -101,25 +109,35 @@ class Report:
             # Cut afterwards, a secret or a hidden id would no longer be recognised.
             shown = message if self.context.draft else self.context.scope.scrub(message)
             message = f"{shown[:_MESSAGE]}..."
-        advice = [await it.advise() for it in group.members[:_FIXED_AT_ONCE] if it.advise]
-        fix = fix_steps(advice)
-        mended = sum(bool(it.fix) for it in advice)
+        advice, fix, mended = await group.advice(_FIXED_AT_ONCE)
         return drop_empty(
             severity=group.severity.value,
             check=group.check,
             message=message,
             **self.where(first.place),
             count=len(group.members) if others else None,
-            also=truncate([_label(it.place, first.place) for it in others], _EXAMPLES),
+            also=self._also(first.place, [it.place for it in others]),
             did_you_mean=list(advice[0].near) if advice and not fix else None,
             fix=fix,
             fix_covers=mended if 0 < mended < len(group.members) else None,
         )
 
+    def _also(self, first: Place, others: Sequence[Place]) -> list[str]:
+        labels = [it.id if it.kind == first.kind else f"{it.kind} {it.id}" for it in others]
+        for index, place in enumerate(others[:_EXAMPLES]):
+            if place.entry is None and (line := self.where(place).get("line")):
+                labels[index] += f":{line}"
+        return truncate(labels, _EXAMPLES)
+
     def where(self, place: Place) -> dict[str, Any]:
         """Return a place with its file and line."""
         where: dict[str, Any] = {"kind": place.kind, "id": place.id}
         if place.entry is None:
+            if place.kind == "file" and place.path:
+                where |= {
+                    "file": place.id,
+                    "line": self.context.files.document(place.id).line(place.path),
+                }
             return where
         item, files = place.entry.item, self.context.files
         line = item.line
@@ -134,12 +152,3 @@ class Report:
                 line = document.line(path[: len(list(along(document.data, path))) - 1])
         name = item.name if item.name not in ("", place.id) else None
         return where | {"name": name, "file": item.file, "line": line, "path": pointer(place.path)}
-
-
-def _label(place: Place, first: Place) -> str:
-    return place.id if place.kind == first.kind else f"{place.kind} {place.id}"
-
-
-def fix_steps(advice: Iterable[Advice]) -> list[Step]:
-    """Return the steps of several fixes, each once."""
-    return list({encode(step): step for it in advice for step in it.fix}.values())

@@ -83,6 +83,7 @@ async def audit(  # noqa: PLR0913
     files = await deps.config_index.catch_up(workspace)
     await deps.behaviors.refresh()
     context = AuditContext(deps, workspace, files, scope)
+    context.asked = [it.name for it in chosen] if checks else ()
     found = []
     if draft:
         context.unread.clear()
@@ -99,7 +100,9 @@ async def audit(  # noqa: PLR0913
         context,
         await ranked(found, fold=fold),
         drop_empty(**{name: truncate([*dict.fromkeys(it)], _GAPS) for name, it in gaps.items()}),
-        [] if checks or draft else [it.name for it in CHECKS.values() if it.on_request],
+        []
+        if checks or draft
+        else [it.name for it in CHECKS.values() if it.on_request or it.more_on_request],
     )
 
 

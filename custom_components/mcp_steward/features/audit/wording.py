@@ -7,7 +7,7 @@ from ...changes.wording.names import Names, word
 from ...model.text import Text
 from ...model.values import drop_empty
 from .finding import Place
-from .report import Group, Report, fix_steps
+from .report import Group, Report
 
 _FIXED_AT_ONCE = 100
 
@@ -38,9 +38,8 @@ def worded(report: Report, group: Group) -> dict[str, Any]:
 
 async def advice(report: Report, group: Group) -> dict[str, Any]:
     """Return the fix for a group and how many of it that mends, or else what may have been meant."""
-    found = [await it.advise() for it in group.members[:_FIXED_AT_ONCE] if it.advise]
-    if steps := fix_steps(found):
-        mends = sum(bool(it.fix) for it in found)
+    found, steps, mends = await group.advice(_FIXED_AT_ONCE)
+    if steps:
         shown = {"fix": {"changes": steps, "mends": mends, "of": len(group.members)}}
     else:
         shown = drop_empty(

@@ -1,13 +1,17 @@
 """What edits of files amount to: edits of the objects in them, and what would load those."""
 
 from collections import Counter
+from itertools import filterfalse
 from typing import Any
 
 from homeassistant.core import HomeAssistant
 
 from ...config_files import Draft
 from ...config_files.access import is_under, is_yaml
+from ...config_files.keys import KeyChange
 from ...model.errors import Code, StewardError
+from ...model.trees import at
+from ...model.values import as_list
 from ...yamledit import same
 from ..base import Edit, Workspace
 from ..common.blueprint_files import DOMAINS
@@ -57,7 +61,7 @@ def _objects(files: Draft, domain: str) -> dict[tuple[str, int], tuple[str, Any]
 def how_to_load(workspace: Workspace, files: list[str]) -> dict[str, Any]:
     """Say which services bring the written files into effect, or that it takes a restart."""
     services: set[str] = set()
-    for change in workspace.files.key_changes():
+    for change in filterfalse(_is_of_legacy_templates, workspace.files.key_changes()):
         if is_themes(change):
             services.add("frontend.reload_themes")
         elif change.key == "homeassistant" and _RELOADED_CORE.issuperset(
@@ -81,6 +85,13 @@ def how_to_load(workspace: Workspace, files: list[str]) -> dict[str, Any]:
     if services:
         return {"takes_effect": "after a reload", "reload_with": sorted(services), **notes}
     return {"takes_effect": "without a reload", **notes}
+
+
+def _is_of_legacy_templates(change: KeyChange) -> bool:
+    """Home Assistant does not load `platform: template`, so there is nothing to unload."""
+    old, new = as_list(change.before), as_list(change.after)
+    blocks = [it for it in (*old, *new) if (it in old) != (it in new)]
+    return bool(blocks) and all(at(it, ("platform",)) == "template" for it in blocks)
 
 
 def _serves_www(hass: HomeAssistant) -> bool:

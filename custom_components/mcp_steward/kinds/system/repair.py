@@ -29,11 +29,12 @@ _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 type Issue = Mapping[str, Any]
 
 
-def _id(issue: Issue) -> str:
+def issue_id(issue: Issue) -> str:
+    """Return the id that an issue has as an object."""
     return f"{issue['domain']}/{issue['issue_id']}"
 
 
-async def _issues(workspace: Workspace) -> list[Issue]:
+async def open_issues(workspace: Workspace) -> list[Issue]:
     """Return the open issues, worst first, without those that are about a hidden entity."""
     require_loaded(workspace.hass, "repairs")
     shown = []
@@ -42,7 +43,9 @@ async def _issues(workspace: Workspace) -> list[Issue]:
         text = f"{issue['issue_id']} {issue['translation_placeholders']}"
         if not any(it in text for it in workspace.hidden):
             shown.append(issue)
-    return sorted(shown, key=lambda it: (it["ignored"], _SEVERITIES.index(it["severity"]), _id(it)))
+    return sorted(
+        shown, key=lambda it: (it["ignored"], _SEVERITIES.index(it["severity"]), issue_id(it))
+    )
 
 
 async def _texts(workspace: Workspace, issue: Issue) -> dict[str, str]:
@@ -58,7 +61,7 @@ async def _texts(workspace: Workspace, issue: Issue) -> dict[str, str]:
 
 def _item(issue: Issue, texts: Mapping[str, str]) -> Item:
     return Item(
-        id=_id(issue),
+        id=issue_id(issue),
         name=texts.get("title") or issue["translation_key"] or issue["issue_id"],
         config={"ignored": issue["ignored"]},
         facts=drop_empty(
@@ -94,11 +97,11 @@ class Repair(Operated):
 
     async def items(self, workspace: Workspace) -> Sequence[Item]:
         """Return every open issue, with its title in the home's language."""
-        return [_item(it, await _texts(workspace, it)) for it in await _issues(workspace)]
+        return [_item(it, await _texts(workspace, it)) for it in await open_issues(workspace)]
 
     async def get(self, workspace: Workspace, item_id: str) -> Item | None:
         """Return an issue with its whole text."""
-        issue = next((it for it in await _issues(workspace) if _id(it) == item_id), None)
+        issue = next((it for it in await open_issues(workspace) if issue_id(it) == item_id), None)
         if issue is None:
             return None
         item = _item(issue, texts := await _texts(workspace, issue))
