@@ -24,6 +24,8 @@ script:
     sequence: [{{action: script.heat_to, data: {{to: 26}}}}]
   as_wished:
     sequence: [{{action: script.heat_to, data: {{to: "{{{{ states('input_number.wish') }}}}"}}}}]
+  flip:
+    sequence: [{{action: light.toggle, entity_id: {LAMP}}}]
   lamp_by_template:
     sequence: [{{action: light.turn_on, entity_id: {LAMP}, data: "{{{{ anything }}}}"}}]
 automation boost:
@@ -229,3 +231,23 @@ async def test_no_rule_binds_the_owner_in_the_panel(home):
     assert await fate(home, "ha_apply", changes=changes) == "deny"
     await home.ws("mcp_steward/tools/call", tool="ha_apply", arguments={"changes": changes})
     assert home.hass.states.get("script.owners")
+
+
+@pytest.mark.parametrize(
+    ("denied", "route", "expected"),
+    [
+        ("script.nested", call("script.turn_on", "script.nested"), "deny"),
+        ("script.nested", call("homeassistant.turn_on", "script.nested"), "deny"),
+        ("script.nested", call("script.toggle", "script.nested"), "deny"),
+        ("script.nested", call("script.turn_off", "script.nested"), "allow"),
+        ("script.nested", call("script.turn_on", "script.heat_to", variables={"to": 9}), "allow"),
+        ("script.turn_on", call("script.nested"), "deny"),
+        ("light.turn_on", call("light.toggle", LAMP), "deny"),
+        ("light.turn_off", call("light.toggle", LAMP), "allow"),
+        ("light.turn_off", call("script.flip"), "ask"),
+    ],
+)
+async def test_a_rule_on_a_service_holds_under_its_other_names(home, denied, route, expected):
+    await home.hass.services.async_call("light", "turn_off", {"entity_id": LAMP}, blocking=True)
+    await settings(home, rules=[{"decision": "deny", "services": [denied]}])
+    assert await fate(home, route[0], **route[1], dry_run=True) == expected

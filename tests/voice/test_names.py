@@ -24,6 +24,7 @@ async def client(house):
         ("light", "Main Stair Lights", None),
         ("light", "Main Stair Main Lights", None),
         ("light", "Back Yard Flood", None),
+        ("light", "Plant", None),
         ("switch", "Wall Clock", None),
         ("lock", "Rear Gate Lock", "garden"),
         ("lock", "Smart Lock", "entry"),
@@ -80,6 +81,7 @@ async def test_a_sole_clear_candidate_is_used_and_named(client, said, meant):
         ("front yard flood", "not_found"),
         ("light.hall", "not_found"),
         ("the", "not_found"),
+        ("plan", "not_found"),
     ],
 )
 async def test_a_doubt_is_not_guessed(house, client, said, code):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 from homeassistant.const import Platform
@@ -86,6 +87,13 @@ def references(config: Any, path: Path = (), key: Any = None) -> Iterator[Refere
             yield Reference(kind, name, path)
 
 
+def _is_stored_attribute(path: Path) -> bool:
+    """Tell whether a value is among an entity's attributes, as a scene or a snapshot keeps them."""
+    return any(
+        key == "entities" and ENTITY_ID.fullmatch(str(it).lower()) for key, it in pairwise(path)
+    )
+
+
 def _in_template(text: str) -> Iterator[tuple[str, str]]:
     return (
         it for it in names_in(text) if it[0] != "maybe" or it[1].partition(".")[0] in ENTITY_DOMAINS
@@ -108,6 +116,9 @@ def _in_text(text: str, key: Any, path: Path) -> Iterator[tuple[str, str]]:
         and not {"data", "event_data"}.intersection(path[-2:])
     ):
         yield "service", lower
+    elif (key == "device_id" or key in _PLACE_KEYS) and _is_stored_attribute(path):
+        # These are the integration's own ids, and the scene commands nothing by them.
+        return
     elif key in _PLACE_KEYS and lower != "none":
         yield _PLACE_KEYS[key], text
     elif key == "device_id" and lower != "none":

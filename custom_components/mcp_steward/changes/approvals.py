@@ -94,15 +94,19 @@ class Approvals:
         # The journal keeps the order in which changes were made, which an undo of several needs.
         now = time.time()
         self._journal.promise(
-            replace(change, status=Status.RUNNING, at=now, arguments=None, expires=None), record
+            replace(
+                change, status=Status.RUNNING, at=now, arguments=None, entities={}, expires=None
+            ),
+            record,
         )
         change.status, change.arguments, change.expires = Status.RUNNING, None, None
-        change.at = now
+        change.at, change.entities = now, {}
         self._journal.database.fold()
 
     def close(self, change: Change, status: Status) -> None:
         """End the wait, and wipe the arguments that were kept for it."""
         self._waiting.pop(change.id, None)
         change.status, change.arguments, change.expires = status, None, None
+        change.entities = {}
         self._journal.save(change, durable=True)
         self._journal.database.fold()

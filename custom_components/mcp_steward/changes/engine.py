@@ -28,6 +28,7 @@ from ..policy.verdict import Verdict
 from .approvals import CALL_SECONDS, EDIT_SECONDS, Approvals
 from .calls.commanded import standings
 from .edits.records import Record
+from .identities import followed, has_passed_on, identities
 from .jobs import aftermath, as_job, until_started
 from .journal import Change, Journal
 from .scheduler import LATE_SECONDS, Scheduler
@@ -186,6 +187,9 @@ class Engine:
         if plan.schedule:
             change.due = plan.schedule.due.timestamp()
             change.arguments = dict(plan.schedule.arguments)
+        if plan.schedule or verdict.asks:
+            arguments = change.arguments or request.arguments
+            change.entities = identities(self._hass, plan.effects, arguments)
         return change
 
     def _park(self, job: Job, plan: Plan, change: Change) -> dict[str, Any]:
@@ -249,8 +253,11 @@ class Engine:
             await asyncio.wait([task], timeout=PATIENCE_SECONDS)
         return change
 
+    def _is_as_shown(self, plan: Plan, change: Change) -> bool:
+        return plan.fingerprint == change.fingerprint and not has_passed_on(self._hass, change)
+
     async def _confirm(self, job: Job, plan: Plan, change: Change) -> None:
-        if plan.run is None or plan.fingerprint != change.fingerprint:
+        if plan.run is None or not self._is_as_shown(plan, change):
             raise StewardError(
                 Code.CONFLICT,
                 "The home has changed, so this would no longer do what was shown. Ask again.",
@@ -274,7 +281,8 @@ class Engine:
                 self.approvals.close(change, Status.EXPIRED)
                 continue
             try:
-                job = await prepare(Request(change.caller, change.tool, change.arguments or {}))
+                arguments = followed(self._hass, change)
+                job = await prepare(Request(change.caller, change.tool, arguments))
                 await self._run_due(job, change)
             except Exception as err:  # noqa: BLE001
                 change.result |= self._failure(err, change)
@@ -284,6 +292,9 @@ class Engine:
         """Plan and judge a call again. An approval holds only for the effects that were shown."""
         async with AsyncExitStack() as turn:
             plan = await self._plan(job, turn)
+            if plan.guessed:
+                # It was kept by exact ids and names, so what they stood for is gone.
+                raise StewardError(Code.NOT_FOUND, f"'{plan.guessed[0]}' no longer exists.")
             if plan.run is None:
                 change.result |= job.scope.scrub(plan.preview)
                 self.approvals.close(change, Status.UNCHANGED)
@@ -291,7 +302,7 @@ class Engine:
             verdict = await self._policy.judge(job.request, plan)
             if verdict.denials:
                 raise _refusal(verdict)
-            if verdict.asks and not (change.decided_by and plan.fingerprint == change.fingerprint):
+            if verdict.asks and not (change.decided_by and self._is_as_shown(plan, change)):
                 asked = replace(self._entry(job, plan, verdict), id=change.id, due=change.due)
                 if self._park(job, plan, asked)["change_id"] != change.id:
                     raise StewardError(Code.CONFLICT, "The same call already waits for approval.")

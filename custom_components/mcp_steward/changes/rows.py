@@ -50,6 +50,7 @@ CHANGE_FORM: Form = {
     "result": ("result", dict),
     "fingerprint": ("fingerprint", str),
     "arguments": ("arguments", dict | None),
+    "entities": ("entities", dict),
     "expires": ("expires", int | float | None),
     "due": ("due", int | float | None),
     "decided_by": ("decided_by", str | None),
@@ -82,6 +83,8 @@ class Change:
     fingerprint: str = ""
     arguments: dict[str, Any] | None = None
     """Kept only while the change waits, since they may hold a code."""
+    entities: dict[str, str] = field(default_factory=dict)
+    """While the change waits, the registry ids of what it names or reaches, by entity id."""
     expires: float | None = None
     due: float | None = None
     """The time that a scheduled call is for."""

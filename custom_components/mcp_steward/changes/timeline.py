@@ -11,6 +11,7 @@ from ..model.errors import Code, StewardError
 from ..model.text import Text
 from ..model.values import drop_empty, truncate
 from ..policy.scope import CallerScope
+from .calls.plan import with_value_masked
 from .journal import Change, Journal
 from .scheduler import Scheduler
 
@@ -97,6 +98,14 @@ def in_full(change: Change, scope: CallerScope) -> dict[str, Any]:
     )
 
 
+def shown_arguments(change: Change, scope: CallerScope) -> dict[str, Any]:
+    """Return the arguments of a change that waits, without a value that only its target makes secret."""
+    arguments = change.arguments or {}
+    if isinstance(data := arguments.get("data"), dict):
+        return arguments | {"data": with_value_masked(scope, change.entities, data)}
+    return arguments
+
+
 @dataclass(frozen=True, slots=True)
 class CallersScheduledCalls:
     """The scheduled calls that a caller may know of. It takes `build` to cancel another's."""
@@ -118,7 +127,7 @@ class CallersScheduledCalls:
             Item(
                 id=it.id,
                 name=it.summary,
-                config=it.arguments,
+                config=shown_arguments(it, self.scope),
                 facts=drop_empty(
                     at=dt_util.utc_from_timestamp(it.due or 0),
                     by=it.caller.name,

@@ -89,7 +89,9 @@ async def _run(call: Call) -> Plan:
     openings = await call.context.policy.openings()
     plan = await plan_call(openings, call.scope, call.caller, info, **resolved)
     plan = _scheduled(plan, due, {"service": name, **resolved}) if due else plan
-    return plan.saying(understood=names.understood) if names.understood else plan
+    if names.understood:
+        plan = replace(plan.saying(understood=names.understood), guessed=list(names.understood))
+    return plan
 
 
 def _scheduled(plan: Plan, due: datetime, resolved: Mapping[str, Any]) -> Plan:

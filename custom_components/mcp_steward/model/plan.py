@@ -88,6 +88,8 @@ class Plan:
     stops_us: bool = False
     """Whether it stops this server, so that no call can wait for its outcome."""
     schedule: Schedule | None = None
+    guessed: Sequence[str] = ()
+    """The caller's words that were no id and no exact name, and were taken for the nearest."""
 
     def saying(self, **notes: Any) -> Plan:
         """Return the plan with extra fields for every reply about it, whether or not it runs."""

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 import json
 from typing import Any
 
-from homeassistant.core import HomeAssistant
+from homeassistant.core import HomeAssistant, State
 
 from ..automation.services import kind_of
 from ..index.registries import RegistryIndex
@@ -15,9 +15,12 @@ from ..model.plan import Plan
 from ..model.request import Request
 from ..model.values import ENTITY_ID, as_list
 from .rule_values import Match, effect_matches, quantity_of, value_matches
+from .same_services import same_services
 from .same_tools import tools_for, tools_for_all
 from .selection import with_members
 from .settings import Rule, Selection
+
+SCHEDULED_CALL = "scheduled_call"
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,8 +49,8 @@ class LiveRule:
         if not self._has_entity(effect):
             return Match.NO
         has_service = self._has_service(effect)
-        if has_service and self.is_in_arguments:
-            return Match.YES
+        if self.is_in_arguments and (same := Match.YES if has_service else self._does_same(effect)):
+            return same
         return self._match_value(effect, has_service=has_service)
 
     def _match_value(self, effect: Effect, *, has_service: bool) -> Match:
@@ -60,9 +63,12 @@ class LiveRule:
             domains = (it.partition(".")[0] for it in rule.services)
             if not (quantity_of(name, effect) and _like(domain, domains)):
                 return Match.NO
+        return effect_matches(rule.argument or {}, name, effect, self._state_found(effect))
+
+    def _state_found(self, effect: Effect) -> State | None:
+        """Return the state that an effect will find, which is known only for a direct call."""
         is_now = effect.cause is Cause.CALLED and not effect.via
-        now = self.hass.states.get(effect.entity_id or "") if is_now else None
-        return effect_matches(rule.argument or {}, name, effect, now)
+        return self.hass.states.get(effect.entity_id or "") if is_now else None
 
     @property
     def _is_wary(self) -> bool:
@@ -75,6 +81,14 @@ class LiveRule:
             return True
         is_open = self._is_wary and action.endswith(ANY)
         return is_open and any(fnmatchcase(it, action) for it in services)
+
+    def _does_same(self, effect: Effect) -> Match:
+        """Tell whether the effect does what a restricted service does, under another name."""
+        if not (self._is_wary and effect.entity_id):
+            return Match.NO
+        outcomes = same_services(self.hass, effect, self._state_found(effect))
+        found = {any(_like(it, self.rule.services) for it in names) for names in outcomes}
+        return Match.MAYBE if len(found) > 1 else Match.YES if True in found else Match.NO
 
     def _has_entity(self, effect: Effect) -> bool:
         if self.entities is None or (effect.entity_id or effect.subject) in self.entities:
@@ -115,7 +129,10 @@ def live_rules(
         )
         if passes or limited_field(rule):
             entities = _entities(registries, rule)
-            found.append(LiveRule(rule, entities, registries.hass, passes, through))
+            # Scheduling a call makes an object of that kind, whatever the call does.
+            schedules = is_wary and plan and plan.schedule and SCHEDULED_CALL in rule.kinds
+            own = replace(rule, kinds=()) if schedules else rule
+            found.append(LiveRule(own, entities, registries.hass, passes, through))
     return found
 
 

@@ -12,6 +12,7 @@ from aiohttp import ClientSession
 import pytest
 
 from custom_components.mcp_steward.model.times import parse_due
+from homeassistant.helpers import area_registry as ar, entity_registry as er
 from homeassistant.util import dt as dt_util
 from scripts.house.folder import Options, free_port, write_house
 from scripts.house.process import HouseProcess
@@ -183,6 +184,64 @@ async def test_a_code_is_not_shown_while_it_waits(home):
         await home.ws("mcp_steward/changes/scheduled"),
     ]
     assert all("code" in str(it) and '4711"' not in json.dumps(it) for it in shown)
+
+
+async def test_a_password_is_not_shown_while_it_waits(home):
+    client, other = await home.client(), await home.client()
+    await home.ws("input_text/create", name="Safe", mode="password")
+    call = {"service": "input_text.set_value", "target": "Safe", "data": {"value": "q7x1"}}
+    later = await client.call("ha_call_service", **call, at="in 1h")
+    shown = await other.call("ha_get", kind="scheduled_call", id=later["change_id"])
+    assert shown["config"]["data"] == {"value": "[redacted]"}
+    await fall_due(home, later)
+    assert home.hass.states.get("input_text.safe").state == "q7x1"
+
+
+async def swap_ids(house, one, other):
+    spare = f"{one}_spare"
+    for old, new in ((one, spare), (other, one), (spare, other)):
+        er.async_get(house.hass).async_update_entity(old, new_entity_id=new)
+        await house.hass.async_block_till_done()
+
+
+async def test_it_stays_with_its_entity_when_the_id_passes_to_another(home):
+    radio, iron = [await home.add("switch", it) for it in ("Radio", "Iron")]
+    client = await home.client("control")
+    reply = await client.call("ha_call_service", service="switch.turn_on", target="Radio", at="1h")
+    await swap_ids(home, radio.entity_id, iron.entity_id)
+    assert (await fall_due(home, reply))["status"] == "applied"
+    assert (bool(radio.is_on), bool(iron.is_on)) == (True, False)
+
+
+async def test_an_approval_does_not_pass_to_the_lock_that_takes_the_id(home):
+    shed, vault = [await home.add("lock", it, is_locked=True) for it in ("Shed", "Vault")]
+    client = await home.client("control")
+    call = {"service": "lock.unlock", "target": "lock.shed"}
+    later = await client.call("ha_call_service", **call, at="in 1h")
+    await approve(home, later)
+    waiting = await client.call("ha_call_service", **call)
+    await swap_ids(home, shed.entity_id, vault.entity_id)
+    assert (await approve(home, waiting))["status"] == "void"
+    asked = await fall_due(home, later)
+    assert (asked["status"], asked["title"], home.calls) == ("pending_approval", "Unlock Shed", [])
+
+
+async def test_no_other_area_is_guessed_for_one_that_is_gone(home):
+    areas = ar.async_get(home.hass)
+    for name in ("Loft", "Loft nursery"):
+        await home.add("light", f"Bulb {len(name)}", area=areas.async_create(name).id)
+    client = await home.client("control")
+    reply = await client.call("ha_call_service", service="light.turn_on", area_id="loft", at="1h")
+    areas.async_delete("loft")
+    assert ((await fall_due(home, reply))["status"], home.calls) == ("void", [])
+
+
+async def test_a_rule_on_the_kind_holds_for_scheduling(home):
+    rule = {"decision": "deny", "kinds": ["scheduled_call"], "entities": [LAMP]}
+    await configure(home, rules=[rule])
+    client = await home.client("control")
+    assert (await client.fail("ha_call_service", **TOGGLE, at="in 1h"))["code"] == "denied"
+    assert (await client.call("ha_call_service", **TOGGLE))["status"] == "applied"
 
 
 async def test_an_approval_does_not_cover_what_has_joined_since(home):

@@ -9,6 +9,7 @@ import pytest
 from homeassistant.components.recorder import get_instance
 from homeassistant.components.recorder.db_schema import Statistics
 from homeassistant.components.recorder.models import StatisticMeanType
+from homeassistant.helpers import entity_registry as er
 from homeassistant.util import dt as dt_util
 from tests.editing import approve
 from tests.features.history.support import settle
@@ -185,6 +186,13 @@ async def test_a_hidden_meter_is_in_no_figure_of_its_own(home):
     assert reply["untracked_kwh"] == pytest.approx(
         whole["untracked_kwh"] + kitchen - fridge, abs=0.02
     )
+
+
+async def test_an_integration_with_a_hidden_entity_has_no_external_statistics(home):
+    bill = er.async_get(home.hass).async_get_or_create("sensor", "utility", "bill")
+    for hidden, is_shown in ((bill.entity_id, False), ("light.kitchen_lamp", True)):
+        client = await home.client(visibility={"hide": {"entities": [hidden]}})
+        assert ("gas" in await client.call("ha_analyze", **OCTOBER)) is is_shown
 
 
 async def test_there_is_no_total_without_the_grids_meter(home):

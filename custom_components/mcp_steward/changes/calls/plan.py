@@ -1,6 +1,6 @@
 """Planning a service call."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import islice
 from typing import Any
@@ -174,15 +174,20 @@ def _check_data(data: Mapping[str, Any]) -> None:
         )
 
 
+def with_value_masked(
+    scope: CallerScope, entities: Iterable[str], data: Mapping[str, Any]
+) -> Mapping[str, Any]:
+    """Mask a call's `value` if it is for an entity whose state is a secret, such as a password."""
+    states = filter(None, map(scope.registries.hass.states.get, entities))
+    is_secret = "value" in data and any(map(scope.redactor.masks_state, states))
+    return {**data, "value": MASK} if is_secret else data
+
+
 def _told(
     scope: CallerScope, service: str, entities: list[str], data: Mapping[str, Any]
 ) -> dict[str, Any]:
     """Return a plan's summary, for a model, and its story, for the owner."""
-    states = (
-        filter(None, map(scope.registries.hass.states.get, entities)) if "value" in data else ()
-    )
-    if any(map(scope.redactor.masks_state, states)):
-        data = {**data, "value": MASK}
+    data = with_value_masked(scope, entities, data)
     names = ", ".join(truncate(entities, 5))
     data = scope.scrub(data)
     shown = encode(data)[:300].decode(errors="ignore") if data else ""
