@@ -42,7 +42,10 @@ class FileChange:
 
 
 class Draft:
-    """A view of the files in which later reads see earlier edits. A failed edit leaves no trace."""
+    """The configuration files with planned edits, which later reads see.
+
+    A failed edit leaves no trace.
+    """
 
     def __init__(self, disk: Disk) -> None:
         self._files = Overlay(disk)
@@ -323,7 +326,7 @@ class Draft:
         return self._layouts[domain]
 
     def _places(self, domain: str) -> tuple[Layout, frozenset[str]]:
-        """Return a layout that has each object in its place, and the files whose data it has wrong.
+        """Return a layout whose positions are still right, and the files in which its data is out of date.
 
         A rename updates objects by the hundred, and a new layout for each would walk every file.
         """
@@ -333,7 +336,7 @@ class Draft:
         return self._layout(domain), frozenset()
 
     def _release_name(self, leaving: Located) -> None:
-        """Let the others with its id keep their names."""
+        """Record the names of the other objects with a leaving object's id, so that they keep them."""
         self._names[leaving.domain, leaving.key] = [
             name
             for name, it in self.named(leaving.domain, leaving.key).items()
@@ -387,7 +390,7 @@ class Draft:
         return next((other for other in found if other.path == located.path), found[0])
 
     def _loaded(self, domain: str, key: str | None, file: str, data: Any) -> Located:
-        """Return the object that was just written, which is the last of its like."""
+        """Return the object that was just written: the last one that matches."""
         layout = self._layout(domain)
         for found in reversed(layout.find(key)):
             if found.file == file and same(found.data or None, data or None):
@@ -417,7 +420,7 @@ def template_files(root: os.PathLike[str]) -> list[str]:
 
 
 class Footprint:
-    """The files and folders behind a draft, as far as it has read them."""
+    """Records which files and folders a draft has read, to tell later whether they have changed."""
 
     def __init__(self, draft: Draft, folders: Iterable[str]) -> None:
         self._files = files = draft.overlay
@@ -425,6 +428,6 @@ class Footprint:
         self._templates = template_files(files.root)
 
     def holds(self) -> bool:
-        """Tell whether reading again would give the same."""
+        """Tell whether the files are still as they were read."""
         files = self._files
         return files.is_current(self._folders) and self._templates == template_files(files.root)

@@ -21,7 +21,7 @@ from .common.yaml_object import YamlObject
 
 
 class Automation(YamlObject):
-    """In automations.yaml, a package or an included file."""
+    """The kind `automation`, in automations.yaml, a package or an included file."""
 
     name = "automation"
     load_order = 2

@@ -147,7 +147,7 @@ def _within_list(request: EditRequest) -> EditRequest:
 
 
 async def spanning(workspace: Workspace, edit: Edit) -> Edit:
-    """Give a file's edit the texts before and after the whole change, whose objects may be in it."""
+    """Give a file's edit the text before and after the whole change, which may also edit objects in it."""
     if not KINDS[edit.kind].is_text:
         return edit
     sides = workspace.files.unedited(), workspace.files
@@ -157,19 +157,25 @@ async def spanning(workspace: Workspace, edit: Edit) -> Edit:
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Contents:
-    """What the edits of files in one change amount to."""
+    """The edits of objects, and their effects, that follow from editing files as text."""
 
     edits: Sequence[Edit] = ()
-    """Of the objects inside. They are checked and judged like any other, but not loaded."""
+    """The edits of the objects in the files.
+
+    They are checked and judged like any other, but not loaded.
+    """
     parts: Sequence[Edit] = ()
-    """Of the other keys, and of the YAML files that are not part of the configuration."""
+    """The edits of the other keys, and of the YAML files that are not part of the configuration."""
     effect: ClassVar[Effect] = Effect(action="edit the configuration", kind=File.name)
     impact: Impact = field(default_factory=Impact)
     notes: dict[str, Any] = field(default_factory=dict)
 
 
 def _is_planned(workspace: Workspace, implied: Edit) -> bool:
-    """A step for the object sees the file as edited, so it may be only a part of what changes."""
+    """Tell whether the change already has a step that makes exactly this edit.
+
+    A step sees the file as edited, so it may cover only a part of what changes.
+    """
     step = workspace.planned.get((implied.kind, implied.id))
     return bool(step and same([step.before, step.after], [implied.before, implied.after]))
 

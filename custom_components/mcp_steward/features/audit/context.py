@@ -109,12 +109,12 @@ def _results(behaviors: BehaviorIndex, service: str, action: Action) -> dict[str
 
 @dataclass(frozen=True, slots=True)
 class Check:
-    """One question that is asked of the home."""
+    """One check of the audit, which yields findings."""
 
     name: str
     run: Callable[[AuditContext], AsyncIterator[Finding]]
     on_request: bool = False
-    """A healthy home has such findings too, so they are not offered unasked."""
+    """Whether it runs only when it is asked for, because a healthy home has such findings too."""
     more_on_request: bool = False
     """It always runs, and finds more if it is among those that were asked for."""
     for_drafts: bool = False
@@ -125,7 +125,7 @@ def _as_written(entry: IndexedConfig) -> tuple[str, str, int, str]:
 
 
 class AuditContext:
-    """What checks share."""
+    """The home as all the checks of one audit read it, limited to what the caller may see."""
 
     def __init__(
         self,
@@ -142,7 +142,10 @@ class AuditContext:
         self.registries = scope.registries
         self.hass = scope.registries.hass
         self.draft: IndexedConfig | None = None
-        """It is audited alone, in the place of the saved object with its id."""
+        """The unsaved object to audit.
+
+        It is audited alone, in the place of the saved object with its id.
+        """
         self.drafted: LoadedAutomation | None = None
         """The draft, if it can run."""
         self.asked: Collection[str] = ()
@@ -188,7 +191,7 @@ class AuditContext:
                 yield automation
 
     async def automations(self) -> list[LoadedAutomation]:
-        """Return the draft, which has to get along with them, and the automations that are on."""
+        """Return the automations that are on, and the draft, which must not conflict with them."""
         on = (it async for it in self._saved(["automation"]) if not self.is_off(it))
         found = [it async for entry in on if (it := self._running(entry))]
         if (own := self.drafted) is None or own.entry.kind != "automation":

@@ -1,4 +1,4 @@
-"""What a check finds."""
+"""The records in which a check reports what it finds."""
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ SEVERAL = "#"
 
 
 class Severity(StrEnum):
-    """From what is broken down to what is only worth knowing."""
+    """How serious a finding is, from broken down to only worth knowing."""
 
     ERROR = "error"
     WARNING = "warning"

@@ -29,12 +29,15 @@ class Group:
 
     @property
     def severity(self) -> Severity:
-        """That of its worst member."""
+        """The severity of its worst member."""
         return self.members[0].severity
 
     @property
     def key(self) -> str:
-        """The same for as long as the fault is there. It is stored, and so is its form."""
+        """A key that stays the same for as long as the fault is there.
+
+        It is stored, so its form must not change.
+        """
         first = self.members[0]
         return digest(
             [self.check, first.alike or [first.place.kind, first.place.id, first.place.path]]

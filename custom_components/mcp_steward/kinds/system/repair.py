@@ -81,7 +81,7 @@ def _ignoring(description: str, *, ignored: bool) -> Operation:
 
 
 class Repair(Operated):
-    """Ignoring one is an edit, and can be undone."""
+    """The kind `repair`. Ignoring one is an edit, and can be undone."""
 
     name = "repair"
     description = (
@@ -118,7 +118,7 @@ class Repair(Operated):
 
     @override
     async def stage(self, workspace: Workspace, edit: Edit) -> Edit:
-        """Only its integration raises or clears an issue."""
+        """Refuse to create or delete an issue, which only its integration can do."""
         if edit.before is None or edit.after is None:
             raise self._not_editable()
         return edit
@@ -137,7 +137,7 @@ class Repair(Operated):
 
     @override
     async def impact(self, workspace: Workspace, edit: Edit) -> Impact:
-        """Our own warnings to the owner cannot be silenced."""
+        """Forbid ignoring this integration's own Repairs, which are warnings to the owner."""
         return Impact(hazards=forbidden(edit.id.partition("/")[0]))
 
     async def apply(self, workspace: Workspace, edit: Edit, context: Context) -> Edit:

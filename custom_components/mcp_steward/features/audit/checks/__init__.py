@@ -1,4 +1,4 @@
-"""The checks, one a file, the most pressing first. One that cannot be imported is left out."""
+"""The audit's checks, the most pressing first. One that cannot be imported is left out."""
 
 from ....compat.parts import load_part
 from ..context import Check
