@@ -89,6 +89,17 @@ async def test_labels_are_added_and_removed_beside_the_others(home):
     await client.call("ha_undo")
 
 
+async def test_a_set_of_changes_makes_the_label_that_it_hands_out(home):
+    house, client = home
+    steps = [
+        {"kind": "label", "config": {"name": "Cooking"}},
+        {"kind": "entity", "where": KITCHEN, "add_labels": ["Cooking"]},
+    ]
+    assert (await client.call("ha_apply", changes=steps))["matched"] == 3
+    assert labels(house, LIGHTS[0]) == {"cooking"}
+    await client.call("ha_undo")
+
+
 @pytest.mark.parametrize(
     ("more", "cause"),
     [

@@ -5,9 +5,10 @@ import re
 import pytest
 
 from homeassistant.helpers import entity_registry as er
+from homeassistant.util import dt as dt_util
 from tests.editing import automation
 
-from .conftest import LAMP, METER
+from .conftest import LAMP, METER, applied
 from .test_refactor import everything, history, switch
 
 SECOND, THIRD = f"{LAMP}_2", "light.garage_light"
@@ -81,3 +82,12 @@ async def test_a_device_trigger_goes_on_hearing_its_entity(porch):
         await switch(porch, entity_id, "on")
         assert int(porch.hass.states.get("counter.coffees").state) == runs + 1
         await client.call("ha_undo")
+
+
+async def test_a_swap_in_three_changes_is_undone_as_one(porch):
+    client, before, entries = porch.builder, await everything(porch), holders(porch, [LAMP, SECOND])
+    start = dt_util.utcnow().isoformat()
+    for old, new in ((LAMP, "light.aside"), (SECOND, LAMP), ("light.aside", SECOND)):
+        await client.call("ha_refactor", old=old, new=new)
+    await applied(porch, await client.call("ha_undo", since=start))
+    assert (await everything(porch), holders(porch, [LAMP, SECOND])) == (before, entries)

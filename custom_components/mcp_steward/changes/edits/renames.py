@@ -1,7 +1,7 @@
 """What sets a change that renames an entity apart, made, undone or rolled back."""
 
 from collections import Counter
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 
 from ...automation.behavior import Revision
@@ -14,6 +14,7 @@ from ...kinds import KINDS
 from ...kinds.base import Edit, Impact, Workspace
 from ...kinds.index.configs import ConfigIndex
 from ...kinds.index.other_sources import AREA
+from ...kinds.registries.entity_ids import CYCLE
 from ...kinds.registries.membership import FIELDS
 from ...model.effects import Effect, Hazard
 from ...model.errors import Code, StewardError, raise_all
@@ -50,17 +51,35 @@ def require_free_ids(workspace: Workspace, edits: Sequence[Edit]) -> None:
     )
 
 
+def in_order(ids: Mapping[str, str]) -> dict[str, bool]:
+    """Order the old ids so that each is given up before it is taken, and mark those in a cycle."""
+    ordered: dict[str, bool] = {}
+    for start in ids:
+        chain: dict[str, None] = {}
+        at = start
+        while at in ids and at not in ordered and at not in chain:
+            chain[at] = None
+            at = ids[at]
+        ordered |= dict.fromkeys(reversed(chain), at == start)
+    return ordered
+
+
 def renames_first(edits: list[Edit]) -> list[Edit]:
     """An automation that is loaded before its entity has the id takes its arrival for a change."""
-    if not any(map(_ids, edits)):
+    if not (cycles := in_order(renames_of(edits))):
         return edits
+    turns = {old: turn for turn, old in enumerate(cycles)}
 
-    def order(edit: Edit) -> tuple[bool, bool, int]:
+    def order(edit: Edit) -> tuple[bool, int, int]:
         # A renamed entity may also join a place that the change creates.
         is_place = edit.kind in FIELDS and edit.before is None
-        return not is_place, not _ids(edit), KINDS[edit.kind].load_order
+        turn = turns[ids[0]] if (ids := _ids(edit)) else len(turns)
+        return not is_place, turn, KINDS[edit.kind].load_order
 
-    return sorted(edits, key=order)
+    return [
+        replace(it, kept=it.kept | {CYCLE: True}) if (ids := _ids(it)) and cycles[ids[0]] else it
+        for it in sorted(edits, key=order)
+    ]
 
 
 async def carried_along(edits: Sequence[Edit]) -> set[tuple[str, str]]:

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from ...kinds.base import EditRequest
 from ...model import limits
 from ...model.arguments import Arg
 from ...model.caller import Profile
 from ...model.plan import Plan
 from ..base import Call, Tool, always
-from .arguments import FORCE, SET_ARGUMENTS, request
+from .arguments import FORCE, SET_ARGUMENTS
+from .bulk import plan_steps
 
 _STEP = {
     "op": Arg("string", choices=("set", "delete"), default="set"),
@@ -30,16 +30,14 @@ CHANGES = Arg(
 )
 
 
-def requests_of(arguments: Mapping[str, Any]) -> list[EditRequest]:
+def steps_of(arguments: Mapping[str, Any]) -> list[dict[str, Any]]:
     """Read the steps of a change."""
     shared = {"allow_missing": True} if arguments.get("allow_missing") else {}
-    return [request(shared | step, step["op"]) for step in arguments["changes"]]
+    return [shared | step for step in arguments["changes"]]
 
 
 async def _run(call: Call) -> Plan:
-    planner = call.planner()
-    await planner.add(requests_of(call.arguments))
-    return await planner.plan(atomic=True)
+    return await plan_steps(call, steps_of(call.arguments), atomic=True)
 
 
 TOOL = Tool(

@@ -35,8 +35,6 @@ SET_ARGUMENTS = {
     "file": Arg("string", "YAML file to create it in, or move it to"),
     "add_labels": texts(),
     "remove_labels": texts(),
-}
-BULK_ARGUMENTS = {
     "where": Arg(
         "object",
         "For id: all that match ha_search's filters. A name may hold {area} {device} {name} {n}",
@@ -45,10 +43,11 @@ BULK_ARGUMENTS = {
     "names": Arg("object", "For id: {id: new name}"),
 }
 FORCE = Arg("boolean", "Even if still in use")
+_OF_A_REQUEST = {*SET_ARGUMENTS, "force"} - {"where", "names"}
 
 
 def request(arguments: Mapping[str, Any], op: str) -> EditRequest:
     """Read one step of a change."""
-    fields = {key: it for key, it in arguments.items() if key in (*SET_ARGUMENTS, "force")}
+    fields = {key: it for key, it in arguments.items() if key in _OF_A_REQUEST}
     fields.update(kind=kind_named(arguments["kind"]).name, op=op)
     return EditRequest(**fields)

@@ -8,6 +8,7 @@ from itertools import product
 import re
 from typing import Any
 
+from ...changes.edits.planner import Planner
 from ...changes.edits.requests import find, is_visible
 from ...compat import lookups
 from ...helpers.thread_bridge import yield_periodically
@@ -45,6 +46,13 @@ _MOST_FAULTS = 25
 async def plan_steps(call: Call, steps: Sequence[Mapping[str, Any]], *, atomic: bool) -> Plan:
     """Plan steps as one change, and say how many objects their filters found."""
     planner = call.planner()
+    matched = await stage_steps(call, planner, steps)
+    plan = await planner.plan(atomic=atomic or matched > 1)
+    return plan.saying(matched=matched) if matched else plan
+
+
+async def stage_steps(call: Call, planner: Planner, steps: Sequence[Mapping[str, Any]]) -> int:
+    """Stage steps, and return how many objects their filters found."""
     requests: list[EditRequest] = []
     matched = 0
     async for number, step in yield_periodically(enumerate(steps)):
@@ -64,8 +72,7 @@ async def plan_steps(call: Call, steps: Sequence[Mapping[str, Any]], *, atomic: 
     await planner.add(
         [it async for own in _labelled(call, planner.workspace, requests) for it in own]
     )
-    plan = await planner.plan(atomic=atomic or matched > 1)
-    return plan.saying(matched=matched) if matched else plan
+    return matched
 
 
 async def _labelled(

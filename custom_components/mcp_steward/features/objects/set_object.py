@@ -3,7 +3,7 @@
 from ...model.caller import Profile
 from ...model.plan import Plan
 from ..base import Call, Tool, always
-from .arguments import BULK_ARGUMENTS, SET_ARGUMENTS
+from .arguments import SET_ARGUMENTS
 from .bulk import plan_steps
 
 
@@ -18,7 +18,7 @@ TOOL = Tool(
         "Create or change an object, such as an automation, where it lives: validated, loaded, read back and "
         "undoable, with comments kept. Prefer a patch for a part. ha_describe with the kind gives its fields."
     ),
-    arguments=SET_ARGUMENTS | BULK_ARGUMENTS,
+    arguments=SET_ARGUMENTS,
     run=_run,
     profile=Profile.BUILD,
     idempotent=False,

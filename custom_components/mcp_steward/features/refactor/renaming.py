@@ -5,12 +5,11 @@ from collections.abc import Iterable, Mapping
 from ...automation.listeners import Role
 from ...automation.swap import Swap
 from ...changes.edits.planner import Planner
-from ...changes.edits.renames import set_off
+from ...changes.edits.renames import in_order, set_off
 from ...compat.recorded_ids import recorded
 from ...helpers.thread_bridge import yield_periodically
 from ...kinds import KINDS
 from ...kinds.registries.entity import renaming
-from ...kinds.registries.entity_ids import CYCLE
 from ...model.errors import Code, StewardError, raise_all
 from ...model.text import Text
 from ...model.values import drop_empty, truncate
@@ -24,8 +23,8 @@ async def rename(call: Call, uses: Uses, planner: Planner, asked: Mapping[str, s
     workspace, ids = planner.workspace, await _resolved(call, asked)
     rewriting = Rewriting(uses, workspace, Swap(ids))
     requests = [
-        renaming(item, ids[old], kept={CYCLE: True} if in_cycle else None)
-        async for old, in_cycle in yield_periodically(_in_order(ids).items())
+        renaming(item, new)
+        async for old, new in yield_periodically(ids.items())
         if (item := await KINDS["entity"].get(workspace, old))
     ]
     await planner.add(requests)
@@ -61,24 +60,11 @@ async def _resolved(call: Call, asked: Mapping[str, str]) -> dict[str, str]:
     return {old: new for old, new in ids.items() if old != new}
 
 
-def _in_order(ids: Mapping[str, str]) -> dict[str, bool]:
-    """Order the old ids so that each is given up before it is taken, and mark those in a cycle."""
-    ordered: dict[str, bool] = {}
-    for start in ids:
-        chain: dict[str, None] = {}
-        at = start
-        while at in ids and at not in ordered and at not in chain:
-            chain[at] = None
-            at = ids[at]
-        ordered |= dict.fromkeys(reversed(chain), at == start)
-    return ordered
-
-
 async def _history(call: Call, ids: Mapping[str, str]) -> str | None:
     """Say whose history does not follow, because the recorder has some under the new id."""
     known = await recorded(call.scope.registries.hass, {*ids, *ids.values()})
     staying: dict[str, set[str]] = {}
-    for old, in_cycle in _in_order(ids).items():
+    for old, in_cycle in in_order(ids).items():
         if not in_cycle:
             staying[old] = known[old] & staying.get(ids[old], known[ids[old]])
     if not (stuck := sorted(it for it, parts in staying.items() if parts)):

@@ -370,7 +370,13 @@ class YamlObject(Kind):
             return True
         if len({ENTITY_ID.sub("", encode(it).decode()) for it in sides}) > 1:
             return False
-        # Only entity ids differ, as in a rename. Loading the old one shows whether it failed too.
+        # Only entity ids differ. After a rename they are the same entities, and the old ids are gone.
+        if any(
+            it.kind == "entity" and "entity_id" in (it.before or ())
+            for it in workspace.planned.values()
+        ):
+            return True
+        # Loading the old one shows whether it failed too.
         hass = workspace.hass
         _, known = await run_on(hass.loop, loading.async_load(hass, self.name, new, old))
         await run_on(hass.loop, loading.async_load(hass, self.name, old, new))
