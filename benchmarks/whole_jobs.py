@@ -1,4 +1,4 @@
-"""Twelve whole jobs on the demo house, counting calls and reply bytes.
+"""Whole jobs on the demo house and on a large home, counting calls and reply bytes.
 
     python -m benchmarks.whole_jobs
 
@@ -7,10 +7,10 @@ Home Assistant's own API and the files.
 """
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from itertools import pairwise
 import json
 from pathlib import Path
@@ -18,7 +18,9 @@ import sys
 from tempfile import TemporaryDirectory
 from traceback import format_exception
 from typing import Any
+from zoneinfo import ZoneInfo
 
+from scripts.house.family import TIME_ZONE
 from scripts.house.folder import Options, free_port, write_house
 from scripts.house.history import PEAK_ENTITY, PEAK_VALUE
 from scripts.house.process import HouseProcess
@@ -27,6 +29,8 @@ from .routes import MODERN, HttpRoute
 
 MOST_CALLS = 25
 MOST_BYTES = 25_000
+LARGE_HOME: dict[str, Any] = {"entities": 1500, "automations": 20, "history": True}
+LARGE_FILES = {"packages/energy.yaml": "energy:\n"}
 _LOCK = "lock.front_door"
 _PACKAGE = "packages/security.yaml"
 
@@ -57,6 +61,11 @@ class Visit:
         self.score.calls += 1
         self.score.size += len(text.encode())
         return json.loads(text)
+
+    def took_at_most(self, calls: int, size: int) -> None:
+        """Hold the job to a budget of its own."""
+        assert self.score.calls <= calls
+        assert self.score.size <= size
 
     async def approve(self, reply: Any) -> None:
         """Say yes as the owner, if a change waits."""
@@ -260,18 +269,119 @@ async def _lock(visit: Visit) -> None:
     assert await visit.text("scripts.yaml") == scripts
 
 
+async def _name_lights(visit: Visit) -> None:
+    """Name over 160 lights after their rooms, and label them."""
+    await visit.ask("ha_set", kind="label", config={"name": "All lights"})
+    await visit.ask(
+        "ha_set",
+        kind="entity",
+        where={"domain": ["light"]},
+        config={"name": "{area} light {n}"},
+        add_labels=["All lights"],
+    )
+    visit.took_at_most(2, 2500)
+    areas = {it["area_id"]: it["name"] for it in await visit.ws("config/area_registry/list")}
+    rooms = {
+        it["id"]: areas.get(it["area_id"]) for it in await visit.ws("config/device_registry/list")
+    }
+    entries = await visit.ws("config/entity_registry/list")
+    lights = [it for it in entries if it["entity_id"].startswith("light.")]
+    names = {
+        it["entity_id"]: it["attributes"].get("friendly_name")
+        for it in await visit.ws("get_states")
+    }
+    assert len({names[it["entity_id"]] for it in lights}) == len(lights) >= 160
+    assert [it for it in entries if "all_lights" in it["labels"]] == lights
+    for it in lights:
+        assert names[it["entity_id"]].startswith(f"{rooms[it['device_id']]} light ")
+
+
+async def _dead_device(visit: Visit) -> None:
+    """Put the bathroom's thermometer in the place of the living room's, which died."""
+
+    async def entry(entity_id: str) -> Any:
+        return await visit.ws("config/entity_registry/get", entity_id=entity_id)
+
+    spare, past = "sensor.bathroom_temperature", await visit.history()
+    newcomer, value = await entry(spare), (await visit.states())[spare]
+    pair = {"old": "Living Room", "new": "Bathroom", "mode": "take_over"}
+    assert PEAK_ENTITY in (await visit.ask("ha_refactor", **pair, dry_run=True))["entities"]
+    await visit.approve(await visit.ask("ha_refactor", **pair))
+    visit.took_at_most(2, 6000)
+    assert (await entry(PEAK_ENTITY))["id"] == newcomer["id"]
+    assert (await visit.states())[PEAK_ENTITY] == value
+    assert set(past[1:]) <= set(await visit.history())
+    devices = {it["id"]: it for it in await visit.ws("config/device_registry/list")}
+    assert devices[newcomer["device_id"]]["area_id"] == "living_room"
+
+
+async def _energy(visit: Visit) -> None:
+    """Say what used most energy last month, and what it cost."""
+    end = datetime.now(ZoneInfo(TIME_ZONE)).replace(
+        day=1, hour=0, minute=0, second=0, microsecond=0
+    )
+    start = (end - timedelta(days=1)).replace(day=1)
+    per_day = {f"meter:device_{n}": n / 10 for n in range(1, 31)} | {
+        "meter:grid": 60,
+        "meter:cost": 18,
+    }
+    first = start.astimezone(UTC) - timedelta(days=40, hours=12)
+    for key, amount in per_day.items():
+        unit, sort = ("EUR", None) if key == "meter:cost" else ("kWh", "energy")
+        meta = {
+            "statistic_id": key,
+            "source": "meter",
+            "name": key,
+            "has_sum": True,
+            "mean_type": 0,
+        }
+        await visit.ws(
+            "recorder/import_statistics",
+            metadata=meta | {"unit_of_measurement": unit, "unit_class": sort},
+            stats=[
+                {"start": (first + timedelta(days=day)).isoformat(), "sum": amount * day}
+                for day in range(73)
+            ],
+        )
+    await visit.ws(
+        "energy/save_prefs",
+        energy_sources=[
+            {"type": "grid", "stat_energy_from": "meter:grid", "stat_cost": "meter:cost"}
+        ],
+        device_consumption=[{"stat_consumption": it} for it in per_day if "device" in it],
+    )
+    # It answers once the recorder has done all that was queued before it.
+    await visit.ws("recorder/clear_statistics", statistic_ids=[])
+    reply = await visit.ask("ha_analyze", analysis="energy", start="last month")
+    visit.took_at_most(1, 2000)
+    days = (end.date() - start.date()).days
+    assert (reply["total_kwh"], reply["cost"]) == (60 * days, 18 * days)
+    top = reply["top"][0]
+    assert (top["entity_id"], top["kwh"], top["cost"]) == (
+        "meter:device_30",
+        3 * days,
+        round(0.9 * days, 2),
+    )
+
+
+type Job = Callable[[Visit], Awaitable[None]]
+
+LARGE_JOBS = (_dead_device, _name_lights, _energy)
+"""For `LARGE_HOME`. Each has a budget of its own."""
 JOBS = (
     *(_overview, _floor_off, _new_automation, _package, _rename, _why),
     *(_peak, _audit, _card, _undo, _backtest, _lock),
 )
 
 
-async def run_jobs(url: str, ws: Callable[..., Awaitable[Any]], folder: Path) -> list[Score]:
+async def run_jobs(
+    url: str, ws: Callable[..., Awaitable[Any]], folder: Path, jobs: Sequence[Job] = JOBS
+) -> list[Score]:
     """Do the jobs in order, as a client with the build profile."""
     route, scores = await HttpRoute("webhook", url, MODERN).open(), []
     visit = Visit(route, ws, folder)
     with closing(route):
-        for job in JOBS:
+        for job in jobs:
             scores.append(score := Score(str(job.__doc__)))
             visit.score = score
             try:
@@ -290,22 +400,24 @@ def total(scores: list[Score]) -> Score:
     return Score("All", calls, size, "\n".join(failures) or None)
 
 
-async def _on_a_new_house(folder: Path) -> list[Score]:
+async def _on_a_new_house(folder: Path, jobs: Sequence[Job]) -> list[Score]:
     async with HouseProcess(folder) as house:
         await house.add_integration("mcp_steward")
-        return await run_jobs(await house.create_client("Jobs", "build"), house.ws, folder)
+        return await run_jobs(await house.create_client("Jobs", "build"), house.ws, folder, jobs)
 
 
 def main() -> str | None:
     """Print the table, and return what failed."""
     with TemporaryDirectory(prefix="whole-jobs-") as folder:
-        options = Options(faults=True, recorder=True, history=True)
-        write_house(Path(folder), options, port=free_port())
-        scores = asyncio.run(_on_a_new_house(Path(folder)))
+        demo, large = Path(folder, "demo"), Path(folder, "large")
+        write_house(demo, Options(faults=True, recorder=True, history=True), port=free_port())
+        scores = asyncio.run(_on_a_new_house(demo, JOBS))
+        write_house(large, Options(**LARGE_HOME), port=free_port(), files=LARGE_FILES)
+        more = asyncio.run(_on_a_new_house(large, LARGE_JOBS))
     print("| Job | Calls | Bytes | Done |\n|---|--:|--:|---|")
-    for it in (*scores, total(scores)):
+    for it in (*scores, total(scores), *more):
         print(f"| {it.job} | {it.calls} | {it.size:,} | {'no' if it.failure else 'yes'} |")
-    return total(scores).failure
+    return "\n".join(filter(None, (it.failure for it in (total(scores), *more)))) or None
 
 
 if __name__ == "__main__":

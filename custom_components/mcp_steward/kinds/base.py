@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Protocol
 from homeassistant.core import Context
 
 from ..automation.behavior import Behavior, Revision
+from ..compat.services import call_service
 from ..config_files import Draft, Sources
 from ..index.registries import RegistryIndex
 from ..model.arguments import Arg
@@ -177,6 +178,16 @@ class Workspace:
         self.scheduled_calls: ScheduledCalls | None = None
         self.planned: dict[tuple[str, str], Edit] = {}
         """The edits of the change so far, by kind and id."""
+        self._reloaded: set[str] = set()
+
+    async def reload(self, service: str, context: Context) -> None:
+        """Call a reload service, once in a change: all its files are written before the first call."""
+        if service not in self._reloaded:
+            if service.startswith("homeassistant."):
+                # What was loaded so far has the old macros or customizations.
+                self._reloaded = {it for it in self._reloaded if it.startswith("homeassistant.")}
+            self._reloaded.add(service)
+            await call_service(self.hass, service, {}, context)
 
     @cached_property
     def files(self) -> Draft:

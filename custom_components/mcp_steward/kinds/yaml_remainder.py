@@ -7,7 +7,6 @@ from typing import Any, override
 from homeassistant.core import Context, HomeAssistant
 
 from ..compat.entities import live_entity
-from ..compat.services import call_service
 from ..config_files import Draft, Located
 from ..config_files.access import is_yaml
 from ..config_files.definitions import definitions
@@ -152,7 +151,7 @@ class YamlRemainder(Kind):
         hass = workspace.hass
         for domain, _, name in (it.rpartition(".") for it in edit.kept["reload"]):
             if hass.services.has_service(domain, name):
-                await call_service(hass, f"{domain}.{name}", {}, context)
+                await workspace.reload(f"{domain}.{name}", context)
         if _CORE in edit.kept["reload"]:
             # What `customize` gives an entity shows only with its next state.
             for text in set(strings(edit.after)) - set(strings(edit.before)):

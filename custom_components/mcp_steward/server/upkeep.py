@@ -60,6 +60,9 @@ class Upkeep:
     async def _catch_up(self) -> float:
         """Refresh the indexes from the bottom up, and record what people have edited."""
         app, now = self._app, time.monotonic()
+        # A long edit would make each result stale at once, and be slowed down by it.
+        if app.engine.is_editing:
+            return _GATHER_SECONDS
         if thorough := now >= self._look_due:
             self._look_due = now + _LOOK_SECONDS
         await app.registries.refresh()
@@ -73,14 +76,17 @@ class Upkeep:
             app.context.interpreter.prepare()
         return self._look_due - time.monotonic() if is_done else _GATHER_SECONDS
 
-    async def _prepare_edits(self) -> None:
+    async def _prepare_edits(self) -> float | None:
         """Work out what a reload can set off, which each edit asks. In some homes it takes a second."""
         app = self._app
+        if app.engine.is_editing:
+            return _GATHER_SECONDS
         if app.registries.hass.state is CoreState.running:
             await app.registries.refresh()
             await app.policy.redactor.refresh()
             for event_type in RELOADED:
                 await app.policy.can_lead_to_question(event_type)
+        return None
 
     async def _tidy(self) -> float:
         """Write what is held back, and end what has expired."""

@@ -12,7 +12,7 @@ from homeassistant.util import ensure_unique_string, slugify
 
 from ...compat import collections, lookups
 from ...compat.components import require_loaded
-from ...compat.services import call_service, issues_of
+from ...compat.services import issues_of
 from ...compat.storage import flush_store, save
 from ...config_files import Located
 from ...helpers.thread_bridge import call_on, run_on, yield_periodically
@@ -213,7 +213,7 @@ class Collection(Kind):
             edit.file and edit.before is not None and not hass.states.get(edit.id)
         )
         if edit.file:
-            await call_service(hass, f"{self.domain}.reload", {}, context)
+            await workspace.reload(f"{self.domain}.reload", context)
         else:
             data = None if edit.after is None else await self.validated(workspace, edit.after)
             await run_on(hass.loop, collections.async_put(hass, self.domain, key, data, edit.id))
