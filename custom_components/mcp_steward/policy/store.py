@@ -38,6 +38,7 @@ from .succession import SIGNAL_REWRITE
 
 FORMAT_VERSION = 1
 _RETIRED_KEPT = 100
+_GATHER_SECONDS = 0.25
 _ENVELOPE = probatio.Schema(
     probatio.All(
         orjson.loads,
@@ -210,6 +211,8 @@ class PolicyStore:
         self._tie()
 
     async def _async_save_renames(self) -> None:
+        # Renames come by the hundred. One that a crash keeps from being saved is found at the start.
+        await asyncio.sleep(_GATHER_SECONDS)
         with suppress(NotSavedError):
             await self._async_save()
 

@@ -243,15 +243,9 @@ class Entity(Registered):
             if passed_on(kept) != new:
                 await give_id(hass, entity_id, new, kept)
                 entity_id = new
-            await call_on(
-                hass.loop,
-                entity_settings.async_configure,
-                hass,
-                entity_id,
-                edit.after,
-                fields,
-                kept,
-            )
+            if fields != {"entity_id"}:
+                configure = entity_settings.async_configure
+                await call_on(hass.loop, configure, hass, entity_id, edit.after, fields, kept)
             await give_id(hass, entity_id, new, kept)
             entity_id = new
         except ValueError as err:
