@@ -4,12 +4,14 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from ...kinds.base import EditRequest
 from ...model import limits
 from ...model.arguments import Arg
 from ...model.caller import Profile
+from ...model.errors import Code, StewardError
 from ...model.plan import Plan
 from ..base import Call, Tool, always
-from .arguments import FORCE, SET_ARGUMENTS
+from .arguments import FORCE, SET_ARGUMENTS, request
 from .bulk import plan_steps
 
 _STEP = {
@@ -34,6 +36,13 @@ def steps_of(arguments: Mapping[str, Any]) -> list[dict[str, Any]]:
     """Read the steps of a change."""
     shared = {"allow_missing": True} if arguments.get("allow_missing") else {}
     return [shared | step for step in arguments["changes"]]
+
+
+def requests_of(arguments: Mapping[str, Any]) -> list[EditRequest]:
+    """Read the steps of a change, each of which must be about one object."""
+    if any(it.get("where") or it.get("names") for it in arguments["changes"]):
+        raise StewardError(Code.INVALID, "Here each step takes an id, not `where` or `names`.")
+    return [request(it, it["op"]) for it in steps_of(arguments)]
 
 
 async def _run(call: Call) -> Plan:

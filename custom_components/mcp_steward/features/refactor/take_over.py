@@ -112,7 +112,8 @@ class _TakeOver:
                 text in lookups.deleted_entity_ids(hass) or (await recorded(hass, [text]))[text]
             ):
                 return wanted, text
-        raise failure
+        message = f"There is no {kind or 'device or entity'} '{text[:200]}', and no trace of one."
+        raise StewardError(Code.NOT_FOUND, message, **failure.details)
 
     async def staged(self) -> Refactoring:
         """Stage every edit, and say what comes of them."""

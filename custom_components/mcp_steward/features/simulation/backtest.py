@@ -17,9 +17,8 @@ from ...model.times import Span, format_duration, parse_bounds, parse_span, pars
 from ...model.values import as_list, drop_empty, truncate
 from ..base import Call, Tool
 from ..coercion import coerce
-from ..objects.apply import CHANGES, steps_of
+from ..objects.apply import CHANGES, requests_of
 from ..objects.arguments import ID
-from ..objects.bulk import stage_steps
 from . import findings
 from .chart import timeline_chart
 from .invented import invent
@@ -67,7 +66,7 @@ async def _changed(call: Call, today: Variant) -> Variant:
     steps = coerce(
         Arg("object", fields={"changes": CHANGES}), {"changes": call.arguments["changes"]}
     )
-    await stage_steps(call, planner, steps_of(steps))
+    await planner.add(requests_of(steps))
     draft = await drafted(planner, call.scope)
     await planner.plan()
     return replace(draft, configs={**today.configs, **draft.configs}, leading=today.leading)
