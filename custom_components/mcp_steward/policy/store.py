@@ -172,22 +172,22 @@ class PolicyStore:
             old = {thing.key: Binding(name=old_name)} if old_name else {}
             self._follow([thing], {**old, **self.bindings})
             self.renames += len(old)
-            save_since(before)
-
-        @callback
-        def rewrite(change: Rewrite) -> None:
-            before = Limits(self.settings, self.clients, self.bindings)
-            self.settings = rewritten(self.settings, change)
-            self.clients = {key: rewritten(it, change) for key, it in self.clients.items()}
-            save_since(before)
-
-        @callback
-        def save_since(before: Limits) -> None:
             if before != Limits(self.settings, self.clients, self.bindings) and (
                 not self._is_save_due
             ):
                 self._is_save_due = True
-                entry.async_create_task(hass, self._async_save_renames(), eager_start=False)
+                # Renames come by the hundred. One that a crash leaves unsaved is found at the start.
+                entry.async_create_task(
+                    hass, self._async_save_in(_GATHER_SECONDS), eager_start=False
+                )
+
+        @callback
+        def rewrite(change: Rewrite) -> None:
+            before = self.settings, self.clients
+            self.settings = rewritten(self.settings, change)
+            self.clients = {key: rewritten(it, change) for key, it in self.clients.items()}
+            if before != (self.settings, self.clients):
+                entry.async_create_task(hass, self._async_save_in(0), eager_start=False)
 
         @callback
         def entity(event: Event[Any]) -> None:
@@ -210,9 +210,8 @@ class PolicyStore:
         entry.async_on_unload(async_dispatcher_connect(hass, SIGNAL_REWRITE, rewrite))
         self._tie()
 
-    async def _async_save_renames(self) -> None:
-        # Renames come by the hundred. One that a crash keeps from being saved is found at the start.
-        await asyncio.sleep(_GATHER_SECONDS)
+    async def _async_save_in(self, seconds: float) -> None:
+        await asyncio.sleep(seconds)
         with suppress(NotSavedError):
             await self._async_save()
 

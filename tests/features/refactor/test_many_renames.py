@@ -1,9 +1,12 @@
 """ha_refactor with `renames`."""
 
 import re
+from unittest.mock import patch
 
 import pytest
 
+from custom_components.mcp_steward.kinds.script import Script
+from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import entity_registry as er
 from homeassistant.util import dt as dt_util
 from tests.editing import automation
@@ -67,6 +70,15 @@ async def test_renames_hold_all_at_once_with_history_and_one_undo(porch, ids):
 async def test_one_fault_refuses_them_all(porch, ids, cause):
     assert cause in (await porch.builder.fail("ha_refactor", renames=ids))["error"]
     assert porch.hass.states.get(LAMP)
+
+
+async def test_a_failure_takes_a_cycle_back(porch):
+    ids = {LAMP: SECOND, SECOND: THIRD, THIRD: LAMP}
+    before, entries = await everything(porch), holders(porch, ids)
+    with patch.object(Script, "flush", side_effect=[HomeAssistantError("No"), None]):
+        error = await porch.builder.fail("ha_refactor", renames=ids)
+    assert "Nothing was changed" in error["error"]
+    assert (await everything(porch), holders(porch, ids)) == (before, entries)
 
 
 async def test_a_device_trigger_goes_on_hearing_its_entity(porch):
