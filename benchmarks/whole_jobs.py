@@ -7,6 +7,7 @@ Home Assistant's own API and the files.
 """
 
 import asyncio
+from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -29,7 +30,7 @@ from .routes import MODERN, HttpRoute
 
 MOST_CALLS = 25
 MOST_BYTES = 25_000
-LARGE_HOME: dict[str, Any] = {"entities": 1500, "automations": 20, "history": True}
+LARGE_HOME: dict[str, Any] = {"entities": 1500, "history": True}
 LARGE_FILES = {"packages/energy.yaml": "energy:\n"}
 _LOCK = "lock.front_door"
 _PACKAGE = "packages/security.yaml"
@@ -364,9 +365,32 @@ async def _energy(visit: Visit) -> None:
     )
 
 
+async def _describe(visit: Visit) -> None:
+    """Describe my home."""
+    home = await visit.ask("ha_get_overview", detail=True)
+    visit.took_at_most(1, 15_000)
+    assert "cursor" not in home
+    areas = {it["area_id"]: it["name"] for it in await visit.ws("config/area_registry/list")}
+    devices = Counter(it["area_id"] for it in await visit.ws("config/device_registry/list"))
+    listed = {
+        room["name"]: sum(it if isinstance(it, int) else len(it) for it in room["devices"].values())
+        for room in home["rooms"]
+        if room["name"] in areas.values()
+    }
+    assert listed == {name: devices[area_id] for area_id, name in areas.items()}
+    states = await visit.ws("get_states")
+    names = [
+        it["attributes"]["friendly_name"]
+        for it in states
+        if it["entity_id"].startswith("automation.")
+    ]
+    for name, line in zip(sorted(names), home["automations"], strict=True):
+        assert line.startswith(name)
+
+
 type Job = Callable[[Visit], Awaitable[None]]
 
-LARGE_JOBS = (_dead_device, _name_lights, _energy)
+LARGE_JOBS = (_describe, _dead_device, _name_lights, _energy)
 """For `LARGE_HOME`. Each has a budget of its own."""
 JOBS = (
     *(_overview, _floor_off, _new_automation, _package, _rename, _why),
