@@ -98,7 +98,10 @@ def needing_restart(hass: HomeAssistant, edit: Edit) -> list[str]:
 
 
 class YamlRemainder(Kind):
-    """Unlike a `file`, it is loaded, and shares its file with the edits of objects."""
+    """The kind `configuration`.
+
+    Unlike a `file`, it is loaded after an edit, and shares its file with the edits of objects.
+    """
 
     name = "configuration"
     # A reload of all templates returns before they are loaded, so single ones go before it.

@@ -25,14 +25,17 @@ _PRUNE_SECONDS = 3600
 
 
 class Upkeep:
-    """A call brings the indexes up to date by itself. This only leaves it less to do."""
+    """Runs the background jobs between calls.
+
+    A call brings the indexes up to date by itself, so this only leaves it less to do.
+    """
 
     def __init__(self, app: App) -> None:
         self._app = app
         self._look_due = self._prune_due = time.monotonic()
 
     async def run(self) -> None:
-        """Keep at it until cancelled."""
+        """Run the background jobs until cancelled."""
         app = self._app
         await asyncio.gather(
             self._repeat(self._catch_up, KIND, FILES, INTEGRATION, PASSWORD, SETTINGS),
@@ -89,7 +92,7 @@ class Upkeep:
         return None
 
     async def _tidy(self) -> float:
-        """Write what is held back, and end what has expired."""
+        """Write pending data to the disk, and end what has expired."""
         app, now = self._app, time.monotonic()
         sources = app.context.sources
         expiries = [(it.expires or 0) - time.time() for it in app.engine.approvals.waiting()]

@@ -1,4 +1,4 @@
-"""What sets a change that renames an entity apart, made, undone or rolled back."""
+"""The extra checks and ordering for a change that renames an entity, also when it is undone."""
 
 from collections import Counter
 from collections.abc import Container, Mapping, Sequence
@@ -65,7 +65,11 @@ def in_order(ids: Mapping[str, str]) -> dict[str, bool]:
 
 
 def renames_first(edits: list[Edit]) -> list[Edit]:
-    """An automation that is loaded before its entity has the id takes its arrival for a change."""
+    """Order the edits so that renames come before the objects that use the new ids.
+
+    An automation that is loaded before its entity has the id would take its arrival for a state
+    change.
+    """
     if not (cycles := in_order(renames_of(edits))):
         return edits
     turns = {old: turn for turn, old in enumerate(cycles)}
@@ -83,7 +87,7 @@ def renames_first(edits: list[Edit]) -> list[Edit]:
 
 
 async def carried_along(edits: Sequence[Edit]) -> set[tuple[str, str]]:
-    """Return the edits that only follow a rename, after which their objects do what they did."""
+    """Return the edits that only update references to a renamed entity, and change no behavior."""
     if not (ids := renames_of(edits)):
         return set()
     forth, back = Swap(ids), Swap({new: old for old, new in ids.items()})
@@ -97,7 +101,10 @@ async def carried_along(edits: Sequence[Edit]) -> set[tuple[str, str]]:
 
 
 def set_off(behaviors: BehaviorIndex, entity_id: str) -> list[Listener]:
-    """Return what reacts when an id loses its state. A condition only reads, so it does not."""
+    """Return the listeners that fire when an entity id loses its state.
+
+    Conditions only read, and are left out.
+    """
     if entity_id not in behaviors.registries.entities:
         return []
     change = Change(entity_id, behaviors.steady_state(entity_id), "unavailable")
@@ -111,7 +118,7 @@ def set_off(behaviors: BehaviorIndex, entity_id: str) -> list[Listener]:
 def _finds_users(
     config_index: ConfigIndex, workspace: Workspace, new: str, *, is_vacated: bool
 ) -> bool:
-    """Tell whether something will name an id without having been written for its new holder."""
+    """Tell whether something already refers to the new id, though it was not written for this entity."""
     return any(
         not (
             is_vacated and (entry.kind == AREA or (entry.kind, entry.item.id) in workspace.planned)
@@ -136,7 +143,7 @@ def with_rename(
     impact: Impact,
     renamed: Container[str],
 ) -> Impact:
-    """Add what the moment of a rename can set off, and what waits for the new id."""
+    """Add to an impact what the rename itself can trigger, and what already refers to the new id."""
     for old, new in impact.renamed.items():
         woken = set_off(behaviors, old)
         action = f"give {old} an id that is already named"

@@ -1,4 +1,4 @@
-"""Giving entities new ids, all at once."""
+"""Renaming entities, and rewriting the automations and all else that refers to them."""
 
 from collections.abc import Iterable, Mapping
 
@@ -19,7 +19,7 @@ from .edits import LISTED, Refactoring, Rewriting
 
 
 async def rename(call: Call, uses: Uses, planner: Planner, asked: Mapping[str, str]) -> Refactoring:
-    """Stage the renames, and the edits of all that names the entities."""
+    """Stage the renames, and the edits of everything that refers to the entities."""
     workspace, ids = planner.workspace, await _resolved(call, asked)
     rewriting = Rewriting(uses, workspace, Swap(ids))
     requests = [

@@ -25,7 +25,7 @@ _COSMETIC = frozenset({"name", "icon", "picture"})
 
 
 def redefines(edit: Edit) -> bool:
-    """Tell whether more changes than how it looks."""
+    """Tell whether an edit changes more than an object's appearance."""
     before, after = (
         side and {key: it for key, it in side.items() if key not in _COSMETIC}
         for side in (edit.before, edit.after)
@@ -57,13 +57,17 @@ class Collection(Kind):
         return collections.entity_id_of(workspace.hass, self.domain, key)
 
     def _key(self, workspace: Workspace, entity_id: str) -> str:
-        """The id in storage or YAML, which stays when the entity is renamed."""
+        """Return an entity's key in storage or YAML, which stays the same when it is renamed."""
         entry = lookups.entity(workspace.hass, entity_id)
         own = entry and entry.platform == self.domain
         return entry.unique_id if entry and own else entity_id.partition(".")[2]
 
     def _key_of(self, workspace: Workspace, edit: Edit) -> str:
-        """An edit that a person made, or that goes with a file's text, was never staged."""
+        """Return the key of an edit's object.
+
+        It is looked up for an edit that was never staged, as when a person made it or it came with
+        a file's text.
+        """
         return str((edit.kept or {}).get("key") or self._key(workspace, edit.id))
 
     def shown(self, data: dict[str, Any]) -> dict[str, Any]:

@@ -34,7 +34,10 @@ _TRIGGERS = ("triggers", "trigger", "use_blueprint")
 
 
 class YamlObject(Kind):
-    """Edited where it lives, and loaded alone."""
+    """Base class of automations, scripts and scenes.
+
+    Each is edited in the file that holds it, and loaded without reloading the others.
+    """
 
     has_body = True
     is_yaml_domain = True
