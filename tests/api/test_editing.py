@@ -150,11 +150,20 @@ async def test_each_rule_command_is_safe_to_repeat(home):
 
 async def test_what_could_never_apply_is_refused(home):
     empty = {"decision": "deny", "argument": {"path": "data.temperature", "above": 23, "below": 16}}
+    on_lamp = {"decision": "deny", "entities": [LAMP]}
     past, client = "2020-01-01T00:00", await home.client()
     for command, fields, word in (
         ("rules/save", {"rule": empty}, "two rules"),
         ("settings/update", {"settings": {"rules": [empty]}}, "two rules"),
         ("rules/save", {"rule": {"decision": "deny", "until": past}}, "passed"),
+        ("settings/update", {"settings": {"git_commits": True}}, "git repository"),
+        ("settings/update", {"settings": {"git_history": True}}, "git repository"),
+        ("settings/update", {"settings": {"file_roots": ["esphom"]}}, "esphom"),
+        ("settings/update", {"settings": {"file_roots": ["scenes.yaml"]}}, "no folder"),
+        ("rules/save", {"rule": {"decision": "ask", "tools": ["ha_get_log*"]}}, "cannot wait"),
+        ("tools/ask", {"tool": "ha_search", "on": True}, "cannot wait"),
+        ("rules/save", {"rule": on_lamp | {"tools": ["ha_get_history"]}}, "Hide"),
+        ("rules/save", {"rule": on_lamp | {"areas": ["Bathroom"]}}, "one rule for each"),
         ("clients/create", {"name": "Late", "expires": past}, "passed"),
         ("clients/update", {"client_id": client.id, "expires": past, "seen": {}}, "passed"),
     ):

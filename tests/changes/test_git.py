@@ -1,5 +1,6 @@
 """Commits, in a real repository."""
 
+import shutil
 import subprocess
 
 import pytest
@@ -72,7 +73,8 @@ async def test_one_commit_of_just_its_files(house, top):
 async def test_what_is_left_out_and_what_fails_is_reported(house):
     client = await house.client()
     assert "git" not in await client.call("ha_set", **note("off"))
-    await house.ws("mcp_steward/settings/update", settings={"git_commits": True})
+    await start_repository(house)
+    shutil.rmtree(house.config_dir / ".git")
     assert "not a git" in (await client.call("ha_set", **note("no")))["git"]["not_committed"]
     await start_repository(house)
     path = house.config_dir / "scripts.yaml"

@@ -1,5 +1,6 @@
 """The forms, under a double click, a lost connection, an edit from another tab and bad input."""
 
+import asyncio
 import re
 import socket
 import time
@@ -9,6 +10,7 @@ import pytest
 
 from homeassistant.helpers import area_registry as ar, entity_registry as er
 from scripts.house.folder import free_port
+from tests.changes.test_git import git
 
 from .browser import configure, ping, settings_become
 
@@ -176,6 +178,7 @@ async def test_replacing_a_secret_saves_the_form_and_keeps_another_tabs_edit(hom
 
 
 async def test_a_lost_connection_says_what_was_not_saved(home, panel):
+    await asyncio.to_thread(git, home, "init", "-q")
     await panel.go("settings")
     switch = panel.main.get_by_role("switch", name="Read-only")
     days = panel.main.get_by_label("Days to keep")

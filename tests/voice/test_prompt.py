@@ -110,3 +110,11 @@ async def test_a_large_home_is_cut_to_six_kilobytes(house):
     assert prompt.index("light.office_desk_lamp") < prompt.index("weather.forecast")
     (row,) = (await office.call("ha_get_state", entity_ids="灯 999"))["states"]
     assert row["entity_id"] == "light.lampe_999"
+
+
+async def test_it_has_no_items_of_a_list_that_a_rule_keeps_from_the_speaker(kitchen, setting):
+    assert '"Milk"' in await kitchen.prompt()
+    await setting(rules=([{"decision": "deny", "services": ["todo.get_items"]}], []))
+    prompt = await kitchen.prompt()
+    assert "todo.shopping" in prompt
+    assert '"Milk"' not in prompt

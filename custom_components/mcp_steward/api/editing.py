@@ -11,6 +11,7 @@ from ..model.text import Text
 from ..policy.names import Names, Place, Rewrite, Sort, names_in, rewritten
 from ..policy.settings import Client, Rule, Settings, is_past
 from .directory import Directory
+from .futile import async_refuse_futile
 from .runtime import Runtime
 
 if TYPE_CHECKING:
@@ -40,6 +41,8 @@ async def async_edit_settings(
         wanted = edit(store.settings)
         _check_rules(store.settings.rules, wanted.rules, from_form=from_form)
         with_ids = await async_resolve(runtime, store.settings, wanted, from_form=from_form)
+        resolved = rewritten(wanted, with_ids)
+        await async_refuse_futile(runtime, store.settings, resolved, from_form=from_form)
         await runtime.async_open_lan(wanted)
         await store.async_put_settings(rewritten(edit(store.settings), with_ids))
 

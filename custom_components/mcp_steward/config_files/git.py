@@ -63,6 +63,13 @@ class Git:
             raise StewardError(Code.FAILED, f"git {arguments[0]}: {cause}")
         return done.stdout.decode(errors="replace")
 
+    def is_usable(self) -> bool:
+        """Tell whether git runs, and takes the folder for part of a working tree."""
+        try:
+            return self._run("rev-parse", "--is-inside-work-tree").strip() == "true"
+        except StewardError:
+            return False
+
     def _id(self, name: str) -> str:
         return self._run("rev-parse", "-q", "--verify", name, may_miss=True).strip()
 

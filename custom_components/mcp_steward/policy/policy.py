@@ -1,6 +1,6 @@
 """The policy's answers for one caller, cached until the home or the settings change."""
 
-from collections.abc import Hashable, Mapping, Set as AbstractSet
+from collections.abc import Hashable, Iterable, Mapping, Set as AbstractSet
 from dataclasses import replace
 import logging
 import traceback
@@ -25,7 +25,7 @@ from .redaction.redactor import Redactor
 from .rules import live_rules, restrictions
 from .scope import CallerScope
 from .selection import select
-from .settings import Visibility
+from .settings import Rule, Visibility
 from .store import PolicyStore
 from .verdict import Judge, Verdict
 
@@ -168,17 +168,20 @@ class Policy:
 
     def check_read(self, request: Request) -> None:
         """Apply the rules that name a read tool. A read cannot wait, so only a denial counts."""
-        rules = [
-            rule for rule in self.store.settings.rules if rule.tools and rule.decision != "ask"
-        ]
+        rules = [rule for rule in self.store.settings.rules if rule.tools]
         effect = Effect(action=request.tool, kind=request.arguments.get("kind"))
-        for live in live_rules(self._registries, rules, request, None):
-            if live.covers(effect):
-                if live.rule.decision == "deny":
-                    raise StewardError(
-                        Code.DENIED, f"Refused by the owner's rule {live.rule.name}".strip()
-                    )
-                return
+        if rule := self._denying(rules, request, effect):
+            raise StewardError(Code.DENIED, f"Refused by the owner's rule {rule.name}".strip())
+
+    def denies(self, request: Request, effect: Effect) -> bool:
+        """Tell whether a rule refuses a service that only reads, for one who shows its answer unasked."""
+        return bool(self._denying(self.store.settings.rules, request, effect))
+
+    def _denying(self, rules: Iterable[Rule], request: Request, effect: Effect) -> Rule | None:
+        deciding = [rule for rule in rules if rule.decision != "ask"]
+        live = live_rules(self._registries, deciding, request, None)
+        first = next((it.rule for it in live if it.covers(effect)), None)
+        return first if first and first.decision == "deny" else None
 
     def explain(self, err: Exception, scope: CallerScope) -> dict[str, Any]:
         """Turn a failure into a reply. The details of a crash go to the log alone, redacted."""

@@ -128,7 +128,7 @@ def live_rules(
             rule.argument, [request.arguments, *steps]
         )
         if passes or limited_field(rule):
-            entities = _entities(registries, rule)
+            entities = entities_of(registries, rule)
             # Scheduling a call makes an object of that kind, whatever the call does.
             schedules = is_wary and plan and plan.schedule and SCHEDULED_CALL in rule.kinds
             own = replace(rule, kinds=()) if schedules else rule
@@ -139,7 +139,7 @@ def live_rules(
 def restrictions(registries: RegistryIndex, rules: Iterable[Rule]) -> list[LiveRule]:
     """Return the rules that ask about or refuse certain effects, whichever request they are for."""
     return [
-        LiveRule(it, _entities(registries, it), registries.hass, is_narrow)
+        LiveRule(it, entities_of(registries, it), registries.hass, is_narrow)
         for it in rules
         for is_narrow in [bool(it.kinds or it.services or it.entities or it.areas or it.labels)]
         if it.decision != "allow" and (is_narrow or limited_field(it))
@@ -173,7 +173,8 @@ def _fingerprint_then(rule: Rule, plan: Plan) -> str:
     ).fingerprint
 
 
-def _entities(registries: RegistryIndex, rule: Rule) -> set[str] | None:
+def entities_of(registries: RegistryIndex, rule: Rule) -> set[str] | None:
+    """Return the entities that are in each of a rule's lists, or None if it has no such list."""
     parts = (
         Selection(entities=rule.entities),
         Selection(areas=rule.areas),

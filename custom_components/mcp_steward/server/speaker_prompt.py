@@ -20,6 +20,7 @@ from ..features.satellite import TIMER, describe_timer, timers
 from ..features.states import local_time, main_attributes
 from ..index.entity_info import EntityInfo
 from ..model.caller import Caller, Profile
+from ..model.effects import Effect
 from ..model.errors import StewardError
 from ..model.request import Request
 from ..model.values import encode
@@ -91,10 +92,21 @@ async def speaker_prompt(context: ToolContext, caller: Caller, tools: Collection
     if "ha_get_state" in tools:
         # An owner who refuses this speaker the states must not find them here.
         with suppress(StewardError):
-            policy.check_read(Request(caller, "ha_get_state", {}))
+            policy.check_read(request := Request(caller, "ha_get_state", {}))
+            open_lists = {
+                it
+                for it in exposed & registries.by_domain["todo"]
+                if not policy.denies(request, Effect(action="todo.get_items", entity_id=it))
+            }
             free = MOST_BYTES - len("\n".join(lines + last).encode()) - _CLOSING_BYTES
             lines += _listing(
-                context.behaviors, scope, exposed, here, free, can_search="ha_search" in tools
+                context.behaviors,
+                scope,
+                exposed,
+                here,
+                free,
+                open_lists=open_lists,
+                can_search="ha_search" in tools,
             )
     return "\n".join(lines + last)
 
@@ -106,6 +118,7 @@ def _listing(  # noqa: PLR0913
     here: str | None,
     free: int,
     *,
+    open_lists: Collection[str],
     can_search: bool,
 ) -> Iterator[str]:
     """Yield the entities that there is room for, by area."""
@@ -130,7 +143,8 @@ def _listing(  # noqa: PLR0913
         if (state := registries.hass.states.get(info.entity_id)) is None:
             continue
         new = [] if info.area_id in rooms else [_heading(scope, info.area_id)]
-        new.append(" ".join([_line(scope, info, state), *_usage(behaviors, scope, info)]))
+        line = _line(scope, info, state, with_items=info.entity_id in open_lists)
+        new.append(" ".join([line, *_usage(behaviors, scope, info)]))
         if (free := free - sum(len(it.encode()) + 1 for it in new)) < 0:
             left_out = len(infos) - index
             break
@@ -159,14 +173,14 @@ def _heading(scope: CallerScope, area_id: str | None) -> str:
     return f"Area {' '.join(names)}{f', floor {_quoted(scope, floor.name)}' if floor else ''}:"
 
 
-def _line(scope: CallerScope, info: EntityInfo, state: State) -> str:
+def _line(scope: CallerScope, info: EntityInfo, state: State, *, with_items: bool) -> str:
     object_id = state.object_id
     names = [it for it in (info.name, *info.aliases) if it.lower().replace(" ", "_") != object_id]
     parts = [info.entity_id, *(_quoted(scope, it) for it in names[:_MOST_NAMES])]
     if info.device_class and info.device_class not in object_id:
         parts.append(f"({_value(scope, info.device_class)})")
     if info.domain not in _STATELESS or state.state == "unavailable":
-        parts.append(", ".join(_values(scope, state)))
+        parts.append(", ".join(_values(scope, state, with_items=with_items)))
     return " ".join(parts)
 
 
@@ -183,12 +197,12 @@ def _usage(behaviors: BehaviorIndex, scope: CallerScope, info: EntityInfo) -> It
         yield f"takes data {' '.join(_quoted(scope, str(it)) for it in fields)}"
 
 
-def _values(scope: CallerScope, state: State) -> Iterator[str]:
+def _values(scope: CallerScope, state: State, *, with_items: bool) -> Iterator[str]:
     hass, shown = scope.registries.hass, scope.state_of(state)
     if state.domain == "todo" and shown.isdigit():
         items = getattr(live_entity(hass, state.entity_id), "todo_items", None) or ()
         todo = [it.summary or "" for it in items if it.status == "needs_action"]
-        fits = 0 < len(todo) <= _MOST_ITEMS
+        fits = with_items and 0 < len(todo) <= _MOST_ITEMS
         yield (
             f"{shown} open"
             + fits * f": {' '.join(_quoted(scope, it) for it in todo[:_MOST_ITEMS])}"
