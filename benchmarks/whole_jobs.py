@@ -388,9 +388,45 @@ async def _describe(visit: Visit) -> None:
         assert line.startswith(name)
 
 
+async def _afternoon(visit: Visit) -> None:
+    """Take back an afternoon of 36 edits."""
+
+    async def home() -> list[Any]:
+        entries = await visit.ws("config/entity_registry/list")
+        return [
+            *[await visit.text(it) for it in ("automations.yaml", "scripts.yaml", "scenes.yaml")],
+            {it["entity_id"]: (it["name"], it["area_id"], it["labels"]) for it in entries},
+            await visit.ws("config/label_registry/list"),
+            await visit.dashboard(),
+        ]
+
+    async def edit(tool: str, /, **arguments: Any) -> None:
+        await visit.approve(await visit.ask(tool, **arguments))
+
+    before, start, lamp = await home(), datetime.now(UTC).isoformat(), "light.kitchen_lamp"
+    hall = {"kind": "automation", "id": "hallway_motion_light"}
+    for n in range(6):
+        steps = [{"action": "light.turn_on", "target": {"entity_id": lamp}}]
+        await edit("ha_set", kind="script", config={"alias": f"Try {n}", "sequence": steps})
+        await edit("ha_set", **hall, config={"description": f"Attempt {n}"})
+        await edit("ha_set", kind="label", config={"name": f"Trial {n}"})
+        await edit("ha_set", kind="entity", id=lamp, add_labels=[f"Trial {n}"])
+        await edit("ha_refactor", old=lamp, new=(lamp := f"light.lamp_of_try_{n}"))
+        await edit("ha_delete", kind="script", id=f"try_{n}" if n else "movie_time", force=True)
+    await visit.ask("ha_call_service", service="light.toggle", target={"entity_id": [lamp]})
+    assert await home() != before
+    # The afternoon itself is not part of the job.
+    visit.score.calls = visit.score.size = 0
+    preview = await visit.ask("ha_undo", since=start, dry_run=True)
+    assert [it.partition(":")[0] for it in preview["not_put_back"]] == [lamp]
+    await visit.approve(await visit.ask("ha_undo", since=start))
+    visit.took_at_most(2, 8000)
+    assert await home() == before
+
+
 type Job = Callable[[Visit], Awaitable[None]]
 
-LARGE_JOBS = (_describe, _dead_device, _name_lights, _energy)
+LARGE_JOBS = (_describe, _dead_device, _name_lights, _energy, _afternoon)
 """For `LARGE_HOME`. Each has a budget of its own."""
 JOBS = (
     *(_overview, _floor_off, _new_automation, _package, _rename, _why),

@@ -185,8 +185,8 @@ async def test_one_approval_covers_all_and_a_late_one_keeps_its_place(house):
     await client.call("ha_set", **HALL, config={"description": "Later"})
 
     undo = await client.call("ha_undo", since=start)
-    assert len(await house.ws("mcp_steward/changes/waiting")) <= 1
-    await made(house, undo)
+    assert len(await house.ws("mcp_steward/changes/waiting")) == 1
+    await approve(house, undo)
     assert yaml_files(house) == before
     rows = await house.ws("mcp_steward/changes/list", caller=client.id, status="undone")
     assert [it["undone_by"] for it in rows] == [undo["change_id"]] * 3

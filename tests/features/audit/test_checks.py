@@ -12,6 +12,7 @@ from .messy import LAMP, PORCH, do, findings, flip, messy, rule, say, when
 
 EXPECTED = {
     "not_loaded": ["invalid"],
+    "deprecated": [],
     "unknown_reference": [
         *("typo", "typo_in_template", "typo_in_service", "typo_in_area", "typo_in_label"),
         *("gone_device", "gone_sibling", "dusk", "packages/messy.yaml", "sensor.loose"),

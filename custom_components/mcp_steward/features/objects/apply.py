@@ -11,11 +11,12 @@ from ...model.caller import Profile
 from ...model.errors import Code, StewardError
 from ...model.plan import Plan
 from ..base import Call, Tool, always
+from ..modernize.steps import MODERNIZE
 from .arguments import FORCE, SET_ARGUMENTS, request
 from .bulk import plan_steps
 
 _STEP = {
-    "op": Arg("string", choices=("set", "delete"), default="set"),
+    "op": Arg("string", choices=("set", "delete", MODERNIZE), default="set"),
     **{
         name: replace(arg, description="")
         for name, arg in {**SET_ARGUMENTS, "force": FORCE}.items()
@@ -42,6 +43,8 @@ def requests_of(arguments: Mapping[str, Any]) -> list[EditRequest]:
     """Read the steps of a change, each of which must be about one object."""
     if any(it.get("where") or it.get("names") for it in arguments["changes"]):
         raise StewardError(Code.INVALID, "Here each step takes an id, not `where` or `names`.")
+    if any(it["op"] == MODERNIZE for it in arguments["changes"]):
+        raise StewardError(Code.INVALID, f"Only ha_apply takes {MODERNIZE}.")
     return [request(it, it["op"]) for it in steps_of(arguments)]
 
 

@@ -24,6 +24,7 @@ from ...model.plan import Plan
 from ...model.values import as_list
 from ..base import Call
 from ..coercion import coerce, is_blank
+from ..modernize.steps import MODERNIZE, modernizing
 from ..search.tool import TOOL as SEARCH, filtered
 from .arguments import request
 
@@ -55,7 +56,11 @@ async def stage_steps(call: Call, planner: Planner, steps: Sequence[Mapping[str,
     """Stage steps, and return how many objects their filters found."""
     requests: list[EditRequest] = []
     matched = 0
-    async for number, step in yield_periodically(enumerate(steps)):
+    # These rewrite whole files, so the other steps have to build on them.
+    if modern := [it for it in steps if it.get("op") == MODERNIZE]:
+        await planner.add(await modernizing(planner.workspace, modern))
+    others = (it for it in enumerate(steps) if it[1].get("op") != MODERNIZE)
+    async for number, step in yield_periodically(others):
         own = replace(
             request(step, step.get("op", "set")), origin=f"changes[{number}]" if steps[1:] else None
         )

@@ -5,6 +5,7 @@ from ..context import Check
 
 _ORDER = (
     "not_loaded",
+    "deprecated",
     "unknown_reference",
     "failing",
     "never_fires",
