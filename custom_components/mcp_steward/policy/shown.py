@@ -11,6 +11,7 @@ from ..model.trees import Path, along, leaves, rebuilt
 from ..model.values import encode
 from ..yamledit import Tagged
 from .redaction.places import VARIABLES
+from .redaction.redactor import targets_of
 from .scope import CallerScope
 
 _NOT_STEPS = VARIABLES | {"data", "event_data"}
@@ -42,12 +43,14 @@ def setting(config: Any, path: Path) -> Hashable:
     That is the service whose step it is in, and the keys from there down. A secret moved to
     another setting would be used for something else.
     """
-    service, start = None, 0
+    service, start, step = None, 0, None
     for depth, node in enumerate(along(config, path[:-1])):
         name = node.get("action", node.get("service")) if isinstance(node, dict) else None
         if isinstance(name, str) and _NOT_STEPS.isdisjoint(path[:depth]):
-            service, start = name, depth
-    return service, tuple(step for step in path[start:] if not isinstance(step, int))
+            service, start, step = name, depth, node
+    keys = tuple(it for it in path[start:] if not isinstance(it, int))
+    # A password that is set on another helper would show in that one's state.
+    return service, keys, frozenset(targets_of(step) if step and keys[-1:] == ("value",) else ())
 
 
 def masks(shown: Any) -> Iterator[tuple[Path, str]]:

@@ -39,6 +39,7 @@ from .values import SecretValues
 _COORDINATES = {"latitude": "lat", "longitude": "lon|lng", "elevation": "elev|alt"}
 """Each with what the name of a secret that holds it would contain."""
 _SET_BY_SCENES = ("input_number.", "input_text.", "text.")
+_SERVICE_DATA = frozenset({"data", "data_template", "service_data"})
 _QUOTED = frozenset({"event_type", "topic"})
 _SHORTEST_WEBHOOK = 16
 _WORDS = re.compile(r"[a-z]+\d{0,4}(?:[_-](?:[a-z]+\d{0,4}|\d{1,4}))*")
@@ -234,6 +235,10 @@ class Redactor:
         if "." in key and key.startswith(_SET_BY_SCENES):
             state = self._registries.hass.states.get(key)
             return _mask_scene_state(value) if state and self.masks_state(state) else value
+        if key in _SERVICE_DATA and isinstance(value, Mapping) and "value" in value:
+            states = filter(None, map(self._registries.hass.states.get, targets_of(holder)))
+            if any(map(holds_secret, states)):
+                return {**value, "value": mask_secret("value", value["value"])}
         return mask_field(key, value)
 
     def mask_trigger(self, entity_id: str, description: Any) -> Any:
@@ -243,6 +248,12 @@ class Redactor:
             it[0] in ("trigger", "triggers") and _QUOTED.intersection(it) for it in places if it
         )
         return MASK if is_quoted and str(description).startswith(("event", "mqtt")) else description
+
+
+def targets_of(step: Mapping[Any, Any]) -> Iterator[str]:
+    """Yield the texts by which a step names its target, wherever in it they stand."""
+    data = (it for key in _SERVICE_DATA if isinstance(it := step.get(key), Mapping))
+    return strings([step.get("target"), *(it.get("entity_id") for it in (step, *data))])
 
 
 def _mask_scene_state(value: Any) -> Any:
