@@ -187,13 +187,19 @@ class Interest(Reach):
 
     @override
     def _snapshot(self, action: Action, route: Route) -> None:
-        """Another route of the same call may turn the scene on."""
+        """Add the commands that would restore a snapshot.
+
+        Another route of the same call may turn its scene on.
+        """
         named, later = action.get("snapshot_entities"), Route(cause=Cause.STARTED, guessed=True)
         self._once(("snapshot", named, later.key), self._restore, named, later)
 
     @override
     def _use_scenes(self, action: Action, route: Route) -> None:
-        """Another route of the same call may have taken any of the home's snapshots."""
+        """Follow a use of scenes, counting all of the home's snapshots.
+
+        Another route of the same call may have taken any of them.
+        """
         self._depends_on(BEHAVIOR)
         if self._snapshots_at != (version := self._registries.feed.version(BEHAVIOR)):
             self._snapshots, self._snapshots_at = self._all_snapshots(), version

@@ -251,7 +251,10 @@ class YamlObject(Kind):
         return [f"{edit.id}: Home Assistant runs only one {self.name} with the id '{key}'."]
 
     async def _stranded(self, workspace: Workspace, edit: Edit) -> list[ValidationIssue]:
-        """Without an id, an object's entity id follows its name."""
+        """Return an issue if a new name would break the object's users.
+
+        Without an id, its entity id follows its name.
+        """
         old_name = (
             edit.before.get(self.name_key)
             if edit.before and self._key(edit, edit.before) is None
