@@ -10,7 +10,7 @@ from custom_components.mcp_steward.features.catalog import TOOLS
 from custom_components.mcp_steward.features.compact import COMPACT_TOOLS
 from custom_components.mcp_steward.features.satellite import SATELLITE_TOOLS
 from custom_components.mcp_steward.kinds import KINDS, LISTED
-from custom_components.mcp_steward.kinds.base import Kind, Operation
+from custom_components.mcp_steward.kinds.base import Kind, Operation, Query
 from custom_components.mcp_steward.model import limits
 from custom_components.mcp_steward.model.arguments import Arg
 
@@ -94,7 +94,7 @@ def _tool(tool: Tool) -> list[str]:
     ]
 
 
-def _data(operation: Operation) -> str:
+def _data(operation: Operation | Query) -> str:
     if operation.fields is None:
         return "any"
     return "<br>".join(
@@ -106,7 +106,7 @@ def _kind(kind: Kind) -> list[str]:
     fields = ((f"`{name}`", _text(text)) for name, text in kind.fields.items())
     operations = (
         (f"`{name}`", _text(it.description), "yes" if it.needs_id else "no", _data(it))
-        for name, it in kind.operations.items()
+        for name, it in kind.offered.items()
     )
     example = json.dumps(kind.example, ensure_ascii=False)
     return [

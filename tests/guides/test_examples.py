@@ -12,7 +12,7 @@ from custom_components.mcp_steward.server.instructions import INSTRUCTIONS
 from custom_components.mcp_steward.server.prompts import JOBS, tools_in
 from tests.harness import boot
 
-WRITING = {it.name for it in TOOLS if it.writes}
+TOOL_NAMED = {it.name: it for it in TOOLS}
 
 
 @pytest.fixture(scope="module")
@@ -30,7 +30,7 @@ async def follow(client, name):
     for block in blocks:
         ((tool, arguments),) = yaml.safe_load(block).items()
         reply = await client.call(tool, **arguments)
-        if tool in WRITING:
+        if TOOL_NAMED[tool].for_arguments(arguments).writes:
             assert reply["status"] == ("dry_run" if arguments.get("dry_run") else "applied"), reply
             assert "warnings" not in reply, reply
         replies.setdefault(tool, []).append(reply)
@@ -96,6 +96,14 @@ async def test_refactoring(home):
 async def test_debugging(home):
     replies = await follow(home[1], "debugging")
     assert replies["ha_backtest"][0]["ran"] == 1
+
+
+async def test_testing(home):
+    replies = await follow(home[1], "testing")
+    dry_run, bug, fix = replies["ha_set"]
+    assert dry_run["difference"].startswith("last week: 7 more turn-ons of Porch Light")
+    assert [it["scenarios"][0]["passed"] for it in (bug, fix)] == [False, True]
+    assert replies["ha_operate"][0]["passed"]
 
 
 def test_every_guide_is_served_short_and_names_real_tools():

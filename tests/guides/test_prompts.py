@@ -28,7 +28,7 @@ async def test_a_guide_reads_the_same_by_every_route(shared_house, era, code):
     # An example's id must not be masked for one who cannot see it: that would confirm it.
     client = await shared_house.client("read", era=era, visibility=HIDE)
     resources = (await client.session.list_resources()).resources
-    assert len(resources) == len(await client.call("ha_describe", topic="guides")) == 6
+    assert len(resources) == len(await client.call("ha_describe", topic="guides")) == 7
     for resource in resources:
         text = (await client.session.read_resource(resource.uri)).contents[0].text
         for topic in (f"guide:{resource.name}", f"{resource.name} guide"):

@@ -70,6 +70,11 @@ class Journal:
             self._tell(change)
         return True
 
+    def amend(self, change: Change) -> None:
+        """Save more words about a change whose status stays, without announcing it again."""
+        with suppress(NotWrittenError):
+            self._write(change, durable=False, record=None)
+
     def retry(self) -> None:
         """Write the outcomes that the disk refused, if it takes them now."""
         with suppress(NotWrittenError):

@@ -11,7 +11,7 @@ from ..changes.edits.planner import Planner
 from ..changes.engine import Engine
 from ..changes.timeline import CallersScheduledCalls
 from ..config_files import Sources
-from ..kinds.base import Workspace
+from ..kinds.base import Simulating, Workspace
 from ..model.arguments import Arg
 from ..model.caller import Caller, Profile
 from ..model.replies import Reply
@@ -42,6 +42,8 @@ class ToolContext(PlannerDeps):
     search_index: SearchIndex
     engine: Engine
     interpreter: Interpreter
+    simulator: Callable[[Call], Simulating] | None
+    """None if simulation is switched off."""
     usable: Callable[[Caller], list[Tool]]
     call: Callable[[Caller, str, Any, Mapping[str, Any]], Awaitable[Reply]]
     """The pipeline, for a tool that calls others."""
@@ -70,6 +72,7 @@ class Call:
         workspace.scheduled_calls = CallersScheduledCalls(
             self.context.engine.scheduler, self.caller, self.scope
         )
+        workspace.simulator = self.context.simulator(self) if self.context.simulator else None
         return workspace
 
     def redactor(self) -> HistoryRedactor:

@@ -49,10 +49,13 @@ class JsonStore:
 NOTES = JsonStore("notes")
 SNAPSHOTS = JsonStore("snapshots")
 SNIPPETS = JsonStore("snippets")
+SCENARIOS = JsonStore("scenarios")
+SCENARIO_PINS = JsonStore("scenario_pins")
+SCENARIO_LOCKS = JsonStore("scenario_locks")
 PUT_ASIDE = JsonStore("findings")
 
 
 async def async_remove_stores(hass: HomeAssistant) -> None:
     """Remove every store, for when the integration is removed."""
-    for store in (NOTES, SNAPSHOTS, SNIPPETS, PUT_ASIDE):
+    for store in (NOTES, SNAPSHOTS, SNIPPETS, SCENARIOS, SCENARIO_PINS, SCENARIO_LOCKS, PUT_ASIDE):
         await store.async_remove(hass)

@@ -60,6 +60,7 @@ _ALL: dict[str, tuple[str, *tuple[Feature, ...]]] = {
     "core_config": ("core_config.CoreConfig", Feature.SETTINGS),
     "snapshot": ("snapshot.Snapshot",),
     "note": ("note.Note",),
+    "scenario": ("scenario.Scenario",),
     "snippet": ("snippet.Snippet",),
     "scheduled_call": ("scheduled_call.ScheduledCall",),
     "statistic": ("statistic.Statistic",),

@@ -152,6 +152,37 @@ class Operation:
     """Whether it returns edit requests, and so needs the edit lock."""
 
 
+@dataclass(frozen=True, slots=True)
+class Query:
+    """An operation that only reads, so that it is neither judged nor journalled."""
+
+    description: str
+    answer: Callable[[Workspace, Item | None, Mapping[str, Any]], Awaitable[Mapping[str, Any]]]
+    """Gets the `Item` if the caller has named one, and the data."""
+    fields: Mapping[str, Arg] = field(default_factory=dict)
+    needs_id: ClassVar[bool] = False
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    """What simulations add to a plan."""
+
+    notes: dict[str, Any] = field(default_factory=dict)
+    effects: list[Effect] = field(default_factory=list)
+    kept: dict[tuple[str, str], Any] = field(default_factory=dict)
+    """By kind and id, what takes the place of an edit's `kept`."""
+
+
+class Simulating(Protocol):
+    """Simulates the home as one caller may see it."""
+
+    async def run_scenarios(self, one: str | None, several: Sequence[str]) -> Mapping[str, Any]:
+        """Run one scenario, some or all."""
+
+    async def review(self, workspace: Workspace, edits: Sequence[Edit]) -> Review:
+        """Raise if checked edits would break a scenario."""
+
+
 class ScheduledCalls(Protocol):
     """The scheduled service calls that one caller may know of."""
 
@@ -176,6 +207,7 @@ class Workspace:
         """The entities that the caller cannot see. A fresh workspace has no caller."""
         self.mentions = Mentions(registries, self.hidden)
         self.scheduled_calls: ScheduledCalls | None = None
+        self.simulator: Simulating | None = None
         self.planned: dict[tuple[str, str], Edit] = {}
         """The edits of the change so far, by kind and id."""
         self._reloaded: set[str] = set()
@@ -209,6 +241,7 @@ class Kind:
     example: ClassVar[Any] = None
     """A small config that `ha_set` would accept."""
     operations: ClassVar[Mapping[str, Operation]] = {}
+    queries: ClassVar[Mapping[str, Query]] = {}
     delete_operation: ClassVar[str | None] = None
     """The operation that `ha_delete` stands for, where deleting is no edit of configuration."""
     synonyms: ClassVar[Sequence[tuple[str, str]]] = ()
@@ -238,6 +271,11 @@ class Kind:
     """Whether the `name` or `alias` in a config becomes the name of the object's entity."""
     parse: ClassVar[Callable[[Mapping[str, Any]], Behavior] | None] = None
     """Works out what an object with a config does when it runs."""
+
+    @property
+    def offered(self) -> dict[str, Operation | Query]:
+        """All that `ha_operate` takes."""
+        return {**self.operations, **self.queries}
 
     async def items(self, workspace: Workspace) -> Sequence[Item]:  # noqa: ARG002
         """Return every object."""

@@ -27,7 +27,7 @@ from .script import Script
 _USERS: dict[str, YamlObject] = {"automation": Automation(), "script": Script()}
 
 
-def _users(workspace: Workspace, blueprint_id: str) -> list[Edit]:
+def users_of(workspace: Workspace, blueprint_id: str) -> list[Edit]:
     """Return the objects that use a blueprint, as edits that change nothing."""
     domain, _, path = blueprint_id.partition("/")
     objects = workspace.files.objects(domain)
@@ -128,7 +128,7 @@ class Blueprint(Kind):
         ):
             if workspace.files.read(file := blueprint_file(blueprint_id)) is not None:
                 config = workspace.files.document(file).data or {}
-                users = truncate([it.id for it in _users(workspace, blueprint_id)], 10)
+                users = truncate([it.id for it in users_of(workspace, blueprint_id)], 10)
                 return Item(
                     id=blueprint_id,
                     name=str(_header(config).get("name", "")),
@@ -166,7 +166,7 @@ class Blueprint(Kind):
             return [ValidationIssue(str(err))]
         return await _own_issues(workspace, domain, edit.after) + [
             ValidationIssue(f"It would break the {domain} '{user.id}': {issue.message}")
-            for user in _users(workspace, edit.id)
+            for user in users_of(workspace, edit.id)
             for issue in await _USERS[domain].check(workspace, user)
         ]
 
@@ -175,7 +175,7 @@ class Blueprint(Kind):
         if edit.before and edit.after and same(_behaviour(edit.before), _behaviour(edit.after)):
             return Impact()
         revisions: list[Revision] = []
-        for user in _users(workspace, edit.id):
+        for user in users_of(workspace, edit.id):
             revisions += (await _USERS[user.kind].impact(workspace, user)).revisions
         return Impact(revisions=revisions)
 
@@ -188,7 +188,7 @@ class Blueprint(Kind):
         await run_on(
             workspace.hass.loop, blueprints.async_forget(workspace.hass, edit.id.partition("/")[0])
         )
-        for user in _users(workspace, edit.id):
+        for user in users_of(workspace, edit.id):
             await _USERS[user.kind].apply(
                 workspace, replace(user, restoring=edit.restoring), context
             )

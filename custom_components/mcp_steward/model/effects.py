@@ -23,6 +23,7 @@ class Hazard(StrEnum):
     CODE = "adds or runs code"
     DISCLOSURE = "could disclose a secret or a hidden entity"
     PROTECTION = "alters what is protected or hidden"
+    LOCKED = "the owner has locked this scenario"
     SYSTEM = "can update Core, the OS or the Supervisor, which always waits for a person"
     CAMERA = "uses a camera"
     FORBIDDEN = "is never open to an assistant"

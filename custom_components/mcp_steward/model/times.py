@@ -26,6 +26,7 @@ _UNIT = {name: unit for unit, names in _UNITS.items() for name in names}
 _SECONDS = {"s": 1, "m": 60, "h": 3600}
 _DAYS = {"d": 1, "w": 7}
 _MONTHS = {"mo": 1, "y": 12}
+_PERIOD_DAYS = 366
 _PART = re.compile(r"(\d+(?:\.\d+)?)\s*([a-z]+)\s*")
 _RELATIVE = re.compile(
     rf"(?:now\s*)?(?P<sign>[+-]|in |last |past )?\s*(?P<parts>(?:{_PART.pattern})+)"
@@ -139,6 +140,32 @@ def parse_span(
             Code.INVALID, f"The start, {when}, is not before {'now' if last >= now else 'the end'}."
         )
     return Span(first, min(last, now))
+
+
+def parse_period(start: str | None, end: str | None) -> Span:
+    """Read the period of a simulation. Unlike a stretch of history, it may reach into the future."""
+    now = dt_util.utcnow()
+    first, last = parse_bounds(start, end, now)
+    # "This week" on its own is the week so far.
+    if last and last > now and (end or (first and first >= now)):
+        span = Span(first or now, last)
+    elif first and first >= now and not end:
+        span = Span(first, parse_time("+1d", first))
+    else:
+        span = parse_span(start, end, "7d", now)
+    if not 0 < span.seconds <= _PERIOD_DAYS * 86400:
+        raise StewardError(
+            Code.INVALID, f"The end must follow the start, within {_PERIOD_DAYS} days."
+        )
+    return span
+
+
+def parse_within(text: str, span: Span, *, with_end: bool = False) -> datetime:
+    """Read a moment of a period. A bare `10m` or `19:30` counts from its start."""
+    at = parse_stretch(text, None if is_anchored(text) else span.start, ahead=True).start
+    if not (span.start <= at < span.end or (with_end and at == span.end)):
+        raise StewardError(Code.INVALID, f"'{text}' is not between start and end.")
+    return at
 
 
 def whole_day(span: Span) -> date | None:

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, closing
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
 from homeassistant.helpers.storage import STORAGE_DIR
@@ -21,6 +21,7 @@ from ..changes.external_edits.observer import Observer
 from ..changes.jobs import until_started
 from ..changes.journal import Journal
 from ..compat.editors import Editors
+from ..compat.parts import load_part
 from ..config_files import Sources
 from ..config_files.access import Access
 from ..const import DATABASE_FILE
@@ -51,6 +52,9 @@ from .suggestions import Suggestions
 from .tool_registry import ToolRegistry
 from .transport import exchange
 from .upkeep import Upkeep
+
+if TYPE_CHECKING:
+    from .trials import Trials
 
 
 class App:
@@ -90,6 +94,7 @@ class App:
             engine=self.engine,
             sandbox=Sandbox(hass),
             interpreter=Interpreter(hass),
+            simulator=load_part("scenarios", __package__, "trials.Simulator"),
             usable=self.tool_registry.usable,
             call=lambda *call: self.pipeline.call(*call),  # noqa: PLW0108  # It needs this context first.
         )
@@ -98,6 +103,8 @@ class App:
         self.reports = Reports(self.context, self.tool_registry)
         self.suggestions = Suggestions(self.context)
         self.findings = Findings(self.reports, self.suggestions)
+        trials = self.context.simulator and load_part("scenarios", __package__, "trials.Trials")
+        self.trials: Trials | None = trials and trials(self.context, self.tool_registry)
         self.scheduled_audit = ScheduledAudit(self.reports, self.findings)
         self.exchange = partial(exchange, create_server(self.pipeline, self.tool_registry, version))
 

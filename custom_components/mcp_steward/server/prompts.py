@@ -91,6 +91,7 @@ JOBS = {
             "If that does not settle it, follow ha_describe's topic 'guide:debugging'.",
             "Check the smallest fix with ha_backtest.",
             "Once I agree to the fix, make it as a patch with ha_set.",
+            "Keep the case as a scenario with ha_set, as ha_describe's topic 'guide:testing' shows.",
         ),
     ),
     "create_automation": CommonJob(
@@ -105,6 +106,21 @@ JOBS = {
             "Read ha_describe's topic 'guide:automations' first.",
             "Before saving, check with ha_backtest that it would have run when I would expect.",
         ),
+    ),
+    "test_automation": CommonJob(
+        title="Test an automation",
+        description="Simulate what it should do, and keep that as a scenario.",
+        blanks={
+            "automation": Blank("An automation", {"domain": ["automation"]}),
+            "behavior": Blank("What must always hold, or a bug to keep away", required=False),
+        },
+        request=(
+            "Test this automation without touching my home. Simulate it with ha_backtest, on a "
+            "case that must work and on one that must do nothing. Save each case that I agree to "
+            "with ha_set, as the kind scenario. For a bug, save the scenario first and see it "
+            "fail, then show me the fix as a dry run with backtest before you make it."
+        ),
+        extras=("Read ha_describe's topic 'guide:testing' first.",),
     ),
     "suggest_automations": CommonJob(
         title="Suggest automations",

@@ -12,6 +12,7 @@ from . import (
     policy,  # noqa: F401  # Importing declares their commands.
     previews,  # noqa: F401  # Importing declares their commands.
     rules,  # noqa: F401  # Importing declares their commands.
+    scenarios,  # noqa: F401  # Importing declares their commands.
     settings,  # noqa: F401  # Importing declares their commands.
     timeline,  # noqa: F401  # Importing declares their commands.
     tools,  # noqa: F401  # Importing declares their commands.

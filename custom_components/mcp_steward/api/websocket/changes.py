@@ -6,11 +6,14 @@ from typing import TYPE_CHECKING, Any
 
 import probatio
 
+from homeassistant.helpers.dispatcher import dispatcher_send
+
 from ...helpers.translation import async_get_translator
 from ...model.errors import Code, StewardError
 from ...model.plan import Status
 from ...model.text import Text, Translator, stored_key
 from ...policy.settings import Rule
+from ..announcer import SIGNAL_UPDATE
 from ..runtime import Runtime
 from .base import Viewer, viewer_command
 
@@ -60,6 +63,9 @@ def _shown(app: App, change: Change, reader: Reader) -> dict[str, Any]:
     shown: dict[str, Any] = reader.scope.scrub(change.result) | reader.in_full(change)
     if change.status is Status.PENDING and (obstacle := _read_only(app, change)):
         shown["obstacle"] = obstacle
+    announce = partial(dispatcher_send, app.registries.hass, SIGNAL_UPDATE, "changes")
+    if app.trials and app.trials.is_simulating(change, announce):
+        shown["simulating"] = True
     return shown
 
 

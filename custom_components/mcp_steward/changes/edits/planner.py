@@ -8,7 +8,7 @@ from homeassistant.core import Context
 
 from ...helpers.thread_bridge import compute, yield_if_busy, yield_periodically
 from ...kinds import KINDS, require_editable
-from ...kinds.base import Edit, EditRequest, Item, Workspace
+from ...kinds.base import Edit, EditRequest, Item, Review, Workspace
 from ...model import limits
 from ...model.effects import Hazard
 from ...model.errors import Code, StewardError, raise_all
@@ -136,6 +136,13 @@ class Planner:
                 Code.INVALID,
                 f"'{final[0].action}' cannot be undone, so it cannot be part of a set. Make it alone.",
             )
+        simulator = workspace.simulator
+        review = await simulator.review(workspace, judged) if simulator else Review()
+        effects += review.effects
+        edits = [
+            replace(it, kept=kept) if (kept := review.kept.get((it.kind, it.id))) else it
+            for it in edits
+        ]
         files = workspace.files.changes()
         record = Record(edits, [FilePatch.of(it) for it in files])
         restart = {
@@ -148,6 +155,7 @@ class Planner:
             comments_removed=truncate([it[:200] for it in comments], _LISTED),
             needs_restart=sorted(restart),
             **contents.notes,
+            **review.notes,
         )
         notes |= other_areas(workspace, scope, edits)
 

@@ -89,6 +89,7 @@ class Reader:
         arguments = {} if story.get("diff") else change.arguments or {}
         more = drop_empty(
             diff=story.get("diff"),
+            difference=story.get("difference") and say.sentence(story["difference"]),
             arguments={key: it for key, it in arguments.items() if key != "reason"},
             expires=dt_util.utc_from_timestamp(change.expires) if change.expires else None,
             detail=self.detail(change.result),

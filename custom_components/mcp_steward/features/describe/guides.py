@@ -4,7 +4,15 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-GUIDES = ("automations", "helpers", "templates", "dashboards", "refactoring", "debugging")
+GUIDES = (
+    "automations",
+    "helpers",
+    "templates",
+    "dashboards",
+    "refactoring",
+    "debugging",
+    "testing",
+)
 _FOLDER = Path(__file__).parents[2] / "guides"
 
 

@@ -10,7 +10,7 @@ from homeassistant.helpers import condition, trigger
 from ...compat.services import ServiceInfo
 from ...helpers.thread_bridge import run_on
 from ...kinds import KINDS, LISTED
-from ...kinds.base import Kind, Operation, Workspace
+from ...kinds.base import Kind, Operation, Query, Workspace
 from ...model.arguments import Arg
 from ...model.near import unknown
 from ...model.replies import Clean
@@ -72,8 +72,8 @@ def _of_kind(scope: CallerScope, name: str) -> dict[str, Any] | None:
         return None
     if not operation:
         return _kind(KINDS[kind])
-    if operation in KINDS[kind].operations and not ServiceInfo.find(scope.registries.hass, name):
-        return {"operation": _operation(KINDS[kind].operations[operation])}
+    if operation in KINDS[kind].offered and not ServiceInfo.find(scope.registries.hass, name):
+        return {"operation": _operation(KINDS[kind].offered[operation])}
     return None
 
 
@@ -83,12 +83,12 @@ def _kind(kind: Kind) -> dict[str, Any]:
         description=kind.description,
         fields=[f"{name}: {text}".rstrip(": ") for name, text in kind.fields.items()],
         example=kind.example,
-        operations={name: _operation(it) for name, it in kind.operations.items()},
+        operations={name: _operation(it) for name, it in kind.offered.items()},
         see_also=f"guide:{topic}" if (topic := guide_for(kind.name)) else None,
     )
 
 
-def _operation(operation: Operation) -> str:
+def _operation(operation: Operation | Query) -> str:
     def field(name: str, arg: Arg) -> str:
         notes = ", ".join(filter(None, ("required" if arg.required else "", arg.description)))
         return f"{name} ({notes})" if notes else name

@@ -4,15 +4,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from ...kinds.base import EditRequest
 from ...model import limits
 from ...model.arguments import Arg
 from ...model.caller import Profile
-from ...model.errors import Code, StewardError
 from ...model.plan import Plan
 from ..base import Call, Tool, always
 from ..modernize.steps import MODERNIZE
-from .arguments import FORCE, SET_ARGUMENTS, request
+from .arguments import FORCE, SET_ARGUMENTS
 from .bulk import plan_steps
 
 _STEP = {
@@ -39,15 +37,6 @@ def steps_of(arguments: Mapping[str, Any]) -> list[dict[str, Any]]:
     return [shared | step for step in arguments["changes"]]
 
 
-def requests_of(arguments: Mapping[str, Any]) -> list[EditRequest]:
-    """Read the steps of a change, each of which must be about one object."""
-    if any(it.get("where") or it.get("names") for it in arguments["changes"]):
-        raise StewardError(Code.INVALID, "Here each step takes an id, not `where` or `names`.")
-    if any(it["op"] == MODERNIZE for it in arguments["changes"]):
-        raise StewardError(Code.INVALID, f"Only ha_apply takes {MODERNIZE}.")
-    return [request(it, it["op"]) for it in steps_of(arguments)]
-
-
 async def _run(call: Call) -> Plan:
     return await plan_steps(call, steps_of(call.arguments), atomic=True)
 
@@ -61,6 +50,7 @@ TOOL = Tool(
     ),
     arguments={
         "changes": CHANGES,
+        "backtest": Arg("boolean", "As for ha_set"),
         "allow_missing": Arg("boolean", listed=False),
     },
     run=_run,

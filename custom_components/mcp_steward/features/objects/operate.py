@@ -1,6 +1,7 @@
 """ha_operate."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from homeassistant.core import Context
@@ -10,7 +11,7 @@ from ...changes.edits.effects import impact_effects
 from ...changes.edits.requests import find
 from ...changes.wording.edits import operation_story
 from ...kinds import kind_named
-from ...kinds.base import Action, Operation, ServiceCall
+from ...kinds.base import Action, Operation, Query, ServiceCall
 from ...model import limits
 from ...model.arguments import Arg
 from ...model.caller import Profile
@@ -23,6 +24,7 @@ from .arguments import ID, KIND
 
 # Room for a field that is a body of the usual size, beside the others.
 _DATA = Arg("object", max_size=2 * limits.BODY_BYTES)
+_OPERATION = Arg("string", required=True, example="run", aliases=("action", "op"))
 
 
 def _operation(arguments: Mapping[str, Any]) -> Operation:
@@ -31,9 +33,30 @@ def _operation(arguments: Mapping[str, Any]) -> Operation:
         raise StewardError(
             Code.NOT_FOUND,
             f"A {kind.name} has no operation '{name}'.",
-            operations=list(kind.operations),
+            operations=list(kind.offered),
         )
     return kind.operations[name]
+
+
+def _query(arguments: Mapping[str, Any]) -> Query | None:
+    """Find the operation that only reads, in arguments that need not have been coerced."""
+    kind, name = (
+        next((str(arguments[it]) for it in (key, *arg.aliases) if arguments.get(it)), "")
+        for key, arg in (("kind", KIND), ("operation", _OPERATION))
+    )
+    with suppress(StewardError):
+        return kind_named(kind[:100]).queries.get(name.strip().lower())
+    return None
+
+
+async def _answer(call: Call) -> Mapping[str, Any]:
+    arguments, workspace = call.arguments, call.workspace()
+    if (query := _query(arguments)) is None:
+        raise StewardError(Code.INVALID, "Give the kind and the operation once.")
+    data = coerce(Arg("object", fields=query.fields), arguments.get("data"), "data")
+    kind, name = kind_named(arguments["kind"]), arguments.get("id")
+    item = await find(kind, workspace, call.scope, name) if name else None
+    return await query.answer(workspace, item, data)
 
 
 async def _run(call: Call) -> Plan:
@@ -102,7 +125,7 @@ TOOL = Tool(
     arguments={
         "kind": KIND,
         "id": ID,
-        "operation": Arg("string", required=True, example="run", aliases=("action", "op")),
+        "operation": _OPERATION,
         "data": _DATA,
     },
     run=_run,
@@ -111,4 +134,5 @@ TOOL = Tool(
     open_world=True,
     expensive=lambda arguments: arguments["operation"].lower() == "reload",
     needs_edit_lock=lambda arguments: _operation(arguments).edits,
+    reads=(lambda arguments: _query(arguments) is not None, _answer),
 )

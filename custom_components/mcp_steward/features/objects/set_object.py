@@ -1,5 +1,6 @@
 """ha_set."""
 
+from ...model.arguments import Arg
 from ...model.caller import Profile
 from ...model.plan import Plan
 from ..base import Call, Tool, always
@@ -18,7 +19,7 @@ TOOL = Tool(
         "Create or change an object, such as an automation, where it lives: validated, loaded, read back and "
         "undoable, with comments kept. Prefer a patch for a part. ha_describe with the kind gives its fields."
     ),
-    arguments=SET_ARGUMENTS,
+    arguments=SET_ARGUMENTS | {"backtest": Arg("boolean", "With dry_run: its effect on last week")},
     run=_run,
     profile=Profile.BUILD,
     idempotent=False,

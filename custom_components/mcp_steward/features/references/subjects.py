@@ -9,7 +9,16 @@ from ..names import Names
 from .uses import Uses
 
 _PLACES = ("area", "floor", "label", "device")
-_BY_ID = ("automation", "script", "scene", "dashboard", "blueprint", "energy", "snapshot")
+_BY_ID = (
+    "automation",
+    "script",
+    "scene",
+    "dashboard",
+    "blueprint",
+    "energy",
+    "snapshot",
+    "scenario",
+)
 KINDS = ("entity", *_PLACES, "service", *_BY_ID)
 
 

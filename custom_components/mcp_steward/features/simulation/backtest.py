@@ -13,36 +13,20 @@ from ...model.arguments import Arg, limit
 from ...model.caller import Profile
 from ...model.errors import Code, StewardError
 from ...model.replies import Charted, Clean, Page
-from ...model.times import Span, format_duration, parse_bounds, parse_span, parse_time
+from ...model.times import Span, format_duration, parse_period
 from ...model.values import as_list, drop_empty, truncate
 from ..base import Call, Tool
 from ..coercion import coerce
-from ..objects.apply import CHANGES, requests_of
+from ..objects.apply import CHANGES, steps_of
 from ..objects.arguments import ID
+from ..objects.bulk import stage_steps
 from . import findings
 from .chart import timeline_chart
 from .invented import invent
 from .subject import Subject, Variant, draft, drafted, saved
 from .twin import Inputs, simulate
 
-_DAYS = 366
 _DRAFT = {"triggers": [{"trigger": "sun", "event": "sunset"}]}
-
-
-def period(start: str | None, end: str | None) -> Span:
-    """Read the period. Unlike a stretch of history, it may reach into the future."""
-    now = dt_util.utcnow()
-    first, last = parse_bounds(start, end, now)
-    # "This week" on its own is the week so far.
-    if last and last > now and (end or (first and first >= now)):
-        span = Span(first or now, last)
-    elif first and first >= now and not end:
-        span = Span(first, parse_time("+1d", first))
-    else:
-        span = parse_span(start, end, "7d", now)
-    if not 0 < span.seconds <= _DAYS * 86400:
-        raise StewardError(Code.INVALID, f"The end must follow the start, within {_DAYS} days.")
-    return span
 
 
 async def _subject(call: Call, invented: set[str]) -> Subject | None:
@@ -63,10 +47,12 @@ async def _changed(call: Call, today: Variant) -> Variant:
     if not call.caller.profile.includes(Profile.BUILD):
         raise StewardError(Code.DENIED, "It takes the build profile to simulate changes.")
     planner = call.planner()
+    # A draft may break a scenario, which is one reason to look at it here.
+    planner.workspace.simulator = None
     steps = coerce(
         Arg("object", fields={"changes": CHANGES}), {"changes": call.arguments["changes"]}
     )
-    await planner.add(requests_of(steps))
+    await stage_steps(call, planner, steps_of(steps))
     draft = await drafted(planner, call.scope)
     await planner.plan()
     return replace(draft, configs={**today.configs, **draft.configs}, leading=today.leading)
@@ -74,7 +60,7 @@ async def _changed(call: Call, today: Variant) -> Variant:
 
 async def _run(call: Call) -> Charted:
     arguments, hass = call.arguments, call.scope.registries.hass
-    span = period(arguments.get("start"), arguments.get("end"))
+    span = parse_period(arguments.get("start"), arguments.get("end"))
     invented = invent(call.scope, span, arguments.get("states", ()), arguments.get("events", ()))
     variant, entity_id, notes = Variant(), None, list(invented.notes)
     if subject := await _subject(call, invented.entity_ids):

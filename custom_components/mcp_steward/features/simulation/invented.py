@@ -1,15 +1,14 @@
 """States and events that a caller makes up, which replace the whole record of their like."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from homeassistant.core import valid_entity_id
 
 from ...model import limits
 from ...model.errors import Code, StewardError, raise_all
-from ...model.times import Span, is_anchored, parse_stretch
+from ...model.times import Span, parse_within
 from ...model.trees import count_values
 from ...model.values import truncate
 from ...policy.scope import CallerScope
@@ -18,7 +17,7 @@ type Given = Mapping[str, Any]
 
 _POSITION = ("latitude", "longitude")
 # Long enough before any run-up for every `for` to be satisfied.
-_ALWAYS_SECONDS = 366 * 86400
+ALWAYS_SECONDS = 366 * 86400
 
 
 @dataclass(slots=True)
@@ -36,23 +35,40 @@ class Invented:
         return {row[0] for row in self.rows}
 
 
+class Beginning(NamedTuple):
+    """How an entity is before its first invented state."""
+
+    value: str
+    attributes: dict[str, Any]
+    since: float | None = None
+
+
+def _as_now(scope: CallerScope, entity_id: str) -> Beginning | None:
+    live = scope.registries.hass.states.get(entity_id) if scope.has(entity_id) else None
+    return Beginning(*scope.scrub_state(live)) if live else None
+
+
 def invent(
-    scope: CallerScope, span: Span, states: Sequence[Given], events: Sequence[Given] = ()
+    scope: CallerScope,
+    span: Span,
+    states: Sequence[Given],
+    events: Sequence[Given] = (),
+    beginning: Callable[[str], Beginning | None] | None = None,
 ) -> Invented:
-    """Read the caller's states. Attributes carry over, beginning with those the entity has now."""
-    always = span.start.timestamp() - _ALWAYS_SECONDS
+    """Read the caller's states. Attributes carry over, by default from those the entity has now."""
+    always = span.start.timestamp() - ALWAYS_SECONDS
     made, assumed, strangers = Invented(events=_events(events, span)), [], []
     room = limits.REQUEST_VALUES
     latest: dict[str, dict[str, Any]] = {}
     for time, given in _with_people(scope, _in_order(states, span, always)):
         entity_id = given["entity_id"].lower()
         if entity_id not in latest:
-            live = scope.registries.hass.states.get(entity_id) if scope.has(entity_id) else None
-            value, latest[entity_id] = scope.scrub_state(live) if live else ("unknown", {})
-            if live is None:
+            first = beginning(entity_id) if beginning else _as_now(scope, entity_id)
+            value, latest[entity_id], since = first or Beginning("unknown", {})
+            if first is None:
                 strangers.append(entity_id)
             if time != always:
-                made.rows.insert(0, (entity_id, always, value, latest[entity_id]))
+                made.rows.append((entity_id, since or always, value, latest[entity_id]))
                 assumed.append(f"{entity_id} as '{value}'")
         carried = _moved(scope, entity_id, latest[entity_id], given["state"])
         latest[entity_id] = carried | given.get("attributes", {})
@@ -61,6 +77,7 @@ def invent(
         if (room := room - count_values(latest[entity_id], room)) < 0:
             message = f"states takes at most {limits.REQUEST_VALUES:,} values of attributes in all."
             raise StewardError(Code.LIMIT, message)
+    made.rows.sort(key=lambda it: it[1])
     if strangers:
         made.notes.append(f"Invented, but not in the home: {', '.join(truncate(strangers, 5))}.")
     if assumed:
@@ -75,7 +92,7 @@ def _events(events: Sequence[Given], span: Span) -> list[tuple[float, str, dict[
     for given in events:
         if (event_type := given["event_type"]).startswith(("state_", "homeassistant_")):
             raise StewardError(Code.INVALID, f"Only Home Assistant fires {event_type}. Use states.")
-        at = _when(given["at"], span) if "at" in given else span.start
+        at = parse_within(given["at"], span) if "at" in given else span.start
         timed.append((at.timestamp(), event_type, given.get("data", {})))
     return sorted(timed, key=lambda it: it[0])
 
@@ -103,7 +120,9 @@ def _in_order(
         try:
             if not valid_entity_id(given["entity_id"].lower()):
                 raise StewardError(Code.INVALID, f"'{given['entity_id'][:99]}' is no entity id.")  # noqa: TRY301
-            timed.append((_when(given["at"], span).timestamp() if "at" in given else always, given))
+            timed.append(
+                (parse_within(given["at"], span).timestamp() if "at" in given else always, given)
+            )
         except StewardError as err:
             errors.append(StewardError(err.code, str(err), path=f"/states/{index}"))
     raise_all(errors)
@@ -126,10 +145,3 @@ def _moved(
             centre = {key: place[key] for key in _POSITION if key in place}
             return kept | centre | {"in_zones": [zone.entity_id]}
     return kept | {"in_zones": []}
-
-
-def _when(text: str, span: Span) -> datetime:
-    at = parse_stretch(text, None if is_anchored(text) else span.start, ahead=True).start
-    if not span.start <= at < span.end:
-        raise StewardError(Code.INVALID, f"'{text}' is not between start and end.")
-    return at

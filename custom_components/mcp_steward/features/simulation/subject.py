@@ -1,7 +1,7 @@
 """The automation or the draft under test, with blueprints filled in and without secrets."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any, cast
 
 from homeassistant.util import slugify
@@ -13,6 +13,7 @@ from ...changes.edits.requests import find
 from ...config_files.overlay import CONFIGURATION
 from ...config_files.secret_tags import is_secret_tag
 from ...const import MASK
+from ...helpers.thread_bridge import yield_periodically
 from ...kinds import KINDS
 from ...kinds.base import Edit, Item, Workspace
 from ...kinds.common.yaml_object import YamlObject
@@ -47,6 +48,22 @@ class Variant:
     helpers: Mapping[str, Item | None] = field(default_factory=dict)
     leading: frozenset[str] | None = None
     """The automations whose every trigger counts, or None for all. The others only follow."""
+    switched: Mapping[str, bool] = field(default_factory=dict)
+    """Automations that are on or off at the start. One that leads is on, unless it is named here."""
+
+    @property
+    def gone(self) -> set[str]:
+        """The entities that it deletes."""
+        return {key for key, it in {**self.configs, **self.helpers}.items() if it is None}
+
+
+def as_switched(
+    scope: CallerScope, variant: Variant, given: Mapping[str, bool] | None = None
+) -> Variant:
+    """Leave off the leading automations that are off today, unless `given` or the variant says."""
+    states = scope.registries.hass.states
+    off = {it: False for it in variant.leading or () if states.is_state(it, "off")}
+    return replace(variant, switched={**off, **variant.switched, **(given or {})})
 
 
 async def saved(workspace: Workspace, scope: CallerScope, name: str) -> Subject:
@@ -116,15 +133,27 @@ def _masked(scope: CallerScope, filled: Any, sent: Any) -> Any:
 
 async def drafted(planner: Planner, scope: CallerScope) -> Variant:
     """Return the home as it would be after the edits that a planner has staged."""
-    workspace, configs, helpers = planner.workspace, {}, {}
-    for edit in workspace.planned.values():
-        kind = KINDS[edit.kind]
-        if not isinstance(kind, YamlObject) and edit.kind != "helper":
+    edits = planner.workspace.planned.values()
+    for edit in edits:
+        if not can_draft(edit):
             raise StewardError(
                 Code.INVALID,
                 f"A simulation takes changes of automations, scripts, scenes and helpers, not of the kind {edit.kind}.",
             )
-        known = await kind.get(workspace.fresh(), edit.id) if edit.before is not None else None
+    return await variant_of(planner.workspace, scope, edits)
+
+
+def can_draft(edit: Edit) -> bool:
+    """Tell whether an edit is of an automation, a script, a scene or a helper."""
+    return isinstance(KINDS[edit.kind], YamlObject) or edit.kind == "helper"
+
+
+async def variant_of(workspace: Workspace, scope: CallerScope, edits: Iterable[Edit]) -> Variant:
+    """Return the home as it would be after staged edits that can be drafted."""
+    configs, helpers, today = {}, {}, workspace.fresh()
+    async for edit in yield_periodically(edits):
+        kind = KINDS[edit.kind]
+        known = await kind.get(today, edit.id) if edit.before is not None else None
         if isinstance(kind, YamlObject):
             config = edit.after and without_secrets(
                 workspace,

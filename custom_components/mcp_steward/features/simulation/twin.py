@@ -14,7 +14,7 @@ from ...compat.services import ServiceInfo, async_service_names
 from ...const import HIDDEN, MASK
 from ...helpers.thread_bridge import call_on, compute
 from ...model.deadline import WAIT_SECONDS
-from ...model.times import Span, moment
+from ...model.times import Span, moment, parse_period
 from ...model.trees import at, leaves
 from ...sandbox import Report
 from ...sandbox.wire import compressed, portable
@@ -22,6 +22,7 @@ from ..base import Call
 from .definitions import Definition
 from .invented import Invented
 from .past import Past
+from .pins import Pinned
 from .reach import Slice
 from .stand_ins import StandIns
 from .subject import Variant
@@ -42,6 +43,8 @@ class Inputs:
     """The moments and the entities whose states the findings are to have."""
     followed: Sequence[str] = ()
     """The entities to compare with the record at the end, beside those that get a call."""
+    pinned: Pinned | None = None
+    """Takes the place of the record, and of all that the real home has done so far."""
     limit: int = 10
     seconds: float = WAIT_SECONDS
 
@@ -62,9 +65,11 @@ class _Twin:
     def __init__(self, call: Call, inputs: Inputs, variant: Variant) -> None:
         self._call, self._inputs, self._variant = call, inputs, variant
         behaviors, scope = call.context.behaviors, call.scope
-        self._slice = Slice(behaviors, call.workspace(), scope, inputs.span, variant)
+        # With nothing recorded, what follows the clock must be worked out, as in the future.
+        span = parse_period("tomorrow", None) if inputs.pinned else inputs.span
+        self._slice = Slice(behaviors, call.workspace(), scope, span, variant)
         self._stand_ins = StandIns(behaviors, scope)
-        self._past = Past(call.redactor(), inputs.span, self._slice.leads)
+        self._past = inputs.pinned or Past(call.redactor(), inputs.span, self._slice.leads)
         self._since = inputs.span.start.timestamp()
 
     async def run(self, report: Report) -> Any:
@@ -72,6 +77,8 @@ class _Twin:
         load = await self._slice.begin(
             sorted(invented.entity_ids), {it[1] for it in invented.events}
         )
+        load += await self._slice.commanded(entity_id for _, entity_id in inputs.watched)
+        load = self._as_begun(load)
         # A day tells when one automation last ran. For a whole home it would cost too much.
         run_up = await compute(_longest_wait, load) + (_DAY if inputs.subject else 1)
         self._since = span.start.timestamp() - min(run_up, _LONGEST_RUN_UP)
@@ -97,6 +104,15 @@ class _Twin:
             ((it, ""), kept.format(why)) for it, why in self._slice.left_out.items()
         ]
         return found
+
+    def _as_begun(self, load: list[Definition]) -> list[Definition]:
+        """Say which automations are on, and have a scenario forget when anything last ran."""
+        for it in load:
+            if "last_triggered" in it and self._inputs.pinned:
+                it["last_triggered"] = None
+            if it["entity_id"] in self._variant.switched:
+                it["is_on"] = self._variant.switched[it["entity_id"]]
+        return load
 
     async def _services(self) -> dict[str, str]:
         """Return each service that the caller may know of, with whether it responds."""
@@ -127,7 +143,7 @@ class _Twin:
             case {"call": name, "data": data}:
                 answer = await self._stand_ins.call(name, data)
                 load = await self._slice.commanded(answer.get("entity_ids", ()))
-                yield portable(answer | {"load": load}, scrub)
+                yield portable(answer | {"load": self._as_begun(load)}, scrub)
             case {"obey": name, "entity_id": entity_id, "data": data, "before": before}:
                 yield portable(await self._stand_ins.obey(name, entity_id, data, before), scrub)
 

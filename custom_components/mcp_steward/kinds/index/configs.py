@@ -21,7 +21,7 @@ from .other_sources import FILE, PIPELINE, READERS, Files
 
 BODY_KINDS = tuple(name for name, kind in KINDS.items() if kind.has_body)
 # No event tells of a change to these, and they are small.
-_SILENT = ("energy", "person", "snapshot", PIPELINE)
+_SILENT = ("energy", "person", "snapshot", "scenario", PIPELINE)
 _IN_FILES = {*BODY_KINDS}.difference(_SILENT)
 _WITH_TEXTS = ("input_select", "input_text")
 
