@@ -361,6 +361,13 @@ const content = css`
     margin: 16px 0 0;
     pointer-events: auto;
   }
+  .difference {
+    min-height: 1lh;
+    color: var(--secondary-text-color);
+    @media (max-width: 600px) {
+      min-height: 2lh;
+    }
+  }
   .unseen {
     visibility: hidden;
   }

@@ -155,6 +155,9 @@ export interface Change extends Outcome {
   due?: string;
   /** Why it cannot be approved now. */
   obstacle?: string;
+  /** What it would have changed last week, and whether that is still being worked out. */
+  difference?: string;
+  simulating?: boolean;
   decided_by?: string;
   allowed_by?: string[];
   always_saved?: boolean;

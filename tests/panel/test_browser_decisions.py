@@ -350,6 +350,34 @@ async def test_a_finding_is_put_aside_and_brought_back_in_step_with_repairs(home
     await expect(finding).to_be_hidden()
 
 
+async def test_a_scenario_is_run_locked_and_removed(home, panel, butler):
+    config = {
+        "name": "Lamp stays dark",
+        "start": "tomorrow 22:00",
+        "end": "tomorrow 23:00",
+        "states": [{"entity_id": "light.kitchen_lamp", "state": "off"}],
+        "expect": [{"entity_id": "light.kitchen_lamp", "state": "off", "at": "11m"}],
+    }
+    scenario = {
+        "kind": "scenario",
+        "id": (await butler.call("ha_set", kind="scenario", config=config))["id"],
+    }
+    await panel.go("health")
+    card = panel.card("Scenarios")
+    await expect(card.locator(".badge").first).to_have_text("Passes")
+    lock, remove = card.get_by_role("switch"), panel.button("Remove Lamp stays dark")
+    await panel.tap(lock)
+    await expect(remove).to_be_disabled()
+    assert "needs_approval" in await butler.call("ha_delete", **scenario, dry_run=True)
+
+    await panel.tap(lock)
+    await panel.tap(remove)
+    await panel.press("Remove")
+    await panel.press("Done")
+    await expect(card).to_contain_text("None yet.")
+    assert (await butler.fail("ha_get", **scenario))["code"] == "not_found"
+
+
 async def test_the_servers_words_follow_the_readers_language(home, panel, butler):
     await butler.call("ha_call_service", **UNLOCK)
     await panel.go("approvals")

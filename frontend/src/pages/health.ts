@@ -18,6 +18,7 @@ import {
   toggle,
 } from "../parts/controls";
 import "../parts/findings";
+import "../parts/scenarios";
 import { command, ROOT } from "../session";
 import type { Settings } from "../types";
 
@@ -77,6 +78,7 @@ export class Health extends SettingsPage<Data> {
     const stale = [hint(t("health.unmatched_about")), list(unmatched.map(staleLimit))];
     return html`${unmatched.length ? card(t("health.unmatched"), stale) : nothing}
     ${card(t("health.title"), html`${hint(t("health.about"))}<steward-findings></steward-findings>`)}
+    ${card(t("scenarios.title"), html`${hint(t("scenarios.about"))}<steward-scenarios></steward-scenarios>`)}
     ${this.schedule(this.settings)}`;
   }
 }

@@ -132,12 +132,13 @@ export function forecast(found: Outcome, title = "") {
   ${reached(heading, result)} ${exactly(result)}`;
 }
 
-export function details(change: Change) {
+/** `remark` stands under what the change does. */
+export function details(change: Change, remark: unknown = nothing) {
   const heading = t(
     change.status === "pending_approval" ? "change.waits_for" : "change.waited_for",
   );
   const reason = html`<h3>${t("change.reason", { name: change.by })}</h3>
     <blockquote>${change.reason}</blockquote>`;
-  return html`${inWords(change)} ${reached(heading, change)} ${change.reason ? reason : nothing}
-  ${exactly(change)}`;
+  return html`${inWords(change)} ${remark} ${reached(heading, change)}
+  ${change.reason ? reason : nothing} ${exactly(change)}`;
 }

@@ -21,11 +21,13 @@ export class Request extends Part {
   @state() private always?: boolean;
   /** The height of the buttons and their notice at the last tap. Losing it could scroll the page. */
   private room = 0;
+  private isSimulated = false;
   private steady = new Steady(this);
 
   protected willUpdate(changed: PropertyValues): void {
     const before: Change | undefined = changed.get("change");
     if (!this.asked || waits(this.change)) this.asked = this.change;
+    this.isSimulated ||= !!(this.change.simulating || this.change.difference);
     // A scheduled call can come to wait a second time.
     if (before && !waits(before) && waits(this.change)) this.steady.restart();
   }
@@ -45,6 +47,13 @@ export class Request extends Part {
       }
     });
     fire(session.events, "news");
+  }
+
+  /** Its room is kept from the start, so that its coming does not move the buttons. */
+  private difference() {
+    const { difference = this.asked.difference, simulating } = this.change;
+    const waiting = simulating && waits(this.change) ? t("approvals.simulating") : "";
+    return this.isSimulated ? html`<p class="difference">${difference ?? waiting}</p>` : nothing;
   }
 
   private choices() {
@@ -75,7 +84,8 @@ export class Request extends Part {
         ${status(change)}
       </div>
       <h2>${asked.title}</h2>
-      ${asked.due ? html`<p class="lead">${dueAt(asked)}</p>` : nothing} ${details(asked)}
+      ${asked.due ? html`<p class="lead">${dueAt(asked)}</p>` : nothing}
+      ${details(asked, this.difference())}
       <div class="decision" style=${styleMap({ minHeight: `${this.room}px` })}>
         ${waits(asked) ? this.choices() : nothing}
         <div aria-live="polite">${waits(change) ? nothing : outcome(change, rule)}</div>
