@@ -15,7 +15,6 @@ from ..kinds.base import Simulating, Workspace
 from ..model.arguments import Arg
 from ..model.caller import Caller, Profile
 from ..model.replies import Reply
-from ..policy.mentions import Mentions
 from ..policy.scope import CallerScope
 from ..sandbox.interpreter import Interpreter
 from .coercion import coerce
@@ -68,7 +67,7 @@ class Call:
     def workspace(self) -> Workspace:
         """Begin reading objects."""
         workspace = Workspace(self.scope.registries, self.context.sources)
-        workspace.hidden, workspace.mentions = self.scope.hidden, Mentions.of(self.scope)
+        workspace.hidden = self.scope.hidden
         workspace.scheduled_calls = CallersScheduledCalls(
             self.context.engine.scheduler, self.caller, self.scope
         )

@@ -17,7 +17,6 @@ from ..model.effects import Effect
 from ..model.errors import Code, StewardError
 from ..model.plan import Outcome
 from ..model.validation import ValidationIssue
-from ..policy.mentions import Mentions
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -205,7 +204,6 @@ class Workspace:
         self.sources = sources
         self.hidden: AbstractSet[str] = frozenset()
         """The entities that the caller cannot see. A fresh workspace has no caller."""
-        self.mentions = Mentions(registries, self.hidden)
         self.scheduled_calls: ScheduledCalls | None = None
         self.simulator: Simulating | None = None
         self.planned: dict[tuple[str, str], Edit] = {}

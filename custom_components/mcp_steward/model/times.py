@@ -64,10 +64,15 @@ def parse_stretch(text: str, now: datetime | None = None, *, ahead: bool = False
             return Span(*map(dt_util.as_utc, found))
     except ValueError, OverflowError:
         pass
+    forms = (
+        "a delay (in 20m), or words such as '07:30' or 'tomorrow 22:00'"
+        if ahead
+        else "a while ago (90m, 6h, 14d), or words such as 'last month' or 'yesterday 22:00'"
+    )
     raise StewardError(
         Code.INVALID,
         f"'{text[:64]}' is not a time. Use ISO (2026-03-08T07:30, home time unless it has an "
-        "offset), a while ago (90m, 6h, 14d), or words such as 'last month' or 'yesterday 22:00'.",
+        f"offset), {forms}.",
     )
 
 
@@ -85,6 +90,8 @@ def parse_time(text: str, now: datetime | None = None, *, ahead: bool = False) -
 def parse_due(text: str, now: datetime | None = None) -> datetime:
     """Read the moment at which something is to happen, which must be within the coming year."""
     now = now or dt_util.utcnow()
+    if _ISO_DATE.fullmatch(day := text.strip()):
+        raise StewardError(Code.INVALID, f"'{day}' is no moment. Give a time too: {day}T07:30.")
     due = parse_time(text, now, ahead=True)
     when = dt_util.as_local(due).isoformat(timespec="seconds")
     if due <= now:

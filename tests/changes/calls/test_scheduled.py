@@ -112,7 +112,9 @@ async def test_who_may_cancel(home):
         ("5m ago", "not in the future"),
         ("in 13 months", "over a year ahead"),
         ("tomorrow", "Give a time"),
+        ("2099-02-01", "Give a time"),
         ("soonish", "not a time"),
+        ("1900", "in 20m"),
     ],
 )
 async def test_a_bad_time_is_refused(home, at, cause):
@@ -191,8 +193,15 @@ async def test_a_password_is_not_shown_while_it_waits(home):
     await home.ws("input_text/create", name="Safe", mode="password")
     call = {"service": "input_text.set_value", "target": "Safe", "data": {"value": "q7x1"}}
     later = await client.call("ha_call_service", **call, at="in 1h")
-    shown = await other.call("ha_get", kind="scheduled_call", id=later["change_id"])
-    assert shown["config"]["data"] == {"value": "[redacted]"}
+    await configure(home, rules=[{"decision": "ask", "entities": ["input_text.safe"]}])
+    asked = await client.call("ha_call_service", **call)
+    shown = [
+        await other.call("ha_get", kind="scheduled_call", id=later["change_id"]),
+        await home.ws("mcp_steward/changes/get", change_id=later["change_id"]),
+        await home.ws("mcp_steward/changes/get", change_id=asked["change_id"]),
+    ]
+    assert all("value" in str(it) and "q7x1" not in str(it) for it in shown)
+    await configure(home, rules=[])
     await fall_due(home, later)
     assert home.hass.states.get("input_text.safe").state == "q7x1"
 

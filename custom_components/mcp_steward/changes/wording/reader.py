@@ -12,6 +12,7 @@ from ...model.text import Text, Translator, folded
 from ...model.values import drop_empty
 from ...policy.scope import CallerScope
 from ..rows import Change
+from ..timeline import shown_arguments
 from .names import Names
 from .summaries import story_from_summary
 
@@ -86,7 +87,7 @@ class Reader:
             for how, text, why, route in story.get("reaches", ())
         ]
         # With no diff, only the arguments say exactly which values are sent.
-        arguments = {} if story.get("diff") else change.arguments or {}
+        arguments = {} if story.get("diff") else shown_arguments(change, self.scope)
         more = drop_empty(
             diff=story.get("diff"),
             difference=story.get("difference") and say.sentence(story["difference"]),

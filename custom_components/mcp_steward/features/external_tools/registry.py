@@ -14,12 +14,12 @@ from ...helpers.thread_bridge import run_on, yield_periodically
 from ...model.caller import Caller, Profile
 from ...model.trees import rebuilt
 from ...model.values import digest, strings
-from ...policy.mentions import Mentions
 from ...policy.names import Sort, rewritten
 from ...policy.policy import Policy
 from ...policy.selection import select
 from ...policy.settings import ToolSource, Visibility
 from ..base import Tool
+from .mentions import Mentions
 from .providers import LIST_SECONDS, ProvidedTool, ToolProvider, ToolProviders
 from .tool import AGENT_NAME_CHARACTERS, ExternalTool, external_tool, with_prompt
 

@@ -23,10 +23,10 @@ from ...model.story import Story
 from ...model.text import Text
 from ...model.trees import check_depth
 from ...model.values import as_list, as_plain, digest, encode, strings
-from ...policy.mentions import Mentions
 from ..base import Call, Tool
 from ..coercion import coerce
 from .hiding import WITHHELD, require_open
+from .mentions import Mentions
 from .providers import ProvidedTool, ToolProvider
 
 _TYPES = ("string", "integer", "number", "boolean", "object", "array")

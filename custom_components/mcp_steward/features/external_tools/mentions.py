@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Set as AbstractSet
 from functools import cached_property
 
-from ..compat import lookups
-from ..index.registries import RegistryIndex, device_name
-from ..model.near import slug, words
-from ..model.values import ENTITY_ID
-from .scope import CallerScope
+from ...compat import lookups
+from ...index.registries import RegistryIndex, device_name
+from ...model.near import slug, words
+from ...model.values import ENTITY_ID
+from ...policy.scope import CallerScope
 
 _SHORTEST_NUMBER = 6
 
