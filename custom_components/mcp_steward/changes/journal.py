@@ -1,4 +1,4 @@
-"""Every change, from the request to its outcome."""
+"""The journal, which records every change from its request to its outcome."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -19,13 +19,16 @@ _LOGGER = logging.getLogger(__name__)
 
 
 class Journal:
-    """Changes by id and by time. Each is written when it happens, and read from the disk."""
+    """Stores changes, and finds them by id or by time.
+
+    Each is written when it happens, and read from the disk.
+    """
 
     def __init__(self, database: Database) -> None:
         self.database = database
         self.on_save: list[Callable[[Change], None]] = []
         self._owed: dict[str, tuple[Change, Any]] = {}
-        """Outcomes that the disk refused, while it says that those changes still run or wait."""
+        """Outcomes that could not be written, so that the disk still shows those changes as running or waiting."""
         self._unreadable = self._sift()
         """The rows that stay in the table though this release cannot read them."""
 
@@ -110,7 +113,10 @@ class Journal:
         return None
 
     def mark_undone(self, undo: Change) -> None:
-        """Note what an undo took back. If that was an undo too, what it took back stands again."""
+        """Mark the changes that an undo took back.
+
+        If one was itself an undo, what it undid is in force again.
+        """
         shifts, undoers = Counter({undo.id: 1}), dict[str, str]()
         queue = {undo.id: undo}
         while queue:

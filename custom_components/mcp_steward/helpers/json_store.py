@@ -12,7 +12,7 @@ _VERSION = 1
 
 
 class JsonStore:
-    """Configs by their id."""
+    """A private `Store` of configs by their id, which is saved at once."""
 
     def __init__(self, name: str) -> None:
         self._key = f"{DOMAIN}.{name}"
@@ -21,7 +21,7 @@ class JsonStore:
         return Store(hass, _VERSION, self._key, private=True, atomic_writes=True)
 
     async def read(self, hass: HomeAssistant) -> dict[str, Any]:
-        """Return all, which nobody changes in place. Call it from our loop."""
+        """Return all the configs, which nobody may change in place. Call it from our loop."""
         if self._key not in hass.data:
             await run_on(hass.loop, self._async_load(hass))
         found: dict[str, Any] = hass.data[self._key]
@@ -31,7 +31,10 @@ class JsonStore:
         hass.data.setdefault(self._key, await self._store(hass).async_load() or {})
 
     async def put(self, hass: HomeAssistant, key: str, config: Any) -> None:
-        """Save one at once, or remove it for None. Call it from our loop, one call at a time."""
+        """Save one config at once, or remove it for None.
+
+        Call it from our loop, one call at a time.
+        """
         configs = await self.read(hass) | {key: config}
         await run_on(hass.loop, self._async_save(hass, {k: it for k, it in configs.items() if it}))
 

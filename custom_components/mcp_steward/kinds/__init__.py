@@ -1,4 +1,4 @@
-"""The kinds of object that can be listed, read and changed, one a file."""
+"""The kinds of object that can be listed, read and changed, and the table that loads them."""
 
 from collections.abc import Sequence
 from typing import override
@@ -106,7 +106,7 @@ def require_editable(name: str) -> None:
 
 
 def kind_named(text: str) -> Kind:
-    """Look up the kind that a caller names, in any case or number."""
+    """Look up the kind that a caller names, in upper or lower case, singular or plural."""
     word = text.strip().lower().replace(" ", "_")
     for name in (word, word.removesuffix("s"), word.removesuffix("ies") + "y"):
         if name in LISTED:

@@ -75,7 +75,7 @@ async def _plan_import(workspace: Workspace, _: None, data: Mapping[str, Any]) -
 
 
 class Blueprint(Kind):
-    """One file each, under blueprints/."""
+    """The kind `blueprint`. Each is one file under blueprints/."""
 
     name = "blueprint"
     compiles_templates = True

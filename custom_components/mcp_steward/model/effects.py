@@ -1,4 +1,4 @@
-"""What a plan can reach."""
+"""Effects: the things that a plan does, directly or indirectly, which the policy judges."""
 
 from dataclasses import dataclass, field
 from enum import Enum, StrEnum, auto
@@ -68,7 +68,7 @@ class OutsideCall:
 
     @property
     def names(self) -> tuple[str, ...]:
-        """What the owner can mark it by."""
+        """The names under which the owner can mark this call as protected."""
         return tuple(f"{self.service} {it}" for it in self.topics) or (self.service,)
 
 
@@ -103,7 +103,7 @@ class Effect:
     guessed: bool = field(default=False, repr=False)
     """Whether it is only one of the things that a template could pick."""
     remark: bool = field(default=False, repr=False)
-    """Whether its action is only something for the reply to say."""
+    """Whether it is no real effect, and its `action` is only a note for the reply."""
     data: Any = field(default=None, repr=False)
     """The `Value` of its service data. It is only worked out while a rule limits a value."""
     verb: str | None = field(default=None, repr=False)

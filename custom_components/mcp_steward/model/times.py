@@ -106,7 +106,7 @@ def parse_due(text: str, now: datetime | None = None) -> datetime:
 
 
 def is_anchored(text: str) -> bool:
-    """Tell whether words count from now, as "last night" does and a bare "friday" need not."""
+    """Tell whether words fix a time relative to now, as "last night" does and a bare "friday" may not."""
     return bool(_ANCHORED.search(text.lower()))
 
 

@@ -1,4 +1,4 @@
-"""Everything that lives on the server thread, put together and taken apart."""
+"""Building, starting and stopping all the parts that live on the server thread."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -109,11 +109,11 @@ class App:
         self.exchange = partial(exchange, create_server(self.pipeline, self.tool_registry, version))
 
     def workspace(self) -> Workspace:
-        """Begin reading objects."""
+        """Return a new workspace, through which objects are read."""
         return Workspace(self.registries, self.context.sources)
 
     async def recover(self) -> None:
-        """Take back what a crash cut short, and raise a Repair for what cannot be."""
+        """Roll back the edits that a crash interrupted, and raise a Repair for any that cannot be."""
         hass = self.registries.hass
 
         async def take_back(record: Any) -> list[str]:
@@ -129,7 +129,7 @@ class App:
             await call_on(hass.loop, async_report, hass, "half_made", ", ".join(left))
 
     async def save(self, *, thorough: bool) -> None:
-        """Write what is still to be written, and keep a Repair for as long as the journal fails."""
+        """Write pending data to the disk, and keep a Repair open while the journal cannot be written."""
         hass, store = self.registries.hass, self.policy.store
         self.engine.journal.retry()
         self.log.flush()
@@ -146,7 +146,7 @@ class App:
 
     @callback
     def async_listen(self) -> list[CALLBACK_TYPE]:
-        """Start hearing of changes to the home and to the settings."""
+        """Subscribe to changes of the home and of the settings."""
         feed, store = self.registries.feed, self.policy.store
 
         async def settings_changed() -> None:
@@ -184,7 +184,7 @@ async def open_app(hass: HomeAssistant, store: PolicyStore, version: str) -> Asy
 
 
 async def _cancel_others() -> None:
-    """End the calls in flight while all that they use is still there."""
+    """Cancel the running calls, before the parts that they use are closed."""
     if tasks := asyncio.all_tasks() - {asyncio.current_task()}:
         for task in tasks:
             task.cancel()

@@ -70,7 +70,10 @@ def _shown(app: App, change: Change, reader: Reader) -> dict[str, Any]:
 
 
 def _did_not_work(change: Change) -> bool:
-    """A device that reports something else counts. A call that nothing can confirm does not."""
+    """Tell whether a change was refused, failed, or was contradicted by what a device reports.
+
+    A call that nothing can confirm does not count.
+    """
     is_contradicted = stored_key(change.story.get("cause")) == "cause.unconfirmed"
     return is_contradicted or change.status in (Status.DENIED, Status.VOID, Status.FAILED)
 
@@ -81,7 +84,7 @@ def _read_only(app: App, change: Change) -> Text | None:
 
 
 def _hindrance(app: App, change: Change) -> Text | None:
-    """Say what keeps a request from being planned for now, if that has nothing to do with it."""
+    """Name a passing obstacle that keeps a request from being planned, through no fault of its own."""
     if obstacle := _read_only(app, change):
         return obstacle
     files = app.workspace().files

@@ -83,7 +83,7 @@ class Planner:
             self._guessing.add(key)
 
     def note(self, edit: Edit) -> tuple[str, str]:
-        """Take in a staged edit. Several to one object become one."""
+        """Add a staged edit to the plan. Several edits of one object are merged."""
         require_editable(edit.kind)
         key = edit.kind, edit.id
         if first := self.workspace.planned.get(key):
@@ -201,7 +201,7 @@ class Planner:
         )
 
     async def _contents(self, edits: Sequence[Edit]) -> Contents:
-        """Take in the objects that change with a file, as if each had been asked for."""
+        """Add the objects that change with an edited file, as if each edit had been asked for."""
         contents = await contents_of(
             self._deps.behaviors, self.workspace, self._scope, edits, anew=self.anew
         )
@@ -263,7 +263,7 @@ def one_edit(first: Edit, later: Edit) -> Edit:
 
 
 def _help(edits: Sequence[Edit], errors: Iterable[StewardError]) -> dict[str, Any]:
-    """Give the next step: an example for a wrong shape, and the way past a name that is not there yet."""
+    """Return advice for the errors: an example for a wrong shape, or how to allow a name that is not there yet."""
     invalid = [str(it) for it in errors if it.code is Code.INVALID]
     if any(not text.startswith("No ") for text in invalid):
         return (

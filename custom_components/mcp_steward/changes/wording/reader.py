@@ -37,7 +37,7 @@ class Reader:
         return change.story | story_from_summary(Names(self.scope.registries), change)
 
     def row(self, change: Change) -> dict[str, Any]:
-        """Return who did what, and how it stands."""
+        """Return a change's summary row: who did what, and its status."""
         story, say = self._story(change), self.translator
         cause = story.get("cause") or _usual_cause(change)
         shown = drop_empty(

@@ -1,4 +1,4 @@
-"""ha_apply."""
+"""ha_apply: several edits as one change, all or nothing."""
 
 from collections.abc import Mapping
 from dataclasses import replace

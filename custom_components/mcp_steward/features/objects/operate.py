@@ -1,4 +1,4 @@
-"""ha_operate."""
+"""ha_operate: running an operation of a kind, such as enable, reload or install."""
 
 from collections.abc import Mapping
 from contextlib import suppress

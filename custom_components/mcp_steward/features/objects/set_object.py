@@ -1,4 +1,4 @@
-"""ha_set."""
+"""ha_set: creating or changing an object."""
 
 from ...model.arguments import Arg
 from ...model.caller import Profile

@@ -1,4 +1,7 @@
-"""States and events that a caller makes up, which replace the whole record of their like."""
+"""States and events that a caller makes up.
+
+They replace all that is recorded for that entity or event type.
+"""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field

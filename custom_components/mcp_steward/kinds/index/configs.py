@@ -28,7 +28,7 @@ _WITH_TEXTS = ("input_select", "input_text")
 
 @dataclass(frozen=True, slots=True)
 class IndexedConfig:
-    """One object."""
+    """One object, with the references in its config."""
 
     kind: str
     item: Item
@@ -61,19 +61,25 @@ class IndexedConfig:
 
 
 def index_key(kind: str, name: str) -> str:
-    """Entities and services share a namespace, since a text may be either."""
+    """Return the index key of a reference.
+
+    Entities and services share a namespace, since a text may be either.
+    """
     if kind == Sense.BUILT:
         return f"{kind}:{name.partition('.')[0]}"
     return name if kind in ("entity", "service", "maybe") else f"{kind}:{name}"
 
 
 def _is_same(old: Any, new: Any) -> bool:
-    """To Python, the order of keys makes no difference, nor does `1` for `true`."""
+    """Compare configs strictly. Python's `==` ignores the order of keys, and takes `1` for `true`."""
     return old is new or (old == new and encode(old) == encode(new))
 
 
 class ConfigIndex:
-    """Entries are keyed `kind:id`. Only an object whose config changed is read again."""
+    """The index of which object refers to what.
+
+    Entries are keyed `kind:id`, and only an object whose config changed is read again.
+    """
 
     def __init__(self, behaviors: BehaviorIndex) -> None:
         self._registries, self._hass = behaviors.registries, behaviors.registries.hass
@@ -93,7 +99,7 @@ class ConfigIndex:
         self._turn = asyncio.Lock()
 
     async def catch_up(self, workspace: Workspace) -> Files:
-        """Be as current as a thorough refresh, for a few stats if no file has changed."""
+        """Refresh fully, but at the cost of only a few `stat` calls if no file has changed."""
         stored = []
         with suppress(SwitchedOffError):
             stored = [collections.items(self._hass, it).copy() for it in _WITH_TEXTS]
