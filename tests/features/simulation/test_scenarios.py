@@ -30,6 +30,10 @@ AUTOMATIONS = """
   alias: Bell
   triggers: [{trigger: event, event_type: ring}]
   actions: [{action: input_boolean.toggle, entity_id: input_boolean.bell}]
+- id: blink
+  alias: Blink
+  triggers: [{trigger: state, entity_id: input_boolean.bell}]
+  actions: [{action: light.turn_off, entity_id: light.porch_light}]
 """
 PORCH = {
     "name": "The door lights the porch",
@@ -79,7 +83,7 @@ async def test_the_outcome_does_not_depend_on_the_real_home(home):
     assert config["start"].startswith(f"{dt_util.now().date() + timedelta(days=1)}T19:00")
     pinned = (await home.builder.call("ha_get", **SCENARIO, path="pinned"))["pinned"]
     assert pinned[GUESTS] == [{"state": "off"}]
-    assert "input_boolean.bell" not in pinned
+    assert pinned.keys() == {DOOR, GUESTS, LAMP}
 
     for it in (GUESTS, DOOR):
         await turn(home, it, "on")
@@ -102,25 +106,26 @@ async def test_an_edit_that_breaks_it_is_refused(home):
     assert yaml_files(home) == files
 
 
-FIGHTER = automation("Dark", "light.turn_off", triggers=[{"trigger": "time", "at": "19:12"}])
+AT_TWELVE_PAST = replace("/triggers", [{"trigger": "time", "at": "19:12"}])
 EMPTIED = PACKAGE.replace("light.turn_on", "light.turn_off")
 
 
 @pytest.mark.parametrize(
     ("tool", "arguments"),
     [
-        ("ha_set", {"kind": "automation", "config": FIGHTER}),
+        ("ha_set", {"kind": "automation", "id": "bell", "patch": AT_TWELVE_PAST}),
         ("ha_operate", {"kind": "automation", "id": "porch", "operation": "disable"}),
         ("ha_set", {"kind": "file", "id": "packages/porch.yaml", "config": {"text": EMPTIED}}),
     ],
-    ids=["a new automation", "turning one off", "a script in a file"],
+    ids=["waking a chain", "turning one off", "a script in a file"],
 )
 async def test_so_is_any_other_way_to_break_it(home, tool, arguments):
     assert (await home.builder.fail(tool, **arguments))["scenario"] == "porch"
 
 
 async def test_an_edit_that_touches_none_simulates_nothing(home, runs):
-    patch = replace("/triggers/0/event_type", "knock")
+    # It could turn the lamp off, but nothing sets it off within the scenario.
+    patch = replace("/triggers", [{"trigger": "time", "at": "03:00"}])
     reply = await home.builder.call("ha_set", kind="automation", id="bell", patch=patch)
     assert (reply["status"], "scenarios" in reply, runs) == ("applied", False, [])
 

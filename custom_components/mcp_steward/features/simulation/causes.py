@@ -1,7 +1,7 @@
 """Finding what lies between a scenario's inputs and what it expects, by the model in `automation`."""
 
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -38,6 +38,7 @@ type Writers = Mapping[str, Sequence[str]]
 class Causes:
     """All that can make a difference to some entities and calls."""
 
+    span: Span
     active: frozenset[str]
     """All that can run or change at all."""
     keys: dict[str, None] = field(default_factory=dict)
@@ -175,12 +176,31 @@ class Wiring:
             self._by_clock[span] = await self._reached(own, frozenset())
         return self._by_clock[span]
 
-    async def can_affect(self, owner: str, behavior: Behavior, causes: Causes) -> bool:
-        """Tell whether a behavior, which need not be in the home, can lead to one of some causes."""
-        own = await self._outputs(owner, behavior)
-        woken = await self._reached(own, causes.active) - causes.active
-        outputs = own.union(await self._writers(woken))
-        return any(not outputs.isdisjoint(_spellings(key)) for key in causes.keys)
+    def _can_start(self, owner: str, causes: Causes) -> bool:
+        """Tell whether the clock, or anything that is active, can set a behavior off."""
+        if owner in causes.active or _follows_clock(owner, self._home[owner], causes.span):
+            return True
+        for it in self._listeners(owner):
+            awaited = {*it.keys, *it.named, *(self._firing(it.trigger) if it.trigger else ())}
+            awaited.update(*(self._layout.select(read.entity_set) for read in it.reads))
+            if it.role in _REACTING and not awaited.isdisjoint(causes.active):
+                return True
+        return False
+
+    async def _with(self, owners: Iterable[str], causes: Causes) -> frozenset[str] | None:
+        """Return what is active once some behaviors have changed, or None if that adds a cause."""
+        active = causes.active
+        started = [it for it in owners if it in self._home and self._can_start(it, causes)]
+        for owner in started:
+            active = await self._reached(await self._outputs(owner, self._home[owner]), active)
+            active = await self._reached([owner], active)
+        writers = await self._writers({*started, *(active - causes.active)})
+        is_cause = writers and any(it in writers for key in causes.keys for it in _spellings(key))
+        return None if is_cause else active
+
+    async def adds_to(self, causes: Causes) -> bool:
+        """Tell whether the drafts can lead to one of the causes that something has today."""
+        return await self._with(self._drafts, causes) is None
 
     async def causes(
         self, subjects: Iterable[str], span: Span, inputs: Iterable[str] | None
@@ -193,25 +213,22 @@ class Wiring:
             return await self._causes(subjects, span, inputs)
         # Each edit asks again, and most leave the answer as it was.
         known, key = _causes.setdefault(self._layout, {}), (tuple(subjects), span, tuple(inputs))
-        if (kept := known.get(key)) and await self._still_holds(*kept):
-            found: Causes = kept[2]
-        else:
-            if len(known) >= _KEPT:
-                known.clear()
-            found = await self._causes(*key)
+        found = await self._carried_over(*known[key]) if key in known else None
+        found = found or await self._causes(*key)
+        if len(known) >= _KEPT:
+            known.clear()
         known[key] = self._home, self._hidden, found
         return found
 
-    async def _still_holds(
+    async def _carried_over(
         self, home: Mapping[str, Behavior], hidden: Container[str], causes: Causes
-    ) -> bool:
-        if hidden != self._hidden:
-            return False
-        for owner in {it for it, _ in home.items() ^ self._home.items()}:
-            now = self._home.get(owner)
-            if owner in causes or (now and await self.can_affect(owner, now, causes)):
-                return False
-        return True
+    ) -> Causes | None:
+        """Return the causes that were found in an earlier home, if they are still the same."""
+        changed = {it for it, _ in home.items() ^ self._home.items()}
+        if hidden != self._hidden or any(it in causes for it in changed):
+            return None
+        active = await self._with(changed, causes)
+        return None if active is None else replace(causes, active=active)
 
     async def _causes(
         self, subjects: Iterable[str], span: Span, inputs: Iterable[str] | None
@@ -219,7 +236,7 @@ class Wiring:
         active = frozenset(self._home)
         if inputs is not None:
             active = await self._reached(inputs, await self._clocked(span))
-        writers, found, pending = await self._writers(active), Causes(active), list(subjects)
+        writers, found, pending = await self._writers(active), Causes(span, active), list(subjects)
         async for key in yield_periodically(pending):
             if key in found.keys or key in self._hidden:
                 continue
@@ -235,9 +252,11 @@ class Wiring:
                     running += sorted(it for it in outputs if it.startswith("script."))
         return found
 
+    def _listeners(self, owner: str) -> Sequence[Listener]:
+        return self._drafted.get(owner, self._behaviors.listeners_of(owner))
+
     def _inputs(self, owner: str, found: Causes) -> Iterator[str]:
-        listeners: Sequence[Listener] = self._behaviors.listeners_of(owner)
-        for listener in self._drafted.get(owner, listeners):
+        for listener in self._listeners(owner):
             yield from sorted(listener.named)
             for read in listener.reads:
                 yield from sorted(self._layout.select(read.entity_set))

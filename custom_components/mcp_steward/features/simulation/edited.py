@@ -91,14 +91,12 @@ class Edited:
         """What commands what, once it is made."""
         return Wiring(self.behaviors, self.scope.hidden, self.drafts)
 
-    async def can_touch(self, today: Wiring, causes: Causes) -> bool:
-        """Tell quickly whether it alters one of some causes, or has something command one."""
+    async def touches(self, causes: Causes, *, with_hidden: bool = False) -> bool:
+        """Tell whether it alters one of today's causes of something, or can add to them."""
         if any(it in causes for it in self.entity_ids):
             return True
-        for owner, behavior in self.drafts.items():
-            if behavior and await today.can_affect(owner, behavior, causes):
-                return True
-        return False
+        wiring = Wiring(self.behaviors, drafts=self.drafts) if with_hidden else self.wiring
+        return await wiring.adds_to(causes)
 
 
 def _differs(edit: Edit) -> bool:

@@ -152,15 +152,12 @@ class Simulator:
                 named = {it for text in strings(scenario.config) for it in ENTITY_ID.findall(text)}
                 # To run it with what is hidden would let its outcome tell of that.
                 if not hidden.isdisjoint({*named, *causes.keys, *causes.owners}):
-                    if await edited.can_touch(whole, causes):
+                    if await edited.touches(causes, with_hidden=True):
                         review.effects.append(locking(scenario.id, _UNTRIED))
                     continue
             causes = await scenario.causes(wiring, self._hass)
-            if await edited.can_touch(wiring, causes):
-                # What commands one of its causes may still have nothing to start it.
-                after = await scenario.causes(edited.wiring, self._hass)
-                if any(it in causes or it in after for it in edited.entity_ids):
-                    found.append((scenario, causes))
+            if await edited.touches(causes):
+                found.append((scenario, causes))
         return found
 
     async def _compare(
