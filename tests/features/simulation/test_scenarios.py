@@ -14,6 +14,7 @@ from tests.harness import boot
 LAMP, DOOR, GUESTS = "light.porch_light", "input_boolean.door", "input_boolean.guests"
 PACKAGE = """
 input_boolean: {door: , guests: , bell: }
+template: [{binary_sensor: [{name: Alone, state: "{{ is_state('input_boolean.guests', 'off') }}"}]}]
 script:
   light_porch: {sequence: [{action: light.turn_on, entity_id: light.porch_light}]}
 """
@@ -21,7 +22,7 @@ AUTOMATIONS = """
 - id: porch
   alias: Porch
   triggers: [{trigger: state, entity_id: input_boolean.door, to: "on"}]
-  conditions: [{condition: state, entity_id: input_boolean.guests, state: "off"}]
+  conditions: [{condition: state, entity_id: binary_sensor.alone, state: "on"}]
   actions:
     - {action: script.light_porch}
     - {delay: 300}
@@ -83,7 +84,7 @@ async def test_the_outcome_does_not_depend_on_the_real_home(home):
     assert config["start"].startswith(f"{dt_util.now().date() + timedelta(days=1)}T19:00")
     pinned = (await home.builder.call("ha_get", **SCENARIO, path="pinned"))["pinned"]
     assert pinned[GUESTS] == [{"state": "off"}]
-    assert pinned.keys() == {DOOR, GUESTS, LAMP}
+    assert pinned.keys() == {DOOR, GUESTS, LAMP, "binary_sensor.alone"}
 
     for it in (GUESTS, DOOR):
         await turn(home, it, "on")
@@ -107,7 +108,7 @@ async def test_an_edit_that_breaks_it_is_refused(home):
 
 
 AT_TWELVE_PAST = replace("/triggers", [{"trigger": "time", "at": "19:12"}])
-EMPTIED = PACKAGE.replace("light.turn_on", "light.turn_off")
+INVERTED = PACKAGE.replace("'off'", "'on'")
 
 
 @pytest.mark.parametrize(
@@ -115,9 +116,9 @@ EMPTIED = PACKAGE.replace("light.turn_on", "light.turn_off")
     [
         ("ha_set", {"kind": "automation", "id": "bell", "patch": AT_TWELVE_PAST}),
         ("ha_operate", {"kind": "automation", "id": "porch", "operation": "disable"}),
-        ("ha_set", {"kind": "file", "id": "packages/porch.yaml", "config": {"text": EMPTIED}}),
+        ("ha_set", {"kind": "file", "id": "packages/porch.yaml", "config": {"text": INVERTED}}),
     ],
-    ids=["waking a chain", "turning one off", "a script in a file"],
+    ids=["waking a chain", "turning one off", "a template in a file"],
 )
 async def test_so_is_any_other_way_to_break_it(home, tool, arguments):
     assert (await home.builder.fail(tool, **arguments))["scenario"] == "porch"
@@ -128,6 +129,13 @@ async def test_an_edit_that_touches_none_simulates_nothing(home, runs):
     patch = replace("/triggers", [{"trigger": "time", "at": "03:00"}])
     reply = await home.builder.call("ha_set", kind="automation", id="bell", patch=patch)
     assert (reply["status"], "scenarios" in reply, runs) == ("applied", False, [])
+
+
+async def test_one_that_fails_today_does_not_block(home):
+    await turn(home, "automation.porch", "off")
+    reply = await home.builder.call("ha_set", **SHORTER, dry_run=True)
+    await turn(home, "automation.porch", "on")
+    assert reply["scenarios"][0].items() >= {"passed": False, "fails_today_too": True}.items()
 
 
 async def test_a_locked_one_waits_to_be_updated_with_the_edit(home):
@@ -168,9 +176,8 @@ async def test_what_is_hidden_stays_out_of_it(home, runs):
     client = await home.client(visibility={"hide": {"entities": [GUESTS]}})
     assert GUESTS not in (await client.call("ha_get", **SCENARIO, path="pinned"))["pinned"]
     script = {"kind": "script", "id": "light_porch", "config": {"mode": "queued"}, "dry_run": True}
-    # It fails without the hidden helper, edited or not, and so does not block.
     reply = await client.call("ha_set", **script)
-    assert reply["scenarios"][0]["fails_today_too"]
+    assert reply["scenarios"][0]["id"] == "porch"
     assert "guests" not in str(reply)
     await lock(home, locked=True)
     runs.clear()

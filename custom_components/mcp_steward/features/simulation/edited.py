@@ -8,15 +8,19 @@ from ...automation.behavior import RUNNABLE, Behavior
 from ...automation.index import BehaviorIndex
 from ...automation.swap import Swap
 from ...changes.edits.renames import carried_along, renames_of
+from ...config_files.access import is_yaml
 from ...helpers.thread_bridge import compute
 from ...kinds import KINDS
 from ...kinds.base import Edit, Workspace
 from ...kinds.blueprint import users_of
+from ...kinds.files.judging import OBJECTS
 from ...policy.scope import CallerScope
+from ...yamledit import same
 from ..base import Call
 from .causes import Causes, Wiring
 from .subject import Variant, can_draft, variant_of
 
+_MACROS = "custom_templates/"
 _LOOKS = {"icon", "picture"}
 _DEFINING = ("group", "person", "zone")
 
@@ -47,6 +51,10 @@ class Edited:
         own = {(it.kind, it.id) for it in objects}
         for edit in (it for it in edits if it.kind == "blueprint" and it.after):
             objects += (it for it in users_of(workspace, edit.id) if (it.kind, it.id) not in own)
+        if any(it.kind == "file" and is_yaml(it.id) for it in edits):
+            objects += (
+                it for it in await _helpers_in_files(workspace) if (it.kind, it.id) not in own
+            )
         variant = await variant_of(workspace, scope, objects)
         configs = {key: swap(it) for key, it in variant.configs.items()}
         helpers, switched, beyond = dict(variant.helpers), {}, set[str]()
@@ -60,6 +68,9 @@ class Edited:
             elif edit.kind in _DEFINING and _differs(edit):
                 provided = KINDS[edit.kind].provides(workspace, edit)
                 beyond.update(name for sort, name in provided if sort == "entity")
+            elif edit.kind == "file" and edit.id.startswith(_MACROS):
+                name, loaded = edit.id.removeprefix(_MACROS), call.context.behaviors.loaded
+                beyond.update(key for key, it in loaded.items() if name in str(it.config))
             elif edit.kind in ("entity", "device"):
                 beyond.update(_moved(call, edit))
         drafts = {}
@@ -97,6 +108,22 @@ class Edited:
             return True
         wiring = Wiring(self.behaviors, drafts=self.drafts) if with_hidden else self.wiring
         return await wiring.adds_to(causes)
+
+
+async def _helpers_in_files(workspace: Workspace) -> list[Edit]:
+    """Return the edits of helpers to which edits of whole files amount."""
+    if all(it.domain in OBJECTS for it in workspace.files.key_changes()):
+        return []
+    old, new = [
+        {it.id: it for it in await KINDS["helper"].items(side) if it.file}
+        for side in (workspace.fresh(), workspace)
+    ]
+    edits = []
+    for key, item in (old | new).items():
+        before, after = (side[key].config if key in side else None for side in (old, new))
+        if not same(before, after):
+            edits.append(Edit(kind="helper", id=key, before=before, after=after, file=item.file))
+    return edits
 
 
 def _differs(edit: Edit) -> bool:

@@ -13,7 +13,7 @@ from ...automation.behavior import Call as WrittenCall
 from ...automation.listeners import event_keys
 from ...changes.edits.transaction import holds
 from ...changes.wording.calls import call_words
-from ...changes.wording.names import Names
+from ...changes.wording.names import Names, spaced
 from ...kinds.scenario import span_of
 from ...model.text import Text
 from ...model.times import Span, moment, parse_within
@@ -233,7 +233,8 @@ def _check_state(
 
     def words(value: str | None, more: Mapping[str, Any]) -> str:
         text = names.state(entity_id, value) if value else Text("value.unknown")
-        return Text("call.with", call=text, fields=names.value(more)) if more else text
+        fields = Text("list.comma", items=[names.pair(spaced(it), more[it], it) for it in more])
+        return Text("call.with", call=text, fields=fields) if more else text
 
     form = "%H:%M" if span.seconds <= 86400 else "%Y-%m-%d %H:%M"
     local = dt_util.as_local(moment(round(at)))
