@@ -20,7 +20,7 @@ from ...helpers.thread_bridge import yield_periodically
 from ...model.effects import ANY
 from ...model.times import Span
 from ...model.values import as_list
-from .reach import _EVENTS as OWN_EVENTS, _TELLS_TIME as TELLS_TIME
+from .reach import OWN_EVENTS, TELLS_TIME
 
 SERVICE = "service:"
 _KEPT = 100

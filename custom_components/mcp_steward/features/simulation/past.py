@@ -31,7 +31,7 @@ from ..history.redactor import HistoryRedactor
 ROWS = 500_000
 _ROWS_PER_MESSAGE = 500
 # Left out by the recorder because they are settings, so today's value stands in for them.
-_SETTINGS = {
+SETTINGS = {
     "device_trackers", "editable", "entity_id", "group_entities", "has_date", "has_time", "id",
     "max", "min", "mode", "options", "pattern", "step",
 }  # fmt: skip
@@ -69,7 +69,7 @@ class Past:
             self._caught_up = self._caught_up or await committed(hass)
             unrecorded = unrecorded_attributes(live)
             entry = lookups.entity(hass, entity_id)
-            fixed = _SETTINGS.union(never_recorded(), entry.capabilities or () if entry else ())
+            fixed = SETTINGS.union(never_recorded(), entry.capabilities or () if entry else ())
             yield {
                 "gap": "late",
                 "changed": await last_change(hass, entity_id, span.start),

@@ -23,7 +23,7 @@ from ...sandbox.wire import portable
 from ..base import Call
 from .causes import Causes
 from .invented import ALWAYS_SECONDS, Beginning
-from .past import _SETTINGS as SETTINGS, Past
+from .past import SETTINGS, Past
 
 type Pins = Mapping[str, Any]
 

@@ -24,14 +24,14 @@ from .definitions import Definition
 from .subject import Variant, shown, without_secrets
 
 _PARSERS = {"automation": parse_automation, "script": parse_script, "scene": parse_scene}
-_EVENTS = {
+OWN_EVENTS = {
     "automation": ("automation_triggered", "call_service"),
     "script": ("script_started",),
     "timer": tuple(f"timer.{it}" for it in ("started", "finished", "cancelled", "paused")),
 }
 _SUN = "sun.sun"
 _REACTING = (Role.TRIGGER, Role.SOURCE)
-_TELLS_TIME = re.compile(r"\b(utcnow|now|today_at)\(")
+TELLS_TIME = re.compile(r"\b(utcnow|now|today_at)\(")
 # Triggers attach last, so that they see each helper as it is once it runs.
 _ORDER = {"automation": 2, "script": 1, "scene": 1}
 
@@ -111,7 +111,7 @@ class Slice:
                 continue
             found += [definition] if definition else []
             pending += self._woken(entity_id)
-            for event_type in _EVENTS.get(entity_id.partition(".")[0], ()):
+            for event_type in OWN_EVENTS.get(entity_id.partition(".")[0], ()):
                 pending += self._hearing(event_type)
             if behavior and (definition or behavior.members):
                 await self._behaviors.prepare(entity_id, behavior)
@@ -185,7 +185,7 @@ class Slice:
                     entity_id.startswith("timer.")
                     and self._hass.states.is_state(entity_id, "active")
                 )
-                or bool(behavior and _TELLS_TIME.search(str(behavior.templates)))
+                or bool(behavior and TELLS_TIME.search(str(behavior.templates)))
                 or any(it.trigger and _is_by_the_clock(it.trigger) for it in listeners)
                 or any(self._follows_clock(name) for it in listeners for name in it.named)
             )
@@ -277,5 +277,5 @@ def _owners(listeners: Iterable[Listener]) -> list[str]:
 
 def _is_by_the_clock(trigger: Trigger) -> bool:
     if trigger.platform == "template":
-        return bool(_TELLS_TIME.search(str(trigger.config)))
+        return bool(TELLS_TIME.search(str(trigger.config)))
     return trigger.platform.partition(".")[0] in ("sun", "time", "time_pattern")
