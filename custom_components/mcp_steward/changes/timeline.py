@@ -34,12 +34,17 @@ def known(journal: Journal, caller: Caller, scope: CallerScope, change_id: str) 
 def undoable(journal: Journal, caller: Caller, scope: CallerScope, change_id: str | None) -> Change:
     """Return the change to undo: the one named, or the caller's latest edit that still stands."""
     if change_id is None:
+        command = None
         for change in journal.newest(caller.id):
-            if (
+            if change.commanded and change.status.is_saved and not change.is_edit:
+                command = command or change
+            elif (
                 change.is_edit
                 and change.status.is_saved
                 and not (change.undoes or change.undone_by)
             ):
+                if command:
+                    raise _after_a_command(command, change)
                 return _reversible(change)
         raise StewardError(Code.NOT_FOUND, "You have no edit left to undo.")
     change = _reversible(known(journal, caller, scope, change_id))
@@ -54,6 +59,18 @@ def undoable(journal: Journal, caller: Caller, scope: CallerScope, change_id: st
             for_owner=Text("error.undone"),
         )
     return change
+
+
+def _after_a_command(command: Change, edit: Change) -> StewardError:
+    """Refuse to guess, since "undo that" after dimming a lamp does not mean the edit before it."""
+    return StewardError(
+        Code.AMBIGUOUS,
+        "Since your latest edit you have given a command, which cannot be undone. If that is "
+        "meant, give the opposite command.",
+        command=command.summary,
+        latest_edit=edit.summary,
+        next=f"To undo the edit, give change_id {edit.id}.",
+    )
 
 
 def _reversible(change: Change) -> Change:

@@ -10,6 +10,7 @@ from ..changes.calls.selection import Target, select_entities
 from ..compat.services import ServiceInfo
 from ..model import limits
 from ..model.errors import Code, StewardError
+from ..model.near import words
 from ..model.values import as_list
 from .base import Call
 from .names import Names
@@ -19,6 +20,18 @@ type Data = Mapping[str, Any]
 
 _TOOL = "ha_call_service"
 _QUERY = "search_query"
+_WHITES = {
+    "warm": 2700,
+    "soft": 3000,
+    "neutral": 4000,
+    "cool": 5000,
+    "cold": 6000,
+    "daylight": 6000,
+}
+_STATUSES = {
+    **dict.fromkeys(("done", "complete", "checked"), "completed"),
+    **dict.fromkeys(("open", "incomplete", "unchecked"), "needs_action"),
+}
 
 
 async def completed(  # noqa: PLR0913
@@ -38,6 +51,7 @@ async def completed(  # noqa: PLR0913
     def aimed() -> list[str]:
         return select_entities(call.context.behaviors, scope, acting, target, exclude)
 
+    data = _in_native_words(service, data)
     if searches:
         return await _found_media(call, names, aimed(), data)
     if service in ("todo.update_item", "todo.remove_item") and "item" in data and len(aimed()) == 1:
@@ -48,6 +62,29 @@ async def completed(  # noqa: PLR0913
         state = info.hass.states.get(aimed()[0])
         return target, {**data, "type": (state and forecast_type(state)) or "daily"}
     return target, data
+
+
+def _in_native_words(service: str, data: Data) -> Data:
+    """Translate the everyday words for a shade of white and for an item's status."""
+    if service == "todo.add_item" and isinstance(data.get("item"), list):
+        raise StewardError(
+            Code.INVALID,
+            "todo.add_item takes one item.",
+            next="Call it for each, or give ha_apply a step for each: "
+            "{kind: todo_item, config: {list, summary}}.",
+        )
+    if service == "todo.update_item" and (status := _STATUSES.get(_word(data, "status"))):
+        return {**data, "status": status}
+    if service in ("light.turn_on", "light.toggle") and (
+        kelvin := _WHITES.get(_word(data, "color_name").removesuffix("white"))
+    ):
+        rest = {key: it for key, it in data.items() if key != "color_name"}
+        return {"color_temp_kelvin": kelvin, **rest}
+    return data
+
+
+def _word(data: Data, key: str) -> str:
+    return "".join(words(str(data.get(key, ""))[:50]))
 
 
 async def _found_media(

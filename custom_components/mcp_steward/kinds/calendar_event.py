@@ -281,7 +281,7 @@ class Event(Assigned):
             raise StewardError(Code.INVALID, "A change to a series of events cannot be undone.")
         if not is_visible(workspace, "calendar"):
             raise StewardError(Code.NOT_FOUND, _NONE)
-        edit = normalised(schema, edit)
+        edit = normalised(schema, await holders.by_id(workspace, edit, "calendar", "calendar"))
         before, after = edit.before, edit.after
         if after and schema_issues(schema, after):
             return edit

@@ -1,7 +1,11 @@
 """Scenes."""
 
+from typing import override
+
 from ..automation.parser import parse_scene
+from .base import Edit, Workspace
 from .common import operations
+from .common.capture import CAPTURE, captured
 from .common.yaml_object import YamlObject
 
 
@@ -14,6 +18,7 @@ class Scene(YamlObject):
         "name": "",
         "icon": "",
         "entities": "By entity id: a state, or {state, ...attributes}",
+        "capture": CAPTURE,
     }
     example = {
         "name": "Dim porch",
@@ -30,3 +35,7 @@ class Scene(YamlObject):
         "category": operations.category("scene"),
         "reload": operations.reload("scene"),
     }
+
+    @override
+    async def stage(self, workspace: Workspace, edit: Edit) -> Edit:
+        return await super().stage(workspace, await captured(workspace, edit))

@@ -1,46 +1,21 @@
 """Device states, captured to be restored later."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any, override
 
 import probatio
 
-from homeassistant.core import State
 from homeassistant.helpers import config_validation as cv
 
 from ..helpers.json_store import SNAPSHOTS
-from ..helpers.thread_bridge import yield_periodically
-from ..index.targets import TARGET_KEYS, entity_ids, indirect
 from ..model.arguments import entities
 from ..model.errors import Code, StewardError, raise_all
 from ..model.near import unknown
-from ..model.values import as_list, as_plain, drop_empty
 from .base import Edit, Item, Operation, ServiceCall, Workspace
-from .common.shapes import is_visible
+from .common.capture import CAPTURE, RESTORED, captured
 from .common.stored import StoredKind
 
 _MOST_ENTITIES = 500
-# The domains whose states Home Assistant can bring back, with the attributes that it sets.
-_RESTORED = {
-    "alarm_control_panel": "",
-    "climate": "temperature target_temp_low target_temp_high humidity preset_mode fan_mode "
-    "swing_mode swing_horizontal_mode",
-    "cover": "current_position current_tilt_position",
-    "fan": "percentage preset_mode oscillating direction",
-    "humidifier": "humidity mode",
-    "input_boolean": "",
-    "input_select": "",
-    "light": "brightness effect color_mode",
-    "lock": "",
-    "media_player": "volume_level is_volume_muted source sound_mode",
-    "number": "",
-    "remote": "",
-    "select": "",
-    "switch": "",
-    "vacuum": "fan_speed",
-    "water_heater": "temperature away_mode",
-}
 
 
 async def _plan_restore(workspace: Workspace, item: Item, data: Mapping[str, Any]) -> ServiceCall:
@@ -62,8 +37,7 @@ class Snapshot(StoredKind):
     )
     fields = {
         "name": "",
-        "capture": "What to capture now: {entity_id, device_id, area_id, floor_id, label_id}. "
-        "Of a place, only the devices that can be set and are available",
+        "capture": CAPTURE,
         "entities": "What was captured: {entity id: {state, attributes...}}",
     }
     example = {"name": "Before the film", "capture": {"area_id": "living_room"}}
@@ -82,7 +56,7 @@ class Snapshot(StoredKind):
             probatio.Optional("name"): probatio.All(str, probatio.Length(max=100)),
             probatio.Required("entities", msg="give capture, or entities"): probatio.All(
                 {
-                    cv.entity_domain(list(_RESTORED)): {
+                    cv.entity_domain(list(RESTORED)): {
                         probatio.Required("state"): str,
                         str: probatio.Any(str, bool, int, float, [probatio.Any(int, float)]),
                     }
@@ -98,46 +72,4 @@ class Snapshot(StoredKind):
 
     @override
     async def stage(self, workspace: Workspace, edit: Edit) -> Edit:
-        config = dict(edit.after or {})
-        target = config.pop("capture", None)
-        if target is None and isinstance(config.get("entities"), list | str):
-            target = config["entities"]
-        if target is not None:
-            target = target if isinstance(target, dict) else {"entity_id": target}
-            edit = replace(edit, after=config | {"entities": await _capture(workspace, target)})
-        return await super().stage(workspace, edit)
-
-
-async def _capture(workspace: Workspace, target: dict[str, Any]) -> dict[str, Any]:
-    registries = workspace.registries
-    named = entity_ids(registries, target.get("entity_id"))
-    errors = [
-        unknown("key of capture", key, TARGET_KEYS) for key in target if key not in TARGET_KEYS
-    ]
-    for sort in ("area", "floor", "label"):
-        known = getattr(registries, f"{sort}s")
-        names = map(str, as_list(target.get(f"{sort}_id")))
-        errors += [unknown(sort, it, known) for it in names if it not in known]
-    states = {}
-    async for entity_id in yield_periodically(sorted({*named, *indirect(registries, target)})):
-        state = None if entity_id in workspace.hidden else workspace.hass.states.get(entity_id)
-        if state and state.domain in _RESTORED and state.state not in ("unavailable", "unknown"):
-            states[entity_id] = _captured(state)
-        elif entity_id in named and state is None:
-            domain = entity_id.partition(".")[0]
-            errors.append(unknown("entity", entity_id, is_visible(workspace, domain)))
-        elif entity_id in named:
-            errors.append(StewardError(Code.INVALID, f"{entity_id} has no state to put back."))
-    raise_all(errors)
-    if not states:
-        raise StewardError(Code.INVALID, "capture matches no device that can be set.")
-    return states
-
-
-def _captured(state: State) -> dict[str, Any]:
-    names = _RESTORED[state.domain].split()
-    if mode := state.attributes.get("color_mode"):
-        names.append("color_temp_kelvin" if mode == "color_temp" else f"{mode}_color")
-    values = drop_empty(state=state.state, **{it: state.attributes.get(it) for it in names})
-    plain: dict[str, Any] = as_plain(values)
-    return plain
+        return await super().stage(workspace, await captured(workspace, edit))

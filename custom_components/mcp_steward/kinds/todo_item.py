@@ -74,7 +74,7 @@ class Todo(Assigned):
         "filter by its entity id; for what is open, by needs_action."
     )
     fields = {
-        "list": "The list's entity id",
+        "list": "The list's entity id or name",
         "summary": "",
         "status": "needs_action (default) or completed",
         "due": "A date, or a date and time",
@@ -101,7 +101,7 @@ class Todo(Assigned):
 
     @override
     async def stage(self, workspace: Workspace, edit: Edit) -> Edit:
-        edit = normalised(_SCHEMA, edit)
+        edit = normalised(_SCHEMA, await holders.by_id(workspace, edit, "list", "todo"))
         before, after = edit.before or {}, edit.after or {}
         if after and schema_issues(_SCHEMA, after):
             return edit

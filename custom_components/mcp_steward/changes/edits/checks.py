@@ -3,21 +3,29 @@
 from contextlib import suppress
 from dataclasses import replace
 
+from ...automation.behavior import is_dynamic
 from ...automation.reading import templates_in
 from ...automation.references import references
+from ...automation.states import STATES
 from ...automation.templates import is_heavy
+from ...automation.waits import can_be, waits
 from ...helpers.thread_bridge import compute
 from ...kinds import KINDS
 from ...kinds.base import Edit, Workspace
+from ...kinds.common.shapes import entities_called
 from ...model import limits
 from ...model.errors import Code, StewardError
-from ...model.trees import along
+from ...model.trees import along, at
 from ...model.validation import ValidationIssue, pointer
+from ...model.values import ENTITY_ID, as_list
 from ...policy.scope import CallerScope
 from ...sandbox import Sandbox
 from ...yamledit import Tagged
 from .missing import Existence
 from .service_data import DataCheck
+
+_ENTITY_KEYS = frozenset({"entity", "entity_id", "entities"})
+_SUGGESTED = 10
 
 
 async def vet_templates(sandbox: Sandbox, scope: CallerScope, edit: Edit) -> None:
@@ -55,6 +63,9 @@ async def check(
     missing = await existence.issues(edit.after) if kind.has_body else []
     if edit.restoring:
         return [], invalid + missing
+    invalid = [await _with_ids(workspace, edit, it) for it in invalid[:_SUGGESTED]] + invalid[
+        _SUGGESTED:
+    ]
     known: set[str] = set()
     if edit.before is not None and (invalid or missing):
         # Judged in the home as it is, without this change.
@@ -71,7 +82,35 @@ async def check(
     issues = invalid + missing
     return [it for it in issues if it.message not in known], [
         it for it in issues if it.message in known
-    ]
+    ] + await compute(_never_met, edit, data=edit.after)
+
+
+def _never_met(edit: Edit) -> list[ValidationIssue]:
+    """Return an issue for each state that is waited for, and that no such entity ever has."""
+    parse = type(KINDS[edit.kind]).parse
+    issues = []
+    for path, part, key, wanted in waits(parse(edit.after)) if parse else ():
+        ids = [str(it) for it in as_list(part.get("entity_id"))]
+        ranges = [STATES.get(it.partition(".")[0], ()) for it in ids]
+        possible = list(dict.fromkeys(it for each in ranges for it in each))
+        is_text = all(isinstance(it, str) and not is_dynamic(it) for it in wanted)
+        if key and is_text and ranges and all(ranges) and not can_be(possible, wanted):
+            message = (
+                f"{ids[0]} is never '{wanted[0]}', so this is never met. "
+                f"Its states are: {', '.join(possible)}."
+            )
+            issues.append(ValidationIssue(message, (*path, key)))
+    return issues
+
+
+async def _with_ids(workspace: Workspace, edit: Edit, issue: ValidationIssue) -> ValidationIssue:
+    """Suggest the ids of the entities that a refused value calls by their names."""
+    if issue.near or not _ENTITY_KEYS.intersection(issue.path[-2:]):
+        return issue
+    values = as_list(at(edit.after, issue.path))
+    names = [it for it in values if isinstance(it, str) and not ENTITY_ID.fullmatch(it)]
+    near = [it for name in names[:3] for it in await entities_called(workspace, name)]
+    return replace(issue, near=near[:5])
 
 
 async def _invalid(workspace: Workspace, edit: Edit) -> list[ValidationIssue]:

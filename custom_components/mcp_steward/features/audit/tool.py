@@ -106,9 +106,13 @@ async def audit(  # noqa: PLR0913
     )
 
 
+_FOR_AN_UPDATE = ("update", "updates", "upgrade", "breaking_changes", "deprecations")
+
+
 def _chosen(names: Collection[str], *, for_draft: bool) -> list[Check]:
     usable = {name: it for name, it in CHECKS.items() if it.for_drafts or not for_draft}
     wanted = {name.strip().lower().replace(" ", "_") for name in names}
+    wanted = {"deprecated" if it in _FOR_AN_UPDATE else it for it in wanted}
     if wrong := sorted(wanted - {ALL, *usable}):
         raise StewardError(
             Code.INVALID,

@@ -81,4 +81,5 @@ async def subject_of(call: Call) -> str:
         item = await KINDS[kind].get(call.workspace(), text)
         if item and item.entity_id and call.scope.has(item.entity_id):
             return item.entity_id
-    return await call.names.entity(text, RUNNABLE)
+    # Whoever asks about a change of state hardly means an automation.
+    return await call.names.entity(text, () if "state" in call.arguments else RUNNABLE)

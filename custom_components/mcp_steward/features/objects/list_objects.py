@@ -7,6 +7,7 @@ from ...helpers.thread_bridge import yield_periodically
 from ...kinds import kind_named
 from ...kinds.base import Item
 from ...model.arguments import Arg, limit
+from ...model.errors import Code, StewardError
 from ...model.near import words
 from ...model.replies import Page
 from ...model.values import drop_empty, encode
@@ -30,6 +31,12 @@ def _has_words(line: dict[str, Any], wanted: set[str]) -> bool:
 
 async def _run(call: Call) -> Page:
     kind, workspace, scope = kind_named(call.arguments["kind"]), call.workspace(), call.scope
+    if call.arguments.keys() & {"start", "end"}:
+        raise StewardError(
+            Code.INVALID,
+            "ha_list takes no times.",
+            next="ha_get_state takes start and end for a calendar's events, and ha_get_changes for edits.",
+        )
     items = [it for it in await kind.items(workspace) if is_visible(scope, it)]
     if wanted := set(words(call.arguments.get("filter", ""))):
         # Only what is shown may match. Redacting costs the most, so it is left for the few.
@@ -60,6 +67,8 @@ TOOL = Tool(
         "filter": Arg("string", "Words that the line must have", aliases=("query",)),
         **EXPOSURE_ARGUMENTS,
         **UNLISTED_ARGUMENTS,
+        "start": Arg("string", listed=False),
+        "end": Arg("string", listed=False),
         "limit": limit(50),
     },
     run=_run,

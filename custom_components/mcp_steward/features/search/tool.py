@@ -28,6 +28,7 @@ from ..unlisted import UNLISTED_ARGUMENTS, left_out, unlisted
 from .files import FILE, find_lines, may_read_files
 from .index import SearchIndex
 from .language import Meanings, forms
+from .states import in_states
 from .words import Hits
 
 
@@ -96,6 +97,7 @@ _STATE_WORDS = frozenset(
     {"on", "off", "open", "closed", "locked", "unlocked", "playing", "unavailable", "low"}
 )
 _LIKE_CONFIG = re.compile(r"\w[_:./]")
+_NO_AREA = frozenset({"none", "null", "no_area", "unassigned"})
 _MOST_WORDS = 12
 _MOST_VALUES = 6
 _MOST_COMPARED = 200
@@ -228,7 +230,7 @@ def filtered(
     sets: list[AbstractSet[str]] = []
     kinds = arguments.get("kinds", ())
     places = {
-        f"{kind}_id": [names.place(kind, it) for it in arguments[kind]]
+        f"{kind}_id": [_place(names, kind, it) for it in arguments[kind]]
         for kind in _PLACES
         if kind in arguments
     }
@@ -254,21 +256,8 @@ def filtered(
                     (key for key, it in index.sets.items() if it - scope.hidden),
                 )
             sets.append(found)
-    if states := {it.casefold() for it in arguments.get("state", ())}:
-        # Comparing what is shown keeps this from testing guesses against a masked state.
-        candidates = registries.by_state.union(
-            key for key in registries.by_state.sets if key.casefold() in states
-        )
-        for other in sets:
-            candidates &= other
-        sets = [
-            {
-                it
-                for it in candidates
-                if (state := registries.hass.states.get(it))
-                and scope.state_of(state).casefold() in states
-            }
-        ]
+    if states := arguments.get("state"):
+        sets = [in_states(scope, states, sets)]
     if kinds:
         sets.append(
             set[str]().union(
@@ -282,6 +271,15 @@ def filtered(
         )
     sets.sort(key=len)
     return set(sets[0]).intersection(*sets[1:]) if sets else None
+
+
+def _place(names: Names, kind: str, text: str) -> str:
+    try:
+        return names.place(kind, text)
+    except StewardError as err:
+        if kind == "area" and slug(text) in _NO_AREA:
+            err.details["next"] = "ha_audit with checks: [no_area] lists what has no area."
+        raise
 
 
 def _asked_values(scope: CallerScope, entity_id: str, asked: AbstractSet[str]) -> dict[str, Any]:
@@ -344,7 +342,7 @@ TOOL = Tool(
         "area": texts("Ids or names", aliases=("area_id",)),
         "floor": texts(aliases=("floor_id",)),
         "label": texts(aliases=("label_id",)),
-        "state": texts(),
+        "state": texts("Or <20"),
         "device_class": texts(),
         **EXPOSURE_ARGUMENTS,
         **UNLISTED_ARGUMENTS,

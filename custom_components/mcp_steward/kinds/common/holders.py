@@ -1,5 +1,6 @@
 """Calendars and to-do lists: entities that hold objects."""
 
+from dataclasses import replace
 from datetime import date, datetime
 import re
 from typing import Any
@@ -18,7 +19,7 @@ from ...model.times import parse_stretch, parse_time, whole_day
 from ...model.values import ENTITY_ID
 from ..base import Edit, Impact, Workspace
 from .assigned import undo_of
-from .shapes import is_visible
+from .shapes import entities_called, is_visible
 
 
 def holder(workspace: Workspace, domain: str, entity_id: str) -> Any:
@@ -27,6 +28,20 @@ def holder(workspace: Workspace, domain: str, entity_id: str) -> Any:
         loaded_entity(workspace.hass, entity_id) if entity_id.startswith(f"{domain}.") else None
     )
     return entity if entity and entity.available else None
+
+
+async def by_id(workspace: Workspace, edit: Edit, key: str, domain: str) -> Edit:
+    """Put the id in the place of the name of a list or a calendar."""
+    name = (edit.after or {}).get(key)
+    if not isinstance(name, str) or ENTITY_ID.fullmatch(name.lower()):
+        return edit
+    if len(found := await entities_called(workspace, name, domain)) != 1:
+        raise StewardError(
+            Code.AMBIGUOUS if found else Code.NOT_FOUND,
+            f"'{name[:200]}' names {'more than one' if found else 'no'} {key}; use its id.",
+            candidates=(found or is_visible(workspace, domain))[:10],
+        )
+    return replace(edit, after=edit.after | {key: found[0]})
 
 
 def require(workspace: Workspace, domain: str, entity_id: str, feature: int, act: str) -> None:

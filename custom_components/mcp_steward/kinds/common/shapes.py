@@ -8,7 +8,8 @@ from typing import Any
 import probatio
 
 from ...compat.services import issues_of
-from ...model.near import nearest
+from ...helpers.thread_bridge import yield_periodically
+from ...model.near import nearest, words
 from ...model.trees import leaves
 from ...model.validation import ValidationIssue
 from ...yamledit import Tagged
@@ -56,6 +57,18 @@ def unknown_name(what: str, config: Any, key: str, names: Iterable[str]) -> list
     return [
         ValidationIssue(f"Unknown {what} '{value}'.", (key,), nearest(value, names) or names[:5])
     ]
+
+
+async def entities_called(workspace: Workspace, name: str, domain: str | None = None) -> list[str]:
+    """Return the caller's entities that have this name, or else those whose names hold its words."""
+    entities, wanted = workspace.registries.entities, words(name[:200])
+    ids = is_visible(workspace, domain) if domain else sorted(entities.keys() - workspace.hidden)
+    holding = {
+        it: own
+        async for it in yield_periodically(ids if wanted else ())
+        if (info := entities.get(it)) and {*wanted} <= {*(own := words(info.name))}
+    }
+    return [it for it, own in holding.items() if own == wanted] or list(holding)
 
 
 def is_visible(workspace: Workspace, domain: str) -> list[str]:

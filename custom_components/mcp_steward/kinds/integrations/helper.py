@@ -25,10 +25,20 @@ _PLAIN = {domain: PlainHelpers(domain) for domain in FIELDS}
 _FLOWS = FlowHelpers()
 _YAML = YamlHelpers()
 _TYPES = (*_PLAIN, *helper_entries.DOMAINS)
+_AS_SHOWN = {
+    "toggle": "input_boolean",
+    "boolean": "input_boolean",
+    "dropdown": "input_select",
+    **{it: f"input_{it}" for it in ("button", "datetime", "number", "select", "text")},
+}
+"""The types by the names that Home Assistant's interface gives them."""
 
 
 def _typed(config: Any, known: str | None) -> tuple[str, dict[str, Any]]:
     """Take the type out of a config. Some helpers have an option `type` of their own."""
+    given = TYPE if TYPE in config else "type"
+    if (meant := _AS_SHOWN.get(str(config.get(given)).lower())) and known in (None, meant):
+        config = config | {given: meant}
     keys = [TYPE, *(key for key in ("type", "domain", "platform") if config.get(key) in _TYPES)]
     named = next((config[key] for key in keys if key in config), known)
     if named not in _TYPES:

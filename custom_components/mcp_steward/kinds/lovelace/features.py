@@ -1,6 +1,7 @@
 """Checking that a card and its features suit its entity. The frontend hides what does not."""
 
 from collections.abc import Callable, Iterator
+import re
 from typing import Any
 
 from homeassistant.components.light import (
@@ -110,6 +111,8 @@ FEATURES: dict[str, Test] = {
     "valve-position-favorite": _takes("valve.set_valve_position"),
     "water-heater-operation-modes": _of("water_heater"),
 }
+# Without the marks of an id, of a statistic, or of a template that a custom card fills in.
+_NAME = re.compile(r"[^.:\[{$<]{1,200}")
 _DOMAINS = {
     "alarm-panel": ("alarm_control_panel",),
     "humidifier": ("humidifier",),
@@ -123,8 +126,22 @@ _DOMAINS = {
 }
 
 
+def _names_for_ids(card: dict[str, Any], path: Path) -> Iterator[ValidationIssue]:
+    """Yield each entity that is given by a name, for which the card would show an error."""
+    given: list[tuple[Path, Any]] = [(("entity",), card.get("entity"))]
+    for index, row in enumerate(rows if isinstance(rows := card.get("entities"), list) else ()):
+        if not isinstance(row, dict):
+            given.append((("entities", index), row))
+        elif "type" not in row:
+            given.append((("entities", index, "entity"), row.get("entity")))
+    for place, text in given:
+        if isinstance(text, str) and _NAME.fullmatch(text):
+            yield ValidationIssue(f"A card takes an entity's id, not '{text}'.", (*path, *place))
+
+
 def misfits(workspace: Workspace, card: dict[str, Any], path: Path) -> Iterator[ValidationIssue]:
     """Yield what a built-in card asks of its entity that the entity does not have."""
+    yield from _names_for_ids(card, path)
     hass, entity_id = workspace.hass, str(card.get("entity"))
     state = None if entity_id in workspace.hidden else hass.states.get(entity_id)
     if state and state.domain not in (domains := _DOMAINS.get(card["type"], (state.domain,))):

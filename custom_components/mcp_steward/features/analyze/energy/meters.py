@@ -123,6 +123,8 @@ async def find_meters(redactor: HistoryRedactor, extra_devices: list[str]) -> Me
         finder.read(preferences, (await _INFO(redactor.hass))["cost_sensors"])
     else:
         finder.guess()
+        if not finder.meters.all:
+            finder.note_new_meters()
     known = {it.id for it in finder.meters.all}
     for statistic_id in (it for it in extra_devices if it not in known):
         # Nothing says what else counts it, so it stays out of every sum.
@@ -196,6 +198,17 @@ class _Finder:
         if len(prices) == 1:
             ((entity_id, self.meters.price),) = prices
             assumed.append(f"Costs are at the present price of {entity_id}.")
+
+    def note_new_meters(self) -> None:
+        """Name the meters that are set up rightly, and for which nothing is compiled so far."""
+        registries = self._scope.registries
+        for entity_id in sorted(registries.by_class.union(("energy", "gas", "water"))):
+            state = registries.hass.states.get(entity_id)
+            counts = state and state.attributes.get("state_class") in ("total", "total_increasing")
+            if counts and self._may_see(entity_id) and entity_id not in self._metas:
+                self.meters.left_out.append(
+                    f"{entity_id} is a meter, but is too new for statistics or is not recorded"
+                )
 
     def _prices(self) -> Iterator[tuple[str, float]]:
         hass = self._redactor.hass

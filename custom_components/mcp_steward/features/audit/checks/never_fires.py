@@ -1,55 +1,18 @@
 """Triggers and conditions that wait for a state that their entity cannot have."""
 
-from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Iterator
 from functools import partial
-from typing import Any, NamedTuple
 
 from homeassistant.core import State
 
-from ....automation.behavior import Condition, Trigger
 from ....automation.states import STATES
+from ....automation.waits import can_be, waits
 from ....helpers.thread_bridge import yield_periodically
 from ....index.targets import entity_ids
 from ....model.text import Text, listed
-from ....model.trees import Path
-from ....model.values import ENTITY_ID, VALUELESS, as_list
 from ..context import AuditContext, Check, LoadedAutomation
 from ..finding import Finding, Severity
 from ..fixes import replacing
-
-
-class Wait(NamedTuple):
-    """A trigger or a condition, and the states under one of its keys. For a number, neither."""
-
-    path: Path
-    part: Mapping[str, Any]
-    key: str | None
-    wanted: list[Any]
-
-
-def _waits(automation: LoadedAutomation) -> Iterator[Wait]:
-    parts: list[Trigger | Condition] = [
-        *automation.behavior.triggers,
-        *automation.behavior.conditions,
-    ]
-    for part in parts:
-        kind, keys = (
-            (part.platform, ["to", "from"]) if isinstance(part, Trigger) else (part.kind, ["state"])
-        )
-        if part.config.keys() & {"attribute", "value_template"}:
-            continue
-        if kind == "numeric_state":
-            yield Wait(part.path, part.config, None, [])
-        for key in keys if kind == "state" else ():
-            if wanted := as_list(part.config.get(key)):
-                yield Wait(part.path, part.config, key, wanted)
-
-
-def _can_be(possible: Sequence[str], wanted: list[Any]) -> bool:
-    """Tell whether one of the wanted states is possible, or without any a number."""
-    if not wanted:
-        return any(char.isdecimal() for it in possible for char in it)
-    return any(it in (*possible, *VALUELESS, "*") or ENTITY_ID.fullmatch(str(it)) for it in wanted)
 
 
 async def _run(context: AuditContext) -> AsyncIterator[Finding]:
@@ -72,11 +35,11 @@ def _possible(context: AuditContext, state: State) -> tuple[str, ...] | None:
 
 
 def _faults(context: AuditContext, automation: LoadedAutomation) -> Iterator[Finding]:
-    for path, part, key, wanted in _waits(automation):
+    for path, part, key, wanted in waits(automation.behavior):
         states = [context.state(it) for it in entity_ids(context.registries, part.get("entity_id"))]
         ranges = [state and _possible(context, state) for state in states]
         possible = list(dict.fromkeys(it for each in ranges for it in each or ()))
-        if not ranges or not all(ranges) or _can_be(possible, wanted):
+        if not ranges or not all(ranges) or can_be(possible, wanted):
             continue
         names = listed([it.entity_id for it in states if it], 3)
         ending = Text("finding.never_passes" if "condition" in part else "finding.never_fires")
