@@ -67,7 +67,7 @@ class Call:
     def workspace(self) -> Workspace:
         """Begin reading objects."""
         workspace = Workspace(self.scope.registries, self.context.sources)
-        workspace.hidden = self.scope.hidden
+        workspace.hidden, workspace.scrub = self.scope.hidden, self.scope.scrub
         workspace.scheduled_calls = CallersScheduledCalls(
             self.context.engine.scheduler, self.caller, self.scope
         )

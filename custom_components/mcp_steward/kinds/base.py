@@ -204,6 +204,8 @@ class Workspace:
         self.sources = sources
         self.hidden: AbstractSet[str] = frozenset()
         """The entities that the caller cannot see. A fresh workspace has no caller."""
+        self.scrub: Callable[[str], str] = str
+        """Turns a text into what the caller is shown of it."""
         self.scheduled_calls: ScheduledCalls | None = None
         self.simulator: Simulating | None = None
         self.planned: dict[tuple[str, str], Edit] = {}

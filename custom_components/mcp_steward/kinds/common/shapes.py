@@ -66,7 +66,9 @@ async def entities_called(workspace: Workspace, name: str, domain: str | None = 
     holding = {
         it: own
         async for it in yield_periodically(ids if wanted else ())
-        if (info := entities.get(it)) and {*wanted} <= {*(own := words(info.name))}
+        if (info := entities.get(it)) and {*wanted} <= {*words(info.name)}
+        # Only what is shown may match, or a caller could test guesses at a secret in a name.
+        if {*wanted} <= {*(own := words(workspace.scrub(info.name)))}
     }
     return [it for it, own in holding.items() if own == wanted] or list(holding)
 
