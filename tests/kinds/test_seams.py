@@ -1,8 +1,7 @@
 """The same object is judged alike, whichever kinds a change reaches it through."""
 
 import asyncio
-from collections import Counter
-from unittest.mock import Mock, patch
+from unittest.mock import patch
 
 import pytest
 
@@ -213,6 +212,6 @@ async def test_a_rename_that_would_unmask_a_state_waits(home):
     old, new = "input_number.door_code", "input_number.plain"
 
     async def reasons(app):
-        return await regroupings(app.policy, Mock(naming=Counter()), Impact(renamed={old: new}))
+        return await regroupings(app.policy, Impact(renamed={old: new}))
 
     assert "masked" in str(await home.entry.runtime_data.thread.run(reasons))

@@ -9,7 +9,7 @@ from custom_components.mcp_steward.features.history import watch
 from custom_components.mcp_steward.features.objects import get_changes
 from custom_components.mcp_steward.kinds import KINDS
 from custom_components.mcp_steward.model import deadline
-from custom_components.mcp_steward.sandbox import backtests, interpreter
+from custom_components.mcp_steward.sandbox import interpreter, simulations
 from homeassistant.helpers import area_registry as ar, label_registry as lr
 from tests.harness.waiting import until
 
@@ -20,7 +20,7 @@ async def client(shared_house):
 
 
 def test_each_limit_leaves_time_for_the_answer():
-    own = (deadline.WAIT_SECONDS, backtests.SECONDS, interpreter.TOTAL_SECONDS)
+    own = (deadline.WAIT_SECONDS, simulations.SECONDS, interpreter.TOTAL_SECONDS)
     assert max(own) + engine.PATIENCE_SECONDS <= deadline.ANSWER_SECONDS < 60
 
 

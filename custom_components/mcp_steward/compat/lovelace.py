@@ -164,8 +164,6 @@ def settings_fields() -> dict[Any, Any]:
 
 def panel_paths(hass: HomeAssistant) -> set[str]:
     """Return the URL paths of the frontend's pages. Safe on any thread."""
-    if "frontend" not in hass.config.components:
-        return set()
     return set(hass.data.get(_PANELS.DATA_PANELS, {}).copy())
 
 
