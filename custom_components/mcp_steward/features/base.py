@@ -1,4 +1,4 @@
-"""What a tool is, and what it is handed."""
+"""`Tool`, which defines a tool, and `Call`, which a tool receives when it runs."""
 
 from collections.abc import Awaitable, Callable, Mapping
 from contextvars import ContextVar
@@ -65,7 +65,7 @@ class Call:
         return Names(self.context.search_index, self.scope, self.context.policy.guards, here)
 
     def workspace(self) -> Workspace:
-        """Begin reading objects."""
+        """Return a new workspace, through which objects are read."""
         workspace = Workspace(self.scope.registries, self.context.sources)
         workspace.hidden, workspace.scrub = self.scope.hidden, self.scope.scrub
         workspace.scheduled_calls = CallersScheduledCalls(
@@ -75,11 +75,11 @@ class Call:
         return workspace
 
     def redactor(self) -> HistoryRedactor:
-        """Begin reading the past."""
+        """Return a new redactor for recorded data."""
         return HistoryRedactor(self.scope, self.context.behaviors)
 
     def planner(self) -> Planner:
-        """Begin a change of configuration."""
+        """Return a new planner for a change of configuration."""
         return Planner(self.context, self.workspace(), self.scope)
 
     async def progress(self, done: float, total: float | None, message: str) -> None:
@@ -94,13 +94,13 @@ class Call:
 
 
 def always(_: Mapping[str, Any]) -> bool:
-    """Say that a tool takes a turn whatever its arguments."""
+    """Return True, for a tool whose calls are queued whatever their arguments."""
     return True
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Tool:
-    """One definition serves MCP and the LLM API. A tool that writes returns a Plan."""
+    """The definition of a tool, for both MCP and the LLM API. A tool that writes returns a `Plan`."""
 
     name: str
     title: str
@@ -114,10 +114,13 @@ class Tool:
     needs_cameras: bool = False
     needs_edit_lock: Callable[[Mapping[str, Any]], bool] = lambda _: False
     forwards: bool = False
-    """It has no plan of its own: the calls that it passes on are judged."""
+    """Whether it passes calls on to other tools.
+
+    It then has no plan of its own, and those calls are judged.
+    """
     runs_code: bool = False
     has_chart: bool = False
-    """Whether it may answer with something that the chat's view draws."""
+    """Whether it may answer with a chart for the MCP Apps view."""
     waits: bool = False
     """It may sit idle for long, while all the new objects are Home Assistant's own."""
     expensive: Callable[[Mapping[str, Any]], bool] | None = None

@@ -1,4 +1,7 @@
-"""What a kind of object is. One that fills this in gets diff, policy, undo and search."""
+"""`Kind`, the base class of every sort of object, and the records that its methods exchange.
+
+A kind that implements it gets diffs, the policy, undo and search with no more code.
+"""
 
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence, Set as AbstractSet
 from dataclasses import dataclass, field, replace
@@ -29,18 +32,21 @@ class Item:
     """All that can be written, as JSON-like data; YAML tags are `Tagged`."""
     entity_id: str | None = None
     device_id: str | None = None
-    """With `entity_id`, what it is hidden with."""
+    """The object's device.
+
+    The object is hidden from a caller along with this device or `entity_id`.
+    """
     file: str | None = None
     line: int | None = None
     facts: Mapping[str, Any] = field(default_factory=dict)
-    """A few things that can only be read, for lists too."""
+    """A few read-only values, which lists show too."""
     tree: Any = None
     """What a path leads into, where that is not `config`: the data of a YAML file's text."""
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Edit:
-    """One object going from one config to another. None is its absence."""
+    """The change of one object from one config to another. None means that it does not exist."""
 
     kind: str
     id: str
@@ -92,7 +98,7 @@ class Impact:
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class EditRequest:
-    """A caller's wish for one object: the arguments of `ha_set` or `ha_delete`."""
+    """A caller's request for one object: the arguments of `ha_set` or `ha_delete`."""
 
     kind: str
     op: str = "set"
@@ -127,7 +133,7 @@ class Action:
     """An operation that is neither an edit nor a service call."""
 
     run: Callable[[Context], Awaitable[Mapping[str, Any] | Outcome]]
-    """Acts, and returns what it read back; an `Outcome` where that is less than applied."""
+    """Acts, and returns what it read back, or an `Outcome` if the status is not `APPLIED`."""
     impact: Impact = Impact()
     progress: Callable[[], Any] | None = None
     """Says at once how far a long run is, for `ha_get_changes`."""
@@ -143,7 +149,7 @@ class Operation:
     plan: Callable[
         [Workspace, Any, Mapping[str, Any]], Awaitable[Sequence[EditRequest] | ServiceCall | Action]
     ]
-    """Gets the `Item`, or None without `needs_id`, and the data."""
+    """Plans the operation from the workspace, the `Item` (None without `needs_id`) and the data."""
     fields: Mapping[str, Arg] | None = field(default_factory=dict)
     """None passes the data on as it is."""
     needs_id: bool = True
@@ -186,7 +192,7 @@ class ScheduledCalls(Protocol):
     """The scheduled service calls that one caller may know of."""
 
     def items(self) -> Sequence[Item]:
-        """Return them, the next one first."""
+        """Return the calls, the next one first."""
 
     def require_cancellable(self, change_id: str) -> None:
         """Raise unless the caller may cancel the call."""
@@ -232,7 +238,10 @@ class Workspace:
 
 
 class Kind:
-    """A kind overrides `items`, and whatever else applies to it."""
+    """A sort of object that the generic tools work on.
+
+    A subclass overrides `items`, and whatever else applies to it.
+    """
 
     name: ClassVar[str]
     description: ClassVar[str]
@@ -329,7 +338,7 @@ class Kind:
         return []
 
     def warnings(self, workspace: Workspace, edit: Edit) -> list[str]:  # noqa: ARG002
-        """Say what the caller would not expect of an edit that is in order."""
+        """Return warnings about a valid edit whose result the caller might not expect."""
         return []
 
     async def impact(self, workspace: Workspace, edit: Edit) -> Impact:  # noqa: ARG002
@@ -365,7 +374,10 @@ class Kind:
 
 
 class Reporting(Kind):
-    """`ha_get` reads a report by a path that begins with its name. It is made only when asked for."""
+    """A kind that has reports, which are made only on request.
+
+    `ha_get` reads one by a path that begins with its name.
+    """
 
     reports: ClassVar[Sequence[str]]
 
