@@ -22,6 +22,7 @@ from ..model.request import Request
 from ..model.story import Story
 from ..model.text import Text
 from ..model.values import drop_empty, truncate
+from ..policy.callers import require_not_revoked
 from ..policy.policy import Policy
 from ..policy.scope import CallerScope
 from ..policy.verdict import Verdict
@@ -81,7 +82,7 @@ class Engine:
         self._policy = policy
         self.journal = journal
         self.approvals = Approvals(journal)
-        self.scheduler = Scheduler(journal, self.approvals)
+        self.scheduler = Scheduler(journal, self.approvals, self._void_if_revoked)
         self._editors = editors
         self._hass = policy.owner_scope.registries.hass
         self._turn = asyncio.Lock()
@@ -287,6 +288,13 @@ class Engine:
             except Exception as err:  # noqa: BLE001
                 change.result |= self._failure(err, change)
                 self.approvals.close(change, Status.VOID)
+
+    def _void_if_revoked(self, change: Change) -> None:
+        try:
+            require_not_revoked(self._policy.store, change.caller)
+        except StewardError as err:
+            change.result |= self._failure(err, change)
+            self.approvals.close(change, Status.VOID)
 
     async def _run_due(self, job: Job, change: Change) -> None:
         """Plan and judge a call again. An approval holds only for the effects that were shown."""

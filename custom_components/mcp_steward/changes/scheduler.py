@@ -1,6 +1,7 @@
 """Service calls that wait for their time. They are rows of the journal, so they outlast a restart."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 import time
@@ -24,14 +25,21 @@ class Scheduler:
     Taking one out has no `await`, so it is either run or cancelled, never both.
     """
 
-    def __init__(self, journal: Journal, approvals: Approvals) -> None:
+    def __init__(
+        self, journal: Journal, approvals: Approvals, void_if_revoked: Callable[[Change], None]
+    ) -> None:
+        self._void_if_revoked = void_if_revoked
         self._journal = journal
         self._approvals = approvals
         self._calls = {change.id: change for change in journal.with_status(Status.SCHEDULED)}
         self._added = asyncio.Event()
 
     def calls(self) -> list[Change]:
-        """List the calls in the order in which they will run."""
+        """List the calls in the order in which they will run, after ending those of revoked clients."""
+        for change in list(self._calls.values()):
+            self._void_if_revoked(change)
+            if change.status is Status.VOID:
+                del self._calls[change.id]
         return sorted(self._calls.values(), key=lambda it: (it.due, it.at))
 
     def require_room(self, caller_id: str) -> None:

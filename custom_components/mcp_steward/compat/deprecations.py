@@ -36,6 +36,8 @@ class Deprecation:
     is_removed: bool = False
     breaks_in: str | None = None
     advice: str = ""
+    is_refused: bool = False
+    """Whether it makes the config invalid."""
 
 
 def in_schema(integration: str, platform: str | None, config: Any) -> Iterator[Deprecation]:
@@ -67,6 +69,7 @@ def _declared(schema: Any, config: Any, path: tuple[Any, ...]) -> Iterator[Depre
                 given.get("replacement_key"),
                 bool(given.get("option_removed")),
                 given.get("breaks_in_ha_version"),
+                is_refused=given.get("raise_if_present") is not False,
             )
 
 

@@ -48,12 +48,17 @@ async def async_identify(
     return replace(caller, guest=True, profile=Profile.CONTROL if may_control else Profile.READ)
 
 
+def require_not_revoked(store: PolicyStore, caller: Caller) -> None:
+    """Refuse a caller from the journal whose client is gone."""
+    if not caller.in_panel and ":" not in caller.id and caller.id not in store.clients:
+        raise StewardError(Code.DENIED, Text("error.client_revoked"))
+
+
 async def async_identify_again(hass: HomeAssistant, store: PolicyStore, caller: Caller) -> Caller:
     """Return a caller from the journal with the rights that it has now. On HA's loop."""
     if caller.in_panel:
         return caller
-    if ":" not in caller.id and caller.id not in store.clients:
-        raise StewardError(Code.DENIED, Text("error.client_revoked"))
+    require_not_revoked(store, caller)
     if ":" in caller.id and not store.settings.llm_api:
         raise StewardError(Code.DENIED, Text("error.llm_api_off"))
     client = store.clients.get(caller.id)

@@ -15,6 +15,14 @@ from .redaction.redactor import targets_of
 from .scope import CallerScope
 
 _NOT_STEPS = VARIABLES | {"data", "event_data"}
+_ALIKE = {
+    **dict.fromkeys(("trigger", "platform"), "triggers"),
+    **dict.fromkeys(("action", "service", "service_template"), "actions"),
+    "condition": "conditions",
+    "data_template": "data",
+    "event_data_template": "event_data",
+}
+"""One name for the keys that old and new syntax have for the same thing."""
 
 
 def as_text(config: Any) -> Any:
@@ -40,15 +48,24 @@ async def redacted_in_steps(scope: CallerScope, config: Any) -> Any:
 def setting(config: Any, path: Path) -> Hashable:
     """Say where a value stands, in terms that survive a step being added before it.
 
-    That is the service whose step it is in, and the keys from there down. A secret moved to
-    another setting would be used for something else.
+    That is the service whose step it is in, and the keys from there down, however they are spelt.
+    A secret moved to another setting would be used for something else.
     """
+    spelt: list[Any] = []
+    for key in path:
+        # Within data and variables, the keys are the user's own.
+        spelt.append(_ALIKE.get(key, key) if _NOT_STEPS.isdisjoint(spelt) else key)
     service, start, step = None, 0, None
     for depth, node in enumerate(along(config, path[:-1])):
-        name = node.get("action", node.get("service")) if isinstance(node, dict) else None
-        if isinstance(name, str) and _NOT_STEPS.isdisjoint(path[:depth]):
+        names = (
+            map(node.get, ("action", "service", "service_template"))
+            if isinstance(node, dict)
+            else ()
+        )
+        name = next(filter(None, names), None)
+        if isinstance(name, str) and _NOT_STEPS.isdisjoint(spelt[:depth]):
             service, start, step = name, depth, node
-    keys = tuple(it for it in path[start:] if not isinstance(it, int))
+    keys = tuple(it for it in spelt[start:] if not isinstance(it, int))
     # A password that is set on another helper would show in that one's state.
     return service, keys, frozenset(targets_of(step) if step and keys[-1:] == ("value",) else ())
 

@@ -1,7 +1,7 @@
 """Judging a plan by its effects."""
 
 from collections.abc import Sequence, Set as AbstractSet
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..automation.services import updates_system
 from ..compat.probes import Feature, missing
@@ -74,7 +74,7 @@ class Judge:
             always[str(own)] = own
         # "Always allow" answers the question that was asked. It lifts no denial.
         consents = [_name(it.rule) for it in self.rules if it.rule.is_consent and found[_ASK]]
-        asks = always if consents else always | found[_ASK]
+        asks = always if consents else always | _without_rewritten(found[_ASK])
         return Verdict(
             list(asks),
             list(found[_DENY]),
@@ -148,6 +148,16 @@ class Judge:
         if hazard is Hazard.UNRESOLVED and not self.openings.protection.guards:
             return _ASK, Text("reason.untraced")
         return None if hazard is Hazard.DISRUPTIVE and cause in _FAR else (_ASK, hazard)
+
+
+def _without_rewritten(asks: dict[str, Objection]) -> dict[str, Objection]:
+    """Leave out the removal of a step that is asked about in its new form, since it goes on running."""
+    return {
+        key: it
+        for key, it in asks.items()
+        if it.effect.fate is not Fate.REMOVED
+        or str(Objection(replace(it.effect, fate=None), it.why)) not in asks
+    }
 
 
 def _name(rule: Rule) -> str:

@@ -40,7 +40,7 @@ class Upkeep:
         await asyncio.gather(
             self._repeat(self._catch_up, KIND, FILES, INTEGRATION, PASSWORD, SETTINGS),
             self._repeat(self._prepare_edits, KIND, INTEGRATION, SETTINGS),
-            self._repeat(self._tidy, ACTIVITY, KIND),
+            self._repeat(self._tidy, ACTIVITY, KIND, SETTINGS),
             self._repeat(app.external_tools.keep_up, INTEGRATION),
             self._repeat(app.scheduled_audit.keep_up, SETTINGS, KIND, EXPOSURE, INTEGRATION),
             self._repeat(app.suggestions.keep_up, SETTINGS, INTEGRATION),
@@ -92,10 +92,11 @@ class Upkeep:
         return None
 
     async def _tidy(self) -> float:
-        """Write pending data to the disk, and end what has expired."""
+        """Write pending data to the disk, and end what has expired or has lost its client."""
         app, now = self._app, time.monotonic()
         sources = app.context.sources
         expiries = [(it.expires or 0) - time.time() for it in app.engine.approvals.waiting()]
+        app.engine.scheduler.calls()
         sources.mend()
         await app.save(thorough=True)
         if now >= self._prune_due and not app.database.fault:

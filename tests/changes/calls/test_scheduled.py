@@ -161,6 +161,17 @@ async def test_it_is_judged_again_when_due(home, settings, status):
         assert (await approve(home, change))["status"] == "applied"
 
 
+async def test_revoking_a_client_ends_its_calls_at_once(home):
+    client, other = await home.client("control"), await home.client("control")
+    gone, kept = [await it.call("ha_call_service", **TOGGLE, at="in 1h") for it in (client, other)]
+    await home.ws("mcp_steward/clients/revoke", client_id=client.id)
+    listed = str(await home.ws("mcp_steward/changes/scheduled"))
+    assert (gone["change_id"] in listed, kept["change_id"] in listed) == (False, True)
+    change = await home.ws("mcp_steward/changes/get", change_id=gone["change_id"])
+    assert change["status"] == "void"
+    assert "revoked" in change["error"]
+
+
 async def test_an_opening_is_approved_for_its_time(home):
     client = await home.client("control")
     reply = await client.call("ha_call_service", **UNLOCK, at="in 3h")

@@ -157,7 +157,7 @@ async def test_a_new_trigger_is_worded_with_what_it_sets_off(home, trigger, word
                 "target": {"area_id": "kitchen"},
                 "data": {"brightness_pct": 30},
             },
-            "turn on what is in the area Kitchen (Brightness: 30)",
+            "turn on what is in the area Kitchen (Brightness: 30%)",
         ),
         (
             {"action": "light.turn_on", "target": {"entity_id": "{{ lamp }}"}},
@@ -196,7 +196,7 @@ async def test_a_changed_step_names_both_sides(home):
     change = await edited(home, add("/actions/0/data", {"brightness_pct": 30}))
     ((how, text),) = lines(change)
     assert how == "changed"
-    assert text.endswith("(Brightness: 30). Until now it would turn on Kitchen Lamp.")
+    assert text.endswith("(Brightness: 30%). Until now it would turn on Kitchen Lamp.")
 
 
 async def test_a_dropped_condition_is_named(home):

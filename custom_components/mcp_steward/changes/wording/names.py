@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+import re
 from typing import Any
 
 import probatio
@@ -17,6 +18,7 @@ from ...model.text import Text, from_core, known
 from ...model.values import ENTITY_ID, REGISTRY_ID, VALUELESS, as_list, strings
 
 _LONGEST_VALUE = 200
+_NUMBER = re.compile(r"[-+]?\d+(\.\d+)?")
 _UNITS = (("days", 86400), ("hours", 3600), ("minutes", 60))
 _PLACES = {"area_id": "area", "floor_id": "floor", "label_id": "label", "labels": "label"}
 
@@ -126,7 +128,7 @@ class Names:
         return state_words(own, info.device_class if info else None, state)
 
     def value(self, value: Any, key: Any = None) -> str:
-        """Word any value of a config. `key` tells whether it is the id of a place."""
+        """Word any value of a config. `key` tells whether it is the id of a place, or a percentage."""
         if value in (None, "", [], {}):
             return Text("value.empty")
         if isinstance(value, bool):
@@ -136,9 +138,10 @@ class Names:
         if isinstance(value, Mapping):
             pairs = [self.pair(spaced(name), it, name) for name, it in value.items()]
             return Text("value.group", values=Text("list.comma", items=pairs))
-        if isinstance(value, str):
+        unit = "%" if str(key).endswith("_pct") and _NUMBER.fullmatch(str(value)) else ""
+        if isinstance(value, str) and not unit:
             return self._text(value, key)
-        return str(value).removesuffix(".0")
+        return str(value).removesuffix(".0") + unit
 
     def _text(self, value: str, key: Any) -> str:
         if is_dynamic(value) and not self._verbatim:

@@ -13,6 +13,8 @@ from ...compat.yaml_helpers import async_validated
 from ...config_files import Draft
 from ...config_files.definitions import TEMPLATE, definitions
 from ...config_files.includes import Spot
+from ...config_files.legacy_templates import legacy_entities, modern_options, renamed_options
+from ...config_files.written import Block, Written
 from ...helpers.thread_bridge import run_on
 from ...kinds.base import Workspace
 from ...model.errors import Code, StewardError
@@ -27,63 +29,8 @@ from ...yamledit import (
     with_keys_renamed,
     without_heading,
 )
-from .configuration import Block, Written
 
-_LISTS = {
-    "alarm_control_panel": "panels",
-    "binary_sensor": "sensors",
-    "cover": "covers",
-    "fan": "fans",
-    "light": "lights",
-    "sensor": "sensors",
-    "switch": "switches",
-    "vacuum": "vacuums",
-}
-"""The key that holds a block's entities by slug. A lock or a weather is a block of its own."""
-_NAMES = {
-    "attribute_templates": "attributes",
-    "color_template": "hs",
-    "entity_picture_template": "picture",
-    "friendly_name": "name",
-    "friendly_name_template": "name",
-    "set_color": "set_hs",
-    "value_template": "state",
-}
-"""The options whose new name is not just the old one without `_template`."""
-_UNUSED = ("platform", "entity_id", "scan_interval")
 _NOTHING = Document.parse("")
-
-
-def legacy_entities(written: Written, block: Block) -> list[tuple[str | None, Spot]]:
-    """Return the slug and the options of each entity in a block of the template platform."""
-    if block.platform != TEMPLATE:
-        return []
-    if (key := _LISTS.get(block.domain)) is None:
-        return [(None, block.spot)]
-    return list(written.named(block.spot.at(key))) if key in block.spot.value else []
-
-
-def _renames(options: Mapping[Any, Any]) -> dict[str, str]:
-    names = {key: _NAMES.get(key, str(key).removesuffix("_template")) for key in _used(options)}
-    return {key: new for key, new in names.items() if new != key}
-
-
-def _used(options: Mapping[Any, Any]) -> list[Any]:
-    overridden = ("friendly_name",) if "friendly_name_template" in options else ()
-    return [it for it in options if it not in (*_UNUSED, *overridden)]
-
-
-def _modern(domain: str, slug: str | None, options: Mapping[Any, Any]) -> dict[str, Any]:
-    """The slug gave an entity its id, and its name if it had no other."""
-    renames = _renames(options)
-    config = {renames.get(key, key): options[key] for key in _used(options)}
-    if slug is None:
-        return config
-    return (
-        {"default_entity_id": f"{domain}.{slug}"}
-        | ({} if "name" in config else {"name": slug})
-        | config
-    )
 
 
 async def obstacle(workspace: Workspace, written: Written, block: Block) -> Text | None:
@@ -100,7 +47,7 @@ async def obstacle(workspace: Workspace, written: Written, block: Block) -> Text
                 return Text("finding.id_in_use", entity_id=entity_id)
     try:
         configs = [
-            written.files.resolve(own.file, _modern(domain, slug, own.value))
+            written.files.resolve(own.file, modern_options(domain, slug, own.value))
             for slug, own in entities
         ]
         await run_on(hass.loop, async_validated(hass, TEMPLATE, [{domain: configs}]))
@@ -114,10 +61,12 @@ def convert(written: Written, block: Block) -> None:
     files, domain = written.files, block.domain
     entities = legacy_entities(written, block)
     sources = [files.document(own.file) for _, own in entities]
-    meant = [files.resolve(own.file, _modern(domain, slug, own.value)) for slug, own in entities]
+    meant = [
+        files.resolve(own.file, modern_options(domain, slug, own.value)) for slug, own in entities
+    ]
     comments = _take_out(files, block, [own for _, own in entities])
     staged = {domain: [own.value for _, own in entities]}
-    is_package = block.section.name is not None and block.section.spot.file == block.spot.file
+    is_package = block.package_file == block.spot.file
     file = files.add_block(TEMPLATE, staged, block.spot.file if is_package else None)
     *_, start = (
         it.block.spot.path
@@ -128,7 +77,7 @@ def convert(written: Written, block: Block) -> None:
     for index, (slug, own) in enumerate(entities):
         place = (*start, domain, index)
         document = transplanted(sources[index], own.path, comments[index], document, place)
-        document = _rewritten(document, place, own.value, _modern(domain, slug, own.value))
+        document = _rewritten(document, place, own.value, modern_options(domain, slug, own.value))
     if not same(files.resolve(file, document.get((*start, domain))), meant):
         message = (
             f"In {file}, an !include or !secret of {block.spot.file} would mean something else."
@@ -138,7 +87,9 @@ def convert(written: Written, block: Block) -> None:
 
 
 def _rewritten(document: Document, place: Path, old: Mapping[Any, Any], new: Any) -> Document:
-    renamed = with_keys_renamed(document, {(*place, key): it for key, it in _renames(old).items()})
+    renamed = with_keys_renamed(
+        document, {(*place, key): it for key, it in renamed_options(old).items()}
+    )
     return comments_kept(renamed, renamed.set(place, new), lambda _: True)
 
 

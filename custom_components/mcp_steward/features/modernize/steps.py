@@ -7,15 +7,15 @@ from typing import Any
 
 from ...config_files import Draft
 from ...config_files.definitions import TEMPLATE
+from ...config_files.old_keys import OldKey, old_keys
+from ...config_files.written import Written
 from ...helpers.thread_bridge import compute, in_thread, yield_if_busy
 from ...kinds.base import Edit, EditRequest, Workspace
 from ...kinds.files.file import File, writable
 from ...kinds.files.texts import Configuration
 from ...model.errors import Code, StewardError
 from ...yamledit import YamlEditError, comments_kept, with_keys_renamed
-from .configuration import Written
 from .legacy_templates import convert, obstacle
-from .old_keys import OldKey, old_keys
 
 MODERNIZE = "modernize"
 EVERY_FILE = "*"

@@ -1,7 +1,7 @@
 """Judging an edit of a file: by its keys if it is configuration, or else by its folder and type."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 import re
@@ -15,10 +15,13 @@ from ...compat import lookups
 from ...compat.collections import entity_id_of
 from ...config_files.access import can_disclose, is_under, is_yaml
 from ...config_files.keys import KeyChange
+from ...config_files.old_keys import respelled
 from ...config_files.overlay import tags_in
 from ...const import DOMAIN
+from ...helpers.thread_bridge import yield_periodically
 from ...model.effects import Effect, Hazard
 from ...model.values import as_list, strings
+from ...policy.protection import by_nature
 from ...yamledit import same
 from ..base import Edit, Impact, Workspace
 from ..common.collection import Collection, redefines
@@ -26,6 +29,7 @@ from ..common.passwords import unmasking
 from ..lovelace.scripts import adds_script
 from ..registries.group import Group, regrouped
 from ..yaml_helpers.impact import changed_helpers, filled_in, helpers_impact, is_helper_block
+from .spelling import dropped_entities, in_substance
 from .texts import data_of
 
 OBJECTS = ("automation", "script", "scene")
@@ -144,13 +148,15 @@ async def keys_impact(workspace: Workspace) -> Impact:
     return helpers_impact(workspace, await changed_helpers(workspace, changes), impact)
 
 
-async def changes_impact(workspace: Workspace, changes: Iterable[KeyChange]) -> Impact:
+async def changes_impact(workspace: Workspace, changes: Sequence[KeyChange]) -> Impact:
     """Judge changes of top-level keys, whether they are made as a file's or as a helper's."""
     hazards: list[Effect] = []
     revisions: list[Revision] = []
     moved: dict[str, list[tuple[str, str]]] = {}
     entities: list[str] = []
-    for change in changes:
+    legacy = list(dropped_entities(workspace.files, changes))
+    judged = [_to_judge(workspace, it) async for it in yield_periodically(changes)]
+    for change in filter(None, judged):
         action = f"change the key {change.key}"
         if hazard := _key_hazard(change):
             hazards.append(_effect(action, hazard))
@@ -158,10 +164,10 @@ async def changes_impact(workspace: Workspace, changes: Iterable[KeyChange]) -> 
             expanded = await _with_blueprints(workspace, change)
             if any(_get(it, "use_blueprint") for it in _blocks(expanded)):
                 hazards.append(_effect(action, Hazard.UNRESOLVED))
-            for revision in _template_revisions(workspace, expanded):
+            for revision in _template_revisions(workspace, expanded, legacy):
                 entities.append(revision.owner)
                 revisions.append(revision)
-                hazards += _template_hazards(revision.owner.partition(".")[0], revision.owner)
+                hazards += _template_hazards(workspace, revision)
         elif change.domain == "zone":
             entities += (f"zone.{slugify(str(_get(it, 'name')))}" for it in _blocks(change))
         elif change.domain in HELPERS:
@@ -173,6 +179,11 @@ async def changes_impact(workspace: Workspace, changes: Iterable[KeyChange]) -> 
                 ):
                     moved.setdefault(member, []).extend(groups)
     return Impact(hazards=hazards, revisions=revisions, entities=entities, moved=moved)
+
+
+def _to_judge(workspace: Workspace, change: KeyChange) -> KeyChange | None:
+    """Automations, scripts and scenes are compared as behaviors, so their spelling needs no work."""
+    return change if change.domain in OBJECTS else in_substance(workspace.files, change)
 
 
 async def _with_blueprints(workspace: Workspace, change: KeyChange) -> KeyChange:
@@ -188,8 +199,15 @@ async def _with_blueprints(workspace: Workspace, change: KeyChange) -> KeyChange
     return replace(change, before=before, after=after)
 
 
-def _template_hazards(domain: str, owner: str) -> Iterator[Effect]:
-    if domain in _GUARDED:
+def _template_hazards(workspace: Workspace, revision: Revision) -> Iterator[Effect]:
+    owner = revision.owner
+    domain = owner.partition(".")[0]
+    if domain in _GUARDED and revision.by_owner and revision.after:
+        known = workspace.registries.entities.get(owner)
+        classes = (revision.after.config.get("device_class"), known and known.device_class)
+        if any(by_nature(owner, str(it)) for it in [*filter(None, classes)] or [""]):
+            yield _effect(f"put {owner} back in service", Hazard.PROTECTION)
+    elif domain in _GUARDED:
         yield _effect(f"redefine {owner}", Hazard.PROTECTION)
     elif domain == "image":
         yield _effect(f"let {owner} fetch from an address", Hazard.DISCLOSURE)
@@ -211,17 +229,25 @@ def _get(value: Any, key: Any) -> Any:
     return value.get(key) if isinstance(value, dict) else None
 
 
-def _template_revisions(workspace: Workspace, change: KeyChange) -> Iterator[Revision]:
-    """Yield the template entities that differ, in themselves or in their blocks' triggers and actions."""
+def _template_revisions(
+    workspace: Workspace, change: KeyChange, legacy: Sequence[tuple[str, Any]]
+) -> Iterator[Revision]:
+    """Yield the template entities that differ, in themselves or in their blocks' triggers and actions.
+
+    A new one that is among the `legacy` entities is the owner's own, which only starts to load again.
+    """
+    revived: set[Behavior] = set()
     old, new = (list(_template_entities(it)) for it in (change.before, change.after))
     sides: tuple[dict[str, list[Behavior]], ...] = ({}, {})
     for side, own, other in zip(sides, (old, new), (new, old), strict=True):
         for domain, config, block in (it for it in own if it not in other):
             parsed = parse_template_entity(*workspace.files.resolve(change.file, [config, block]))
             side.setdefault(_template_entity(workspace, domain, config), []).append(parsed)
+            if not block and (domain, config) in legacy:
+                revived.add(parsed)
     for owner in sides[0] | sides[1]:
         for before, after in zip_longest(sides[0].get(owner, ()), sides[1].get(owner, ())):
-            yield Revision(owner, before, after)
+            yield Revision(owner, before, after, by_owner=before is None and after in revived)
 
 
 def _template_entities(blocks: Any) -> Iterator[tuple[str, dict[str, Any], dict[str, Any]]]:
@@ -262,7 +288,14 @@ def file_hazards(workspace: Workspace, file: str) -> Iterator[Effect]:
             yield _effect(action, Hazard.CODE)
     elif is_yaml(file):
         is_blueprint = is_under(file, "blueprints/automation", "blueprints/script")
-        if not (is_blueprint or file in new.loaded() or file in old.loaded()):
+        is_respelled = (
+            is_under(file, "blueprints/template")
+            and same(
+                respelled(old, "template", file, before), respelled(new, "template", file, after)
+            )
+            and not same(before, after)
+        )
+        if not (is_blueprint or is_respelled or file in new.loaded() or file in old.loaded()):
             yield _effect(action, Hazard.UNRESOLVED)
     elif not (is_under(file, "www") and file.lower().endswith(_INERT)):
         yield _effect(action, Hazard.CODE)

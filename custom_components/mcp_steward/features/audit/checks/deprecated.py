@@ -7,15 +7,15 @@ from functools import cache, partial
 from ....compat.deprecations import async_exists, template_repairs
 from ....config_files.definitions import TEMPLATE
 from ....config_files.includes import Spot
+from ....config_files.old_keys import OldKey, old_keys
+from ....config_files.written import Block, Written
 from ....helpers.thread_bridge import in_thread, run_on, yield_periodically
 from ....kinds.files.file import File
 from ....kinds.files.texts import Configuration
 from ....kinds.system.repair import Issue, Repair, issue_id, open_issues
 from ....model.errors import StewardError
 from ....model.text import Text
-from ...modernize.configuration import Block, Written
 from ...modernize.legacy_templates import obstacle
-from ...modernize.old_keys import OldKey, old_keys
 from ...modernize.steps import EVERY_FILE, Part, step_for
 from ..context import AuditContext, Check
 from ..finding import SEVERAL, Advice, Finding, Place, Severity

@@ -7,14 +7,14 @@ from typing import Any
 
 from homeassistant.helpers import config_validation as cv
 
-from ...compat import deprecations
-from ...compat.deprecations import Deprecation
-from ...config_files import Draft
-from ...config_files.includes import Spot
-from ...model.errors import StewardError
-from ...model.trees import Path, at
-from .configuration import DOMAINS, Written
+from ..compat import deprecations
+from ..compat.deprecations import Deprecation
+from ..model.errors import StewardError
+from ..model.trees import Path, at
+from .draft import Draft
+from .includes import Spot
 from .legacy_templates import legacy_entities
+from .written import DOMAINS, Block, Written
 
 _PLURALS = {"trigger": "triggers", "condition": "conditions", "action": "actions"}
 _BY_STEP = {
@@ -39,6 +39,8 @@ class OldKey:
     new: str | None = None
     is_removed: bool = False
     """Whether Home Assistant refuses or ignores it."""
+    is_refused: bool = False
+    """Whether what holds it does not load."""
     is_warned_of: bool = False
     is_twin: bool = False
     """Whether its new name is taken in the same mapping."""
@@ -54,9 +56,19 @@ class OldKey:
 class _Finder(Written):
     def everywhere(self) -> Iterator[OldKey]:
         for domain, spot, _ in self.keys:
-            yield from self._refused(domain, spot)
-            yield from self._under(domain, self.walk.follow(spot))
-        for block in self.blocks:
+            yield from self._in_key(domain, spot)
+        yield from self._in_blocks(self.blocks)
+
+    def within(self, domain: str, spot: Spot) -> Iterator[OldKey]:
+        yield from self._in_key(domain, spot)
+        yield from self._in_blocks(self.blocks_in(domain, spot))
+
+    def _in_key(self, domain: str, spot: Spot) -> Iterator[OldKey]:
+        yield from self._refused(domain, spot)
+        yield from self._under(domain, self.walk.follow(spot))
+
+    def _in_blocks(self, blocks: list[Block]) -> Iterator[OldKey]:
+        for block in blocks:
             spot = block.spot
             yield from _declared(
                 spot, deprecations.in_schema(block.platform, block.domain, spot.value)
@@ -195,6 +207,7 @@ def _old_key(file: str, path: Path, found: Deprecation, beside: Mapping[str, Any
         path,
         found.replacement,
         is_removed=found.is_removed,
+        is_refused=found.is_refused,
         is_warned_of=True,
         is_twin=found.replacement in beside,
         breaks_in=found.breaks_in,
@@ -206,3 +219,30 @@ def old_keys(files: Draft) -> list[OldKey]:
     """Return each old key once, however often its file is included."""
     found = _Finder(files).everywhere()
     return list({(it.file, it.path): it for it in found}.values())
+
+
+def respelled(files: Draft, domain: str, file: str, value: Any) -> Any:
+    """Return the value of a top-level key in today's spelling, without the keys that are ignored.
+
+    Two values that give the same result mean the same to Home Assistant. Includes must be filled in.
+    """
+    found = _Finder(files).within(domain, Spot(file, (), value))
+    names = {
+        it.path: it.new
+        for it in found
+        if it.file == file and not it.is_refused and (it.can_be_renamed or it.is_removed)
+    }
+    holders = {path[:depth] for path in names for depth in range(len(path))}
+
+    def rewritten(part: Any, path: Path) -> Any:
+        if path not in holders:
+            return part
+        if isinstance(part, list):
+            return [rewritten(it, (*path, index)) for index, it in enumerate(part)]
+        return {
+            names.get(own, key): rewritten(it, own)
+            for key, it in part.items()
+            if names.get(own := (*path, key), own) is not None
+        }
+
+    return rewritten(value, ())

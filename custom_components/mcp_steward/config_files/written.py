@@ -7,8 +7,9 @@ from typing import Any
 
 from homeassistant.const import Platform
 
-from ...config_files import Draft
-from ...config_files.includes import Includes, Section, Spot, sections
+from ..model.trees import at
+from .draft import Draft
+from .includes import Includes, Section, Spot, sections
 
 DOMAINS = frozenset(it.value for it in Platform)
 
@@ -22,7 +23,8 @@ class Block:
     spot: Spot
     holder: Spot
     """The list item or the key that brings it in, which is elsewhere if it is included."""
-    section: Section
+    package_file: str | None
+    """The file of the package that it belongs to, if any."""
 
 
 class Written:
@@ -46,14 +48,22 @@ class Written:
     @cached_property
     def blocks(self) -> list[Block]:
         """Each platform block."""
+        return [block for key in self.keys for block in self.blocks_in(*key)]
+
+    def blocks_in(self, domain: str, spot: Spot, section: Section | None = None) -> list[Block]:
+        """Return the platform blocks under one top-level key."""
+        listed = self.walk.follow(spot)
         return [
-            Block(domain, own.value["platform"], own, holder, section)
-            for domain, spot, section in self.keys
-            if domain in DOMAINS
-            for listed in [self.walk.follow(spot)]
+            Block(
+                domain,
+                own.value["platform"],
+                own,
+                holder,
+                section.spot.file if section and section.name is not None else None,
+            )
             for holder in (self.walk.items(listed) if listed.is_list else [listed])
             for own in [self.walk.follow(holder)]
-            if isinstance(own.value, dict) and isinstance(own.value.get("platform"), str)
+            if domain in DOMAINS and isinstance(at(own.value, ("platform",)), str)
         ]
 
     def mappings(self, spot: Spot, key: Any = None) -> Iterator[Spot]:
