@@ -1,5 +1,7 @@
 """Old syntax that is only respelled asks nothing, and a real change among it still does."""
 
+import asyncio
+
 import pytest
 
 from tests.harness import boot
@@ -15,6 +17,9 @@ automation:
         entity_id: cover.garage_door
       - service_template: persistent_notification.create
         data_template: {message: !secret respelled_note}
+script:
+  lock_soon:
+    sequence: [{delay: 3600}, {service: lock.lock, entity_id: lock.front_door}]
 intent_script:
   LetIn:
     action: [{service: lock.unlock, entity_id: lock.front_door}]
@@ -47,11 +52,16 @@ FILES = {
 
 
 @pytest.fixture(scope="module")
-async def client(tmp_path_factory):
+async def home(tmp_path_factory):
     watchdog.expected.append("template")
     async with boot(tmp_path_factory.mktemp("respelled"), files=FILES) as house:
-        yield await house.client()
+        yield house
         watchdog.expected.append("template")
+
+
+@pytest.fixture(scope="module")
+async def client(home):
+    return await home.client()
 
 
 async def asked(client, **step):
@@ -84,6 +94,18 @@ async def test_respelling_by_hand_asks_nothing(client):
     assert not await asked_of_text(client, "old", OLD.replace("{service:", "{action:"))
     moves = [{"op": "move", "from": "/actions/1/data_template", "path": "/actions/1/data"}]
     assert not await asked(client, kind="automation", id="hook", patch=moves)
+
+
+async def test_a_run_that_would_be_cut_short_is_named_as_that(home, client):
+    script = {"entity_id": "script.lock_soon"}
+    await home.hass.services.async_call("script", "turn_on", script, blocking=True)
+    await asyncio.sleep(0)
+    reasons = await asked(client, op="modernize", kind="file", id="packages/old.yaml")
+    await home.hass.services.async_call("script", "turn_off", script, blocking=True)
+    assert reasons.startswith(
+        "ends a run that is under way, and that could still do this: lock.lock"
+    )
+    assert " | " not in reasons
 
 
 async def test_a_change_among_the_respelling_asks(client):

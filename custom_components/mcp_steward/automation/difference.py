@@ -78,8 +78,10 @@ async def follow_revision(reach: Reach, index: BehaviorIndex, revision: Revision
     if revision.on_tap:
         return
     for version, actions in old.items():
-        if version not in new or revision.interrupts or revision.touches_secret:
+        if version not in new or revision.touches_secret:
             reach.action(actions[0], removed)
+        elif revision.interrupts:
+            reach.action(actions[0], replace(removed, fate=Fate.INTERRUPTED))
     if (
         old_runs
         and not revision.touches_secret

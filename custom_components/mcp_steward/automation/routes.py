@@ -8,7 +8,7 @@ from typing import Any
 
 from ..helpers.thread_bridge import yield_periodically
 from ..index.feed import BEHAVIOR, LISTENERS, Topic
-from ..model.effects import Cause, Effect, Fate, Hazard
+from ..model.effects import NOT_RUN, Cause, Effect, Fate, Hazard
 from .behavior import Behavior
 from .index import BehaviorIndex
 from .layout import Layout
@@ -56,7 +56,7 @@ class Route:
     @property
     def goes_on(self) -> bool:
         """Whether what its steps set off counts too. It does not behind a condition or a removal."""
-        return self.cause is not Cause.PERMITTED and self.fate is not Fate.REMOVED
+        return self.cause is not Cause.PERMITTED and self.fate not in NOT_RUN
 
     @property
     def key(self) -> Hashable:

@@ -54,6 +54,11 @@ class Fate(StrEnum):
 
     RETIMED = "changes when or whether this runs"
     REMOVED = "keeps this from running"
+    INTERRUPTED = "ends a run that is under way, and that could still do this"
+
+
+NOT_RUN = (Fate.REMOVED, Fate.INTERRUPTED)
+"""The fates by which a step does not run."""
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)

@@ -10,7 +10,7 @@ from homeassistant.core import HomeAssistant, State
 
 from ..automation.services import kind_of
 from ..index.registries import RegistryIndex
-from ..model.effects import ANY, Cause, Effect, Fate
+from ..model.effects import ANY, NOT_RUN, Cause, Effect
 from ..model.plan import Plan
 from ..model.request import Request
 from ..model.values import ENTITY_ID, as_list
@@ -55,7 +55,7 @@ class LiveRule:
 
     def _match_value(self, effect: Effect, *, has_service: bool) -> Match:
         rule = self.rule
-        if (name := limited_field(rule)) is None or effect.fate is Fate.REMOVED:
+        if (name := limited_field(rule)) is None or effect.fate in NOT_RUN:
             return Match.NO
         if not has_service:
             # A limit on a cover's position holds for `open_cover` too, whichever service it names.

@@ -8,7 +8,7 @@ from ..compat.probes import Feature, missing
 from ..const import DOMAIN
 from ..helpers.thread_bridge import yield_periodically
 from ..model.caller import Caller
-from ..model.effects import ANY_SERVICE, Cause, Effect, Fate, Hazard
+from ..model.effects import ANY_SERVICE, NOT_RUN, Cause, Effect, Fate, Hazard
 from ..model.text import Text
 from .openings import Openings
 from .rule_values import Match
@@ -137,7 +137,7 @@ class Judge:
     def _by_hazard(self, effect: Effect) -> tuple[str, str] | None:
         """Decide an effect that opens nothing by its sort, and by who has chosen it."""
         hazard, cause = effect.hazard, effect.cause
-        if hazard is None or effect.fate is Fate.REMOVED:
+        if hazard is None or effect.fate in NOT_RUN:
             return None
         if hazard is Hazard.CAMERA:
             if self.caller.cameras or not (cause.is_own or effect.supplied):

@@ -50,6 +50,8 @@ def reach(names: Names, effect: Effect, why: str, story: Story) -> tuple[How, st
         how, words = How.REMOVED, Text("reach.removed", step=words)
     elif effect.fate is Fate.RETIMED:
         how, words = How.CHANGED, Text("reach.retimed", step=words)
+    elif effect.fate is Fate.INTERRUPTED:
+        words = Text("reach.interrupted", step=words)
     stems = {it: re.split(r"[. ]", it)[-1] for it in effect.via}
     route = tuple(
         names.find(it) or story.names.get(stems[it]) or spaced(stems[it]) for it in effect.via
