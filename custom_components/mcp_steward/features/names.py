@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable, Collection, Container, Iterable
 from functools import cached_property
 
 from ..compat import lookups
-from ..helpers.thread_bridge import yield_periodically
+from ..helpers.thread_bridge import compute, yield_periodically
 from ..index.entity_info import EntityInfo
 from ..index.registries import RegistryIndex, device_name
 from ..index.targets import ALL, entity_ids, indirect
@@ -45,6 +45,7 @@ class Names:
         self._registries = scope.registries
         self._protected = protected
         self._here = here
+        self._place_names: dict[str, dict[str, list[str]]] = {}
         self.understood: dict[str, str] = {}
         """What was taken for each text that was neither an id nor an exact name."""
 
@@ -164,18 +165,18 @@ class Names:
         known: Mapping[str, object] = getattr(registries, f"{kind}s")
         if text in known and (kind != "device" or self._scope.sees_device(text)):
             return text
-        if kind == "device":
-            names = {
-                key: [device_name(it)]
-                for key, it in registries.devices.items()
-                if self._scope.sees_device(key)
-            }
-        else:
-            names = {
-                key: [it.name, key, *getattr(it, "aliases", ())]
-                for key, it in getattr(registries, f"{kind}s").items()
-            }
-        return self.one_of(kind, text, names, exact=exact)
+        return self.one_of(kind, text, self._names_of(kind), exact=exact)
+
+    def _names_of(self, kind: str) -> dict[str, list[str]]:
+        """Return the names of each visible area, floor, label or device, by its id."""
+        if kind not in self._place_names:
+            known = getattr(self._registries, f"{kind}s").items()
+            self._place_names[kind] = (
+                {key: [device_name(it)] for key, it in known if self._scope.sees_device(key)}
+                if kind == "device"
+                else {key: [it.name, key, *getattr(it, "aliases", ())] for key, it in known}
+            )
+        return self._place_names[kind]
 
     def one_of(
         self, kind: str, text: str, names: Mapping[str, Sequence[str]], *, exact: bool = False
@@ -242,7 +243,11 @@ class Names:
         return resolved
 
     async def _place_in_target(self, key: str, text: str, domains: Collection[str]) -> str:
-        found = self.place(key.removesuffix("_id"), text)
+        kind = key.removesuffix("_id")
+        if text in (names := self._names_of(kind)):
+            return text
+        # The rooms are read here, since a worker thread must not iterate the index.
+        found = await compute(self.one_of, kind, text, names, data=self._meanings.rooms)
         if text in self.understood and not {*words(self.understood[text])} <= {*words(text)}:
             inside = indirect(self._registries, {key: found}) - self._scope.hidden
             protected = await self._protected()
