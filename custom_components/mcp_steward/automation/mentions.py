@@ -24,6 +24,7 @@ _TAG = re.compile(rf"\{{#.*?(?:#\}}|\Z)|\{{[{{%](?:{_QUOTED}|.)*?(?:[%}}]\}}|\Z)
 _ID = re.compile(r"(?<![\w.])(?:states\.)?([a-z_]++)\.(\w*+)", re.IGNORECASE | re.ASCII)
 _CHAIN = re.compile(r"(?<![\w.])states(?:\.|\[['\"])([a-z_]+)(?:['\"]\])?(?:\.|\[['\"])(\w+)")
 _LIST = re.compile(r"\s*\w+\.\w+\s*(?:,\s*\w+\.\w+\s*)*+")
+_WITH_ATTRIBUTE = re.compile(r"\s*\w+\.\w+\s*\|\s*\w+\s*")
 _GOES_ON = re.compile(r"\{[{%}\w]|%[sd(]|\$\{|\*|['\"]\s*[~+]")
 _PATTERN = re.compile(r"(?:(?:match|search)['\"]\s*,|(?:match|search|startswith)\()\s*['\"]\^?$")
 _BLANK = r"\$\{[^{}]*+\}|\.?\*"
@@ -89,7 +90,9 @@ def in_text(text: str, path: Path) -> list[Mention]:
         found = {it.name: it for it in _in_template(text, key)}
         return [found[it] for it in sorted(found)]
     listed = is_list_of_ids(text) and (key not in OTHER_KEYS or "variables" in path[-2:-1])
-    return [_mention(it, meant=listed or _is_in_script(it)) for it in _ID.finditer(text)]
+    # A universal media player takes an attribute from another entity as `entity_id|attribute`.
+    meant = listed or ("attributes" in path[-2:-1] and bool(_WITH_ATTRIBUTE.fullmatch(text)))
+    return [_mention(it, meant=meant or _is_in_script(it)) for it in _ID.finditer(text)]
 
 
 def _in_prose(text: str, start: int, end: int) -> Iterator[Mention]:

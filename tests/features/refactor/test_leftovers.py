@@ -100,3 +100,19 @@ async def test_a_default_entity_id_is_no_reference_but_follows_a_rename(home):
     written = (house.config_dir / "packages/porch.yaml").read_text()
     assert written == PACKAGE.replace("sensor.reserve", "sensor.extra")
     await client.call("ha_undo")
+
+
+async def test_a_universal_players_attribute_sources_follow_a_rename(tmp_path):
+    text = f"""\
+media_player:
+  - platform: universal
+    name: Lounge
+    attributes:
+      state: {OLD}
+      volume_level: {OLD}|brightness
+      source: {OLD} | effect
+"""
+    async with boot(tmp_path, faults=False, files={"packages/player.yaml": text}) as house:
+        reply = await (await house.client()).call("ha_refactor", old=OLD, new=NEW)
+        assert reply["status"] == "applied"
+        assert (house.config_dir / "packages/player.yaml").read_text() == text.replace(OLD, NEW)
