@@ -161,11 +161,13 @@ class Names:
 
     def place(self, kind: str, text: str, *, exact: bool = False) -> str:
         """Resolve an area, a floor, a label or a device."""
-        registries = self._registries
-        known: Mapping[str, object] = getattr(registries, f"{kind}s")
-        if text in known and (kind != "device" or self._scope.sees_device(text)):
+        if self._is_visible_id(kind, text):
             return text
         return self.one_of(kind, text, self._names_of(kind), exact=exact)
+
+    def _is_visible_id(self, kind: str, text: str) -> bool:
+        known: Mapping[str, object] = getattr(self._registries, f"{kind}s")
+        return text in known and (kind != "device" or self._scope.sees_device(text))
 
     def _names_of(self, kind: str) -> dict[str, list[str]]:
         """Return the names of each visible area, floor, label or device, by its id."""
@@ -244,8 +246,9 @@ class Names:
 
     async def _place_in_target(self, key: str, text: str, domains: Collection[str]) -> str:
         kind = key.removesuffix("_id")
-        if text in (names := self._names_of(kind)):
+        if self._is_visible_id(kind, text):
             return text
+        names = self._names_of(kind)
         # The rooms are read here, since a worker thread must not iterate the index.
         found = await compute(self.one_of, kind, text, names, data=self._meanings.rooms)
         if text in self.understood and not {*words(self.understood[text])} <= {*words(text)}:
