@@ -48,13 +48,22 @@ def _requirements(package: Path, domains: Iterable[str]) -> set[str]:
 
 
 def main() -> None:
-    """Print one requirement a line, or with --constraints the path of core's constraints."""
+    """Print one requirement a line, or with --constraints the path of core's constraints.
+
+    With --counterparts, add what the tests against real servers and clients need.
+    """
     package = _package_folder()
     if "--constraints" in sys.argv:
         print(package / "package_constraints.txt")
         return
-    extra = tomllib.loads(PYPROJECT.read_text())["tool"]["mcp-steward"]["ha-components"]
-    print(*sorted(_requirements(package, _always_loaded(package) | set(extra))), sep="\n")
+    project = tomllib.loads(PYPROJECT.read_text())
+    settings = project["tool"]["mcp-steward"]
+    domains = _always_loaded(package) | set(settings["ha-components"])
+    libraries: set[str] = set()
+    if "--counterparts" in sys.argv:
+        domains.update(settings["counterpart-components"])
+        libraries.update(project["dependency-groups"]["counterparts"])
+    print(*sorted(_requirements(package, domains) | libraries), sep="\n")
 
 
 if __name__ == "__main__":

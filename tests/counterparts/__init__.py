@@ -1,0 +1,1 @@
+"""Tests against the real programs that the integration meets. `scripts/test-counterparts` runs them."""
