@@ -11,23 +11,31 @@ NODE_BIN = NODE_MODULES / ".bin"
 
 
 @asynccontextmanager
-async def serving(*command, port, log, seconds=90, **options):
-    """Start a server, wait until it listens on a loopback port, and end it with its children.
+async def running(*command, log, **options):
+    """Start a program, and end it with its children.
 
     Its output goes to the file `log`. The `options` are those of `subprocess.Popen`.
     """
+    options = {"stdin": asyncio.subprocess.DEVNULL, "start_new_session": True, **options}
     with log.open("ab") as output:
         process = await asyncio.create_subprocess_exec(
-            *map(str, command), stdout=output, stderr=output, start_new_session=True, **options
+            *map(str, command), stdout=output, stderr=output, **options
         )
     try:
+        yield process
+    finally:
+        await _end(process)
+
+
+@asynccontextmanager
+async def serving(*command, port, log, seconds=90, **options):
+    """Run a server as `running` does, and wait until it listens on a loopback port."""
+    async with running(*command, log=log, **options) as process:
         async with asyncio.timeout(seconds):
             while not await _listens(port):
                 assert process.returncode is None, f"{command[0]} ended:\n{log.read_text()}"
                 await asyncio.sleep(0.1)
         yield process
-    finally:
-        await _end(process)
 
 
 async def _listens(port):
