@@ -131,6 +131,8 @@ class Tool:
         None
     )
     """For a write tool: how to tell a call that only reads, by its raw arguments, and answer it."""
+    refine: Callable[[dict[str, Any]], dict[str, Any]] = lambda arguments: arguments
+    """Coerces arguments whose shape depends on the others. What it refuses is not logged."""
 
     short_name: str = ""
     """For conversation agents, if `name` is too long for them."""
@@ -167,7 +169,7 @@ class Tool:
 
     def accept(self, arguments: Any) -> dict[str, Any]:
         """Return a call's arguments in their declared types, or raise with every fault."""
-        return coerce(self.schema, arguments)
+        return self.refine(coerce(self.schema, arguments))
 
     def listing(self) -> dict[str, Any]:
         """Return its entry in an MCP tool list."""

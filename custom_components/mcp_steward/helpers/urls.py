@@ -22,6 +22,20 @@ def base_urls(hass: HomeAssistant) -> dict[str, str]:
     return found
 
 
+def _link(hass: HomeAssistant, path: str) -> str:
+    """Link to a page, by an address that also works away from home if there is one."""
+    return f"{next(iter(base_urls(hass).values()), '')}{path}"
+
+
 def panel_link(hass: HomeAssistant, page: str) -> str:
-    """Link to a page of the panel, by an address that also works away from home if there is one."""
-    return f"{next(iter(base_urls(hass).values()), '')}{PANEL_PATH}/{page}"
+    """Link to a page of the panel."""
+    return _link(hass, f"{PANEL_PATH}/{page}")
+
+
+def settings_handover(hass: HomeAssistant, needs: str, page: str) -> dict[str, str]:
+    """Return a reply that links to the settings page where the user does what a client may not."""
+    return {
+        "needs_person": needs,
+        "link": _link(hass, f"/config/{page}"),
+        "next": "Not finished. The user does this at the link; never ask them for a secret.",
+    }

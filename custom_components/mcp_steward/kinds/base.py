@@ -142,12 +142,23 @@ class Action:
 
 
 @dataclass(frozen=True, slots=True)
+class Handover:
+    """An operation that takes or shows a secret, and so is left to the user."""
+
+    needs: str
+    """What the user does on the page."""
+    page: str
+    """The path of one of Home Assistant's own pages, after `/config/`."""
+
+
+@dataclass(frozen=True, slots=True)
 class Operation:
     """Something that `ha_operate` can do to an object, or to the kind as a whole."""
 
     description: str
     plan: Callable[
-        [Workspace, Any, Mapping[str, Any]], Awaitable[Sequence[EditRequest] | ServiceCall | Action]
+        [Workspace, Any, Mapping[str, Any]],
+        Awaitable[Sequence[EditRequest] | ServiceCall | Action | Handover],
     ]
     """Plans the operation from the workspace, the `Item` (None without `needs_id`) and the data."""
     fields: Mapping[str, Arg] | None = field(default_factory=dict)
@@ -155,6 +166,8 @@ class Operation:
     needs_id: bool = True
     edits: bool = False
     """Whether it returns edit requests, and so needs the edit lock."""
+    hands_over: bool = False
+    """Whether it returns a `Handover`, and so refuses all data."""
 
 
 @dataclass(frozen=True, slots=True)

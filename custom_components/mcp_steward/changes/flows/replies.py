@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from ...compat.flows import Step
 from ...helpers.forms import Field
-from ...helpers.urls import base_urls
+from ...helpers.urls import settings_handover
 from ...policy.scope import CallerScope
 from .sessions import Flow
 
@@ -45,9 +45,5 @@ def handed_over(scope: CallerScope, flow: Flow, needs: str) -> dict[str, Any]:
         "discovered": "integrations/dashboard",
         "repair": "repairs",
     }
-    base = next(iter(base_urls(scope.registries.hass).values()), "")
-    return {
-        "needs_person": needs,
-        "link": f"{base}/config/{pages.get(flow.sort, f'integrations/integration/{domain}')}",
-        "next": "Not finished. The user does this at the link; never ask them for a secret.",
-    }
+    page = pages.get(flow.sort, f"integrations/integration/{domain}")
+    return settings_handover(scope.registries.hass, needs, page)

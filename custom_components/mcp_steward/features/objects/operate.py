@@ -10,8 +10,9 @@ from ...changes.calls.plan import find_service, plan_call
 from ...changes.edits.effects import impact_effects
 from ...changes.edits.requests import find
 from ...changes.wording.edits import operation_story
+from ...helpers.urls import settings_handover
 from ...kinds import kind_named
-from ...kinds.base import Action, Operation, Query, ServiceCall
+from ...kinds.base import Action, Handover, Operation, Query, ServiceCall
 from ...model import limits
 from ...model.arguments import Arg
 from ...model.caller import Profile
@@ -49,6 +50,27 @@ def _query(arguments: Mapping[str, Any]) -> Query | None:
     return None
 
 
+def _with_declared_data(arguments: dict[str, Any]) -> dict[str, Any]:
+    """Check the data on arrival, since the log cannot tell which unknown field holds a secret."""
+    if _query(arguments):
+        return arguments
+    operation = _operation(arguments)
+    if operation.hands_over and arguments.get("data"):
+        raise StewardError(
+            Code.INVALID,
+            f"{arguments['operation']} takes no data: codes, passwords and datasets never pass "
+            "through a client. What you sent was neither used nor stored.",
+            next="Call it without data, and give the user the link.",
+        )
+    data = _data(operation, arguments)
+    return arguments | {"data": data} if "data" in arguments else arguments
+
+
+def _data(operation: Operation, arguments: Mapping[str, Any]) -> dict[str, Any]:
+    declared = Arg("object", fields=operation.fields, max_size=_DATA.max_size)
+    return coerce(declared, arguments.get("data"), "data")
+
+
 async def _answer(call: Call) -> Mapping[str, Any]:
     arguments, workspace = call.arguments, call.workspace()
     if (query := _query(arguments)) is None:
@@ -69,12 +91,14 @@ async def plan_operation(call: Call, arguments: Mapping[str, Any]) -> Plan:
     kind, operation = kind_named(arguments["kind"]), _operation(arguments)
     if operation.needs_id and "id" not in arguments:
         raise StewardError(Code.INVALID, f"{arguments['operation']} needs an id.")
-    declared = Arg("object", fields=operation.fields, max_size=_DATA.max_size)
-    data = coerce(declared, arguments.get("data"), "data")
+    data = _data(operation, arguments)
     item = (
         await find(kind, planner.workspace, scope, arguments["id"]) if operation.needs_id else None
     )
     work = await operation.plan(planner.workspace, item, data)
+    if isinstance(work, Handover):
+        reply = settings_handover(planner.workspace.hass, work.needs, work.page)
+        return Plan(summary="", effects=(), run=None, preview=reply)
     if isinstance(work, ServiceCall):
         target = {"entity_id": [work.entity_id]} if work.entity_id else {}
         info = await find_service(scope, work.service)
@@ -135,4 +159,5 @@ TOOL = Tool(
     expensive=lambda arguments: arguments["operation"].lower() == "reload",
     needs_edit_lock=lambda arguments: _operation(arguments).edits,
     reads=(lambda arguments: _query(arguments) is not None, _answer),
+    refine=_with_declared_data,
 )

@@ -1,7 +1,11 @@
-"""Matter, and the Thread networks under it. No row takes or gives a dataset or a setup code."""
+"""Matter, and the Thread networks under it.
+
+No row takes or gives a dataset, a password or a sharing code. Those are left to the user.
+"""
 
 from ...compat.websocket_commands import Command
 from ...model.effects import Hazard
+from ..base import Handover
 from .rows import DEVICE, Row, Side, Table, pick
 
 _NODE = Row(
@@ -21,7 +25,15 @@ MATTER = Table(
             "pair": Row(
                 Command("matter/commission"), {"code": "$code"}, hazard=Hazard.PAIRING, devices=1
             )
-        }
+        },
+        handovers={
+            "set_wifi_credentials": Handover(
+                "the Wi-Fi password, under 'Set Wi-Fi credentials'", "matter/options"
+            ),
+            "set_thread_credentials": Handover(
+                "the Thread dataset, under 'Set Thread credentials'", "matter/options"
+            ),
+        },
     ),
     device=Side(
         {"status": _NODE, "ping": Row(Command("matter/ping_node"), DEVICE, dict)},
@@ -44,6 +56,7 @@ MATTER = Table(
                 unconfirmed="Sent, but the device still lists that fabric.",
             ),
         },
+        {"share": Handover("a sharing code, from 'Share device'", "devices/device/{id}")},
     ),
 )
 
@@ -83,6 +96,11 @@ THREAD = Table(
                 hazard=Hazard.DISRUPTIVE,
                 unconfirmed="The network moves after the delay, in seconds; then read routers.",
             ),
+        },
+        {
+            "import_dataset": Handover(
+                "the Thread dataset, under 'Add dataset from TLV' in the menu", "thread"
+            )
         },
     ),
     device=Side(),

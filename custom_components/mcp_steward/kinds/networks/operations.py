@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -18,7 +19,7 @@ from ...model.effects import Effect
 from ...model.errors import Code, StewardError, UnansweredError, raise_all
 from ...model.near import unknown, words
 from ...model.plan import Outcome, Status
-from ..base import Action, Impact, Item, Operation, ServiceCall, Workspace
+from ..base import Action, Handover, Impact, Item, Operation, ServiceCall, Workspace
 from . import network
 from .network import TABLES, address_of, entities_of, side_of
 from .rows import ADDRESSES, Row, Values
@@ -145,6 +146,12 @@ _DESCRIPTIONS = {
     "add_entity": "On KNX group addresses",
     "remove_entity": "One that was added so",
 }
+_HANDOVERS = {
+    "share": "Link to where the user gets a code that adds a Matter device to another controller",
+    "set_wifi_credentials": "Link to where the user gives Matter the Wi-Fi password for new devices",
+    "set_thread_credentials": "Link to where the user gives Matter the Thread dataset for new devices",
+    "import_dataset": "Link to where the user adds a Thread network's dataset",
+}
 
 
 def data_of(row: Row) -> dict[str, bool]:
@@ -152,15 +159,20 @@ def data_of(row: Row) -> dict[str, bool]:
     return {key: needed for key, needed in row.takes.items() if key not in ADDRESSES}
 
 
-def _row(item: Item, name: str, data: Mapping[str, Any]) -> Row:
-    offered, radio = side_of(item).operations, item.facts["radio"]
-    if name not in offered:
+def _require_offered(item: Item, name: str) -> None:
+    side, radio = side_of(item), item.facts["radio"]
+    if name not in (offered := [*side.operations, *side.handovers]):
         raise StewardError(
             Code.INVALID,
             f"A {radio} {'device' if item.device_id else 'network'} has no {name}.",
-            operations=list(offered),
+            operations=offered,
             next=f"Describe radio:{radio}.",
         )
+
+
+def _row(item: Item, name: str, data: Mapping[str, Any]) -> Row:
+    _require_offered(item, name)
+    offered, radio = side_of(item).operations, item.facts["radio"]
     takes = data_of(offered[name])
     faults = [f"{it} is required." for it, needed in takes.items() if needed and it not in data]
     faults += [f"{radio} takes no {it}." for it in data if it not in takes]
@@ -219,6 +231,14 @@ async def _plan(name: str, workspace: Workspace, item: Item, data: Mapping[str, 
     )
 
 
+async def _hand_over(name: str, workspace: Workspace, item: Item, _: Mapping[str, Any]) -> Handover:
+    _require_offered(item, name)
+    # The page is of no use while the integration is not running.
+    await address_of(workspace, item)
+    handover = side_of(item).handovers[name]
+    return replace(handover, page=handover.page.format(id=item.id))
+
+
 async def _update_firmware(workspace: Workspace, item: Item, _: Mapping[str, Any]) -> ServiceCall:
     states = map(workspace.hass.states.get, network.firmware_of(workspace, item))
     if offered := next((it for it in states if it and it.state == "on"), None):
@@ -235,5 +255,9 @@ def _operation(name: str) -> Operation:
 
 OPERATIONS = {
     **{name: _operation(name) for name in _DESCRIPTIONS},
+    **{
+        name: Operation(description, partial(_hand_over, name), hands_over=True)
+        for name, description in _HANDOVERS.items()
+    },
     "update_firmware": Operation("Install what a device's update entity offers", _update_firmware),
 }

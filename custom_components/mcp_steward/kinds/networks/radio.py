@@ -27,7 +27,8 @@ def _capabilities(side: Side) -> dict[str, Any]:
         operations={
             name: ", ".join(it if needed else f"{it}?" for it, needed in data_of(row).items())
             for name, row in side.operations.items()
-        },
+        }
+        | dict.fromkeys(side.handovers, ""),
     )
 
 

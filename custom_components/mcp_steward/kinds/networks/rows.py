@@ -8,6 +8,7 @@ from typing import Any
 from ...compat.websocket_commands import Command
 from ...model.effects import Hazard
 from ...model.trees import leaves, rebuilt
+from ..base import Handover
 
 type Values = Mapping[str, Any]
 type Test = Callable[[Any, Values], bool]
@@ -70,6 +71,8 @@ class Side:
 
     reads: Mapping[str, Row] = field(default_factory=dict)
     operations: Mapping[str, Row] = field(default_factory=dict)
+    handovers: Mapping[str, Handover] = field(default_factory=dict)
+    """The operations that are left to the user. In a page, `{id}` stands for the device's id."""
 
 
 @dataclass(frozen=True)
