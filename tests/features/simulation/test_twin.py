@@ -30,6 +30,12 @@ template:
         turn_off: {action: input_boolean.turn_off, entity_id: input_boolean.relay}
   - triggers: [{trigger: event, event_type: knock}]
     sensor: [{name: Knocks, state: "{{ trigger.event.data.times }}"}]
+  - triggers: [{trigger: event, event_type: parcel}]
+    actions: [{action: persistent_notification.create, data: {message: Parcel}}]
+    sensor: [{name: Parcel size, state: big}, {name: Parcel sender, state: Sam}]
+  - triggers: [{trigger: time, at: "08:30"}]
+    actions: [{action: persistent_notification.create, data: {message: Counted}}]
+    sensor: [{name: Fans, state: "{{ states.fan | map(attribute='entity_id') | list | count }}"}]
 scene: [{name: Dim, entities: {light.kitchen_lamp: {state: "on", brightness: 20}}}]
 script:
   twice:
@@ -257,3 +263,17 @@ async def test_what_an_automation_did_in_the_record_is_not_done_twice(home):
     assert (same["ran"], same.get("final")) == (3, None)
     assert (other["ran"], other["final"]) == (0, {"input_boolean.party": "on"})
     assert [it["times"] for it in other["difference"]["lost"]] == [3]
+
+
+async def test_the_actions_of_a_block_run_once_for_all_of_its_entities(simulate):
+    reply = await simulate(events=[{"event_type": "parcel", "at": "08:00"}])
+    assert told(reply).count("Parcel") == 1
+    parcel = {"sensor.parcel_size": "big", "sensor.parcel_sender": "Sam"}
+    assert reply["final"].items() >= parcel.items()
+
+
+async def test_what_reads_only_which_entities_exist_runs_only_for_an_invented_one(simulate):
+    config = at_eight({"action": "fan.turn_on", "entity_id": "fan.bedroom_fan"})
+    assert brief(await simulate(config=config)) == [("08:00", "fan.turn_on", "fan.bedroom_fan")]
+    reply = await simulate(config=config, states=[{"entity_id": "fan.new", "state": "on"}])
+    assert told(reply) == ["Counted"]

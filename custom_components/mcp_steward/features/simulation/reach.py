@@ -1,6 +1,6 @@
 """Choosing the part of the home that a simulation's inputs can reach, by the model in `automation`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 import re
 from typing import Any
@@ -54,6 +54,7 @@ class Slice:
         self._span, self._variant, self._hass = span, variant, workspace.hass
         self._is_ahead = span.end > dt_util.utcnow()
         self._changing: set[str] = set()
+        self._made_up = {*variant.helpers}
         self._taken: set[str] = set()
         self._clocked: dict[str, bool] = {}
         self._helpers: dict[str, Item] | None = None
@@ -67,9 +68,10 @@ class Slice:
             return entity_id.startswith("automation.") and self._scope.has(entity_id)
         return entity_id in leading
 
-    async def begin(self, invented: Iterable[str], event_types: Iterable[str]) -> list[Definition]:
+    async def begin(self, invented: Sequence[str], event_types: Iterable[str]) -> list[Definition]:
         """Return what has to run from the start."""
         variant, is_past = self._variant, self._span.start < dt_util.utcnow()
+        self._made_up.update(invented)
         first = [*variant.configs, *variant.helpers, *(variant.leading or ())]
         if variant.leading is None:
             first += [
@@ -135,7 +137,11 @@ class Slice:
         if entity_id in self._changing or entity_id in self._scope.hidden:
             return []
         self._changing.add(entity_id)
-        return _owners(self._behaviors.watching(entity_id))
+        listeners = self._behaviors.watching(entity_id)
+        if entity_id not in self._made_up and self._hass.states.get(entity_id):
+            # No run changes that an entity exists, what it is called, or where it is.
+            listeners = [it for it in listeners if any(read.is_live for read in it.reads)]
+        return _owners(listeners)
 
     def _hearing(self, event_type: str) -> list[str]:
         return _owners(self._behaviors.hearing(event_type))

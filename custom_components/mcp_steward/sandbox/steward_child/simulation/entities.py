@@ -47,6 +47,7 @@ class Entities:
 
     def __init__(self, home: Home) -> None:
         self._home, self._hass = home, home.hass
+        self._coordinators: dict[str, Any] = {}
         store: Any = Store
         store.async_load = store.async_save = _nothing
         # The domains that serve pictures register views. Nothing listens here.
@@ -108,6 +109,7 @@ class Entities:
         hass, config = self._hass, definition["config"]
         own = {key: it for key, it in config.items() if not key.startswith(_BLOCK)}
         block = {key.removeprefix(_BLOCK): it for key, it in config.items() if key not in own}
+        key = repr(block)
         triggers = cv.TRIGGER_SCHEMA(block.pop("triggers", None) or block.pop("trigger", []))
         # Triggers are validated apart, since that would import their integrations.
         stand_in = {"triggers": [{"trigger": "event", "event_type": "none"}]} if triggers else {}
@@ -118,13 +120,19 @@ class Entities:
         if triggers:
             place = definition["entity_id"], "/block/triggers"
             section["triggers"] = await self._home.triggers.prepare(place, triggers)
-            self._home.events.replay(section["triggers"])
-            coordinator = _module("template", "coordinator").TriggerUpdateCoordinator(hass, section)
-            await coordinator._attach_triggers()
-            found["coordinator"] = coordinator
+            found["coordinator"] = await self._coordinator(key, section)
         added = _Added()
         await _module("template", domain).async_setup_platform(hass, {}, added, found)
         return added.entities[0]
+
+    async def _coordinator(self, block: str, section: Any) -> Any:
+        """Return what runs a block's triggers and actions, once for all of its entities."""
+        if block not in self._coordinators:
+            self._home.events.replay(section["triggers"])
+            made = _module("template", "coordinator").TriggerUpdateCoordinator(self._hass, section)
+            await made._attach_triggers()
+            self._coordinators[block] = made
+        return self._coordinators[block]
 
     async def _platform(self, domain: str, definition: Any) -> Any:
         module, added = _module(definition["integration"], domain), _Added()
