@@ -27,8 +27,6 @@ _NEAR, _SOON = 30, 0.65
 async def chromium():
     path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, _BROWSERS)), None)
     assert path, "These tests need Chromium on PATH, or its path in CHROMIUM."
-    if not AXE.exists():
-        await asyncio.to_thread(subprocess.check_call, [ROOT / "scripts/setup", "--panel"])
     expect.set_options(timeout=_PATIENCE_MS)
     async with async_playwright() as playwright:
         # The frontend would fetch brand icons and map tiles from the internet.
@@ -200,6 +198,8 @@ class Panel:
 
     async def violations(self):
         """Return what axe finds serious or critical in the panel."""
+        if not AXE.exists():
+            await asyncio.to_thread(subprocess.check_call, [ROOT / "scripts/setup", "--panel"])
         if not await self.page.evaluate("'axe' in window"):
             await self.page.evaluate(AXE.read_text())
         found = await self.page.locator("mcp-steward-panel").evaluate(
