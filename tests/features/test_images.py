@@ -1,5 +1,6 @@
 """Camera frames, and screenshots from a stand-in that answers as the Puppet app does."""
 
+import asyncio
 from base64 import b64decode
 from io import BytesIO
 import json
@@ -9,13 +10,16 @@ from aiohttp import web
 from PIL import Image
 import pytest
 
-from custom_components.mcp_steward.features.images import tool as pictures
+from custom_components.mcp_steward.features.images import screenshots
+from homeassistant.components.frontend.storage import async_setup_frontend_storage
 from homeassistant.components.image import DATA_COMPONENT, ImageEntity
 from homeassistant.core import Context
 from homeassistant.helpers import llm
 from homeassistant.setup import async_setup_component
+from scripts.house.folder import free_port
 from tests.harness import CommandError
 from tests.kinds.stand_ins import serve
+from tests.kinds.stand_ins.puppet import Puppet
 from tests.kinds.stand_ins.supervisor import add_supervisor, running
 
 CAMERA = "camera.driveway"
@@ -42,8 +46,13 @@ async def set_url(house, url):
     await house.ws("mcp_steward/settings/update", settings={"screenshot_url": url})
 
 
+async def theme_of(house, user):
+    return (await house.ws("frontend/get_user_data", user=user, key="theme"))["value"]
+
+
 @pytest.fixture(scope="module")
 async def client(shared_house):
+    await async_setup_frontend_storage(shared_house.hass)
     shared_house.builder = builder = await shared_house.client()
     await builder.call("ha_set", **BOARD, create=True, config={"title": "Peep", "views": []})
     views = [{"path": "lights", "cards": []}, {"path": "../config", "cards": []}]
@@ -54,18 +63,12 @@ async def client(shared_house):
 
 @pytest.fixture
 async def puppet(shared_house):
-    pages = []
-
-    async def handle(request):
-        pages.append(request.path)
-        size = [*map(int, request.query["viewport"].replace("auto", "3000").split("x"))]
-        Image.new("RGB", size, "black" if "dark" in request.query else "white").save(
-            data := BytesIO(), "PNG"
-        )
-        return web.Response(body=data.getvalue())
-
-    yield await serve(shared_house, handle), pages
+    service = Puppet(shared_house)
+    service.url = await serve(shared_house, service.handle)
+    await set_url(shared_house, str(service.url))
+    yield service
     await set_url(shared_house, "")
+    await shared_house.ws("frontend/set_user_data", user=service.user, key="theme", value=None)
 
 
 async def test_a_frame_is_scaled_down_and_never_up(client):
@@ -111,23 +114,67 @@ async def test_only_with_the_switch(shared_house):
 
 
 async def test_a_client_with_something_hidden(shared_house, client, puppet):
-    await set_url(shared_house, str(puppet[0]))
     limited = await shared_house.client(cameras=True, visibility={"hide": {"entities": [CAMERA]}})
     assert (await limited.fail("ha_get_image", id=CAMERA))["code"] == "not_found"
     assert (await limited.fail("ha_get_image", id="up-stairs"))["code"] == "denied"
-    assert not puppet[1]
+    assert not puppet.pages
 
 
 async def test_a_full_page_and_dark_mode(shared_house, client, puppet):
-    await set_url(shared_house, str(puppet[0]))
     page = await see(client, id="up-stairs", screen="phone", full_page=True, dark=False)
     assert (page.size, page.getpixel((5, 5))) == ((390, 3000), (255, 255, 255))
     dark = await see(client, id="up-stairs", dark=True)
     assert (dark.size, dark.getpixel((5, 5))) == ((1440, 900), (0, 0, 0))
 
 
+@pytest.mark.parametrize("own", [None, {"theme": "Slate", "dark": True}])
+async def test_a_mode_holds_for_one_picture_and_leaves_the_users_theme(
+    shared_house, client, puppet, own
+):
+    await shared_house.ws("frontend/set_user_data", user=puppet.user, key="theme", value=own)
+    modes = [{"dark": True}, {}, {"dark": True}, {"dark": False}, {"dark": False}, {}]
+    images = await asyncio.gather(
+        *(see(client, id="up-stairs", screen="phone", **it) for it in modes)
+    )
+    darks = [it.getpixel((5, 5)) == (0, 0, 0) for it in images]
+    assert darks == [it.get("dark", bool(own)) for it in modes]
+    assert await theme_of(shared_house, puppet.user) == own
+
+
+async def test_the_theme_is_put_back_when_the_service_fails(shared_house, client, puppet):
+    puppet.requests_left = 1
+    assert (await client.fail("ha_get_image", id="up-stairs", dark=True))["code"] == "failed"
+    assert await theme_of(shared_house, puppet.user) is None
+
+
+async def test_a_page_is_given_time_to_settle(client, puppet):
+    await see(client, id="up-stairs", screen="phone")
+    assert puppet.waits == [None, "500"]
+
+
+async def test_a_dashboard_for_administrators_needs_one(shared_house, client, puppet):
+    config = {"title": "Plant", "require_admin": True, "views": []}
+    await shared_house.builder.call(
+        "ha_set", kind="dashboard", id="plant-room", create=True, config=config
+    )
+    for _ in range(2):
+        assert "administrators" in (await client.fail("ha_get_image", id="plant-room"))["error"]
+    puppet.sign_in(shared_house.admin)
+    for _ in range(2):
+        await see(client, id="plant-room", screen="phone")
+    assert await theme_of(shared_house, puppet.user) is None
+
+
+async def test_errors_name_the_service_and_its_token(shared_house, client, puppet):
+    puppet.is_token_good = False
+    assert "access token" in (await client.fail("ha_get_image", id="up-stairs"))["error"]
+    await set_url(shared_house, str(puppet.url.with_port(free_port())))
+    assert "screenshot service" in (await client.fail("ha_get_image", id="up-stairs"))["error"]
+
+
 async def test_screenshots_of_dashboards_and_nothing_else(shared_house, client, puppet):
-    url, pages = puppet
+    url, pages = puppet.url, puppet.pages
+    await set_url(shared_house, "")
     assert "Puppet" in (await client.fail("ha_get_image", id="up-stairs"))["error"]
     with pytest.raises(CommandError):
         await set_url(shared_house, "not an address")
@@ -157,7 +204,6 @@ async def test_screenshots_of_dashboards_and_nothing_else(shared_house, client, 
     ],
 )
 async def test_no_screenshot_of_another_page_or_a_secret(shared_house, client, puppet, card):
-    await set_url(shared_house, str(puppet[0]))
     shared_house.hass.states.async_set("input_text.alarm", "heron", {"mode": "password"})
     views = [{"path": "1", "cards": [card]}, {"path": "plain", "cards": []}]
     patch = [{"op": "replace", "path": "/views", "value": views}]
@@ -165,7 +211,7 @@ async def test_no_screenshot_of_another_page_or_a_secret(shared_house, client, p
     await shared_house.builder.call("ha_set", **BOARD, patch=patch, if_hash=known["hash"])
     for view in ("0", "1"):
         assert (await client.fail("ha_get_image", id=f"peep-hole/{view}"))["code"] == "denied"
-    assert not puppet[1]
+    assert not puppet.pages
     await see(client, id="peep-hole/plain")
 
 
@@ -180,9 +226,10 @@ async def test_no_screenshot_of_a_dashboard_that_is_edited_meanwhile(shared_hous
 
 
 async def test_the_puppet_app_is_found(shared_house, client, puppet, monkeypatch):
+    await set_url(shared_house, "")
     supervisor = await add_supervisor(shared_house)
     supervisor.apps["0f1cc410_puppet"] = running("0f1cc410_puppet", "Puppet")
-    monkeypatch.setattr(pictures, "PUPPET_PORT", puppet[0].port)
+    monkeypatch.setattr(screenshots, "PUPPET_PORT", puppet.url.port)
     try:
         assert (await see(client, id="up-stairs", pixels=720)).size == (720, 450)
     finally:

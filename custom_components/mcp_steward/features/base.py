@@ -1,8 +1,9 @@
 """`Tool`, which defines a tool, and `Call`, which a tool receives when it runs."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Mapping
 from contextvars import ContextVar
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -46,6 +47,7 @@ class ToolContext(PlannerDeps):
     usable: Callable[[Caller], list[Tool]]
     call: Callable[[Caller, str, Any, Mapping[str, Any]], Awaitable[Reply]]
     """The pipeline, for a tool that calls others."""
+    screenshot_turn: asyncio.Lock = field(default_factory=asyncio.Lock)
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)

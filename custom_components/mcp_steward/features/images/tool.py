@@ -5,15 +5,11 @@ from importlib import import_module
 import re
 from typing import Any
 
-from yarl import URL
-
 from homeassistant.core import HomeAssistant
 from homeassistant.exceptions import HomeAssistantError
 
 from ...changes.edits.requests import find
-from ...compat.supervisor import ask, has_supervisor
 from ...helpers.thread_bridge import run_on
-from ...helpers.web import fetch
 from ...kinds import KINDS
 from ...kinds.base import Item
 from ...model.arguments import Arg
@@ -23,9 +19,7 @@ from ...model.replies import Picture
 from ...model.trees import leaves
 from ...policy.disclosure import derivations, reads_hidden
 from ..base import Call, Tool
-
-PUPPET_PORT = 10000
-_MOST_BYTES = 16 * 1024 * 1024
+from .screenshots import Shot, screenshot
 
 
 async def frame(hass: HomeAssistant, entity_id: str) -> bytes:
@@ -39,35 +33,6 @@ async def frame(hass: HomeAssistant, entity_id: str) -> bytes:
             raise StewardError(Code.UNAVAILABLE, f"{entity_id} gave no picture. {err}") from err
 
     return await run_on(hass.loop, read())
-
-
-async def _puppet(hass: HomeAssistant) -> URL:
-    apps = await ask(hass, lambda it: it.addons.list()) if has_supervisor(hass) else []
-    slug = next(
-        (it.slug for it in apps if it.slug.endswith("_puppet") and it.state == "started"), ""
-    )
-    if not slug:
-        raise StewardError(
-            Code.UNAVAILABLE,
-            "Screenshots need the Puppet app running, or a screenshot URL in the owner's settings.",
-        )
-    app = await ask(hass, lambda it: it.addons.addon_info(slug))
-    return URL.build(scheme="http", host=str(app.ip_address), port=PUPPET_PORT)
-
-
-async def screenshot(
-    hass: HomeAssistant, service: str, page: list[str], query: dict[str, str]
-) -> bytes:
-    """Have the service at the owner's URL, or else the Puppet app, open a page."""
-    base = URL(service) if service else await _puppet(hass)
-    url = base.joinpath(*page).with_query({**base.query, **query})
-    answer = await fetch("GET", url, most=_MOST_BYTES)
-    if answer.status != 200:
-        old = " Older versions cannot take a full page." * query["viewport"].endswith("auto")
-        raise StewardError(
-            Code.FAILED, f"The screenshot service answered {answer.status}. Its log says why.{old}"
-        )
-    return answer.body
 
 
 _DOMAINS = ("camera", "image")
@@ -131,11 +96,17 @@ async def _dashboard(call: Call, board: Item, view: str) -> Picture:
     await _require_showable(call, board, page[1])
     width, height = _SCREENS[call.arguments.get("screen", "desktop")]
     is_full = call.arguments.get("full_page")
-    query = {"viewport": f"{width}x{'auto' if is_full else height}"}
-    if call.arguments.get("dark"):
-        query["dark"] = ""
+    # A dashboard in YAML has its settings apart from its file.
+    settings = board.facts.get("settings", board.config)
+    shot = Shot(
+        page=page,
+        width=width,
+        height=None if is_full else height,
+        dark=call.arguments.get("dark"),
+        needs_admin=bool(settings.get("require_admin")),
+    )
     service = call.context.policy.store.settings.screenshot_url
-    data = await screenshot(call.scope.registries.hass, service, page, query)
+    data = await screenshot(call.scope.registries.hass, service, shot, call.context.screenshot_turn)
     longest = call.arguments.get("pixels", _PAGE_PIXELS if is_full else max(width, height))
     return await _picture(data, longest, dashboard="/".join(page))
 
