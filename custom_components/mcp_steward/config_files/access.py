@@ -76,7 +76,7 @@ def opened(root: Path, file: str, roots: Sequence[str], loaded: Container[str]) 
 def candidates(root: Path, roots: Sequence[str]) -> Iterator[str]:
     """Yield the files at the top and in the roots, some of which `opened` will refuse."""
     yield from (it.name for it in root.iterdir() if is_yaml(it.name))
-    for top in (*ROOTS, *roots, SOURCE_ROOT):
+    for top in (*ROOTS, *roots):
         for folder, folders, names in (root / top).walk():
             folders[:] = [it for it in folders if it[0] != "." and it not in _CLUTTER]
             prefix = folder.relative_to(root).as_posix()

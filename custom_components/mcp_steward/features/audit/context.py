@@ -26,6 +26,7 @@ from ...kinds.index.other_sources import FILE, Files
 from ...model.trees import Path
 from ...model.values import strings
 from ...policy.scope import CallerScope
+from ..history.redactor import HistoryRedactor
 from .finding import Finding, Place
 
 
@@ -154,6 +155,7 @@ class AuditContext:
         """What the running check could not see."""
         self.unread = list(deps.config_index.skipped)
         """What no check could see."""
+        self.history_redactor = HistoryRedactor(scope, deps.behaviors)
         self._outcomes: dict[str, dict[str, str]] = {}
 
     async def _saved(self, kinds: Collection[str]) -> AsyncIterator[IndexedConfig]:

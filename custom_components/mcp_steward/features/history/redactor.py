@@ -311,6 +311,8 @@ class HistoryRedactor:
                 secret = self.scope.redactor.has_tags(author) or self.reads_secret(configs)
                 self._authors[author] = HIDDEN if hidden else MASK if secret else None
             found.add(self._authors[author])
+            if HIDDEN in found or (MASK in found and not self.scope.hidden):
+                break
         return next((it for it in (HIDDEN, MASK) if it in found), None)
 
     def _gone(self, data: Any) -> Iterable[str]:

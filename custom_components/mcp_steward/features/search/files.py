@@ -32,9 +32,9 @@ def may_read_files(call: Call) -> bool:
 async def find_lines(call: Call, query: str, *, everywhere: bool) -> list[dict[str, Any]]:
     """Return the lines that hold every word. Only `everywhere` goes beyond the configuration."""
     workspace, wanted = call.workspace(), query.casefold().split()
-    listed = [it.id for it in await KINDS[FILE].items(workspace)] if everywhere else None
+    holding = await asyncio.to_thread(_holding, workspace, wanted, everywhere=everywhere)
     found: list[dict[str, Any]] = []
-    for file, text in (await asyncio.to_thread(_holding, workspace, listed, wanted)).items():
+    for file, text in holding.items():
         # Only what is shown may match, or a secret or a hidden id could be guessed letter by letter.
         config = await compute(config_of, file, text)
         masked = (await compute(redacted, call.scope, config))[TEXT]
@@ -49,9 +49,9 @@ async def find_lines(call: Call, query: str, *, everywhere: bool) -> list[dict[s
     return found[:_MOST_LINES]
 
 
-def _holding(workspace: Workspace, files: list[str] | None, wanted: list[str]) -> dict[str, str]:
+def _holding(workspace: Workspace, wanted: list[str], *, everywhere: bool) -> dict[str, str]:
     configuration, texts = Configuration(workspace), {}
-    for file in sorted(configuration.files) if files is None else files:
+    for file in configuration.listed() if everywhere else sorted(configuration.files):
         if file == SECRETS or is_under(file, SOURCE_ROOT):
             continue
         try:

@@ -8,7 +8,7 @@ from typing import Any, override
 
 from homeassistant.core import Context
 
-from ...config_files.access import SOURCE_ROOT, candidates, is_under
+from ...config_files.access import SOURCE_ROOT, is_under
 from ...config_files.paths import SECRETS
 from ...helpers.thread_bridge import compute
 from ...model.errors import Code, StewardError
@@ -41,20 +41,8 @@ class File(Kind):
 
     @override
     async def items(self, workspace: Workspace) -> Sequence[Item]:
-        def listed() -> list[str]:
-            sources, configuration = workspace.sources, Configuration(workspace)
-            found = {*configuration.files, *candidates(sources.root, sources.access.roots())}
-            return sorted(
-                (
-                    it
-                    for it in found
-                    if (it == SECRETS or configuration.is_open(it))
-                    and (sources.root / it).is_file()
-                ),
-                key=lambda it: (is_under(it, SOURCE_ROOT), "/" in it, it),
-            )
-
-        return [Item(id=it, name="", config={}) for it in await asyncio.to_thread(listed)]
+        files = await asyncio.to_thread(Configuration(workspace).listed, SOURCE_ROOT)
+        return [Item(id=it, name="", config={}) for it in files]
 
     @override
     async def get(self, workspace: Workspace, item_id: str) -> Item | None:

@@ -7,8 +7,9 @@ from typing import Any
 
 from ...compat import lovelace
 from ...config_files import Draft
-from ...config_files.access import is_yaml, opened
+from ...config_files.access import SOURCE_ROOT, candidates, is_under, is_yaml, opened
 from ...config_files.overlay import CONFIGURATION
+from ...config_files.paths import SECRETS
 from ...model.errors import Code, StewardError
 from ...policy.redaction.files import mask_named
 from ..base import Workspace
@@ -58,6 +59,19 @@ class Configuration:
         except StewardError:
             return False
         return True
+
+    def listed(self, *more_roots: str) -> list[str]:
+        """Return the files that a caller may open, and `secrets.yaml`, with integrations' code last."""
+        sources = self._workspace.sources
+        found = {*self.files, *candidates(sources.root, [*sources.access.roots(), *more_roots])}
+        return sorted(
+            (
+                it
+                for it in found
+                if (it == SECRETS or self.is_open(it)) and (sources.root / it).is_file()
+            ),
+            key=lambda it: (is_under(it, SOURCE_ROOT), "/" in it, it),
+        )
 
 
 def read(workspace: Workspace, file: str) -> str | None:

@@ -13,7 +13,6 @@ from ....model.text import Text
 from ....model.trees import Path, leaves
 from ....model.values import VALUELESS, strings
 from ....policy.redaction.text import mask_quotes
-from ...history.redactor import HistoryRedactor
 from ..context import AuditContext, Check, LoadedAutomation
 from ..finding import Finding, Severity
 
@@ -125,9 +124,7 @@ async def _from_traces(context: AuditContext, automation: LoadedAutomation) -> F
         return None
     which = f"{len(failed)} of its last {len(runs)} runs" if len(failed) > 1 else "Its last run"
     cause = failed[0].error if context.is_open([config, failed[0].error]) else "see its trace"
-    if cause and HistoryRedactor(context.scope, context.deps.behaviors).taint(
-        [automation.entity_id]
-    ):
+    if cause and context.history_redactor.taint([automation.entity_id]):
         cause = mask_quotes(cause)
     return Finding(
         Severity.ERROR if failed[0] is runs[0] else Severity.WARNING,
