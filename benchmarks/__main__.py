@@ -19,11 +19,12 @@ from scripts.house.process import BootError, HouseProcess
 
 from . import ha_mcp
 from .cases import Cases
+from .energy import ENERGY_FILES
 from .houses import DOMAIN, install, our_routes
 from .jobs import JOBS, READING_MIX, SEARCH, Job
 from .measure import CORE, FEWEST_ROUNDS, Bench
 from .report import COMPACT, Results, render
-from .routes import HANDSHAKE, HttpRoute, Route, WrongAnswerError
+from .routes import HANDSHAKE, HttpRoute, PanelRoute, Route, WrongAnswerError
 from .tool_jobs import ALL_JOBS
 
 _MB = 1e6
@@ -89,12 +90,13 @@ async def _measure(house: HouseProcess, bench: Bench, args: argparse.Namespace) 
     usual = [await _core_route(house), *ours]
     trusted = await our_routes(house, port, "Trusted", cameras=True, code=True)
     compact = await our_routes(house, port, "Compact", compact=True)
+    panel: list[Route] = [PanelRoute("panel", house)]
     for job in jobs:
         _say(f"Timing: {job.name}")
         if job.target:
             results.jobs[job.name] = await bench.time_job(job, usual, args.rounds)
         else:
-            routes = compact if job.compact else trusted
+            routes = panel if job.in_panel else compact if job.compact else trusted
             results.jobs[job.name] = await bench.time_briefly(job, routes, args.rounds)
         children = sum(child.memory_info().rss for child in process.children()) / _MB
         results.children_mb = max(results.children_mb, children)
@@ -127,7 +129,7 @@ async def _run(folder: Path, args: argparse.Namespace) -> Results:
     options = Options(
         entities=args.entities, automations=args.automations, history=True, seed=args.seed
     )
-    plan = write_house(folder, options, port=free_port())
+    plan = write_house(folder, options, port=free_port(), files=ENERGY_FILES)
     _say("Starting Home Assistant")
     async with HouseProcess(folder) as house:
         return await _measure(house, Bench(house, Cases(plan, args.seed, house.folder)), args)

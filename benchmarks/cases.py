@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import cycle
+from itertools import batched, cycle, islice
 from pathlib import Path
 from random import Random
 
@@ -15,7 +15,7 @@ from scripts.house.history import PEAK_ENTITY
 
 # Some changes to the others, such as locks and garage doors, wait for the owner's approval.
 _HARMLESS = ("sensor.", "binary_sensor.", "light.", "switch.", "select.", "fan.", "climate.")
-_BATCH = 1000
+_BATCH, _RENAMES, _READS = 1000, 20, 10
 
 
 @dataclass(frozen=True)
@@ -107,6 +107,16 @@ class Cases:
         """Yield a thousand entities, or all that there are, to get a label and then to lose it."""
         batch = tuple(self._unlabelled[:_BATCH])
         return cycle(Case(entity_ids=batch, state=state) for state in ("on", "off"))
+
+    def used_batches(self) -> Iterator[Case]:
+        """Yield twenty of the lights that automations switch, or all that there are."""
+        lights = dict.fromkeys(it.entity_id for it in islice(self.used_lights(), _BATCH))
+        return cycle([Case(entity_ids=tuple(lights)[:_RENAMES])])
+
+    def automation_batches(self) -> Iterator[Case]:
+        """Yield the ids of ten automations at a time."""
+        for batch in batched(self.automations(), _READS, strict=True):
+            yield Case(entity_ids=tuple(dict.fromkeys(it.entity_id for it in batch)))
 
     def nothing(self) -> Iterator[Case]:
         """Yield for a job whose call is always the same."""

@@ -12,7 +12,11 @@ _JOBS = ("where is it used", "peak", "logbook", "backtest", "audit", "rename")
 
 
 async def _compare(args: argparse.Namespace) -> None:
-    jobs = [job for job in ALL_JOBS if any(it in job.name for it in args.only or _JOBS)]
+    jobs = [
+        job
+        for job in ALL_JOBS
+        if job.is_ordinary and any(it in job.name for it in args.only or _JOBS)
+    ]
     async with (
         serving(args.entities, args.seed) as small,
         serving(args.entities * _FACTOR, args.seed) as large,

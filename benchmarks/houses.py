@@ -10,6 +10,7 @@ from scripts.house.process import HouseProcess
 from scripts.house.storage import HOST
 
 from .cases import Cases
+from .energy import ENERGY_FILES
 from .measure import Bench
 from .routes import HANDSHAKE, MODERN, HttpRoute, LlmRoute, Route
 
@@ -41,7 +42,7 @@ async def serving(entities: int, seed: int) -> AsyncIterator[tuple[HouseProcess,
     """Run a house with a past, and yield it with its bench and a webhook."""
     with TemporaryDirectory(prefix="benchmark-house-") as name:
         options = Options(entities=entities, history=True, seed=seed)
-        plan = write_house(folder := Path(name), options, port=free_port())
+        plan = write_house(folder := Path(name), options, port=free_port(), files=ENERGY_FILES)
         async with HouseProcess(folder) as house:
             bench = Bench(house, Cases(plan, seed, folder))
             await house.add_integration(DOMAIN)

@@ -56,8 +56,25 @@ class Job:
     """Off the clock: sets the scene for a call, then checks its outcome and tidies up."""
     compact: bool = False
     """Ask as a client in compact mode."""
+    in_panel: bool = False
+    """Its tool is one of the panel's commands."""
     not_for_agents: str = ""
     """Why the LLM API does not offer this."""
+
+    @property
+    def is_ordinary(self) -> bool:
+        """Whether any client with the build profile can do it."""
+        return not (self.compact or self.in_panel or self.not_for_agents)
+
+
+def always(**arguments: Any) -> Callable[[Case], dict[str, Any]]:
+    """Give the same arguments for every case."""
+    return lambda _: arguments
+
+
+def applied(_: Case, data: Any) -> bool:
+    """Tell whether a change was made and read back."""
+    return data["status"] == "applied"
 
 
 def _shows_state(case: Case, data: Any) -> bool:

@@ -24,7 +24,8 @@ _EVENT_SECONDS = 0.002
 _LOG_LOOKS, _LOG_SECONDS = 1000, 0.02
 
 
-def _confirm(route: Route, what: str, found: Any, wanted: Any) -> None:
+def confirm(route: Route, what: str, found: Any, wanted: Any) -> None:
+    """Fail the run unless an outcome is the one wanted."""
     if found != wanted:
         raise WrongAnswerError(f"{route.name}: {what} is {found}, not {wanted}")
 
@@ -53,9 +54,16 @@ async def _cards(house: HouseProcess) -> list[Any]:
     return (await house.ws("lovelace/config", url_path=DASHBOARD))["views"][0]["cards"]
 
 
-async def _entries(house: HouseProcess, *entity_ids: str) -> list[Any]:
+async def entries_of(house: HouseProcess, *entity_ids: str) -> list[Any]:
+    """Return the registry entries of those entities that have one."""
     found = await house.ws("config/entity_registry/get_entries", entity_ids=entity_ids)
     return [it for it in found.values() if it]
+
+
+async def provide_label(house: HouseProcess) -> None:
+    """Create the label that jobs give, unless it is there."""
+    if all(it["label_id"] != LABEL for it in await house.ws("config/label_registry/list")):
+        await house.ws("config/label_registry/create", name=LABEL)
 
 
 @asynccontextmanager
@@ -110,19 +118,18 @@ async def renaming(house: HouseProcess, route: Route, case: Case) -> AsyncIterat
     """See that the entity has only its new id, then rename it back."""
     yield case
     old, new = case.entity_id, new_id(case)
-    _confirm(route, "the id", [it["entity_id"] for it in await _entries(house, old, new)], [new])
+    confirm(route, "the id", [it["entity_id"] for it in await entries_of(house, old, new)], [new])
     await route.call("ha_refactor", {"old": new, "new": old})
-    _confirm(route, "the id", [it["entity_id"] for it in await _entries(house, old, new)], [old])
+    confirm(route, "the id", [it["entity_id"] for it in await entries_of(house, old, new)], [old])
 
 
 @asynccontextmanager
 async def relabelling(house: HouseProcess, route: Route, case: Case) -> AsyncIterator[Case]:
     """Provide the label, then look at some entities from all over the batch."""
-    if all(it["label_id"] != LABEL for it in await house.ws("config/label_registry/list")):
-        await house.ws("config/label_registry/create", name=LABEL)
+    await provide_label(house)
     yield case
-    for entry in await _entries(house, *case.entity_ids[::50], case.entity_ids[-1]):
-        _confirm(route, f"the labels of {entry['entity_id']}", entry["labels"], labels(case))
+    for entry in await entries_of(house, *case.entity_ids[::50], case.entity_ids[-1]):
+        confirm(route, f"the labels of {entry['entity_id']}", entry["labels"], labels(case))
 
 
 @asynccontextmanager
@@ -130,7 +137,7 @@ async def adding_card(house: HouseProcess, route: Route, case: Case) -> AsyncIte
     """See that the card is there, then take it back."""
     before = await _cards(house)
     yield case
-    _confirm(route, "the view", await _cards(house), [*before, _card(case)])
+    confirm(route, "the view", await _cards(house), [*before, _card(case)])
     await route.call("ha_undo", {})
 
 
@@ -140,7 +147,7 @@ async def added_card(house: HouseProcess, route: Route, case: Case) -> AsyncIter
     before = await _cards(house)
     reply = await route.call("ha_set", card_edit(case))
     yield replace(case, key=reply.data["change_id"])
-    _confirm(route, "the view", await _cards(house), before)
+    confirm(route, "the view", await _cards(house), before)
 
 
 @asynccontextmanager
@@ -153,7 +160,7 @@ async def spare_automation(house: HouseProcess, route: Route, _case: Case) -> As
     }
     reply = await route.call("ha_set", {"kind": "automation", "config": config})
     yield Case(entity_id := reply.data["entity_id"])
-    _confirm(route, entity_id, await _entries(house, entity_id), [])
+    confirm(route, entity_id, await entries_of(house, entity_id), [])
 
 
 @asynccontextmanager
@@ -163,7 +170,7 @@ async def disabling(house: HouseProcess, route: Route, case: Case) -> AsyncItera
     await house.ws("call_service", domain="automation", service="turn_on", target=target)
     yield case
     is_off = {"condition": "state", "state": "off", **target}
-    _confirm(route, "off", await house.ws("test_condition", condition=is_off), {"result": True})
+    confirm(route, "off", await house.ws("test_condition", condition=is_off), {"result": True})
     await house.ws("call_service", domain="automation", service="turn_on", target=target)
 
 
@@ -172,7 +179,7 @@ async def adding_helper(house: HouseProcess, route: Route, case: Case) -> AsyncI
     """See that the helper is loaded, then take it back."""
     yield case
     entries = await house.ws("config_entries/get", domain="min_max")
-    _confirm(route, "the helper", [it["state"] for it in entries], ["loaded"])
+    confirm(route, "the helper", [it["state"] for it in entries], ["loaded"])
     await route.call("ha_undo", {})
 
 
@@ -181,14 +188,14 @@ async def edited(_house: HouseProcess, route: Route, case: Case) -> AsyncIterato
     """Have an automation just edited."""
     step = {"op": "add", "path": "/description", "value": f"Audited {case.count}"}
     reply = await route.call("ha_set", {"kind": "automation", "id": case.key, "patch": [step]})
-    _confirm(route, "the edit", reply.data["status"], "applied")
+    confirm(route, "the edit", reply.data["status"], "applied")
     yield case
 
 
 @asynccontextmanager
 async def moved(house: HouseProcess, _route: Route, case: Case) -> AsyncIterator[Case]:
     """Have a light's device just moved to another area, wherever it was."""
-    (entry,) = await _entries(house, case.entity_id)
+    (entry,) = await entries_of(house, case.entity_id)
     for area in ("kitchen", "garage"):
         await house.ws("config/device_registry/update", device_id=entry["device_id"], area_id=area)
     yield case

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from itertools import count
 import json
+import time
 from typing import Any, NamedTuple, Self
 
 from scripts.house.process import HouseProcess
@@ -107,10 +108,29 @@ class LlmRoute:
         result = await self.house.ws(
             "house_sim/llm_call", api=self.api, tool=tool, arguments=arguments
         )
-        text = json.dumps(result["data"], ensure_ascii=False, separators=(",", ":"))
+        text = _compact(result["data"])
         if result["error"]:
             raise WrongAnswerError(f"{self.name}: {tool} {arguments} failed: {text[:500]}")
         return Reply(result["data"], len(text.encode()), result["seconds"])
 
 
-type Route = HttpRoute | LlmRoute
+@dataclass
+class PanelRoute:
+    """The panel's websocket commands, as an administrator sends them."""
+
+    name: str
+    house: HouseProcess
+
+    async def call(self, tool: str, arguments: dict[str, Any]) -> Reply:
+        """Send a command."""
+        started = time.perf_counter()
+        data = await self.house.ws(f"mcp_steward/{tool}", **arguments)
+        seconds = time.perf_counter() - started
+        return Reply(data, len(_compact(data).encode()), seconds)
+
+
+def _compact(data: Any) -> str:
+    return json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+
+
+type Route = HttpRoute | LlmRoute | PanelRoute

@@ -8,7 +8,7 @@ from .houses import serving
 from .jobs import MAX_STALL_MS
 from .tool_jobs import ALL_JOBS
 
-_JOBS = {job.name: job for job in ALL_JOBS if not (job.compact or job.not_for_agents)}
+_JOBS = {job.name: job for job in ALL_JOBS if job.is_ordinary}
 
 
 async def _repeat(args: argparse.Namespace) -> None:

@@ -1,15 +1,17 @@
 """A job for every tool that has no latency target. Each must still not stall Home Assistant."""
 
 from base64 import b64decode
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 from scripts.house.history import PEAK_ENTITY
 
 from . import occasions
+from .bulk_jobs import BULK_JOBS
 from .cases import Case, Cases
-from .jobs import JOBS, STATE, SWITCH, Ask, Job
+from .jobs import JOBS, STATE, SWITCH, Ask, Job, always, applied
+from .panel_jobs import PANEL_JOBS
+from .planning_jobs import PLANNING_JOBS
 
 NOT_TIMED = {
     "ha_operate on apps": "needs a Supervisor",
@@ -30,14 +32,6 @@ _WARMEST = {"name": "Warmest", "type": "max", "round_digits": 1}
 _CODE = "ha_get_state(entity_ids=[inputs['id']])['states'][0]['state']"
 
 
-def _always(**arguments: Any) -> Callable[[Case], dict[str, Any]]:
-    return lambda _: arguments
-
-
-def _applied(_: Case, data: Any) -> bool:
-    return data["status"] == "applied"
-
-
 def _relabel(case: Case) -> dict[str, Any]:
     config = {"labels": occasions.labels(case)}
     return {"changes": [{"kind": "entity", "id": it, "config": config} for it in case.entity_ids]}
@@ -51,7 +45,7 @@ def _finds_faults(_: Case, data: Any) -> bool:
     return {(it["check"], it.get("id")) for it in data["findings"]} >= _PLANTED_FAULTS
 
 
-_AUDIT = Ask("ha_audit", _always(checks=["all"]), _finds_faults)
+_AUDIT = Ask("ha_audit", always(checks=["all"]), _finds_faults)
 
 
 def _compactly(job: Job, tool: str) -> Job:
@@ -67,15 +61,24 @@ _READING = (
         name="list automations",
         ours=Ask(
             "ha_list",
-            _always(kind="automation"),
+            always(kind="automation"),
             lambda _, data: "hallway_motion_light" in {it["id"] for it in data["objects"]},
+        ),
+    ),
+    Job(
+        name="search the files",
+        cases=Cases.automations,
+        ours=Ask(
+            "ha_search",
+            lambda case: {"query": case.key, "kinds": ["file"]},
+            lambda case, data: case.key in data["results"][0]["text"],
         ),
     ),
     Job(
         name="describe a service",
         ours=Ask(
             "ha_describe",
-            _always(topic="light.turn_on"),
+            always(topic="light.turn_on"),
             lambda _, data: any(it.startswith("brightness_pct") for it in data["fields"]),
         ),
     ),
@@ -89,7 +92,7 @@ _READING = (
         occasion=occasions.recent_change,
         ours=Ask(
             "ha_get_changes",
-            _always(),
+            always(),
             lambda case, data: case.key in {it.get("change_id") for it in data["changes"]},
         ),
     ),
@@ -97,7 +100,7 @@ _READING = (
         name="a lamp's logbook of a week",
         ours=Ask(
             "ha_get_logbook",
-            _always(entity_ids=[_LAMP], start="7d"),
+            always(entity_ids=[_LAMP], start="7d"),
             lambda _, data: {it["entity_id"] for it in data["entries"]} == {_LAMP},
         ),
     ),
@@ -106,7 +109,7 @@ _READING = (
         occasion=occasions.logged_failure,
         ours=Ask(
             "ha_get_logs",
-            _always(),
+            always(),
             lambda _, data: any(occasions.BROKEN_SENSOR in it["message"] for it in data["entries"]),
         ),
     ),
@@ -115,7 +118,7 @@ _READING = (
         occasion=occasions.failed_run,
         ours=Ask(
             "ha_get_traces",
-            _always(id=occasions.BELL),
+            always(id=occasions.BELL),
             lambda case, data: data["runs"][0]["run_id"] == case.key,
         ),
     ),
@@ -124,17 +127,17 @@ _READING = (
         occasion=occasions.failed_run,
         ours=Ask(
             "ha_explain",
-            _always(id=occasions.BELL),
+            always(id=occasions.BELL),
             lambda _, data: occasions.BROKEN_SENSOR in data["steps"][-1]["error"],
         ),
     ),
-    Job(name="habits of 14 days", ours=Ask("ha_analyze", _always(analysis="habits"), _has_habit)),
+    Job(name="habits of 14 days", ours=Ask("ha_analyze", always(analysis="habits"), _has_habit)),
     Job(
         name="watch for an event",
         occasion=occasions.events,
         ours=Ask(
             "ha_watch",
-            _always(event_type=occasions.EVENT, count=1),
+            always(event_type=occasions.EVENT, count=1),
             lambda _, data: len(data["events"]) == 1,
         ),
     ),
@@ -143,7 +146,7 @@ _READING = (
         cases=Cases.peaks,
         ours=Ask(
             "ha_backtest",
-            _always(config={"triggers": [_HOT], "actions": []}),
+            always(config={"triggers": [_HOT], "actions": []}),
             lambda case, data: case.key in data["runs"],
         ),
     ),
@@ -156,7 +159,7 @@ _READING = (
         name="camera picture",
         ours=Ask(
             "ha_get_image",
-            _always(id="camera.driveway"),
+            always(id="camera.driveway"),
             lambda _, data: b64decode(data["data"]).startswith(b"\xff\xd8"),
         ),
         not_for_agents="only an MCP client can receive a picture",
@@ -180,25 +183,25 @@ _WRITING = (
         ours=Ask(
             "ha_refactor",
             lambda case: {"old": case.entity_id, "new": occasions.new_id(case)},
-            lambda case, data: _applied(case, data) and data["rewritten"]["automation"],
+            lambda case, data: applied(case, data) and data["rewritten"]["automation"],
         ),
     ),
     Job(
         name="add a card",
         cases=Cases.names,
         occasion=occasions.adding_card,
-        ours=Ask("ha_set", occasions.card_edit, _applied),
+        ours=Ask("ha_set", occasions.card_edit, applied),
     ),
     Job(
         name="undo a card",
         cases=Cases.names,
         occasion=occasions.added_card,
-        ours=Ask("ha_undo", _always(), lambda case, data: data["undoes"] == case.key),
+        ours=Ask("ha_undo", always(), lambda case, data: data["undoes"] == case.key),
     ),
     Job(
         name="delete an automation",
         occasion=occasions.spare_automation,
-        ours=Ask("ha_delete", lambda case: {"kind": "automation", "id": case.entity_id}, _applied),
+        ours=Ask("ha_delete", lambda case: {"kind": "automation", "id": case.entity_id}, applied),
     ),
     Job(
         name="disable an automation",
@@ -207,7 +210,7 @@ _WRITING = (
         ours=Ask(
             "ha_operate",
             lambda case: {"kind": "automation", "id": case.key, "operation": "disable"},
-            _applied,
+            applied,
         ),
     ),
     Job(
@@ -215,8 +218,8 @@ _WRITING = (
         occasion=occasions.adding_helper,
         ours=Ask(
             "ha_run_flow",
-            _always(integration="min_max", data=_WARMEST | {"entity_ids": [PEAK_ENTITY]}),
-            _applied,
+            always(integration="min_max", data=_WARMEST | {"entity_ids": [PEAK_ENTITY]}),
+            applied,
         ),
     ),
 )
@@ -226,7 +229,7 @@ _COMPACT = (
         compact=True,
         ours=Ask(
             "ha_search_tools",
-            _always(query="history"),
+            always(query="history"),
             lambda _, data: data["tools"][0]["name"] == "ha_get_history",
         ),
     ),
@@ -238,8 +241,8 @@ _RELABEL = Job(
     name="relabel up to 1,000 entities",
     cases=Cases.batches,
     occasion=occasions.relabelling,
-    ours=Ask("ha_apply", _relabel, _applied),
+    ours=Ask("ha_apply", _relabel, applied),
 )
 
-TOOL_JOBS = (*_READING, *_COMPACT, *_WRITING, _RELABEL)
+TOOL_JOBS = (*_READING, *_COMPACT, *_WRITING, *PLANNING_JOBS, *PANEL_JOBS, *BULK_JOBS, _RELABEL)
 ALL_JOBS = (*JOBS, *TOOL_JOBS)

@@ -19,19 +19,17 @@ import sys
 from tempfile import TemporaryDirectory
 from traceback import format_exception
 from typing import Any
-from zoneinfo import ZoneInfo
 
-from scripts.house.family import TIME_ZONE
 from scripts.house.folder import Options, free_port, write_house
 from scripts.house.history import PEAK_ENTITY, PEAK_VALUE
 from scripts.house.process import HouseProcess
 
+from .energy import COST_A_DAY, ENERGY_FILES, GRID_KWH_A_DAY, fill_meters
 from .routes import MODERN, HttpRoute
 
 MOST_CALLS = 25
 MOST_BYTES = 25_000
 LARGE_HOME: dict[str, Any] = {"entities": 1500, "history": True}
-LARGE_FILES = {"packages/energy.yaml": "energy:\n"}
 _LOCK = "lock.front_door"
 _PACKAGE = "packages/security.yaml"
 
@@ -318,45 +316,10 @@ async def _dead_device(visit: Visit) -> None:
 
 async def _energy(visit: Visit) -> None:
     """Say what used most energy last month, and what it cost."""
-    end = datetime.now(ZoneInfo(TIME_ZONE)).replace(
-        day=1, hour=0, minute=0, second=0, microsecond=0
-    )
-    start = (end - timedelta(days=1)).replace(day=1)
-    per_day = {f"meter:device_{n}": n / 10 for n in range(1, 31)} | {
-        "meter:grid": 60,
-        "meter:cost": 18,
-    }
-    first = start.astimezone(UTC) - timedelta(days=40, hours=12)
-    for key, amount in per_day.items():
-        unit, sort = ("EUR", None) if key == "meter:cost" else ("kWh", "energy")
-        meta = {
-            "statistic_id": key,
-            "source": "meter",
-            "name": key,
-            "has_sum": True,
-            "mean_type": 0,
-        }
-        await visit.ws(
-            "recorder/import_statistics",
-            metadata=meta | {"unit_of_measurement": unit, "unit_class": sort},
-            stats=[
-                {"start": (first + timedelta(days=day)).isoformat(), "sum": amount * day}
-                for day in range(73)
-            ],
-        )
-    await visit.ws(
-        "energy/save_prefs",
-        energy_sources=[
-            {"type": "grid", "stat_energy_from": "meter:grid", "stat_cost": "meter:cost"}
-        ],
-        device_consumption=[{"stat_consumption": it} for it in per_day if "device" in it],
-    )
-    # It answers once the recorder has done all that was queued before it.
-    await visit.ws("recorder/clear_statistics", statistic_ids=[])
+    days = await fill_meters(visit.ws)
     reply = await visit.ask("ha_analyze", analysis="energy", start="last month")
     visit.took_at_most(1, 2000)
-    days = (end.date() - start.date()).days
-    assert (reply["total_kwh"], reply["cost"]) == (60 * days, 18 * days)
+    assert (reply["total_kwh"], reply["cost"]) == (GRID_KWH_A_DAY * days, COST_A_DAY * days)
     top = reply["top"][0]
     assert (top["entity_id"], top["kwh"], top["cost"]) == (
         "meter:device_30",
@@ -472,7 +435,7 @@ def main() -> str | None:
         demo, large = Path(folder, "demo"), Path(folder, "large")
         write_house(demo, Options(faults=True, recorder=True, history=True), port=free_port())
         scores = asyncio.run(_on_a_new_house(demo, JOBS))
-        write_house(large, Options(**LARGE_HOME), port=free_port(), files=LARGE_FILES)
+        write_house(large, Options(**LARGE_HOME), port=free_port(), files=ENERGY_FILES)
         more = asyncio.run(_on_a_new_house(large, LARGE_JOBS))
     print("| Job | Calls | Bytes | Done |\n|---|--:|--:|---|")
     for it in (*scores, total(scores), *more):

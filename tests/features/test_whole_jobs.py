@@ -1,6 +1,7 @@
 """The whole jobs, within their budget of calls and bytes."""
 
-from benchmarks.whole_jobs import LARGE_FILES, LARGE_HOME, LARGE_JOBS, run_jobs, total
+from benchmarks.energy import ENERGY_FILES
+from benchmarks.whole_jobs import LARGE_HOME, LARGE_JOBS, run_jobs, total
 from tests.harness import boot
 
 
@@ -12,7 +13,7 @@ async def test_every_job_is_done_within_the_budget(tmp_path):
 
 
 async def test_the_jobs_of_a_large_home(tmp_path):
-    options = {"files": LARGE_FILES, "components": ["history", "energy"], **LARGE_HOME}
+    options = {"files": ENERGY_FILES, "components": ["history", "energy"], **LARGE_HOME}
     async with boot(tmp_path, **options) as house:
         house.expect_error("Cannot rename statistic_id")
         client = await house.client()
