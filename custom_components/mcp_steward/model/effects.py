@@ -17,6 +17,7 @@ class Hazard(StrEnum):
     UNRESOLVED = "cannot be traced and could reach a protected device"
     UNREADABLE = "cannot be read in this version of Home Assistant, so it could do anything"
     PAIRING = "lets a new device join the network and get its keys"
+    KEYS = "reads the network's keys and replaces its stored backup"
     DISRUPTIVE = "interrupts the home or loses data for good"
     FINAL = "cannot be undone"
     LARGE_STEP = "changes a controller's tuning by a large or unknown step"
