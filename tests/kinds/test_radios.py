@@ -29,7 +29,7 @@ FROM_LIBRARIES = {
         *("available", "network_type", "node_type", "ip_adresses"),
         *("active_fabrics", "active_fabric_index"),
     },
-    knx: {"group_addresses", "dpt", "errors"},
+    knx: {"group_addresses", "dpt", "errors", "unique_id"},
     zwave: set(),
 }
 
@@ -120,6 +120,8 @@ async def test_everything_is_read_and_no_key_leaves(client):
             seen[item["name"], path] = reply[path]
     assert KEY not in str(seen)
     assert seen["My zha", "status"] == {"radio_type": "ezsp", "channel": 15}
+    assert seen["My knx", "entities"] == {"1/2/3": ["switch.actuator"]}
+    assert seen["My knx", "telegrams"] == [{"destination": "1/2/3", "payload": 1}]
     assert seen["Dimmer", "status"]["status"] == "alive"
     assert [it["value"] for it in seen["Deadbolt", "parameters"]] == [1, MASK]
     assert "<cluster>" in str(await client.fail("ha_get", kind="radio", id="Bulb", path="value"))
@@ -187,9 +189,9 @@ async def test_pairing_that_finds_nobody_is_not_applied(radios, waits):
         ("zwave_js", "confirm_dsk", {"pin": "01234"}, "outcome_unknown"),
         ("Deadbolt", "interview", {}, "outcome_unknown"),
         ("Plug", "remove_fabric", {"fabric_index": 2}, "applied"),
-        ("Plug", "remove_fabric", {"fabric_index": 1}, "outcome_unknown"),
+        ("Plug", "remove_fabric", {"fabric_index": 3}, "outcome_unknown"),
         ("thread", "prefer", {"dataset_id": "d1"}, "applied"),
-        ("thread", "forget", {"dataset_id": "d1"}, "applied"),
+        ("thread", "forget", {"dataset_id": "d2"}, "applied"),
         ("thread", "set_channel", {"router": "aa", "channel": 20}, "outcome_unknown"),
         ("knx", "add_entity", {"platform": "switch", "config": {"knx": {"a": 1}}}, "applied"),
         ("knx", "add_entity", {"platform": "switch", "config": {"entity": {}}}, "failed"),
@@ -198,6 +200,31 @@ async def test_pairing_that_finds_nobody_is_not_applied(radios, waits):
 )
 async def test_what_else_waits(waits, target, operation, data, status):
     assert (await waits(id=target, operation=operation, data=data))[1]["status"] == status
+
+
+@pytest.mark.parametrize(
+    ("target", "operation", "data", "cause"),
+    [
+        ("Plug", "remove_fabric", {"fabric_index": 1}, "Home Assistant's own"),
+        ("Plug", "remove_fabric", {"fabric_index": 7}, "no fabric 7"),
+        ("thread", "prefer", {"dataset_id": "d9"}, "No Thread network"),
+        ("thread", "forget", {"dataset_id": "d9"}, "No Thread network"),
+        ("thread", "forget", {"dataset_id": "d1"}, "Prefer another"),
+        ("thread", "set_channel", {"router": "bb", "channel": 20}, "No border router"),
+    ],
+)
+async def test_nobody_is_asked_to_approve_what_cannot_work(client, target, operation, data, cause):
+    error = await client.fail("ha_operate", kind="radio", id=target, operation=operation, data=data)
+    assert cause in str(error)
+    assert KEY not in str(error)
+
+
+async def test_a_locks_new_pin_stays_out_of_the_log(shared_house, client):
+    shared_house.hass.services.async_register("matter", "set_lock_credential", lambda _: None)
+    data = {"credential_type": "pin", "credential_data": "73914682"}
+    asked = await client.call("ha_call_service", service="matter.set_lock_credential", data=data)
+    change = await client.call("ha_get_changes", change_id=asked["change_id"])
+    assert "73914682" not in str([change, await shared_house.ws("mcp_steward/calls/list")])
 
 
 async def test_removing_and_firmware(shared_house, client, radios, waits):

@@ -9,7 +9,7 @@ from .near import words
 
 _SECRET_NAME = re.compile(
     r"(?:^|_)(?:password|passwd|passphrase|passcode|secret|token|credentials?|psk|pin|pincode|cookie"
-    r"|authorization|bearer|webhook_id|cloudhook_url|apikey|usercode"
+    r"|authorization|bearer|webhook_id|cloudhook_url|apikey|usercode|credential_data"
     r"|(?:api|access|private|secret|encryption|network|local|auth|app|client)_key"
     r"|(?:default|pin|alarm|access|user|door|lock|entry|arm|disarm|unlock|pass|security|gate|garage)_code)$"
     r"|^code$"

@@ -21,7 +21,7 @@ DEVICES = {
 SILENT = (
     "zha/devices/reconfigure zha/devices/bind zha/devices/unbind zha/groups/bind zha/groups/unbind "
     "zwave_js/refresh_node_info zwave_js/grant_security_classes matter/interview_node "
-    "zwave_js/validate_dsk_and_enter_pin matter/remove_matter_fabric thread/delete_dataset "
+    "zwave_js/validate_dsk_and_enter_pin thread/delete_dataset "
     "thread/set_preferred_dataset knx/delete_entity"
 )
 AGREEING = (
@@ -39,6 +39,8 @@ class Radios:
     def __init__(self, hass):
         self.hass, self.entries, self.ids, self.sent = hass, {}, {}, []
         self.asleep, self.newcomer, self.members = False, None, []
+        # A device keeps fabric 3, as one does that the command did not reach.
+        self.fabrics = {1, 2, 3}
         self.parameters = {
             "a": parameter(3, "Ramp rate", 1),
             "b": parameter(9, "Master Code", 4711),
@@ -110,15 +112,28 @@ class Radios:
             "zwave_js/remove_failed_node": lambda it: dr.async_get(self.hass).async_remove_device(
                 it["device_id"]
             ),
-            "matter/node_diagnostics": {"node_id": 1, "active_fabrics": [{"fabric_index": 1}]},
+            "matter/node_diagnostics": {
+                "node_id": 1,
+                "active_fabrics": [{"fabric_index": it} for it in sorted(self.fabrics)],
+                "active_fabric_index": 1,
+            },
+            "matter/remove_matter_fabric": lambda it: self.fabrics.difference_update(
+                {it["fabric_index"]} - {3}
+            ),
             "matter/ping_node": {"fd00::1": True},
-            "thread/list_datasets": {"datasets": [dataset]},
+            "thread/list_datasets": {
+                "datasets": [dataset, dataset | {"dataset_id": "d2", "preferred": False}]
+            },
             "otbr/info": {"aa": {"extended_address": "aa", "active_dataset_tlvs": KEY}},
             "otbr/set_channel": {"delay": 300},
             "knx/get_base_data": {"connection_info": {"connected": True}, "project_info": None},
             "knx/get_knx_project": {"group_addresses": {"1/2/3": {"name": "Hall", "key": KEY}}},
-            "knx/get_entities_by_group": {"1/2/3": ["switch.actuator"]},
-            "knx/query_telegrams": {"telegrams": [{"destination": "1/2/3", "value": 1}]},
+            "knx/get_entities_by_group": {
+                "1/2/3": [{"platform": "switch", "unique_id": "Actuator"}]
+            },
+            "knx/query_telegrams": {
+                "telegrams": [{"destination": "1/2/3", "value": None, "payload": 1}]
+            },
             "knx/create_entity": lambda it: (
                 {"success": True, "entity_id": "switch.new"}
                 if it["data"].get("knx")

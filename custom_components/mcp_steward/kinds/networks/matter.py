@@ -5,8 +5,9 @@ No row takes or gives a dataset, a password or a sharing code. Those are left to
 
 from ...compat.websocket_commands import Command
 from ...model.effects import Hazard
+from ...model.errors import Code, StewardError
 from ..base import Handover
-from .rows import DEVICE, Row, Side, Table, pick
+from .rows import DEVICE, Row, Side, Table, Values, pick
 
 _NODE = Row(
     Command("matter/node_diagnostics"),
@@ -16,6 +17,21 @@ _NODE = Row(
         *("ip_adresses", "active_fabrics", "active_fabric_index"),
     ),
 )
+
+
+def _vet_fabric(node: Values, values: Values) -> None:
+    # The server reports success for a fabric that does not exist.
+    index, own = values["fabric_index"], node["active_fabric_index"]
+    if index == own:
+        raise StewardError(
+            Code.INVALID,
+            f"Fabric {index} is Home Assistant's own.",
+            next="To take the device out of Home Assistant, use the operation remove.",
+        )
+    others = [it for it in node["active_fabrics"] if it["fabric_index"] != own]
+    if all(it["fabric_index"] != index for it in others):
+        raise StewardError(Code.NOT_FOUND, f"The device has no fabric {index}.", fabrics=others)
+
 
 MATTER = Table(
     notes="Pairing finds a device that is on the network already, by its setup code. A new Thread "
@@ -46,6 +62,7 @@ MATTER = Table(
                 Command("matter/remove_matter_fabric"),
                 {**DEVICE, "fabric_index": "$fabric_index"},
                 hazard=Hazard.FINAL,
+                vet=(_NODE, _vet_fabric),
                 check=(
                     _NODE,
                     lambda node, values: all(
@@ -65,35 +82,63 @@ _ROUTER = pick("extended_address", "channel", "extended_pan_id")
 _NETWORKS = Row(
     Command("thread/list_datasets"), show=lambda it: list(map(_DATASET, it["datasets"]))
 )
+_ROUTERS = Row(Command("otbr/info"), show=lambda it: list(map(_ROUTER, it.values())))
 _CHOSEN = {"dataset_id": "$dataset_id"}
+
+
+def _vet_network(found: Values, values: Values) -> None:
+    if all(it["dataset_id"] != values["dataset_id"] for it in found["datasets"]):
+        raise StewardError(
+            Code.NOT_FOUND, "No Thread network has that dataset_id.", networks=_NETWORKS.show(found)
+        )
+
+
+def _is_preferred(found: Values, values: Values) -> bool:
+    return any(
+        it["preferred"] and it["dataset_id"] == values["dataset_id"] for it in found["datasets"]
+    )
+
+
+def _vet_forgetting(found: Values, values: Values) -> None:
+    _vet_network(found, values)
+    if _is_preferred(found, values):
+        raise StewardError(
+            Code.CONFLICT, "Home Assistant keeps the preferred network. Prefer another one first."
+        )
+
+
+def _vet_router(routers: Values, values: Values) -> None:
+    if values["router"] not in routers:
+        raise StewardError(
+            Code.NOT_FOUND, "No border router has that address.", routers=_ROUTERS.show(routers)
+        )
+
 
 THREAD = Table(
     notes="Its devices are under Matter. routers and set_channel need an OpenThread border router.",
     network=Side(
-        {
-            "status": _NETWORKS,
-            "routers": Row(Command("otbr/info"), show=lambda it: list(map(_ROUTER, it.values()))),
-        },
+        {"status": _NETWORKS, "routers": _ROUTERS},
         {
             "prefer": Row(
                 Command("thread/set_preferred_dataset"),
                 _CHOSEN,
                 hazard=Hazard.DISRUPTIVE,
-                check=(
-                    _NETWORKS,
-                    lambda found, values: any(
-                        it["preferred"] and it["dataset_id"] == values["dataset_id"]
-                        for it in found["datasets"]
-                    ),
-                ),
+                vet=(_NETWORKS, _vet_network),
+                check=(_NETWORKS, _is_preferred),
                 unconfirmed="Sent, but that network is not the preferred one.",
             ),
-            "forget": Row(Command("thread/delete_dataset"), _CHOSEN, hazard=Hazard.FINAL),
+            "forget": Row(
+                Command("thread/delete_dataset"),
+                _CHOSEN,
+                hazard=Hazard.FINAL,
+                vet=(_NETWORKS, _vet_forgetting),
+            ),
             "set_channel": Row(
                 Command("otbr/set_channel"),
                 {"extended_address": "$router", "channel": "$channel"},
                 pick("delay"),
                 hazard=Hazard.DISRUPTIVE,
+                vet=(_ROUTERS, _vet_router),
                 unconfirmed="The network moves after the delay, in seconds; then read routers.",
             ),
         },

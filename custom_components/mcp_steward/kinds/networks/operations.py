@@ -203,6 +203,8 @@ async def _plan(name: str, workspace: Workspace, item: Item, data: Mapping[str, 
     hass, radio = workspace.hass, item.facts["radio"]
     values = {"seconds": _PAIRING_SECONDS, **await address_of(workspace, item), **data}
     row = _row(item, name, data)
+    if row.vet:
+        row.vet[1](await send(hass, row.vet[0], values), values)
     devices = [item.device_id] if item.device_id else []
     verb = "open for pairing" if name == "pair" else name.replace("_", " ")
     action = f"{verb} '{item.name}'"

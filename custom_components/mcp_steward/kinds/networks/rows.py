@@ -38,6 +38,8 @@ class Row:
     """Its result is what the device's entities show, so it needs all of them to be visible."""
     hazard: Hazard | None = None
     """Without one, it waits only if a device that it touches is protected."""
+    vet: tuple[Row, Callable[[Any, Values], None]] | None = None
+    """What to read first, and a function that raises if the operation makes no sense then."""
     accepted: Test = lambda *_: True
     """Whether the command's own result means success."""
     check: tuple[Row, Test] | None = None
