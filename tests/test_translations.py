@@ -90,3 +90,8 @@ async def test_a_bad_field_is_refused_in_the_viewers_language(shared_house, lang
             "mcp_steward/settings/update", settings={"retention_days": 9999}, language=language
         )
     assert message in str(refusal.value)
+
+
+def test_a_sign_stands_between_all_items_and_a_word_before_the_last():
+    joined = [Text(f"list.{it}", items=["a", "b", "c"]) for it in ("path", "semicolon", "or")]
+    assert joined == ["a › b › c", "a; b; c", "a, b or c"]  # noqa: RUF001

@@ -5,6 +5,8 @@ from datetime import datetime, timedelta
 import math
 from random import Random
 
+from homeassistant.util import slugify
+
 from .devices import Spec, full_name
 
 type Rows = list[tuple[float, str]]
@@ -29,6 +31,8 @@ _HABITS = {
     "switch.coffee_maker": ("on", "off", [(6.9, 12, True)]),
     "device_tracker.alex_phone": ("not_home", "home", [(7.9, 550, True)]),
 }
+# A simulation of the past cannot decide a condition on a helper that has no record.
+_HELPERS = {"Guest Mode": "off", "Vacation Mode": "off", "Auto Arm": "on"}
 
 
 def peak_time(now: datetime) -> datetime:
@@ -96,7 +100,15 @@ def generate(devices: list[Spec], now: datetime, seed: int) -> list[Spec]:
         "sensor.bathroom_humidity": _readings(now, DAYS * 48, _daily(62, -15, rng)),
         **{entity_id: list(_habit(entity_id, now, seed)) for entity_id in _HABITS},
     }
-    return [
+    helpers = [
+        {
+            "entity_id": f"input_boolean.{slugify(name)}",
+            "attributes": {"friendly_name": name},
+            "rows": [((now - timedelta(days=DAYS)).timestamp(), state)],
+        }
+        for name, state in _HELPERS.items()
+    ]
+    return helpers + [
         {"entity_id": entity_id, "attributes": _attributes(device, entity), "rows": rows[entity_id]}
         for device in devices
         for entity in device["entities"]

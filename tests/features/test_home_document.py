@@ -54,6 +54,7 @@ async def test_rooms_devices_and_a_line_for_each_automation(home):
     areas = {it.name for it in ar.async_get(home.hass).async_list_areas()}
     assert {it["name"] for it in document["rooms"]} == areas | {"(no area)"}
     assert devices(document, "Bedroom")["light"] == ["Bedside Lamp", "Ceiling"]
+    assert devices(document, "Kitchen")["temperature sensor"] == ["Kitchen"]
     assert len(document["automations"]) == len(home.hass.states.async_all("automation"))
     assert {
         "Asleep (off): when it is 23:00 → fire the event “asleep”",
@@ -84,6 +85,7 @@ async def test_a_guest_gets_what_is_exposed_and_no_automations(home):
     document = await Speaker(home, api="mcp_steward_full").call("ha_get_overview", detail=True)
     assert "automations" not in document
     assert devices(document, "Bedroom")["light"] == ["Bedside Lamp", "Ceiling"]
+    assert devices(document, "Kitchen")["temperature sensor"] == ["Kitchen"]
     assert "Vacation Mode" not in str(document)
 
 

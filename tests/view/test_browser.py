@@ -158,6 +158,12 @@ async def test_a_simulated_evening_with_a_change(chat):
     await expect(chat.view.get_by_role("img")).to_have_accessible_name(
         "Hallway Ceiling, Office Desk Lamp"
     )
+    await expect(chat.view.locator("p")).to_have_text(
+        [
+            re.compile(rf"Hallway Ceiling: the change {it} 3 calls to turn off")
+            for it in ("adds", "removes")
+        ]
+    )
 
 
 async def test_with_nothing_to_draw_it_takes_no_room(chat):

@@ -73,18 +73,22 @@ export class Page {
     this.add(element("p", "muted", text));
   }
 
+  swatch(color: string): HTMLElement {
+    const swatch = element("i", "swatch");
+    swatch.style.background = color;
+    return swatch;
+  }
+
   legend(entries: [label: string, color: string, detail?: string][]) {
-    const items = entries.map(([label, color, detail]) => {
-      const swatch = element("i", "swatch");
-      swatch.style.background = color;
-      return element(
+    const items = entries.map(([label, color, detail]) =>
+      element(
         "li",
         "",
-        swatch,
+        this.swatch(color),
         element("span", "", label),
         detail && element("span", "muted", detail),
-      );
-    });
+      ),
+    );
     this.add(element("ul", "legend", ...items));
   }
 

@@ -204,7 +204,9 @@ async def _rooms(scope: CallerScope, left_out: set[str]) -> list[_Room]:
 def _rank(info: EntityInfo) -> tuple[Any, ...]:
     """Order a device's entities by how well they say what it is."""
     rank = _RANKS.get(info.domain, len(_RANKS))
-    return bool(info.entity_category), info.hidden, rank, not info.device_class, info.entity_id
+    # Thermometers and air quality monitors usually report the humidity as well.
+    vagueness = not info.device_class, info.device_class == "humidity"
+    return bool(info.entity_category), info.hidden, rank, vagueness, info.entity_id
 
 
 def _sort(info: EntityInfo) -> str:

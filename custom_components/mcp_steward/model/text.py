@@ -74,7 +74,9 @@ class Translator:
             if self is ENGLISH and "most" in values:
                 items = truncate(items, values["most"])
             *first, last = items or [""]
-            return template.format(first=", ".join(first), last=last) if first else last
+            # A word joins only the last two items, and a sign stands between all of them.
+            sign = ", " if key in ("list.and", "list.or") else template.format(first="", last="")
+            return template.format(first=sign.join(first), last=last) if first else last
         return _PLACEHOLDER.sub(lambda it: self._value(it[1], values.get(it[1], "")), template)
 
     def _value(self, placeholder: str, value: Any) -> str:

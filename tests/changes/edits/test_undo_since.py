@@ -210,6 +210,8 @@ async def test_devices_and_what_cannot_be_undone_are_named(house):
     await command("light.toggle", "light.porch_light")
     await command("light.toggle", LAMP)
     await command("light.toggle", LAMP)
+    # A button has no state to put back.
+    await command("button.press", "button.bedroom_thermostat_identify")
     message = await client.call(
         "ha_call_service", service="persistent_notification.create", data={"message": "Hi"}
     )

@@ -8,6 +8,7 @@ from homeassistant.core import State
 from ...model.effects import Cause, Effect
 from ...model.values import digest
 from ...policy.scope import CallerScope
+from .wording import TIMESTAMPED
 
 _MOST = 1000
 _RUNS = ("automation.", "scene.", "script.")
@@ -34,4 +35,4 @@ def standings(scope: CallerScope, effects: Iterable[Effect]) -> dict[str, list[s
 
 def differs(scope: CallerScope, state: State, before: Sequence[str]) -> bool:
     """Tell whether an entity's state or attributes differ from what `standings` recorded."""
-    return _standing(scope, state) != list(before)
+    return state.domain not in TIMESTAMPED and _standing(scope, state) != list(before)

@@ -31,7 +31,8 @@ _COLORS = (
     *("red", "orange", "yellow", "green", "turquoise", "blue", "purple", "magenta"),
     *("pink", "white"),
 )
-_TIMESTAMPED = ("scene", "button", "input_button", "notify", "tts")
+TIMESTAMPED = ("scene", "button", "input_button", "notify", "tts")
+"""The domains whose state is only the time of their last use."""
 _COUNTED = ("calendar", "timer_list", "todo")
 _NUMBERS = ("counter", "input_number", "number")
 
@@ -60,7 +61,7 @@ def label(
     state, readings = hass.states.get(entity_id), expectation.readings
     if state is None or state.state == STATE_UNAVAILABLE:
         return STATE_UNAVAILABLE
-    if state.domain in _TIMESTAMPED or not (expectation.confirmable or readings):
+    if state.domain in TIMESTAMPED or not (expectation.confirmable or readings):
         return "done" if expectation.confirmable else "sent"
     if state.domain in _COUNTED and readings:
         return ", ".join(it.done or "done" for it in readings) if obeyed else "sent"

@@ -189,9 +189,10 @@ def _is_update(edit: Edit) -> bool:
 def _refusal(result: Result, *, is_locked: bool) -> StewardError:
     name, details = result.scenario.config["name"], result.reply(in_full=True)
     how = "Mend the edit. If the user wants this outcome, update the scenario in the same ha_apply"
+    faults = Text("list.semicolon", items=result.faults[:5])
     return StewardError(
         Code.CONFLICT,
-        Text("error.breaks_scenario", name_id=name, faults=result.faults[:5]),
+        Text("error.breaks_scenario", name_id=name, faults=faults),
         scenario=details.pop("id"),
         **{key: it for key, it in details.items() if key not in ("name", "passed")},
         next=f"{how}, which then waits for the owner." if is_locked else f"{how}.",

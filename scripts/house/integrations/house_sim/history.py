@@ -47,7 +47,9 @@ def record(hass: HomeAssistant, history: list[dict[str, Any]]) -> None:
 
 def _insert(session: Session, series: dict[str, Any]) -> None:
     shared = json_bytes(series["attributes"])
-    meta = StatesMeta(entity_id=series["entity_id"])
+    # The helpers are set up before the house, so the recorder may know them already.
+    known = session.scalar(select(StatesMeta).filter_by(entity_id=series["entity_id"]))
+    meta = known or StatesMeta(entity_id=series["entity_id"])
     attributes = StateAttributes(
         shared_attrs=shared.decode(), hash=StateAttributes.hash_shared_attrs_bytes(shared)
     )
