@@ -10,12 +10,15 @@ from .near import words
 _SECRET_NAME = re.compile(
     r"(?:^|_)(?:password|passwd|passphrase|passcode|secret|token|credentials?|psk|pin|pincode|cookie"
     r"|authorization|bearer|webhook_id|cloudhook_url|apikey|usercode|credential_data"
-    r"|(?:api|access|private|secret|encryption|network|local|auth|app|client)_key"
-    r"|(?:default|pin|alarm|access|user|door|lock|entry|arm|disarm|unlock|pass|security|gate|garage)_code)$"
+    r"|key_table|tclk|tclk_seed"
+    r"|(?:api|access|private|secret|encryption|network|link|local|auth|app|client)_key"
+    r"|(?:default|pin|alarm|access|user|door|lock|entry|arm|disarm|unlock|pass|security|gate|garage"
+    r"|admin|master)_code)$"
     r"|^code$"
 )
 _KEY_NAMES = frozenset({"key", "keys", "dataset", "tlv", "tlvs", "pskc", "dsk"})
-_FREE_TEXT = ("input_number", "input_text", "sensor", "text")
+_CODE_WORDS = frozenset({"code", "pin", "password", "passcode"})
+_FREE_TEXT = ("input_number", "input_text", "number", "sensor", "text")
 
 
 def is_secret_name(name: str) -> bool:
@@ -32,6 +35,12 @@ def _ends_in_secret(name: str) -> bool:
 def names_a_key(name: str) -> bool:
     """Tell whether a field of this name holds key material, as `s2_access_control_key` does."""
     return not _KEY_NAMES.isdisjoint(words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))[-1:])
+
+
+def labels_a_code(label: str) -> bool:
+    """Tell whether a device's setting with this label, such as "Master Code 1", holds a code."""
+    found = words(label)
+    return is_secret_name(label) or not (_CODE_WORDS.isdisjoint(found) or "length" in found)
 
 
 def is_password_entity(entity_id: str, settings: Mapping[str, Any] | None) -> bool:

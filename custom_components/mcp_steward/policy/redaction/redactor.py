@@ -29,7 +29,7 @@ from ...model.secret_names import is_secret_name
 from ...model.trees import leaves
 from ...model.values import named_values, strings
 from ...yamledit import Tagged
-from .data import mask_field, mask_secret
+from .data import is_zwave_code, mask_field, mask_secret
 from .entities import Parts, SecretEntities, covers, holds_secret
 from .places import VARIABLES, SecretPlaces
 from .sources import SecretFiles, async_stored_values
@@ -239,7 +239,7 @@ class Redactor:
             states = filter(None, map(self._registries.hass.states.get, targets_of(holder)))
             if any(map(holds_secret, states)):
                 return {**value, "value": mask_secret("value", value["value"])}
-        return mask_field(key, value)
+        return mask_secret(key, value) if is_zwave_code(key, holder) else mask_field(key, value)
 
     def mask_trigger(self, entity_id: str, description: Any) -> Any:
         """Mask Home Assistant's words for what started a run, if they would quote a secret."""
