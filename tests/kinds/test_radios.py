@@ -12,6 +12,7 @@ from custom_components.mcp_steward.kinds.networks import knx, matter, operations
 from custom_components.mcp_steward.kinds.networks.network import TABLES
 from custom_components.mcp_steward.kinds.networks.operations import OPERATIONS
 from homeassistant.components.update import UpdateEntity, UpdateEntityFeature
+from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.entity_component import DATA_INSTANCES
 from tests.small_homes import settings
@@ -19,12 +20,14 @@ from tests.small_homes import settings
 from .stand_ins import settle, sources
 from .stand_ins.radios import KEY, add_radios
 
+ON_OFF = {"endpoint": 1, "cluster": 6}
 SIDES = [side for table in TABLES.values() for side in (table.network, table.device)]
 ROWS = [row for side in SIDES for row in (*side.reads.values(), *side.operations.values())]
+ROWS += [it.check[0] for it in ROWS if it.check]
 ROWS += [it.close for it in ROWS if it.close] + [TABLES["zha"].members[0]]
 # These are named by zigpy and the Matter client, so Home Assistant's source does not have them.
 FROM_LIBRARIES = {
-    zigbee: {"network_info", "channel", "pan_id"},
+    zigbee: {"network_info", "channel", "pan_id", "backup_time"},
     matter: {
         *("available", "network_type", "node_type", "ip_adresses"),
         *("active_fabrics", "active_fabric_index"),
@@ -72,7 +75,10 @@ def test_each_command_and_its_fields_are_in_the_installed_home_assistant(row):
         kind = arg.type if arg else "integer" if name == "attribute" else "string"
         return {"integer": 1, "string": "x", "array": [1], "object": {"a": 1}}[kind]
 
-    for names in (row.takes, [name for name, needed in row.takes.items() if needed]):
+    for names in (
+        row.takes,
+        [name for name, needed in row.takes.items() if needed or name in row.optional],
+    ):
         message = row.filled({it: sample(it) for it in names})
         if isinstance(row.send, str):
             domain, service = row.send.split(".")
@@ -115,7 +121,7 @@ async def test_everything_is_read_and_no_key_leaves(client):
     seen = {}
     for item in listed:
         for path in (await client.call("ha_get", kind="radio", id=item["id"])).get("paths", ()):
-            inside = "/1/6/0x4003" if path in ("attributes", "value") else ""
+            inside = "/1/6/0x4003" if path in ("attributes", "commands", "value") else ""
             reply = await client.call("ha_get", kind="radio", id=item["id"] + inside, path=path)
             seen[item["name"], path] = reply[path]
     assert KEY not in str(seen)
@@ -137,6 +143,87 @@ async def test_a_parameter_is_read_back_and_a_locks_waits(radios, goes, waits, m
     monkeypatch.setattr(radios, "asleep", True)
     queued = await goes(id="Dimmer", operation="set_parameter", data={"parameter": 3, "value": 6})
     assert queued["status"] == "outcome_unknown"
+
+
+@pytest.mark.parametrize(
+    ("reported", "asked", "is_set"),
+    [
+        (0b0110_0001, {"bitmask": 0xF0, "value": 6}, True),
+        (0b0110_0001, {"bitmask": 0x0F, "value": 6}, False),
+        (0b1111_0000, {"bitmask": 0xF0, "value": -1}, True),
+        (None, {"value": 0}, False),
+        (6, {"endpoint": 1, "value": 6}, False),
+    ],
+)
+def test_a_part_of_a_parameter_is_compared_by_its_bits(reported, asked, is_set):
+    _, confirms = zwave.ZWAVE.device.operations["set_parameter"].check
+    assert confirms({"value": reported}, asked) is is_set
+
+
+@pytest.mark.parametrize(
+    ("target", "operation", "data", "cause"),
+    [
+        ("Dimmer", "set_parameter", {"parameter": 3, "value": 10000}, "from 0 to 9999"),
+        ("Dimmer", "set_parameter", {"parameter": 77, "value": 1}, "no such parameter"),
+        ("Bulb", "set_parameter", ON_OFF | {"parameter": 3, "value": 1}, "no attribute 3"),
+        ("Bulb", "set_parameter", ON_OFF | {"parameter": 16387}, "either value or option"),
+        ("Bulb", "send_command", ON_OFF | {"cluster": 8, "command": "on"}, "cluster 1/8"),
+        ("Bulb", "send_command", ON_OFF | {"command": "response"}, "No command"),
+        ("Bulb", "send_command", ON_OFF | {"command": "on_with_timed_off"}, "on_time is required"),
+    ],
+)
+async def test_what_a_device_cannot_take_is_refused_at_once(client, target, operation, data, cause):
+    error = await client.fail("ha_operate", kind="radio", id=target, operation=operation, data=data)
+    assert cause in str(error)
+
+
+async def test_a_zigbee_command_waits_and_its_outcome_is_true(shared_house, client, waits):
+    listed = await client.call("ha_get", kind="radio", id="light.bulb/1/6", path="commands")
+    assert listed["commands"] == {
+        "on_with_timed_off": {"on_time": {"type": "integer", "min": 0, "max": 9}}
+    }
+    calls, causes = [], [None, ValueError(), TimeoutError()]
+
+    async def issue(call):
+        calls.append(call.data)
+        if cause := causes.pop(0):
+            raise HomeAssistantError("Failed to send request") from cause
+
+    shared_house.hass.services.async_register("zha", "issue_zigbee_cluster_command", issue)
+    data = ON_OFF | {"command": "on_with_timed_off", "params": {"on_time": 5}}
+    for status in ("applied", "failed", "outcome_unknown"):
+        assert (await waits(id="Bulb", operation="send_command", data=data))[1]["status"] == status
+    assert (calls[0]["command"], calls[0]["params"]) == (66, {"on_time": 5})
+
+
+async def test_a_zigbee_backup_waits_and_shows_no_key(shared_house, radios, waits, monkeypatch):
+    asked, done = await waits(id="zha", operation="backup")
+    assert (done["status"], done["channel"]) == ("applied", 15)
+    card = await shared_house.ws("mcp_steward/changes/get", change_id=asked["change_id"])
+    assert KEY not in f"{asked} {done} {card}"
+    monkeypatch.setattr(radios, "is_complete", False)
+    assert (await waits(id="zha", operation="backup"))[1]["status"] == "failed"
+
+
+@pytest.mark.parametrize(
+    ("data", "is_shown"),
+    [
+        ({"command_class": 111, "event_type": 2, "event_data": "736251"}, False),
+        ({"command_class": 99, "method_name": "set", "parameters": [2, 1, "736251"]}, False),
+        ({"command_class": "99", "property": "userCode", "value": "736251"}, False),
+        ({"commandClass": 112, "propertyName": "Master Code 1", "value": 736251}, False),
+        ({"tc_link_key": {"key": "736251"}, "ezsp": {"hashed_tclk": "736251"}}, False),
+        ({"commandClass": 112, "propertyName": "Code Length", "value": 736251}, True),
+        ({"command_class": 50, "property": "value", "value": 736251}, True),
+        ({"property": "code", "value": 736251}, True),
+    ],
+)
+async def test_a_radios_codes_are_masked_in_its_data(shared_house, client, data, is_shown):
+    shared_house.hass.states.async_set("sensor.last_frame", "1", {"frame": data})
+    reply = await client.call(
+        "ha_get_state", entity_ids=["sensor.last_frame"], attributes=["frame"]
+    )
+    assert ("736251" in str(reply), MASK in str(reply)) == (is_shown, not is_shown)
 
 
 async def test_bindings_and_groups_wait_where_they_reach_a_lock(radios, goes, waits):
@@ -277,12 +364,18 @@ async def test_a_hidden_entity_is_not_read_through_its_device(shared_house, radi
     assert await client.call("ha_get", **read, path="status")
 
 
-async def test_a_zigbee_attribute_is_read_back_and_judged_as_a_radios(shared_house, client, waits):
+async def test_a_zigbee_attribute_is_read_back_and_judged_as_a_radios(
+    shared_house, client, radios, waits
+):
     # ZHA's service only logs a device's refusal. The stand-in's attribute stays at 1.
     shared_house.hass.services.async_register("zha", "set_zigbee_cluster_attribute", lambda _: None)
-    change = {"operation": "set_parameter", "data": {"endpoint": 1, "cluster": 6, "parameter": 3}}
+    change = {"operation": "set_parameter", "data": ON_OFF | {"parameter": 16387}}
     for change["data"]["value"], status in ((2, "outcome_unknown"), (1, "applied")):
         assert (await waits(id="Bulb", **change))[1]["status"] == status
+    radios.attribute = "StartUpOnOff.PreviousValue"
+    for option, status in (("On", "outcome_unknown"), ("PreviousValue", "applied")):
+        data = ON_OFF | {"parameter": 16387, "option": option}
+        assert (await waits(id="Bulb", operation="set_parameter", data=data))[1]["status"] == status
     for rule in ({"kinds": ["radio"]}, {"entities": ["lock.*"]}, {"services": ["zha.*"]}):
         await settings(shared_house, rules=[{"decision": "deny", **rule}])
         error = await client.fail("ha_operate", kind="radio", id="Zigbee Bolt", **change)

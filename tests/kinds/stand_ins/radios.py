@@ -32,7 +32,8 @@ AGREEING = (
 
 def parameter(number, label, value):
     place = {"property": number, "property_key": None, "endpoint": 0}
-    return place | {"value": value, "metadata": {"label": label, "writeable": True}}
+    about = {"label": label, "writeable": True, "min": 0, "max": 9999}
+    return place | {"value": value, "metadata": about}
 
 
 class Radios:
@@ -41,6 +42,7 @@ class Radios:
         self.asleep, self.newcomer, self.members = False, None, []
         # A device keeps fabric 3, as one does that the command did not reach.
         self.fabrics = {1, 2, 3}
+        self.reported, self.attribute, self.is_complete = 1, "1", True
         self.parameters = {
             "a": parameter(3, "Ramp rate", 1),
             "b": parameter(9, "Master Code", 4711),
@@ -76,12 +78,22 @@ class Radios:
         return True
 
     def set_parameter(self, message):
+        # The list has the new value whatever the device makes of it.
+        self.parameters["a"]["value"] = message["value"]
         if not self.asleep:
-            self.parameters["a"]["value"] = message["value"]
+            self.reported = message["value"]
         return {"status": "queued" if self.asleep else "accepted"}
 
     def answers(self):
         network = {"channel": 15, "network_key": {"key": KEY}, "tc_link_key": {"key": KEY}}
+        backup = {"backup_time": "2026-12-01T10:00:00+00:00", "network_info": network}
+        time = {
+            "name": "on_time",
+            "type": "integer",
+            "valueMin": 0,
+            "valueMax": 9,
+            "required": True,
+        }
         dataset = {"dataset_id": "d1", "network_name": "home", "preferred": True}
         return {
             **dict.fromkeys(SILENT.split()),
@@ -94,7 +106,13 @@ class Radios:
             "zha/devices/bindable": lambda _: [self.zigbee("ieee:Bulb")],
             "zha/devices/clusters": [{"type": "in", "id": 6, "name": "OnOff", "endpoint_id": 1}],
             "zha/devices/clusters/attributes": [{"id": 16387, "name": "start_up_on_off"}],
-            "zha/devices/clusters/attributes/value": "1",
+            "zha/devices/clusters/attributes/value": self.attribute,
+            "zha/devices/clusters/commands": [
+                {"type": "client", "id": 0, "name": "response", "schema": []},
+                {"type": "server", "id": 66, "name": "on_with_timed_off", "schema": [time]},
+            ],
+            "zha/network/backups/list": [backup],
+            "zha/network/backups/create": {"backup": backup, "is_complete": self.is_complete},
             "zha/groups": lambda _: [self.group()],
             "zha/group": self.group,
             "zha/group/add": self.group,
@@ -105,9 +123,18 @@ class Radios:
             "zha/group/members/remove": lambda it: self.group(
                 self.members.remove(it["members"][0]["ieee"])
             ),
-            "zwave_js/network_status": {"client": {"state": "connected"}, "controller": {}},
-            "zwave_js/node_status": {"node_id": 4, "status": 4, "ready": True},
+            "zwave_js/network_status": {
+                "client": {"state": "connected"},
+                "controller": {"inclusion_state": 0},
+            },
+            "zwave_js/node_status": {
+                "node_id": 4,
+                "status": 4,
+                "ready": True,
+                "highest_security_class": 2,
+            },
             "zwave_js/get_config_parameters": lambda _: self.parameters,
+            "zwave_js/get_raw_config_parameter": {"value": self.reported},
             "zwave_js/set_config_parameter": self.set_parameter,
             "zwave_js/remove_failed_node": lambda it: dr.async_get(self.hass).async_remove_device(
                 it["device_id"]

@@ -27,6 +27,9 @@ from .rows import ADDRESSES, Row, Values
 ANSWER_SECONDS = 300
 SETTLE_SECONDS = 5.0
 _POLL_SECONDS = 0.25
+# Each check asks a device, over a slow network that others share.
+_CHECK_SECONDS = 1.0
+_UNANSWERED = "The radio has not answered."
 
 
 async def send(
@@ -44,16 +47,21 @@ async def send(
             )
             return await run_on(hass.loop, work)
     except TimeoutError as err:
-        raise UnansweredError(Code.UNAVAILABLE, "The radio has not answered.") from err
-    except (HomeAssistantError, probatio.Invalid, ValueError) as err:
+        raise UnansweredError(Code.UNAVAILABLE, _UNANSWERED) from err
+    # ZHA's services let Python's own errors through for a value that does not fit.
+    except (HomeAssistantError, probatio.Invalid, ValueError, LookupError, TypeError) as err:
+        if isinstance(err.__cause__, TimeoutError):
+            raise UnansweredError(Code.UNAVAILABLE, _UNANSWERED) from err
         raise StewardError(Code.FAILED, f"The radio did not do it: {err}") from err
 
 
-async def _soon[T](look: Callable[[], Awaitable[T]], seconds: float) -> T | None:
+async def _soon[T](
+    look: Callable[[], Awaitable[T]], seconds: float, pause: float = _POLL_SECONDS
+) -> T | None:
     with suppress(TimeoutError):
         async with asyncio.timeout(seconds):
             while not (found := await look()):  # noqa: ASYNC110
-                await asyncio.sleep(_POLL_SECONDS)
+                await asyncio.sleep(pause)
             return found
     return None
 
@@ -101,7 +109,7 @@ async def carry_out(hass: HomeAssistant, row: Row, values: Values, context: Cont
             return bool(row.check and row.check[1](await send(hass, row.check[0], values), values))
         return False
 
-    if await _soon(confirmed, SETTLE_SECONDS) if row.check else not row.unconfirmed:
+    if await _soon(confirmed, SETTLE_SECONDS, _CHECK_SECONDS) if row.check else not row.unconfirmed:
         return Outcome(Status.APPLIED, shown)
     return Outcome(Status.UNKNOWN, {**shown, "next": row.unconfirmed})
 
@@ -112,6 +120,9 @@ _FIELDS = {
     "code": Arg("string", aliases=("qr_code", "pin")),
     "classes": Arg("array", "S2: 0, 1, 2 for locks; S0: 7", items=Arg("integer", bounds=(0, 7))),
     "value": Arg("integer", bounds=(-(2**31), 2**32)),
+    "option": Arg("string", "a Zigbee value by its name"),
+    "command": Arg("string", "its name"),
+    "params": Arg("object", max_size=4096),
     "target": Arg("string", "another device"),
     "channel": Arg("integer", bounds=(11, 26)),
     "router": Arg("string", "its extended_address"),
@@ -131,6 +142,8 @@ _DESCRIPTIONS = {
     "interview": "Learn anew what a device can do",
     "rebuild_routes": "Of a network or one device",
     "set_parameter": "Or a Zigbee attribute",
+    "send_command": "One that the path commands lists for a Zigbee cluster",
+    "backup": "Have ZHA store its network's settings and keys",
     "bind": "Let a device command the target directly",
     "unbind": "End that",
     "add_group": "On the network",
@@ -228,7 +241,7 @@ async def _plan(name: str, workspace: Workspace, item: Item, data: Mapping[str, 
         named = row.send if isinstance(row.send, str) else action
         effects.append(Effect(action=named, hazard=row.hazard, kind="radio"))
     return Action(
-        run=partial(carry_out, hass, row, values),
+        run=partial(carry_out, hass, row, await row.prepare(hass, values)),
         impact=Impact(hazards=effects, entities=sorted(entities)),
     )
 

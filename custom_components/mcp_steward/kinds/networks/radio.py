@@ -92,4 +92,4 @@ class Radio(Operated):
         if not data_of(row).keys() <= values.keys():
             address = "/".join(f"<{it}>" for it in data_of(row))
             raise StewardError(Code.INVALID, f"For {name}, the id is {item.id}/{address}.")
-        return row.show(await send(hass, row, values))
+        return row.show(await send(hass, row, await row.prepare(hass, values)))

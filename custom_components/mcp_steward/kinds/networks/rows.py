@@ -1,9 +1,11 @@
 """The records from which each radio's table of commands is built."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
+
+from homeassistant.core import HomeAssistant
 
 from ...compat.websocket_commands import Command
 from ...model.effects import Hazard
@@ -24,6 +26,10 @@ def pick(*names: str) -> Callable[[Values], dict[str, Any]]:
     return lambda result: {it: result[it] for it in names if result.get(it) is not None}
 
 
+async def _as_given(_: HomeAssistant, values: Values) -> Values:
+    return values
+
+
 @dataclass(frozen=True)
 class Row:
     """One command. In its message `$name` stands for a value, and `$name?` for an optional one."""
@@ -32,6 +38,10 @@ class Row:
     """Text names a service, for what has no command."""
     message: dict[str, Any] = field(default_factory=dict)
     show: Callable[[Any], Any] = lambda _: {}
+    prepare: Callable[[HomeAssistant, Values], Awaitable[Values]] = _as_given
+    """Checks the values against the device before anyone is asked, and returns those to send."""
+    optional: Sequence[str] = ()
+    """Values that a caller may give or leave out, because `prepare` completes the message."""
     tells_of_others: bool = False
     """Its result names other devices, so a caller from whom one is hidden does not get it."""
     tells_states: bool = False
@@ -56,6 +66,7 @@ class Row:
         """The values that it uses, and whether each is required."""
         names = (it for _, it in leaves(self.message) if isinstance(it, str) and it[:1] == "$")
         own = {it.strip("$?"): not it.endswith("?") for it in names}
+        own |= dict.fromkeys(self.optional, False)
         return own | ({"seconds": False} if self.close else {})
 
     def filled(self, values: Values) -> dict[str, Any]:

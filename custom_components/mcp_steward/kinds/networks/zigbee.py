@@ -2,8 +2,13 @@
 
 from typing import Any
 
+from homeassistant.core import HomeAssistant
+
 from ...compat.websocket_commands import Command
 from ...model.effects import Hazard
+from ...model.errors import Code, StewardError, raise_all
+from ...model.near import unknown, words
+from ...model.values import drop_empty
 from .rows import Row, Side, Table, Values, pick
 
 _IEEE = {"ieee": "$ieee"}
@@ -17,15 +22,36 @@ _GROUP_BINDING = {
     "bindings": [{"name": "cluster", "type": "out", "id": "$cluster", "endpoint_id": "$endpoint"}],
 }
 _PERMIT = Command("zha/devices/permit")
+_CLUSTERS = Command("zha/devices/clusters")
+_ATTRIBUTES = Command("zha/devices/clusters/attributes")
+_COMMANDS = Command("zha/devices/clusters/commands")
 _READ = Command("zha/devices/clusters/attributes/value")
 _GROUP = Row(Command("zha/group"), {"group_id": "$group_id"})
 _NO_RECEIPT = "Sent, but ZHA does not say whether the device took it. Try the device."
+_TAKEN = "The device reported no error. ZHA keeps its answer, so read its entities for the effect."
+_KEPT = (
+    "ZHA keeps it in zigbee.db, in place of the one before. It holds the network's keys, so only "
+    "the user can download it, at /config/zha/dashboard."
+)
 _BRIEF = pick("device_reg_id", "name", "user_given_name")
 
 
+def _identity(settings: Values) -> dict[str, Any]:
+    return pick("channel", "pan_id", "extended_pan_id")(settings["network_info"])
+
+
 def _network(result: Values) -> dict[str, Any]:
-    info = pick("channel", "pan_id", "extended_pan_id")(result["settings"]["network_info"])
-    return {"radio_type": result["radio_type"], **info}
+    return {"radio_type": result["radio_type"], **_identity(result["settings"])}
+
+
+def _backup(backup: Values) -> dict[str, Any]:
+    return {"backup_time": backup["backup_time"], **_identity(backup)}
+
+
+def _new_backup(result: Values) -> dict[str, Any]:
+    if result["is_complete"]:
+        return {**_backup(result["backup"]), "next": _KEPT}
+    return {"reason": "The coordinator did not give all that a backup needs, so ZHA kept none."}
 
 
 def _members(group: Values) -> list[str]:
@@ -40,8 +66,88 @@ def _has_member(group: Values, values: Values) -> bool:
 
 
 def _reads_as_set(text: str, values: Values) -> bool:
-    """Tell whether an attribute reads back as it was set. ZHA gives a value as Python prints it."""
-    return text == str(values["value"]) or text.endswith(f": {values['value']}>")
+    """Tell whether an attribute reads back as it was set.
+
+    ZHA gives a value as Python prints it: a number, or a name such as `StartUpOnOff.On`.
+    """
+    wanted = values["value"]
+    if isinstance(wanted, str):
+        return words(text.rpartition(".")[2]) == words(wanted.rpartition(".")[2])
+    return {"Bool.false": "0", "Bool.true": "1"}.get(text, text) == str(wanted)
+
+
+def _value(text: str) -> str:
+    if text == "None":
+        raise StewardError(Code.NOT_FOUND, "The device gives no value for this attribute.")
+    return text
+
+
+def _param(field: Values) -> dict[str, Any]:
+    options = [it if isinstance(it, str) else it[0] for it in field.get("options", ())]
+    return drop_empty(
+        type=field.get("type"),
+        min=field.get("valueMin"),
+        max=field.get("valueMax"),
+        options=options,
+        optional=not field.get("required") or None,
+    )
+
+
+def _served(commands: list[Values]) -> dict[str, Values]:
+    """Return by name the commands that a device takes. The others are those that it sends."""
+    return {it["name"]: it for it in commands if it["type"] == "server"}
+
+
+def _commands(commands: list[Values]) -> dict[str, Any]:
+    return {
+        name: {field["name"]: _param(field) for field in it["schema"]}
+        for name, it in _served(commands).items()
+    }
+
+
+async def _find_cluster(hass: HomeAssistant, values: Values) -> Values:
+    """Refuse a cluster that the device lacks, for which ZHA has only "Unknown error"."""
+    clusters = await _CLUSTERS(hass, {"ieee": values["ieee"]})
+    served = {
+        f"{it['endpoint_id']}/{it['id']}": it["name"] for it in clusters if it["type"] == "in"
+    }
+    if (wanted := f"{values['endpoint']}/{values['cluster']}") not in served:
+        raise StewardError(
+            Code.NOT_FOUND, f"The device has no endpoint and cluster {wanted}.", clusters=served
+        )
+    return values
+
+
+async def _list_in_cluster(hass: HomeAssistant, command: Command, values: Values) -> Any:
+    return await command(hass, Row(command, _CLUSTER).filled(await _find_cluster(hass, values)))
+
+
+async def _find_attribute(hass: HomeAssistant, values: Values) -> Values:
+    wanted = values.get("parameter", values.get("attribute"))
+    if all(it["id"] != wanted for it in await _list_in_cluster(hass, _ATTRIBUTES, values)):
+        raise StewardError(
+            Code.NOT_FOUND, f"ZHA knows no attribute {wanted} there; the path attributes has all."
+        )
+    return values
+
+
+async def _prepare_write(hass: HomeAssistant, values: Values) -> Values:
+    if ("value" in values) == ("option" in values):
+        raise StewardError(Code.INVALID, "Give either value or option.")
+    return {"value": values.get("option"), **await _find_attribute(hass, values)}
+
+
+async def _prepare_command(hass: HomeAssistant, values: Values) -> Values:
+    """Check a command and its params. It is given by name, so that the owner can judge it."""
+    served = _served(await _list_in_cluster(hass, _COMMANDS, values))
+    name, params = values["command"], values.get("params", {})
+    if name not in served:
+        raise unknown("command in this cluster called", name, served)
+    takes = {it["name"]: it.get("required") for it in served[name]["schema"]}
+    faults = [f"params.{it} is required." for it in takes if takes[it] and it not in params]
+    faults += [f"{name} takes no params.{it}." for it in params if it not in takes]
+    raise_all([StewardError(Code.INVALID, it) for it in faults])
+    return {**values, "command": served[name]["id"], "params": params}
 
 
 def _groups(groups: list[Values]) -> list[dict[str, Any]]:
@@ -57,16 +163,26 @@ def _groups(groups: list[Values]) -> list[dict[str, Any]]:
 
 
 ZHA = Table(
-    notes="Read a cluster's attributes with the id <device>/<endpoint>/<cluster>, and one's value "
-    "with /<attribute> added. A battery device must be awake to bind. code is a QR code's text.",
+    notes="Read a cluster's attributes and commands with the id <device>/<endpoint>/<cluster>, and "
+    "an attribute's value with /<attribute> added. A value that reads as a name, such as "
+    "StartUpOnOff.Off, is set with option. A battery device must be awake to bind. code is a QR code's text.",
     address_steps=("endpoint", "cluster", "attribute"),
     members=(_GROUP, _members),
     network=Side(
         {
             "status": Row(Command("zha/network/settings"), show=_network),
             "groups": Row(Command("zha/groups"), show=_groups, tells_of_others=True),
+            "backups": Row(
+                Command("zha/network/backups/list"), show=lambda found: list(map(_backup, found))
+            ),
         },
         {
+            "backup": Row(
+                Command("zha/network/backups/create"),
+                show=_new_backup,
+                hazard=Hazard.KEYS,
+                accepted=lambda result, _: result["is_complete"],
+            ),
             "pair": Row(
                 _PERMIT,
                 {"duration": "$seconds", "qr_code": "$code?"},
@@ -97,13 +213,21 @@ ZHA = Table(
                     *("device_type", "power_source", "quirk_class"),
                 ),
             ),
-            "clusters": Row(Command("zha/devices/clusters"), _IEEE, list),
+            "clusters": Row(_CLUSTERS, _IEEE, list),
             "attributes": Row(
-                Command("zha/devices/clusters/attributes"),
+                _ATTRIBUTES,
                 _CLUSTER,
                 lambda found: {it["name"]: it["id"] for it in found},
+                prepare=_find_cluster,
             ),
-            "value": Row(_READ, {**_CLUSTER, "attribute": "$attribute"}, str, tells_states=True),
+            "commands": Row(_COMMANDS, _CLUSTER, _commands, prepare=_find_cluster),
+            "value": Row(
+                _READ,
+                {**_CLUSTER, "attribute": "$attribute"},
+                _value,
+                prepare=_find_attribute,
+                tells_states=True,
+            ),
             "bindable": Row(
                 Command("zha/devices/bindable"),
                 _IEEE,
@@ -121,10 +245,19 @@ ZHA = Table(
             "set_parameter": Row(
                 "zha.set_zigbee_cluster_attribute",
                 {**_ATTRIBUTE, "value": "$value"},
+                prepare=_prepare_write,
+                optional=("value", "option"),
                 hazard=Hazard.UNRESOLVED,
                 # The service only logs a device's refusal.
                 check=(Row(_READ, _ATTRIBUTE), _reads_as_set),
                 unconfirmed="Sent, but not read back with that value. Read the path value.",
+            ),
+            "send_command": Row(
+                "zha.issue_zigbee_cluster_command",
+                {**_CLUSTER, "command": "$command", "command_type": "server", "params": "$params?"},
+                lambda _: {"next": _TAKEN},
+                prepare=_prepare_command,
+                hazard=Hazard.UNRESOLVED,
             ),
             "bind": Row(Command("zha/devices/bind"), _PAIR, unconfirmed=_NO_RECEIPT),
             "unbind": Row(Command("zha/devices/unbind"), _PAIR, unconfirmed=_NO_RECEIPT),
