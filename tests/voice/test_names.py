@@ -25,6 +25,7 @@ async def client(house):
         ("light", "Main Stair Main Lights", None),
         ("light", "Back Yard Flood", None),
         ("light", "Plant", None),
+        ("light", "Freezer Bulb", None),
         ("switch", "Wall Clock", None),
         ("lock", "Rear Gate Lock", "garden"),
         ("lock", "Smart Lock", "entry"),
@@ -82,6 +83,7 @@ async def test_a_sole_clear_candidate_is_used_and_named(client, said, meant):
         ("light.hall", "not_found"),
         ("the", "not_found"),
         ("plan", "not_found"),
+        ("free", "not_found"),
     ],
 )
 async def test_a_doubt_is_not_guessed(house, client, said, code):

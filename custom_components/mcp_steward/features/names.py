@@ -18,10 +18,9 @@ from ..model.near import nearest, slug, words
 from ..model.values import ENTITY_ID
 from ..policy.scope import CallerScope
 from .search.index import SearchIndex
-from .search.language import EVERY, FILLERS, Meanings, forms, is_part, without_fillers
+from .search.language import EVERY, FILLERS, Meanings, forms, is_word_in, without_fillers
 
 _MOST_CANDIDATES = 100
-_SHORTEST_REST = 3
 
 
 def area_of(registries: RegistryIndex, device_id: str | None) -> str | None:
@@ -264,9 +263,7 @@ def _has_form(name: set[str], word: str) -> bool:
 
 
 def _has_part(name: set[str], word: str) -> bool:
-    # A "hall" is a "hallway", but "heat" is no "heater": what is left must be a word too.
-    compounds = (it for it in name if len(it) - len(word) >= _SHORTEST_REST)
-    return _has_form(name, word) or any(is_part(word, it) for it in compounds)
+    return _has_form(name, word) or any(is_word_in(word, it) for it in name)
 
 
 def _narrowed[T](candidates: list[T], *tests: Callable[[T], bool]) -> list[T]:

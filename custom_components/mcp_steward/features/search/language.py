@@ -30,6 +30,8 @@ _ENDINGS = _set(
 # These are only taken off what was said. Put on, they would make a "heater" of "heat".
 _SAID_ENDINGS = _ENDINGS | _set("n r en er ern et ar or na ne ene ach ami")
 _SHORTEST_STEM = 4
+# Short words that end the names of rooms and things. Other short ends are mostly no words.
+_SHORT_PARTS = _set("way tub top box bar pad bad hof tor tür uhr weg bel hal rum")
 
 # The words of one text mean the same, and those of the other texts in its row the opposite.
 _OPPOSITES = [
@@ -103,6 +105,15 @@ def is_part(word: str, compound: str) -> bool:
     # A "clock" is no lock, but a "nightlight" is a light.
     is_end = compound.endswith(word) and len(compound) - len(word) >= _SHORTEST_STEM
     return is_end or compound.startswith(word)
+
+
+def is_word_in(word: str, compound: str) -> bool:
+    """Tell whether a word is part of another, and the rest could be a word too.
+
+    A "hall" is a "hallway", but "heat" is no "heater" and "free" no "freezer".
+    """
+    is_long = len(compound) - len(word) >= _SHORTEST_STEM
+    return is_part(word, compound) and (is_long or compound.removeprefix(word) in _SHORT_PARTS)
 
 
 def is_on_side(word: str, side: Iterable[str]) -> bool:
