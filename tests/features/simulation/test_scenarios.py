@@ -117,11 +117,35 @@ INVERTED = PACKAGE.replace("'off'", "'on'")
         ("ha_set", {"kind": "automation", "id": "bell", "patch": AT_TWELVE_PAST}),
         ("ha_operate", {"kind": "automation", "id": "porch", "operation": "disable"}),
         ("ha_set", {"kind": "file", "id": "packages/porch.yaml", "config": {"text": INVERTED}}),
+        (
+            "ha_refactor",
+            {
+                "old": "binary_sensor.alone",
+                "new": "binary_sensor.hallway_motion",
+                "mode": "replace",
+            },
+        ),
     ],
-    ids=["waking a chain", "turning one off", "a template in a file"],
+    ids=["waking a chain", "turning one off", "a template in a file", "a replacement"],
 )
 async def test_so_is_any_other_way_to_break_it(home, tool, arguments):
     assert (await home.builder.fail(tool, **arguments))["scenario"] == "porch"
+
+
+async def test_so_is_an_undo_that_would_break_it(home):
+    call, lit = home.builder.call, {"kind": "scenario", "id": "lit"}
+    step = {"action": "input_boolean.turn_on", "entity_id": GUESTS}
+    patch = [{"op": "add", "path": "/actions/-", "value": step}]
+    edit = await call("ha_set", kind="automation", id="porch", patch=patch)
+    config = PORCH | {"name": "Guests", "expect": [{"entity_id": GUESTS, "state": "on"}]}
+    await call("ha_set", **lit, create=True, config=config)
+
+    files = yaml_files(home)
+    assert (await home.builder.fail("ha_undo", change_id=edit["change_id"]))["scenario"] == "lit"
+    assert yaml_files(home) == files
+
+    await call("ha_delete", **lit)
+    assert (await call("ha_undo", change_id=edit["change_id"]))["status"] == "applied"
 
 
 async def test_an_edit_that_touches_none_simulates_nothing(home, runs):
