@@ -2,6 +2,7 @@
 // The HTTP port tells the device's own state, so that tests need not believe Home Assistant.
 import { writeFileSync } from "node:fs";
 import { createServer } from "node:http";
+import { setTimeout } from "node:timers/promises";
 import { Environment, ServerNode } from "@matter/main";
 import { DoorLock } from "@matter/main/clusters/door-lock";
 import { DoorLockDevice } from "@matter/main/devices/door-lock";
@@ -28,7 +29,9 @@ const doorLock = {
 const part = await (sort === "lock" ? node.add(DoorLockDevice, { doorLock }) : node.add(OnOffLightDevice));
 await node.start();
 
-createServer((_, response) => {
+createServer(async (_, response) => {
+  // A device that has left its last fabric resets itself, and has no state meanwhile.
+  while (!node.lifecycle.isOnline) await setTimeout(50);
   const { commissioning, operationalCredentials, administratorCommissioning } = node.state;
   response.setHeader("content-type", "application/json");
   response.end(
