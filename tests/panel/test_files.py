@@ -30,6 +30,12 @@ def test_a_language_has_every_key_and_says_who_translated_it(folder, language):
     assert other[notice] != english[notice]
 
 
+@pytest.mark.parametrize("language", ["de", "es", "fr", "nl"])
+def test_a_language_has_every_label_of_the_chats_view(language):
+    english, other = strings(ROOT / "view", "en"), strings(ROOT / "view", language)
+    assert placeholders(other) == placeholders(english)
+
+
 def test_the_bundle_is_small():
     assert 0 < (PACKAGE / "www/panel.js").stat().st_size < 250_000
 

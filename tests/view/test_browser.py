@@ -55,7 +55,7 @@ class Chat:
         self.page, self._client = page, client
         self.view = page.frame_locator("iframe").locator("main")
 
-    async def call(self, tool, theme="light", **arguments):
+    async def call(self, tool, theme="light", locale="en-GB", **arguments):
         session = self._client.session
         listing = next(it for it in (await session.list_tools()).tools if it.name == tool)
         (resource,) = (await session.read_resource(listing.meta["ui"]["resourceUri"])).contents
@@ -65,7 +65,7 @@ class Chat:
             "html": resource.text,
             "input": arguments,
             "result": result.model_dump(mode="json", by_alias=True, exclude_none=True),
-            "hostContext": {"theme": theme, "locale": "en-GB", "timeZone": "Asia/Tokyo"},
+            "hostContext": {"theme": theme, "locale": locale, "timeZone": "Asia/Tokyo"},
         }
         await self.page.evaluate("(given) => show(given)", given)
         return result
@@ -173,3 +173,10 @@ async def test_with_nothing_to_draw_it_takes_no_room(chat):
 
 def test_the_lock_file_names_no_registry():
     assert '"resolved"' not in (ROOT / "view/package-lock.json").read_text()
+
+
+async def test_the_labels_are_in_the_chats_language_or_else_in_english(chat):
+    for locale, language, label in (("de-AT", "de", "Aus dem Netz"), ("pl", "en", "From the grid")):
+        await chat.call("ha_analyze", locale=locale, **OCTOBER)
+        await expect(chat.view).to_contain_text(label)
+        assert await chat.view.evaluate("() => document.documentElement.lang") == language

@@ -3,22 +3,14 @@
 import { drawBars } from "./bars";
 import { type Amount, amount, type Energy } from "./data";
 import { element, type Page } from "./page";
-
-const FLOWS: Record<string, string> = {
-  home: "Home",
-  from_grid_kwh: "From the grid",
-  solar_kwh: "Solar",
-  from_battery_kwh: "From the battery",
-  to_grid_kwh: "To the grid",
-  to_battery_kwh: "To the battery",
-};
+import { type Key, t } from "./words";
 
 export function drawEnergy(page: Page, { edges, stacks, figures }: Energy) {
-  page.heading("Energy");
+  page.heading(t("energy"));
   drawFigures(page, figures);
   if (stacks.length) {
     const drawn = stacks.map(({ name, is_device, kwh }, index) => ({
-      name: is_device ? name : FLOWS[name],
+      name: is_device ? name : t(`flow.${name}` as Key),
       color: page.color(is_device ? index : name),
       values: kwh,
     }));
@@ -31,8 +23,7 @@ export function drawEnergy(page: Page, { edges, stacks, figures }: Energy) {
     page.legend(drawn.map((it) => [it.name, it.color]));
   }
   drawDevices(page, figures);
-  if (figures.meter_faults)
-    page.note("A meter jumped or fell back, and these figures include that.");
+  if (figures.meter_faults) page.note(t("energy.meter_fault"));
   if (figures.assumed) page.note(figures.assumed.join(" "));
 }
 
@@ -51,26 +42,26 @@ function drawFigures(page: Page, figures: Energy["figures"]) {
       ),
     );
   const earlier = (value: Amount | undefined, text: string) =>
-    value ? `${text} before` : undefined;
+    value ? t("energy.before", { amount: text }) : undefined;
   if (total_kwh !== undefined) {
     tile(
-      "Used",
+      t("energy.used"),
       formats.number(total_kwh, "kWh"),
       earlier(before?.total_kwh, formats.number(before?.total_kwh, "kWh")),
     );
   }
   if (cost !== undefined) {
     tile(
-      "Cost",
+      t("energy.cost"),
       formats.money(cost, currency),
       earlier(before?.cost, formats.money(before?.cost, currency)),
     );
   }
-  if (solar_kwh !== undefined) tile("Solar", formats.number(solar_kwh, "kWh"));
-  for (const [label, supplies] of Object.entries({ Gas: figures.gas, Water: figures.water })) {
-    for (const it of [supplies ?? []].flat()) {
+  if (solar_kwh !== undefined) tile(t("flow.solar_kwh"), formats.number(solar_kwh, "kWh"));
+  for (const supply of ["gas", "water"] as const) {
+    for (const it of [figures[supply] ?? []].flat()) {
       tile(
-        label,
+        t(`energy.${supply}`),
         formats.number(it.used, it.unit),
         it.cost ? formats.money(it.cost, currency) : undefined,
       );
@@ -85,8 +76,9 @@ function drawDevices(
 ) {
   if (!top.length) return;
   const rest: typeof top =
-    (amount(untracked_kwh) ?? 0) > 0 ? [{ name: "Not tracked", kwh: untracked_kwh! }] : [];
+    (amount(untracked_kwh) ?? 0) > 0 ? [{ name: t("energy.untracked"), kwh: untracked_kwh! }] : [];
   const most = Math.max(...[...top, ...rest].map((it) => amount(it.kwh) ?? 0));
+  const nameOf = (id: string) => top.find((it) => it.entity_id === id)?.name ?? id;
   const rows = [...top, ...rest].map((it) => {
     const bar = element("div", rest.includes(it) ? "bar rest" : "bar");
     bar.style.width = `${(100 * Math.max(0, amount(it.kwh) ?? 0)) / (most || 1)}%`;
@@ -98,11 +90,7 @@ function drawDevices(
         "",
         it.name,
         it.part_of &&
-          element(
-            "span",
-            "muted",
-            ` (part of ${top.find((own) => own.entity_id === it.part_of)?.name ?? it.part_of})`,
-          ),
+          element("span", "muted", ` (${t("energy.part_of", { name: nameOf(it.part_of) })})`),
       ),
       element("td", "share", bar),
       element("td", "", page.formats.number(it.kwh, "kWh")),
@@ -110,5 +98,5 @@ function drawDevices(
     );
   });
   page.add(element("table", "", ...rows));
-  if (more_devices) page.note(`${more_devices} smaller not listed.`);
+  if (more_devices) page.note(t("energy.more", { count: more_devices }));
 }

@@ -5,13 +5,14 @@ import { drawBars } from "./bars";
 import { amount, type History, type Series } from "./data";
 import { drawLanes, type Piece } from "./lanes";
 import type { Page } from "./page";
+import { t } from "./words";
 
 const AT_REST = new Set(["off", "closed", "locked", "idle", "not_home", "disarmed", "docked"]);
 const MISSING = new Set(["unavailable", "unknown"]);
 const MOST_IN_LEGEND = 10;
 
 export function drawHistory(page: Page, { series, more, end }: History) {
-  page.heading(series.length === 1 ? series[0].name : "History");
+  page.heading(series.length === 1 ? series[0].name : t("history"));
   page.isAligned = series.some((it) => it.states) && series.some((it) => it.slots || it.bars);
   const lines = series.filter((it) => it.slots);
   for (const unit of new Set(lines.map((it) => it.unit))) {
@@ -36,9 +37,9 @@ export function drawHistory(page: Page, { series, more, end }: History) {
   const lanes = series.filter((it) => it.states);
   if (lanes.length) drawStates(page, lanes, end);
   for (const it of series.filter((it) => !(it.slots || it.bars || it.states))) {
-    page.note(`${it.name}: ${it.too_many ? "too many readings to draw" : "nothing is recorded"}.`);
+    page.note(t(it.too_many ? "history.too_many" : "history.nothing", { name: it.name }));
   }
-  if (more) page.note(`${more} more not drawn.`);
+  if (more) page.note(t("history.more", { count: more }));
 }
 
 function drawLines(page: Page, series: Series[], colorOf: (series: Series) => string) {
@@ -75,7 +76,7 @@ function drawLines(page: Page, series: Series[], colorOf: (series: Series) => st
   const range = (low: number | null, high: number | null) =>
     low === high
       ? formats.number(low, unit)
-      : `${formats.number(low)} to ${formats.number(high, unit)}`;
+      : t("history.range", { low: formats.number(low), high: formats.number(high, unit) });
   page.chart(series.map((it) => it.name).join(", "), 190, {
     type: "line",
     data: { datasets },

@@ -3,22 +3,21 @@
 import type { Mark, Timeline } from "./data";
 import { drawLanes } from "./lanes";
 import { element, type Page } from "./page";
+import { t } from "./words";
 
-const CHANGES = { gained: "Only with the change", lost: "Only without it", muted: "Either way" };
-const VERBS = { gained: "adds", lost: "removes" };
+const CHANGES = ["gained", "lost", "both"] as const;
 const MOST_IN_LEGEND = 8;
 const MOST_DIFFERENCES = 8;
 
 const actionOf = (service: string) => service.slice(service.indexOf(".") + 1).replaceAll("_", " ");
 
 export function drawTimeline(page: Page, { rows, calls, more, compared }: Timeline) {
-  page.heading(
-    `Simulation: ${calls ? page.formats.number(calls) : "no"} call${calls === 1 ? "" : "s"}`,
-  );
+  const amount = calls > 1 ? "calls" : calls ? "one_call" : "no_calls";
+  page.heading(t(`simulation.${amount}`, { count: page.formats.number(calls) }));
   if (!rows.length) return;
   const colors = new Map<string, string>();
   const colorOf = ({ service, change }: Mark) => {
-    const label = compared ? CHANGES[change ?? "muted"] : actionOf(service);
+    const label = compared ? t(`simulation.${change ?? "both"}`) : actionOf(service);
     if (!colors.has(label))
       colors.set(label, page.color(compared ? (change ?? "muted") : colors.size));
     return colors.get(label)!;
@@ -31,9 +30,11 @@ export function drawTimeline(page: Page, { rows, calls, more, compared }: Timeli
       color: colorOf(mark),
       title: name,
       details: [
-        mark.times > 1 ? `${mark.service}, ${mark.times} times` : mark.service,
+        mark.times > 1
+          ? t("simulation.times", { service: mark.service, count: mark.times })
+          : mark.service,
         page.formats.moment(mark.at),
-        `by ${mark.by}`,
+        t("simulation.by", { name: mark.by }),
       ],
     })),
   );
@@ -43,9 +44,11 @@ export function drawTimeline(page: Page, { rows, calls, more, compared }: Timeli
     pieces,
     4,
   );
-  const labels = compared ? Object.values(CHANGES) : [...colors.keys()].slice(0, MOST_IN_LEGEND);
+  const labels = compared
+    ? CHANGES.map((it) => t(`simulation.${it}`))
+    : [...colors.keys()].slice(0, MOST_IN_LEGEND);
   page.legend(labels.filter((it) => colors.has(it)).map((it) => [it, colors.get(it)!]));
-  if (more) page.note(`${more} more with fewer calls not drawn.`);
+  if (more) page.note(t("simulation.more", { count: more }));
   drawDifferences(page, rows);
 }
 
@@ -58,11 +61,16 @@ function drawDifferences(page: Page, rows: Timeline["rows"]) {
       alike.set(key, { ...mark, times: mark.times + (alike.get(key)?.times ?? 0) });
     }
     return [...alike.values()].map(({ service, change, times }) => {
-      const count = `${page.formats.number(times)} call${times === 1 ? "" : "s"}`;
-      const words = `${name}: the change ${VERBS[change!]} ${count} to ${actionOf(service)}.`;
+      const count = page.formats.number(times);
+      const words = t(`simulation.${change!}_${times === 1 ? "call" : "calls"}`, {
+        name,
+        count,
+        action: actionOf(service),
+      });
       return element("p", "", page.swatch(page.color(change!)), words);
     });
   });
   page.add(...lines.slice(0, MOST_DIFFERENCES));
-  if (lines.length > MOST_DIFFERENCES) page.note(`${lines.length - MOST_DIFFERENCES} more differ.`);
+  if (lines.length > MOST_DIFFERENCES)
+    page.note(t("simulation.more_differ", { count: lines.length - MOST_DIFFERENCES }));
 }

@@ -7,6 +7,7 @@ import { Formats } from "./formats";
 import { drawHistory } from "./history";
 import { Page } from "./page";
 import { drawTimeline } from "./timeline";
+import { followLocale } from "./words";
 
 const app = new App({ name: "MCP Steward", version: "1" });
 const root = document.querySelector("main")!;
@@ -18,6 +19,7 @@ function draw() {
   if (styles?.variables) applyHostStyleVariables(styles.variables);
   root.hidden = !drawing;
   if (!drawing) return;
+  followLocale(locale);
   const page = new Page(root, new Formats(locale, drawing));
   if (drawing.type === "history") drawHistory(page, drawing);
   else if (drawing.type === "energy") drawEnergy(page, drawing);
