@@ -55,6 +55,29 @@ async def test_the_catalog_suits_every_client(shared_house, compact, most):
         )
 
 
+@pytest.mark.parametrize("compact", [False, True])
+async def test_the_argument_that_gemini_cli_adds_to_every_tool_is_ignored(shared_house, compact):
+    client = await shared_house.client(compact=compact)
+    for tool in await names(client):
+        result = await client.raw(tool, wait_for_previous=True, no_such_argument=1)
+        assert "no_such_argument" in result.content[0].text, tool
+        assert "wait_for_previous" not in result.content[0].text, tool
+    assert await client.call("ha_get_state", entity_ids=["sun.sun"], wait_for_previous=False)
+
+
+async def test_a_connected_apps_try_for_a_stream_is_not_listed_as_a_refusal(shared_house):
+    client = await shared_house.client(name="Streamer")
+
+    async def refusals_after_get(**headers):
+        assert await status(shared_house, client.url, b"", "GET", **headers) == 405
+        listed = await shared_house.ws("mcp_steward/requests/list")
+        return sum(it["client"] == "Streamer" and it["status"] == 405 for it in listed)
+
+    assert await refusals_after_get(**{"MCP-Protocol-Version": "2025-11-25"}) == 0
+    # An app that is set to the old SSE transport begins so, and its owner needs to see it.
+    assert await refusals_after_get(Accept="text/event-stream") == 1
+
+
 async def test_compact_mode_reaches_the_other_tools(shared_house):
     client = await shared_house.client(compact=True)
     found = (await client.call("ha_search_tools", query="render a template"))["tools"][0]

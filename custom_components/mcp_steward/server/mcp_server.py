@@ -21,6 +21,8 @@ from .tool_registry import ToolRegistry
 _NAMES = {f"steward://guides/{name}": name for name in GUIDES}
 _MARKDOWN = "text/markdown"
 _HANDSHAKE_NOT_FOUND = -32002
+# Gemini CLI adds this to the schema of every tool, to order its own calls, and then sends it on.
+_CLIENTS_ARGUMENT = "wait_for_previous"
 
 
 def _guides() -> list[types.Resource]:
@@ -92,12 +94,11 @@ def create_server(pipeline: Pipeline, tool_registry: ToolRegistry, version: str)
     async def call_tool(
         ctx: ServerRequestContext[Any], params: types.CallToolRequestParams
     ) -> types.CallToolResult:
+        arguments = params.arguments or {}
+        arguments.pop(_CLIENTS_ARGUMENT, None)
         with PROGRESS.set(ctx.session.report_progress):
             reply = await pipeline.call(
-                ctx.lifespan_context,
-                params.name,
-                params.arguments,
-                shows_charts=viewers.includes(ctx),
+                ctx.lifespan_context, params.name, arguments, shows_charts=viewers.includes(ctx)
             )
         content: list[types.ContentBlock] = [types.TextContent(text=reply.text)]
         if reply.image:
