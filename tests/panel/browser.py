@@ -30,7 +30,7 @@ async def chromium():
     expect.set_options(timeout=_PATIENCE_MS)
     async with async_playwright() as playwright:
         # The frontend would fetch brand icons and map tiles from the internet.
-        offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+        offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
         yield await playwright.chromium.launch(executable_path=path, args=[offline])
 
 

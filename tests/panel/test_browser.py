@@ -64,6 +64,29 @@ async def test_each_apps_text_holds_a_key_that_works(home, panel):
         assert f"Bearer {key}" in text
 
 
+@pytest.mark.parametrize("auth", ["webhook", "key", "oauth"])
+async def test_only_an_oauth_clients_text_lets_its_app_start_a_sign_in(home, panel, auth):
+    name = f"By {auth}"
+    redirects = {"redirect_uris": [CALLBACK]} if auth == "oauth" else {}
+    await home.ws("mcp_steward/clients/create", name=name, auth=auth, **redirects)
+    await panel.go("connect")
+    await panel.press("Set up", panel.row(name).first)
+    for app, switch in (("Claude Desktop", '"--no-oauth"'), ("OpenCode", '"oauth": false')):
+        await panel.dialog.get_by_role("combobox").first.select_option(app)
+        assert (switch in await panel.dialog.locator("#text").inner_text()) == (auth != "oauth")
+
+
+async def test_a_sign_in_is_not_offered_over_plain_http_without_a_warning(home, panel, monkeypatch):
+    monkeypatch.setattr(home.hass.config, "internal_url", "http://192.168.1.9:8123")
+    monkeypatch.setattr(home.hass.config, "external_url", "https://home.example.org")
+    await panel.go("connect")
+    await panel.press("Use OAuth")
+    await expect(panel.dialog.locator("#url")).to_contain_text("https://home.example.org/")
+    await expect(panel.dialog).not_to_contain_text("plain HTTP")
+    await panel.dialog.get_by_label("Address").select_option("local")
+    await expect(panel.dialog).to_contain_text("refuse to sign in over plain HTTP")
+
+
 async def test_set_up_opens_on_the_clients_own_app(home, panel):
     await home.client(name="Work Cursor")
     nameless = await home.client(name="Upstairs")

@@ -1,6 +1,7 @@
 /** How each client app is pointed at a server. */
 
 import type { Key } from "../i18n";
+import type { Auth } from "../types";
 
 export interface App {
   name: string;
@@ -10,7 +11,7 @@ export interface App {
   /** Calls from its maker's servers: it needs a public address, and sends no key. */
   hosted?: boolean;
   /** Absent where the URL is all that the app asks for. */
-  text?: (url: string, key?: string) => string;
+  text?: (url: string, auth: Auth, key?: string) => string;
 }
 
 const NAME = "home-assistant";
@@ -19,12 +20,14 @@ const json = (value: object) => JSON.stringify(value, null, 2);
 const quoted = (text: string) => `'${text.replaceAll("'", `'\\''`)}'`;
 const headers = (key?: string) => (key ? { headers: { Authorization: `Bearer ${key}` } } : {});
 const header = (key?: string) => (key ? ` --header ${quoted(`Authorization: Bearer ${key}`)}` : "");
-const addWith = (program: string) => (url: string, key?: string) =>
+const addWith = (program: string) => (url: string, _: Auth, key?: string) =>
   `${program} mcp add --scope user --transport http ${NAME} ${quoted(url)}${header(key)}`;
 
-function bridged(url: string, key?: string): string {
+function bridged(url: string, auth: Auth, key?: string): string {
   const args = ["-y", "mcp-remote", url];
   if (url.startsWith("http:")) args.push("--allow-http");
+  // Otherwise a revoked secret opens a sign-in page at each start, and no error says why.
+  if (auth !== "oauth") args.push("--no-oauth");
   // On Windows, Claude Desktop splits an argument at its spaces, so the value comes from env.
   if (key) args.push("--header", "Authorization:${AUTHORIZATION}");
   const env = key ? { AUTHORIZATION: `Bearer ${key}` } : undefined;
@@ -45,28 +48,29 @@ export const APPS: App[] = [
     name: "Codex",
     steps: "steps.file",
     file: "~/.codex/config.toml",
-    text: (url, key) =>
+    text: (url, _, key) =>
       `[mcp_servers.${NAME}]\nurl = ${JSON.stringify(url)}` +
       (key ? `\nhttp_headers = { Authorization = "Bearer ${key}" }` : ""),
   },
-  { name: "Gemini CLI", steps: "steps.terminal", text: addWith("gemini") },
+  { name: "Gemini CLI", steps: "steps.gemini", text: addWith("gemini") },
   {
     name: "VS Code",
     steps: "steps.vscode",
-    text: (url, key) => json({ servers: { [NAME]: { type: "http", url, ...headers(key) } } }),
+    text: (url, _, key) => json({ servers: { [NAME]: { type: "http", url, ...headers(key) } } }),
   },
   {
     name: "Cursor",
     steps: "steps.file",
     file: "~/.cursor/mcp.json",
-    text: (url, key) => json({ mcpServers: { [NAME]: { url, ...headers(key) } } }),
+    text: (url, _, key) => json({ mcpServers: { [NAME]: { url, ...headers(key) } } }),
   },
   {
     name: "OpenCode",
     steps: "steps.opencode",
     file: "~/.config/opencode/opencode.json",
-    text: (url, key) => {
-      const server = { type: "remote", url, ...(key && { oauth: false }), ...headers(key) };
+    text: (url, auth, key) => {
+      const oauth = auth === "oauth" ? undefined : false;
+      const server = { type: "remote", url, oauth, ...headers(key) };
       return json({ mcp: { servers: { [NAME]: server } } });
     },
   },

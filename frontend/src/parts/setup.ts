@@ -25,6 +25,12 @@ const namedAfter = (name: string) =>
     .sort((a, b) => b.name.length - a.name.length)
     .at(0);
 
+/** The MCP TypeScript SDK, which most apps use, sends a token request to no other address. */
+function allowsSignIn(address: string): boolean {
+  const { protocol, hostname } = new URL(address);
+  return protocol === "https:" || ["localhost", "127.0.0.1", "[::1]"].includes(hostname);
+}
+
 @customElement("steward-setup")
 export class Setup extends Part {
   @property({ attribute: false }) client!: WayIn;
@@ -79,7 +85,9 @@ export class Setup extends Part {
     if (!Object.values(bases).includes(location.origin)) bases.browser = location.origin;
     // Signing in needs Home Assistant's own web server.
     if (auth === "oauth") delete bases.lan;
-    const usual = !app.hosted && bases.local ? "local" : Object.keys(bases)[0];
+    const fit = Object.keys(bases).filter((it) => auth !== "oauth" || allowsSignIn(bases[it]));
+    const usual =
+      !app.hosted && fit.includes("local") ? "local" : (fit[0] ?? Object.keys(bases)[0]);
     const place = this.place in bases ? this.place : usual;
     const url = bases[place] + client.path;
     const key = auth === "key" ? (client.key ?? "YOUR_KEY") : undefined;
@@ -102,10 +110,11 @@ export class Setup extends Part {
       </div>
       ${this.notice()}
       ${unreachable ? alert("warning", t("setup.needs_public", { app: app.name })) : nothing}
+      ${app.hosted || fit.includes(place) ? nothing : alert("warning", t("setup.needs_https"))}
       ${app.hosted && key ? alert("warning", t("setup.no_key", { app: app.name })) : nothing}
       <p>${t(chosen?.steps ?? "setup.choose_about", { file: app.file ?? "" })}</p>
-      ${this.copyable("text", app.name, app.text?.(url, key))} ${this.copyable("url", "URL", url)}
-      ${this.copyable("key", t("auth.key"), client.key)}
+      ${this.copyable("text", app.name, app.text?.(url, auth, key))}
+      ${this.copyable("url", "URL", url)} ${this.copyable("key", t("auth.key"), client.key)}
       ${this.copyable("oauth-id", t("setup.client_id"), client.oauth_client_id)}
       ${this.copyable("oauth-secret", t("setup.client_secret"), client.oauth_client_secret)}
       ${this.copyable("redirects", t("client.redirects"), client.redirect_uris?.join("\n"))}
