@@ -12,10 +12,10 @@ jobs:
   tests:
     runs-on: ubuntu-latest
     timeout-minutes: 45
-    # The suite needs Debian's packages, and the two capabilities let it make a network namespace.
+    # The suite needs Debian's packages, and the privilege to make network and mount namespaces.
     container:
       image: debian:12
-      options: --init --cap-add SYS_ADMIN --cap-add NET_ADMIN --shm-size 1g
+      options: --init --privileged --shm-size 1g
     steps:
       - name: Install what the image lacks
         run: |

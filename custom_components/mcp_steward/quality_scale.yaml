@@ -9,8 +9,8 @@ rules:
     status: done
     comment: The icons are in the brand folder, as for any custom integration.
   common-modules:
-    status: todo
-    comment: There is no coordinator, and the base entity is in endpoints/entity.py, not at the top.
+    status: done
+    comment: The base entity is in entity.py. There is no coordinator, since nothing is polled.
   config-flow: done
   config-flow-test-coverage:
     status: todo
