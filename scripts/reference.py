@@ -11,7 +11,6 @@ from custom_components.mcp_steward.features.compact import COMPACT_TOOLS
 from custom_components.mcp_steward.features.satellite import SATELLITE_TOOLS
 from custom_components.mcp_steward.kinds import KINDS, LISTED
 from custom_components.mcp_steward.kinds.base import Kind, Operation, Query
-from custom_components.mcp_steward.model import limits
 from custom_components.mcp_steward.model.arguments import Arg
 
 PAGE = Path(__file__).parents[1] / "docs/tools.md"
@@ -19,20 +18,24 @@ PAGE = Path(__file__).parents[1] / "docs/tools.md"
 _INTRODUCTION = f"""\
 # Tools and kinds
 
-`scripts/reference` writes this page from the definitions, so the descriptions are those that a model
-reads. A client sees the tools of its [profile](safety.md#profiles). "Guests" are voice satellites and
-users who are not administrators; see [Voice](voice.md).
+This page lists every tool and every [kind](kinds.md) of object, in the short words that a model reads. The other pages
+explain them, with examples. `scripts/reference` writes it from the code.
 
-A long reply of a read tool carries a cursor: send it as `cursor` for the rest. A write tool also takes
-`dry_run`, to check and preview only, and `reason`, which the owner sees.
+A client is offered the tools of its [profile](safety.md#profiles). "Guests" are voice satellites and users who are
+not administrators; see [Voice](voice.md#who-gets-what).
 
-An argument past its limit is refused with the code `limit`. A text in a list has at most
-{limits.TEXT_CHARACTERS:,} characters, and `reason` {WRITE_ARGUMENTS["reason"].size_limit:,}.
-[Size limits](safety.md#size-limits) has the rest."""
+If a read tool's reply is too long, it ends with a cursor, and sending that as `cursor` returns the rest. Every write
+tool also takes `dry_run`, which only checks and previews the change, and a `reason`, which you see in the panel.
+
+Unless its notes give another limit, a text can have {Arg("string").limit_in_words()},
+a list {Arg("array").limit_in_words()}, and an object {Arg("object").limit_in_words()}.
+A `reason` can have {WRITE_ARGUMENTS["reason"].limit_in_words()}. A larger argument is
+refused with the code `limit`. [Size limits](safety.md#size-limits) has the other limits."""
 _COMPACT = """\
 ## Compact mode
 
-A compact client is listed these beside a few pinned tools, and reaches all others through them."""
+A client with the option `compact` is offered these three beside a few pinned tools,
+and uses them to reach all others."""
 _SATELLITE = """\
 ## Voice satellites
 
@@ -41,7 +44,7 @@ _KINDS = """\
 ## Kinds
 
 `ha_list`, `ha_get`, `ha_set`, `ha_delete`, `ha_apply` and `ha_operate` take one of these as `kind`.
-[Kinds](kinds.md) has their limits."""
+[Kinds](kinds.md) and [Operating](operating.md) say more about them."""
 
 
 def _text(text: str) -> str:
@@ -68,18 +71,22 @@ def _type(arg: Arg) -> str:
 
 
 def _notes(arg: Arg) -> str:
-    notes = [_text(arg.description).rstrip(".")]
-    if choices := (arg.items or arg).choices:
+    # A model sees only the description of an operation's field, so that may repeat its choices.
+    choices = (arg.items or arg).choices
+    words = "" if arg.description == "|".join(choices) else _text(arg.description).rstrip(".")
+    notes = [words]
+    if choices:
         notes.append("One of " + ", ".join(f"`{it}`" for it in choices))
     if arg.bounds:
         notes.append(f"From {arg.bounds[0]:,} to {arg.bounds[1]:,}")
     if arg.type in ("string", "array", "object") and not (arg.choices or arg.fields):
         each = arg.items and arg.items.max_size
-        notes.append(
-            f"At most {arg.limit_in_words()}"
-            + (f", each of {arg.items.limit_in_words()}" if each else "")
-        )
-    if arg.default is not None:
+        if each or arg.limit_in_words() != Arg(arg.type).limit_in_words():
+            notes.append(
+                f"At most {arg.limit_in_words()}"
+                + (f", each of {arg.items.limit_in_words()}" if each else "")
+            )
+    if arg.default is not None and "default" not in words.lower():
         notes.append(f"Default `{json.dumps(arg.default)}`")
     return " ".join(f"{it}." for it in notes if it)
 

@@ -155,10 +155,10 @@ TOOL = Tool(
         "clashing automations, dead devices, batteries. Pass a finding's fix to ha_apply as changes."
     ),
     arguments={
-        "checks": texts("Names from a reply, or all to add tidiness", aliases=("check",)),
+        "checks": texts("Names of checks; all adds those for tidiness", aliases=("check",)),
         "kind": Arg("string"),
         "config": Arg("object"),
-        "unfold": Arg("boolean", "List alike findings singly"),
+        "unfold": Arg("boolean", "List similar findings one by one"),
         "limit": limit(_PAGE),
     },
     run=_run,

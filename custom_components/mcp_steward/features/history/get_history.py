@@ -211,7 +211,9 @@ TOOL = Tool(
         "view": Arg("string", choices=("summary", "changes", "statistics")),
         "period": Arg("string", choices=PERIODS),
         "attribute": texts(
-            "Several, and state, make one table", aliases=("attributes",), max_size=_MOST_ATTRIBUTES
+            "Several make one table; state adds the state",
+            aliases=("attributes",),
+            max_size=_MOST_ATTRIBUTES,
         ),
         "format": Arg("string", choices=("json", "csv")),
         "limit": limit(100),

@@ -208,7 +208,7 @@ TOOL = Tool(
         "entity_ids": entity_list(),
         "seconds": Arg(
             "number",
-            f"Default 15, up to {WAIT_SECONDS}",
+            f"Default 15; more than {WAIT_SECONDS} counts as {WAIT_SECONDS}",
             default=15,
             bounds=(0.1, 120),
             aliases=("timeout", "duration"),

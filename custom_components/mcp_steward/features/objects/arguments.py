@@ -37,10 +37,10 @@ SET_ARGUMENTS = {
     "remove_labels": texts(),
     "where": Arg(
         "object",
-        "For id: all that match ha_search's filters. A name may hold {area} {device} {name} {n}",
+        "Instead of id: ha_search's filters. A new name may hold {area} {device} {name} {n}",
         aliases=("filter",),
     ),
-    "names": Arg("object", "For id: {id: new name}"),
+    "names": Arg("object", "Instead of id: {id: new name}"),
 }
 FORCE = Arg("boolean", "Even if still in use")
 _OF_A_REQUEST = {*SET_ARGUMENTS, "force"} - {"where", "names"}

@@ -32,7 +32,7 @@ TOOL = Tool(
             choices=("config", "options", "reconfigure", "subentry", "repair"),
             aliases=("type", "kind", "flow_type"),
         ),
-        "flow_id": Arg("string", "To continue"),
+        "flow_id": Arg("string", "To continue a flow"),
         "data": Arg(
             "object",
             "Answers for one or all steps",

@@ -342,7 +342,7 @@ TOOL = Tool(
         "area": texts("Ids or names", aliases=("area_id",)),
         "floor": texts(aliases=("floor_id",)),
         "label": texts(aliases=("label_id",)),
-        "state": texts("Or <20"),
+        "state": texts("Such as on or <20"),
         "device_class": texts(),
         **EXPOSURE_ARGUMENTS,
         **UNLISTED_ARGUMENTS,

@@ -128,7 +128,7 @@ TOOL = Tool(
         "end": Arg("string"),
         "states": Arg(
             "array",
-            "Invented, in place of recorded. at: ISO or 10m after start; omit for the first",
+            "Invented, in place of recorded. at: ISO or 10m after start; omit to begin with it",
             items=Arg(
                 "object",
                 fields={

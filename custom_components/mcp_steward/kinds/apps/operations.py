@@ -170,7 +170,7 @@ OPERATIONS = {
     "update": Operation(
         "Install its latest version",
         _update,
-        {"backup": Arg("boolean", "first, unless false", default=True)},
+        {"backup": Arg("boolean", "make a backup first, unless false", default=True)},
     ),
     "uninstall": Operation("Remove it with its data", _uninstall),
     "start": _switch("start", Hazard.CODE, _RUNNING),

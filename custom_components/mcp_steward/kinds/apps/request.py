@@ -91,8 +91,8 @@ REQUEST = Operation(
             "string", "with any query", required=True, example="/api/status", max_size=8000
         ),
         "method": Arg("string", "|".join(_METHODS), default="get", choices=_METHODS),
-        "json": Arg("object", "the body", aliases=("body",)),
-        "text": Arg("string", "another body", max_size=_MOST_BYTES),
+        "json": Arg("object", "a JSON body", aliases=("body",)),
+        "text": Arg("string", "a body that is not JSON", max_size=_MOST_BYTES),
         "port": Arg("integer", "one that the app declares", bounds=(1, 65535)),
     },
 )

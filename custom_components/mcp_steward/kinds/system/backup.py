@@ -21,8 +21,8 @@ from .backup_manager import LOCAL, Backups, Contents
 from .checking import require_valid_config
 
 _PARTS = {
-    "database": Arg("boolean", "with the history; default true", default=True),
-    "apps": Arg("boolean", "with the apps, if there is a Supervisor; default true", default=True),
+    "database": Arg("boolean", "include the history; default true", default=True),
+    "apps": Arg("boolean", "include the apps, with a Supervisor; default true", default=True),
 }
 _CHOICES = {
     "locations": texts(
@@ -212,9 +212,9 @@ class Backup(Operated):
     )
     operations: ClassVar[Mapping[str, Operation]] = {
         "create": Operation(
-            "Make one", _create, {"name": Arg("string"), **_PARTS, **_CHOICES}, needs_id=False
+            "Make a backup", _create, {"name": Arg("string"), **_PARTS, **_CHOICES}, needs_id=False
         ),
-        "restore": Operation("Put all back as it was then, and restart", _restore, _PARTS),
+        "restore": Operation("Restore the backup, and restart", _restore, _PARTS),
         "delete": Operation("Erase it from every location", _delete, edits=True),
     }
 
