@@ -1,8 +1,5 @@
 """What waits, by the sort of effect and by who has written it."""
 
-from types import SimpleNamespace
-from unittest.mock import patch
-
 import pytest
 
 from tests.editing import automation, replace, script
@@ -137,18 +134,6 @@ async def test_the_owner_marks_a_call_or_allows_a_service(home):
     ):
         assert "marked by the owner" in found
     assert not await why(home, "mqtt.publish", topic="z2m/0x2/set", payload="ON")
-
-
-async def test_the_command_topic_of_a_protected_entity(home):
-    """The lock poses as one of the MQTT integration, which keeps its topics in `_config`."""
-    lock = home.house.entity("lock.front_door")
-    platform = SimpleNamespace(platform_name="mqtt")
-    with (
-        patch.object(lock, "platform", platform),
-        patch.object(lock, "_config", {"command_topic": "z2m/0x1/set"}, create=True),
-    ):
-        await settings(home.house, marked_openings=["unrelated.service"])
-        assert "the command topic of lock.front_door" in await why(home, "script.publish")
 
 
 async def test_closing_a_garage_door(home):

@@ -11,8 +11,8 @@ from homeassistant.const import EVENT_CALL_SERVICE, STATE_UNAVAILABLE
 
 from ..compat.entities import live_platform
 from ..helpers.thread_bridge import yield_periodically
-from ..index.feed import SERVICES
-from ..model.effects import ANY, ANY_SERVICE, Cause, Fate, Hazard
+from ..index.feed import SERVICES, TOPICS
+from ..model.effects import ANY, ANY_SERVICE, PUBLISH, Cause, Fate, Hazard, OutsideCall
 from ..model.values import digest
 from . import outside, services
 from .actions import Action
@@ -83,6 +83,12 @@ class Calls(Walk):
 
     def event(self, event_type: str, data: Value, route: Route) -> None:
         """Do nothing when an event fires. `Reach` overrides this to follow the event."""
+
+    def published(self, data: Value, route: Route) -> None:
+        """Do nothing when `mqtt.publish` is called. `Reach` overrides this to follow the message."""
+
+    def sent_for(self, entity_id: str, route: Route) -> None:
+        """Do nothing when an entity sends a command, which may be by MQTT. `Reach` overrides this."""
 
     def held_back(self, timer: str, route: Route) -> None:
         """Do nothing when a timer will finish at another time, or not at all.
@@ -245,15 +251,29 @@ class Calls(Walk):
         data = action.data
         data = from_client(data) if route.cause.is_own else data
         for event_type in services.events_of(service):
-            self.event(
-                event_type, data if service == "mqtt.publish" else mapping({}, unknown(data)), route
-            )
+            self.event(event_type, mapping({}, unknown(data)), route)
+        if service == PUBLISH:
+            self.published(data, route)
+        elif service == "notify.send_message":
+            self._notify_by_mqtt(service, action, route)
         if service == "device_tracker.see":
             names = action.get("dev_id").texts
             for entity_id in [f"device_tracker.{it}" for it in names or ()] or sorted(
                 self._registries.by_domain["device_tracker"]
             ):
                 self.changed(Change(entity_id), route)
+
+    def _notify_by_mqtt(self, service: str, action: Action, route: Route) -> None:
+        """Add what MQTT notifiers publish. On a protected topic, that is no mere message."""
+        self._depends_on(TOPICS)
+        known = self._index.topics.current.entities
+        aimed = aimed_at(self.layout, service, action, written=route.cause is Cause.WRITTEN)
+        if f"notify.{ANY}" in aimed:
+            aimed = dict.fromkeys(self._registries.by_domain["notify"], True)
+        for entity_id in sorted(self.layout.flattened(aimed, every_group=True) & known.keys()):
+            call = OutsideCall(service=PUBLISH, topics=known[entity_id].commands)
+            self._note(route, service, entity_id=entity_id, outside=call)
+            self.sent_for(entity_id, route)
 
     def _reload(self, domain: str, route: Route) -> None:
         """Add what a reload sets off: it fires an event, and takes derived entities through `unavailable`."""
@@ -318,13 +338,14 @@ class Calls(Walk):
         entity_id, behavior = command.entity_id, self._behavior(command.entity_id)
         if _follows_from_securing(entity_id, route):
             return
+        pairing = Hazard.PAIRING if route.cause.is_own and self._permits_join(command) else None
         self._note(
             route,
             command.service,
             entity_id=entity_id,
             state=command.state,
             data=command.data,
-            hazard=Hazard.UNREADABLE if behavior and behavior.unreadable else None,
+            hazard=Hazard.UNREADABLE if behavior and behavior.unreadable else pairing,
             digest=behavior.digest if behavior else "",
         )
         if not entity_id.endswith(ANY):
@@ -333,6 +354,12 @@ class Calls(Walk):
         for each in sorted(self._registries.by_domain[entity_id.partition(".")[0]]):
             own = replace(command, entity_id=each)
             self._once(("any", own, start, route.key), self._spread, own, route, start)
+
+    def _permits_join(self, command: Command) -> bool:
+        """Tell whether a command opens a Zigbee2MQTT network, as the bridge's own switch does."""
+        own = self._index.topics.current.entities.get(command.entity_id)
+        topics = own.commands if own and command.state != "off" else ()
+        return any(it.endswith("/bridge/request/permit_join") for it in topics)
 
     def _spread(self, command: Command, route: Route, start: Start | None) -> None:
         entity_id, state = command.entity_id, command.state
@@ -343,6 +370,7 @@ class Calls(Walk):
             else None
         )
         self.changed(Change(entity_id, before, state, command.from_client), route)
+        self.sent_for(entity_id, route)
         # Groups, scenes and `homeassistant.turn_on` pass a command on in a call of its own.
         self._announce(command.service, mapping({"entity_id": constant(entity_id)}, UNKNOWN), route)
         if name in _STOPS.get(domain, ()) and route.cause.is_own:

@@ -14,12 +14,14 @@ from ..config_files import Sources
 from ..helpers.thread_bridge import in_thread, yield_periodically
 from ..index.feed import BEHAVIOR, LAYOUT, LISTENERS, STATE
 from ..index.registries import Groups, RegistryIndex
+from ..index.topics import TopicIndex
 from ..model.errors import StewardError
-from .behavior import RUNNABLE, Behavior, Trigger
+from .behavior import RUNNABLE, Behavior, Trigger, is_dynamic
 from .entity_sets import EVERYTHING, EntitySet, Read
 from .layout import Layout
 from .listeners import Listener, Role, event_keys
 from .loaded import loaded_version, read_behavior
+from .outside import topics_in
 from .runs import RESULT, Run, run
 from .starts import ANY_CALL, Start, any_start, arguments_of, start_variables, trigger_reading
 from .targets import aimed_at, script_entity, services_of
@@ -40,6 +42,7 @@ class BehaviorIndex:
 
     def __init__(self, registries: RegistryIndex, sources: Sources) -> None:
         self.registries = registries
+        self.topics = TopicIndex(registries)
         self.loaded: dict[str, Behavior] = {}
         self.unreadable: set[str] = set()
         self.secrets_of: Callable[[str, Any], frozenset[str]] = lambda *_: frozenset()
@@ -131,6 +134,7 @@ class BehaviorIndex:
         """Read the templates of whatever has changed."""
         async with self._turn:
             await self.load()
+            await self.topics.refresh()
             self._note_macros()
             while changed := self._unanalysed.take():
                 try:
@@ -180,6 +184,22 @@ class BehaviorIndex:
             variables = start_variables(owner, behavior, Start(assumption=known), self.macros)
             kept[trigger, known] = True in outcomes(trigger_reading(trigger, variables).value)
         return kept[trigger, known]
+
+    def subscriptions(self, owner: str, behavior: Behavior, trigger: Trigger) -> list[str]:
+        """Return the topics that an MQTT trigger, or an MQTT device's trigger, can listen to."""
+        config = trigger.config
+        if trigger.platform == "device":
+            key = tuple(str(config.get(it)) for it in ("device_id", "type", "subtype"))
+            topic = self.topics.current.device_triggers.get(key)
+            return [topic] if topic else []
+        if trigger.platform != "mqtt":
+            return []
+        options = config.get("options")
+        topic = (options if isinstance(options, Mapping) else config).get("topic")
+        if not is_dynamic(topic):
+            return [str(topic)]
+        variables = start_variables(owner, behavior, Start(), self.macros)
+        return list(topics_in(variables.read(topic).value))
 
     def result_keys(self, script: str) -> list[str]:
         """Return the index keys of the listeners that wait for a script to end."""

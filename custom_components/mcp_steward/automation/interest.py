@@ -14,7 +14,7 @@ from functools import partial
 from typing import Any, override
 
 from ..helpers.thread_bridge import yield_if_busy
-from ..index.feed import BEHAVIOR, LISTENERS, SERVICES, Topic
+from ..index.feed import BEHAVIOR, LISTENERS, SERVICES, TOPICS, Topic
 from ..index.registries import Groups
 from ..model.effects import ANY, Cause, Effect
 from .actions import Action
@@ -61,7 +61,7 @@ class Interest(Reach):
         super().__init__(index, self, **home)
         self.holds_for = holds_for
         self._stale = {
-            it: self._registries.feed.follow(it) for it in (BEHAVIOR, LISTENERS, SERVICES)
+            it: self._registries.feed.follow(it) for it in (BEHAVIOR, LISTENERS, SERVICES, TOPICS)
         }
         self._current = _Node(lambda: None)
         self._following: dict[_Node, None] = {}

@@ -85,21 +85,6 @@ def read_behavior(hass: HomeAssistant, entity_id: str) -> Behavior | None:
         return Behavior(unreadable=True, sources=[ANY], triggers=parse_triggers(on_any))
 
 
-def command_topics(hass: HomeAssistant, entity_id: str) -> list[str]:
-    """Return the topics on which an MQTT entity takes commands, or `*` if they cannot be read."""
-    if live_platform(hass, entity_id) != "mqtt":
-        return []
-    try:
-        config = entities.validated_config(live_entity(hass, entity_id))
-    except AttributeError:
-        return [ANY]
-    return [
-        str(it)
-        for key, it in config.items()
-        if it and str(key).endswith(("command_topic", "set_position_topic"))
-    ]
-
-
 def _template(entity: Any) -> Behavior:
     own, around = entities.validated_config(entity), entities.template_block(entity)
     config = {key: it for key, it in own.items() if not key.startswith("raw_")}

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 import re
 from typing import Any
 
-from ..model.effects import OutsideCall
+from ..model.effects import ANY, PUBLISH, OutsideCall
 from ..model.near import words
 from ..model.values import ENTITY_ID
 from .actions import Action
@@ -68,10 +68,9 @@ def describe(
         )
         # A text for display is part of a command line all the same.
         sent = sent if service.startswith("shell_command.") else worded
-    topics = (as_text(it) for it in action.get("topic")) if service == "mqtt.publish" else ()
     call = OutsideCall(
         service=service,
-        topics=tuple(it.value if isinstance(it, Literal) else "*".join(it.parts) for it in topics),
+        topics=topics_in(action.get("topic")) if service == PUBLISH else (),
         word=_opening_word(
             [
                 service.partition(".")[2],
@@ -81,6 +80,12 @@ def describe(
         ),
     )
     return call, any(it.source is Source.CLIENT for it in texts_in(sent, shown))
+
+
+def topics_in(value: Value) -> tuple[str, ...]:
+    """Return the MQTT topics that a value can be, with `*` for what a template fills in."""
+    texts = map(as_text, value)
+    return tuple(it.value if isinstance(it, Literal) else ANY.join(it.parts) for it in texts)
 
 
 def _written(text: Literal | Pattern) -> str:

@@ -67,7 +67,6 @@ _EVENTS = {
     "persistent_notification": _any_of("persistent_notification.* notify.persistent_notification"),
     "shopping_list_updated": _any_of("shopping_list.*"),
     "themes_updated": _any_of("frontend.set_theme frontend.reload_themes"),
-    "mqtt": _any_of("mqtt.publish"),
 }
 _RAW_REMOTE = re.compile(r"^b64:|garage|gate|door|lock|alarm", re.IGNORECASE)
 
@@ -126,7 +125,7 @@ def hazard_in_data(service: str, data: Value) -> Hazard | None:
 
 @lru_cache(maxsize=1024)
 def events_of(service: str) -> tuple[str, ...]:
-    """Return the events that a service fires, and `mqtt` for a message to the broker."""
+    """Return the events that a service fires."""
     return tuple(event for event, names in _EVENTS.items() if names.match(service))
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-import re
 from typing import Any
 
 from homeassistant.const import Platform
@@ -186,14 +185,7 @@ def in_range(config: Mapping[str, Any], state: str | None) -> bool | None:
 
 def can_hear(trigger: Trigger, data: Value) -> bool:
     """Tell whether an event with this data can fire a trigger that listens to its type."""
-    config = trigger.config
-    if trigger.platform == "mqtt":
-        wanted, topics = str(config.get("topic")), field_of(data, "topic").texts
-        pattern = (
-            re.escape(wanted).replace(r"\+", "[^/]*").replace(r"/\#", ".*").replace(r"\#", ".*")
-        )
-        return is_dynamic(wanted) or not topics or any(re.fullmatch(pattern, it) for it in topics)
-    return _matches(config.get("event_data"), data)
+    return _matches(trigger.config.get("event_data"), data)
 
 
 def _matches(wanted: Any, data: Value) -> bool:

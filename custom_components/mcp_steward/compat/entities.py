@@ -29,7 +29,6 @@ _declare("script.entity", "ScriptEntity", "raw_config")
 _declare("homeassistant.scene", "HomeAssistantScene", "scene_config", loaded="scene")
 _declare("template.entity", "AbstractTemplateEntity", "_config")
 _declare("template.coordinator", "TriggerUpdateCoordinator", "config")
-_declare("mqtt.entity", "MqttEntity", "_config")
 _declare("group.entity", "GroupEntity", "_entity_ids")
 _declare("group.entity", "Group", "tracking")
 _declare("group.media_player", "MediaPlayerGroup", "_entities", loaded="group.media_player")
@@ -125,7 +124,7 @@ def scene_states(entity: Any) -> Mapping[str, State]:
 
 
 def validated_config(entity: Any) -> Mapping[str, Any]:
-    """Return the config of a template or MQTT entity, as its schema made it."""
+    """Return the config of a template entity, as its schema made it."""
     if not isinstance(config := entity._config, Mapping):
         raise AttributeError  # noqa: TRY004
     return config

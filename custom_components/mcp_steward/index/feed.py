@@ -56,6 +56,8 @@ BEHAVIOR = Topic[str]()
 """An entity whose behavior has changed, or has to be analysed again."""
 LISTENERS = Topic[str]()
 """A key under which a listener has come or gone."""
+TOPICS = Topic[str]()
+"""`*`, when the MQTT topics of an entity, a device or a trigger have changed."""
 CONFIG = Topic[str]()
 """The `kind:id` of an object whose config has changed."""
 SECRET_VALUES = Topic[str]()

@@ -7,6 +7,7 @@ from typing import Any
 ANY = "*"
 ANY_SERVICE = "a templated service without a fixed domain (as in notify.{{ name }})"
 INSTALL = "update.install"
+PUBLISH = "mqtt.publish"
 RESTORE = "backup.restore"
 """There is no such service, but the owner's rules can name it as one."""
 

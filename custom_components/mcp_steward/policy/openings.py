@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 from functools import cached_property
 
 from homeassistant.const import ATTR_ASSUMED_STATE
@@ -13,6 +12,7 @@ from ..automation.layout import Layout
 from ..const import DOMAIN
 from ..model.effects import ANY, Cause, Effect, Hazard, OutsideCall
 from ..model.text import Text, from_core
+from ..model.topics import can_be
 from .protection import Guard, Protection, by_nature
 from .rules import LiveRule, limited_field
 
@@ -100,8 +100,12 @@ class Openings:
             return None
         for name in (call.service, *call.names):
             for known, why in self.protection.calls.items():
-                if fnmatchcase(name, known) or (ANY in name and fnmatchcase(known, name)):
+                if can_be(name, known):
                     return why
+        topics, from_client = self.behaviors.topics.current, effect.cause.is_own or effect.supplied
+        for topic in call.topics:
+            if found := self.protection.topics.concern(topics, topic, from_client=from_client):
+                return found
         return call.word and Text("reason.word", word=f"'{call.word}'")
 
 

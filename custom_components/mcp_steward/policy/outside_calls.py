@@ -9,16 +9,16 @@ from ..automation.starts import any_start
 from ..model.effects import ANY, ANY_SERVICE, Cause
 from ..model.values import drop_empty
 from .openings import Openings
-from .protection import MARKED
+from .protection import find_protected
+from .settings import Selection
 
 _USERS_SHOWN = 3
 
 
-async def outside_calls(openings: Openings) -> list[dict[str, Any]]:
+async def outside_calls(openings: Openings, protected: Selection) -> list[dict[str, Any]]:
     """Return each call once: its name, some that make it, and why it is an opening in any case."""
     behaviors = openings.behaviors
-    calls = {key: it for key, it in openings.protection.calls.items() if it != MARKED}
-    unmarked = replace(openings, protection=replace(openings.protection, calls=calls))
+    unmarked = replace(openings, protection=await find_protected(behaviors, protected, ()))
     found: dict[str, dict[str, Any]] = {}
     for owner, behavior in sorted(behaviors.loaded.items()):
         if not (behavior.steps or behavior.commands):

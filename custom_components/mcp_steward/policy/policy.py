@@ -13,7 +13,7 @@ from ..compat.lookups import is_exposed
 from ..compat.probes import Feature, missing
 from ..config_files import Sources
 from ..helpers.thread_bridge import yield_periodically
-from ..index.feed import BEHAVIOR, DEVICE, ENTITY, EXPOSURE, LAYOUT, PLACES
+from ..index.feed import BEHAVIOR, DEVICE, ENTITY, EXPOSURE, LAYOUT, PLACES, TOPICS
 from ..model.caller import Caller
 from ..model.effects import ANY, Cause, Effect
 from ..model.errors import Code, StewardError
@@ -120,7 +120,7 @@ class Policy:
         await self._behaviors.refresh()
         settings = self.store.settings
         chosen = settings.protected, settings.marked_openings
-        home = self._registries.feed.version(ENTITY, DEVICE, LAYOUT, BEHAVIOR)
+        home = self._registries.feed.version(ENTITY, DEVICE, LAYOUT, BEHAVIOR, TOPICS)
         key = home, chosen, settings.rules
         if self._openings is None or self._openings[0] != key:
             protection = await find_protected(self._behaviors, *chosen)

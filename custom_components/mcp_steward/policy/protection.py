@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 from ..automation.calls import Calls
 from ..automation.index import BehaviorIndex
-from ..automation.loaded import command_topics
 from ..automation.targets import Command
 from ..index.registries import RegistryIndex, parent_of
-from ..model.effects import ANY, Effect
+from ..model.effects import ANY, PUBLISH, Effect
 from ..model.near import words
 from ..model.text import Text
 from .selection import with_members
 from .settings import Selection
+from .topics import ProtectedTopics, protected_topics, sharing_topics
 
 MARKED = Text("reason.marked")
 
@@ -42,7 +42,8 @@ class Protection:
 
     guards: Mapping[str, Guard]
     calls: Mapping[str, str]
-    """Why some outside calls are openings, by patterns of their `OutsideCall.names`."""
+    """Why some outside calls are openings, by patterns of their services."""
+    topics: ProtectedTopics
 
 
 def by_nature(entity_id: str, device_class: str | None) -> str | None:
@@ -80,7 +81,7 @@ async def find_protected(
     }
     for entity_id in with_members(registries, chosen):
         guards[entity_id] = Guard(Text("reason.protected"), by_owner=True)
-    calls: dict[str, str] = {it.replace("[", "[[]"): MARKED for it in marked}
+    calls: dict[str, str] = dict.fromkeys(marked, MARKED)
     roots = sorted(guards)
     for root in roots:
         for sibling in _siblings(registries, root):
@@ -90,14 +91,23 @@ async def find_protected(
         if any(_is_of_its_kind(it.entity_id, root, roots) for it in worked):
             # That one opens, and is protected itself. The rest is what happens beside it.
             worked = []
-        calls = dict(_calls_of(registries, root, worked)) | calls
+        calls = dict(_calls_of(root, worked)) | calls
         for relay in _relays(registries, worked) - {*roots}:
             others = guards[relay].wrappers if relay in guards else frozenset()
             guards[relay] = Guard(Text("reason.relay", entity=root), wrappers=others | {root})
     for entity_id in registries.by_platform["hassio"] & registries.by_domain["switch"]:
         if not registries.entities[entity_id].disabled:
             guards.setdefault(entity_id, Guard(Text("reason.app_switch")))
-    return Protection(guards, calls)
+    named = {
+        name.removeprefix(f"{PUBLISH} "): calls.pop(name)
+        for name in list(calls)
+        if name.startswith(f"{PUBLISH} ")
+    }
+    known, guarded = behaviors.topics.current, list(dict.fromkeys([*roots, *sorted(guards)]))
+    topics = protected_topics(registries, known, guarded, named)
+    async for entity_id, why in sharing_topics(registries, known, guarded, topics):
+        guards[entity_id] = Guard(why)
+    return Protection(guards, calls, topics)
 
 
 def _siblings(registries: RegistryIndex, entity_id: str) -> list[str]:
@@ -134,14 +144,8 @@ def _is_of_its_kind(entity_id: str | None, root: str, roots: Container[str]) -> 
     return entity_id.partition(".")[0] == root.partition(".")[0]
 
 
-def _calls_of(
-    registries: RegistryIndex, entity_id: str, effects: Iterable[Effect]
-) -> Iterator[tuple[str, str]]:
+def _calls_of(entity_id: str, effects: Iterable[Effect]) -> Iterator[tuple[str, str]]:
     """Yield the outside calls that work a protected entity, each with the reason to give."""
-    for topic in command_topics(registries.hass, entity_id):
-        # Zigbee2MQTT also takes a command below the topic, as in `set/state`.
-        for name in (f"mqtt.publish {topic}", f"mqtt.publish {topic}/*"):
-            yield name, Text("reason.topic", entity=entity_id)
     for name in (name for it in effects if it.outside for name in it.outside.names):
         yield name, Text("reason.call_behind", entity=entity_id)
 

@@ -154,7 +154,11 @@ class App:
 
         store.on_change.append(settings_changed)
         kind_events = {name: kind.events for name, kind in KINDS.items()}
-        return [*events.async_listen(store.hass, feed, kind_events), *self.observer.async_listen()]
+        return [
+            *events.async_listen(store.hass, feed, kind_events),
+            *self.observer.async_listen(),
+            self.context.behaviors.topics.async_stop,
+        ]
 
 
 @asynccontextmanager

@@ -46,7 +46,7 @@ async def _coverage(app: App, _: dict[str, Any]) -> Any:
         "protected": {entity_id: guards[entity_id].why for entity_id in sorted(guards)},
         "kinds": sorted(KINDS),
         "outside_calls": app.policy.owner_scope.scrub(
-            await outside_calls(await app.policy.openings())
+            await outside_calls(await app.policy.openings(), app.policy.store.settings.protected)
         ),
         "suggested": {
             "protect": sorted(protect)[:_MOST_SUGGESTIONS],

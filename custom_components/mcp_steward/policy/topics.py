@@ -1,0 +1,123 @@
+"""Which MQTT topics work a protected device, and which entities send on those topics too."""
+
+from collections.abc import AsyncIterator, Iterator, Mapping
+from dataclasses import dataclass, field
+import re
+
+from ..helpers.thread_bridge import yield_periodically
+from ..index.registries import RegistryIndex
+from ..index.topics import EntityTopics, Topics
+from ..model.effects import ANY
+from ..model.text import Text
+from ..model.topics import can_be, with_parents
+
+# A radio code, such as a 433 MHz bridge sends for each of many devices on its one topic.
+_CODE = re.compile(r"(?:\d\D*+){3}")
+
+
+@dataclass(frozen=True, slots=True)
+class ProtectedTopics:
+    """Patterns of topics, each with the reason to give."""
+
+    commands: Mapping[str, str] = field(default_factory=dict)
+    """The command topics of protected entities. A topic below one counts too."""
+    named: Mapping[str, str] = field(default_factory=dict)
+    """Those that the owner has marked, or through which a protected template entity works."""
+    addresses: Mapping[str, str] = field(default_factory=dict)
+    """The Zigbee2MQTT devices that are protected, under whichever name."""
+    not_for_clients: Mapping[str, str] = field(default_factory=dict)
+    """Those on which a client's own message could fake a state or get round the protection."""
+    by_name: Mapping[str, str] = field(default_factory=dict)
+    """The addresses that are protected only under a name, which a rename would end."""
+
+    def concern(self, topics: Topics, topic: str, *, from_client: bool = False) -> str | None:
+        """Say why a message on a topic counts as an opening, if it does."""
+        addresses = sorted({*topics.zigbee.reached(topic), *topics.zigbee.unknown(topic)})
+        return (
+            _first(self.commands, *with_parents(topic))
+            or _first(self.named, topic)
+            or next((self.addresses[it] for it in addresses if it in self.addresses), None)
+            or (_first(self.not_for_clients, topic) if from_client else None)
+        )
+
+
+def _first(reasons: Mapping[str, str], *topics: str) -> str | None:
+    return next((why for key, why in reasons.items() for it in topics if can_be(it, key)), None)
+
+
+def protected_topics(
+    registries: RegistryIndex, topics: Topics, guarded: list[str], named: Mapping[str, str]
+) -> ProtectedTopics:
+    """Return the topics of some protected entities, given with the most telling first."""
+    zigbee = topics.zigbee
+    address_of = {device_id: address for address, device_id in zigbee.devices.items()}
+    commands: dict[str, str] = {}
+    addresses: dict[str, str] = {}
+    not_for_clients = dict(_administration(topics))
+    for info in filter(None, map(registries.entities.get, guarded)):
+        if (own := topics.entities.get(info.entity_id)) is None and info.platform != "mqtt":
+            continue
+        why = Text("reason.topic", entity=info.entity_id)
+        if info.device_id in address_of:
+            addresses.setdefault(address_of[info.device_id], why)
+        for topic in own.commands if own else ():
+            commands.setdefault(topic, why)
+        for topic in own.states if own else ():
+            fakes = Text("reason.state_topic", entity=info.entity_id)
+            not_for_clients.setdefault(re.sub("[+#]", ANY, topic), fakes)
+    by_name: dict[str, str] = {}
+    for topic, reason in (*commands.items(), *named.items()):
+        for address in sorted(zigbee.reached(topic) - addresses.keys()):
+            addresses[address] = reason
+            if not can_be(address, topic) and not topic.startswith(address.removesuffix("set")):
+                by_name[address] = reason
+    unlisted = (it.unlisted for it in zigbee.bridges if any(map(it.has, addresses)))
+    addresses |= dict.fromkeys(unlisted, Text("reason.unlisted"))
+    return ProtectedTopics(commands, named, addresses, not_for_clients, by_name)
+
+
+def _administration(topics: Topics) -> Iterator[tuple[str, str]]:
+    """Yield the topics that change what other topics do."""
+    for base in (it.base_topic for it in topics.zigbee.bridges):
+        yield f"{base}/bridge/*", Text("reason.bridge")
+        # The bridge also finds a request in the middle of a topic.
+        yield f"{base}/*{base}/bridge/request/*", Text("reason.bridge")
+    if topics.discovery_prefix:
+        yield f"{topics.discovery_prefix}/*/config", Text("reason.discovery")
+
+
+async def sharing_topics(
+    registries: RegistryIndex, topics: Topics, guarded: list[str], protected: ProtectedTopics
+) -> AsyncIterator[tuple[str, str]]:
+    """Yield the other entities that send on a protected topic, each with the reason to give."""
+    commands, named = (
+        {topic: why for topic, why in it.items() if ANY not in topic}
+        for it in (protected.commands, protected.named)
+    )
+    known = set(guarded)
+    infos = filter(None, map(registries.entities.get, known))
+    # What a protected device's own entities may do is decided already.
+    devices = {it.device_id for it in infos} - {None}
+    async for entity_id, own in yield_periodically(topics.entities.items()):
+        info = registries.entities.get(entity_id)
+        if info is None or info.device_id in devices or entity_id in known:
+            continue
+        for topic in (it for it in own.commands if ANY not in it):
+            reasons = [protected.addresses.get(it) for it in sorted(topics.zigbee.reached(topic))]
+            reasons.append(named.get(topic))
+            if shared := [commands[it] for it in with_parents(topic) if it in commands]:
+                others = topics.commanded_on(topic) & known
+                if not _has_other_codes(own, [topics.entities[it] for it in others]):
+                    reasons += shared
+            if why := next(filter(None, reasons), None):
+                yield entity_id, Text("reason.sends_on", topic=why)
+                break
+
+
+def _has_other_codes(own: EntityTopics, others: list[EntityTopics]) -> bool:
+    """Tell whether an entity sends only fixed radio codes that the others do not."""
+    return (
+        bool(own.payloads and others)
+        and all(map(_CODE.search, own.payloads))
+        and all(it.payloads and it.payloads.isdisjoint(own.payloads) for it in others)
+    )
