@@ -66,16 +66,18 @@ async def test_the_argument_that_gemini_cli_adds_to_every_tool_is_ignored(shared
 
 
 async def test_a_connected_apps_try_for_a_stream_is_not_listed_as_a_refusal(shared_house):
-    client = await shared_house.client(name="Streamer")
+    made = await shared_house.ws("mcp_steward/clients/create", name="Streamer")
+    url = shared_house.url + made["path"]
 
-    async def refusals_after_get(**headers):
-        assert await status(shared_house, client.url, b"", "GET", **headers) == 405
+    async def refusals_after_a_get():
+        assert await status(shared_house, url, b"", "GET", Accept="text/event-stream") == 405
         listed = await shared_house.ws("mcp_steward/requests/list")
         return sum(it["client"] == "Streamer" and it["status"] == 405 for it in listed)
 
-    assert await refusals_after_get(**{"MCP-Protocol-Version": "2025-11-25"}) == 0
     # An app that is set to the old SSE transport begins so, and its owner needs to see it.
-    assert await refusals_after_get(Accept="text/event-stream") == 1
+    assert await refusals_after_a_get() == 1
+    assert await status(shared_house, url) == 200
+    assert await refusals_after_a_get() == 1
 
 
 async def test_compact_mode_reaches_the_other_tools(shared_house):

@@ -31,7 +31,6 @@ type Exchange = Callable[
 RETRY = {"Retry-After": "2"}
 _JSON = "application/json"
 _EVENTS = "text/event-stream"
-_VERSION_HEADER = "MCP-Protocol-Version"
 # Hosted clients that send their own origin, though they call from a server.
 _CLIENT_ORIGINS = ("claude.ai", "chatgpt.com")
 
@@ -88,9 +87,7 @@ async def serve(  # noqa: PLR0913
         )
         if status >= 400:
             reason = Text("request.protocol", error=orjson.loads(reply)["error"]["message"][:300])
-    # Once connected, many apps try to open a stream of notifications, and do well without one.
-    if response.status != 405 or _VERSION_HEADER not in request.headers:
-        get_requests(hass).add(request, route, client or former, response.status, reason)
+    get_requests(hass).add(request, route, client or former, response.status, reason)
     return response if stream.response is None else stream.response
 
 

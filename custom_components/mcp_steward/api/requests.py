@@ -13,6 +13,8 @@ from homeassistant.helpers.singleton import singleton
 from ..const import DOMAIN
 from ..policy.settings import Client
 
+_CONNECTING_SECONDS = 10
+
 
 class Requests:
     """The recent HTTP requests, kept in memory.
@@ -31,6 +33,10 @@ class Requests:
     ) -> None:
         """Note a request."""
         now = time.time()
+        is_connected = client and now - self.last_seen.get(client.id, 0) < _CONNECTING_SECONDS
+        # Once connected, many apps try to open a stream of notifications, and do well without one.
+        if is_connected and status == HTTPStatus.METHOD_NOT_ALLOWED:
+            return
         # Anyone can claim to be a client, so only a request that got in counts as seeing it.
         if client and route != "oauth" and status < HTTPStatus.BAD_REQUEST:
             self.last_seen[client.id] = now
