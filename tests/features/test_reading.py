@@ -163,14 +163,16 @@ async def test_odd_attributes_do_not_break_a_reply(house):
     house.hass.states.async_remove("sensor.odd")
 
 
-async def test_a_huge_answer_comes_in_parts(house):
-    text = '"é\\' * 40_000
+@pytest.mark.parametrize(
+    "text", ['"é\\' * 40_000, "灯" * 30_000], ids=["quoted", "three bytes each"]
+)
+async def test_a_huge_answer_comes_in_parts(house, text):
     house.hass.states.async_set("sensor.huge", "1", {"text": text})
     client = await house.client()
     parts, cursor = [], None
     while cursor or not parts:
         result = await client.raw("ha_get_state", entity_ids="sensor.huge", cursor=cursor)
-        assert len(result.content[0].text) <= 40_000
+        assert len(result.content[0].text.encode()) <= 40_000
         page = json.loads(result.content[0].text)
         parts.append(page["json_part"])
         cursor = page.get("cursor")

@@ -45,7 +45,7 @@ async def test_no_arguments_give_an_internal_error(tmp_path, recorder):
                 with suppress(TimeoutError):
                     async with asyncio.timeout(0.02 if name == "ha_watch" else 0.5):
                         reply = await app.pipeline.call(caller, name, arguments)
-                    assert len(reply.text) <= limits.REPLY_CHARACTERS
+                    assert len(reply.text) <= limits.REPLY_BYTES
                     if reply.is_error and json.loads(reply.text)["code"] == "internal":
                         crashes.append((name, arguments))
 
@@ -141,5 +141,5 @@ async def test_a_cursor_gives_json_or_is_refused():
     for text in texts(CURSORS, 300):
         with suppress(StewardError):
             reply = await read_reply(answer, Cursor.parse(text), lambda it: it)
-            assert len(reply) <= limits.REPLY_CHARACTERS
+            assert len(reply) <= limits.REPLY_BYTES
             assert "json_part" in json.loads(reply)

@@ -24,4 +24,5 @@ BYTES_IN_FLIGHT = 4 * REQUEST_BYTES
 QUEUED_PER_CLIENT = 2
 QUEUED_PER_TOOL = 4
 """How many calls of one queued tool run at once."""
-REPLY_CHARACTERS = 40_000
+REPLY_BYTES = 40_000
+"""Codex and Gemini CLI cut a longer reply, and OpenCode drops one of over 50 KB."""

@@ -11,7 +11,7 @@ from ..model.errors import Code, StewardError
 from ..model.replies import Page
 from ..model.values import encode
 
-_ROOM = limits.REPLY_CHARACTERS - 200
+_ROOM = limits.REPLY_BYTES - 200
 _CURSOR = re.compile(r"(\d{1,9})(?:\+(\d{1,9}))?")
 
 
@@ -32,17 +32,21 @@ class Cursor:
 
 async def read_reply(answer: Any, cursor: Cursor, scrub: Callable[[Any], Any]) -> str:
     """Write an answer as JSON: as many items as fit, and a text that is still too long in parts."""
-    text = encode(
-        await _fill(answer, cursor, scrub) if isinstance(answer, Page) else scrub(answer)
-    ).decode()
-    if len(text) <= limits.REPLY_CHARACTERS:
+    data = encode(await _fill(answer, cursor, scrub) if isinstance(answer, Page) else scrub(answer))
+    text = data.decode()
+    if len(data) <= limits.REPLY_BYTES:
         return text
     # Quoting may double the part's length.
-    end = cursor.characters + _ROOM // 2
-    part: dict[str, Any] = {"json_part": text[cursor.characters : end]}
-    if end < len(text):
+    piece = _beginning(text[cursor.characters :], _ROOM // 2)
+    part: dict[str, Any] = {"json_part": piece}
+    if (end := cursor.characters + len(piece)) < len(text):
         part |= {"remaining_characters": len(text) - end, "cursor": f"{cursor.items}+{end}"}
     return encode(part).decode()
+
+
+def _beginning(text: str, size: int) -> str:
+    """Return as many whole characters as fit in so many bytes."""
+    return text[:size].encode()[:size].decode(errors="ignore")
 
 
 async def _fill(page: Page, cursor: Cursor, scrub: Callable[[Any], Any]) -> dict[str, Any]:
@@ -63,10 +67,10 @@ async def _fill(page: Page, cursor: Cursor, scrub: Callable[[Any], Any]) -> dict
 
 def whole_reply(reply: dict[str, Any]) -> str:
     """Write a reply that has no further pages, leaving out its largest parts if it is too long."""
-    while len(text := encode(reply).decode()) > limits.REPLY_CHARACTERS:
+    while len(data := encode(reply)) > limits.REPLY_BYTES:
         largest = max(reply, key=lambda key: len(encode(reply[key])))
         value = reply[largest]
         where = "ha_get_changes has all of it" if "change_id" in reply else "too long"
-        start = (value if isinstance(value, str) else encode(value).decode())[: _ROOM // 8]
+        start = _beginning(value if isinstance(value, str) else encode(value).decode(), _ROOM // 8)
         reply = reply | {largest: f"{start}... [cut: {where}]"}
-    return text
+    return data.decode()

@@ -60,7 +60,7 @@ async def _run(call: Call) -> dict[str, Any] | Page:
             objects.append(
                 {"id": scope.echo(text)} | {key: Clean(it) for key, it in failure.items()}
             )
-        if (size := size + len(encode(objects[-1]))) > limits.REPLY_CHARACTERS:
+        if (size := size + len(encode(objects[-1]))) > limits.REPLY_BYTES:
             break
     return Page("objects", objects, len(ids))
 
