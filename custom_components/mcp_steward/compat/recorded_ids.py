@@ -14,7 +14,7 @@ from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers.recorder import get_instance
 
 from .probes import Feature, Private
-from .recorder import DB, committed, fetch, has_recorder, query
+from .recorder import DB, committed, fetch, has_recorder, is_id, query
 
 STATES, STATISTICS = "states", "statistics"
 
@@ -35,7 +35,7 @@ async def recorded(hass: HomeAssistant, entity_ids: Collection[str]) -> dict[str
         await committed(hass)
         columns = {STATES: DB.StatesMeta.entity_id, STATISTICS: _SCHEMA.StatisticsMeta.statistic_id}
         for part, column in columns.items():
-            for batch in batched(found, _IDS_AT_ONCE, strict=False):
+            for batch in batched(filter(is_id, found), _IDS_AT_ONCE, strict=False):
                 for (entity_id,) in await fetch(hass, select(column).where(column.in_(batch))):
                     found[entity_id].add(part)
     return found

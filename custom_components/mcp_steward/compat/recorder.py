@@ -1,16 +1,16 @@
 """Reading the recorder's database, in pieces and on at most two of its four threads."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from datetime import datetime
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import Select, func as sql, or_, select
+from sqlalchemy import Select, false, func as sql, or_, select
 from sqlalchemy.exc import SQLAlchemyError
 
 from homeassistant.const import MATCH_ALL
-from homeassistant.core import HomeAssistant, State
+from homeassistant.core import HomeAssistant, State, valid_entity_id
 from homeassistant.helpers.json import json_dumps
 from homeassistant.helpers.recorder import get_instance, session_scope
 from homeassistant.util.hass_dict import HassKey
@@ -59,12 +59,45 @@ _TURNS: HassKey[asyncio.Semaphore] = HassKey(f"{DOMAIN}.recorder_turns")
 BEHIND = "The recorder is behind, so the latest changes may be missing."
 _PIECE = 5000
 _COMMIT_SECONDS = 2
+_END = "."
 
 
 def is_change() -> Any:
     """Return the SQL condition for a row that changed the state, not only its attributes."""
     changed = DB.States.last_changed_ts
     return or_(changed.is_(None), changed == DB.States.last_updated_ts)
+
+
+def is_id(text: str) -> bool:
+    """Tell whether text could be the id of an entity or a statistic.
+
+    No other may be looked up: PostgreSQL fails on a NUL, and MariaDB ignores spaces at the end.
+    """
+    return valid_entity_id(text.replace(":", "."))
+
+
+def exact(column: Any) -> Any:
+    """Return a column's text in a form in which MariaDB, too, compares the spaces at its end."""
+    return column + _END
+
+
+def among(column: Any, texts: Iterable[str]) -> Any:
+    """Return the SQL condition that a column has exactly one of some texts."""
+    storable = [it for it in texts if "\0" not in it]
+    # Only the first can use an index.
+    return column.in_(storable) & exact(column).in_([it + _END for it in storable])
+
+
+def holds(column: Any, text: str) -> Any:
+    """Return the SQL condition that a column's JSON has some text in it."""
+    # LIKE is the quicker, but in SQLite it does not tell mW from MW.
+    return column.contains(text, autoescape=True) & (sql.replace(column, text, "") != column)
+
+
+def in_order(statement: Statement, time: Any, *, newest_first: bool = False) -> Statement:
+    """Sort by a time, and the rows of one instant as they were written."""
+    columns = (time, *time.table.primary_key)
+    return statement.order_by(*(it.desc() if newest_first else it for it in columns))
 
 
 def has_recorder(hass: HomeAssistant) -> bool:
@@ -151,7 +184,8 @@ async def committed(hass: HomeAssistant, seconds: float = _COMMIT_SECONDS) -> bo
 
 def states_of(entity_id: str, *columns: Any, changes_only: bool = True) -> Statement:
     """Select columns of one entity's recorded states."""
-    known = select(DB.StatesMeta.metadata_id).where(DB.StatesMeta.entity_id == entity_id)
+    is_it = DB.StatesMeta.entity_id == entity_id if is_id(entity_id) else false()
+    known = select(DB.StatesMeta.metadata_id).where(is_it)
     statement = select(*columns).select_from(DB.States)
     statement = statement.where(DB.States.metadata_id == known.scalar_subquery())
     return statement.where(is_change()) if changes_only else statement
@@ -181,9 +215,10 @@ async def state_rows(
     if contexts:
         rows = rows.add_columns(DB.States.context_id_bin)
     after = span.start.timestamp()
-    if before := await fetch(hass, rows.where(time <= after).order_by(time.desc()).limit(1)):
+    earlier = in_order(rows.where(time <= after), time, newest_first=True)
+    if before := await fetch(hass, earlier.limit(1)):
         yield before
-    rows = rows.where(time < span.end.timestamp()).order_by(time).limit(_PIECE)
+    rows = in_order(rows.where(time < span.end.timestamp()), time).limit(_PIECE)
     while len(piece := await fetch(hass, rows.where(time > after))) == _PIECE:
         # Rows of one instant stay together, so that the next piece can start after a time.
         whole = [row for row in piece if row[0] != piece[-1][0]] or piece
@@ -204,9 +239,8 @@ async def had_other_unit(hass: HomeAssistant, entity_id: str, span: Span, unit: 
     )
     others = select(DB.StateAttributes.attributes_id).where(
         DB.StateAttributes.attributes_id.in_(used),
-        text.contains('"unit_of_measurement":"', autoescape=True),
-        # Unlike LIKE, this tells mW from MW.
-        sql.replace(text, f'"unit_of_measurement":{json_dumps(unit)}', "") == text,
+        holds(text, '"unit_of_measurement":"'),
+        ~holds(text, f'"unit_of_measurement":{json_dumps(unit)}'),
     )
     return bool(await fetch(hass, others.limit(1)))
 

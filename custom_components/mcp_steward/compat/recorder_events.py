@@ -16,7 +16,7 @@ from homeassistant.core import HomeAssistant
 from ..helpers.thread_bridge import yield_periodically
 from ..model.times import Span
 from .probes import Feature, PrivateData
-from .recorder import DB, Statement, fetch, is_change
+from .recorder import DB, Statement, among, exact, fetch, holds, in_order, is_change
 
 _LOGBOOK = PrivateData(Feature.HISTORY, "logbook", "logbook", "external_events")
 
@@ -64,7 +64,7 @@ def _changes() -> Statement:
         .outerjoin(old, DB.States.old_state_id == old.state_id)
         .where(is_change(), DB.States.state.is_not(None))
         # A row without a predecessor is written at a start, unless someone caused it.
-        .where(or_(old.state != DB.States.state, old.state.is_(None) & caused))
+        .where(or_(exact(old.state) != exact(DB.States.state), old.state.is_(None) & caused))
     )
 
 
@@ -98,7 +98,7 @@ async def _read(hass: HomeAssistant, statement: Statement) -> list[RecorderRow]:
 async def _backwards(
     hass: HomeAssistant, statement: Statement, time: Any, span: Span
 ) -> AsyncIterator[RecorderRow]:
-    statement = statement.order_by(time.desc()).limit(_PIECE)
+    statement = in_order(statement, time, newest_first=True).limit(_PIECE)
     start, before, step = span.start.timestamp(), span.end.timestamp(), _FIRST_STEP
     while before > start:
         # The database may sort all that a query covers, so each covers about one piece.
@@ -122,7 +122,7 @@ def changes(
     ids: Any = bindparam("ids", list(entity_ids), expanding=True, literal_execute=True)
     statement = _changes().where(DB.StatesMeta.entity_id.in_(ids))
     if to is not None:
-        statement = statement.where(DB.States.state.in_(to))
+        statement = statement.where(among(DB.States.state, to))
     return _backwards(hass, statement, DB.States.last_updated_ts, span)
 
 
@@ -146,10 +146,10 @@ def events(
     hass: HomeAssistant, span: Span, event_types: Collection[str], naming: Collection[str] = ()
 ) -> AsyncIterator[RecorderRow]:
     """Yield events, newest first. With `naming`, those whose data holds one of the ids."""
-    statement = _events().where(DB.EventTypes.event_type.in_(event_types))
+    statement = _events().where(among(DB.EventTypes.event_type, event_types))
     if naming:
-        holds = (DB.EventData.shared_data.contains(f'"{it}"', autoescape=True) for it in naming)
-        statement = statement.where(or_(*holds))
+        named = (holds(DB.EventData.shared_data, f'"{it}"') for it in naming)
+        statement = statement.where(or_(*named))
     return _backwards(hass, statement, DB.Events.time_fired_ts, span)
 
 
@@ -160,7 +160,7 @@ async def in_contexts(hass: HomeAssistant, contexts: Collection[bytes]) -> list[
         (_events(), DB.Events.context_id_bin, DB.Events.time_fired_ts),
         (_changes(), DB.States.context_id_bin, DB.States.last_updated_ts),
     ):
-        chosen = statement.where(context.in_(contexts)).order_by(time).limit(_PER_CONTEXT)
+        chosen = in_order(statement.where(context.in_(contexts)), time).limit(_PER_CONTEXT)
         found += await _read(hass, chosen)
     return sorted(found, key=_WHEN)
 

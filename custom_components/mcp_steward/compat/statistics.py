@@ -10,7 +10,7 @@ from homeassistant.util import dt as dt_util
 
 from ..model.times import Span
 from .probes import Feature, Private
-from .recorder import query
+from .recorder import is_id, query
 
 if TYPE_CHECKING:
     from homeassistant.components.recorder.models import StatisticMetaData
@@ -34,6 +34,8 @@ PERIODS = ("5minute", "hour", "day", "week", "month", "year")
 
 async def metadata(hass: HomeAssistant, only: str | None = None) -> dict[str, Metadata]:
     """Return what the database knows about every statistic, or about one."""
+    if only and not is_id(only):
+        return {}
     found = await query(
         hass, partial(STATISTICS.get_metadata, hass, statistic_ids={only} if only else None)
     )

@@ -35,6 +35,7 @@ from .base import Action, Edit, EditRequest, Impact, Item, Kind, Operation, Undo
 CLEAR = Command("recorder/clear_statistics")
 _CONVERT = Command("recorder/change_statistics_unit")
 _WAIT_SECONDS = 50
+_UNIT_LENGTH = 255
 
 
 def _final(what: str, run: Callable[[Context], Awaitable[Mapping[str, Any]]]) -> Action:
@@ -252,8 +253,12 @@ class Statistic(Kind):
         issues = [
             ValidationIssue("Only its unit can be set.", (it,)) for it in edit.after if it != "unit"
         ]
-        if not isinstance(edit.after.get("unit", 0), str | None):
+        if not isinstance(unit := edit.after.get("unit", 0), str | None):
             issues.append(ValidationIssue("The unit must be text, or null for none.", ("unit",)))
+        # SQLite would take it. On the other databases, the recorder would fail and never answer.
+        elif unit and (len(unit) > _UNIT_LENGTH or "\0" in unit):
+            why = f"A unit has at most {_UNIT_LENGTH} characters, and no NUL among them."
+            issues.append(ValidationIssue(why, ("unit",)))
         return issues
 
     @override

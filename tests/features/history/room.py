@@ -58,9 +58,9 @@ def entities(name):
     }
 
 
-async def record(house, ids, past, unit="°C"):
-    """Write a past that ends now, many times faster than the state machine would."""
-    start = dt_util.utcnow().timestamp() - 60 * (past["outdoor"][-1][0] + 15)
+async def record(house, ids, past, unit="°C", end=None):
+    """Write a past that ends now or at `end`, many times faster than the state machine would."""
+    start = (end or dt_util.utcnow()).timestamp() - 60 * (past["outdoor"][-1][0] + 15)
 
     def write():
         with session_scope(hass=house.hass) as session:

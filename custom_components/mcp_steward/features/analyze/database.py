@@ -24,7 +24,7 @@ async def analyze(redactor: HistoryRedactor, entity_ids: list[str], _: Span) -> 
     entities = [it for it in usage["entities"] if it["entity_id"] and scope.sees(it["entity_id"])]
     rows = sum(it["states"] for it in entities)
     chosen = [it for it in entities if not entity_ids or it["entity_id"] in entity_ids]
-    chosen.sort(key=lambda it: (-_size(it), -it["states"]))
+    chosen.sort(key=lambda it: (-_size(it), -it["states"], it["entity_id"]))
     tables = sorted(usage["tables"] or (), key=lambda it: -it["bytes"])[:5]
     return drop_empty(
         megabytes=_megabytes(usage["total_bytes"]),
