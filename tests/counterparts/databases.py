@@ -13,6 +13,7 @@ from scripts.house.folder import free_port
 from .programs import serving
 
 PASSWORD = "heron-quartz-4471"
+_POSTGRESQL = list(Path("/usr/lib/postgresql").glob("*/bin"))
 # PostgreSQL refuses to run as root.
 _AS_USER = {"user": "nobody"} if os.geteuid() == 0 else {}
 
@@ -33,14 +34,10 @@ async def _run(*command, cwd):
     assert process.returncode == 0, said.decode()
 
 
-
-
-
-
 @asynccontextmanager
 async def postgresql():
     """Run PostgreSQL, and yield a `db_url`."""
-    programs, port = max(Path("/usr/lib/postgresql").glob("*/bin")), free_port()
+    programs, port = max(_POSTGRESQL), free_port()
     with _folder() as folder:
         data = folder / "data"
         (folder / "password").write_text(PASSWORD)

@@ -20,7 +20,20 @@ END = datetime.fromisoformat("2025-11-01T00:00Z")
 START = END - timedelta(days=14)
 TEXTS = (
     *("on", "On", "ON", "on ", "on  ", " on", "on", "", " ", "unknown", "unavailable", None),
-    *("é", "e", "😀", "😁", "100%", "100x", "a_b", "axb", "back\\slash", "it's", '"quoted"', ":name"),
+    *(
+        "é",
+        "e",
+        "😀",
+        "😁",
+        "100%",
+        "100x",
+        "a_b",
+        "axb",
+        "back\\slash",
+        "it's",
+        '"quoted"',
+        ":name",
+    ),
     *("%s", "%(name)s", "ß", "ss", "line\nbreak", "x" * 255, "off"),
 )
 NUMBERS = (
@@ -142,7 +155,9 @@ async def record(house):
     _odd_values(story)
     _daily_life(story, house.user.id)
     await room.record(house, room.entities("den"), room.simulate(days=8), end=END)
-    readings = [(it * 2.24, round(20 + math.sin(it / 99) + (it == 6000) * 9, 3)) for it in range(9000)]
+    readings = [
+        (it * 2.24, round(20 + math.sin(it / 99) + (it == 6000) * 9, 3)) for it in range(9000)
+    ]
     await room.record(house, {"outdoor": "sensor.peak"}, {"outdoor": readings}, end=END)
     await get_instance(hass).async_add_executor_job(_earlier_runs, hass)
     await _statistics(house)

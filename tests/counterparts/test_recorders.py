@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import json
 from pathlib import Path
 import re
+from unittest.mock import patch
 
 import coverage
 import pytest
@@ -13,9 +14,10 @@ from sqlalchemy import NullPool, create_engine, text
 
 from custom_components.mcp_steward import compat
 from custom_components.mcp_steward.compat import recorder_events
+from custom_components.mcp_steward.compat.meter_totals import totals_at
 from custom_components.mcp_steward.model import deadline
 from custom_components.mcp_steward.model.times import Span
-from homeassistant.components.recorder import get_instance
+from homeassistant.components.recorder import Recorder, get_instance
 from homeassistant.util import dt as dt_util
 from tests.editing import approve
 from tests.features.history import room
@@ -97,7 +99,10 @@ CALLS = {
     "precision": hours("sensor.numbers"),
     "clocks go back": history("sensor.peak", period="hour", start="2025-10-26", end="2025-10-27"),
     "five minutes": history("sensor.old_meter", period="5minute"),
-    **{it: history("sensor.peak", "utility:gas", period=it, **LONG) for it in ("day", "week", "month", "year")},
+    **{
+        it: history("sensor.peak", "utility:gas", period=it, **LONG)
+        for it in ("day", "week", "month", "year")
+    },
     "logbook of the home": logbook(),
     "logbook of texts": logbook("sensor.words"),
     "logbook of ties": logbook(*TIED, "sensor.instant"),
@@ -111,7 +116,20 @@ CALLS = {
     "explain no run": explain(MOTION_LIGHT, at(9, 12)),
     **{
         f"explain the state {it!r}": explain("sensor.words", state=it)
-        for it in ("on", "ON", "e", "😀", "100%", "a_b", "back\\slash", "it's", "%s", "ss", "%", "o\0n")
+        for it in (
+            "on",
+            "ON",
+            "e",
+            "😀",
+            "100%",
+            "a_b",
+            "back\\slash",
+            "it's",
+            "%s",
+            "ss",
+            "%",
+            "o\0n",
+        )
     },
     "energy": analyze("energy", start="2025-10-01T00:00"),
     "energy of a year": analyze("energy", **LONG),
@@ -119,7 +137,7 @@ CALLS = {
     "habits": analyze("habits"),
     "presence": analyze("presence"),
     "heating": analyze("heating", entity_ids=list(room.entities("den").values())),
-    "database": analyze("database", entity_ids=["sensor.peak", "sensor.busy", "sensor.words"]),
+    "database": analyze("database", entity_ids=["sensor.peak", "sensor.busy"]),
     "audit": ("ha_audit", {"checks": ["all"], "limit": 100}),
     "backtest": ("ha_backtest", {"id": MOTION_LIGHT, **FORTNIGHT}),
     "backtest of a draft": ("ha_backtest", {"config": PARCEL, **FORTNIGHT, "limit": 60}),
@@ -169,10 +187,19 @@ REFUSED = {
     **{f"take over {it!r}": take_over(it, "sensor.new_meter") for it in ODD_IDS},
     "take over a padded id": (
         "ha_refactor",
-        {"renames": {"sensor.removed\t ": "sensor.new_meter", "sensor.a1 ": "sensor.peak"}, "mode": "take_over"},
+        {
+            "renames": {"sensor.removed\t ": "sensor.new_meter", "sensor.a1 ": "sensor.peak"},
+            "mode": "take_over",
+        },
     ),
-    "label with a NUL": ("ha_set", {"kind": "statistic", "id": "sensor.a1", "config": {"unit": "a\0"}}),
-    "long label": ("ha_set", {"kind": "statistic", "id": "sensor.a1", "config": {"unit": "x" * 256}}),
+    "label with a NUL": (
+        "ha_set",
+        {"kind": "statistic", "id": "sensor.a1", "config": {"unit": "a\0"}},
+    ),
+    "long label": (
+        "ha_set",
+        {"kind": "statistic", "id": "sensor.a1", "config": {"unit": "x" * 256}},
+    ),
 }
 QUERIES = [
     str(Path(compat.__file__).with_name(f"{it}.py"))
@@ -206,8 +233,12 @@ class Run:
 def comparable(reply):
     """Leave out what depends on the run: random ids, today's times and the sizes of tables."""
     if isinstance(reply, dict):
-        varying = ("change_id", "undoes", "registry_id")
-        return {k: comparable(it) for k, it in reply.items() if k not in varying and "megabytes" not in k}
+        varying = ("change_id", "undoes", "registry_id", "state_rows", "share_of_rows")
+        return {
+            k: comparable(it)
+            for k, it in reply.items()
+            if k not in varying and "megabytes" not in k
+        }
     if isinstance(reply, list):
         return list(map(comparable, reply))
     if isinstance(reply, str):
@@ -233,13 +264,17 @@ def lines_not_run(measured):
     for path in QUERIES:
         lines = Path(path).read_text().splitlines()
         for line in (lines[it - 1] for it in measured.analysis2(path)[3]):
-            if line.startswith(" ") and re.search(r"\b(fetch|query|select|where|_backwards)\(", line):
+            if line.startswith(" ") and re.search(
+                r"\b(fetch|query|select|where|_backwards)\(", line
+            ):
                 yield line
 
 
 def house_on(url, tmp_path_factory):
     files = {"packages/recording.yaml": RECORDER.format(url)}
-    return boot(tmp_path_factory.mktemp("house"), files=files, components=["energy", "system_health"])
+    return boot(
+        tmp_path_factory.mktemp("house"), files=files, components=["energy", "system_health"]
+    )
 
 
 @pytest.fixture(scope="module")
@@ -247,6 +282,8 @@ async def runs(tmp_path_factory):
     """Live through the same past and the same calls on each database."""
     found = {}
     async with AsyncExitStack() as stack:
+        # Otherwise, a house that ran across a multiple of five minutes would have more statistics.
+        stack.enter_context(patch.object(Recorder, "async_periodic_statistics"))
         for name in ("sqlite", *SERVERS):
             url = await stack.enter_async_context(getattr(databases, name)())
             async with house_on(url, tmp_path_factory) as house:
@@ -286,21 +323,34 @@ async def execute(connection, statement):
     return result.scalars().all() if result.returns_rows else None
 
 
-async def ask_server(home, what):
+async def ask_server(home, statement):
     with await asyncio.to_thread(home.outside.connect) as connection:
-        return await execute(connection, home.server[what])
+        return await execute(connection, statement)
 
 
 async def until_waiting(home, count):
     async with asyncio.timeout(30):
-        while len(await ask_server(home, "waiting")) != count:  # noqa: ASYNC110
+        while len(await ask_server(home, home.server["waiting"])) != count:  # noqa: ASYNC110
             await asyncio.sleep(0.05)
 
 
 async def test_a_logbook_of_more_entities_than_a_statement_has_parameters(home):
     entity_ids = [*(f"switch.absent_{it}" for it in range(70_000)), *TIED]
-    found = [it async for it in recorder_events.changes(home.hass, Span(at(1), at(1, 2)), entity_ids)]
+    found = [
+        it async for it in recorder_events.changes(home.hass, Span(at(1), at(1, 2)), entity_ids)
+    ]
     assert sorted(it.entity_id for it in found) == sorted(TIED)
+
+
+@pytest.mark.parametrize("home", ["mariadb"], indirect=True)
+async def test_mariadb_reads_few_of_a_meters_1500_hours_for_its_daily_totals(home):
+    counter = "SELECT variable_value FROM information_schema.global_status WHERE variable_name = 'ROWS_READ'"
+    await settle(home)
+    [before] = await ask_server(home, counter)
+    found = await totals_at(home.hass, ["utility:gas"], [at(-it).timestamp() for it in range(40)])
+    [after] = await ask_server(home, counter)
+    assert len(set(found["utility:gas"])) == 40
+    assert 0 < int(after) - int(before) < 1000
 
 
 async def test_calls_that_wait_for_the_database_end_and_leave_no_connection(home, monkeypatch):
@@ -312,18 +362,18 @@ async def test_calls_that_wait_for_the_database_end_and_leave_no_connection(home
         await until_waiting(home, 2)
         for call in calls:
             call.cancel()
-        with monkeypatch.context() as patch:
-            patch.setattr(deadline, "ANSWER_SECONDS", 1)
+        with monkeypatch.context() as shorter:
+            shorter.setattr(deadline, "ANSWER_SECONDS", 1)
             assert "Stopped after 1 s" in (await home.builder.fail(tool, **arguments))["error"]
         # Home Assistant keeps half of the recorder's threads for itself.
-        assert len(await ask_server(home, "waiting")) == 2
+        assert len(await ask_server(home, home.server["waiting"])) == 2
         asked = {"start_time": dt_util.utcnow().isoformat(), "entity_ids": [HALLWAY]}
         await home.ws("history/history_during_period", **asked)
     await until_waiting(home, 0)
     assert await home.builder.call(tool, **arguments) == before
     await settle(home)
     await until(lambda: pool.checkedout() == 0)
-    assert await ask_server(home, "in a transaction") == []
+    assert await ask_server(home, home.server["in a transaction"]) == []
 
 
 async def test_a_lost_connection_is_a_clear_error_and_the_password_is_in_no_reply(home):

@@ -6,13 +6,14 @@ import random
 
 import pytest
 
+from custom_components.mcp_steward.compat.meter_totals import totals_at
 from homeassistant.components.recorder import get_instance
 from homeassistant.components.recorder.db_schema import Statistics
 from homeassistant.components.recorder.models import StatisticMeanType
 from homeassistant.helpers import entity_registry as er
 from homeassistant.util import dt as dt_util
 from tests.editing import approve
-from tests.features.history.support import settle
+from tests.features.history.support import add_statistic, settle
 from tests.harness import boot
 
 # The clocks go back in the home during this month.
@@ -257,3 +258,15 @@ async def test_what_cannot_be_counted_is_named(home):
         "sensor.nothing has no statistics of a meter",
         "utility:gas counts in m³",
     ]
+
+
+async def test_totals_of_meters_that_begin_late_end_early_or_count_from_half_past(recorded):
+    starts = {"odd:whole": FIRST, "odd:half": FIRST + timedelta(minutes=30)}
+    for key, start in starts.items():
+        await add_statistic(recorded, key, start, [1] * 50, meter=True)
+    moments = [FIRST.timestamp() + hours * 3600 for hours in (-24, 0, 0.25, 24, 24.25, 24.75, 99)]
+    assert await totals_at(recorded.hass, [*starts, "odd:absent"], moments) == {
+        "odd:whole": [0, 0, 1, 24, 25, 25, 50],
+        "odd:half": [0, 0, 0, 24, 24, 25, 50],
+        "odd:absent": [0] * 7,
+    }

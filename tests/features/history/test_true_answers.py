@@ -7,7 +7,7 @@ import pytest
 
 from homeassistant.util import dt as dt_util
 
-from .support import act, live, settle
+from .support import act, add_statistic, fire, hours_ago, live, settle
 
 FILES = {
     "packages/cases.yaml": """
@@ -80,3 +80,20 @@ async def test_calendar_words_reach_every_tool(demo, client):
     await demo.hass.async_block_till_done()
     assert "ran dry" in str(await client.call("ha_get_logs", start="today"))
     assert "ran dry" not in str(await client.call("ha_get_logs", start="yesterday"))
+
+
+async def test_the_logbook_of_an_entity_has_only_what_names_it_exactly(demo, client):
+    for name in ("lock.front_door", "LOCK.FRONT_DOOR"):
+        await fire(demo, "logbook_entry", name=name, message="is named")
+    reply = await client.call("ha_get_logbook", entity_ids=["lock.front_door"])
+    assert [it["message"] for it in reply["entries"] if "message" in it] == [
+        "lock.front_door is named"
+    ]
+
+
+@pytest.mark.parametrize("unit", ["x" * 256, "a\0"], ids=["long", "NUL"])
+async def test_a_unit_that_not_every_database_can_keep_is_refused(demo, client, unit):
+    await add_statistic(demo, "sensor.labelled", hours_ago(3), [1])
+    config = {"unit": unit}
+    error = await client.fail("ha_set", kind="statistic", id="sensor.labelled", config=config)
+    assert "at most 255 characters" in str(error)
