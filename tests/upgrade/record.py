@@ -1,9 +1,9 @@
-"""Record a home that was used with an earlier release, for the upgrade test to open.
+"""Record a home that was used with a release, for the upgrade test to open.
 
-    python -m tests.upgrade.record 145015d 1.0.0
+    python -m tests.upgrade.record HEAD 2.0.0
 
 That commit is unpacked into a temporary folder, where `use.py` runs its code in a real Home
-Assistant. The configuration folder that results is kept as `homes/1.0.0.tar.xz`.
+Assistant. The configuration folder that results is kept as `homes/2.0.0.tar.xz`.
 """
 
 import argparse

@@ -121,6 +121,16 @@ async def test_notes_snapshots_and_snippets_work(home):
     }
 
 
+async def test_scheduled_calls_and_locked_scenarios_are_kept(home, notes):
+    if not (plans := notes.get("plans")):
+        pytest.skip("That release had neither.")
+    calls = (await home.laptop.call("ha_list", kind="scheduled_call"))["objects"]
+    assert [it["id"] for it in calls] == [plans["scheduled"]]
+    scenario = {"kind": "scenario", "id": plans["scenario"]}
+    assert (await home.laptop.call("ha_get", **scenario))["locked"]
+    assert (await home.laptop.call("ha_get", **scenario, path="pinned"))["pinned"]
+
+
 @pytest.mark.parametrize(
     ("name", "is_done"),
     [

@@ -1,6 +1,6 @@
 """Use a home as an owner and an assistant would, and write down what a later release must honour.
 
-`record.py` runs this file among the code of an earlier commit, so it imports only what that had too.
+`record.py` runs this file among the code of a release's commit, so it follows the newest release.
 What it notes goes into `notes.json` in the configuration folder.
 """
 
@@ -64,9 +64,6 @@ SETTINGS = {
     "disabled_tools": ["ha_get_logs"],
     "pinned_tools": ["ha_get_history"],
     "voiceless_tools": ["ha_search"],
-    "llm_profiles": {"tablet": "build"},
-    "tool_sources": {"greenhouse": {"access": "control", "read_tools": ["measure"]}},
-    "phones": ["mobile_app_alex"],
     "file_roots": ["esphome"],
     "protected": {"entities": ["light.office_*"]},
     "rules": [
@@ -83,6 +80,7 @@ SETTINGS = {
 def boot_options():
     """Return what one home needs to hold a specimen of every kind."""
     files = {"packages/by_hand.yaml": BY_HAND, "custom_templates/shed.jinja": MACRO, **GADGET}
+    files["esphome/shed.txt"] = "Not flashed yet."
     components = set()
     for number, specimen in enumerate(SPECIMENS.values()):
         components.update(specimen.boot.get("components", ()))
@@ -219,16 +217,16 @@ class Use:
         await change("options", [], "ha_run_flow", **options)
 
     async def edit_by_hand(self):
-        """Edit a file until the timeline shows it: it misses what precedes its first reading."""
+        """Edit a file, and wait for the timeline, which looks every half minute."""
         step, path = {"name": "by hand", "entities": []}, self.house.config_dir / "scripts.yaml"
-        for _ in range(20):
-            before = await look(self.house, step)
-            path.write_text(path.read_text().replace("alias: Movie time", "alias: Movie time!"))
-            await asyncio.sleep(3)
-            if changes := (await self.client.call("ha_get_changes"))["changes"]:
-                self.steps.append(step | {"change_id": changes[0]["change_id"], "before": before})
-                return
-        raise TimeoutError
+        # It misses what precedes its first reading.
+        await asyncio.sleep(5)
+        before = await look(self.house, step)
+        path.write_text(path.read_text().replace("alias: Movie time", "alias: Movie time!"))
+        async with asyncio.timeout(90):
+            while not (changes := (await self.client.call("ha_get_changes"))["changes"]):  # noqa: ASYNC110
+                await asyncio.sleep(1)
+        self.steps.append(step | {"change_id": changes[0]["change_id"], "before": before})
 
     async def keep_things(self):
         await self.client.call(
@@ -243,6 +241,20 @@ class Use:
             "snippet": {"name": "Double", "source": "inputs['n'] * 2"},
         }.items():
             await write(self.house, self.client, "ha_set", kind=kind, config=config)
+
+    async def make_plans(self):
+        """Schedule a call, and lock a scenario that does not depend on what the steps change."""
+        later = {"service": "light.turn_off", "target": "light.porch_light", "at": "in 2h"}
+        scheduled = await self.client.call("ha_call_service", **later)
+        config = {
+            "name": "Quiet",
+            "start": "tomorrow 03:00",
+            "end": "tomorrow 03:10",
+            "expect": [{"entity_id": "light.bathroom_mirror", "state": "off"}],
+        }
+        scenario = await write(self.house, self.client, "ha_set", kind="scenario", config=config)
+        await self.house.ws("mcp_steward/scenarios/lock", scenario_id=scenario["id"], locked=True)
+        return {"scheduled": scheduled["change_id"], "scenario": scenario["id"]}
 
     async def always_allow(self):
         calls = [
@@ -339,11 +351,13 @@ async def main(folder):
         await use.change_in_other_ways()
         await use.change_each_kind()
         notes = await add_clients(house)
-        await house.ws("mcp_steward/settings/update", settings=SETTINGS)
+        speakers = {"llm_profiles": {house.user.id: "build"}}
+        await house.ws("mcp_steward/settings/update", settings=SETTINGS | speakers)
         notes["paths"]["laptop"] = URL(use.client.url).path
         notes |= {
             "components": options["components"],
             "steps": use.steps,
+            "plans": await use.make_plans(),
             "always_allowed": await use.always_allow(),
             "waiting": await use.leave_waiting(),
             "settings": await house.ws("mcp_steward/settings/get"),
