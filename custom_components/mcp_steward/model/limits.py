@@ -24,5 +24,5 @@ BYTES_IN_FLIGHT = 4 * REQUEST_BYTES
 QUEUED_PER_CLIENT = 2
 QUEUED_PER_TOOL = 4
 """How many calls of one queued tool run at once."""
-REPLY_BYTES = 40_000
-"""Codex and Gemini CLI cut a longer reply, and OpenCode drops one of over 50 KB."""
+REPLY_BYTES = 39_000
+"""Codex and Gemini CLI cut a reply at 40,000, counting their own words. OpenCode drops one at 50 KB."""

@@ -1,0 +1,1 @@
+"""Real MCP clients, set up with the text that the panel gives."""
