@@ -147,9 +147,11 @@ async def test_the_theme_is_put_back_when_the_service_fails(shared_house, client
     assert await theme_of(shared_house, puppet.user) is None
 
 
-async def test_a_page_is_given_time_to_settle(client, puppet):
-    await see(client, id="up-stairs", screen="phone")
-    assert puppet.waits == [None, "500"]
+async def test_a_page_is_given_time_to_settle_and_a_slow_one_more(client, puppet):
+    puppet.seconds_to_open = 0.7
+    for least in (700, 500):
+        await see(client, id="up-stairs", screen="phone")
+        assert int(puppet.waits[-1]) >= least
 
 
 async def test_a_dashboard_for_administrators_needs_one(shared_house, client, puppet):

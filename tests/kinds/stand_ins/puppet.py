@@ -1,5 +1,6 @@
 """A stand-in for the Puppet app, whose pictures are all white, or all black in dark mode."""
 
+import asyncio
 from io import BytesIO
 import math
 
@@ -14,6 +15,7 @@ class Puppet:
         self.house = house
         self.is_token_good = True
         self.requests_left = math.inf
+        self.seconds_to_open = 0
         self.pages = []
         self.waits = []
         self.sign_in(house.user)
@@ -31,6 +33,7 @@ class Puppet:
             return web.Response(status=500, text=f"Cannot open page: {request.path}")
         if self.pages[-1:] != [request.path]:
             self.pages.append(request.path)
+            await asyncio.sleep(self.seconds_to_open)
         self.waits.append(query.get("wait"))
         theme = {"theme": query.get("theme", ""), "dark": "dark" in query}
         if any(theme.values()) and theme != self._last_theme:

@@ -8,6 +8,7 @@ the user's own choice back afterwards.
 import asyncio
 from dataclasses import dataclass
 from secrets import token_hex
+from time import monotonic
 from typing import Any
 
 from yarl import URL
@@ -24,7 +25,8 @@ from ...model.errors import Code, StewardError
 
 PUPPET_PORT = 10000
 _MOST_BYTES = 16 * 1024 * 1024
-_SETTLE_MILLISECONDS = 500
+_LEAST_WAIT, _MOST_WAIT = 0.5, 8
+"""The seconds that a page is given to finish drawing."""
 _GET_USER_DATA = Command("frontend/get_user_data")
 _SET_USER_DATA = Command("frontend/set_user_data")
 
@@ -98,11 +100,13 @@ async def _request(url: URL) -> bytes:
 async def _settled(url: URL) -> bytes:
     """Open the page, and then take its picture.
 
-    Puppet does not wait at a page that is already open, and so catches cards in mid-change. A wait
-    in the first request would replace the longer one that it gives a browser that has just started.
+    On its own, Puppet catches cards in mid-change on a page that is already open, and the loading
+    screen on a slow machine. A page that was slow to open is slow to draw, so it gets as long again.
     """
+    began = monotonic()
     await _request(url)
-    return await _request(url.with_query({"wait": _SETTLE_MILLISECONDS, **url.query}))
+    wait = min(max(monotonic() - began, _LEAST_WAIT), _MOST_WAIT)
+    return await _request(url.with_query({"wait": round(wait * 1000), **url.query}))
 
 
 async def _with_theme_kept(hass: HomeAssistant, url: URL, shot: Shot) -> bytes:
