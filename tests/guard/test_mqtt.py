@@ -21,6 +21,7 @@ mqtt:
   - light: {name: Radio lamp, command_topic: rf/send, payload_on: "2001", payload_off: "2002"}
   - button: {name: Radio twin, command_topic: rf/send, payload_press: "1001"}
   - valve: {name: Main, command_topic: "pipe [1]/cmd"}
+  - lock: {name: All, command_topic: zb/home/all/set}
   - siren: {name: Horn, command_topic: horn/cmd}
   - alarm_control_panel: {name: Shed, command_topic: shed/cmd, state_topic: shed/state}
   - switch: {name: Twin, command_topic: zb/home/hall/set/state}
@@ -92,7 +93,7 @@ async def until_topic(home, topic, *, waits):
         ),
         *(
             (f"zb/home/{it}", "the command topic of lock.hall")
-            for it in (f"{LOCK}/set", f"{LOCK}/1/set/state", "all/set", "1/set")
+            for it in (f"{LOCK}/set", f"{LOCK}/1/set/state", "1/set")
         ),
         ("zb/home/hall", "could fake the state of lock.hall"),
         ("yard/left/state", "could fake the state of cover.yard"),
@@ -192,7 +193,7 @@ async def test_a_marked_topic_protects_its_device_under_every_name(home):
 async def test_unknown_names_wait_while_the_groups_are_not_known(home):
     home.broker.publish("zb/home/bridge/groups", "")
     await until_topic(home, "zb/home/lamps/set", waits=True)
-    assert "has not listed its groups" in await why(home, "mqtt.publish", topic="zb/home/all/set")
+    assert "has not listed its groups" in await why(home, "mqtt.publish", topic="zb/home/1/set")
     assert not await why(home, "script.lamp")
     home.bridge.list_all()
     await until_topic(home, "zb/home/lamps/set", waits=False)
@@ -205,3 +206,10 @@ async def test_a_disabled_lock_keeps_its_topics(home):
     await until(lambda: not home.hass.states.get("lock.hall"))
     for name in ("hall", LOCK):
         assert "lock.hall" in await why(home, "mqtt.publish", topic=f"zb/home/{name}/set")
+
+
+async def test_a_bridge_that_has_not_announced_itself_is_found_by_its_devices(home):
+    sensor = "binary_sensor.zb_home_bridge_connection_state"
+    home.broker.publish(f"homeassistant/binary_sensor/{home.bridge.id}/connection_state/config", "")
+    await until(lambda: not home.hass.states.get(sensor))
+    assert "lock.hall" in await why(home, "mqtt.publish", topic="zb/home/1/set")

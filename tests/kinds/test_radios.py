@@ -21,7 +21,9 @@ from .stand_ins import settle, sources
 from .stand_ins.radios import KEY, add_radios
 
 ON_OFF = {"endpoint": 1, "cluster": 6}
-SIDES = [side for table in TABLES.values() for side in (table.network, table.device)]
+# Zigbee2MQTT is no integration, and has tests of its own.
+INTEGRATIONS = {name: it for name, it in TABLES.items() if name != "zigbee2mqtt"}
+SIDES = [side for table in INTEGRATIONS.values() for side in (table.network, table.device)]
 ROWS = [row for side in SIDES for row in (*side.reads.values(), *side.operations.values())]
 ROWS += [it.check[0] for it in ROWS if it.check]
 ROWS += [it.close for it in ROWS if it.close] + [TABLES["zha"].members[0]]
@@ -117,7 +119,7 @@ def test_each_row_can_be_asked_for():
 
 async def test_everything_is_read_and_no_key_leaves(client):
     listed = (await client.call("ha_list", kind="radio"))["objects"]
-    assert [it["id"] for it in listed[:5]] == list(TABLES)
+    assert [it["id"] for it in listed[:5]] == list(INTEGRATIONS)
     seen = {}
     for item in listed:
         for path in (await client.call("ha_get", kind="radio", id=item["id"])).get("paths", ()):

@@ -70,6 +70,7 @@ class Call:
         """Return a new workspace, through which objects are read."""
         workspace = Workspace(self.scope.registries, self.context.sources)
         workspace.hidden, workspace.scrub = self.scope.hidden, self.scope.scrub
+        workspace.openings = self.context.policy.openings
         workspace.scheduled_calls = CallersScheduledCalls(
             self.context.engine.scheduler, self.caller, self.scope
         )

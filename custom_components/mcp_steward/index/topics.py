@@ -14,7 +14,7 @@ from ..model.effects import ANY
 from ..model.topics import is_filter, is_heard
 from .feed import DEVICE, ENTITY, INTEGRATION, TOPICS
 from .registries import Groups, RegistryIndex
-from .zigbee2mqtt import LISTS, Addresses, addresses, bridges
+from .zigbee2mqtt import LISTS, Addresses, addresses, bridges, bridges_behind
 
 _COMMANDS = ("command_topic", "set_position_topic", "set_fan_speed_topic")
 
@@ -113,16 +113,19 @@ class TopicIndex:
         version = registries.feed.version(ENTITY, DEVICE, INTEGRATION), scans_tags
         if (seen := (version, configs, messages, triggers)) == self._seen:
             return
-        found = bridges(registries)
-        wanted = {f"{it.base_topic}/bridge/{name}" for it in found for name in LISTS}
-        if wanted - self._subscriptions.keys() and entry.state is ConfigEntryState.LOADED:
-            await run_on(hass.loop, self._async_subscribe(wanted))
         # An entity that is only unloaded, as during a reload, is still a device on the broker.
         known = self.current.entities
         entities = {key: it for key, it in known.items() if key in registries.entities}
         async for entity_id, config in yield_periodically(configs.items()):
             if entity_id not in entities or config is not self._configs.get(entity_id):
                 entities[entity_id] = _topics_in(config)
+        availability = ((key, own) for key, it in entities.items() for own in it.availability)
+        found = list(
+            dict.fromkeys([*bridges(registries), *bridges_behind(registries, availability)])
+        )
+        wanted = {f"{it.base_topic}/bridge/{name}" for it in found for name in LISTS}
+        if wanted - self._subscriptions.keys() and entry.state is ConfigEntryState.LOADED:
+            await run_on(hass.loop, self._async_subscribe(wanted))
         topics = Topics(
             entities=entities,
             zigbee=addresses(registries, found, messages),

@@ -4,8 +4,8 @@ A bridge takes a device's commands under its name, its IEEE address and each gro
 with an endpoint before `set` or an attribute after it.
 """
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 import re
 from typing import Any
 
@@ -19,9 +19,15 @@ from .registries import RegistryIndex
 LISTS = ("devices", "groups")
 """What a bridge keeps on the broker, under `bridge/`, that says which names it knows."""
 
+_STATE = "/bridge/state"
 _DEVICE = re.compile(r"zigbee2mqtt_(0x[0-9a-f]{16})")
 _CONNECTION = re.compile(r"bridge_0x[0-9a-f]{16}_connection_state_(.+)")
 _COMMAND = re.compile(r"(.+?)/set(?:/.+)?", re.DOTALL)
+
+
+def command_topic(base_topic: str, name: str) -> str:
+    """Return the command topic for a device's name or IEEE address."""
+    return f"{base_topic}/{name}/set"
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,12 +36,12 @@ class Bridge:
 
     base_topic: str
     device_id: str
-    connection: str
-    """The entity that is on while the bridge is online."""
+    connection: str = field(default="", compare=False)
+    """The entity that is on while the bridge is online, once that is announced."""
 
     def topic_of(self, name: str) -> str:
-        """Return the command topic for a device's name or IEEE address."""
-        return f"{self.base_topic}/{name}/set"
+        """Return a command topic on this bridge."""
+        return command_topic(self.base_topic, name)
 
     def has(self, topic: str) -> bool:
         """Tell whether a topic is below its base topic."""
@@ -56,6 +62,21 @@ def bridges(registries: RegistryIndex) -> list[Bridge]:
         for it in sorted(entries, key=lambda it: it.created_at)
         if it.device_id and (found := _CONNECTION.fullmatch(it.unique_id))
     ]
+
+
+def bridges_behind(
+    registries: RegistryIndex, availability: Iterable[tuple[str, str]]
+) -> Iterator[Bridge]:
+    """Yield the bridges that entities name as their availability topic.
+
+    A bridge announces itself some seconds after it has started, and its devices may come first.
+    """
+    for entity_id, topic in availability:
+        info = registries.entities.get(entity_id)
+        device = registries.devices.get(info.device_id or "") if info else None
+        bridge_id = getattr(device, "via_device_id", None)
+        if bridge_id and topic.endswith(_STATE) and ieee_of(device):
+            yield Bridge(topic.removesuffix(_STATE), bridge_id)
 
 
 def ieee_of(device: Any) -> str | None:

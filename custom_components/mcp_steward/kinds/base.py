@@ -20,6 +20,7 @@ from ..model.effects import Effect
 from ..model.errors import Code, StewardError
 from ..model.plan import Outcome
 from ..model.validation import ValidationIssue
+from ..policy.openings import Openings
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -227,6 +228,7 @@ class Workspace:
         """Turns a text into what the caller is shown of it."""
         self.scheduled_calls: ScheduledCalls | None = None
         self.simulator: Simulating | None = None
+        self.openings: Callable[[], Awaitable[Openings]] | None = None
         self.planned: dict[tuple[str, str], Edit] = {}
         """The edits of the change so far, by kind and id."""
         self._reloaded: set[str] = set()

@@ -67,13 +67,20 @@ def protected_topics(
             not_for_clients.setdefault(re.sub("[+#]", ANY, topic), fakes)
     by_name: dict[str, str] = {}
     for topic, reason in (*commands.items(), *named.items()):
-        for address in sorted(zigbee.reached(topic) - addresses.keys()):
-            addresses[address] = reason
-            if not can_be(address, topic) and not topic.startswith(address.removesuffix("set")):
-                by_name[address] = reason
+        reached = sorted(zigbee.reached(topic))
+        # A group that holds a lock does not make its lamps protected.
+        if addresses.keys().isdisjoint(reached) or ANY in topic:
+            new = [it for it in reached if it not in addresses]
+            addresses |= dict.fromkeys(new, reason)
+            by_name |= {it: reason for it in new if not _spells(topic, it)}
     unlisted = (it.unlisted for it in zigbee.bridges if any(map(it.has, addresses)))
     addresses |= dict.fromkeys(unlisted, Text("reason.unlisted"))
     return ProtectedTopics(commands, named, addresses, not_for_clients, by_name)
+
+
+def _spells(topic: str, address: str) -> bool:
+    """Tell whether a topic names a device by its IEEE address, or by a wildcard."""
+    return can_be(address, topic) or topic.startswith(address.removesuffix("set"))
 
 
 def _administration(topics: Topics) -> Iterator[tuple[str, str]]:
@@ -96,14 +103,17 @@ async def sharing_topics(
     )
     known = set(guarded)
     infos = filter(None, map(registries.entities.get, known))
-    # What a protected device's own entities may do is decided already.
     devices = {it.device_id for it in infos} - {None}
     async for entity_id, own in yield_periodically(topics.entities.items()):
         info = registries.entities.get(entity_id)
-        if info is None or info.device_id in devices or entity_id in known:
+        if info is None or entity_id in known:
             continue
         for topic in (it for it in own.commands if ANY not in it):
-            reasons = [protected.addresses.get(it) for it in sorted(topics.zigbee.reached(topic))]
+            reached = sorted(topics.zigbee.reached(topic))
+            # A protected device's own entities are decided already, but a group's reach others too.
+            if info.device_id in devices and len(reached) < 2:
+                continue
+            reasons = [protected.addresses.get(it) for it in reached]
             reasons.append(named.get(topic))
             if shared := [commands[it] for it in with_parents(topic) if it in commands]:
                 others = topics.commanded_on(topic) & known

@@ -50,9 +50,13 @@ class Bridge:
 
     def _announce(self, domain, owner, part, **config):
         device = {"identifiers": [f"zigbee2mqtt_{owner}"], "name": f"{self.base} bridge"}
+        config |= {"unique_id": f"{owner}_{part}_{self.base}", "device": device}
         if owner != self.id:
             device |= {"name": self.devices[owner][0], "via_device": f"zigbee2mqtt_{self.id}"}
-        config |= {"unique_id": f"{owner}_{part}_{self.base}", "device": device}
+            template = "{{ value_json.state }}"
+            config["availability"] = [
+                {"topic": f"{self.base}/bridge/state", "value_template": template}
+            ]
         config["name"] = part if owner == self.id else None
         self.broker.publish(f"homeassistant/{domain}/{owner}/{part}/config", config, retain=True)
 

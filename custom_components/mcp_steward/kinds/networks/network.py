@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from homeassistant.const import STATE_ON
 from homeassistant.helpers import device_registry as dr
 
 from ...helpers.thread_bridge import call_on, yield_periodically
 from ...index.registries import device_name, parent_of
+from ...index.zigbee2mqtt import bridges, ieee_of
 from ...model.errors import Code, StewardError
 from ...model.values import drop_empty
 from ..base import Item, Workspace
@@ -15,13 +17,21 @@ from .knx import KNX
 from .matter import MATTER, THREAD
 from .rows import Side
 from .zigbee import ZHA
+from .zigbee2mqtt import ZIGBEE2MQTT
 from .zwave import ZWAVE
 
-TABLES = {"zha": ZHA, "zwave_js": ZWAVE, "matter": MATTER, "thread": THREAD, "knx": KNX}
+TABLES = {
+    "zha": ZHA,
+    "zwave_js": ZWAVE,
+    "matter": MATTER,
+    "thread": THREAD,
+    "knx": KNX,
+    "zigbee2mqtt": ZIGBEE2MQTT,
+}
 
 
 async def networks(workspace: Workspace) -> dict[str, Item]:
-    """Return each network by its config entry's id."""
+    """Return each network by its config entry's id, or for Zigbee2MQTT by its bridge's device."""
     hass, found = workspace.hass, {}
 
     def entries() -> list[Any]:
@@ -35,15 +45,39 @@ async def networks(workspace: Workspace) -> dict[str, Item]:
                 config={},
                 facts={"radio": entry.domain, "network": entry.state.value},
             )
+    found |= _zigbee2mqtt_networks(workspace)
     if not found:
         raise StewardError(
-            Code.UNAVAILABLE, "No radio is set up: no ZHA, Z-Wave JS, Matter, Thread or KNX."
+            Code.UNAVAILABLE,
+            "No radio is set up: no ZHA, Zigbee2MQTT, Z-Wave JS, Matter, Thread or KNX.",
         )
     return found
 
 
+def _zigbee2mqtt_networks(workspace: Workspace) -> dict[str, Item]:
+    # After a change of its base topic, a bridge uses the newest.
+    newest, found = {it.device_id: it for it in bridges(workspace.registries)}, {}
+    for device_id, bridge in newest.items():
+        # The bridge's own sensor may be disabled. A request then finds out.
+        sensor = workspace.hass.states.get(bridge.connection)
+        state = "loaded" if sensor is None or sensor.state == STATE_ON else "offline"
+        suffix = "" if len(newest) == 1 else f":{bridge.base_topic}"
+        found[device_id] = Item(
+            id=f"zigbee2mqtt{suffix}",
+            name=f"Zigbee2MQTT ({bridge.base_topic})",
+            config={},
+            facts={"radio": "zigbee2mqtt", "network": state, "base_topic": bridge.base_topic},
+        )
+    return found
+
+
+def network_key(device: Any) -> str:
+    """Return the key under which `networks` has a device's network, if it is on one."""
+    return str(device.via_device_id if ieee_of(device) else device.config_entry_id)
+
+
 def _device(known: dict[str, Item], device: Any) -> Item | None:
-    network = known.get(device.config_entry_id)
+    network = known.get(network_key(device))
     if network is None or parent_of(device) or device.entry_type is dr.DeviceEntryType.SERVICE:
         return None
     return Item(
@@ -107,10 +141,16 @@ async def address_of(workspace: Workspace, item: Item) -> dict[str, Any]:
     entry_id = next(
         key
         for key, it in known.items()
-        if (key == device.config_entry_id if device else it.id == item.id)
+        if (key == network_key(device) if device else it.id == item.id)
     )
     if (state := known[entry_id].facts["network"]) != "loaded":
         raise StewardError(Code.UNAVAILABLE, f"{known[entry_id].name} is not running ({state}).")
-    ieee = next((it[1] for it in device.identifiers if it[0] == "zha"), None) if device else None
+    ieee = device and next((it[1] for it in device.identifiers if it[0] == "zha"), ieee_of(device))
     steps = {it: item.facts.get(it) for it in TABLES[item.facts["radio"]].address_steps}
-    return drop_empty(entry_id=entry_id, device_id=item.device_id, ieee=ieee, **steps)
+    return drop_empty(
+        entry_id=entry_id,
+        device_id=item.device_id,
+        ieee=ieee,
+        base_topic=known[entry_id].facts.get("base_topic"),
+        **steps,
+    )

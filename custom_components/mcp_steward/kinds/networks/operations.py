@@ -14,6 +14,7 @@ from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import device_registry as dr
 
 from ...helpers.thread_bridge import call_on, run_on
+from ...index.zigbee2mqtt import command_topic
 from ...model.arguments import Arg
 from ...model.effects import Effect
 from ...model.errors import Code, StewardError, UnansweredError, raise_all
@@ -66,11 +67,9 @@ async def _soon[T](
     return None
 
 
-async def _device_ids(hass: HomeAssistant, entry_id: str) -> set[str]:
-    found = await call_on(
-        hass.loop, lambda: dr.async_entries_for_config_entry(dr.async_get(hass), entry_id)
-    )
-    return {it.id for it in found}
+async def _device_ids(hass: HomeAssistant, key: str) -> set[str]:
+    devices = await call_on(hass.loop, lambda: list(dr.async_get(hass).devices))
+    return {it.id for it in devices if network.network_key(it) == key}
 
 
 async def _await_devices(
@@ -123,6 +122,7 @@ _FIELDS = {
     "option": Arg("string", "a Zigbee value by its name"),
     "command": Arg("string", "its name"),
     "params": Arg("object", max_size=4096),
+    "force": Arg("boolean", "Zigbee2MQTT: forget a device that does not answer"),
     "target": Arg("string", "another device"),
     "channel": Arg("integer", bounds=(11, 26)),
     "router": Arg("string", "its extended_address"),
@@ -139,6 +139,7 @@ _DESCRIPTIONS = {
     "confirm_dsk": "Answer a pairing's request for the first five digits of the DSK",
     "exclude": "Wait for one device to leave a network",
     "remove": "Drop a device from its network",
+    "rename": "Give a device another name, and so another topic, in Zigbee2MQTT",
     "interview": "Ask a device again what it can do",
     "rebuild_routes": "Rebuild the routes of a network or of one device",
     "set_parameter": "Set a Z-Wave parameter or a Zigbee attribute",
@@ -212,10 +213,23 @@ async def _other_device(workspace: Workspace, item: Item, text: str) -> Item:
     return found[0]
 
 
+async def _require_protection_to_last(workspace: Workspace, item: Item, values: Values) -> None:
+    """Refuse to rename a device that is protected only by a topic with its present name."""
+    by_name = (await workspace.openings()).protection.topics.by_name if workspace.openings else {}
+    if why := by_name.get(command_topic(values["base_topic"], values["ieee"])):
+        raise StewardError(
+            Code.DENIED,
+            f"'{item.name}' is protected by a topic with its name ({why}), which a rename would end.",
+            next=f"The owner can first put {values['ieee']} in the name's place in that topic.",
+        )
+
+
 async def _plan(name: str, workspace: Workspace, item: Item, data: Mapping[str, Any]) -> Action:
     hass, radio = workspace.hass, item.facts["radio"]
     values = {"seconds": _PAIRING_SECONDS, **await address_of(workspace, item), **data}
     row = _row(item, name, data)
+    if name == "rename":
+        await _require_protection_to_last(workspace, item, values)
     if row.vet:
         row.vet[1](await send(hass, row.vet[0], values), values)
     devices = [item.device_id] if item.device_id else []

@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from homeassistant.core import HomeAssistant
+from homeassistant.core import Context, HomeAssistant
 
-from ...compat.websocket_commands import Command
 from ...model.effects import Hazard
 from ...model.trees import leaves, rebuilt
 from ..base import Handover
@@ -17,7 +16,7 @@ type Test = Callable[[Any, Values], bool]
 
 DEVICE = {"device_id": "$device_id"}
 ENTRY = {"entry_id": "$entry_id"}
-ADDRESSES = frozenset({"device_id", "entry_id", "ieee"})
+ADDRESSES = frozenset({"device_id", "entry_id", "ieee", "base_topic"})
 """The values that come from the id, not from the caller's data."""
 
 
@@ -34,8 +33,8 @@ async def _as_given(_: HomeAssistant, values: Values) -> Values:
 class Row:
     """One command. In its message `$name` stands for a value, and `$name?` for an optional one."""
 
-    send: Command | str
-    """Text names a service, for what has no command."""
+    send: Callable[[HomeAssistant, Values, Context | None], Awaitable[Any]] | str
+    """Most often a websocket `Command`. Text names a service, for what has no command."""
     message: dict[str, Any] = field(default_factory=dict)
     show: Callable[[Any], Any] = lambda _: {}
     prepare: Callable[[HomeAssistant, Values], Awaitable[Values]] = _as_given
