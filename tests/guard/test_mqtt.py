@@ -129,7 +129,7 @@ async def test_publishing_although_the_service_is_allowed(home, topic, reason):
 @pytest.mark.parametrize(
     ("service", "target", "reason"),
     [
-        ("script.any_state", None, "lock.hall"),
+        ("script.any_state", None, "the command topic of lock."),
         ("script.spaced", None, "siren.horn"),
         ("script.any_display", None, ""),
         ("script.lamp", None, ""),
