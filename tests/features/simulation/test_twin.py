@@ -36,6 +36,9 @@ template:
   - triggers: [{trigger: time, at: "08:30"}]
     actions: [{action: persistent_notification.create, data: {message: Counted}}]
     sensor: [{name: Fans, state: "{{ states.fan | map(attribute='entity_id') | list | count }}"}]
+  - triggers: [{trigger: time, at: "08:40"}]
+    actions: [{action: persistent_notification.create, data: {message: Planned}}]
+    sensor: [{name: Plan, state: "{{ states('todo.chores') }}"}]
 scene: [{name: Dim, entities: {light.kitchen_lamp: {state: "on", brightness: 20}}}]
 script:
   twice:
@@ -277,3 +280,14 @@ async def test_what_reads_only_which_entities_exist_runs_only_for_an_invented_on
     assert brief(await simulate(config=config)) == [("08:00", "fan.turn_on", "fan.bedroom_fan")]
     reply = await simulate(config=config, states=[{"entity_id": "fan.new", "state": "on"}])
     assert told(reply) == ["Counted"]
+
+
+async def test_a_call_that_only_asks_does_not_bring_in_what_reads_its_target(home, simulate):
+    await home.builder.call(
+        "ha_run_flow", integration="local_todo", data={"todo_list_name": "Chores"}
+    )
+    assert home.hass.states.get("todo.chores")
+    ask = {"action": "todo.get_items", "entity_id": "todo.chores", "response_variable": "items"}
+    assert brief(await simulate(config=at_eight(ask))) == [
+        ("08:00", "todo.get_items", "todo.chores")
+    ]

@@ -14,6 +14,7 @@ from ...automation.parser import parse_automation, parse_scene, parse_script
 from ...automation.starts import Start
 from ...automation.targets import aimed_at, script_entity, services_of
 from ...compat.entities import live_platform
+from ...compat.services import ServiceInfo
 from ...helpers.thread_bridge import call_on, compute, yield_periodically
 from ...kinds import KINDS
 from ...kinds.base import Item, Workspace
@@ -96,6 +97,11 @@ class Slice:
         )
         return sorted({name for it in listeners if it.role is Role.TRIGGER for name in it.named})
 
+    def is_command(self, service: str) -> bool:
+        """Tell whether a call acts on its targets. One that only asks, as for a forecast, ends its run."""
+        info = ServiceInfo.find(self._hass, service)
+        return not (info and info.only_responds)
+
     async def commanded(self, entity_ids: Iterable[str]) -> list[Definition]:
         """Return what has to be added before these entities get a call."""
         return await self._grow([it for each in entity_ids for it in (each, *self._woken(each))])
@@ -158,9 +164,9 @@ class Slice:
             if action.step.call is None:
                 yield from self._hearing(str(action.step.config["event"]))
                 continue
-            for service in (
-                it for it, guessed in services_of(self._hass, action).items() if not guessed
-            ):
+            for service, is_guess in services_of(self._hass, action).items():
+                if is_guess or not self.is_command(service):
+                    continue
                 aimed = aimed_at(self._behaviors.layout, service, action)
                 yield from filter(None, [script_entity(self._hass, service)])
                 sure = [it for it, guessed in aimed.items() if not guessed]

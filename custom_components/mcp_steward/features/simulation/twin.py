@@ -142,7 +142,8 @@ class _Twin:
                 yield portable(await self._past.events(event_type, span), scrub)
             case {"call": name, "data": data}:
                 answer = await self._stand_ins.call(name, data)
-                load = await self._slice.commanded(answer.get("entity_ids", ()))
+                targets = answer.get("entity_ids", ()) if self._slice.is_command(name) else ()
+                load = await self._slice.commanded(targets)
                 yield portable(answer | {"load": self._as_begun(load)}, scrub)
             case {"obey": name, "entity_id": entity_id, "data": data, "before": before}:
                 yield portable(await self._stand_ins.obey(name, entity_id, data, before), scrub)
