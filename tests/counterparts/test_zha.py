@@ -235,6 +235,15 @@ async def test_an_incomplete_backup_fails(home, waits, monkeypatch):
     assert home.coordinator.backups.most_recent_backup() is before
 
 
+async def test_pairing_takes_a_qr_code(home, client, waits):
+    install_code = "83FED3407A939723A5C639B26916D505C3B5"
+    code = f"Z:0000000000000009$I:{install_code}"
+    _, done = await waits(id="zha", operation="pair", data={"code": code, "seconds": 1})
+    assert done["status"] == "outcome_unknown"
+    assert list(map(str, home.coordinator.permits[-2:])) == ["00:00:00:00:00:00:00:09", "0"]
+    assert install_code not in await shown_of_changes(home, client)
+
+
 async def test_a_device_joins_is_interviewed_and_leaves(home, goes, waits):
     new = bulb("Spot", 5)
     home.coordinator.waiting.append(new)

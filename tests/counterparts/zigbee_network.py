@@ -144,7 +144,7 @@ class Coordinator(ControllerApplication):
         pass
 
     connect = disconnect = force_remove = add_endpoint = _nothing
-    permit_with_link_key = write_network_info = reset_network_info = _nothing
+    write_network_info = reset_network_info = _nothing
 
     async def load_network_info(self, *, load_devices=False):
         own = t.EUI64.convert("00:12:4b:00:00:00:00:01")
@@ -175,6 +175,9 @@ class Coordinator(ControllerApplication):
         self.permits.append(time_s)
         while time_s and self.waiting:
             self.join(self.waiting.pop())
+
+    async def permit_with_link_key(self, node, link_key, time_s=60):
+        self.permits.append(node)
 
     def join(self, device):
         self.simulated[device.nwk] = device

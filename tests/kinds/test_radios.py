@@ -8,7 +8,14 @@ import pytest
 import yaml
 
 from custom_components.mcp_steward.const import MASK
-from custom_components.mcp_steward.kinds.networks import knx, matter, operations, zigbee, zwave
+from custom_components.mcp_steward.kinds.networks import (
+    knx,
+    matter,
+    operations,
+    rows,
+    zigbee,
+    zwave,
+)
 from custom_components.mcp_steward.kinds.networks.network import TABLES
 from custom_components.mcp_steward.kinds.networks.operations import OPERATIONS
 from homeassistant.components.update import UpdateEntity, UpdateEntityFeature
@@ -196,6 +203,12 @@ async def test_a_zigbee_command_waits_and_its_outcome_is_true(shared_house, clie
     for status in ("applied", "failed", "outcome_unknown"):
         assert (await waits(id="Bulb", operation="send_command", data=data))[1]["status"] == status
     assert (calls[0]["command"], calls[0]["params"]) == (66, {"on_time": 5})
+
+
+async def test_a_code_that_is_a_number_entity_is_masked(shared_house, client):
+    shared_house.hass.states.async_set("number.deadbolt_master_code", "4711")
+    reply = str(await client.call("ha_get_state", entity_ids=["number.deadbolt_master_code"]))
+    assert (MASK in reply, "4711" in reply) == (True, False)
 
 
 async def test_a_zigbee_backup_waits_and_shows_no_key(shared_house, radios, waits, monkeypatch):
@@ -386,6 +399,6 @@ async def test_a_zigbee_attribute_is_read_back_and_judged_as_a_radios(
 
 
 async def test_a_radio_that_does_not_answer_may_have_acted(goes, radios, monkeypatch):
-    monkeypatch.setattr(operations, "ANSWER_SECONDS", 0)
+    monkeypatch.setattr(rows, "ANSWER_SECONDS", 0)
     done = await goes(id="Plug", operation="interview")
     assert done["status"] == "outcome_unknown"

@@ -73,6 +73,7 @@ class Radios:
         return {"group_id": 2, "name": "Hall", "members": members}
 
     def pair(self, message):
+        assert ("qr_code_string" in message) == (message.get("inclusion_strategy") == 4)
         if self.newcomer and message.get("duration") != 0:
             self.add_device(self.newcomer, message["type"].partition("/")[0], "sensor")
         return True

@@ -3,11 +3,16 @@
 No row takes or gives a dataset, a password or a sharing code. Those are left to the user.
 """
 
+from collections.abc import Callable
+from functools import partial
+
+from homeassistant.core import HomeAssistant
+
 from ...compat.websocket_commands import Command
 from ...model.effects import Hazard
 from ...model.errors import Code, StewardError
 from ..base import Handover
-from .rows import DEVICE, Row, Side, Table, Values, pick
+from .rows import DEVICE, Row, Side, Table, Values, pick, send
 
 _NODE = Row(
     Command("matter/node_diagnostics"),
@@ -17,6 +22,14 @@ _NODE = Row(
         *("ip_adresses", "active_fabrics", "active_fabric_index"),
     ),
 )
+
+
+async def _vet(
+    read: Row, test: Callable[[Values, Values], None], hass: HomeAssistant, values: Values
+) -> Values:
+    """Read something first, for a test that raises if the operation makes no sense then."""
+    test(await send(hass, read, values), values)
+    return values
 
 
 def _vet_fabric(node: Values, values: Values) -> None:
@@ -62,7 +75,7 @@ MATTER = Table(
                 Command("matter/remove_matter_fabric"),
                 {**DEVICE, "fabric_index": "$fabric_index"},
                 hazard=Hazard.FINAL,
-                vet=(_NODE, _vet_fabric),
+                prepare=partial(_vet, _NODE, _vet_fabric),
                 check=(
                     _NODE,
                     lambda node, values: all(
@@ -123,7 +136,7 @@ THREAD = Table(
                 Command("thread/set_preferred_dataset"),
                 _CHOSEN,
                 hazard=Hazard.DISRUPTIVE,
-                vet=(_NETWORKS, _vet_network),
+                prepare=partial(_vet, _NETWORKS, _vet_network),
                 check=(_NETWORKS, _is_preferred),
                 unconfirmed="Sent, but that network is not the preferred one.",
             ),
@@ -131,14 +144,14 @@ THREAD = Table(
                 Command("thread/delete_dataset"),
                 _CHOSEN,
                 hazard=Hazard.FINAL,
-                vet=(_NETWORKS, _vet_forgetting),
+                prepare=partial(_vet, _NETWORKS, _vet_forgetting),
             ),
             "set_channel": Row(
                 Command("otbr/set_channel"),
                 {"extended_address": "$router", "channel": "$channel"},
                 pick("delay"),
                 hazard=Hazard.DISRUPTIVE,
-                vet=(_ROUTERS, _vet_router),
+                prepare=partial(_vet, _ROUTERS, _vet_router),
                 unconfirmed="The network moves after the delay, in seconds; then read routers.",
             ),
         },

@@ -7,53 +7,25 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-import probatio
-
 from homeassistant.core import Context, HomeAssistant
-from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import device_registry as dr
 
-from ...helpers.thread_bridge import call_on, run_on
+from ...helpers.thread_bridge import call_on
 from ...index.zigbee2mqtt import command_topic
 from ...model.arguments import Arg
 from ...model.effects import Effect
-from ...model.errors import Code, StewardError, UnansweredError, raise_all
+from ...model.errors import Code, StewardError, raise_all
 from ...model.near import unknown, words
 from ...model.plan import Outcome, Status
 from ..base import Action, Handover, Impact, Item, Operation, ServiceCall, Workspace
 from . import network
 from .network import TABLES, address_of, entities_of, side_of
-from .rows import ADDRESSES, Row, Values
+from .rows import ADDRESSES, Row, Values, send
 
-ANSWER_SECONDS = 300
 SETTLE_SECONDS = 5.0
 _POLL_SECONDS = 0.25
 # Each check asks a device, over a slow network that others share.
 _CHECK_SECONDS = 1.0
-_UNANSWERED = "The radio has not answered."
-
-
-async def send(
-    hass: HomeAssistant, row: Row, values: Values, context: Context | None = None
-) -> Any:
-    """Return the command's own result."""
-    message = row.filled(values)
-    try:
-        async with asyncio.timeout(ANSWER_SECONDS):
-            if not isinstance(row.send, str):
-                return await row.send(hass, message, context)
-            domain, service = row.send.split(".")
-            work = hass.services.async_call(
-                domain, service, message, blocking=True, context=context
-            )
-            return await run_on(hass.loop, work)
-    except TimeoutError as err:
-        raise UnansweredError(Code.UNAVAILABLE, _UNANSWERED) from err
-    # ZHA's services let Python's own errors through for a value that does not fit.
-    except (HomeAssistantError, probatio.Invalid, ValueError, LookupError, TypeError) as err:
-        if isinstance(err.__cause__, TimeoutError):
-            raise UnansweredError(Code.UNAVAILABLE, _UNANSWERED) from err
-        raise StewardError(Code.FAILED, f"The radio did not do it: {err}") from err
 
 
 async def _soon[T](
@@ -230,8 +202,6 @@ async def _plan(name: str, workspace: Workspace, item: Item, data: Mapping[str, 
     row = _row(item, name, data)
     if name == "rename":
         await _require_protection_to_last(workspace, item, values)
-    if row.vet:
-        row.vet[1](await send(hass, row.vet[0], values), values)
     devices = [item.device_id] if item.device_id else []
     verb = "open for pairing" if name == "pair" else name.replace("_", " ")
     action = f"{verb} '{item.name}'"

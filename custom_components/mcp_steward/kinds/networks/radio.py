@@ -10,8 +10,8 @@ from ..base import Item, Workspace
 from ..common.extensions import Operated
 from . import network
 from .network import TABLES, side_of
-from .operations import OPERATIONS, data_of, send
-from .rows import Side, pick
+from .operations import OPERATIONS, data_of
+from .rows import Side, pick, send
 
 _FIRMWARE = "firmware"
 _VERSIONS = pick("installed_version", "latest_version", "in_progress")

@@ -1,19 +1,27 @@
-"""The records from which each radio's table of commands is built."""
+"""The records from which each radio's table of commands is built, and sending a command."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from homeassistant.core import Context, HomeAssistant
+import probatio
 
+from homeassistant.core import Context, HomeAssistant
+from homeassistant.exceptions import HomeAssistantError
+
+from ...helpers.thread_bridge import run_on
 from ...model.effects import Hazard
+from ...model.errors import Code, StewardError, UnansweredError
 from ...model.trees import leaves, rebuilt
 from ..base import Handover
 
 type Values = Mapping[str, Any]
 type Test = Callable[[Any, Values], bool]
 
+ANSWER_SECONDS = 300
+_UNANSWERED = "The radio has not answered."
 DEVICE = {"device_id": "$device_id"}
 ENTRY = {"entry_id": "$entry_id"}
 ADDRESSES = frozenset({"device_id", "entry_id", "ieee", "base_topic"})
@@ -31,7 +39,10 @@ async def _as_given(_: HomeAssistant, values: Values) -> Values:
 
 @dataclass(frozen=True)
 class Row:
-    """One command. In its message `$name` stands for a value, and `$name?` for an optional one."""
+    """One command. In its message `$name` stands for a value, and `$name?` for an optional one.
+
+    A function there is given all values, and returns the one for its place.
+    """
 
     send: Callable[[HomeAssistant, Values, Context | None], Awaitable[Any]] | str
     """Most often a websocket `Command`. Text names a service, for what has no command."""
@@ -47,8 +58,6 @@ class Row:
     """Its result is what the device's entities show, so it needs all of them to be visible."""
     hazard: Hazard | None = None
     """Without one, it waits only if a device that it touches is protected."""
-    vet: tuple[Row, Callable[[Any, Values], None]] | None = None
-    """What to read first, and a function that raises if the operation makes no sense then."""
     accepted: Test = lambda *_: True
     """Whether the command's own result means success."""
     check: tuple[Row, Test] | None = None
@@ -72,6 +81,8 @@ class Row:
         """Return the message to send."""
 
         def fill(_: Any, it: Any) -> Any:
+            if callable(it):
+                return it(values)
             return values.get(it.strip("$?")) if isinstance(it, str) and it[:1] == "$" else it
 
         return {key: it for key, it in rebuilt(self.message, fill).items() if it is not None}
@@ -98,3 +109,26 @@ class Table:
     """The numbers that may follow a device's id, to read something inside it."""
     members: tuple[Row, Callable[[Any], list[str]]] | None = None
     """Reads the group `group_id`, and gives its devices' ids."""
+
+
+async def send(
+    hass: HomeAssistant, row: Row, values: Values, context: Context | None = None
+) -> Any:
+    """Return the command's own result."""
+    message = row.filled(values)
+    try:
+        async with asyncio.timeout(ANSWER_SECONDS):
+            if not isinstance(row.send, str):
+                return await row.send(hass, message, context)
+            domain, service = row.send.split(".")
+            work = hass.services.async_call(
+                domain, service, message, blocking=True, context=context
+            )
+            return await run_on(hass.loop, work)
+    except TimeoutError as err:
+        raise UnansweredError(Code.UNAVAILABLE, _UNANSWERED) from err
+    # ZHA's services let Python's own errors through for a value that does not fit.
+    except (HomeAssistantError, probatio.Invalid, ValueError, LookupError, TypeError) as err:
+        if isinstance(err.__cause__, TimeoutError):
+            raise UnansweredError(Code.UNAVAILABLE, _UNANSWERED) from err
+        raise StewardError(Code.FAILED, f"The radio did not do it: {err}") from err

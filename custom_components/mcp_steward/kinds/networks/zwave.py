@@ -21,6 +21,7 @@ _SECURITY = {
     2: "S2 Access Control",
     7: "S0",
 }
+_S2_STRATEGY = 4
 _PARAMETERS = Command("zwave_js/get_config_parameters")
 _PAIRING = "Sent. The change that began the pairing tells whether the device joined."
 
@@ -86,6 +87,11 @@ def _is_set(result: Values, values: Values) -> bool:
     return bool(reported == wanted)
 
 
+def _strategy(values: Values) -> int | None:
+    """Choose S2 for a QR code, which works with nothing else. The default allows S0 for old locks."""
+    return _S2_STRATEGY if "code" in values else None
+
+
 def _agreed(result: Any, _: Values) -> bool:
     return bool(result)
 
@@ -104,7 +110,7 @@ ZWAVE = Table(
         {
             "pair": Row(
                 Command("zwave_js/add_node"),
-                {**ENTRY, "qr_code_string": "$code?"},
+                {**ENTRY, "qr_code_string": "$code?", "inclusion_strategy": _strategy},
                 hazard=Hazard.PAIRING,
                 accepted=_agreed,
                 devices=1,
@@ -135,7 +141,7 @@ ZWAVE = Table(
                 ENTRY,
                 hazard=Hazard.DISRUPTIVE,
                 accepted=_agreed,
-                unconfirmed="Begun; the network's status shows when it ends.",
+                unconfirmed="Begun. It waits for sleeping devices; the network's status shows its end.",
             ),
         },
     ),
