@@ -49,6 +49,7 @@ automation:
     triggers:
       - {trigger: mqtt, topic: "{{ base }}/+/code"}
       - {trigger: mqtt, topic: virtual/cmd}
+      - {trigger: event, event_type: tag_scanned}
       - {trigger: state, entity_id: binary_sensor.presence, to: "on"}
       - {trigger: state, entity_id: switch.pump, to: "on"}
     actions: [UNLOCK]
@@ -180,6 +181,23 @@ async def test_a_device_trigger_hears_only_its_own_topic(home):
     assert "lock.front_door" in await why(home, "mqtt.publish", topic="knob/action")
     assert not await why(home, "script.lamp")
     assert not await why(home, "light.turn_on", "light.hall_lamp")
+
+
+async def test_a_lock_that_is_not_discovered_yet_could_have_any_topic(home):
+    registry = er.async_get(home.hass)
+    late = registry.async_get_or_create("lock", "mqtt", "late").entity_id
+    assert f"could be {late}" in await why(home, "mqtt.publish", topic="late/cmd")
+    assert not await why(home, "script.lamp")
+    registry.async_remove(late)
+    assert not await why(home, "mqtt.publish", topic="late/cmd")
+
+
+async def test_a_message_can_pass_for_a_scanned_tag(home):
+    assert not await why(home, "mqtt.publish", topic="reader/scan")
+    home.broker.publish("homeassistant/tag/reader/config", {"topic": "reader/scan"})
+    await until_topic(home, "reader/scan", waits=True)
+    home.broker.publish("homeassistant/tag/reader/config", "")
+    await until_topic(home, "reader/scan", waits=False)
 
 
 async def test_a_marked_topic_protects_its_device_under_every_name(home):

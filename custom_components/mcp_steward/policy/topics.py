@@ -60,8 +60,10 @@ def protected_topics(
         why = Text("reason.topic", entity=info.entity_id)
         if info.device_id in address_of:
             addresses.setdefault(address_of[info.device_id], why)
-        for topic in own.commands if own else ():
-            commands.setdefault(topic, why)
+        elif own is None and not info.disabled:
+            # It has not been discovered since the start, so any topic could be its own.
+            not_for_clients.setdefault(ANY, Text("reason.could_be", entity=info.entity_id))
+        commands |= {it: why for it in (own.commands if own else ()) if it not in commands}
         for topic in own.states if own else ():
             fakes = Text("reason.state_topic", entity=info.entity_id)
             not_for_clients.setdefault(re.sub("[+#]", ANY, topic), fakes)
@@ -72,7 +74,7 @@ def protected_topics(
         if addresses.keys().isdisjoint(reached) or ANY in topic:
             new = [it for it in reached if it not in addresses]
             addresses |= dict.fromkeys(new, reason)
-            by_name |= {it: reason for it in new if not _spells(topic, it)}
+            by_name |= {it: reason for it in new if len(reached) == 1 and not _spells(topic, it)}
     unlisted = (it.unlisted for it in zigbee.bridges if any(map(it.has, addresses)))
     addresses |= dict.fromkeys(unlisted, Text("reason.unlisted"))
     return ProtectedTopics(commands, named, addresses, not_for_clients, by_name)
