@@ -6,6 +6,7 @@ import random
 
 import pytest
 
+from custom_components.mcp_steward.compat import meter_totals
 from custom_components.mcp_steward.compat.meter_totals import totals_at
 from homeassistant.components.recorder import get_instance
 from homeassistant.components.recorder.db_schema import Statistics
@@ -270,3 +271,17 @@ async def test_totals_of_meters_that_begin_late_end_early_or_count_from_half_pas
         "odd:half": [0, 0, 0, 24, 24, 25, 50],
         "odd:absent": [0] * 7,
     }
+
+
+async def test_a_meter_that_has_stopped_is_not_read_from_its_first_hour(recorded, monkeypatch):
+    await add_statistic(recorded, "odd:stopped", FIRST, [1] * 500, meter=True)
+    rows, fetch = [], meter_totals.fetch
+
+    async def counted(hass, statement):
+        rows.extend(found := await fetch(hass, statement))
+        return found
+
+    monkeypatch.setattr(meter_totals, "fetch", counted)
+    moments = [FIRST.timestamp() + hours * 3600 for hours in (600, 624)]
+    assert await totals_at(recorded.hass, ["odd:stopped"], moments) == {"odd:stopped": [500, 500]}
+    assert len(rows) < 10
