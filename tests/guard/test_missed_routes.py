@@ -30,6 +30,7 @@ HELPERS = [
     "counted",
     "answered",
     "probed",
+    "zoned",
 ]
 FILES = {
     "blueprints/template/inverted.yaml": (
@@ -57,8 +58,13 @@ group:
 sensor:
   - {platform: history_stats, name: Times, entity_id: input_boolean.counted, state: "on", type: count,
      start: "{{ now() - timedelta(hours=1) }}", end: "{{ now() + timedelta(hours=1) }}"}
+zone: [{name: Gym, latitude: 10, longitude: 10}]
+person: [{id: kim, name: Kim, device_trackers: [device_tracker.kim]}]
 template:
+  - device_tracker:
+      - {name: Kim, in_zones: "{{ ['zone.gym'] if is_state('input_boolean.zoned', 'on') else [] }}"}
   - binary_sensor:
+      - {name: Zoned, state: "{{ expand('zone.gym') | count > 0 }}"}
       - {name: Entity, variables: {e: input_boolean.entity}, state: "{{ is_state(e, 'on') }}"}
     switch:
       - {name: Mover, unique_id: mover, turn_on: [UNLOCK], turn_off: []}
@@ -80,6 +86,7 @@ automation:
       - trigger: state
         entity_id: [binary_sensor.entity, binary_sensor.block, binary_sensor.blueprint, binary_sensor.later]
         to: "on"
+      - {trigger: state, entity_id: binary_sensor.zoned, to: "on"}
       - {trigger: state, entity_id: binary_sensor.inverted, from: "on", to: "off"}
       - {trigger: numeric_state, entity_id: sensor.times, above: 0}
       - {trigger: event, event_type: logbook_entry}
@@ -168,6 +175,7 @@ async def test_a_script_that_joins_a_targeted_group(home):
         "labelled",
         "switched",
         "answered",
+        "zoned",
     ],
 )
 async def test_a_helper_behind_a_template_or_a_condition(home, name):

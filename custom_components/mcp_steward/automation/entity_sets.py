@@ -87,10 +87,15 @@ class EntitySet:
         keys = self.index_keys
         return None if any(ANY in it or ":" in it for it in keys) else keys
 
+    @property
+    def names_zones(self) -> bool:
+        """Whether it names a zone, or the domain of zones."""
+        return any(it.startswith("zone.") for it in self.index_keys)
+
     def expanded(self) -> EntitySet:
         """Add the members of groups and the people in zones, as the template function `expand` does."""
         keys = self.index_keys
-        people = [f"person.{ANY}"] if any(it.startswith("zone.") for it in keys) else []
+        people = [f"person.{ANY}"] if self.names_zones else []
         return EntitySet.of([*keys, *(f"{MEMBER}{it}" for it in keys), *people])
 
     def __str__(self) -> str:

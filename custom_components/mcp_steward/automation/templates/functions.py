@@ -83,7 +83,8 @@ def _expand(reader: Reader, arguments: Arguments, _: Keywords) -> Value:
     for it in (own for value in arguments for own in value):
         inner = reader.elements(Value(it)) if isinstance(it, (Items, States)) else Value(it)
         for entity in reader.entities(inner):
-            reader.look(entity, IDENTITY)
+            # A group keeps its members, but people come to a zone and leave it.
+            reader.look(entity, "persons" if entity.entity_set.names_zones else IDENTITY)
             found.append(Entity(entity.entity_set.expanded(), is_state=True))
     return several(Value(*found))
 
