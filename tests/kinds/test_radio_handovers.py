@@ -61,6 +61,10 @@ async def test_a_secret_that_is_sent_anyway_is_refused_and_kept_nowhere(
     # A client may also guess at the operation, or at a field of another one.
     assert "import_dataset" in await refusal("thread", "add_dataset", {"tlv": KEY})
     assert "data.dataset" in await refusal("matter", "pair", {"code": "1", "dataset": KEY})
+    compact = await shared_house.client(compact=True)
+    arguments = {"kind": "radio", "id": "thread", "operation": "import_dataset"}
+    for tool in ("ha_call_write_tool", "ha_call_read_tool"):
+        await compact.fail(tool, name="ha_operate", arguments=arguments | {"data": {"tlv": KEY}})
     assert radios.sent == []
 
     activity = str(await shared_house.ws("mcp_steward/calls/list"))

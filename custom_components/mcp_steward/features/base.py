@@ -136,6 +136,8 @@ class Tool:
     """For a write tool: how to tell a call that only reads, by its raw arguments, and answer it."""
     refine: Callable[[dict[str, Any]], dict[str, Any]] = lambda arguments: arguments
     """Coerces arguments whose shape depends on the others. What it refuses is not logged."""
+    unlogged: tuple[str, ...] = ()
+    """Arguments that the call log leaves out, because only another tool can check them."""
 
     short_name: str = ""
     """For conversation agents, if `name` is too long for them."""

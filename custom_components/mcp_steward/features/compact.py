@@ -81,6 +81,7 @@ COMPACT_TOOLS = (
         arguments=_ARGUMENTS,
         run=partial(_forward, writes=False),
         forwards=True,
+        unlogged=("arguments",),
     ),
     Tool(
         name=_CALLERS[True],
@@ -92,5 +93,6 @@ COMPACT_TOOLS = (
         idempotent=False,
         open_world=True,
         forwards=True,
+        unlogged=("arguments",),
     ),
 )

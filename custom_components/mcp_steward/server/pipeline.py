@@ -55,7 +55,7 @@ class Pipeline:
         A write cannot override the arguments that are `imposed`.
         """
         started = time.perf_counter()
-        request = Request(caller, name, {})
+        logged = Request(caller, name, {})
         scope = self._policy.owner_scope
         self._in_flight[caller.id] += 1
         try:
@@ -71,6 +71,8 @@ class Pipeline:
                     if imposed and tool.writes:
                         accepted |= imposed
                     request = Request(caller, tool.name, accepted)
+                    kept = {key: it for key, it in accepted.items() if key not in tool.unlogged}
+                    logged = replace(request, arguments=kept)
                     # A client shows the view for the tool that it called, not for one behind it.
                     charted = shows_charts and tool.name == name
                     answer = await self._run_in_turn(tool, request, scope, charted=charted)
@@ -79,11 +81,11 @@ class Pipeline:
             body = self._policy.explain(err, replace(scope, said=repr([name, arguments]).lower()))
             reply, outcome = Reply(whole_reply(body), is_error=True), body["code"]
         except asyncio.CancelledError:
-            self._log.add(request, "cancelled", time.perf_counter() - started, 0)
+            self._log.add(logged, "cancelled", time.perf_counter() - started, 0)
             raise
         finally:
             self._in_flight[caller.id] -= 1
-        self._log.add(request, outcome, time.perf_counter() - started, len(reply.text))
+        self._log.add(logged, outcome, time.perf_counter() - started, len(reply.text))
         return reply
 
     async def _run_in_turn(
