@@ -66,11 +66,15 @@ async def _fill(page: Page, cursor: Cursor, scrub: Callable[[Any], Any]) -> dict
 
 
 def whole_reply(reply: dict[str, Any]) -> str:
-    """Write a reply that has no further pages, leaving out its largest parts if it is too long."""
-    while len(data := encode(reply)) > limits.REPLY_BYTES:
-        largest = max(reply, key=lambda key: len(encode(reply[key])))
+    """Write a reply that has no further pages, cutting its largest parts if it is too long."""
+    where = "ha_get_changes has all of it" if "change_id" in reply else "too long"
+    shown, kept = dict(reply), dict.fromkeys(reply, _ROOM // 4)
+    while len(data := encode(shown)) > limits.REPLY_BYTES and any(kept.values()):
+        largest = max(filter(kept.get, kept), key=lambda key: len(encode(shown[key])))
         value = reply[largest]
-        where = "ha_get_changes has all of it" if "change_id" in reply else "too long"
-        start = _beginning(value if isinstance(value, str) else encode(value).decode(), _ROOM // 8)
-        reply = reply | {largest: f"{start}... [cut: {where}]"}
+        # Quoting lengthens a part, and there may be many, so one may have to be cut again.
+        kept[largest] //= 2
+        text = value if isinstance(value, str) else encode(value).decode()
+        if len(start := _beginning(text, kept[largest])) < len(text):
+            shown[largest] = f"{start}... [cut: {where}]"
     return data.decode()
