@@ -18,6 +18,7 @@ _SECRET_NAME = re.compile(
 )
 _KEY_NAMES = frozenset({"key", "keys", "dataset", "tlv", "tlvs", "pskc", "dsk"})
 _CODE_WORDS = frozenset({"code", "pin", "password", "passcode"})
+_NO_SECRETS = frozenset({"error", "ir", "valid", "invalid"})
 _FREE_TEXT = ("input_number", "input_text", "number", "sensor", "text")
 
 
@@ -38,9 +39,13 @@ def names_a_key(name: str) -> bool:
 
 
 def labels_a_code(label: str) -> bool:
-    """Tell whether a device's setting with this label, such as "Master Code 1", holds a code."""
-    found = words(label)
-    return is_secret_name(label) or not (_CODE_WORDS.isdisjoint(found) or "length" in found)
+    """Tell whether a device's setting with this label, such as "Master Code 1", holds a code.
+
+    The last word decides, so "Wrong Code Lockout Time" holds none.
+    """
+    found = [it for it in words(label) if not (it.isdecimal() or it == "digit")]
+    ends_in_code = not _CODE_WORDS.isdisjoint(found[-1:]) and _NO_SECRETS.isdisjoint(found)
+    return ends_in_code or is_secret_name(label)
 
 
 def is_password_entity(entity_id: str, settings: Mapping[str, Any] | None) -> bool:
