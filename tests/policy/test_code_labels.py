@@ -1,4 +1,4 @@
-"""Which of a device's settings hold a code, by their labels."""
+"""Which of a Z-Wave device's settings and events hold a code."""
 
 import pytest
 
@@ -21,3 +21,21 @@ def test_a_code_is_recognised(label):
 )
 def test_a_setting_that_only_mentions_a_code_is_shown(label):
     assert not labels_a_code(label)
+
+
+@pytest.mark.parametrize(
+    ("data", "is_shown"),
+    [
+        ({"ccId": 111, "args": {"eventType": 2, "dataType": 2, "eventData": "736251"}}, False),
+        ({"commandClass": 99, "propertyName": "userCode", "newValue": "736251"}, False),
+        ({"commandClass": 99, "propertyName": "userCode", "prevValue": "736251"}, False),
+        ({"command_class": 99, "property": "userCode", "from": "736251", "to": "736251"}, False),
+        ({"commandClass": 50, "propertyName": "value", "newValue": 736251}, True),
+        ({"eventType": 2, "eventData": "736251"}, True),
+    ],
+)
+async def test_a_code_is_masked_in_what_a_zwave_trigger_hears(shared_house, data, is_shown):
+    shared_house.hass.states.async_set("sensor.heard", "1", {"heard": data})
+    client = await shared_house.client()
+    reply = await client.call("ha_get_state", entity_ids=["sensor.heard"], attributes=["heard"])
+    assert ("736251" in str(reply)) is is_shown

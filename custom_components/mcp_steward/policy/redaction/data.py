@@ -19,7 +19,7 @@ _CODE_CLASSES = frozenset({"99", "111", "131"})
 _ZWAVE_NAMES = ("propertyName", "property_name", "property")
 _ZWAVE_VALUES = frozenset(
     {
-        *("value", "value_raw", "parameters", "event_data"),
+        *("value", "value_raw", "parameters", "event_data", "from", "to", "newValue", "prevValue"),
         *("current_value", "current_value_raw", "previous_value", "previous_value_raw"),
     }
 )
@@ -35,6 +35,9 @@ def mask_field(name: str, value: Any) -> Any:
 
 def is_zwave_code(key: str, holder: Mapping[Any, Any]) -> bool:
     """Tell whether a field of a Z-Wave call, event or value holds a code, as those beside it show."""
+    # The trigger `zwave_js.event` hands over what was typed on a keypad without its class beside it.
+    if key == "eventData":
+        return "dataType" in holder
     if key not in _ZWAVE_VALUES:
         return False
     command_class = holder.get("command_class", holder.get("commandClass"))
