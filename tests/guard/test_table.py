@@ -2,6 +2,7 @@
 
 import pytest
 
+from homeassistant.helpers import config_validation as cv, entity_registry as er
 from tests.editing import automation, replace, script
 from tests.small_homes import settings
 
@@ -134,6 +135,18 @@ async def test_the_owner_marks_a_call_or_allows_a_service(home):
     ):
         assert "marked by the owner" in found
     assert not await why(home, "mqtt.publish", topic="z2m/0x2/set", payload="ON")
+
+
+async def test_a_radios_ordinary_service_is_no_raw_command(home):
+    schema = cv.make_entity_service_schema({})
+    er.async_get(home.hass).async_get_or_create(
+        "water_heater", "matter", "1", suggested_object_id="tank"
+    )
+    home.hass.states.async_set("water_heater.tank", "eco")
+    for name in ("water_heater_boost", "clear_lock_user"):
+        home.hass.services.async_register("matter", name, lambda _: None, schema)
+    assert not await why(home, "matter.water_heater_boost", "water_heater.tank")
+    assert "cannot be traced" in await why(home, "matter.clear_lock_user", "water_heater.tank")
 
 
 async def test_closing_a_garage_door(home):

@@ -35,6 +35,8 @@ _HAZARDS = {
         "zha.* zwave_js.* matter.* knx.* deconz.* modbus.write_* rflink.send_command"
     ),
 }
+# It comes with a radio, but is an ordinary command to its target.
+_NOT_RAW = ("matter.water_heater_boost",)
 _HARMLESS = _any_of(
     "notify.* persistent_notification.* *.reload logbook.log system_log.write logger.set_* "
     "homeassistant.update_entity homeassistant.check_config homeassistant.reload_* "
@@ -94,6 +96,8 @@ def is_harmless(service: str) -> bool:
 def hazard_of(service: str) -> Hazard | None:
     """Return the danger that the service has in itself."""
     if service.endswith(".reload") and service.startswith(("shell_command.", "python_script.")):
+        return None
+    if service in _NOT_RAW:
         return None
     return next((hazard for hazard, names in _HAZARDS.items() if names.match(service)), None)
 
