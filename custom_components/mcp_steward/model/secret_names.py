@@ -19,6 +19,15 @@ _SECRET_NAME = re.compile(
 _KEY_NAMES = frozenset({"key", "keys", "dataset", "tlv", "tlvs", "pskc", "dsk"})
 _CODE_WORDS = frozenset({"code", "pin", "password", "passcode"})
 _NO_SECRETS = frozenset({"error", "ir", "valid", "invalid"})
+# Z-Wave's command classes User Code, Entry Control (keypads) and User Credential.
+_CODE_CLASSES = frozenset({"99", "111", "131"})
+_ZWAVE_NAMES = ("propertyName", "property_name", "property")
+_ZWAVE_VALUES = frozenset(
+    {
+        *("value", "value_raw", "parameters", "event_data", "from", "to", "newValue", "prevValue"),
+        *("current_value", "current_value_raw", "previous_value", "previous_value_raw"),
+    }
+)
 _FREE_TEXT = ("input_number", "input_text", "number", "sensor", "text")
 
 
@@ -46,6 +55,20 @@ def labels_a_code(label: str) -> bool:
     found = [it for it in words(label) if not (it.isdecimal() or it == "digit")]
     ends_in_code = not _CODE_WORDS.isdisjoint(found[-1:]) and _NO_SECRETS.isdisjoint(found)
     return ends_in_code or is_secret_name(label)
+
+
+def is_zwave_code(key: str, holder: Mapping[Any, Any]) -> bool:
+    """Tell whether a field of a Z-Wave call, event or value holds a code, as those beside it show."""
+    # The trigger `zwave_js.event` hands over what was typed on a keypad without its class beside it.
+    if key == "eventData":
+        return "dataType" in holder
+    if key not in _ZWAVE_VALUES:
+        return False
+    command_class = holder.get("command_class", holder.get("commandClass"))
+    if command_class is None:
+        return False
+    names = [str(holder[it]) for it in _ZWAVE_NAMES if it in holder]
+    return any(map(labels_a_code, names)) if names else str(command_class) in _CODE_CLASSES
 
 
 def is_password_entity(entity_id: str, settings: Mapping[str, Any] | None) -> bool:

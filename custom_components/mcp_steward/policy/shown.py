@@ -7,6 +7,7 @@ from typing import Any
 
 from ..const import MASK
 from ..helpers.thread_bridge import compute
+from ..model.secret_names import is_zwave_code
 from ..model.trees import Path, along, leaves, rebuilt
 from ..model.values import encode
 from ..yamledit import Tagged
@@ -55,8 +56,10 @@ def setting(config: Any, path: Path) -> Hashable:
     for key in path:
         # Within data and variables, the keys are the user's own.
         spelt.append(_ALIKE.get(key, key) if _NOT_STEPS.isdisjoint(spelt) else key)
-    service, start, step = None, 0, None
+    service, start, step, is_code = None, 0, None, False
     for depth, node in enumerate(along(config, path[:-1])):
+        # A lock's code would show if the fields beside it no longer said what it is.
+        is_code |= bool(path) and isinstance(node, dict) and is_zwave_code(str(path[depth]), node)
         names = (
             map(node.get, ("action", "service", "service_template"))
             if isinstance(node, dict)
@@ -67,7 +70,8 @@ def setting(config: Any, path: Path) -> Hashable:
             service, start, step = name, depth, node
     keys = tuple(it for it in spelt[start:] if not isinstance(it, int))
     # A password that is set on another helper would show in that one's state.
-    return service, keys, frozenset(targets_of(step) if step and keys[-1:] == ("value",) else ())
+    targets = frozenset(targets_of(step) if step and keys[-1:] == ("value",) else ())
+    return service, keys, targets, is_code
 
 
 def masks(shown: Any) -> Iterator[tuple[Path, str]]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from ...const import MASK
 from ...model.replies import Clean
-from ...model.secret_names import is_secret_name, labels_a_code, names_a_key
+from ...model.secret_names import is_secret_name, names_a_key
 from ...model.trees import Path, at, leaves, rebuilt
 from ...model.values import as_plain
 from .files import FIELD_DEFINITION, mask_named, mask_value
@@ -14,15 +14,6 @@ from .text import CODE
 
 _FIELD_VALUES = ("default", "example")
 _SET_VALUE = re.compile(r"(?:(?:input_text|text|input_number)\.)?set_value", re.IGNORECASE)
-# Z-Wave's command classes User Code, Entry Control (keypads) and User Credential.
-_CODE_CLASSES = frozenset({"99", "111", "131"})
-_ZWAVE_NAMES = ("propertyName", "property_name", "property")
-_ZWAVE_VALUES = frozenset(
-    {
-        *("value", "value_raw", "parameters", "event_data", "from", "to", "newValue", "prevValue"),
-        *("current_value", "current_value_raw", "previous_value", "previous_value_raw"),
-    }
-)
 _KEY_IN_TEXT = re.compile(
     r"(?:[0-9a-f]{2}[: ]?){15,}[0-9a-f]{2}|\d{1,3}(?:[\s,-]+\d{1,3}){15}\b", re.IGNORECASE
 )
@@ -31,20 +22,6 @@ _KEY_IN_TEXT = re.compile(
 def mask_field(name: str, value: Any) -> Any:
     """Return the value of a field, masked if the name is a secret's."""
     return mask_secret(name, value) if is_secret_name(name) else value
-
-
-def is_zwave_code(key: str, holder: Mapping[Any, Any]) -> bool:
-    """Tell whether a field of a Z-Wave call, event or value holds a code, as those beside it show."""
-    # The trigger `zwave_js.event` hands over what was typed on a keypad without its class beside it.
-    if key == "eventData":
-        return "dataType" in holder
-    if key not in _ZWAVE_VALUES:
-        return False
-    command_class = holder.get("command_class", holder.get("commandClass"))
-    if command_class is None:
-        return False
-    names = [str(holder[it]) for it in _ZWAVE_NAMES if it in holder]
-    return any(map(labels_a_code, names)) if names else str(command_class) in _CODE_CLASSES
 
 
 def mask_secret(name: str, value: Any) -> Any:

@@ -6,7 +6,7 @@ from itertools import accumulate
 import re
 
 from ...const import MASK
-from ...model.secret_names import is_secret_name
+from ...model.secret_names import is_secret_name, is_zwave_code
 from .text import CODE, is_reference, mask_literals
 
 FIELD_DEFINITION = frozenset({"name", "description", "selector", "required", "advanced"})
@@ -26,6 +26,9 @@ _DASHES = re.compile(r"[ \t#]*(?:- +)*")
 _ENTRY = re.compile(r"[ \t#]*(?:- +)*(?:([\w-]+):(?:[ \t]+|$))?")
 _PEM = re.compile(r"-----(BEGIN|END) [A-Z ]*PRIVATE KEY")
 _PASSWORD_MODE = re.compile(r"""\bmode["']?[ \t]*:[ \t]*["']?password\b""")
+_COMMAND_CLASS = re.compile(r"""\bcommand_class["']?[ \t]*:""")
+_SETTING = re.compile(r"""\b(command_class|property\w*+)["']?[ \t]*+:[ \t]*+["']?+([\w ]*\w)""")
+_MAPPING = re.compile(r"\{(?![{%])")
 _PROGRAM = re.compile(r"[\w)] ?[(={].*[;)}\n]|\w = \S|\breturn \w|</\w", re.DOTALL)
 _SOURCE = (".py", ".js", ".mjs", ".ts", ".html", ".jinja")
 
@@ -63,7 +66,13 @@ class _Reader:
         self._lines = text.splitlines()
         self._starts = [0, *accumulate(map(len, text.splitlines(keepends=True)))]
         self._code_edges = [edge for it in CODE.finditer(text) for edge in it.span()]
-        self._passwords = _password_lines(text)
+        self._passwords = {it for block in self._blocks(_PASSWORD_MODE) for it in block}
+        self._zwave = {
+            number: settings
+            for block in self._blocks(_COMMAND_CLASS)
+            if (settings := dict(it for n in block for it in _SETTING.findall(self._lines[n])))
+            for number in block
+        }
         self._next = 0
 
     def spans(self) -> Iterator[Span]:
@@ -79,8 +88,7 @@ class _Reader:
         column, brace = _end(_DASHES, line), line.find("{")
         for found in _NAME.finditer(line):
             name = found[1]
-            is_secret = is_secret_name(name) or (name == "initial" and number in self._passwords)
-            if found.start() < done or not is_secret:
+            if found.start() < done or not self._is_secret(found, number):
                 continue
             in_code = self._is_source or bisect(self._code_edges, offset + found.start()) % 2 == 1
             start = _end(_PROPERTIES, line, found.end())
@@ -97,6 +105,24 @@ class _Reader:
             if below:
                 yield from self._below(below, is_text=bool(value))
                 return
+
+    def _is_secret(self, found: re.Match[str], number: int) -> bool:
+        """Tell whether a secret follows a name, by that name or by the settings beside it."""
+        name = found[1]
+        if is_secret_name(name) or (name == "initial" and number in self._passwords):
+            return True
+        is_code = is_zwave_code(name, self._zwave.get(number, {}))
+        # An event trigger has its own `event_data` around that of a keypad.
+        return is_code and not _MAPPING.match(found.string, found.end())
+
+    def _blocks(self, setting: re.Pattern[str]) -> Iterator[list[int]]:
+        """Yield the numbers of the lines of each mapping that has a setting."""
+        seen: set[int] = set()
+        for number, line in enumerate(self._lines if setting.search(self._text) else ()):
+            if number not in seen and (found := setting.search(line)):
+                block = sorted(_block_around(self._lines, number, found.start()))
+                seen.update(block)
+                yield block
 
     def _continued(self, column: int, value: str) -> range:
         """Take the lines in which a value goes on."""
@@ -166,25 +192,22 @@ def _entry_key(line: str) -> str | None:
     return found[1] if found else None
 
 
-def _password_lines(text: str) -> set[int]:
-    """Number the lines of the blocks with `mode: password`, whose `initial` is a password."""
-    found: set[int] = set()
-    lines = text.splitlines() if "password" in text else []
-    for number, line in enumerate(lines):
-        if number not in found and (mode := _PASSWORD_MODE.search(line)):
-            found.add(number)
-            # In braces, the block begins in this line, and what follows of it is deeper.
-            in_braces = "{" in line[: mode.start()]
-            column = _end(_INDENT, line) + in_braces
-            for others in (range(number + 1, len(lines)), range(0 if in_braces else number)[::-1]):
-                for other in others:
-                    bare = lines[other].strip()
-                    ends = bare[:1] not in ("", "#") and _end(_INDENT, lines[other]) < column
-                    if not ends or (other < number and "{" in bare):
-                        found.add(other)
-                    if ends:
-                        break
-    return found
+def _block_around(lines: list[str], number: int, key: int) -> Iterator[int]:
+    """Yield the numbers of the lines of the mapping that has a key at some place in a line."""
+    yield number
+    before = lines[number][:key]
+    # In braces, the mapping begins in this line, and what follows of it is deeper.
+    in_braces = "{" in before
+    column = _end(_INDENT, before) + 1 if in_braces else _end(_DASHES, before)
+    is_first = in_braces or "- " in before
+    for others in (range(number + 1, len(lines)), range(0 if is_first else number)[::-1]):
+        for other in others:
+            line = lines[other]
+            ends = line.strip()[:1] not in ("", "#") and _end(_INDENT, line) < column
+            if not ends or (other < number and ("{" in line or _end(_DASHES, line) == column)):
+                yield other
+            if ends:
+                break
 
 
 def _end(pattern: re.Pattern[str], line: str, start: int = 0) -> int:

@@ -25,11 +25,11 @@ from ...index.feed import (
     SECRET_PARTS,
     SECRET_VALUES,
 )
-from ...model.secret_names import is_secret_name
+from ...model.secret_names import is_secret_name, is_zwave_code
 from ...model.trees import leaves
 from ...model.values import named_values, strings
 from ...yamledit import Tagged
-from .data import is_zwave_code, mask_field, mask_secret
+from .data import mask_field, mask_secret
 from .entities import Parts, SecretEntities, covers, holds_secret
 from .places import VARIABLES, SecretPlaces
 from .sources import SecretFiles, async_stored_values
