@@ -146,7 +146,7 @@ async def test_a_radios_ordinary_service_is_no_raw_command(home):
     for name in ("water_heater_boost", "clear_lock_user"):
         home.hass.services.async_register("matter", name, lambda _: None, schema)
     assert not await why(home, "matter.water_heater_boost", "water_heater.tank")
-    assert "cannot be traced" in await why(home, "matter.clear_lock_user", "water_heater.tank")
+    assert "the word 'lock'" in await why(home, "matter.clear_lock_user", "water_heater.tank")
 
 
 async def test_closing_a_garage_door(home):
