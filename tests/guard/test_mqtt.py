@@ -186,7 +186,7 @@ async def test_a_device_trigger_hears_only_its_own_topic(home):
 async def test_a_lock_that_is_not_discovered_yet_could_have_any_topic(home):
     registry = er.async_get(home.hass)
     late = registry.async_get_or_create("lock", "mqtt", "late").entity_id
-    assert f"could be {late}" in await why(home, "mqtt.publish", topic="late/cmd")
+    assert f"could be the topic of {late}" in await why(home, "mqtt.publish", topic="late/cmd")
     assert not await why(home, "script.lamp")
     registry.async_remove(late)
     assert not await why(home, "mqtt.publish", topic="late/cmd")

@@ -80,9 +80,9 @@ async def test_a_refusal_and_an_offline_bridge_are_named(home):
 
 async def test_a_rename_keeps_a_device_protected(home, shared_house):
     rename = {"operation": "rename", "data": {"name": " porch "}}
-    assert "'set'" in str(
-        await home.fails(id="lamp", operation="rename", data={"name": "hall/set"})
-    )
+    for name in ("hall/set", "lamp *"):
+        refused = await home.fails(id="lamp", operation="rename", data={"name": name})
+        assert "'set'" in str(refused)
     assert (await home.waits(id="lock.hall", **rename))[1]["status"] == "applied"
     assert home.main.devices[LOCK][0] == "porch"
     await settings(shared_house, rules=[{"decision": "allow", "services": ["mqtt.publish"]}])

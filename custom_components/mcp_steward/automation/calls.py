@@ -11,10 +11,10 @@ from homeassistant.const import EVENT_CALL_SERVICE, STATE_UNAVAILABLE
 
 from ..compat.entities import live_platform
 from ..helpers.thread_bridge import yield_periodically
-from ..index.feed import SERVICES, TOPICS
+from ..index.feed import SERVICES
 from ..model.effects import ANY, ANY_SERVICE, PUBLISH, Cause, Fate, Hazard, OutsideCall
 from ..model.values import digest
-from . import outside, services
+from . import mqtt, outside, services
 from .actions import Action
 from .behavior import RUNNABLE, SCENE_STATE, Behavior
 from .index import BehaviorIndex
@@ -84,11 +84,11 @@ class Calls(Walk):
     def event(self, event_type: str, data: Value, route: Route) -> None:
         """Do nothing when an event fires. `Reach` overrides this to follow the event."""
 
-    def published(self, data: Value, route: Route) -> None:
-        """Do nothing when `mqtt.publish` is called. `Reach` overrides this to follow the message."""
+    def published(self, message: mqtt.Message, route: Route) -> None:
+        """Do nothing when an MQTT message is sent. `Reach` overrides this to follow the message."""
 
-    def sent_for(self, entity_id: str, route: Route) -> None:
-        """Do nothing when an entity sends a command, which may be by MQTT. `Reach` overrides this."""
+    def reported(self, entity_id: str, route: Route) -> None:
+        """Do nothing when a device answers a command by MQTT. `Reach` overrides this."""
 
     def held_back(self, timer: str, route: Route) -> None:
         """Do nothing when a timer will finish at another time, or not at all.
@@ -253,9 +253,10 @@ class Calls(Walk):
         for event_type in services.events_of(service):
             self.event(event_type, mapping({}, unknown(data)), route)
         if service == PUBLISH:
-            self.published(data, route)
+            for message in mqtt.published_by(data):
+                self.published(message, route)
         elif service == "notify.send_message":
-            self._notify_by_mqtt(service, action, route)
+            self._notify_by_mqtt(service, action, data, route)
         if service == "device_tracker.see":
             names = action.get("dev_id").texts
             for entity_id in [f"device_tracker.{it}" for it in names or ()] or sorted(
@@ -263,17 +264,22 @@ class Calls(Walk):
             ):
                 self.changed(Change(entity_id), route)
 
-    def _notify_by_mqtt(self, service: str, action: Action, route: Route) -> None:
-        """Add what MQTT notifiers publish. On a protected topic, that is no mere message."""
-        self._depends_on(TOPICS)
-        known = self._index.topics.current.entities
+    def _notify_by_mqtt(self, service: str, action: Action, data: Value, route: Route) -> None:
+        """Add what MQTT notifiers publish, since the text can be a command on their topic."""
+        known = self._topics().entities
         aimed = aimed_at(self.layout, service, action, written=route.cause is Cause.WRITTEN)
         if f"notify.{ANY}" in aimed:
             aimed = dict.fromkeys(self._registries.by_domain["notify"], True)
         for entity_id in sorted(self.layout.flattened(aimed, every_group=True) & known.keys()):
             call = OutsideCall(service=PUBLISH, topics=known[entity_id].commands)
             self._note(route, service, entity_id=entity_id, outside=call)
-            self.sent_for(entity_id, route)
+            self._send_by_mqtt(entity_id, data, route)
+
+    def _send_by_mqtt(self, entity_id: str, values: Value, route: Route) -> None:
+        """Add the command that an entity publishes, if it does, and its device's answer."""
+        for message in mqtt.commands_of(self._topics(), entity_id, values):
+            self.published(message, route.through(entity_id))
+        self.reported(entity_id, route)
 
     def _reload(self, domain: str, route: Route) -> None:
         """Add what a reload sets off: it fires an event, and takes derived entities through `unavailable`."""
@@ -338,7 +344,8 @@ class Calls(Walk):
         entity_id, behavior = command.entity_id, self._behavior(command.entity_id)
         if _follows_from_securing(entity_id, route):
             return
-        pairing = Hazard.PAIRING if route.cause.is_own and self._permits_join(command) else None
+        is_pairing = route.cause.is_own and mqtt.permits_join(self._topics(), command)
+        pairing = Hazard.PAIRING if is_pairing else None
         self._note(
             route,
             command.service,
@@ -355,12 +362,6 @@ class Calls(Walk):
             own = replace(command, entity_id=each)
             self._once(("any", own, start, route.key), self._spread, own, route, start)
 
-    def _permits_join(self, command: Command) -> bool:
-        """Tell whether a command opens a Zigbee2MQTT network, as the bridge's own switch does."""
-        own = self._index.topics.current.entities.get(command.entity_id)
-        topics = own.commands if own and command.state != "off" else ()
-        return any(it.endswith("/bridge/request/permit_join") for it in topics)
-
     def _spread(self, command: Command, route: Route, start: Start | None) -> None:
         entity_id, state = command.entity_id, command.state
         domain, name = entity_id.partition(".")[0], command.service.partition(".")[2]
@@ -370,7 +371,8 @@ class Calls(Walk):
             else None
         )
         self.changed(Change(entity_id, before, state, command.from_client), route)
-        self.sent_for(entity_id, route)
+        others = from_client(UNKNOWN) if command.from_client else UNKNOWN
+        self._send_by_mqtt(entity_id, others, route)
         # Groups, scenes and `homeassistant.turn_on` pass a command on in a call of its own.
         self._announce(command.service, mapping({"entity_id": constant(entity_id)}, UNKNOWN), route)
         if name in _STOPS.get(domain, ()) and route.cause.is_own:
@@ -386,7 +388,6 @@ class Calls(Walk):
                 entity_id, replace(start or Start(), skips_conditions=False), route.into_owners()
             )
         if names := _commands_for(behavior, name, state):
-            others = from_client(UNKNOWN) if command.from_client else UNKNOWN
             self.run(entity_id, Start(commands=names, others=others), route.into_owners())
         for member in self.layout.members(entity_id):
             own = member.partition(".")[0]

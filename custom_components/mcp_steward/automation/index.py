@@ -12,16 +12,16 @@ from ..compat import lookups
 from ..compat.entities import live_entity, macro_sources
 from ..config_files import Sources
 from ..helpers.thread_bridge import in_thread, yield_periodically
-from ..index.feed import BEHAVIOR, LAYOUT, LISTENERS, STATE
+from ..index.feed import BEHAVIOR, LAYOUT, LISTENERS, STATE, TOPICS
 from ..index.registries import Groups, RegistryIndex
-from ..index.topics import TopicIndex
+from ..index.topics import Subscribers, TopicIndex
 from ..model.errors import StewardError
-from .behavior import RUNNABLE, Behavior, Trigger, is_dynamic
+from .behavior import RUNNABLE, Behavior, Trigger
 from .entity_sets import EVERYTHING, EntitySet, Read
 from .layout import Layout
 from .listeners import Listener, Role, event_keys
 from .loaded import loaded_version, read_behavior
-from .outside import topics_in
+from .mqtt import subscriptions_of
 from .runs import RESULT, Run, run
 from .starts import ANY_CALL, Start, any_start, arguments_of, start_variables, trigger_reading
 from .targets import aimed_at, script_entity, services_of
@@ -63,6 +63,7 @@ class BehaviorIndex:
         self._starts: dict[str, list[Start]] = {}
         self._layout: tuple[Hashable, Layout] | None = None
         self._listeners_of: dict[str, list[Listener]] = {}
+        self._subscribers: tuple[Hashable, Subscribers[Listener]] | None = None
         self._definitions: tuple[object, Mapping[str, Any]] = ([{}, {}], {})
         self._unsettled: dict[str, tuple[int, float]] = {}
         self._turn = asyncio.Lock()
@@ -185,22 +186,6 @@ class BehaviorIndex:
             kept[trigger, known] = True in outcomes(trigger_reading(trigger, variables).value)
         return kept[trigger, known]
 
-    def subscriptions(self, owner: str, behavior: Behavior, trigger: Trigger) -> list[str]:
-        """Return the topics that an MQTT trigger, or an MQTT device's trigger, can listen to."""
-        config = trigger.config
-        if trigger.platform == "device":
-            key = tuple(str(config.get(it)) for it in ("device_id", "type", "subtype"))
-            topic = self.topics.current.device_triggers.get(key)
-            return [topic] if topic else []
-        if trigger.platform != "mqtt":
-            return []
-        options = config.get("options")
-        topic = (options if isinstance(options, Mapping) else config).get("topic")
-        if not is_dynamic(topic):
-            return [str(topic)]
-        variables = start_variables(owner, behavior, Start(), self.macros)
-        return list(topics_in(variables.read(topic).value))
-
     def result_keys(self, script: str) -> list[str]:
         """Return the index keys of the listeners that wait for a script to end."""
         entry = lookups.entity(self.registries.hass, script)
@@ -316,6 +301,19 @@ class BehaviorIndex:
         """Return the listeners to an event."""
         found = self._listening.union(event_keys(event_type))
         return self._ordered(found) if found else []
+
+    def subscribed_to(self, topic: str) -> list[Listener]:
+        """Return the triggers that can get an MQTT message on a topic."""
+        key = self._feed.version(LISTENERS, TOPICS)
+        if self._subscribers is None or self._subscribers[0] != key:
+            known = self.topics.current
+            found = Subscribers(
+                (it, subscriptions_of(it.trigger, it.owner, behavior, known, self.macros))
+                for it in self.hearing("mqtt")
+                if it.trigger and (behavior := self.loaded.get(it.owner))
+            )
+            self._subscribers = key, found
+        return self._ordered(self._subscribers[1](topic))
 
     def _ordered(self, listeners: Iterable[Listener]) -> list[Listener]:
         return sorted(listeners, key=lambda it: (it.owner, self._listeners[it.owner].index(it)))

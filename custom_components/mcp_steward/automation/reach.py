@@ -5,16 +5,15 @@ from typing import TYPE_CHECKING, Any, NamedTuple, override
 
 from homeassistant.const import STATE_UNAVAILABLE
 
-from ..index.feed import BEHAVIOR, SERVICES, TOPICS
+from ..index.feed import BEHAVIOR, SERVICES
 from ..model.effects import ANY, Cause, Fate, Hazard
-from ..model.topics import is_filter, is_heard
+from . import mqtt
 from .actions import Action
 from .behavior import RUNNABLE, Behavior, Trigger
 from .calls import Calls
 from .entity_sets import EVERYTHING, STATE, Read
 from .index import BehaviorIndex
 from .listeners import Listener, Role
-from .outside import topics_in
 from .reading import reads_of, templates_in
 from .routes import DIRECT, Route
 from .starts import ANY_CALL, Start, arguments_of, by_trigger
@@ -26,7 +25,6 @@ from .templates.values import (
     Value,
     constant,
     entities,
-    field_of,
     from_client,
     mapping,
     unknown,
@@ -48,7 +46,6 @@ if TYPE_CHECKING:
 
 _SECURED = ("alarm_control_panel.", "cover.", "lock.", "valve.")
 _ON_OFF_GROUPS = ("binary_sensor.", "fan.", "group.", "light.", "switch.")
-_FREE_STATES = ("event.", "number.", "sensor.", "text.")
 _TIMER_EVENTS = ("started", "restarted", "paused", "cancelled", "finished", "changed")
 
 
@@ -149,54 +146,31 @@ class Reach(Calls):
             self._follow(arrival, data, None, onward, is_sure=is_sure)
 
     @override
-    def published(self, data: Value, route: Route) -> None:
+    def published(self, message: mqtt.Message, route: Route) -> None:
         """Add what a message sets off: triggers, and the entities that have its topic."""
-        self._depends_on(TOPICS)
-        known = self._index.topics.current
-        if known.scans_tags and route.cause.is_own:
-            self.event("tag_scanned", mapping({}, unknown(data)), replace(route, guessed=True))
-        for topic in topics_in(field_of(data, "topic")) if route.goes_on else ():
-            own = replace(route, guessed=True) if ANY in topic else route
-            self._deliver(topic, data, own)
-            devices = (known.zigbee.devices.get(it, "") for it in known.zigbee.reached(topic))
-            behind = self._registries.by_device.union(devices) & known.entities.keys()
-            commanded = known.commanded_on(topic) | {
-                it for it in behind if known.entities[it].commands
-            }
-            for entity_id in sorted(commanded):
-                self.changed(Change(entity_id), own)
-                self._reported(entity_id, own)
+        if not route.goes_on:
+            return
+        known, guessed = self._topics(), replace(route, guessed=True)
+        if known.scans_tags and route.cause.is_own and not message.sender:
+            self.event("tag_scanned", mapping({}, unknown(message.data)), guessed)
+        route = guessed if ANY in message.topic else route
+        self._trigger_on(message, route)
+        for change in mqtt.changes_by(message, known):
+            self.changed(change, route)
+        for entity_id in mqtt.commanded_by(message, known, self._registries):
+            self.changed(Change(entity_id), route)
+            self.reported(entity_id, route)
 
     @override
-    def sent_for(self, entity_id: str, route: Route) -> None:
-        """Add what an MQTT entity's command, and its device's answer, set off on the broker."""
-        self._depends_on(TOPICS)
-        if route.goes_on and (own := self._index.topics.current.entities.get(entity_id)):
-            for topic in own.commands:
-                self._deliver(topic, mapping({}, UNKNOWN), route.through(entity_id), entity_id)
-            self._reported(entity_id, route)
+    def reported(self, entity_id: str, route: Route) -> None:
+        """Add the triggers that hear a device's answer to a command."""
+        for message in mqtt.reports_of(self._topics(), entity_id) if route.goes_on else ():
+            self._trigger_on(message, route.through(entity_id))
 
-    def _reported(self, entity_id: str, route: Route) -> None:
-        for topic in self._index.topics.current.entities[entity_id].states:
-            if not is_filter(topic):
-                self._trigger_on(topic, mapping({}, UNKNOWN), route.through(entity_id))
-
-    def _deliver(self, topic: str, data: Value, route: Route, sender: str | None = None) -> None:
-        known = self._index.topics.current
-        self._trigger_on(topic, data, route)
-        for entity_id in sorted(known.reporting_on(topic) - {sender}):
-            is_typed = data.source is Source.CLIENT and entity_id.startswith(_FREE_STATES)
-            self.changed(Change(entity_id, from_client=is_typed), route)
-        for entity_id in sorted(known.available_on(topic)):
-            for before in (None, STATE_UNAVAILABLE):
-                self.changed(Change(entity_id, before), route)
-
-    def _trigger_on(self, topic: str, data: Value, route: Route) -> None:
-        for it in self._hearing("mqtt"):
-            if it.trigger and (behavior := self._loaded(it.owner)):
-                subscriptions = self._index.subscriptions(it.owner, behavior, it.trigger)
-                if any(is_heard(own, topic) for own in subscriptions):
-                    self._hear(it, it.trigger, "mqtt", data, route)
+    def _trigger_on(self, message: mqtt.Message, route: Route) -> None:
+        for it in self._subscribed_to(message.topic):
+            if it.trigger and mqtt.accepts_payload(it.trigger, message):
+                self._hear(it, it.trigger, "mqtt", message.data, route)
 
     def wake(self, listener: Listener, change: Change, route: Route) -> None:
         """Add what follows when a change is one that a listener reads."""

@@ -7,7 +7,8 @@ from functools import partial
 from typing import Any
 
 from ..helpers.thread_bridge import yield_periodically
-from ..index.feed import BEHAVIOR, LISTENERS, Topic
+from ..index.feed import BEHAVIOR, LISTENERS, TOPICS, Topic
+from ..index.topics import Topics
 from ..model.effects import NOT_RUN, Cause, Effect, Fate, Hazard
 from .behavior import Behavior
 from .index import BehaviorIndex
@@ -132,6 +133,15 @@ class Walk:
     def _hearing(self, event_type: str) -> list[Listener]:
         self._depends_on(LISTENERS, event_keys(event_type))
         return self._index.hearing(event_type)
+
+    def _subscribed_to(self, topic: str) -> list[Listener]:
+        self._depends_on(LISTENERS, event_keys("mqtt"))
+        self._depends_on(TOPICS)
+        return self._index.subscribed_to(topic)
+
+    def _topics(self) -> Topics:
+        self._depends_on(TOPICS)
+        return self._index.topics.current
 
     def _watching(self, entity_id: str, layout: Layout) -> list[Listener]:
         self._depends_on(LISTENERS, layout.keys(entity_id))

@@ -22,6 +22,7 @@ from .templates.values import (
     Literal,
     Source,
     Value,
+    as_text,
     constant,
     field_of,
     from_client,
@@ -185,7 +186,9 @@ def in_range(config: Mapping[str, Any], state: str | None) -> bool | None:
 
 def can_hear(trigger: Trigger, data: Value) -> bool:
     """Tell whether an event with this data can fire a trigger that listens to its type."""
-    return _matches(trigger.config.get("event_data"), data)
+    # MQTT triggers are indexed like events, but only a message fires them.
+    is_mqtt = trigger.platform != "event" and "mqtt" in event_types(trigger)
+    return not is_mqtt and _matches(trigger.config.get("event_data"), data)
 
 
 def _matches(wanted: Any, data: Value) -> bool:
@@ -239,6 +242,8 @@ def trigger_variable(trigger: Trigger, cause: Change | Value | None = None) -> V
         fields |= dict.fromkeys(("entity_id", "from_state", "to_state"), UNDEFINED)
     if isinstance(cause, Value):
         fields["event"] = mapping({"data": cause}, UNKNOWN)
+        if trigger.platform == "mqtt":
+            fields["topic"] = Value(*map(as_text, field_of(cause, "topic")))
         if trigger.platform in _WITHOUT_ENTITY or cause.source is Source.CLIENT:
             return mapping(fields, unknown(cause))
         cause = None

@@ -19,6 +19,9 @@ from .registries import RegistryIndex
 LISTS = ("devices", "groups")
 """What a bridge keeps on the broker, under `bridge/`, that says which names it knows."""
 
+type Names = dict[str, list[str]]
+"""The IEEE addresses behind each name of a device or a group."""
+
 _STATE = "/bridge/state"
 _DEVICE = re.compile(r"zigbee2mqtt_(0x[0-9a-f]{16})")
 _CONNECTION = re.compile(r"bridge_0x[0-9a-f]{16}_connection_state_(.+)")
@@ -49,7 +52,7 @@ class Bridge:
 
     @property
     def unlisted(self) -> str:
-        """Stands for an unknown name, for as long as the bridge's lists have not arrived."""
+        """The address that stands for any unknown name until the bridge's lists have arrived."""
         return self.topic_of("+")
 
 
@@ -85,7 +88,7 @@ def ieee_of(device: Any) -> str | None:
     return next((it[1] for it in found if it), None)
 
 
-def _listed(devices: Any, groups: Any) -> dict[str, list[str]] | None:
+def listed_names(devices: Any, groups: Any) -> Names | None:
     """Return the addresses behind each name in a bridge's lists, or None if they cannot be read."""
     try:
         names = {
@@ -137,22 +140,18 @@ class Addresses:
             yield from (it.unlisted for it in self.without_lists if it.has(topic))
 
 
-def addresses(
-    registries: RegistryIndex, found: list[Bridge], messages: Mapping[str, Any]
-) -> Addresses:
-    """Collect the names from the device registry, and from the bridges' lists among the messages."""
+def addresses(registries: RegistryIndex, lists: Mapping[Bridge, Names | None]) -> Addresses:
+    """Collect the names from the device registry, and from each bridge's lists if it has any."""
     by_name: dict[str, frozenset[str]] = {}
     devices: dict[str, str] = {}
-    without_lists = []
-    for bridge in found:
-        names: dict[str, list[str]] = {}
+    for bridge, listed in lists.items():
+        names: Names = {}
         for device in registries.devices.values():
             is_behind = getattr(device, "via_device_id", None) == bridge.device_id
             if is_behind and (ieee := ieee_of(device)):
                 devices[bridge.topic_of(ieee)] = device.id
                 names[ieee] = names[device.name or ieee] = [ieee]
-        listed = _listed(*(messages.get(f"{bridge.base_topic}/bridge/{it}") for it in LISTS))
-        without_lists += [bridge] if listed is None else []
         for name, own in (names | (listed or {})).items():
             by_name[f"{bridge.base_topic}/{name}"] = frozenset(map(bridge.topic_of, own))
-    return Addresses(by_name, devices, tuple(found), tuple(without_lists))
+    without_lists = tuple(bridge for bridge, listed in lists.items() if listed is None)
+    return Addresses(by_name, devices, tuple(lists), without_lists)

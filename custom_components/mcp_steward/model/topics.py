@@ -1,14 +1,31 @@
 """Comparing MQTT topics. In a topic, `*` stands for what a template fills in."""
 
-from fnmatch import fnmatchcase
+from functools import lru_cache
+from itertools import islice
 import re
 
 from .effects import ANY
 
+_MOST_LEVELS = 32
+
+
+@lru_cache(maxsize=32)
+def _parts(pattern: str) -> tuple[str, list[str], str]:
+    # One long pattern is compared with every topic of the home.
+    first, *middle, last = pattern.split(ANY)
+    return first, middle, last
+
 
 def _fits(text: str, pattern: str) -> bool:
-    # Brackets and question marks are ordinary characters in a topic.
-    return fnmatchcase(text, pattern.replace("[", "[[]").replace("?", "[?]"))
+    first, middle, last = _parts(pattern)
+    if not text.startswith(first):
+        return False
+    position = len(first)
+    for part in middle:
+        if (position := text.find(part, position)) < 0:
+            return False
+        position += len(part)
+    return text.endswith(last, position)
 
 
 def can_be(topic: str, other: str) -> bool:
@@ -17,7 +34,7 @@ def can_be(topic: str, other: str) -> bool:
         return _fits(other, topic) if ANY in topic else topic == other
     if ANY not in topic:
         return _fits(topic, other)
-    one, two = topic.split(ANY), other.split(ANY)
+    one, two = _parts(topic), _parts(other)
     return (one[0].startswith(two[0]) or two[0].startswith(one[0])) and (
         one[-1].endswith(two[-1]) or two[-1].endswith(one[-1])
     )
@@ -25,7 +42,7 @@ def can_be(topic: str, other: str) -> bool:
 
 def with_parents(topic: str) -> list[str]:
     """Return a topic and those above it, since many devices take a command such as `set/state`."""
-    above = (topic[: it.start()] for it in re.finditer("/", topic))
+    above = (topic[: it.start()] for it in islice(re.finditer("/", topic), _MOST_LEVELS))
     return [topic, *(it for it in above if it and not it.endswith(ANY))]
 
 

@@ -106,6 +106,10 @@ class Openings:
         for topic in call.topics:
             if found := self.protection.topics.concern(topics, topic, from_client=from_client):
                 return found
+            # A notifier's topic is the owner's choice, like a switch's.
+            is_chosen = from_client and effect.entity_id is None
+            if is_chosen and (found := self.protection.topics.doubt(topics, topic)):
+                return found
         return call.word and Text("reason.word", word=f"'{call.word}'")
 
 

@@ -123,7 +123,8 @@ class Policy:
         home = self._registries.feed.version(ENTITY, DEVICE, LAYOUT, BEHAVIOR, TOPICS)
         key = home, chosen, settings.rules
         if self._openings is None or self._openings[0] != key:
-            protection = await find_protected(self._behaviors, *chosen)
+            before = self._openings[1].protection if self._openings else None
+            protection = await find_protected(self._behaviors, *chosen, before)
             rules = restrictions(self._registries, settings.rules)
             openings = Openings(self._behaviors, self._behaviors.layout, protection, rules)
             # One that is equal keeps the routes that it has worked out.

@@ -70,9 +70,15 @@ def by_nature(entity_id: str, device_class: str | None) -> str | None:
 
 
 async def find_protected(
-    behaviors: BehaviorIndex, chosen: Selection, marked: Iterable[str]
+    behaviors: BehaviorIndex,
+    chosen: Selection,
+    marked: Iterable[str],
+    before: Protection | None = None,
 ) -> Protection:
-    """Return the protected entities, with the relays behind them and their devices' controls."""
+    """Return the protected entities, with the relays behind them and their devices' controls.
+
+    An MQTT entity that was protected `before` keeps its topics protected while a reload has removed it.
+    """
     registries = behaviors.registries
     guards = {
         entity_id: Guard(why)
@@ -104,6 +110,9 @@ async def find_protected(
         if name.startswith(f"{PUBLISH} ")
     }
     known, guarded = behaviors.topics.current, list(dict.fromkeys([*roots, *sorted(guards)]))
+    guarded += (
+        [it for it in before.topics.entities if it not in registries.entities] if before else []
+    )
     topics = protected_topics(registries, known, guarded, named)
     async for entity_id, why in sharing_topics(registries, known, guarded, topics):
         guards[entity_id] = Guard(why)

@@ -1,18 +1,15 @@
 """Which MQTT topics work a protected device, and which entities send on those topics too."""
 
-from collections.abc import AsyncIterator, Iterator, Mapping
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 import re
 
 from ..helpers.thread_bridge import yield_periodically
 from ..index.registries import RegistryIndex
-from ..index.topics import EntityTopics, Topics
+from ..index.topics import Topics
 from ..model.effects import ANY
 from ..model.text import Text
 from ..model.topics import can_be, with_parents
-
-# A radio code, such as a 433 MHz bridge sends for each of many devices on its one topic.
-_CODE = re.compile(r"(?:\d\D*+){3}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +26,10 @@ class ProtectedTopics:
     """Those on which a client's own message could fake a state or get round the protection."""
     by_name: Mapping[str, str] = field(default_factory=dict)
     """The addresses that are protected only under a name, which a rename would end."""
+    entities: Sequence[str] = ()
+    """The protected entities whose topics are known."""
+    undiscovered: str | None = None
+    """A protected entity whose topics are not known."""
 
     def concern(self, topics: Topics, topic: str, *, from_client: bool = False) -> str | None:
         """Say why a message on a topic counts as an opening, if it does."""
@@ -39,6 +40,12 @@ class ProtectedTopics:
             or next((self.addresses[it] for it in addresses if it in self.addresses), None)
             or (_first(self.not_for_clients, topic) if from_client else None)
         )
+
+    def doubt(self, topics: Topics, topic: str) -> str | None:
+        """Say which entity that has not been discovered yet could have a topic."""
+        if self.undiscovered is None or (ANY not in topic and topics.zigbee.reached(topic)):
+            return None
+        return Text("reason.undiscovered", entity=self.undiscovered)
 
 
 def _first(reasons: Mapping[str, str], *topics: str) -> str | None:
@@ -54,19 +61,22 @@ def protected_topics(
     commands: dict[str, str] = {}
     addresses: dict[str, str] = {}
     not_for_clients = dict(_administration(topics))
-    for info in filter(None, map(registries.entities.get, guarded)):
-        if (own := topics.entities.get(info.entity_id)) is None and info.platform != "mqtt":
-            continue
-        why = Text("reason.topic", entity=info.entity_id)
-        if info.device_id in address_of:
-            addresses.setdefault(address_of[info.device_id], why)
-        elif own is None and not info.disabled:
-            # It has not been discovered since the start, so any topic could be its own.
-            not_for_clients.setdefault(ANY, Text("reason.could_be", entity=info.entity_id))
-        commands |= {it: why for it in (own.commands if own else ()) if it not in commands}
-        for topic in own.states if own else ():
-            fakes = Text("reason.state_topic", entity=info.entity_id)
-            not_for_clients.setdefault(re.sub("[+#]", ANY, topic), fakes)
+    undiscovered = None
+    announced = set(address_of)
+    for entity_id in guarded:
+        info, why = registries.entities.get(entity_id), Text("reason.topic", entity=entity_id)
+        device_id = info.device_id if info else None
+        if device_id in address_of:
+            addresses.setdefault(address_of[device_id], why)
+        if own := topics.entities.get(entity_id):
+            commands |= {it: why for it in own.commands if it not in commands}
+            fakes = Text("reason.state_topic", entity=entity_id)
+            for topic in own.states:
+                not_for_clients.setdefault(re.sub("[+#]", ANY, topic), fakes)
+            announced |= {device_id} if device_id else set()
+        # What is missing from a device whose lock has been discovered is a leftover.
+        elif info and info.platform == "mqtt" and not info.disabled and device_id not in announced:
+            undiscovered = undiscovered or entity_id
     by_name: dict[str, str] = {}
     for topic, reason in (*commands.items(), *named.items()):
         reached = sorted(zigbee.reached(topic))
@@ -77,7 +87,10 @@ def protected_topics(
             by_name |= {it: reason for it in new if len(reached) == 1 and not _spells(topic, it)}
     unlisted = (it.unlisted for it in zigbee.bridges if any(map(it.has, addresses)))
     addresses |= dict.fromkeys(unlisted, Text("reason.unlisted"))
-    return ProtectedTopics(commands, named, addresses, not_for_clients, by_name)
+    known = [it for it in guarded if it in topics.entities]
+    return ProtectedTopics(
+        commands, named, addresses, not_for_clients, by_name, known, undiscovered
+    )
 
 
 def _spells(topic: str, address: str) -> bool:
@@ -118,18 +131,9 @@ async def sharing_topics(
             reasons = [protected.addresses.get(it) for it in reached]
             reasons.append(named.get(topic))
             if shared := [commands[it] for it in with_parents(topic) if it in commands]:
-                others = topics.commanded_on(topic) & known
-                if not _has_other_codes(own, [topics.entities[it] for it in others]):
+                others = [topics.entities[it] for it in topics.commanded_on(topic) & known]
+                if not (others and all(map(own.has_other_codes_than, others))):
                     reasons += shared
             if why := next(filter(None, reasons), None):
                 yield entity_id, Text("reason.sends_on", topic=why)
                 break
-
-
-def _has_other_codes(own: EntityTopics, others: list[EntityTopics]) -> bool:
-    """Tell whether an entity sends only fixed radio codes that the others do not."""
-    return (
-        bool(own.payloads and others)
-        and all(map(_CODE.search, own.payloads))
-        and all(it.payloads and it.payloads.isdisjoint(own.payloads) for it in others)
-    )

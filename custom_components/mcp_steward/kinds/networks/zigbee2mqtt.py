@@ -20,8 +20,8 @@ from .rows import Row, Side, Table, Values, pick
 
 BROKER_SECONDS = 10
 _BASE = {"base_topic": "$base_topic"}
-# Its own topic would be taken for a command, or for one of the bridge's.
-_RESERVED = re.compile(r"^bridge|(?:^|/)(?:set|get)(?:/|$)|/bridge/")
+# The device's topic would be taken for a command, for one of the bridge's, or for a pattern.
+_RESERVED = re.compile(r"^bridge|(?:^|/)(?:set|get)(?:/|$)|/bridge/|[+#*]")
 
 
 @asynccontextmanager
@@ -112,7 +112,8 @@ async def _with_valid_name(_: HomeAssistant, values: Values) -> Values:
     if not name or _RESERVED.search(name):
         raise StewardError(
             Code.INVALID,
-            "A name cannot be empty, begin with 'bridge', or have a part 'set', 'get' or 'bridge'.",
+            "A name cannot be empty, begin with 'bridge', hold +, # or *, "
+            "or have a part 'set', 'get' or 'bridge'.",
         )
     return {**values, "name": name}
 
