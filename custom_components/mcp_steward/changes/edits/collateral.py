@@ -68,7 +68,7 @@ def removed_comments(workspace: Workspace, scope: CallerScope, edits: Sequence[E
         lost = _lost(file, *sides)
         lost, arrived = lost - arrived, arrived - lost
         if lost and Configuration(workspace).is_open(file):
-            text = redacted(scope, config_of(file, "\n".join(lost.elements())))[TEXT]
+            text = redacted(scope, config_of(workspace, file, "\n".join(lost.elements())))[TEXT]
             shown += [f"{file}: {line}" for line in text.splitlines()]
         elif lost:
             shown.append(f"{file}: {lost.total()} that this client may not read")

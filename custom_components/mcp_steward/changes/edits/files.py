@@ -151,7 +151,7 @@ async def spanning(workspace: Workspace, edit: Edit) -> Edit:
     if not KINDS[edit.kind].is_text:
         return edit
     sides = workspace.files.unedited(), workspace.files
-    before, after = [await compute(config_of, edit.id, it.read(edit.id)) for it in sides]
+    before, after = [await compute(config_of, workspace, edit.id, it.read(edit.id)) for it in sides]
     return replace(edit, before=before, after=after)
 
 

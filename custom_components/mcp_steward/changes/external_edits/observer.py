@@ -46,7 +46,9 @@ def file_record(workspace: Workspace, change: FileChange, edits: Sequence[Edit])
     if not is_open:
         return None
     if not (edits and _explained(change, edits)):
-        before, after = (config_of(change.file, it) for it in (change.before, change.after))
+        before, after = (
+            config_of(workspace, change.file, it) for it in (change.before, change.after)
+        )
         edits = [Edit(kind=File.name, id=change.file, before=before, after=after, file=change.file)]
     return Record(edits, [FilePatch.of(change)])
 

@@ -36,7 +36,7 @@ async def find_lines(call: Call, query: str, *, everywhere: bool) -> list[dict[s
     found: list[dict[str, Any]] = []
     for file, text in holding.items():
         # Only what is shown may match, or a secret or a hidden id could be guessed letter by letter.
-        config = await compute(config_of, file, text)
+        config = await compute(config_of, workspace, file, text)
         masked = (await compute(redacted, call.scope, config))[TEXT]
         shown = await compute(call.scope.conceal, masked)
         found += [

@@ -10,7 +10,7 @@ from typing import override
 from ...config_files.git import Commit, Git
 from ...model.errors import Code, StewardError
 from ...model.values import drop_empty, truncate
-from ...policy.redaction.files import mask_named
+from ...policy.redaction.files import mask_file, mask_named
 from ..base import Edit, Item, Kind, Workspace
 from .texts import MOST_BYTES, Configuration, read, text_diff
 
@@ -84,11 +84,11 @@ def _listed(workspace: Workspace) -> list[Item]:
     return commits
 
 
-def _diff(file: str, old: str | None, new: str | None) -> dict[str, str]:
+def _diff(workspace: Workspace, file: str, old: str | None, new: str | None) -> dict[str, str]:
     if old is None or new is None:
         return {}
     # Whole texts are masked first: a hunk alone may not show that its lines are secret.
-    lines = text_diff(mask_named(file, old), mask_named(file, new))
+    lines = text_diff(*(mask_file(workspace.hass, file, it) for it in (old, new)))
     return {file: "\n".join(truncate(lines, _LINES)) or "Only secrets or line ends differ."}
 
 
@@ -99,7 +99,7 @@ def _read(workspace: Workspace, name: str) -> Item | None:
     files = git.files(found[0].id)
     diffs: dict[str, str] = {}
     for file in islice(filter(Configuration(workspace).is_open, files), _FILES):
-        diffs |= _diff(file, *(git.text(blob, MOST_BYTES) for blob in files[file]))
+        diffs |= _diff(workspace, file, *(git.text(blob, MOST_BYTES) for blob in files[file]))
     return _item(found[0], diff=diffs, files_not_shown=len(files) - len(diffs) or None)
 
 
@@ -114,7 +114,7 @@ def _uncommitted(workspace: Workspace) -> Item:
         # One that is too large, or is no text, has only its status.
         with suppress(StewardError):
             old = git.text(git.committed_blob(file), MOST_BYTES)
-            diffs |= _diff(file, old, read(workspace, file) or "")
+            diffs |= _diff(workspace, file, old, read(workspace, file) or "")
     config = drop_empty(
         branch=branch,
         clean=not files,

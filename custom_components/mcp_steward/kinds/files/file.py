@@ -55,7 +55,7 @@ class File(Kind):
         return Item(
             id=file,
             name="",
-            config=await asyncio.to_thread(config_of, file, text),
+            config=await asyncio.to_thread(config_of, workspace, file, text),
             tree=await compute(mask_file_data, file, tree),
             facts=drop_empty(read_only=is_under(file, SOURCE_ROOT) or None),
         )
@@ -63,7 +63,7 @@ class File(Kind):
     @override
     async def current(self, workspace: Workspace, edit: Edit) -> Item | None:
         # It may no longer be included, as when an undo takes a file out with its include.
-        config = await compute(config_of, edit.id, workspace.files.read(edit.id))
+        config = await compute(config_of, workspace, edit.id, workspace.files.read(edit.id))
         return None if config is None else Item(id=edit.id, name="", config=config)
 
     @override
@@ -88,7 +88,9 @@ class File(Kind):
             if len(text) > MOST_BYTES or "\0" in text:
                 raise StewardError(Code.LIMIT, f"A file is text of at most {MOST_BYTES} bytes.")
         await compute(workspace.files.write, file, text)
-        return replace(edit, after=await compute(config_of, file, text), file=file, kept=None)
+        return replace(
+            edit, after=await compute(config_of, workspace, file, text), file=file, kept=None
+        )
 
     @override
     async def check(self, workspace: Workspace, edit: Edit) -> list[ValidationIssue]:

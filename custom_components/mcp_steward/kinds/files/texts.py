@@ -11,7 +11,7 @@ from ...config_files.access import SOURCE_ROOT, candidates, is_under, is_yaml, o
 from ...config_files.overlay import CONFIGURATION
 from ...config_files.paths import SECRETS
 from ...model.errors import Code, StewardError
-from ...policy.redaction.files import mask_named
+from ...policy.redaction.files import mask_file
 from ..base import Workspace
 
 TEXT = "text"
@@ -89,9 +89,9 @@ def read(workspace: Workspace, file: str) -> str | None:
     return text
 
 
-def config_of(file: str, text: str | None) -> dict[str, str] | None:
+def config_of(workspace: Workspace, file: str, text: str | None) -> dict[str, str] | None:
     """Return a text as the config of its file."""
-    return None if text is None else {TEXT: mask_named(file, text)}
+    return None if text is None else {TEXT: mask_file(workspace.hass, file, text)}
 
 
 def data_of(files: Draft, file: str) -> Any:

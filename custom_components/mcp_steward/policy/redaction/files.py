@@ -1,12 +1,14 @@
 """Masking, in a file's text, the values that stand after a secret's name."""
 
 from bisect import bisect
-from collections.abc import Iterator
+from collections.abc import Iterator, Set as AbstractSet
 from itertools import accumulate
 import re
 
+from homeassistant.core import HomeAssistant
+
 from ...const import MASK
-from ...model.secret_names import is_secret_name, is_zwave_code
+from ...model.secret_names import is_password_entity, is_secret_name, is_zwave_code
 from .text import CODE, is_reference, mask_literals
 
 FIELD_DEFINITION = frozenset({"name", "description", "selector", "required", "advanced"})
@@ -28,6 +30,11 @@ _PEM = re.compile(r"-----(BEGIN|END) [A-Z ]*PRIVATE KEY")
 _PASSWORD_MODE = re.compile(r"""\bmode["']?[ \t]*:[ \t]*["']?password\b""")
 _COMMAND_CLASS = re.compile(r"""\bcommand_class["']?[ \t]*:""")
 _SETTING = re.compile(r"""\b(command_class|property\w*+)["']?[ \t]*+:[ \t]*+["']?+([\w ]*\w)""")
+_TEXT_ENTITY = re.compile(r"\b(?:input_)?text\.\w+")
+_SET_VALUE = re.compile(
+    r"""\b(?:action|service)["']?[ \t]*:[ \t]*["']?(?:input_)?text\.set_value"""
+)
+_SCENE_ENTRY = re.compile(rf"""({_TEXT_ENTITY.pattern})["']?[ \t]*:[ \t]*+""")
 _MAPPING = re.compile(r"\{(?![{%])")
 _PROGRAM = re.compile(r"[\w)] ?[(={].*[;)}\n]|\w = \S|\breturn \w|</\w", re.DOTALL)
 _SOURCE = (".py", ".js", ".mjs", ".ts", ".html", ".jinja")
@@ -36,13 +43,21 @@ type Span = tuple[int, int, str]
 """A stretch of the text, and what is shown in its place."""
 
 
-def mask_named(file: str, text: str) -> str:
+def mask_file(hass: HomeAssistant, file: str, text: str) -> str:
+    """Do what `mask_named` does, for the password helpers that the home has now."""
+    states = filter(None, map(hass.states.get, {*_TEXT_ENTITY.findall(text)}))
+    helpers = {it.entity_id for it in states if is_password_entity(it.entity_id, it.attributes)}
+    return mask_named(file, text, helpers)
+
+
+def mask_named(file: str, text: str, helpers: AbstractSet[str] = frozenset()) -> str:
     """Mask values such as that of `password: x`, in comments too.
 
-    The number of lines stays the same.
+    So are the values that steps and scenes give to `helpers`. The number of lines stays the same.
     """
     parts, done = [], 0
-    for start, end, shown in _Reader(text, is_source=file.lower().endswith(_SOURCE)).spans():
+    reader = _Reader(text, helpers, is_source=file.lower().endswith(_SOURCE))
+    for start, end, shown in reader.spans():
         parts += [text[done:start], shown]
         done = end
     return "".join((*parts, text[done:]))
@@ -61,12 +76,17 @@ def mask_value(name: str, value: str) -> str:
 class _Reader:
     """Goes through the lines of a text, which need not be valid YAML, or YAML at all."""
 
-    def __init__(self, text: str, *, is_source: bool) -> None:
+    def __init__(self, text: str, helpers: AbstractSet[str], *, is_source: bool) -> None:
         self._text, self._is_source = text, is_source
         self._lines = text.splitlines()
         self._starts = [0, *accumulate(map(len, text.splitlines(keepends=True)))]
         self._code_edges = [edge for it in CODE.finditer(text) for edge in it.span()]
-        self._passwords = {it for block in self._blocks(_PASSWORD_MODE) for it in block}
+        self._passwords = {
+            (it, "initial") for block in self._blocks(_PASSWORD_MODE) for it in block
+        }
+        """The keys that hold a password helper's value, each with the number of its line."""
+        if helpers:
+            self._passwords.update(self._setting(helpers))
         self._zwave = {
             number: settings
             for block in self._blocks(_COMMAND_CLASS)
@@ -109,11 +129,28 @@ class _Reader:
     def _is_secret(self, found: re.Match[str], number: int) -> bool:
         """Tell whether a secret follows a name, by that name or by the settings beside it."""
         name = found[1]
-        if is_secret_name(name) or (name == "initial" and number in self._passwords):
+        if is_secret_name(name) or (number, name) in self._passwords:
             return True
         is_code = is_zwave_code(name, self._zwave.get(number, {}))
         # An event trigger has its own `event_data` around that of a keypad.
         return is_code and not _MAPPING.match(found.string, found.end())
+
+    def _setting(self, helpers: AbstractSet[str]) -> Iterator[tuple[int, str]]:
+        """Yield the lines and keys in which a step or a scene may give one of the helpers a value."""
+        lines = self._lines
+        for block in self._blocks(_SET_VALUE):
+            if any(not helpers.isdisjoint(_TEXT_ENTITY.findall(lines[it])) for it in block):
+                yield from ((it, "value") for it in block)
+        for number, line in enumerate(lines):
+            for entry in (it for it in _SCENE_ENTRY.finditer(line) if it[1] in helpers):
+                if line[entry.end() : entry.end() + 1] not in ("", "{", "#"):
+                    yield number, entry[1].partition(".")[2]
+                    continue
+                yield number, "state"
+                for below in range(number + 1, len(lines)):
+                    if not _continues(lines[below], _end(_DASHES, line), ""):
+                        break
+                    yield below, "state"
 
     def _blocks(self, setting: re.Pattern[str]) -> Iterator[list[int]]:
         """Yield the numbers of the lines of each mapping that has a setting."""

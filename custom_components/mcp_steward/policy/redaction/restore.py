@@ -16,7 +16,7 @@ from ...model.values import strings
 from ...yamledit import Document, Tagged, YamlEditError
 from ..scope import CallerScope
 from ..shown import masks, redacted, setting
-from .files import mask_named
+from .files import mask_file
 
 _TAG = re.compile(r"(!(?:secret|env_var|input|include\w*)) +(\S.*)")
 _STAND_IN = re.compile(r"kept0secret\d+x")
@@ -75,7 +75,7 @@ def _keys(value: Any) -> Iterator[Any]:
 def restored_text(scope: CallerScope, file: str, before: str, sent: str) -> tuple[str, bool]:
     """Return the real text, and whether something else now stands where a secret stood."""
     real, new = before.splitlines(keepends=True), sent.splitlines(keepends=True)
-    named = mask_named(file, before).splitlines()
+    named = mask_file(scope.registries.hass, file, before).splitlines()
     shown = [scope.redactor.text(line) for line in named]
     bare = sent.splitlines()
     secret = {index for index, line in enumerate(before.splitlines()) if line != shown[index]}
@@ -131,12 +131,13 @@ def _require_in_place(scope: CallerScope, file: str, old: str, new: str) -> None
 
     Stand-ins take the place of the values, so the answer does not depend on any secret.
     """
-    bared = _showing(mask_named(file, new)) - _showing(mask_named(file, old))
+    before, after = (_showing(mask_file(scope.registries.hass, file, it)) for it in (old, new))
+    bared = after - before
     if is_yaml(file) and (data := _data(new)) is not None:
         if (was := _data(old)) is not None:
             bared |= _places(data) - _places(was)
         else:
-            bared |= _showing(redacted(scope, data)) - _showing(mask_named(file, old))
+            bared |= _showing(redacted(scope, data)) - before
     if bared:
         raise StewardError(Code.INVALID, f"{_RULE}: this would move one to another setting.")
 
