@@ -39,6 +39,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--seconds", type=float, default=3, help="of each throughput run (%(default)s)")
     add("--seed", type=int, default=1, help="of the house and the queries")
     add("--only", default="", metavar="TEXT", help="just the jobs with this in their name or tool")
+    add("--hurry", action="store_true", help="time slow jobs through the webhook alone")
     add("--ha-mcp", action="store_true", help=f"also install and time {ha_mcp.PACKAGE}")
     add("--json", type=Path, metavar="FILE", help="also write every sample here")
     return parser
@@ -97,7 +98,9 @@ async def _measure(house: HouseProcess, bench: Bench, args: argparse.Namespace) 
             results.jobs[job.name] = await bench.time_job(job, usual, args.rounds)
         else:
             routes = panel if job.in_panel else compact if job.compact else trusted
-            results.jobs[job.name] = await bench.time_briefly(job, routes, args.rounds)
+            results.jobs[job.name] = await bench.time_briefly(
+                job, routes, args.rounds, hurry=args.hurry
+            )
         children = sum(child.memory_info().rss for child in process.children()) / _MB
         results.children_mb = max(results.children_mb, children)
 

@@ -21,6 +21,7 @@ FIRST_CALL = "first call"
 FEWEST_ROUNDS = 2
 _WARM_UP_ROUNDS = 3
 _BRIEF_SECONDS = 1.5
+_SLOW_MS = 200
 
 
 @dataclass
@@ -77,10 +78,16 @@ class Bench:
             await self.run_once(job, route)
         return await self._rounds(job, routes, rounds, math.inf)
 
-    async def time_briefly(self, job: Job, routes: list[Route], rounds: int) -> dict[str, Samples]:
-        """Time the first call apart, then as many of the rounds as fit in a moment."""
+    async def time_briefly(
+        self, job: Job, routes: list[Route], rounds: int, *, hurry: bool
+    ) -> dict[str, Samples]:
+        """Time the first call apart, then as many of the rounds as fit in a moment.
+
+        In a hurry, a slow job takes only the first route.
+        """
         routes = _able(job, routes)
         first = await self.probe(job, routes[0])
+        routes = routes[:1] if hurry and first.ms[0] > _SLOW_MS else routes
         return {FIRST_CALL: first} | await self._rounds(job, routes, rounds, _BRIEF_SECONDS)
 
     async def probe(self, job: Job, route: Route, pause: float = 0) -> Samples:

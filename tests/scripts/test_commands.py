@@ -48,10 +48,10 @@ def test_every_tool_is_timed_or_excused():
     assert {tool.name for tool in (*TOOLS, *COMPACT_TOOLS)} - covered == set()
 
 
-@pytest.mark.timeout(600)
+@pytest.mark.timeout(400)
 async def test_the_benchmark_gets_right_answers_for_every_job(tmp_path):
     samples = tmp_path / "samples.json"
-    arguments = ("--entities", 200, "--rounds", 2, "--seconds", 0.1, "--json", samples)
+    arguments = ("--entities", 200, "--rounds", 2, "--seconds", 0.1, "--hurry", "--json", samples)
     async with running("benchmarks", *arguments) as benchmark:
         await benchmark.communicate()
 
