@@ -33,6 +33,9 @@ template:
   - triggers: [{trigger: event, event_type: parcel}]
     actions: [{action: persistent_notification.create, data: {message: Parcel}}]
     sensor: [{name: Parcel size, state: big}, {name: Parcel sender, state: Sam}]
+  - triggers: [{trigger: event, event_type: parcel}]
+    actions: [{action: persistent_notification.create, data: {message: Parcel}}]
+    sensor: [{name: Parcel colour, state: brown}]
   - triggers: [{trigger: time, at: "08:30"}]
     actions: [{action: persistent_notification.create, data: {message: Counted}}]
     sensor: [{name: Fans, state: "{{ states.fan | map(attribute='entity_id') | list | count }}"}]
@@ -270,7 +273,7 @@ async def test_what_an_automation_did_in_the_record_is_not_done_twice(home):
 
 async def test_the_actions_of_a_block_run_once_for_all_of_its_entities(simulate):
     reply = await simulate(events=[{"event_type": "parcel", "at": "08:00"}])
-    assert told(reply).count("Parcel") == 1
+    assert told(reply).count("Parcel") == 2, "two blocks that are alike, with three entities"
     parcel = {"sensor.parcel_size": "big", "sensor.parcel_sender": "Sam"}
     assert reply["final"].items() >= parcel.items()
 

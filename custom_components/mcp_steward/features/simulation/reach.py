@@ -13,7 +13,7 @@ from ...automation.listeners import Listener, Role
 from ...automation.parser import parse_automation, parse_scene, parse_script
 from ...automation.starts import Start
 from ...automation.targets import aimed_at, script_entity, services_of
-from ...compat.entities import live_platform
+from ...compat.entities import live_entity, live_platform, template_block
 from ...compat.services import ServiceInfo
 from ...helpers.thread_bridge import call_on, compute, yield_periodically
 from ...kinds import KINDS
@@ -117,6 +117,9 @@ class Slice:
             if isinstance(definition, str):
                 self.left_out[entity_id] = definition
                 continue
+            if definition and definition["type"] == "template":
+                # Two blocks that are written alike still run apart.
+                definition["block"] = id(template_block(live_entity(self._hass, entity_id)) or None)
             found += [definition] if definition else []
             pending += self._woken(entity_id)
             for event_type in OWN_EVENTS.get(entity_id.partition(".")[0], ()):

@@ -109,7 +109,7 @@ class Entities:
         hass, config = self._hass, definition["config"]
         own = {key: it for key, it in config.items() if not key.startswith(_BLOCK)}
         block = {key.removeprefix(_BLOCK): it for key, it in config.items() if key not in own}
-        key = repr(block)
+        key = repr((definition["block"], block))
         triggers = cv.TRIGGER_SCHEMA(block.pop("triggers", None) or block.pop("trigger", []))
         # Triggers are validated apart, since that would import their integrations.
         stand_in = {"triggers": [{"trigger": "event", "event_type": "none"}]} if triggers else {}
