@@ -169,3 +169,16 @@ async def test_a_reload_changes_and_ends_topics(home):
     assert "lock.attic" in await why(home, "mqtt.publish", topic="loft/cmd")
     for topic in ("attic/cmd", "cellar/cmd"):
         assert not await why(home, "mqtt.publish", topic=topic)
+
+
+async def test_a_reload_takes_an_entity_through_unavailable(tmp_path):
+    package = """
+mqtt: [{binary_sensor: {name: Away, unique_id: away, state_topic: away}}]
+automation:
+  - {triggers: [{trigger: state, entity_id: binary_sensor.away, from: "on"}], actions: [UNLOCK]}
+"""
+    async with Broker().serving() as port, guarded(tmp_path, package) as home:
+        await connect_mqtt(home.hass, port)
+        await home.owner_calls("mqtt.publish", topic="away", payload="ON", retain=True)
+        await until(lambda: home.hass.states.is_state("binary_sensor.away", "on"))
+        await home.opens_only_once_approved("ha_call_service", service="mqtt.reload")

@@ -282,17 +282,23 @@ class Calls(Walk):
         self.reported(entity_id, route)
 
     def _reload(self, domain: str, route: Route) -> None:
-        """Add what a reload sets off: it fires an event, and takes derived entities through `unavailable`."""
+        """Add what a reload sets off: it fires an event, and takes entities through `unavailable`."""
         for name in ("automation", "scene", "template") if domain == "homeassistant" else (domain,):
             for event in (f"{name}_reloaded", f"event_{name}_reloaded"):
                 self.event(event, _ANY_DATA, route)
-        for entity_id, behavior in self._all_loaded().items():
-            if behavior.is_derived and domain in (
-                "homeassistant",
-                live_platform(self._hass, entity_id),
-            ):
-                for before in (None, STATE_UNAVAILABLE):
-                    self.changed(Change(entity_id, before), route.onward(direct=False))
+        loaded, onward = self._all_loaded(), route.onward(direct=False)
+        self._depends_on(SERVICES)
+        for entity_id in self._registries.entities:
+            platform = live_platform(self._hass, entity_id)
+            if platform is None or domain not in ("homeassistant", platform):
+                continue
+            if (behavior := loaded.get(entity_id)) and behavior.is_derived:
+                self.changed(Change(entity_id), onward)
+            elif services.adds_anew(self._hass, platform, entity_id):
+                self.changed(Change(entity_id, after=STATE_UNAVAILABLE), onward)
+            else:
+                continue
+            self.changed(Change(entity_id, STATE_UNAVAILABLE), onward)
 
     def _snapshot(self, action: Action, route: Route) -> None:
         """Add the commands that would restore a scene snapshot.

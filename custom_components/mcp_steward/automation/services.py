@@ -133,6 +133,14 @@ def events_of(service: str) -> tuple[str, ...]:
     return tuple(event for event, names in _EVENTS.items() if names.match(service))
 
 
+def adds_anew(hass: HomeAssistant, platform: str, entity_id: str) -> bool:
+    """Tell whether an integration has a reload that can remove an entity and add it again.
+
+    Helpers, automations and the like, whose integration is their domain, stay in place.
+    """
+    return not entity_id.startswith(f"{platform}.") and "reload" in lookups.services(hass, platform)
+
+
 def acts_by_data(service: str) -> bool:
     """Tell whether a service without a target reaches only the entities in its data."""
     return _BY_DATA.match(service) is not None
