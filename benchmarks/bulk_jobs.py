@@ -90,7 +90,7 @@ BULK_JOBS = (
         ours=Ask(
             "ha_get_overview",
             always(detail=True),
-            lambda _, data: "Kitchen" in {it["name"] for it in data["rooms"]},
+            lambda _, data: data["people"] == ["Alex", "Sam"] and data["rooms"][0]["devices"],
         ),
         stir=True,
     ),
