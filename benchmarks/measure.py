@@ -79,7 +79,7 @@ class Bench:
         return await self._rounds(job, routes, rounds, math.inf)
 
     async def time_briefly(
-        self, job: Job, routes: list[Route], rounds: int, *, hurry: bool
+        self, job: Job, routes: list[Route], rounds: int, *, hurry: bool = False
     ) -> dict[str, Samples]:
         """Time the first call apart, then as many of the rounds as fit in a moment.
 
