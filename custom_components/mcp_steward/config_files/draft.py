@@ -227,7 +227,9 @@ class Draft:
         left = without_heading(old.document, old.path, rest.document if rest else nothing)
         comments = comments_lost(old.document, left)
         if rest and (now := self._files.version(old.file)) and old.file != file:
-            self._put(old.file, without_heading(old.document, old.path, now.document))
+            if now.text != rest.text:
+                left = without_heading(old.document, old.path, now.document)
+            self._put(old.file, left)
         elif rest:
             comments = comments_lost(old.document, rest.document)
         self._put(file, transplanted(old.document, old.path, comments, added.document, added.path))

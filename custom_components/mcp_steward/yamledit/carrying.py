@@ -67,7 +67,7 @@ def without_heading(source: Document, path: Path, now: Document) -> Document:
     """Take the comments that stood above an entry out of a later version, from which it is gone."""
     tree = source.tree()
     span = _heading(tree, path)
-    lines, text = tree.text.chars[span.start : span.stop], now.tree().text
+    lines, text = tree.text.chars[span.start : span.stop], now.body()
     body = "\n" + text.chars
     if not span or body.count("\n" + lines) != 1:
         return now

@@ -110,7 +110,11 @@ class Document:
 
     def tree(self) -> Tree:
         """Read the whole text again, with the position of everything. It leaves out a BOM."""
-        return read(self._body(), self._parser)
+        return read(self.body(), self._parser)
+
+    def body(self) -> Text:
+        """Return the text after a BOM."""
+        return Text(self.text.removeprefix(_BOM), self._newline)
 
     def with_body(self, chars: str) -> Document | None:
         """Return a document with another text after the BOM, if that holds the same data."""
@@ -140,9 +144,6 @@ class Document:
 
     def _first_row(self) -> int:
         return self._rows - sum(self._outline.rows if self._outline else ())
-
-    def _body(self) -> Text:
-        return Text(self.text.removeprefix(_BOM), self._newline)
 
     def _read(self, chars: str, depth: int) -> Tree:
         return read(Text(chars, self._newline), self._parser, outer=self._anchors, depth=depth)
