@@ -12,7 +12,6 @@ from homeassistant.components.zha.helpers import get_zha_gateway
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.helpers import device_registry as dr
 from tests.harness import boot, until
-from tests.kinds.stand_ins import settle
 
 from .radios import LOOPBACK, approve, device_of, shown_of_changes
 from .zigbee_network import (
@@ -65,29 +64,6 @@ async def home(tmp_path_factory):
                 await until(partial(house.hass.states.get, entity_id))
             await house.hass.async_block_till_done()
             yield house
-
-
-@pytest.fixture(scope="module")
-async def client(home):
-    return await home.client()
-
-
-@pytest.fixture
-def read(client):
-    async def read(name, path):
-        return (await client.call("ha_get", kind="radio", id=name, path=path))[path]
-
-    return read
-
-
-@pytest.fixture
-def goes(client):
-    return partial(client.call, "ha_operate", kind="radio")
-
-
-@pytest.fixture
-def waits(home, client):
-    return partial(settle, home, client, kind="radio")
 
 
 def keys_in(text):

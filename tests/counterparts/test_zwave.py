@@ -14,7 +14,6 @@ from custom_components.mcp_steward.kinds.networks import operations
 from homeassistant.helpers import device_registry as dr, entity_registry as er
 from scripts.house.folder import free_port
 from tests.harness import boot, until
-from tests.kinds.stand_ins import settle
 
 from .programs import serving
 from .radios import LOOPBACK, approve, device_of, shown_of_changes
@@ -62,29 +61,6 @@ def hands(home):
             return json.loads(await response.text())
 
     return use
-
-
-@pytest.fixture(scope="module")
-async def client(home):
-    return await home.client()
-
-
-@pytest.fixture
-def read(client):
-    async def read(name, path):
-        return (await client.call("ha_get", kind="radio", id=name, path=path))[path]
-
-    return read
-
-
-@pytest.fixture
-def goes(client):
-    return partial(client.call, "ha_operate", kind="radio")
-
-
-@pytest.fixture
-def waits(home, client):
-    return partial(settle, home, client, kind="radio")
 
 
 async def eventually(look, wanted):
