@@ -29,9 +29,9 @@ automation:
 CALL, SET = "ha_call_service", "ha_set"
 REQUESTS = {
     "Closing": (CALL, {"service": "script.close"}),
-    "Your own outside": (CALL, {"service": "script.ping"}),
+    "Your own": (CALL, {"service": "script.ping"}),
     "Messages": (CALL, {"service": "script.tell"}),
-    "Your own camera": (CALL, {"service": "script.snap"}),
+    "Camera snapshots": (CALL, {"service": "script.snap"}),
     "A restart": (CALL, {"service": "script.chain"}),
     "Turning off": (CALL, {"service": "siren.turn_off", "target": "siren.hallway_siren"}),
     "Edits that leave": (SET, {"kind": "script", "id": "ping", "config": {"alias": "Ping"}}),
@@ -47,7 +47,7 @@ REQUESTS = {
         SET,
         {"kind": "helper", "id": "sensor.plain", "patch": replace("/state", "2")},
     ),
-    "`energy`": (
+    "YAML edits": (
         SET,
         {
             "kind": "file",
