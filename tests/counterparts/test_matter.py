@@ -33,7 +33,9 @@ LIGHT, LOCK = "light.virtual_light", "lock.virtual_lock"
 def matter_server(folder, name, port):
     """Start a server with its own /data and /tmp, since the Matter SDK writes to fixed paths there."""
     shared = [it for it in Path("/").iterdir() if it.exists() and it.name not in ("data", "tmp")]
-    binds = [word for it in (*shared, SERVER, folder) for word in ("--dev-bind", it, it)]
+    # The clone, with its Python, may be under /tmp too.
+    shared += [SERVER.parent, sys.base_prefix, folder]
+    binds = [word for it in shared for word in ("--dev-bind", it, it)]
     return serving(
         *("setpriv", "--ambient-caps=-all", "bwrap", "--dir", "/data", "--dir", "/tmp", *binds),
         *(SERVER / "bin/python", "-m", "matter_server.server", "--storage-path", folder / name),
