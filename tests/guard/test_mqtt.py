@@ -53,6 +53,11 @@ automation:
       - {trigger: state, entity_id: binary_sensor.presence, to: "on"}
       - {trigger: state, entity_id: switch.pump, to: "on"}
     actions: [UNLOCK]
+  - id: dusk
+    triggers: [{trigger: event, event_type: dusk}]
+    conditions: [{condition: state, entity_id: input_boolean.lamps_at_dusk, state: "on"}]
+    actions: [{action: mqtt.publish, data: {topic: zb/home/lamps/set, payload: "OFF"}}]
+input_boolean: {lamps_at_dusk: {name: Lamps at dusk}}
 """
 ALLOWED = [{"decision": "allow", "services": ["mqtt.publish", "notify.*"]}]
 
@@ -215,6 +220,15 @@ async def test_unknown_names_wait_while_the_groups_are_not_known(home):
     assert not await why(home, "script.lamp")
     home.bridge.list_all()
     await until_topic(home, "zb/home/lamps/set", waits=False)
+
+
+async def test_a_condition_waits_once_a_lock_joins_the_group_that_it_lets_be_switched(home):
+    switch_on = "input_boolean.turn_on", {"entity_id": "input_boolean.lamps_at_dusk"}
+    for members in ([LAMP], [LAMP, LOCK], [LAMP]):
+        home.bridge.groups["lamps"] = members
+        home.bridge.list_all()
+        await until_topic(home, "zb/home/lamps/set", waits=LOCK in members)
+        assert ("lock.hall" in await why(home, *switch_on)) == (LOCK in members)
 
 
 async def test_a_disabled_lock_keeps_its_topics(home):

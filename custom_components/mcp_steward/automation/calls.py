@@ -9,7 +9,6 @@ from typing import Any
 
 from homeassistant.const import EVENT_CALL_SERVICE, STATE_UNAVAILABLE
 
-from ..compat.entities import live_platform
 from ..helpers.thread_bridge import yield_periodically
 from ..index.feed import SERVICES
 from ..model.effects import ANY, ANY_SERVICE, PUBLISH, Cause, Fate, Hazard, OutsideCall
@@ -18,6 +17,7 @@ from . import mqtt, outside, services
 from .actions import Action
 from .behavior import RUNNABLE, SCENE_STATE, Behavior
 from .index import BehaviorIndex
+from .layout import Layout
 from .routes import DIRECT, Route, Walk
 from .runs import Run
 from .starts import Start, any_start, arguments_of
@@ -29,7 +29,6 @@ from .targets import (
     data_of,
     is_wide_open,
     restoring,
-    script_entity,
     services_of,
     takes_entities,
 )
@@ -147,7 +146,7 @@ class Calls(Walk):
         written = route.cause is Cause.WRITTEN
         if action.step.kind != SCENE_STATE:
             self._announce(service, action.data, route)
-        if script := script_entity(self._hass, service):
+        if script := self._script_entity(service):
             self.command(
                 Command(service, script, data=self._data(action)),
                 route,
@@ -158,16 +157,9 @@ class Calls(Walk):
             self._harmless(service, action, route)
             return
         is_direct = route.cause is Cause.CALLED and not route.via
-        current = self._index.steady_state if is_direct else lambda _: None
-        commands = list(
-            commands_of(
-                self.layout,
-                service,
-                action,
-                written=written,
-                current=current,
-                with_data=self.with_data,
-            )
+        current = self._index.steady_state if is_direct else None
+        commands = self._ask(
+            commands_of, service, action, written=written, current=current, with_data=self.with_data
         )
         if action.step.kind != SCENE_STATE:
             self._service(service, action, route, commands, within)
@@ -218,7 +210,7 @@ class Calls(Walk):
             fields["supplied"] = within is not None and _hands_out_picture(within, route)
         if hazard and call and service != ANY:
             fields["digest"] = digest(call.data)
-        if hazard or service in services.GENERIC or not aimed_at(self.layout, service, action):
+        if hazard or service in services.GENERIC or not self._ask(aimed_at, service, action):
             fields["data"] = self._data(action)
             self._note(route, ANY_SERVICE if service == ANY else service, hazard=hazard, **fields)
         self._side_effects(service, action, route)
@@ -227,8 +219,8 @@ class Calls(Walk):
         return data_of(action) if self.with_data else None
 
     def _harmless(self, service: str, action: Action, route: Route) -> None:
-        targets = [it for it in aimed_at(self.layout, service, action) if not it.endswith(ANY)]
-        entities = [info for it in targets if (info := self._registries.entities.get(it))]
+        targets = [it for it in self._ask(aimed_at, service, action) if not it.endswith(ANY)]
+        entities = [info for it in targets if (info := self._ask(Layout.entity, it))]
         kind = (
             "file" if any(services.writes_files(service, it.platform) for it in entities) else None
         )
@@ -258,19 +250,18 @@ class Calls(Walk):
         elif service == "notify.send_message":
             self._notify_by_mqtt(service, action, data, route)
         if service == "device_tracker.see":
-            names = action.get("dev_id").texts
-            for entity_id in [f"device_tracker.{it}" for it in names or ()] or sorted(
-                self._registries.by_domain["device_tracker"]
-            ):
+            named = [f"device_tracker.{it}" for it in action.get("dev_id").texts or ()]
+            for entity_id in named or self._ask(Layout.in_domain, "device_tracker"):
                 self.changed(Change(entity_id), route)
 
     def _notify_by_mqtt(self, service: str, action: Action, data: Value, route: Route) -> None:
         """Add what MQTT notifiers publish, since the text can be a command on their topic."""
         known = self._topics().entities
-        aimed = aimed_at(self.layout, service, action, written=route.cause is Cause.WRITTEN)
+        aimed = [*self._ask(aimed_at, service, action, written=route.cause is Cause.WRITTEN)]
         if f"notify.{ANY}" in aimed:
-            aimed = dict.fromkeys(self._registries.by_domain["notify"], True)
-        for entity_id in sorted(self.layout.flattened(aimed, every_group=True) & known.keys()):
+            aimed = self._ask(Layout.in_domain, "notify")
+        notifiers = self._ask(Layout.flattened, tuple(aimed), every_group=True)
+        for entity_id in sorted(notifiers & known.keys()):
             call = OutsideCall(service=PUBLISH, topics=known[entity_id].commands)
             self._note(route, service, entity_id=entity_id, outside=call)
             self._send_by_mqtt(entity_id, data, route)
@@ -288,9 +279,8 @@ class Calls(Walk):
                 self.event(event, _ANY_DATA, route)
         loaded, onward = self._all_loaded(), route.onward(direct=False)
         self._depends_on(SERVICES)
-        for entity_id in self._registries.entities:
-            platform = live_platform(self._hass, entity_id)
-            if platform is None or domain not in ("homeassistant", platform):
+        for entity_id, platform in self._ask(Layout.platforms).items():
+            if domain not in ("homeassistant", platform):
                 continue
             if (behavior := loaded.get(entity_id)) and behavior.is_derived:
                 self.changed(Change(entity_id), onward)
@@ -308,7 +298,7 @@ class Calls(Walk):
         """
         named = action.get("snapshot_entities")
         if route.cause.is_own:
-            for command in restoring(self.layout, named, written=route.cause is Cause.WRITTEN):
+            for command in self._ask(restoring, named, written=route.cause is Cause.WRITTEN):
                 self.command(command, route)
         else:
             self._snapshots |= snapshots_of(action)
@@ -330,7 +320,7 @@ class Calls(Walk):
                 )
 
     def _restore(self, named: Value, route: Route) -> None:
-        for command in restoring(self.layout, named):
+        for command in self._ask(restoring, named):
             self.command(command, route)
 
     def command(self, command: Command, route: Route = DIRECT, start: Start | None = None) -> None:
@@ -364,7 +354,7 @@ class Calls(Walk):
         if not entity_id.endswith(ANY):
             self._spread(command, route, start)
             return
-        for each in sorted(self._registries.by_domain[entity_id.partition(".")[0]]):
+        for each in self._ask(Layout.in_domain, entity_id.partition(".")[0]):
             own = replace(command, entity_id=each)
             self._once(("any", own, start, route.key), self._spread, own, route, start)
 
@@ -395,7 +385,7 @@ class Calls(Walk):
             )
         if names := _commands_for(behavior, name, state):
             self.run(entity_id, Start(commands=names, others=others), route.into_owners())
-        for member in self.layout.members(entity_id):
+        for member in self._ask(Layout.members, entity_id):
             own = member.partition(".")[0]
             service = command.service if own == domain else service_for(own, state)
             self.command(

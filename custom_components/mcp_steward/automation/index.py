@@ -22,7 +22,7 @@ from .layout import Layout
 from .listeners import Listener, Role, event_keys
 from .loaded import loaded_version, read_behavior
 from .mqtt import subscriptions_of
-from .runs import RESULT, Run, run
+from .runs import Run, run
 from .starts import ANY_CALL, Start, any_start, arguments_of, start_variables, trigger_reading
 from .targets import aimed_at, script_entity, services_of
 from .templates import Assumption, Macros
@@ -185,15 +185,6 @@ class BehaviorIndex:
             variables = start_variables(owner, behavior, Start(assumption=known), self.macros)
             kept[trigger, known] = True in outcomes(trigger_reading(trigger, variables).value)
         return kept[trigger, known]
-
-    def result_keys(self, script: str) -> list[str]:
-        """Return the index keys of the listeners that wait for a script to end."""
-        entry = lookups.entity(self.registries.hass, script)
-        return (
-            [f"{RESULT}script.{entry.unique_id}" if entry else f"{RESULT}{script}"]
-            if script.startswith("script.")
-            else []
-        )
 
     def _analyse(self, owner: str) -> None:
         behavior = self.loaded.get(owner)

@@ -4,22 +4,24 @@ A template that reads every light would make each walk cover the whole home. So 
 not name what has changed is followed only if some route from it, with any values and in any state
 of the home, ends in an effect of interest. The exception is a wait, which counts only while its
 script runs. Those routes are kept as a graph. Each node notes the behaviors, listeners and services
-that it has read, and only the nodes that read a changed one are worked out again.
+that it has read and what it has asked the layout. After a change, only the nodes that would read
+something else are worked out again.
 """
 
 import asyncio
 from collections.abc import Awaitable, Callable, Hashable, Iterable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, override
+from typing import Any, Concatenate, override
 
-from ..helpers.thread_bridge import yield_if_busy
+from ..helpers.thread_bridge import yield_if_busy, yield_periodically
 from ..index.feed import BEHAVIOR, LISTENERS, SERVICES, TOPICS, Topic
 from ..index.registries import Groups
 from ..model.effects import ANY, Cause, Effect
 from .actions import Action
 from .calls import snapshots_of
 from .index import BehaviorIndex
+from .layout import Layout
 from .listeners import Listener, Role
 from .reach import Arrival, Reach
 from .routes import Route
@@ -43,10 +45,20 @@ class _Node:
     """The wait that it goes into, if it does."""
 
 
+@dataclass(slots=True)
+class _Question:
+    """A question to the layout, with the answer on which some nodes rest."""
+
+    ask: Callable[[Layout], object]
+    answer: object
+    askers: set[_Node]
+
+
 class Interest(Reach):
     """A walk that remembers which listeners lead to an effect for which `holds_for` is true.
 
-    It is valid for one layout and one `holds_for`.
+    `catch_up` makes it follow the home as it is. Of an entity, `holds_for` may read the entry in the
+    registry index, and of an outside call the MQTT topics. All else that it reads must stay the same.
     """
 
     def __init__(
@@ -71,6 +83,7 @@ class Interest(Reach):
     def _start_afresh(self) -> None:
         self._nodes: dict[Hashable, _Node] = {}
         self._readers = {it: Groups[_Node]() for it in self._stale}
+        self._questions: dict[Hashable, _Question] = {}
         self._outdated = 0
         self._snapshots_at: Hashable = None
         self._forget_runs()
@@ -84,22 +97,38 @@ class Interest(Reach):
 
     async def catch_up(self) -> None:
         """Forget the pieces that have read something which has changed since."""
-        if any(self._stale.values()):
+        if self.layout is not self._index.layout or any(self._stale.values()):
             async with self._turn:
-                self._forget_outdated()
+                await self._move_to(self._index.layout)
+                self._forget(self._readers_of_stale())
         if any(self._is_running(it) != was for it, was in self._waits.items()):
             self._forget_answers()
 
     def _is_running(self, wait: Listener) -> bool:
         return super()._is_listening(wait)
 
-    def _forget_outdated(self) -> None:
+    async def _move_to(self, layout: Layout) -> None:
+        """Forget the pieces whose questions a new layout answers differently."""
+        if layout is self.layout:
+            return
+        changed = [
+            key
+            async for key, it in yield_periodically(self._questions.items())
+            if it.ask(layout) != it.answer
+        ]
+        self.layout = layout
+        self._forget({node for key in changed for node in self._questions.pop(key).askers})
+
+    def _readers_of_stale(self) -> set[_Node]:
         outdated: set[_Node] = set()
         for topic, stale in self._stale.items():
             for key in [*stale.drain(), _ALL_KEYS] if stale else ():
                 outdated |= self._readers[topic].sets.pop(key, set())
                 if topic is BEHAVIOR:
                     del self._starts[key]
+        return outdated
+
+    def _forget(self, outdated: set[_Node]) -> None:
         if not outdated:
             return
         for node in outdated:
@@ -177,6 +206,20 @@ class Interest(Reach):
         self._readers[topic].move(self._current, (), [_ALL_KEYS] if keys is None else keys)
 
     @override
+    def _ask[**P, T](
+        self, question: Callable[Concatenate[Layout, P], T], *args: P.args, **options: P.kwargs
+    ) -> T:
+        answer, key = question(self.layout, *args, **options), (question, *args, *options.items())
+        if (known := self._questions.get(key)) is None:
+            known = _Question(lambda it: question(it, *args, **options), answer, set())
+            self._questions[key] = known
+        elif known.answer != answer:
+            # The home has changed between two askers, so no answer will be right for both.
+            known.answer = object()
+        known.askers.add(self._current)
+        return answer
+
+    @override
     def _is_listening(self, listener: Listener) -> bool:
         return True
 
@@ -218,5 +261,10 @@ class Interest(Reach):
 
     @override
     def _note(self, route: Route, action: str, **fields: Any) -> None:
-        if self.holds_for(Effect(action=action, behind=route.behind, cause=route.cause, **fields)):
+        effect = Effect(action=action, behind=route.behind, cause=route.cause, **fields)
+        if entity_id := effect.entity_id or effect.subject:
+            self._ask(Layout.entity, entity_id)
+        if effect.outside:
+            self._depends_on(TOPICS)
+        if self.holds_for(effect):
             self._current.counts = True

@@ -5,6 +5,7 @@ from typing import Any
 
 from ..compat import lookups
 from ..compat.entities import live_platform
+from ..index.entity_info import EntityInfo
 from ..index.registries import Groups, RegistryIndex, parent_of
 from ..index.targets import indirect
 from ..model.effects import ANY
@@ -41,6 +42,24 @@ class Layout:
     def after(self, moves: Moves) -> Layout:
         """Return the layout with these moves made."""
         return Layout(self.registries, self._behaviors, self._groups, moves) if moves else self
+
+    def entity(self, entity_id: str) -> EntityInfo | None:
+        """Return what is known of an entity, if it exists."""
+        return self.registries.entities.get(entity_id)
+
+    def in_domain(self, domain: str) -> list[str]:
+        """Return the entities of a domain, in a fixed order."""
+        return sorted(self.registries.by_domain[domain])
+
+    def on_device_of(self, entity_id: str) -> set[str]:
+        """Return an entity, if it exists, and the others of its device."""
+        info = self.entity(entity_id)
+        return {entity_id, *self.registries.by_device[info.device_id]} if info else set()
+
+    def platforms(self) -> dict[str, str]:
+        """Return the integration behind each loaded entity."""
+        hass = self.registries.hass
+        return {it: name for it in self.registries.entities if (name := live_platform(hass, it))}
 
     def members(self, group: str) -> list[str]:
         """Return the direct members of a group of any sort."""
@@ -110,7 +129,7 @@ class Layout:
     def places(self, entity_id: str) -> Iterator[tuple[str, str]]:
         """Yield the devices, area, floor, labels and device class that an entity has now."""
         registries = self.registries
-        if (info := registries.entities.get(entity_id)) is None:
+        if (info := self.entity(entity_id)) is None:
             return
         labels, device = set(info.labels), registries.devices.get(info.device_id or "")
         for holder in filter(None, (device, registries.devices.get(parent_of(device) or ""))):
@@ -178,7 +197,7 @@ class Layout:
         found = indirect(self.registries, target)
         wanted = {(key[:-3], str(it)) for key, names in target.items() for it in names}
         for entity_id, crossed in self.moves.items():
-            if info := self.registries.entities.get(entity_id):
+            if info := self.entity(entity_id):
                 within = wanted & ({*self.places(entity_id)} ^ crossed)
                 hidden = info.hidden != any(kind == HIDING for kind, _ in crossed)
                 reached = not info.entity_category or any(kind == "label" for kind, _ in within)

@@ -1,11 +1,10 @@
 """Messages on the MQTT broker: which ones a step sends, and what they change and set off."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set as AbstractSet
 from typing import Any, NamedTuple
 
 from homeassistant.const import STATE_UNAVAILABLE
 
-from ..index.registries import RegistryIndex
 from ..index.topics import Topics
 from ..model.effects import ANY
 from ..model.topics import is_filter
@@ -69,17 +68,18 @@ def permits_join(known: Topics, command: Command) -> bool:
     return any(it.endswith("/bridge/request/permit_join") for it in topics)
 
 
-def commanded_by(message: Message, known: Topics, registries: RegistryIndex) -> list[str]:
-    """Return the entities that can change because their device takes a message as a command."""
+def commanded_by(message: Message, known: Topics, senders: AbstractSet[str]) -> list[str]:
+    """Return the entities that can change because their device takes a message as a command.
+
+    `senders` are the entities of the device from which it comes. An entity's command is meant for
+    that entity, and not for the rest of its device.
+    """
     reached = known.zigbee.reached(message.topic)
     found = known.commanded_on(message.topic) | known.commanding.union(reached)
     sender = known.entities.get(message.sender or "")
-    if info := registries.entities.get(message.sender or ""):
-        # An entity's command is meant for that entity, and not for the rest of its device.
-        found -= {info.entity_id, *registries.by_device[info.device_id]}
     return sorted(
         entity_id
-        for entity_id in found
+        for entity_id in found - senders
         if (own := known.entities.get(entity_id))
         and own.states
         and not (sender and sender.has_other_codes_than(own))

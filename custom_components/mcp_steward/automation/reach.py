@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, override
 
 from homeassistant.const import STATE_UNAVAILABLE
 
+from ..compat import lookups
 from ..index.feed import BEHAVIOR, SERVICES
 from ..model.effects import ANY, Cause, Fate, Hazard
 from . import mqtt
@@ -13,11 +14,13 @@ from .behavior import RUNNABLE, Behavior, Trigger
 from .calls import Calls
 from .entity_sets import EVERYTHING, STATE, Read
 from .index import BehaviorIndex
+from .layout import Layout
 from .listeners import Listener, Role
 from .reading import reads_of, templates_in
 from .routes import DIRECT, Route
+from .runs import RESULT
 from .starts import ANY_CALL, Start, arguments_of, by_trigger
-from .targets import is_wide_open, script_entity
+from .targets import is_wide_open
 from .templates import Assumption, Reading
 from .templates.values import (
     UNKNOWN,
@@ -116,16 +119,18 @@ class Reach(Calls):
         self._depends_on(SERVICES)
         # New macros mark every behavior.
         self._depends_on(BEHAVIOR)
+        keys = self._ask(Layout.keys, entity_id)
         for service, config in self._index.definitions.items():
             reads = (
                 it for text in templates_in(config) for it in reads_of(text, self._index.macros)
             )
-            if any(it.is_live and self.layout.covers(it.entity_set, entity_id) for it in reads):
+            if any(it.is_live and it.entity_set.covers(entity_id, keys) for it in reads):
                 permitted = replace(route, cause=Cause.PERMITTED)
                 self._note(permitted, service, hazard=Hazard.UNRESOLVED, supplied=True)
 
     def _assumption(self, change: Change) -> Assumption | None:
-        return Assumption(change.entity_id, self.layout.keys(change.entity_id), new_state(change))
+        keys = self._ask(Layout.keys, change.entity_id)
+        return Assumption(change.entity_id, keys, new_state(change))
 
     @override
     def event(self, event_type: str, data: Value, route: Route) -> None:
@@ -157,7 +162,8 @@ class Reach(Calls):
         self._trigger_on(message, route)
         for change in mqtt.changes_by(message, known):
             self.changed(change, route)
-        for entity_id in mqtt.commanded_by(message, known, self._registries):
+        senders = self._ask(Layout.on_device_of, message.sender or "")
+        for entity_id in mqtt.commanded_by(message, known, senders):
             self.changed(Change(entity_id), route)
             self.reported(entity_id, route)
 
@@ -192,7 +198,7 @@ class Reach(Calls):
         self._follow(arrival, change, known, onward, is_sure=is_sure)
 
     def _secured_among(self, entity_id: str) -> frozenset[str]:
-        members = {entity_id, *self.layout.flattened([entity_id], every_group=True)}
+        members = {entity_id, *self._ask(Layout.flattened, (entity_id,), every_group=True)}
         return frozenset(it for it in members if it.startswith(_SECURED))
 
     def _arrive(self, arrival: Arrival, *, is_sure: bool = False) -> bool:
@@ -345,7 +351,7 @@ class Reach(Calls):
             ):
                 continue
             own = replace(inner, behind=(owner,)) if behavior.commands else inner
-            scripts = {it: script_entity(self._hass, it) for it in action.name.texts or ()}
+            scripts = {it: self._script_entity(it) for it in action.name.texts or ()}
             if reads.isdisjoint(old.gate.reads) and scripts and all(scripts.values()):
                 for service, script in scripts.items():
                     passed = arguments_of(service, old), arguments_of(service, action)
@@ -357,7 +363,7 @@ class Reach(Calls):
 
     def ended(self, script: str, route: Route, fate: Fate | None = None) -> None:
         """Add the steps that wait for a script to end, or that use its response."""
-        for key in self._index.result_keys(script):
+        for key in self._ask(_result_keys, script):
             for listener in self._listening_to(key):
                 reads = frozenset(it for it in listener.reads if key in it.entity_set.index_keys)
                 if listener.role is Role.SOURCE:
@@ -375,6 +381,14 @@ class Reach(Calls):
                         reads,
                         replace(route, behind=(), cause=cause, fate=fate),
                     )
+
+
+def _result_keys(layout: Layout, owner: str) -> list[str]:
+    """Return the index keys of the listeners that wait for a run to end, which only a script has."""
+    if not owner.startswith("script."):
+        return []
+    entry = lookups.entity(layout.registries.hass, owner)
+    return [f"{RESULT}script.{entry.unique_id}" if entry else f"{RESULT}{owner}"]
 
 
 def _is_felt(listener: Listener, change: Change) -> bool:

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Awaitable, Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, Concatenate
 
 from ..helpers.thread_bridge import yield_periodically
 from ..index.feed import BEHAVIOR, LISTENERS, TOPICS, Topic
@@ -15,6 +15,7 @@ from .index import BehaviorIndex
 from .layout import Layout
 from .listeners import Listener, event_keys
 from .runs import Run
+from .targets import script_entity
 
 _MOST_WORK = 200_000
 
@@ -66,6 +67,10 @@ class Route:
 
 
 DIRECT = Route()
+
+
+def _script_entity(layout: Layout, service: str) -> str | None:
+    return script_entity(layout.registries.hass, service)
 
 
 class Walk:
@@ -123,12 +128,23 @@ class Walk:
             self._effects[effect] = replace(effect, via=route.via, guessed=route.guessed)
 
     def _depends_on(self, topic: Topic[str], keys: Iterable[str] | None = None) -> None:
-        """Note what the current step of the walk reads, besides the layout.
-
-        None means all of a topic.
+        """Note which keys of a topic the current step of the walk reads. None means all of them.
 
         A walk that is kept must know, so behaviors and listeners are read through the methods below.
         """
+
+    def _ask[**P, T](
+        self, question: Callable[Concatenate[Layout, P], T], *args: P.args, **options: P.kwargs
+    ) -> T:
+        """Put a question to the layout. Whatever depends on the registries is read this way.
+
+        A walk that is kept asks again after a change. So the arguments must be hashable, and the
+        answer must compare by value and stay unchanged.
+        """
+        return question(self.layout, *args, **options)
+
+    def _script_entity(self, service: str) -> str | None:
+        return self._ask(_script_entity, service)
 
     def _hearing(self, event_type: str) -> list[Listener]:
         self._depends_on(LISTENERS, event_keys(event_type))
@@ -144,7 +160,7 @@ class Walk:
         return self._index.topics.current
 
     def _watching(self, entity_id: str, layout: Layout) -> list[Listener]:
-        self._depends_on(LISTENERS, layout.keys(entity_id))
+        self._depends_on(LISTENERS, self._ask(Layout.keys, entity_id))
         return self._index.watching(entity_id, layout)
 
     def _listening_to(self, key: str) -> list[Listener]:

@@ -157,8 +157,9 @@ def domains_of(registries: RegistryIndex, service: str) -> set[str]:
         return {it for it in known if ServiceInfo.find(registries.hass, f"{it}.{name}")}
     if domain in known or has_component(registries.hass, service):
         return {domain}
-    # An integration's own service, such as `sonos.snapshot`, is for entities of any domain.
-    return {registries.entities[it].domain for it in registries.by_platform[domain]} or set(known)
+    # An integration's own service, such as `sonos.snapshot`, is for its entities of any domain.
+    own = registries.by_platform[domain] if _is_an_integrations(registries, service) else ()
+    return {registries.entities[it].domain for it in own} or set(known)
 
 
 def everything_in(registries: RegistryIndex, domains: Iterable[str]) -> set[str]:
@@ -234,25 +235,24 @@ def commands_of(  # noqa: PLR0913
     action: Action,
     *,
     written: bool = False,
-    current: Callable[[str], str | None] = lambda _: None,
+    current: Callable[[str], str | None] | None = None,
     with_data: bool = False,
-) -> Iterator[Command]:
-    """Yield what a call asks of each entity. `current` gives the state that a toggle finds."""
+) -> list[Command]:
+    """Return what a call asks of each entity. `current` gives the state that a toggle finds."""
     registries, (domain, _, name) = layout.registries, service.partition(".")
     if service in ("scene.apply", "scene.create"):
-        yield from scene_commands(
-            layout, action.get("entities"), written=written, with_data=with_data
-        )
-        return
+        states = action.get("entities")
+        return list(_scene_commands(layout, states, written=written, with_data=with_data))
     targets, data = aimed_at(layout, service, action, written=written), action.plain
     typed = written or max(action.get(it).source for it in ("value", "options")) is Source.CLIENT
     sent = data_of(action) if with_data else None
+    found = []
     for entity_id, guessed in targets.items():
         own_domain = entity_id.partition(".")[0]
         own = f"{own_domain}.{name or ANY}" if service in (*GENERIC, ANY) else service
-        state = None if action.is_open_ended else predict(own, data, current(entity_id))
-        is_text = own in _SET_TEXT
-        yield Command(own, entity_id, state, guessed, typed and is_text, sent)
+        before = current(entity_id) if current else None
+        state = None if action.is_open_ended else predict(own, data, before)
+        found.append(Command(own, entity_id, state, guessed, typed and own in _SET_TEXT, sent))
     if domain not in _TAKE_TEXT and service != ANY:
         # Such as `media_player_entity_id`, or the entity of a service that has no target.
         rest = union(
@@ -264,10 +264,13 @@ def commands_of(  # noqa: PLR0913
             if isinstance(it, Literal) and ("." in it.value or len(it.value) == 32)
         ]
         texts += (str(key) for it in rest if isinstance(it, Fields) for key, _ in it.fields)
-        for entity_id in sorted(
-            {*entity_ids(registries, texts)} & registries.entities.keys() - targets.keys()
-        ):
-            yield Command(f"{entity_id.partition('.')[0]}.{ANY}", entity_id)
+        named = {it for it in entity_ids(registries, texts) if it in registries.entities}
+        found += (_any_command(it) for it in sorted(named - targets.keys()))
+    return found
+
+
+def _any_command(entity_id: str, *, guessed: bool = False) -> Command:
+    return Command(f"{entity_id.partition('.')[0]}.{ANY}", entity_id, guessed=guessed)
 
 
 def data_of(action: Action) -> Value:
@@ -283,7 +286,7 @@ def _attributes(state: Value) -> Value:
     )
 
 
-def scene_commands(
+def _scene_commands(
     layout: Layout, states: Value, *, written: bool = False, with_data: bool = False
 ) -> Iterator[Command]:
     """Yield what bringing entities to some states asks of each."""
@@ -311,15 +314,13 @@ def _restores(hass: HomeAssistant, domain: str) -> bool:
         return True
 
 
-def restoring(layout: Layout, named: Value, *, written: bool = False) -> Iterator[Command]:
-    """Yield the commands that put entities back in whatever states a snapshot has."""
+def restoring(layout: Layout, named: Value, *, written: bool = False) -> list[Command]:
+    """Return the commands that put entities back in whatever states a snapshot has."""
     names, rest = _literals(named)
     entity_sets = entities(rest, Source.FIXED if written else Source.HOME)
     domains = layout.registries.by_domain.sets.keys() - {*RUNNABLE} if entity_sets else ()
     guessed = _guessed(
         layout, entity_sets, [it for it in domains if _restores(layout.registries.hass, it)]
     )
-    for entity_id in (*entity_ids(layout.registries, names), *sorted(guessed)):
-        yield Command(
-            f"{entity_id.partition('.')[0]}.{ANY}", entity_id, guessed=entity_id in guessed
-        )
+    found = (*entity_ids(layout.registries, names), *sorted(guessed))
+    return [_any_command(it, guessed=it in guessed) for it in found]

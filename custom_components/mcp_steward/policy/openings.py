@@ -8,7 +8,6 @@ from homeassistant.const import ATTR_ASSUMED_STATE
 
 from ..automation.index import BehaviorIndex
 from ..automation.interest import Interest
-from ..automation.layout import Layout
 from ..const import DOMAIN
 from ..model.effects import ANY, Cause, Effect, Hazard, OutsideCall
 from ..model.text import Text, from_core
@@ -22,7 +21,6 @@ class Openings:
     """Says why an effect needs a person, as far as that depends on what is protected."""
 
     behaviors: BehaviorIndex
-    layout: Layout
     protection: Protection
     restrictions: Sequence[LiveRule] = ()
     """The owner's rules that make some effects wait or refuse them, for whichever request."""
@@ -31,7 +29,7 @@ class Openings:
     def interest(self) -> Interest:
         """The effects that the analysis of automations must not miss, since they may need approval."""
         with_data = any(limited_field(it.rule) for it in self.restrictions)
-        return Interest(self.behaviors, self._may_count, with_data=with_data, layout=self.layout)
+        return Interest(self.behaviors, self._may_count, with_data=with_data)
 
     def _may_count(self, effect: Effect) -> bool:
         """Tell whether an effect of the owner's own steps could need approval, in any state of the home."""

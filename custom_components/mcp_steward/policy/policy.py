@@ -126,7 +126,7 @@ class Policy:
             before = self._openings[1].protection if self._openings else None
             protection = await find_protected(self._behaviors, *chosen, before)
             rules = restrictions(self._registries, settings.rules)
-            openings = Openings(self._behaviors, self._behaviors.layout, protection, rules)
+            openings = Openings(self._behaviors, protection, rules)
             # One that is equal keeps the routes that it has worked out.
             if self._openings and self._openings[1] == openings:
                 openings = self._openings[1]

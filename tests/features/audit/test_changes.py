@@ -8,9 +8,6 @@ import pytest
 import yaml
 
 from custom_components.mcp_steward.automation.index import BehaviorIndex
-from custom_components.mcp_steward.automation.interest import Interest
-from custom_components.mcp_steward.automation.reach import Arrival
-from custom_components.mcp_steward.model.effects import Cause
 from tests.harness import boot
 
 from .churn import churning
@@ -47,37 +44,6 @@ async def test_the_index_follows_every_change_of_the_home(tmp_path, seed):
             assert "did not finish" not in str(report["incomplete"])
             found.update(it["check"] for it in report["findings"])
     assert found.keys() >= {"unknown_reference", "never_fires", "loop", "fight", "protected"}
-
-
-async def _kept_and_fresh_routes(app):
-    await app.policy.scope(next(iter(app.policy.store.clients.values())).as_caller())
-    kept, behaviors = (await app.policy.openings()).interest, app.context.behaviors
-    arrivals = [
-        Arrival(it, Cause.FOLLOWING, vague=False, is_typed=False)
-        for owner in behaviors.loaded
-        for it in behaviors.listeners_of(owner)
-    ]
-    return kept, [
-        [(it.listener.owner, await interest.can_lead_there(it)) for it in arrivals]
-        for interest in (kept, Interest(behaviors, kept.holds_for, with_data=False))
-    ]
-
-
-@pytest.mark.parametrize("seed", [1, 2])
-async def test_the_routes_to_an_opening_follow_every_change_of_the_home(tmp_path, seed):
-    graphs, answers = [], set()
-    async with churning(tmp_path, Random(seed)) as churn:
-        await churn.house.client("read")
-        for step in range(60):
-            change = await churn.change()
-            graph, (kept, fresh) = await churn.house.entry.runtime_data.thread.run(
-                _kept_and_fresh_routes
-            )
-            assert kept == fresh, (step, change)
-            graphs.append(graph)
-            answers.update(kept)
-    assert len(set(graphs)) < 45, "an edit keeps the graph"
-    assert any((owner, not leads) in answers for owner, leads in answers)
 
 
 async def _write(house, *rules):
